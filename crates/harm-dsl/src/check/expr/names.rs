@@ -1,0 +1,289 @@
+//! What a name means: bare, after a dot, or before an index.
+
+use super::super::{Checker, Job, Typed, frame::Message};
+use crate::{
+    error::{Checked, Draft, Reported},
+    ir::{ABSENT, BinOp, ListRef, Name, Node, Place, ROUNDS, Span, Type, fold},
+    syntax::{Expr, Form, Word},
+    text::{nearest, suggest},
+};
+
+impl Checker<'_> {
+    /// One of the ruleset's names, noted as used.
+    pub(in crate::check) fn declared_name(&mut self, word: &Word) -> Option<Name> {
+        let (name, _) = *self.program.names.get(&word.key)?;
+        if self.script.is_none() {
+            self.used.insert(("names", word.key.clone()));
+        }
+        Some(name)
+    }
+
+    pub(in crate::check) fn is_local(&self, word: &Word) -> bool {
+        self.frame.find(&word.key).is_some() || self.global(word).is_some()
+    }
+
+    /// The type of a bare name, where that is known without checking anything more.
+    pub(in crate::check) fn bound_type(&mut self, word: &Word) -> Option<Type> {
+        if let Some(binding) = self.frame.find(&word.key) {
+            return binding.ty.map(|ty| self.plain_type(ty));
+        }
+        match self.program.names.get(&word.key).map(|(name, _)| *name) {
+            _ if let Some(global) = self.global(word) => global.ok().map(|global| global.ty),
+            Some(Name::Field(field) | Name::Member(field, _)) => Some(self.program.fields[field].ty),
+            Some(Name::Setting(at)) => {
+                self.routine(Job::Setting(at), word.span).ok().map(|id| self.program.routines[id].ty)
+            }
+            Some(Name::Value(at)) => {
+                self.routine(Job::Value(at), word.span).ok().map(|id| self.program.routines[id].ty)
+            }
+            _ => None,
+        }
+    }
+
+    /// `who` is set for `who.name`, which can only be on that character's sheet.
+    pub(super) fn name(&mut self, word: &Word, who: Option<usize>, hint: Option<Type>) -> Checked<Typed> {
+        let set = match hint {
+            Some(Type::Option(set) | Type::Several(set)) => Some(set),
+            _ => None,
+        };
+        if let Some((set, at)) = set.and_then(|set| Some((set, self.program.sets[set].position(&word.key)?))) {
+            return Ok(Typed::new(at, Type::Option(set)));
+        }
+        let symbol = self.program.symbols.get(&word.key).cloned().filter(|_| who.is_none());
+        let prefers_symbol = symbol.is_some()
+            && hint == Some(Type::Text)
+            && !matches!(self.bound_type(word), Some(Type::Text | Type::Option(_)));
+        if who.is_none() && !prefers_symbol {
+            if let Some(binding) = self.frame.find(&word.key).cloned() {
+                let (ty, value) = (binding.ty.ok_or(Reported)?, Node::local(binding.local));
+                let missing = Message::new(format!("`{}` was not given", word.text))
+                    .fault(word.span, format!("test `given({})` first", word.text));
+                let node = if binding.optional {
+                    Node::Block(vec![value.clone().with(BinOp::Eq, ABSENT).then(missing), value])
+                } else {
+                    value
+                };
+                return Ok(Typed { node, ty });
+            }
+            if let Some(global) = self.global(word) {
+                return global;
+            }
+        }
+        match (self.declared_name(word).filter(|_| !prefers_symbol), symbol, set) {
+            (Some(name), ..) => self.declared_value(name, word, who),
+            (_, _, Some(set)) if word.key == "random" => {
+                let count = self.program.sets[set].members.len();
+                Ok(Typed::new(self.uniform(count.into(), word)?, Type::Option(set)))
+            }
+            _ if word.key == "rounds" && self.script.is_some() && who.is_none() => {
+                Ok(Typed::new(Place::Global(ROUNDS).read(), Type::Number))
+            }
+            (_, Some(symbol), _) => Ok(Typed::new(self.intern(&symbol), Type::Text)),
+            _ => Err(self.unknown(word, hint)),
+        }
+    }
+
+    fn declared_value(&mut self, name: Name, word: &Word, who: Option<usize>) -> Checked<Typed> {
+        let (field, member) = match name {
+            Name::Setting(at) => return self.call(Job::Setting(at), vec![], word.span),
+            Name::Value(at) => return self.value_call(at, word, &[], who),
+            Name::Member(field, member) => (field, member),
+            Name::Field(field) if self.program.fields[field].family.is_none() => (field, 0),
+            Name::Field(_) | Name::Table(_) | Name::List(_) => {
+                let text = &word.text;
+                let (what, help) = match name {
+                    Name::Field(_) => (
+                        "a family",
+                        format!("pick a member with `{text}[…]`, or use `sum({text})` or `highest({text})`"),
+                    ),
+                    Name::Table(_) => ("a table", format!("look a row up with `{text}[…]`")),
+                    _ => (
+                        "a list",
+                        format!("pick an entry with `{text}[name]`, or use `count({text})` or `name in {text}`"),
+                    ),
+                };
+                return self.fail(Draft::new(word.span, format!("`{text}` is {what}, not one value")).help(help));
+            }
+        };
+        let field = &self.program.fields[field];
+        let (read, ty) = (field.place(member.into()).read(), field.ty);
+        Ok(Typed::new(self.on_sheet(who, read, word.span)?, ty))
+    }
+
+    pub(in crate::check) fn unknown(&mut self, word: &Word, hint: Option<Type>) -> Reported {
+        if self.frame.lenient {
+            return Reported;
+        }
+        let locals = self.frame.bindings.iter().map(|binding| binding.name.as_str());
+        let lets = self.script.iter().flat_map(|script| script.scope.lets.iter().map(|(name, _)| name.as_str()));
+        let declared = self.program.names.keys().chain(self.program.symbols.keys()).map(String::as_str);
+        let mut known: Vec<&str> = locals.chain(lets).chain(declared).chain(["true", "false"]).collect();
+        known.sort_unstable();
+        let near = nearest(&word.text, &known);
+        let draft = match (hint, near) {
+            (Some(Type::Option(set) | Type::Several(set)), _)
+                if near.is_none()
+                    || nearest(&word.text, &self.program.sets[set].names().collect::<Vec<_>>()).is_some() =>
+            {
+                self.not_an_option(&word.text, set, word.span)
+            }
+            _ => {
+                let text = &word.text;
+                let help = match word.key.as_str() {
+                    "random" => "`random` stands where an option is expected. For a number, roll dice".into(),
+                    "last" => "name a result of the latest event, as in `last.total`".into(),
+                    "yes" | "no" | "on" | "off" => "write `true` or `false`".into(),
+                    key if self.script.as_ref().is_some_and(|script| script.scope.character(key).is_some()) => format!("say what of theirs you mean, as in `{text}.NAME`"),
+                    key if self.program.event(key).is_some() => format!("`{text}` is an event, which has no value"),
+                    _ if hint == Some(Type::Text) && self.script.is_some() => format!("text goes in quotes: \"{text}\""),
+                    _ if let Some(near) = near => format!("did you mean `{near}`?"),
+                    _ if hint == Some(Type::Text) => format!("text goes in single quotes: '{text}'"),
+                    _ if self.script.is_some() => "`harm doc` lists a ruleset's names, and `let` makes one of your own".into(),
+                    _ => "declare it under `settings`, `stats`, `tracks` or `values`, add it to the event's `takes`, or name it with `let`".into(),
+                };
+                Draft::new(word.span, format!("nothing is called `{text}`")).label("not in this ruleset").help(help)
+            }
+        };
+        self.problems.add(draft)
+    }
+
+    /// `name` or `who.name`, where that is one of the ruleset's names and no local hides it.
+    pub(in crate::check) fn qualified<'e>(&mut self, expr: &'e Expr) -> Option<(Name, &'e Word, Option<usize>)> {
+        let (word, who) = match &expr.form {
+            Form::Name(word) if !self.is_local(word) => (word, None),
+            Form::Member(base, member) => (member.name()?, Some(self.character_in(base)?)),
+            _ => return None,
+        };
+        Some((self.declared_name(word)?, word, who))
+    }
+
+    pub(super) fn member(&mut self, base: &Expr, member: &Expr) -> Checked<Typed> {
+        let word = match (&member.form, self.character_in(base)) {
+            (Form::Name(word), who @ Some(_)) => return self.name(word, who, None),
+            (Form::Call(word, arguments), who @ Some(_)) => {
+                return self.function_call(member, word, arguments, who, None);
+            }
+            (Form::Name(word), None) => word,
+            _ => return Err(self.no_character(base)),
+        };
+        let unbound = base.name().filter(|base| !self.is_local(base));
+        if unbound.is_some_and(|base| base.key == "last") && self.script.is_some() {
+            return self.last_result(word);
+        }
+        if unbound.is_some_and(|base| {
+            !self.program.names.contains_key(&base.key) && !self.program.symbols.contains_key(&base.key)
+        }) && self.script.is_some()
+        {
+            return Err(self.no_character(base));
+        }
+        // `sword.harm`: a bare option is read as a row of the table that has such a column.
+        let has_column = |set: &usize| {
+            self.program.sets[*set].columns.iter().any(|(name, _)| fold(name) == word.key) || word.key == "about"
+        };
+        let with_column: Vec<usize> = (0..self.program.sets.len()).filter(has_column).collect();
+        let hint = with_column
+            .iter()
+            .find(|set| unbound.is_some_and(|base| self.program.sets[**set].position(&base.key).is_some()));
+        let value = self.expr(base, hint.map(|set| Type::Option(*set)))?;
+        match (value.ty, &with_column[..]) {
+            (Type::Entry(list, who), _) => {
+                let at = self.list_field(list, word)?;
+                let (field, column) = &self.program.lists[list].fields[at];
+                let (read, ty) = (Place::cell(ListRef::Sheet(list), value.node, *column).read(), field.ty);
+                Ok(Typed::new(self.on_sheet(who, read, word.span)?, ty))
+            }
+            (Type::Option(set), _) => self.cell(set, value.node, word),
+            (Type::Text, &[set]) => {
+                let row = self.convert(value, Type::Option(set), base.span)?;
+                self.cell(set, row, word)
+            }
+            (ty, _) => {
+                let message = format!(
+                    "`{}` is {}, which has no `{}`",
+                    self.written(base.span),
+                    self.program.describe(ty),
+                    word.text
+                );
+                let help = if word.key == "max" {
+                    format!("write `maximum({})`", self.written(base.span))
+                } else {
+                    "a dot comes after a list's entry or a table's row".into()
+                };
+                self.fail(Draft::new(word.span, message).help(help))
+            }
+        }
+    }
+
+    pub(in crate::check) fn list_field(&mut self, list: usize, word: &Word) -> Checked<usize> {
+        let list = &self.program.lists[list];
+        list.fields.iter().position(|(field, _)| fold(&field.name) == word.key).ok_or_else(|| {
+            let help = suggest(&word.text, list.fields.iter().map(|(field, _)| &field.name));
+            self.problems
+                .add(Draft::new(word.span, format!("an entry of `{}` has no `{}`", list.name, word.text)).help(help))
+        })
+    }
+
+    fn cell(&mut self, set: usize, row: Node, word: &Word) -> Checked<Typed> {
+        let table = &self.program.sets[set];
+        if word.key == "about" {
+            let abouts: Vec<String> =
+                table.members.iter().map(|member| member.about.clone().unwrap_or_default()).collect();
+            return Ok(Typed::new(row.lookup(abouts.iter().map(|about| self.intern(about)).collect()), Type::Text));
+        }
+        let Some(column) = table.columns.iter().position(|(name, _)| fold(name) == word.key) else {
+            let help = suggest(&word.text, table.columns.iter().map(|(name, _)| name.as_str()).chain(["about"]));
+            return self.fail(
+                Draft::new(word.span, format!("`{}` has no column called `{}`", table.name, word.text)).help(help),
+            );
+        };
+        self.call_on(None, Job::Column(set, column), vec![row], word.span)
+    }
+
+    /// Calls a routine that may read the sheet.
+    pub(super) fn call_on(&mut self, who: Option<usize>, job: Job, arguments: Vec<Node>, span: Span) -> Checked<Typed> {
+        let Typed { node, ty } = self.call(job, arguments, span)?;
+        let reads = matches!(node, Node::Call(id, _) if !self.program.routines[id].summary.reads.is_empty());
+        let node = if reads { self.on_sheet(who, node, span)? } else { node };
+        match ty {
+            Type::Entry(list, None) => Ok(Typed::new(node, Type::Entry(list, self.owner(who, span)?))),
+            ty => Ok(Typed { node, ty }),
+        }
+    }
+
+    pub(super) fn index(&mut self, base: &Expr, index: &Expr) -> Checked<Typed> {
+        match self.qualified(base) {
+            Some((Name::Field(field), word, who)) if let Some(set) = self.program.fields[field].family => {
+                let member = self.expect(index, Type::Option(set))?;
+                let (read, ty) = (self.program.fields[field].place(member).read(), self.program.fields[field].ty);
+                Ok(Typed::new(self.on_sheet(who, read, word.span)?, ty))
+            }
+            Some((Name::Table(set), _, who)) => {
+                let row = if self.program.sets[set].ranged {
+                    let number = self.expect(index, Type::Number)?;
+                    self.call_on(who, Job::Row(set), vec![number], index.span)?.node
+                } else {
+                    self.expect(index, Type::Option(set))?
+                };
+                if self.program.sets[set].gives {
+                    self.call_on(who, Job::Column(set, 0), vec![row], base.span)
+                } else {
+                    Ok(Typed::new(row, Type::Option(set)))
+                }
+            }
+            Some((Name::List(list), word, who)) => {
+                let (ty, row) = (self.program.lists[list].fields[0].0.ty, self.temp());
+                let key = self.expect(index, ty)?;
+                let find = self.once(key, |_, key| {
+                    let message = Message::new(format!("`{}` has no entry `", word.text))
+                        .value(Typed::new(key.clone(), ty))
+                        .text("`");
+                    let missing = message.fault(base.span.to(index.span), format!("test `… in {}` first", word.text));
+                    let find = Node::set(row, Node::Find(ListRef::Sheet(list), Box::new(key)));
+                    Ok(Node::Block(vec![find, Node::local(row).with(BinOp::Lt, 0).then(missing), Node::local(row)]))
+                })?;
+                Ok(Typed::new(self.on_sheet(who, find, word.span)?, Type::Entry(list, self.owner(who, word.span)?)))
+            }
+            _ => self.nth_die(base, index),
+        }
+    }
+}

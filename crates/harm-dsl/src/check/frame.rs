@@ -1,0 +1,138 @@
+//! The local names of the routine or line in hand, and what it is allowed to do.
+
+use std::sync::Arc;
+
+use super::{Checker, Typed};
+use crate::{
+    error::Checked,
+    ir::{Node, Piece, Span, Stop, StopKind, Template, Type},
+    syntax::Word,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub(super) enum Mode {
+    /// Only reads: a value, a bound or a condition.
+    #[default]
+    Reads,
+    /// May also roll: a window's length, or a scenario's expression.
+    Rolls,
+    /// May also change the sheet and ask: a rule's steps.
+    Acts,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Binding {
+    pub name: String,
+    pub key: String,
+    pub local: usize,
+    /// `None` if its definition was wrong.
+    pub ty: Option<Type>,
+    pub optional: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Frame {
+    pub mode: Mode,
+    pub bindings: Vec<Binding>,
+    /// The name that dice take here.
+    pub roll: Option<Word>,
+    /// Unknown names are passed over: they might belong to an event that would use this.
+    pub lenient: bool,
+    next: usize,
+    pub locals: usize,
+}
+
+impl Frame {
+    pub fn new(mode: Mode) -> Self {
+        Self { mode, ..Self::default() }
+    }
+
+    pub fn find(&self, key: &str) -> Option<&Binding> {
+        self.bindings.iter().rev().find(|binding| binding.key == key)
+    }
+}
+
+impl Checker<'_> {
+    /// A new local with no name.
+    pub(super) fn temp(&mut self) -> usize {
+        self.frame.next += 1;
+        self.frame.locals = self.frame.locals.max(self.frame.next);
+        self.frame.next - 1
+    }
+
+    pub(super) fn name_local(&mut self, name: &str, local: usize, ty: Option<Type>) {
+        let key = crate::text::fold(name);
+        self.frame.bindings.push(Binding { name: name.into(), key, local, ty, optional: false });
+    }
+
+    /// A new local with a name.
+    pub(super) fn bind(&mut self, name: &str, ty: Type) -> usize {
+        let local = self.temp();
+        self.name_local(name, local, Some(ty));
+        local
+    }
+
+    /// Checks something whose names end with it.
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let names = self.frame.bindings.len();
+        let checked = check(self);
+        self.frame.bindings.truncate(names);
+        checked
+    }
+
+    /// Checks whole lines of a scenario. Their locals are used again, so a long block needs few.
+    pub(super) fn line_scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let next = self.frame.next;
+        let checked = self.scoped(check);
+        self.frame.next = next;
+        checked
+    }
+
+    pub(super) fn in_mode<T>(&mut self, mode: Mode, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame.mode, mode);
+        let checked = check(self);
+        self.frame.mode = outer;
+        checked
+    }
+
+    /// Works out `value` once, and hands `then` a way to read it as often as it likes.
+    pub(super) fn once(&mut self, value: Node, then: impl FnOnce(&mut Self, Node) -> Checked<Node>) -> Checked<Node> {
+        if value.constant().is_some() {
+            return then(self, value);
+        }
+        let local = self.temp();
+        Ok(Node::Block(vec![Node::set(local, value), then(self, Node::local(local))?]))
+    }
+}
+
+/// Builds a message whose gaps are filled in play.
+#[derive(Default)]
+pub(super) struct Message {
+    pub template: Template,
+    pub values: Vec<Node>,
+}
+
+impl Message {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self::default().text(text)
+    }
+
+    pub fn text(mut self, text: impl Into<String>) -> Self {
+        self.template.0.push(Piece::Text(text.into()));
+        self
+    }
+
+    pub fn value(mut self, value: Typed) -> Self {
+        self.template.0.push(Piece::Value(value.ty));
+        self.values.push(value.node);
+        self
+    }
+
+    pub fn stop(self, kind: StopKind, span: Span, help: Option<String>) -> Node {
+        Node::Stop(Arc::new(Stop { kind, text: self.template, help, span }), self.values)
+    }
+
+    pub fn fault(self, span: Span, help: impl Into<String>) -> Node {
+        self.stop(StopKind::Fault, span, Some(help.into()))
+    }
+}

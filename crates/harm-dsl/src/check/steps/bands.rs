@@ -1,0 +1,144 @@
+//! Bands of results, in moves and in tables with ranges.
+
+use super::super::{Checker, Typed, all, frame::Message};
+use crate::{
+    error::{Checked, Draft},
+    ir::{BinOp, Node, Point, Span, Type},
+    ron::{Entry, Item},
+    syntax::Word,
+    text::suggest,
+};
+
+impl<'a> Checker<'a> {
+    /// What `result` makes of the first band that holds `value`, which is cheap to read.
+    pub(super) fn bands(
+        &mut self,
+        name: &Word,
+        value: &Typed,
+        bands: &'a [Entry],
+        mut result: impl FnMut(&mut Self, usize, &'a Entry) -> Checked<Node>,
+    ) -> Checked<Node> {
+        let mut known = vec![];
+        let arm = |(at, band): (usize, &'a Entry)| {
+            let ends = self.parser(&band.key).band().and_then(|ends| {
+                let mut end = |end: Option<crate::syntax::Expr>| {
+                    end.map(|end| self.in_mode(Default::default(), |this| this.expect(&end, value.ty))).transpose()
+                };
+                Ok((end(ends.low)?, end(ends.high)?))
+            });
+            let result = result(self, at, band);
+            let (low, high) = ends?;
+            let fixed = |end: &Option<Node>, open: i64| end.as_ref().map_or(Some(open), Node::constant);
+            known.push(fixed(&low, i64::MIN).zip(fixed(&high, i64::MAX)).map(|(low, high)| (low, high, band.key.span)));
+            let tests = [(BinOp::Ge, low), (BinOp::Le, high)]
+                .into_iter()
+                .filter_map(|(op, end)| Some(value.node.clone().with(op, end?)));
+            Ok((Node::All(tests.collect()), result?))
+        };
+        let arms = all(bands.iter().enumerate().map(arm))?;
+        if let Some(known) = known.into_iter().collect() {
+            self.check_coverage(known, value.ty);
+        }
+        let missed = Message::new(format!("`{}` says nothing about ", name.text)).value(value.clone());
+        Ok(Node::branch(
+            arms,
+            missed.fault(name.span, "add a range for it. The ends can be open, as in `6 or more` and `2 or less`"),
+        ))
+    }
+
+    fn check_coverage(&mut self, mut bands: Vec<(i64, i64, Span)>, ty: Type) {
+        for (.., span) in bands.extract_if(.., |(low, high, _)| low > high) {
+            self.problems.warn(Draft::new(span, "this range is empty").help("put the lower end first"));
+        }
+        bands.sort_unstable();
+        let mut bands = bands.into_iter();
+        let Some((_, mut reach, mut reached_by)) = bands.next() else { return };
+        for (low, high, span) in bands {
+            let between = |low: i64, high: i64| match (low, high) {
+                (i64::MIN, _) => format!("{} or less", self.show(ty, high)),
+                (_, i64::MAX) => format!("{} or more", self.show(ty, low)),
+                _ if low == high => self.show(ty, low),
+                _ => format!("{} to {}", self.show(ty, low), self.show(ty, high)),
+            };
+            if low <= reach {
+                let draft =
+                    Draft::new(span, format!("two ranges overlap: both hold {}", between(low, high.min(reach))));
+                self.problems.warn(
+                    draft
+                        .help("the one that is written first wins. Shorten one of them")
+                        .also(reached_by, "here is the other"),
+                );
+            } else if low > reach + 1 && ty != Type::Text && ty != Type::Duration {
+                let draft = Draft::new(
+                    span,
+                    format!("there is a gap below this range: nothing holds {}", between(reach + 1, low - 1)),
+                );
+                self.problems.warn(draft.help("play stops with an error if it lands there. Widen a range, or add one"));
+            }
+            if high > reach {
+                (reach, reached_by) = (high, span);
+            }
+        }
+    }
+
+    /// Checks the move or choice called `name` here, where it sees this rule's names. Its own name
+    /// then stands for its outcome, which `check` leaves in the local that it is given.
+    pub(super) fn expand(
+        &mut self,
+        section: &'static str,
+        name: &Word,
+        check: impl FnOnce(&mut Self, &Word, &'a Item, usize) -> Checked<Typed>,
+    ) -> Checked<Node> {
+        let (own, other, what, hint) = match section {
+            "moves" => (self.declared.moves, self.declared.choices, "move", "it is a choice: write `ask`"),
+            _ => (self.declared.choices, self.declared.moves, "choice", "it is a move: write `make`"),
+        };
+        let outcome = self.temp();
+        let checked = match own.iter().find(|entry| entry.folded() == name.key) {
+            Some(entry) => self.enter(None, format!("the {what} `{}`", entry.name()), name.span).and_then(|()| {
+                self.used.insert((section, name.key.clone()));
+                let checked =
+                    self.scoped(|this| check(this, &Word::new(entry.name(), entry.key.span), &entry.value, outcome));
+                self.under_way.pop();
+                checked
+            }),
+            None => {
+                let help = match own {
+                    _ if other.iter().any(|entry| entry.folded() == name.key) => hint.into(),
+                    [] => format!("declare it under `{section}`"),
+                    _ => suggest(&name.text, own.iter().map(Entry::name)),
+                };
+                self.fail(Draft::new(name.span, format!("no {what} is called `{}`", name.text)).help(help))
+            }
+        };
+        self.name_local(&name.text, outcome, checked.as_ref().ok().map(|checked| checked.ty));
+        checked.map(|checked| checked.node)
+    }
+
+    pub(in crate::check) fn make(&mut self, name: &Word) -> Checked<Node> {
+        self.expand("moves", name, |this, name, item, total| {
+            let (field, written) = this.one_field(item, &["roll", "total"])?;
+            let Typed { mut node, ty } = if field == "roll" {
+                this.naming_dice(name, |this| this.item_of_any_type(written))?
+            } else {
+                this.item_of_any_type(written)?
+            };
+            if let Some(plus) = item.field("plus") {
+                node = this.convert(Typed { node, ty }, Type::Number, written.span)?.op(
+                    BinOp::Add,
+                    this.item(plus, Type::Number)?,
+                    plus.span,
+                );
+            }
+            this.need(item, "results", "{ \"7 or more\": \"…\", \"6 or less\": \"…\" }")?;
+            let results = this.entries(item, "results")?;
+            this.name_local(&name.text, total, Some(ty));
+            let bands = this.bands(name, &Typed::new(Node::local(total), ty), results, |this, _, band| {
+                let part = this.part("result", format!("{}: {}", name.text, band.name()), item, band.key.span);
+                let trace = Node::trace(Point::Band(part, ty), band.key.span, vec![Node::local(total)]);
+                Ok(Node::Block(vec![trace, this.scoped(|this| this.steps(&band.value))?]))
+            })?;
+            Ok(Typed::new(Node::Block(vec![Node::set(total, node), bands]), ty))
+        })
+    }
+}

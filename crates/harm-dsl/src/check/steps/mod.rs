@@ -1,0 +1,230 @@
+//! What rules do: their steps, and the routines that declarations lower to.
+
+mod armour;
+mod bands;
+mod choices;
+mod events;
+mod lists;
+mod rules;
+mod tracks;
+mod values;
+mod windows;
+
+use super::{
+    Checker, Job, Typed, all,
+    frame::{Message, Mode},
+};
+use crate::{
+    error::{Checked, Draft, Reported},
+    ir::{BinOp, Node, Place, Point, Span, StopKind, Type, fold},
+    ron::{Item, Shape},
+    syntax::{Block, Expr, Flow, Form, Snippet, Statement, Step, Word},
+    text::suggest,
+};
+
+impl Checker<'_> {
+    /// The steps in the item's `field`, if it has one. Their names end with them.
+    pub(super) fn steps_in(&mut self, item: &Item, field: &str) -> Checked<Node> {
+        item.field(field).map_or(Ok(Node::NOTHING), |steps| self.scoped(|this| this.steps(steps)))
+    }
+
+    /// Steps in quotes, `Note("…")`, `Nothing`, or a list of these.
+    pub(super) fn steps(&mut self, item: &Item) -> Checked<Node> {
+        let part = |this: &mut Self, item: &Item| match &item.shape {
+            Shape::Text(text) => {
+                let block = this.parser(text).steps();
+                this.statements(&block)
+            }
+            Shape::Wrapped(_, words) if item.is("Note") => this.quoted(words).and_then(|words| this.note(words)),
+            Shape::Word(_) if item.is("Nothing") => Ok(Node::NOTHING),
+            _ => this.fail(
+                Draft::new(item.head(), "this should be steps")
+                    .help("write them in quotes, as in `\"mark clock 1\"`; or write `Note(\"…\")` or `Nothing`"),
+            ),
+        };
+        self.in_mode(Mode::Acts, |this| all(item.each().iter().map(|item| part(this, item))).map(Node::Block))
+    }
+
+    fn statements(&mut self, block: &Block<Step>) -> Checked<Node> {
+        all(block.iter().map(|statement| self.nested(statement.span, |this| this.statement(statement))))
+            .map(Node::Block)
+    }
+
+    fn block(&mut self, block: &Block<Step>) -> Checked<Node> {
+        self.scoped(|this| this.statements(block))
+    }
+
+    fn statement(&mut self, statement: &Statement<Step>) -> Checked<Node> {
+        let span = statement.span;
+        match &statement.form {
+            Flow::Let(name, value) => {
+                let value = if self.is_dice(value) { self.kept_dice(value) } else { self.expr(value, None) };
+                self.let_local(name, value)
+            }
+            Flow::BrokenLet(name) => self.let_local(name, Err(Reported)),
+            Flow::Simple(Step::Ask(name)) => self.ask(name),
+            Flow::Simple(Step::Make(name)) => self.make(name),
+            Flow::Simple(step) => self.scoped(|this| this.step(step, span)),
+            Flow::If(arms, otherwise) => self.scoped(|this| {
+                let arms = all(arms.iter().map(|(condition, body)| {
+                    let (condition, body) = (this.expect(condition, Type::Flag), this.block(body));
+                    Ok((condition?, body?))
+                }));
+                let otherwise = this.block(otherwise);
+                Ok(Node::branch(arms?, otherwise?))
+            }),
+            Flow::For(each, body) => self.scoped(|this| {
+                let over = this.over(&each.source)?;
+                this.for_each_in(each, over, |this, _| this.block(body))
+            }),
+            Flow::Repeat { count, until, body } => self.scoped(|this| {
+                let Some(count) = count else {
+                    return this.fail(
+                        Draft::new(span, "a `repeat` in a rule needs a count")
+                            .help("give the most passes that it may take, as in `repeat 10 until … { … }`"),
+                    );
+                };
+                let (at, count) = (this.temp(), this.expect(count, Type::Number));
+                let until = until.as_ref().map_or(Ok(0.into()), |until| this.expect(until, Type::Flag));
+                let body = this.block(body);
+                Ok(this.count_up(at, 0.into(), count?, Node::Block(vec![until?.then(Node::Break), body?]), span))
+            }),
+        }
+    }
+
+    pub(super) fn let_local(&mut self, name: &Word, value: Checked<Typed>) -> Checked<Node> {
+        let local = self.temp();
+        self.name_local(&name.text, local, value.as_ref().ok().map(|value| value.ty));
+        Ok(Node::set(local, value?.node))
+    }
+
+    fn step(&mut self, step: &Step, span: Span) -> Checked<Node> {
+        match step {
+            Step::Assign(place, op, value) => self.assign(place, *op, value, span),
+            Step::Mark(track, amount) | Step::Inflict(track, amount) => {
+                self.mark_step(track, amount.as_ref(), matches!(step, Step::Inflict(..)))
+            }
+            Step::Clear(place, amount) => self.clear(place, amount.as_ref()),
+            Step::Add(call) => self.add_step(call),
+            Step::Remove(entries) => self.remove_step(entries),
+            Step::Do(call) => match self.action_named(&call.name) {
+                Some(at) => self
+                    .do_action(at, &call.name, &call.bare, &call.named.iter().collect::<Vec<_>>())
+                    .map(|done| done.node),
+                None => {
+                    let is_in =
+                        |entries: &[crate::ron::Entry]| entries.iter().any(|entry| entry.folded() == call.name.key);
+                    let help = match (is_in(self.declared.moves), is_in(self.declared.choices)) {
+                        (true, _) => format!("it is a move: write `make {}`", call.name.text),
+                        (_, true) => format!("it is a choice: write `ask {}`", call.name.text),
+                        _ => suggest(&call.name.text, self.declared.actions.iter().map(|action| &action.name.text)),
+                    };
+                    self.fail(
+                        Draft::new(call.name.span, format!("no event or procedure is called `{}`", call.name.text))
+                            .help(help),
+                    )
+                }
+            },
+            Step::Report(name, value) => self.report(name, value.as_ref()),
+            Step::Note(words) => self.note(words),
+            Step::Refuse(words) => Ok(self.message(words)?.stop(StopKind::Refusal, span, None)),
+            Step::Restart(window, one) => self.restart_step(window, one.as_ref()),
+            Step::Ask(name) => self.ask(name),
+            Step::Make(name) => self.make(name),
+        }
+    }
+
+    fn assign(&mut self, place: &Expr, op: Option<BinOp>, value: &Expr, span: Span) -> Checked<Node> {
+        let new = |this: &mut Self, old: Node, ty: Type| match (op, ty) {
+            (None, _) => this.expect(value, ty),
+            (Some(op), Type::Number | Type::Duration) => Ok(old.op(op, this.expect(value, ty)?, span)),
+            _ => this.fail(
+                Draft::new(
+                    span,
+                    format!(
+                        "`{}` is {}, which cannot be added to",
+                        this.written(place.span),
+                        this.program.describe(ty)
+                    ),
+                )
+                .help("set it with `=`"),
+            ),
+        };
+        if let Some(binding) = place.name().and_then(|word| self.frame.find(&word.key)).cloned() {
+            let old = self.expr(place, None)?;
+            let ty = if let Type::Pool(_) = old.ty { Type::Number } else { old.ty };
+            return Ok(Node::set(binding.local, new(self, old.node, ty)?));
+        }
+        if let Form::Member(entry, field) = &place.form
+            && let (Some(field), Typed { node, ty: Type::Entry(list, _) }) = (field.name(), self.expr(entry, None)?)
+        {
+            let at = self.list_field(list, field)?;
+            let (ty, column) = (self.program.lists[list].fields[at].0.ty, self.program.lists[list].fields[at].1);
+            return self.once(node, |this, row| {
+                let value = new(this, Place::cell(crate::ir::ListRef::Sheet(list), row.clone(), column).read(), ty)?;
+                this.run(Job::AssignCell(list, at), vec![row, value], span)
+            });
+        }
+        let (field, member, _) = self.field_of(place)?;
+        self.once(member, |this, member| {
+            let (old, ty) = (this.program.fields[field].place(member.clone()).read(), this.program.fields[field].ty);
+            let value = new(this, old, ty)?;
+            this.run(Job::Assign(field), vec![member, value], span)
+        })
+    }
+
+    fn report(&mut self, name: &Word, value: Option<&Expr>) -> Checked<Node> {
+        let own = Expr { form: Form::Name(name.clone()), span: name.span };
+        let value = value.unwrap_or(&own);
+        let (at, node) = match self.program.results.iter().position(|(known, _)| fold(known) == name.key) {
+            Some(at) => (at, self.expect(value, self.program.results[at].1)?),
+            None => {
+                let Typed { node, ty } = self.plain_value(value)?;
+                self.edit().results.push((name.text.clone(), ty));
+                (self.program.results.len() - 1, node)
+            }
+        };
+        let result = Place::Result(at);
+        Ok(Node::Block(vec![result.write(node), Node::trace(Point::Reported(at), name.span, vec![result.read()])]))
+    }
+
+    fn note(&mut self, words: &Snippet) -> Checked<Node> {
+        let Message { template, values } = self.message(words)?;
+        // Worked out even when nothing is traced, so that tracing cannot change whether play fails.
+        let locals: Vec<usize> = values.iter().map(|_| self.temp()).collect();
+        let trace =
+            Node::trace(Point::Note(template), words.span, locals.iter().map(|local| Node::local(*local)).collect());
+        Ok(Node::Block(
+            locals.into_iter().zip(values).map(|(local, value)| Node::set(local, value)).chain([trace]).collect(),
+        ))
+    }
+
+    /// Words in which `{expression}` stands for its value, and `{{` for a brace.
+    pub(super) fn message(&mut self, words: &Snippet) -> Checked<Message> {
+        let (text, mut message, mut at) = (words.text.as_str(), Message::default(), 0);
+        let plain = |part: &str| {
+            let lines: Vec<&str> = part.split('\n').collect();
+            let trim = |(i, line): (usize, &&str)| {
+                let line = if i > 0 { line.trim_start() } else { line };
+                String::from(if i + 1 < lines.len() { line.trim_end() } else { line })
+            };
+            lines.iter().enumerate().map(trim).collect::<Vec<_>>().join(" ").replace("}}", "}")
+        };
+        while let Some(open) = text[at..].find('{').map(|found| at + found) {
+            message = message.text(plain(&text[at..open]));
+            if text[open..].starts_with("{{") {
+                (message, at) = (message.text("{"), open + 2);
+                continue;
+            }
+            let Some(close) = text[open..].find('}').map(|found| open + found) else {
+                return self.fail(
+                    Draft::new(words.span_of(open, open + 1), "this `{` is never closed")
+                        .help("`{name}` shows a value, and `{{` shows a brace"),
+                );
+            };
+            let expr = self.parser(&words.slice(open + 1, close)).expression()?;
+            (message, at) = (message.value(self.in_mode(Mode::Reads, |this| this.plain_value(&expr))?), close + 1);
+        }
+        Ok(message.text(plain(&text[at..])))
+    }
+}

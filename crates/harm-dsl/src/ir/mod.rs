@@ -1,0 +1,48 @@
+//! The small core that every declaration and line is lowered to.
+//!
+//! Every value is an `i64`: a flag is 0 or 1, a duration is seconds, an option is its position in
+//! its set, and text is its [`key`]. No routine calls itself, so all calls can be written out.
+
+mod node;
+mod program;
+mod script;
+mod summary;
+
+pub use node::*;
+pub use program::*;
+pub use script::*;
+pub use summary::{Storage, Summary};
+
+pub use crate::{
+    error::Draft,
+    source::{Sources, Span},
+    text::{fold, key, listed, suggest},
+};
+
+/// An argument that was left out, or a result that was not reported. No arithmetic yields it.
+pub const ABSENT: i64 = i64::MIN;
+
+/// A list's row starts with its key, and then whether it is still there. A removed row stays in
+/// place until the event ends, so that rules can remove entries while going through them.
+pub const KEY: usize = 0;
+pub const PRESENT: usize = 1;
+
+/// The rest of a row of [`ListRef::Offers`].
+pub const OFFER_GROUP: usize = 2;
+pub const OFFER_ITEM: usize = 3;
+pub const OFFER_RANK: usize = 4;
+pub const OFFER_LABEL: usize = 5;
+pub const OFFER_WIDTH: usize = 6;
+
+/// A timer holds the time left plus [`DUE`], or one of the other two.
+pub const IDLE: i64 = 0;
+pub const DUE: i64 = 1;
+pub const SPENT: i64 = -1;
+
+/// The global that holds `rounds`. The latest event's results follow it, and then the `let`s.
+pub const ROUNDS: usize = 0;
+
+/// A name as a scenario would write it: bare if it can be, and else in quotes.
+pub fn spelt(name: &str) -> String {
+    if crate::syntax::Parser::is_name(name) { name.into() } else { crate::Value::from(name).literal() }
+}

@@ -1,0 +1,96 @@
+//! A checked scenario.
+
+use rustc_hash::FxHashMap;
+
+use super::{Node, Program, Sources, Span, Texts, Type, fold};
+use crate::{Error, Source};
+
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// The ruleset's sources, and then the scenario's own.
+    pub sources: Sources,
+    pub texts: Texts,
+    /// The lines and blocks that stand at the top level.
+    pub statements: Vec<Statement>,
+    pub measures: Vec<Measure>,
+    pub targets: Vec<Target>,
+    pub snapshot: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub node: Node,
+    pub locals: usize,
+    pub span: Span,
+    /// What it brings into scope once it has been played.
+    pub adds: Option<Addition>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Addition {
+    /// The name is empty for a character that has none.
+    Character(String),
+    Let(String, Type),
+}
+
+#[derive(Clone, Debug)]
+pub struct Measure {
+    pub name: String,
+    pub ty: Type,
+    pub value: Statement,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub measure: usize,
+    pub low: f64,
+    pub high: f64,
+    pub span: Span,
+}
+
+/// The characters and `let`s that a line can name.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub characters: Vec<String>,
+    pub lets: Vec<(String, Type)>,
+    character_at: FxHashMap<String, usize>,
+    let_at: FxHashMap<String, usize>,
+}
+
+impl Scope {
+    pub fn character(&self, name: &str) -> Option<usize> {
+        self.character_at.get(&fold(name)).copied()
+    }
+
+    pub fn binding(&self, name: &str) -> Option<usize> {
+        self.let_at.get(&fold(name)).copied()
+    }
+
+    pub fn add(&mut self, addition: &Addition) {
+        match addition {
+            Addition::Character(name) => {
+                self.character_at.insert(fold(name), self.characters.len());
+                self.characters.push(name.clone());
+            }
+            Addition::Let(name, ty) => match self.binding(name) {
+                Some(at) => self.lets[at].1 = *ty,
+                None => {
+                    self.let_at.insert(fold(name), self.lets.len());
+                    self.lets.push((name.clone(), *ty));
+                }
+            },
+        }
+    }
+}
+
+impl Script {
+    /// Checks more lines for a game that is under way.
+    pub fn lines(program: &Program, scope: &Scope, source: Source) -> Result<Script, Error> {
+        crate::check::more_lines(program, scope, source)
+    }
+
+    /// Checks one expression about character 0, as the script's only measure.
+    pub fn reading(program: &Program, source: Source) -> Result<Script, Error> {
+        crate::check::reading(program, source)
+    }
+}

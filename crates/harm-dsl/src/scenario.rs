@@ -1,0 +1,93 @@
+//! A checked scenario.
+
+use std::sync::Arc;
+
+use crate::{
+    Error, LoadOptions, Ruleset, Source, check,
+    error::{Checked, Draft, Reported},
+    ir::{Program, Script},
+    load::Reading,
+    ron::Item,
+    syntax::{Flow, Line, Parser, Snippet},
+};
+
+/// What happens to some characters under a ruleset: to be played, tested, sampled or solved.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    ruleset: Ruleset,
+    script: Arc<Script>,
+}
+
+impl Scenario {
+    /// Reads and checks a scenario, and the ruleset that it uses.
+    pub fn load(source: Source, options: &LoadOptions<'_>) -> Result<Self, Error> {
+        let mut reading = Reading::new(options);
+        let (loaded, script) = match reading.scenario(source) {
+            Ok((program, tree, script)) => (Ok((program, tree)), script),
+            Err(reported) => (Err(reported), Script::default()),
+        };
+        Ok(Self { ruleset: Ruleset::finish(reading, loaded)?, script: Arc::new(script) })
+    }
+
+    /// Its ruleset, with the scenario's settings.
+    pub fn ruleset(&self) -> &Ruleset {
+        &self.ruleset
+    }
+
+    /// The names of its measures.
+    pub fn measures(&self) -> impl Iterator<Item = &str> {
+        self.script.measures.iter().map(|measure| measure.name.as_str())
+    }
+
+    /// Whether it has a `target` line.
+    pub fn has_targets(&self) -> bool {
+        !self.script.targets.is_empty()
+    }
+
+    /// Whether it has a `snapshot` line.
+    pub fn has_snapshot(&self) -> bool {
+        self.script.snapshot.is_some()
+    }
+
+    #[doc(hidden)]
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+}
+
+impl Reading<'_> {
+    fn scenario(&mut self, source: Source) -> Checked<(Program, Item, Script)> {
+        let text = Snippet::plain(source.text(), self.add(source.clone())?);
+        let mut lines = Parser { snippet: &text, limits: &self.options.limits, problems: &mut self.problems }.lines();
+        let used = match lines.first().map(|line| &line.form) {
+            Some(Flow::Simple(Line::Use(name, settings))) => Some((name.clone(), settings.clone())),
+            _ => None,
+        };
+        lines.drain(..usize::from(used.is_some()));
+        let ruleset = match (&self.options.rules, &used) {
+            (Some(ruleset), _) => ruleset.clone(),
+            (None, Some((name, _))) => self.find(&name.text, name.span)?,
+            (None, None) if self.problems.has_errors() => return Err(Reported),
+            (None, None) => {
+                let draft = Draft::new(
+                    lines.first().map_or(text.span.part(0, 0), |line| line.span),
+                    "this scenario does not start by naming its ruleset",
+                );
+                return self.problems.fail(draft.help("make its first line `use NAME` or `use \"path.ron\"`"));
+            }
+        };
+        let settings = used.map(|(_, settings)| settings).unwrap_or_default();
+        for (at, setting) in settings.iter().enumerate() {
+            if setting.member.is_some() || settings[..at].iter().any(|earlier| earlier.name.key == setting.name.key) {
+                self.problems.add(
+                    Draft::new(setting.name.span, format!("`{}` takes one value, given once", setting.name.text))
+                        .help("keep one `setting=value`"),
+                );
+            }
+        }
+        let (program, tree) =
+            self.checked(ruleset, settings.into_iter().map(|setting| (setting.name, setting.value)).collect())?;
+        let script = check::scenario(&program, &lines, text.span, &mut self.problems);
+        Ok((program, tree, script))
+    }
+}

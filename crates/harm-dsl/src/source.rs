@@ -1,0 +1,126 @@
+//! Named texts, and places in them.
+
+use std::{fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+/// The text of a ruleset or scenario, with the name that errors call it by.
+#[derive(Clone, Debug)]
+pub struct Source(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    name: Arc<str>,
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    /// A source called `name`, usually its path. A leading byte-order mark is dropped.
+    pub fn new(name: impl AsRef<str>, text: impl AsRef<str>) -> Self {
+        let text = text.as_ref();
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
+        let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at);
+        let starts = ends.filter(|&at| !text[at..].starts_with("\r\n")).map(|at| at + 1);
+        let line_starts = std::iter::once(0).chain(starts).collect();
+        Self(Arc::new(Inner { name: name.as_ref().into(), text, line_starts }))
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its text.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The number (from 0) of the line that holds `offset`, and where that line starts.
+    pub(crate) fn line_at(&self, offset: usize) -> (usize, usize) {
+        let line = self.0.line_starts.partition_point(|&start| start <= offset) - 1;
+        (line, self.0.line_starts[line])
+    }
+
+    fn position(&self, offset: usize) -> (usize, usize) {
+        let (line, start) = self.line_at(offset);
+        let before = self.text().get(start..offset).unwrap_or_default();
+        (line + 1, before.chars().count() + 1)
+    }
+}
+
+/// A stretch of a source. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Location {
+    /// The source's name.
+    pub file: String,
+    /// The line that it starts on.
+    pub line: usize,
+    /// The column that it starts at.
+    pub column: usize,
+    /// The line that it ends on.
+    pub end_line: usize,
+    /// The column just after its end.
+    pub end_column: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// A range of bytes in one of a program's [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub(crate) source: u32,
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    /// Whether `other` lies within it.
+    pub fn holds(self, other: Span) -> bool {
+        self.source == other.source && self.start <= other.start && other.end <= self.end
+    }
+
+    pub(crate) fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.start), ..self }
+    }
+
+    /// The bytes `start..end` of this span.
+    pub(crate) fn part(self, start: usize, end: usize) -> Span {
+        Span { source: self.source, start: self.start + start as u32, end: self.start + end as u32 }
+    }
+}
+
+/// Every source that a program's spans point into.
+#[derive(Clone, Debug, Default)]
+pub struct Sources(Vec<Source>);
+
+impl Sources {
+    /// Adds a source, and gives the span of all of it.
+    pub(crate) fn add(&mut self, source: Source) -> Span {
+        let end = u32::try_from(source.text().len()).unwrap_or(u32::MAX);
+        self.0.push(source);
+        Span { source: self.0.len() as u32 - 1, start: 0, end }
+    }
+
+    pub(crate) fn of(&self, span: Span) -> &Source {
+        &self.0[span.source as usize]
+    }
+
+    /// The text under `span`.
+    pub fn text(&self, span: Span) -> &str {
+        self.of(span).text().get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
+    /// Where `span` is, as people count.
+    pub fn locate(&self, span: Span) -> Location {
+        let source = self.of(span);
+        let (line, column) = source.position(span.start as usize);
+        let (end_line, end_column) = source.position(span.end as usize);
+        Location { file: source.name().into(), line, column, end_line, end_column }
+    }
+}

@@ -1,0 +1,153 @@
+//! Values as hosts see them.
+
+use std::{fmt, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+/// Something on a sheet, passed to an event, or given as an answer.
+///
+/// In JSON it is a number, a boolean, a string or an array. A duration is written as a string
+/// such as `"1h30min"`, and such a string is accepted wherever a duration is expected.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[serde(untagged, expecting = "expected a whole number, true, false, text or a list of these")]
+#[non_exhaustive]
+pub enum Value {
+    /// A whole number.
+    Number(i64),
+    /// True or false.
+    Flag(bool),
+    /// Free text, or the name of an option or of a list's entry.
+    Text(String),
+    /// Several options, or the faces of several dice.
+    List(Vec<Value>),
+    /// A length of clock time, in seconds.
+    #[serde(skip)]
+    Duration(i64),
+}
+
+impl Value {
+    /// The value as a scenario would spell it.
+    pub fn literal(&self) -> String {
+        match self {
+            Self::Text(text) => quote(text),
+            Self::List(items) => format!("[{}]", items.iter().map(Self::literal).collect::<Vec<_>>().join(", ")),
+            other => other.to_string(),
+        }
+    }
+
+    /// The seconds in a duration, or in text that spells one.
+    #[doc(hidden)]
+    pub fn seconds(&self) -> Option<i64> {
+        match self {
+            Self::Duration(seconds) => Some(*seconds),
+            Self::Text(text) => match text.trim().strip_prefix('-') {
+                Some(length) => parse_duration(length).map(|seconds| -seconds),
+                None => parse_duration(text),
+            },
+            _ => None,
+        }
+    }
+}
+
+fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' | '“' | '”' => quoted.extend(['\\', c]),
+            c if crate::text::steers(c) => quoted.extend(c.escape_unicode()),
+            c => quoted.push(c),
+        }
+    }
+    quoted + "\""
+}
+
+pub(crate) fn parse_duration(text: &str) -> Option<i64> {
+    let length = humantime::parse_duration(&crate::text::fold(text)).ok()?;
+    i64::try_from(length.as_secs()).ok().filter(|_| length.subsec_nanos() == 0)
+}
+
+// humantime would write 40 days as a month and some odd hours, which no rulebook does.
+fn write_duration(f: &mut fmt::Formatter<'_>, seconds: i64) -> fmt::Result {
+    let mut left = seconds.unsigned_abs();
+    f.write_str(if seconds < 0 {
+        "-"
+    } else if seconds == 0 {
+        "0s"
+    } else {
+        ""
+    })?;
+    let days = if left / 86_400 == 1 { "day" } else { "days" };
+    for (size, unit) in [(86_400, days), (3_600, "h"), (60, "min"), (1, "s")] {
+        if left >= size {
+            write!(f, "{}{unit}", left / size)?;
+            left %= size;
+        }
+    }
+    Ok(())
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Flag(flag) => write!(f, "{flag}"),
+            Self::Text(text) => f.write_str(text),
+            Self::Duration(seconds) => write_duration(f, *seconds),
+            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Number(number) => to.serialize_i64(*number),
+            Self::Flag(flag) => to.serialize_bool(*flag),
+            Self::List(items) => items.serialize(to),
+            Self::Text(_) | Self::Duration(_) => to.collect_str(self),
+        }
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<i32> for Value {
+    fn from(number: i32) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+/// Keeps the whole seconds.
+impl From<Duration> for Value {
+    fn from(length: Duration) -> Self {
+        Self::Duration(i64::try_from(length.as_secs()).unwrap_or(i64::MAX))
+    }
+}
+
+impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
+    fn from(items: [T; N]) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
