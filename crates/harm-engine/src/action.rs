@@ -1,0 +1,227 @@
+//! Events, waits and lines as transactions.
+//!
+//! A waiting action is only the action and its answers so far. To go on, it is played again from
+//! the start with those answers, so there is no paused machine to save.
+
+use std::{borrow::Cow, cmp::Reverse, collections::BinaryHeap, sync::Arc};
+
+use harm_dsl::{
+    Error, Source, Value,
+    ir::{ABSENT, Addition, Attempt, EventCall, Node, Place, Program, Script, Statement, fold, suggest},
+};
+
+use crate::{
+    Call, CharacterId, Game, Outcome, Report,
+    call::{encode, spelling},
+    character::Character,
+    game::{Manner, State, Waiting},
+    machine::{Code, Machine, Purpose, compile_node},
+    question::Answered,
+    sitting::{Halt, Sitting},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action<'a> {
+    Event(usize, Cow<'a, Call>),
+    /// The clock, and how long.
+    Wait(usize, i64),
+    Lines(String),
+}
+
+/// Code with a machine to run it.
+#[derive(Clone, Debug)]
+pub(crate) struct Runner {
+    pub code: Arc<Code>,
+    pub machine: Machine,
+}
+
+impl Runner {
+    pub fn new(program: &Program, node: &Node, locals: usize, purpose: Purpose) -> Self {
+        let code = Arc::new(compile_node(program, node, locals, purpose));
+        Self { machine: Machine::new(&code), code }
+    }
+}
+
+/// The code for making a character, for each clock and for each event, compiled on first use:
+/// without a trace, and with one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Runners(Vec<[Option<Runner>; 2]>);
+
+impl Runners {
+    fn get(&mut self, program: &Program, at: usize, traced: bool, node: impl FnOnce() -> Node) -> &mut Runner {
+        if self.0.len() <= at {
+            self.0.resize(at + 1, [None, None]);
+        }
+        let purpose = if traced { Purpose::Explain } else { Purpose::Often };
+        self.0[at][usize::from(traced)]
+            .get_or_insert_with(|| Runner::new(program, &Node::As(0, Box::new(node())), 0, purpose))
+    }
+}
+
+fn inputs(count: usize) -> Vec<Node> {
+    (0..count).map(|at| Place::Input(at).read()).collect()
+}
+
+impl Game {
+    pub(crate) fn perform(&mut self, action: &Action<'_>, answers: Vec<Answered>) -> Result<Outcome<'_>, Error> {
+        let mut traced = self.manner.traces || !answers.is_empty();
+        let ended = loop {
+            let dice = self.state.dice.clone();
+            let mut sitting = Sitting::new(self.ruleset.program(), self.manner, traced, &answers);
+            let ended = sitting.act(action, &mut self.state, &mut self.runners);
+            if ended.is_err() {
+                self.state.dice = dice;
+            }
+            match ended {
+                // A question carries the trace and the sheet, which plain code does not keep.
+                Err(Halt::MustExplain) => traced = true,
+                Ok(()) if self.manner.traces => break Ok(sitting.into_steps()),
+                ended => break ended.map(|()| vec![]),
+            }
+        };
+        match ended {
+            Ok(trace) => {
+                (self.waiting, self.trace) = (None, trace);
+                Ok(Outcome::Done(Report { game: self, has_results: !matches!(action, Action::Wait(..)) }))
+            }
+            Err(Halt::Refused(reason, _)) => {
+                self.waiting = None;
+                Ok(Outcome::Refused(reason))
+            }
+            Err(Halt::Asked(question, answers)) => {
+                let action = match action {
+                    Action::Event(who, call) => Action::Event(*who, Cow::Owned(Call::clone(call))),
+                    Action::Wait(clock, length) => Action::Wait(*clock, *length),
+                    Action::Lines(lines) => Action::Lines(lines.clone()),
+                };
+                self.waiting = Some(Waiting { action, answers, question: question.clone() });
+                Ok(Outcome::Asked(question))
+            }
+            Err(halt) => Err(halt.into_error()),
+        }
+    }
+
+    pub(crate) fn create(&mut self, name: &str, values: &[(&str, Value)]) -> Result<CharacterId, Error> {
+        let (program, state) = (self.ruleset.program(), &mut self.state);
+        if state.scope.character(name).is_some() {
+            return Err(Error::plain(
+                format!("there is a character called `{name}` already"),
+                Some("give this one another name".into()),
+            ));
+        }
+        let mut given = vec![ABSENT; program.field_slots];
+        for (stat, value) in values {
+            let names = || program.field_members().map(|(field, member)| program.slot_name(field, member));
+            let unknown = || Error::plain(format!("no stat or track is called `{stat}`"), Some(suggest(stat, names())));
+            let (slot, (field, _)) = names()
+                .zip(program.field_members().enumerate())
+                .find(|(own, _)| fold(own) == fold(stat))
+                .ok_or_else(unknown)?
+                .1;
+            if std::mem::replace(&mut given[slot], encode(program, stat, field.ty, value)?) != ABSENT {
+                return Err(Error::plain(format!("`{stat}` is given twice"), Some("keep one".into())));
+            }
+        }
+        let (who, dice) = (state.characters.len(), state.dice.clone());
+        state.characters.push(Character::blank(program));
+        let runner = self.runners.get(program, 0, false, || Node::Call(program.create, inputs(program.field_slots)));
+        let mut sitting = Sitting::new(program, Manner { asks_rolls: false, ..self.manner }, false, &[]);
+        let spell = |key| values.iter().find_map(|(_, value)| spelling(value, key));
+        match sitting.run(runner, state, Some(who), &given, &program.sources, &spell) {
+            Ok(_) => state.scope.add(&Addition::Character(name.into())),
+            Err(halt) => {
+                state.characters.pop();
+                state.dice = dice;
+                return Err(halt.into_error());
+            }
+        }
+        Ok(CharacterId(who))
+    }
+}
+
+impl Sitting<'_> {
+    fn act(&mut self, action: &Action<'_>, state: &mut State, runners: &mut Runners) -> Result<(), Halt> {
+        let program = self.program;
+        match action {
+            Action::Event(who, call) => {
+                let (event, span) = (call.event, call.described().span);
+                let node = || {
+                    Node::Event(Box::new(EventCall {
+                        event,
+                        arguments: inputs(call.arguments.len()),
+                        attempt: Attempt::Must,
+                        span,
+                    }))
+                };
+                let runner = runners.get(program, 1 + program.clocks.len() + event, self.traced, node);
+                self.run(runner, state, Some(*who), &call.arguments, &program.sources, &|key| call.spell(key)).map(drop)
+            }
+            Action::Wait(clock, length) => {
+                let before = state.characters.clone();
+                self.wait(*clock, *length, state, runners).inspect_err(|_| state.characters = before)
+            }
+            Action::Lines(lines) => {
+                let script = Script::lines(program, &state.scope, Source::new("line", lines)).map_err(Halt::Failed)?;
+                let before = (script.statements.len() > 1).then(|| state.clone());
+                let played = script
+                    .statements
+                    .iter()
+                    .try_for_each(|statement| self.statement(&script, statement, state).map(drop));
+                played.inspect_err(|_| before.into_iter().for_each(|before| *state = before))
+            }
+        }
+    }
+
+    /// Takes each character from one of their deadlines to the next, soonest first, as a
+    /// scenario's `wait` does.
+    fn wait(&mut self, clock: usize, length: i64, state: &mut State, runners: &mut Runners) -> Result<(), Halt> {
+        let (program, routines) = (self.program, self.program.clocks[clock]);
+        let node = || {
+            Node::Block(vec![
+                Node::Call(routines.elapse, inputs(1)),
+                Node::Call(program.open_windows, vec![]),
+                Node::Call(routines.next, vec![]),
+            ])
+        };
+        let runner = runners.get(program, 1 + clock, self.traced, node);
+        self.mark_wait(clock, length, true);
+        let mut stops: BinaryHeap<_> = (0..state.characters.len()).map(|who| Reverse((0, who, 0))).collect();
+        while let Some(Reverse((now, who, since))) = stops.pop() {
+            self.mark_wait(clock, now, false);
+            let next = self.run(runner, state, Some(who), &[now - since], &program.sources, &|_| None)?;
+            if now < length && next != i64::MAX {
+                stops.push(Reverse((now.saturating_add(next).min(length), who, now)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays one top-level line or block, and gives its value.
+    pub(crate) fn statement(&mut self, script: &Script, statement: &Statement, state: &mut State) -> Result<i64, Halt> {
+        let program = self.program;
+        let mut runner = Runner::new(
+            program,
+            &statement.node,
+            statement.locals,
+            if self.traced { Purpose::Explain } else { Purpose::Once },
+        );
+        let (characters, globals) = (state.characters.len(), state.globals.len());
+        match &statement.adds {
+            Some(Addition::Character(name)) => {
+                state.characters.push(Character::blank(program));
+                self.newcomer = Some(name.clone());
+            }
+            Some(Addition::Let(name, _)) if state.scope.binding(name).is_none() => state.globals.push(0),
+            _ => {}
+        }
+        let ran = self.run(&mut runner, state, None, &[], &script.sources, &|key| script.texts.get(&key).cloned());
+        match ran {
+            Ok(_) => statement.adds.iter().for_each(|addition| state.scope.add(addition)),
+            Err(_) => {
+                state.characters.truncate(characters);
+                state.globals.truncate(globals);
+            }
+        }
+        ran
+    }
+}

@@ -1,0 +1,71 @@
+//! A character's state as a plain value, and its way into and out of the machine.
+
+use std::sync::Arc;
+
+use harm_dsl::ir::Program;
+
+use crate::machine::{Machine, SheetAt};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Character {
+    /// The slots, and then each list as its length and its cells.
+    pub cells: Vec<i64>,
+    pub spellings: Spellings,
+}
+
+/// The spelling of each text among some cells, by its key.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Spellings(pub Vec<(i64, Arc<str>)>);
+
+impl Spellings {
+    pub fn get(&self, key: i64) -> Option<Arc<str>> {
+        self.0.iter().find(|(known, _)| *known == key).map(|(_, text)| text.clone())
+    }
+
+    /// Drops the texts that have left `cells`, and adds those that `spell` knows among them.
+    pub fn update(&mut self, cells: &[i64], spell: impl Fn(i64) -> Option<Arc<str>>) {
+        self.0.retain(|(key, _)| cells.contains(key));
+        // Every key is at least this large, and few numbers are.
+        for &cell in cells.iter().filter(|cell| **cell >= 1 << 62) {
+            if self.0.iter().all(|(key, _)| *key != cell) {
+                self.0.extend(spell(cell).map(|text| (cell, text)));
+            }
+        }
+    }
+}
+
+impl Character {
+    pub fn blank(program: &Program) -> Self {
+        Self { cells: vec![0; program.slots + program.lists.len()], spellings: Spellings::default() }
+    }
+
+    /// The cells of each list.
+    pub fn lists<'a>(&'a self, program: &Program) -> impl Iterator<Item = &'a [i64]> + use<'a> {
+        let mut rest = &self.cells[program.slots..];
+        std::iter::from_fn(move || {
+            let (length, after) = rest.split_first()?;
+            let (cells, after) = after.split_at(*length as usize);
+            rest = after;
+            Some(cells)
+        })
+    }
+
+    pub fn load(&self, program: &Program, at: SheetAt, machine: &mut Machine) {
+        machine.memory[at.slots as usize..][..program.slots].copy_from_slice(&self.cells[..program.slots]);
+        for (list, cells) in machine.lists[at.lists as usize..].iter_mut().zip(self.lists(program)) {
+            list.clear();
+            list.extend_from_slice(cells);
+        }
+    }
+
+    pub fn store(&mut self, program: &Program, at: SheetAt, machine: &Machine) {
+        let lists = &machine.lists[at.lists as usize..][..program.lists.len()];
+        self.cells.clear();
+        self.cells.reserve_exact(program.slots + lists.iter().map(|list| list.len() + 1).sum::<usize>());
+        self.cells.extend_from_slice(&machine.memory[at.slots as usize..][..program.slots]);
+        for list in lists {
+            self.cells.push(list.len() as i64);
+            self.cells.extend_from_slice(list);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Why play cannot go on, in words and at the right place.
+
+use std::sync::Arc;
+
+use harm_dsl::{
+    Error, Severity, Value,
+    ir::{
+        ABSENT, Ask, Draft, OFFER_GROUP, OFFER_LABEL, OFFER_WIDTH, Piece, Program, Sources, StopKind, Template, Type,
+        listed,
+    },
+};
+
+use super::{Code, Machine, Op};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fault {
+    /// A rule's own error or refusal, or a failed expectation.
+    Stop,
+    Overflow,
+    DivisionByZero,
+    Steps,
+    EventSteps,
+    TraceLength,
+    ListLength,
+    Dice,
+    /// The dice cannot give this total or, if it is absent, the machine's faces.
+    Impossible(i64),
+    NotOffered,
+}
+
+/// Turns raw numbers back into words.
+#[derive(Clone, Copy)]
+pub struct Speller<'a> {
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+    /// The texts that the ruleset does not know.
+    pub spell: &'a dyn Fn(i64) -> Option<Arc<str>>,
+}
+
+impl Speller<'_> {
+    pub fn value(&self, ty: Type, raw: i64) -> Value {
+        self.program.decode(ty, raw, self.spell)
+    }
+
+    pub fn fill(&self, template: &Template, values: impl IntoIterator<Item = i64>) -> String {
+        let (mut values, mut text, mut labelled) = (values.into_iter(), String::new(), 0);
+        for piece in &template.0 {
+            match piece {
+                Piece::Text(words) => text.push_str(words),
+                Piece::Value(ty) => text.extend(values.next().map(|raw| self.value(*ty, raw).to_string())),
+                Piece::Labelled(words, ty) => {
+                    if let Some(raw) = values.next().filter(|raw| *raw != ABSENT) {
+                        text.extend([
+                            if labelled == 0 { ": " } else { ", and " },
+                            words,
+                            &self.value(*ty, raw).to_string(),
+                        ]);
+                        labelled += 1;
+                    }
+                }
+            }
+        }
+        text
+    }
+
+    /// What each row of a choice's offers is called.
+    pub fn offers(&self, ask: &Ask, offers: &[i64]) -> Vec<Value> {
+        offers
+            .chunks_exact(OFFER_WIDTH)
+            .map(|offer| self.value(ask.groups[offer[OFFER_GROUP] as usize].label, offer[OFFER_LABEL]))
+            .collect()
+    }
+
+    /// The kind and the words of the `Stop` op in hand, if it is one.
+    pub fn stop(&self, code: &Code, machine: &Machine) -> Option<(StopKind, String)> {
+        let Op::Stop { stop } = code.ops[machine.at] else { return None };
+        let (stop, values) = &code.stops[stop as usize];
+        Some((stop.kind, self.fill(&stop.text, values.iter().map(|reg| machine.memory[*reg as usize]))))
+    }
+
+    pub fn error(&self, code: &Code, machine: &Machine, fault: Fault) -> Error {
+        self.draft(code, machine, fault).into_error(self.sources)
+    }
+
+    pub fn draft(&self, code: &Code, machine: &Machine, fault: Fault) -> Draft {
+        let (site, op, limits) = (code.sites[machine.at], code.ops[machine.at], &self.program.limits);
+        // The scenario's line comes first, as the thing that was being done, and the rule second.
+        let line = site.line.filter(|line| !line.holds(site.span));
+        let span = line.unwrap_or(site.span);
+        let endless = "if this is a loop that never ends, look at what should stop it";
+        let draft = match (fault, op) {
+            (Fault::Stop, Op::Stop { stop }) if let Some((kind, text)) = self.stop(code, machine) => match kind {
+                StopKind::Fault => code.stops[stop as usize].0.help.iter().fold(Draft::new(span, text), Draft::help),
+                StopKind::Failure => Draft::new(span, text).severity(Severity::Failure),
+                StopKind::Refusal => Draft::new(span, format!("the rules refuse this: {text}"))
+                    .help("if that is expected, start the line with `refused`, or with `try` to skip it"),
+            },
+            (Fault::Impossible(total), Op::Given { roll, .. } | Op::Roll { roll, .. }) => {
+                let throw = machine.throw(code, roll);
+                let (given, why) = match total {
+                    ABSENT => (format!("{:?}", machine.faces), throw.check_faces(&machine.faces)),
+                    _ => (total.to_string(), throw.check_total(total)),
+                };
+                let name = code.rolls[roll as usize]
+                    .roll
+                    .question
+                    .map_or("", |question| &self.program.questions[question].name);
+                Draft::new(span, format!("`{name}` cannot be {given}: {}", why.err().unwrap_or_default()))
+                    .help("give what the dice came to, before any modifier")
+            }
+            (Fault::NotOffered, Op::Offered { ask, offers, .. }) => {
+                let ask = &code.asks[ask as usize];
+                let offered =
+                    listed(self.offers(ask, &machine.lists[offers as usize]).iter().map(Value::to_string), "and");
+                let message = format!(
+                    "this is not among the options that `{}` offers now: {offered}",
+                    self.program.questions[ask.question].name
+                );
+                Draft::new(span, message).help("name one of those. `prefer(a, b)` takes the first that is offered")
+            }
+            (Fault::Dice, Op::CheckDice { roll }) => match machine.throw(code, roll) {
+                throw if throw.count > code.most_dice => {
+                    Draft::limit(span, &format!("this rolls {} dice", throw.count), "dice", limits.dice)
+                }
+                throw => Draft::new(span, format!("{} cannot be rolled", throw.notation()))
+                    .help("the count must be 0 or more, and a die needs a side, or two to explode"),
+            },
+            (Fault::DivisionByZero, _) => {
+                Draft::new(span, "this divides by zero").help("hold the divisor at 1 or more with `max(1, …)`")
+            }
+            (Fault::Steps, _) => {
+                Draft::limit(span, "this takes too many steps", "scenario_steps", limits.scenario_steps).help(endless)
+            }
+            (Fault::EventSteps, _) => {
+                Draft::limit(span, "this event takes too many steps", "event_steps", limits.event_steps).help(endless)
+            }
+            (Fault::TraceLength, _) => {
+                Draft::limit(span, "there are too many steps to explain", "trace_length", limits.trace_length)
+                    .help(endless)
+            }
+            (Fault::ListLength, _) => {
+                Draft::limit(span, "this makes a list too long", "list_length", limits.list_length)
+            }
+            _ => Draft::new(span, "a number here overflows: it is too large to keep")
+                .help("a number has at most 18 digits"),
+        };
+        if line.is_some() && fault != Fault::TraceLength { draft.also(site.span, "in this rule") } else { draft }
+    }
+}
