@@ -1,0 +1,88 @@
+//! Why a command did not succeed, how that is shown, and its exit status.
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use harm_engine::{Error, Problem, Step, printable};
+use miette::{GraphicalReportHandler, GraphicalTheme};
+
+pub enum Failure {
+    Problems(Error),
+    /// A failed check, with the steps of the last thing that happened.
+    Traced(Error, Vec<Step>),
+    /// Something that has no place in a file.
+    Plain(String),
+    Output(io::Error),
+    /// It has been shown already. The exit status.
+    Shown(u8),
+}
+
+impl Failure {
+    pub const FAILED_CHECK: u8 = 1;
+    pub const BAD_INPUT: u8 = 2;
+
+    /// Writes it to standard error, and gives its exit status.
+    pub fn show(self) -> u8 {
+        let plain = |message: &str| _ = writeln!(anstream::stderr(), "  × {}", printable(message));
+        match self {
+            Self::Problems(error) => {
+                show_problems(error.problems());
+                return if error.is_failed_check() { Self::FAILED_CHECK } else { Self::BAD_INPUT };
+            }
+            Self::Traced(error, steps) => {
+                let (status, mut to) = (Self::Problems(error).show(), anstream::stderr());
+                if steps.iter().any(|step| step.text != "character") {
+                    _ = writeln!(to, "Just before:")
+                        .and_then(|()| crate::show::steps(&mut to, &steps))
+                        .and_then(|()| writeln!(to));
+                }
+                return status;
+            }
+            Self::Shown(status) => return status,
+            // Whoever was reading has seen all that they wanted.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
+            Self::Output(error) => plain(&format!("cannot write the output: {error}")),
+            Self::Plain(message) => plain(&message),
+        }
+        Self::BAD_INPUT
+    }
+
+    pub fn report(self) -> ExitCode {
+        self.show().into()
+    }
+
+    /// Success for status 0, and else a failure that has been shown.
+    pub fn of_status(status: u8) -> Result<(), Self> {
+        if status == 0 { Ok(()) } else { Err(Self::Shown(status)) }
+    }
+}
+
+pub fn show_problems(problems: &[Problem]) {
+    // anstream takes the colour out again unless this is a terminal that wants it.
+    let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode())
+        .with_links(false)
+        .with_wrap_lines(false)
+        .with_context_lines(0);
+    let mut text = String::new();
+    for problem in problems {
+        if handler.render_report(&mut text, problem).is_ok() {
+            text.push('\n');
+        }
+    }
+    // There is nowhere left to report a failure of standard error.
+    _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Problems(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}

@@ -1,0 +1,147 @@
+//! Reading rulesets and scenarios from disk, and writing files whole or not at all.
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    path::{Component, Path, PathBuf},
+};
+
+use harm_engine::{Limits, LoadOptions, Ruleset, Scenario, Source};
+
+use crate::failure::Failure;
+
+/// The flags of every command that reads a scenario.
+#[derive(clap::Args, Clone, Default)]
+pub struct Rules {
+    /// Change one of the ruleset's settings
+    #[arg(long = "set", value_name = "SETTING=VALUE", value_parser = setting)]
+    pub settings: Vec<(String, String)>,
+    /// Use this ruleset, a file or a bundled name, in place of the scenario's own
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    text.split_once('=')
+        .map(|(name, value)| (name.into(), value.into()))
+        .ok_or_else(|| "write the setting's name, `=` and its value".into())
+}
+
+impl Rules {
+    fn options(&self) -> Result<LoadOptions<'static>, Failure> {
+        let options = self
+            .settings
+            .iter()
+            .fold(LoadOptions::new().loader(&beside), |options, (name, value)| options.set(name, value));
+        Ok(self.rules.as_deref().map(ruleset_source).transpose()?.into_iter().fold(options, LoadOptions::rules))
+    }
+
+    pub fn scenario(&self, path: &Path) -> Result<Scenario, Failure> {
+        if has_extension(path, "ron") {
+            return Err(Failure::Plain(format!(
+                "`{}` is a ruleset, and this needs a scenario (a `.harm` file) that uses it",
+                path.display()
+            )));
+        }
+        Ok(Scenario::load(source(path)?, &self.options()?)?)
+    }
+
+    /// `name` is a path, or a bundled ruleset's name.
+    pub fn ruleset(&self, name: &Path) -> Result<Ruleset, Failure> {
+        Ok(Ruleset::load(ruleset_source(name)?, &self.options()?)?)
+    }
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+pub fn ruleset_source(name: &Path) -> Result<Source, Failure> {
+    match name.to_str() {
+        Some(word) if !word.contains(['.', '/', '\\']) && !name.is_file() => Ok(Ruleset::bundled_source(word)?),
+        _ => source(name),
+    }
+}
+
+pub fn source(path: &Path) -> Result<Source, Failure> {
+    read(path).map_err(|why| Failure::Plain(format!("cannot read `{}`: {why}", path.display())))
+}
+
+/// Loads a path that is written in the file `from`.
+fn beside(path: &str, from: &str) -> Result<Source, String> {
+    let path = tidy(&Path::new(from).parent().unwrap_or(Path::new("")).join(path));
+    // A stranger's ruleset could name a pipe or a device, which might never end.
+    if path.exists() && !path.is_file() {
+        return Err("it is not a file".into());
+    }
+    read(&path)
+}
+
+/// Drops `.` and `folder/..`, so that one file has one name however it is reached.
+fn tidy(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut tidy, part| {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => drop(tidy.pop()),
+            part => tidy.push(part),
+        }
+        tidy
+    })
+}
+
+fn read(path: &Path) -> Result<Source, String> {
+    let (most, mut bytes) = (Limits::default().file_size, vec![]);
+    File::open(path)
+        .and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| plainly(&error))?;
+    if bytes.len() > most {
+        return Err(format!("it is too long: the `file_size` limit is {most} bytes"));
+    }
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    match text.find(|c| c == '\0' || damaged && c == char::REPLACEMENT_CHARACTER) {
+        Some(at) => {
+            let (line, column) =
+                (text[..at].split('\n').count(), text[..at].chars().rev().take_while(|c| *c != '\n').count() + 1);
+            Err(format!(
+                "at {}:{line}:{column} it is not UTF-8 text. Save it again, with UTF-8 as its encoding",
+                path.display()
+            ))
+        }
+        None => Ok(Source::new(path.to_string_lossy(), text)),
+    }
+}
+
+fn plainly(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file or folder".into(),
+        io::ErrorKind::IsADirectory => "it is a folder".into(),
+        io::ErrorKind::AlreadyExists => "it exists already".into(),
+        kind => kind.to_string(),
+    }
+}
+
+/// Whether [`write`] may replace a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Existing {
+    Replace,
+    Keep,
+}
+
+/// Writes beside the file and then renames, so that no reader ever sees half of it.
+pub fn write(path: &Path, text: &str, existing: Existing) -> Result<(), Failure> {
+    let attempt = || -> io::Result<()> {
+        let target = path.canonicalize().unwrap_or_else(|_| path.into());
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        // Opened as any new file is, since a temporary one would be readable only by its owner.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        if let Ok(old) = target.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        if existing == Existing::Keep { file.persist_noclobber(&target) } else { file.persist(&target) }
+            .map(drop)
+            .map_err(|error| error.error)
+    };
+    attempt().map_err(|error| Failure::Plain(format!("cannot write `{}`: {}", path.display(), plainly(&error))))
+}

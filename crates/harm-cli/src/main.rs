@@ -1,0 +1,50 @@
+//! The `harm` command. It reads files and prints; every rule is in the libraries or a ruleset.
+
+mod commands;
+mod failure;
+mod files;
+mod show;
+
+use std::{io::Write, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use commands::{check, list, run, test};
+use failure::Failure;
+
+/// Play, test and balance tabletop harm systems that are written as data.
+#[derive(Parser)]
+#[command(name = "harm", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  harm list                         See the bundled systems
+  harm run fight.harm --seed 7      Play a scenario, step by step
+  harm test .                       Check every scenario in this folder
+
+Exit status: 0 success; 1 a failed expect, target, refused or snapshot; 2 input that is wrong or past a limit.";
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Arguments),
+    Check(check::Arguments),
+    Run(run::Arguments),
+    Test(test::Arguments),
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let mut out = std::io::BufWriter::new(anstream::stdout());
+    let done = match command {
+        Command::List(arguments) => list::run(&arguments, &mut out),
+        Command::Check(arguments) => check::run(&arguments, &mut out),
+        Command::Run(arguments) => run::run(&arguments, &mut out),
+        Command::Test(arguments) => test::run(&arguments, &mut out),
+    };
+    let flushed = out.flush().map_err(Failure::from);
+    done.and(flushed).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,139 @@
+//! Steps and sheets, drawn for a terminal from the ruleset's declarations alone.
+
+use std::io::{self, Write};
+
+use anstyle::Style;
+use harm_engine::{DrawnAs, Fact, FieldState, ListState, Sheet, Step, Value, printable};
+use unicode_width::UnicodeWidthStr;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+
+/// Past this many, boxes are harder to read than a number.
+const MOST_BOXES: i64 = 20;
+const WIDTH: usize = 80;
+
+pub fn steps(out: &mut impl Write, steps: &[Step]) -> io::Result<()> {
+    let (mut indent, mut owner) = (2, None);
+    for step in steps {
+        let text = printable(&step.text);
+        match step.fact {
+            Fact::Character { .. } if step.text == "character" => {}
+            _ if step.starts_line() => {
+                (indent, owner) = (2, step.who.as_ref());
+                writeln!(out, "{BOLD}> {text}{BOLD:#}")?;
+            }
+            // A scenario's own dice are rolled before the line that uses them.
+            Fact::Roll { name: None, .. } => writeln!(out, "{DIM}~ {text}{DIM:#}")?,
+            Fact::Time { .. } => {
+                indent = 4;
+                writeln!(out, "  {text}")?;
+            }
+            _ => {
+                let who = step
+                    .who
+                    .as_ref()
+                    .filter(|who| Some(*who) != owner)
+                    .map_or(String::new(), |who| format!("{}: ", printable(who)));
+                writeln!(out, "{:indent$}{who}{text}", "")?;
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn sheet(out: &mut impl Write, sheet: &Sheet) -> io::Result<()> {
+    let title = if sheet.name.is_empty() { "Sheet".into() } else { printable(&sheet.name) };
+    writeln!(out, "{BOLD}── {title} {}{BOLD:#}", "─".repeat(40_usize.saturating_sub(title.width())))?;
+    let (drawn, plain): (Vec<&FieldState>, Vec<&FieldState>) = sheet
+        .fields
+        .iter()
+        .partition(|field| field.drawn_as != DrawnAs::Plain || !field.is_stat && field.max.is_some());
+    let width = drawn.iter().map(|field| field.name.width()).max().unwrap_or(0);
+    for field in drawn {
+        writeln!(out, "{}{}  {}", printable(&field.name), " ".repeat(width - field.name.width()), track(field))?;
+    }
+    for list in &sheet.lists {
+        entries(out, list)?;
+    }
+    let of_kind = |is_stat: bool| {
+        plain.iter().filter(move |field| field.is_stat == is_stat).map(|field| (field.name.as_str(), &field.value))
+    };
+    row(out, of_kind(false).chain(sheet.values.iter()))?;
+    row(out, of_kind(true))?;
+    for timer in &sheet.timers {
+        let of = timer.of.as_ref().map_or(String::new(), |of| format!(" ({of})"));
+        let unit = timer
+            .unit
+            .as_ref()
+            .map_or(String::new(), |unit| format!(" {unit}{}", if timer.left == Value::Number(1) { "" } else { "s" }));
+        writeln!(out, "{DIM}{}{DIM:#}", printable(&format!("{}{of} in {}{unit}", timer.name, timer.left)))?;
+    }
+    Ok(())
+}
+
+fn track(field: &FieldState) -> String {
+    let (Value::Number(value), Some(max)) = (&field.value, field.max) else {
+        return printable(&field.value.to_string()).into();
+    };
+    let size = field
+        .min
+        .and_then(|min| Some((value.checked_sub(min)?, max.checked_sub(min)?)))
+        .filter(|(full, all)| (0..=*all).contains(full) && *all <= MOST_BOXES);
+    let drawing = match (field.drawn_as, size) {
+        (DrawnAs::Boxes, Some((full, all))) => {
+            format!("{}{} ", "■ ".repeat(full as usize), "□ ".repeat((all - full) as usize))
+        }
+        (DrawnAs::Clock, Some((full, all))) => {
+            format!("({}{})  ", "●".repeat(full as usize), "○".repeat((all - full) as usize))
+        }
+        _ => String::new(),
+    };
+    format!("{drawing}{value}/{max}{}", field.label().map_or(String::new(), |label| format!("  {}", printable(label))))
+}
+
+fn entries(out: &mut impl Write, list: &ListState) -> io::Result<()> {
+    let name = printable(&list.name);
+    if list.levels.is_empty() {
+        return list.entries.iter().try_for_each(|entry| writeln!(out, "{name}: {}", printable(&entry.summary())));
+    }
+    writeln!(out, "{name}")?;
+    let width = list.levels.iter().map(|level| level.level.to_string().width()).max().unwrap_or(0);
+    for level in list.levels.iter().rev() {
+        let here = list.entries.iter().filter(|entry| entry.get("level") == Some(&level.level));
+        let less_level = |entry: &harm_engine::Named| {
+            entry
+                .iter()
+                .filter(|(field, _)| *field != "level")
+                .map(|(field, value)| (field.into(), value.clone()))
+                .collect::<harm_engine::Named>()
+        };
+        let mut slots: Vec<String> =
+            here.map(|entry| format!("[{}]", printable(&less_level(entry).summary()))).collect();
+        slots.resize(slots.len().max(level.slots.unwrap_or(0).clamp(0, MOST_BOXES) as usize), "[      ]".into());
+        let label = level.level.to_string();
+        writeln!(out, "{}", format!("  {label}{}  {}", " ".repeat(width - label.width()), slots.join(" ")).trim_end())?;
+    }
+    Ok(())
+}
+
+/// Small values side by side. A flag is a box.
+fn row<'a>(out: &mut impl Write, values: impl Iterator<Item = (&'a str, &'a Value)>) -> io::Result<()> {
+    let mut lines: Vec<String> = vec![];
+    for (name, value) in values {
+        let cell = match value {
+            Value::Flag(on) => format!("{} {name}", if *on { '☑' } else { '☐' }),
+            _ => format!("{name} {value}"),
+        };
+        match lines.last_mut().filter(|line| line.width() + cell.width() + 3 <= WIDTH) {
+            Some(line) => line.extend(["   ", &cell]),
+            None => lines.push(cell),
+        }
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+}
+
+pub fn json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}

@@ -1,0 +1,65 @@
+//! Runs the binary, and finds data files.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub errors: String,
+}
+
+impl Ran {
+    /// Its standard output, once it is known to have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.status, 0, "{}{}", self.out, self.errors);
+        self.out
+    }
+}
+
+/// The repository's top folder.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+/// Runs `harm` in the repository's top folder.
+pub fn harm(arguments: &[&str]) -> Ran {
+    harm_in(&root(), arguments, "")
+}
+
+pub fn harm_in(folder: &Path, arguments: &[&str], input: &str) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_harm"));
+    command.args(arguments).current_dir(folder).env_remove("CLICOLOR_FORCE");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+    std::thread::spawn(move || stdin.write_all(input.as_bytes()));
+    let ran = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: ran.status.code().expect("harm was killed"), out: text(ran.stdout), errors: text(ran.stderr) }
+}
+
+/// The files under `folder` with this extension, as paths from the top folder.
+pub fn files(folder: &str, extension: &str) -> Vec<String> {
+    let entries = walkdir::WalkDir::new(root().join(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
+    let paths =
+        entries.map(|entry| entry.into_path()).filter(|path| path.extension().is_some_and(|own| own == extension));
+    let found: Vec<String> =
+        paths.map(|path| path.strip_prefix(root()).unwrap().to_str().unwrap().replace('\\', "/")).collect();
+    assert!(!found.is_empty(), "no .{extension} files in {folder}");
+    found
+}
+
+/// Compares `text` with the insta snapshot that stands beside the data file at `path`.
+#[track_caller]
+pub fn assert_snapshot_beside(path: &str, text: &str) {
+    let path = root().join(path);
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(path.parent().unwrap());
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.bind(|| insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), text));
+}

@@ -1,0 +1,6 @@
+//! The `harm` binary, run as a user would run it, on the data in `tests/`, `examples/` and `docs/`.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod cases;
+mod harness;
