@@ -28,6 +28,7 @@ impl<F: Fn(&str, &str) -> Result<Source, String>> Loader for F {
 pub struct LoadOptions<'a> {
     pub(crate) loader: Option<&'a dyn Loader>,
     pub(crate) settings: Vec<(String, String)>,
+    pub(crate) stats: Vec<(String, String)>,
     pub(crate) rules: Option<Source>,
     pub(crate) limits: Limits,
 }
@@ -47,6 +48,13 @@ impl<'a> LoadOptions<'a> {
     /// Changes a setting, over any `use` line. `value` is spelt as in a scenario: `3`, `true`, `2h`.
     pub fn set(mut self, setting: impl Into<String>, value: impl ToString) -> Self {
         self.settings.push((setting.into(), value.to_string()));
+        self
+    }
+
+    /// Changes a stat or a starting value on a scenario's `character` lines: on all of them, or on
+    /// one if `stat` is written `name.stat`.
+    pub fn set_stat(mut self, stat: impl Into<String>, value: impl ToString) -> Self {
+        self.stats.push((stat.into(), value.to_string()));
         self
     }
 

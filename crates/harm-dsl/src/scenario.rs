@@ -5,10 +5,10 @@ use std::sync::Arc;
 use crate::{
     Error, LoadOptions, Ruleset, Source, check,
     error::{Checked, Draft, Reported},
-    ir::{Program, Script},
+    ir::{Program, Script, fold},
     load::Reading,
     ron::Item,
-    syntax::{Flow, Line, Parser, Snippet},
+    syntax::{Block, Flow, Line, Named, Parser, Snippet, Statement},
 };
 
 /// What happens to some characters under a ruleset: to be played, tested, sampled or solved.
@@ -87,7 +87,41 @@ impl Reading<'_> {
         }
         let (program, tree) =
             self.checked(ruleset, settings.into_iter().map(|setting| (setting.name, setting.value)).collect())?;
+        for (stat, value) in &self.options.stats {
+            self.change_stat(&mut lines, stat, value)?;
+        }
         let script = check::scenario(&program, &lines, text.span, &mut self.problems);
         Ok((program, tree, script))
+    }
+
+    fn change_stat(&mut self, lines: &mut Block<Line>, stat: &str, value: &str) -> Checked<()> {
+        let (who, stat) = stat.rsplit_once('.').map_or((None, stat), |(who, stat)| (Some(who), stat));
+        let text = format!("character {stat}={value}");
+        let text = Snippet::plain(&text, self.add(Source::new("changed stat", &text))?);
+        let line = Parser { snippet: &text, limits: &self.options.limits, problems: &mut self.problems }.lines().pop();
+        let Some(Flow::Simple(Line::Character(None, changes))) = line.map(|line| line.form) else {
+            return Err(Reported);
+        };
+        if !lines.iter().any(|line| matches!(line.form, Flow::Simple(Line::Character(..)))) {
+            lines.insert(0, Statement { form: Flow::Simple(Line::Character(None, vec![])), span: text.span });
+        }
+        let member = |stat: &Named| stat.member.as_ref().and_then(|member| member.name()).map(|name| name.key.clone());
+        let mut found = false;
+        for line in lines {
+            if let Flow::Simple(Line::Character(name, stats)) = &mut line.form
+                && who.is_none_or(|who| name.as_ref().is_some_and(|name| name.key == fold(who)))
+            {
+                stats
+                    .retain(|own| changes.iter().all(|new| own.name.key != new.name.key || member(own) != member(new)));
+                stats.extend(changes.iter().cloned());
+                found = true;
+            }
+        }
+        let missing = || Draft::new(text.span, format!("no character is called `{}`", who.unwrap_or_default()));
+        if found {
+            Ok(())
+        } else {
+            self.problems.fail(missing().help("write a name from one of the `character` lines"))
+        }
     }
 }

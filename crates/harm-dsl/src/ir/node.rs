@@ -175,6 +175,8 @@ pub enum Reading {
 pub struct Ask {
     pub question: usize,
     pub groups: Vec<OfferGroup>,
+    /// The locals that have names where it is asked, in which best play is described.
+    pub seen: Vec<(String, usize, Type)>,
     pub span: Span,
 }
 

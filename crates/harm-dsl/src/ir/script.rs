@@ -26,6 +26,13 @@ pub struct Statement {
     pub adds: Option<Addition>,
 }
 
+impl Statement {
+    /// Whether it is the measure `rounds`, and nothing more.
+    pub fn is_rounds(&self) -> bool {
+        matches!(&self.node, Node::Line(value, ..) if matches!(**value, Node::Read(super::Place::Global(super::ROUNDS))))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Addition {
     /// The name is empty for a character that has none.

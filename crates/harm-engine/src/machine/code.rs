@@ -183,7 +183,8 @@ pub enum Op {
     Trace {
         trace: u32,
     },
-    /// Equal states are worth merging from here on. At the head of a loop they must be.
+    /// Equal states are worth merging from here on. Before a loop with `Round`s, and at the head of
+    /// any other loop with no count, they must be.
     Merge {
         forced: bool,
     },
@@ -236,6 +237,14 @@ pub struct SheetAt {
     pub lists: ListId,
 }
 
+/// A scenario's last outermost loop, whose rounds are reported.
+#[derive(Clone, Copy, Debug)]
+pub struct LastLoop {
+    pub has_count: bool,
+    pub has_until: bool,
+    pub span: Span,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Code {
     pub ops: Vec<Op>,
@@ -249,6 +258,9 @@ pub struct Code {
     pub positions: Vec<Arc<[(i64, i64)]>>,
     pub rolls: Vec<RollAt>,
     pub asks: Vec<Arc<Ask>>,
+    /// Beside `asks`: where each of the names that it sees is held.
+    pub seen: Vec<Vec<Reg>>,
+    pub last_loop: Option<LastLoop>,
     pub stops: Vec<(Arc<Stop>, Vec<Reg>)>,
     pub traces: Vec<(Says, Vec<Reg>)>,
     /// The most passes of each `Round` loop, if it has a count, and its line.

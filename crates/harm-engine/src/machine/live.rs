@@ -184,9 +184,10 @@ fn keep_reachable(code: &mut Code, needed: &[bool], leads_to: &[u32]) {
     code.sites.retain(|_| for_sites.next() == Some(&true));
 }
 
-/// What is live before each op that `wanted` picks.
+/// What is live before each op that `wanted` picks. With `code.kept` emptied, that is only what
+/// can change the course of play.
 pub fn liveness(code: &Code, wanted: impl Fn(usize) -> bool) -> FxHashMap<usize, Live> {
-    let (mut analysis, mut found) = (Analysis::of(code, false, true), FxHashMap::default());
+    let (mut analysis, mut found) = (Analysis::of(code, false, !code.kept.0.is_empty()), FxHashMap::default());
     let variables: Vec<Reg> = (0..code.image.len() as Reg).filter(|reg| !code.is_constant[*reg as usize]).collect();
     analysis.sweep(|analysis, at, live| {
         if wanted(at) {

@@ -10,7 +10,7 @@ mod fault;
 mod live;
 mod run;
 
-pub use code::{Code, ListId, Op, Reg, Says, SheetAt, Site};
+pub use code::{Code, LastLoop, ListId, Op, Reg, Says, SheetAt, Site};
 pub use compile::{Purpose, compile_node, compile_scenario};
 pub use dice::{Dice, Throw};
 pub use fault::{Fault, Speller};

@@ -77,8 +77,14 @@ impl<'a> Checker<'a> {
                 described.push(each.described);
             }
             offers.extend(options.iter().any(|option| option.value.field("rank").is_some()).then_some(Node::Rank));
-            let ask =
-                Node::Ask(Arc::new(Ask { question: this.question(question)?, groups: described, span: name.span }));
+            let seen = this.frame.bindings.iter().filter_map(|name| Some((name.name.clone(), name.local, name.ty?)));
+            let seen = seen.collect();
+            let ask = Node::Ask(Arc::new(Ask {
+                question: this.question(question)?,
+                groups: described,
+                seen,
+                span: name.span,
+            }));
             let take = vec![
                 Node::set(row, ask),
                 Node::set(group, cell(OFFER_GROUP)),

@@ -8,7 +8,10 @@ use harm_dsl::ir::{
 };
 
 use super::{
-    super::{ListId, Op, Reg, Says, code::RollAt},
+    super::{
+        ListId, Op, Reg, Says,
+        code::{LastLoop, RollAt},
+    },
     Compiler, Label, Operand, Purpose,
 };
 
@@ -91,6 +94,8 @@ impl<'a> Compiler<'a> {
     pub(super) fn ask(&mut self, asked: &Arc<Ask>) -> Operand {
         let (ask, to, offers) = (self.code.asks.len() as u32, self.temp(), self.list(ListRef::Offers));
         self.code.asks.push(asked.clone());
+        let seen = asked.seen.iter().map(|(_, local, _)| self.reg(Operand::Reg(self.locals[*local]))).collect();
+        self.code.seen.push(seen);
         let answered = self.answer(Some(asked.question), |this, row, span| {
             this.assign(to, row);
             let row = this.reg(row);
@@ -176,28 +181,34 @@ impl<'a> Compiler<'a> {
             _ => None,
         };
         let passes = if repeat.outermost { self.global(ROUNDS) } else { self.temp() };
-        let own_tally = self.tally.filter(|_| repeat.outermost);
-        let hands_over = driver_counts.is_some() && self.last_loop == Some(repeat.span);
+        let is_last = self.last_loop == Some(repeat.span);
+        let (own_tally, hands_over) = (self.tally.filter(|_| repeat.outermost), driver_counts.is_some() && is_last);
+        let stopped_at = self.stopped_at.filter(|_| is_last && !hands_over);
         self.assign(passes, Operand::Const(0));
         own_tally.into_iter().for_each(|tally| self.assign(tally, Operand::Const(if hands_over { ABSENT } else { 0 })));
+        if is_last {
+            self.code.last_loop = Some(LastLoop {
+                has_count: count.is_some(),
+                has_until: repeat.until.constant() != Some(0),
+                span: repeat.span,
+            });
+        }
+        if driver_counts.is_some() {
+            self.emit(Op::Merge { forced: true });
+        }
         self.facts.iter_mut().for_each(|facts| facts.forget(|reg| reg == passes));
+        let (mut stopped, mut end) = (Label::default(), Label::default());
         self.in_loop(whole, repeat.span, |this| {
-            this.with_exit(|this, exit| this.test(&repeat.until, true, exit));
+            this.test(&repeat.until, true, &mut stopped);
             match (driver_counts, count) {
                 (Some(most), _) => {
                     let round = Op::Round { index: this.code.rounds.len() as u32, target: 0 };
                     this.code.rounds.push((most, repeat.span));
-                    this.with_exit(|this, exit| {
-                        this.jump_with(exit, round, this.facts.clone().filter(|_| most.is_some()))
-                    });
+                    this.jump_with(&mut end, round, this.facts.clone().filter(|_| most.is_some()));
                 }
-                (None, Some(count)) => {
-                    this.with_exit(|this, exit| this.jump_if(BinOp::Ge, Operand::Reg(passes), count, true, exit))
-                }
+                (None, Some(count)) => this.jump_if(BinOp::Ge, Operand::Reg(passes), count, true, &mut end),
+                (None, None) if this.stopped_at.is_some() => this.emit(Op::Merge { forced: true }),
                 (None, None) => {}
-            }
-            if driver_counts.is_none() && matches!(this.purpose, Purpose::Solve { .. }) {
-                this.emit(Op::Merge { forced: true });
             }
             let next = this.math(BinOp::Add, Operand::Reg(passes), Operand::Const(1), repeat.span);
             this.assign(passes, next);
@@ -205,5 +216,8 @@ impl<'a> Compiler<'a> {
             this.release(this.temps_used);
             this.step(&repeat.body);
         });
+        self.place(stopped);
+        stopped_at.into_iter().for_each(|stopped_at| self.assign(stopped_at, Operand::Reg(passes)));
+        self.place(end);
     }
 }

@@ -8,7 +8,7 @@ mod nodes;
 
 use harm_dsl::{
     Error,
-    ir::{ABSENT, Answers, Draft, ListRef, Node, Place, Program, ROUNDS, Script, Span},
+    ir::{ABSENT, Answers, Draft, ListRef, Node, Program, ROUNDS, Script, Span},
 };
 use rustc_hash::FxHashMap;
 
@@ -55,6 +55,8 @@ struct Compiler<'a> {
     line_locals: Vec<Reg>,
     /// For `measure rounds` when solving: the count, or absent where the driver kept it.
     tally: Option<Reg>,
+    /// The rounds after which the last loop's `until` stopped it, or -1. Only for a whole scenario.
+    stopped_at: Option<Reg>,
     last_loop: Option<Span>,
 }
 
@@ -75,7 +77,8 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
     code
 }
 
-/// Code for a whole scenario, from empty sheets to its measures.
+/// Code for a whole scenario, from empty sheets to its measures. One more output follows
+/// theirs: the rounds after which the last loop's `until` stopped it, or -1.
 pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) -> Result<Code, Error> {
     let mut compiler = Compiler::new(program, purpose);
     script.statements.iter().for_each(|statement| last_loop(&statement.node, &mut compiler.last_loop));
@@ -83,7 +86,9 @@ pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) ->
         let reg = compiler.global(global);
         compiler.assign(reg, Operand::Const(if global == ROUNDS { 0 } else { ABSENT }));
     }
-    let tally = compiler.fresh(0);
+    let (tally, stopped_at) = (compiler.fresh(0), compiler.fresh(0));
+    compiler.assign(stopped_at, Operand::Const(-1));
+    compiler.stopped_at = Some(stopped_at);
     compiler.assign(tally, Operand::Const(0));
     compiler.tally = matches!(purpose, Purpose::Solve { .. }).then_some(tally);
     let (most, mut size) = (program.limits.rule_size.saturating_mul(5), 0);
@@ -93,11 +98,7 @@ pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) ->
         compiler.temps_used = 0;
         compiler.locals = compiler.temps(statement.locals);
         match (&statement.node, compiler.tally) {
-            (Node::Line(value, ..), Some(tally))
-                if is_measure && matches!(**value, Node::Read(Place::Global(ROUNDS))) =>
-            {
-                compiler.code.outputs.push(tally)
-            }
+            (_, Some(tally)) if is_measure && statement.is_rounds() => compiler.code.outputs.push(tally),
             (node, _) if is_measure => compiler.output(node),
             (node, _) => compiler.step(node),
         }
@@ -116,6 +117,7 @@ pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) ->
             return Err(draft.help("write what repeats as a `repeat`").into_error(&script.sources));
         }
     }
+    compiler.code.outputs.push(stopped_at);
     let mut code = compiler.finish();
     live::prune(&mut code, false);
     Ok(code)
@@ -151,6 +153,7 @@ impl<'a> Compiler<'a> {
             answers: vec![],
             line_locals: vec![],
             tally: None,
+            stopped_at: None,
             last_loop: None,
         }
     }

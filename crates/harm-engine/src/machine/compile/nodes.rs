@@ -347,7 +347,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub(super) fn with_exit(&mut self, jump: impl FnOnce(&mut Self, &mut Label)) {
+    fn with_exit(&mut self, jump: impl FnOnce(&mut Self, &mut Label)) {
         if let Some((head, mut exit)) = self.loops.pop() {
             jump(self, &mut exit);
             self.loops.push((head, exit));

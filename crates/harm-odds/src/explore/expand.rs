@@ -1,0 +1,330 @@
+//! The states that follow one state: the machine is run with every result of each roll in turn.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use harm_dsl::{Error, ir::OFFER_WIDTH};
+use harm_engine::machine::{Code, Fault, Machine, Op, Pause};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Model, States,
+    outcomes::{self, Outcomes},
+};
+use crate::weight::{Budget, Spent, Weight};
+
+/// Once there are this many ways through a stretch of rolls, they are merged before the next roll.
+const WAYS_BEFORE_MERGING: usize = 64;
+/// A stretch with more ways than this is followed roll by roll, and merged on the way.
+const WAYS_IN_A_STRETCH: usize = 50_000;
+
+/// Why exploring stopped.
+pub(crate) enum Interrupt {
+    Spent,
+    /// One way through takes too many steps.
+    Endless(Error),
+}
+
+impl From<Spent> for Interrupt {
+    fn from(_: Spent) -> Self {
+        Self::Spent
+    }
+}
+
+/// One roll, pick or choice on a way through: its op, and what it came to.
+#[derive(Clone)]
+pub(crate) struct Draw {
+    pub at: usize,
+    pub result: Vec<i64>,
+}
+
+pub(crate) struct Expander<'a, W> {
+    model: &'a Model<'a>,
+    pub machine: Machine,
+    pub budget: Budget,
+    /// What follows the latest state. Under a choice, `next` is one state for each option.
+    pub found: States,
+    pub next: Vec<(u32, W)>,
+    pub remainder: f64,
+    /// If set, it is given the first way to each found state, and the machine at each fault.
+    pub ways: Option<Vec<(Vec<Draw>, Option<(Fault, Machine)>)>>,
+    draws: Vec<Draw>,
+    rolls: FxHashMap<(usize, [i64; 3]), Arc<Outcomes<W>>>,
+    stretches: FxHashMap<usize, Option<Arc<Outcomes<W>>>>,
+    /// A copy of the code, in which a stretch's end can be made a stop.
+    patched: Option<Code>,
+    saved: Vec<i64>,
+    values: Vec<i64>,
+    bytes: Vec<u8>,
+}
+
+impl<'a, W: Weight> Expander<'a, W> {
+    pub fn new(model: &'a Model<'a>, budget: Budget) -> Self {
+        Self {
+            model,
+            machine: Machine::new(&model.code),
+            budget,
+            found: States::default(),
+            next: vec![],
+            remainder: 0.0,
+            ways: None,
+            draws: vec![],
+            rolls: FxHashMap::default(),
+            stretches: FxHashMap::default(),
+            patched: None,
+            saved: vec![],
+            values: vec![],
+            bytes: vec![],
+        }
+    }
+
+    /// The machine's state, packed.
+    pub fn state(&mut self) -> &[u8] {
+        self.bytes.clear();
+        self.model.pack(&self.machine, false, &mut self.values, &mut self.bytes);
+        &self.bytes
+    }
+
+    /// The state in which a loop's rounds run out, from one in which another would begin.
+    pub fn run_out(&mut self, state: &[u8], target: usize) -> &[u8] {
+        self.model.unpack(state, &mut self.machine);
+        self.machine.at = target;
+        self.state()
+    }
+
+    pub fn expand(&mut self, state: &[u8]) -> Result<(), Interrupt> {
+        let code = &self.model.code;
+        self.model.unpack(state, &mut self.machine);
+        self.found.clear();
+        self.next.clear();
+        self.ways.iter_mut().for_each(Vec::clear);
+        self.remainder = 0.0;
+        let at = self.machine.at;
+        match code.ops[at] {
+            Op::Ask { offers, .. } if self.model.chooser(at).is_some() => {
+                for row in 0..self.machine.lists[offers as usize].len() / OFFER_WIDTH {
+                    self.machine.at = at;
+                    self.machine.resume(code, row as i64);
+                    self.draws.push(Draw { at, result: vec![row as i64] });
+                    let number = self.note(None)?;
+                    self.draws.pop();
+                    self.next.push((number, W::whole(1)));
+                }
+                return Ok(());
+            }
+            Op::Round { .. } | Op::Merge { .. } => self.machine.at += 1,
+            _ => {}
+        }
+        self.follow(&W::whole(1), 1)
+    }
+
+    /// Numbers the machine's state among those found.
+    fn note(&mut self, fault: Option<Fault>) -> Result<u32, Spent> {
+        self.bytes.clear();
+        self.model.pack(&self.machine, fault.is_some(), &mut self.values, &mut self.bytes);
+        self.budget.spend(40 + 2 * self.bytes.len() as u64)?;
+        let (number, is_new) = self.found.number(&self.bytes);
+        if is_new {
+            self.budget.holds(self.found.size() * 4)?;
+            self.ways
+                .iter_mut()
+                .for_each(|ways| ways.push((self.draws.clone(), fault.map(|fault| (fault, self.machine.clone())))));
+        }
+        Ok(number)
+    }
+
+    fn arrive(&mut self, chance: &W, fault: Option<Fault>) -> Result<(), Interrupt> {
+        let number = self.note(fault)?;
+        match self.next.get_mut(number as usize) {
+            Some((_, known)) => known.add(chance),
+            None => self.next.push((number, chance.clone())),
+        }
+        Ok(self.budget.spend(2 * chance.cost())?)
+    }
+
+    /// Runs on from where the machine stands, which is one of `ways` ways from the state.
+    fn follow(&mut self, chance: &W, ways: usize) -> Result<(), Interrupt> {
+        let (model, mut may_merge) = (self.model, ways > WAYS_BEFORE_MERGING);
+        let (code, steps) = (&model.code, i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX));
+        let fuel = steps.min(self.budget.work / 2);
+        let (from, draws) = (self.machine.at, self.draws.len());
+        self.machine.start(code, from, fuel);
+        let ended = loop {
+            match self.machine.run(code, None) {
+                Pause::Halt | Pause::Driver(Op::Round { .. } | Op::Merge { forced: true }) => break Ok(None),
+                Pause::Fault(Fault::Steps) if fuel < steps => return Err(Interrupt::Spent),
+                Pause::Fault(fault @ (Fault::Steps | Fault::EventSteps)) => {
+                    return Err(Interrupt::Endless(
+                        model.spelling(|speller| speller.error(code, &self.machine, fault)),
+                    ));
+                }
+                Pause::Fault(fault) => break Ok(Some(fault)),
+                Pause::Driver(Op::Merge { .. }) => may_merge |= ways > 1,
+                Pause::Driver(Op::Ask { offers, .. }) => {
+                    if model.chooser(self.machine.at).is_some()
+                        && self.machine.lists[offers as usize].len() > OFFER_WIDTH
+                    {
+                        break Ok(None);
+                    }
+                }
+                Pause::Driver(_) if may_merge => break Ok(None),
+                Pause::Driver(_) => match self.outcomes()? {
+                    (outcomes, is_stretch) if outcomes.each.len() > 1 => break Err((outcomes, is_stretch)),
+                    (outcomes, is_stretch) => match self.take(self.machine.at, &outcomes.each[0].0, is_stretch) {
+                        Ok(()) => continue,
+                        Err(fault) => break Ok(Some(fault)),
+                    },
+                },
+            }
+            self.machine.resume(code, 0);
+        };
+        self.budget.spend(2 * ((fuel - self.machine.fuel) as u64 + self.machine.at.abs_diff(from) as u64))?;
+        match ended {
+            Ok(fault) => self.arrive(chance, fault)?,
+            Err((outcomes, is_stretch)) => self.branch(&outcomes, is_stretch, chance, ways)?,
+        }
+        self.draws.truncate(draws);
+        Ok(())
+    }
+
+    fn branch(&mut self, outcomes: &Outcomes<W>, is_stretch: bool, chance: &W, ways: usize) -> Result<(), Interrupt> {
+        let (at, mark, draws) = (self.machine.at, self.saved.len(), self.draws.len());
+        let live = &self.model.shape(at).live;
+        self.saved.extend(live.regs.iter().map(|reg| self.machine.memory[*reg as usize]));
+        let lists: Vec<Vec<i64>> = live.lists.iter().map(|list| self.machine.lists[*list as usize].clone()).collect();
+        self.remainder += outcomes.remainder * chance.float();
+        for (result, own) in &outcomes.each {
+            live.regs
+                .iter()
+                .zip(&self.saved[mark..])
+                .for_each(|(reg, value)| self.machine.memory[*reg as usize] = *value);
+            live.lists
+                .iter()
+                .zip(&lists)
+                .for_each(|(list, cells)| self.machine.lists[*list as usize].clone_from(cells));
+            match self.take(at, result, is_stretch) {
+                Ok(()) => self.follow(&chance.times(own), ways * outcomes.each.len())?,
+                Err(fault) => self.arrive(&chance.times(own), Some(fault))?,
+            }
+            self.draws.truncate(draws);
+        }
+        self.saved.truncate(mark);
+        Ok(())
+    }
+
+    /// Gives the roll at `at`, or the stretch that starts there, one of its results.
+    #[inline]
+    fn take(&mut self, at: usize, result: &[i64], is_stretch: bool) -> Result<(), Fault> {
+        if self.ways.is_some() {
+            self.draws.push(Draw { at, result: result.into() });
+        }
+        match &self.model.shape(at).stretch {
+            Some((end, sets)) if is_stretch => {
+                sets.iter().zip(result).for_each(|(reg, value)| self.machine.memory[*reg as usize] = *value);
+                self.machine.at = *end;
+                Ok(())
+            }
+            _ => land(&self.model.code, &mut self.machine, at, result),
+        }
+    }
+
+    /// The results of the stretch that starts here, if there is one, and else of the roll alone.
+    fn outcomes(&mut self) -> Result<(Arc<Outcomes<W>>, bool), Spent> {
+        let at = self.machine.at;
+        if self.model.shape(at).stretch.is_some() {
+            if !self.stretches.contains_key(&at) {
+                let outcomes = self.stretch(at)?;
+                self.stretches.insert(at, outcomes.map(Arc::new));
+            }
+            if let Some(outcomes) = &self.stretches[&at] {
+                return Ok((outcomes.clone(), true));
+            }
+        }
+        let machine = std::mem::take(&mut self.machine);
+        let outcomes = self.roll(&machine);
+        self.machine = machine;
+        Ok((outcomes?, false))
+    }
+
+    fn roll(&mut self, machine: &Machine) -> Result<Arc<Outcomes<W>>, Spent> {
+        let code = &self.model.code;
+        let (key, first) = match code.ops[machine.at] {
+            Op::Roll { roll, .. } => {
+                ((machine.at, code.rolls[roll as usize].numbers.map(|reg| machine.memory[reg as usize])), None)
+            }
+            Op::Die { sides, .. } => ((machine.at, [sides.into(), 0, 0]), Some(1)),
+            Op::Uniform { count, .. } => ((machine.at, [machine.memory[count as usize], 0, 0]), Some(0)),
+            _ => return Err(Spent),
+        };
+        if let Some(known) = self.rolls.get(&key) {
+            return Ok(known.clone());
+        }
+        let outcomes = match (code.ops[machine.at], first) {
+            (Op::Roll { roll, .. }, _) => outcomes::of_throw(&machine.throw(code, roll), &mut self.budget)?,
+            (_, first) => {
+                self.budget.holds(key.1[0] as usize * 100)?;
+                Outcomes {
+                    each: (0..key.1[0]).map(|at| (vec![first.unwrap_or(0) + at], W::one_in(key.1[0]))).collect(),
+                    remainder: 0.0,
+                }
+            }
+        };
+        self.budget.bytes =
+            self.budget.bytes.saturating_sub(outcomes.each.iter().map(|(result, _)| 64 + result.len() * 8).sum());
+        Ok(self.rolls.entry(key).or_insert(Arc::new(outcomes)).clone())
+    }
+
+    /// `None` if the stretch has too many ways through it, or one that meets a fault.
+    fn stretch(&mut self, at: usize) -> Result<Option<Outcomes<W>>, Spent> {
+        let Some((end, sets)) = &self.model.shape(at).stretch else { return Ok(None) };
+        let mut code = self.patched.take().unwrap_or_else(|| self.model.code.clone());
+        let own = std::mem::replace(&mut code.ops[*end], Op::Halt);
+        let (mut results, mut remainder, mut ways) = (BTreeMap::new(), 0.0, 0);
+        let mut waiting = vec![(self.machine.clone(), W::whole(1))];
+        let is_whole = loop {
+            let Some((mut machine, chance)) = waiting.pop() else { break true };
+            self.budget.spend(200 + machine.memory.len() as u64)?;
+            match machine.run(&code, None) {
+                Pause::Halt => results
+                    .entry(sets.iter().map(|reg| machine.memory[*reg as usize]).collect())
+                    .or_insert_with(W::zero)
+                    .add(&chance),
+                Pause::Fault(_) => break false,
+                Pause::Driver(_) => {
+                    let outcomes = self.roll(&machine)?;
+                    (ways, remainder) = (ways + outcomes.each.len(), remainder + outcomes.remainder * chance.float());
+                    let each = |(result, own): &(Vec<i64>, W)| {
+                        let mut next = machine.clone();
+                        land(&code, &mut next, machine.at, result).ok().map(|()| (next, chance.times(own)))
+                    };
+                    let fits = ways <= WAYS_IN_A_STRETCH
+                        && self.budget.holds(outcomes.each.len() * machine.memory.len() * 32).is_ok();
+                    let Some(next) = fits.then(|| outcomes.each.iter().map(each).collect::<Option<Vec<_>>>()).flatten()
+                    else {
+                        break false;
+                    };
+                    waiting.extend(next);
+                }
+            }
+        };
+        code.ops[*end] = own;
+        self.patched = Some(code);
+        Ok(is_whole.then(|| Outcomes { each: results.into_iter().collect(), remainder }))
+    }
+}
+
+/// Finishes the roll or pick at `at` with this result.
+#[inline]
+fn land(code: &Code, machine: &mut Machine, at: usize, result: &[i64]) -> Result<(), Fault> {
+    machine.at = at;
+    match code.ops[at] {
+        Op::Roll { roll, .. } if code.rolls[roll as usize].pool.is_some() => {
+            machine.faces.clear();
+            machine.faces.extend(result);
+            machine.land(code, roll)
+        }
+        _ => {
+            machine.resume(code, result[0]);
+            Ok(())
+        }
+    }
+}

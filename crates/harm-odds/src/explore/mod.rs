@@ -1,0 +1,13 @@
+//! From a scenario's code to a graph of states and the chances between them.
+
+mod expand;
+mod graph;
+mod model;
+mod outcomes;
+mod states;
+mod symmetry;
+
+pub(crate) use expand::{Draw, Expander, Interrupt};
+pub(crate) use graph::{Graph, Kind, Stage};
+pub(crate) use model::{Feature, Model, Shortcuts};
+pub(crate) use states::{Place, States};

@@ -1,0 +1,199 @@
+//! A scenario's code, with what is known of it before any state is explored.
+
+use harm_dsl::{
+    Owner, Scenario,
+    ir::{BinOp, Program, ROUNDS, Script, Type},
+};
+use harm_engine::machine::{Code, Live, Op, Reg, Speller, liveness};
+use rustc_hash::FxHashMap;
+
+use super::symmetry;
+
+/// What a state holds at one op.
+#[derive(Default)]
+pub(crate) struct Shape {
+    pub live: Live,
+    /// Runs of `live.regs` whose order does not matter.
+    pub alike: Vec<std::ops::Range<usize>>,
+    /// Places in `live.regs` where every value from this one up behaves the same.
+    pub caps: Vec<(usize, i64)>,
+    /// If a roll here starts a stretch of code that reads no state: where that ends, and what it sets.
+    pub stretch: Option<(usize, Vec<Reg>)>,
+}
+
+/// Whether states that behave alike are merged. They then no longer match one way of playing.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shortcuts {
+    Taken,
+    None,
+}
+
+pub(crate) struct Model<'a> {
+    pub program: &'a Program,
+    pub script: &'a Script,
+    pub code: Code,
+    /// Whose choices branch. The others take their first option.
+    pub choosers: Vec<Owner>,
+    shape_at: Vec<u32>,
+    shapes: Vec<Shape>,
+}
+
+/// Something about a state that has a name in the game.
+pub(crate) struct Feature {
+    pub name: String,
+    pub ty: Type,
+    pub reg: Reg,
+}
+
+pub(super) fn is_chance(op: Op) -> bool {
+    matches!(op, Op::Roll { .. } | Op::Die { .. } | Op::Uniform { .. })
+}
+
+impl<'a> Model<'a> {
+    pub fn new(scenario: &'a Scenario, code: Code, choosers: Vec<Owner>, shortcuts: Shortcuts) -> Self {
+        let (program, script) = (scenario.ruleset().program(), scenario.script());
+        let mut model = Self { program, script, code, choosers, shape_at: vec![], shapes: vec![] };
+        let (ops, mut holds_states) = (&model.code.ops, vec![false; model.code.ops.len()]);
+        holds_states[0] = true;
+        for (at, &op) in ops.iter().enumerate() {
+            holds_states[at] |= is_chance(op) || matches!(op, Op::Merge { forced: true } | Op::Round { .. } | Op::Halt);
+            match op {
+                Op::Round { target, .. } => holds_states[target as usize] = true,
+                Op::Ask { .. } if model.chooser(at).is_some() => holds_states[at..=at + 1].fill(true),
+                _ => {}
+            }
+        }
+        let mut live = liveness(&model.code, |at| holds_states[at]);
+        let has_choices = (0..ops.len()).any(|at| model.chooser(at).is_some());
+        // Best play is described by the members' own names, so they must not be shuffled.
+        let mut alike = if shortcuts == Shortcuts::Taken && !has_choices {
+            symmetry::find(&model.code, &live)
+        } else {
+            FxHashMap::default()
+        };
+        let cap = rounds_cap(&model.code);
+        let mut stretches: FxHashMap<usize, usize> = FxHashMap::default();
+        for at in (0..ops.len()).filter(|at| shortcuts == Shortcuts::Taken && is_chance(ops[*at])) {
+            stretches.extend(stretch(&model.code, at, &live[&at]).map(|end| (at, end)));
+        }
+        let ends: rustc_hash::FxHashSet<usize> = stretches.values().copied().collect();
+        let after = liveness(&model.code, |at| ends.contains(&at));
+        let (mut shape_at, mut shapes) = (vec![0; ops.len()], vec![]);
+        for at in (0..ops.len()).filter(|at| holds_states[*at]) {
+            let live = live.remove(&at).unwrap_or_default();
+            let place = |reg: Reg| live.regs.binary_search(&reg).ok();
+            let sets = |end: usize| {
+                after[&end]
+                    .regs
+                    .iter()
+                    .copied()
+                    .filter(|reg| ops[at..end].iter().any(|op| op.sets() == Some(*reg)))
+                    .collect()
+            };
+            shape_at[at] = shapes.len() as u32;
+            shapes.push(Shape {
+                alike: alike.remove(&at).unwrap_or_default(),
+                caps: cap.iter().filter_map(|(reg, cap)| Some((place(*reg)?, *cap))).collect(),
+                stretch: stretches.get(&at).map(|end| (*end, sets(*end))),
+                live,
+            });
+        }
+        (model.shape_at, model.shapes) = (shape_at, shapes);
+        model
+    }
+
+    #[inline]
+    pub fn shape(&self, at: usize) -> &Shape {
+        &self.shapes[self.shape_at[at] as usize]
+    }
+
+    /// Who makes the choice at this op, if it is one that branches.
+    pub fn chooser(&self, at: usize) -> Option<Owner> {
+        let Op::Ask { ask, .. } = self.code.ops[at] else { return None };
+        self.program.questions[self.code.asks[ask as usize].question]
+            .owner
+            .filter(|owner| self.choosers.contains(owner))
+    }
+
+    pub fn spelling<T>(&self, spell: impl FnOnce(Speller<'_>) -> T) -> T {
+        spell(Speller {
+            program: self.program,
+            sources: &self.script.sources,
+            spell: &|key| self.script.texts.get(&key).cloned(),
+        })
+    }
+
+    pub fn character_name(&self, who: usize) -> &str {
+        let names = self.script.statements.iter().filter_map(|statement| match &statement.adds {
+            Some(harm_dsl::ir::Addition::Character(name)) => Some(name.as_str()),
+            _ => None,
+        });
+        names.into_iter().nth(who).unwrap_or_default()
+    }
+
+    /// The stats and tracks that a state at this op holds, and the round.
+    pub fn features(&self, at: usize) -> Vec<Feature> {
+        let mut features = vec![];
+        for sheet in &self.code.sheets {
+            let owner =
+                if self.code.sheets.len() > 1 { format!("{}.", self.character_name(sheet.who)) } else { String::new() };
+            for (slot, (field, member)) in self.program.field_members().enumerate() {
+                features.push(Feature {
+                    name: format!("{owner}{}", self.program.slot_name(field, member)),
+                    ty: field.ty,
+                    reg: sheet.slots + slot as Reg,
+                });
+            }
+        }
+        features.extend(rounds(&self.code).map(|reg| Feature { name: "the round".into(), ty: Type::Number, reg }));
+        features.retain(|feature| self.shape(at).live.regs.contains(&feature.reg));
+        features
+    }
+}
+
+fn rounds(code: &Code) -> Option<Reg> {
+    code.globals.iter().find(|(global, _)| *global == ROUNDS).map(|(_, reg)| *reg)
+}
+
+/// If `rounds` is only counted up and compared with constants, all its values past the largest of
+/// them are as one. That makes `measure rounds <= 5` finite.
+fn rounds_cap(code: &Code) -> Option<(Reg, i64)> {
+    let (reg, mut cap) = (rounds(code)?, 0);
+    let constant = |other: Reg| code.is_constant[other as usize].then(|| code.image[other as usize]);
+    for &op in &code.ops {
+        let mut reads = false;
+        code.reads(op, |read| reads |= read == reg);
+        let (a, b) = match op {
+            _ if !reads => continue,
+            Op::Add { to, b, .. } if to == reg && constant(b) == Some(1) => continue,
+            Op::JumpEq { a, b, .. } | Op::JumpNe { a, b, .. } | Op::JumpLt { a, b, .. } | Op::JumpLe { a, b, .. } => {
+                (a, b)
+            }
+            Op::Math { op, a, b, .. } if BinOp::compares(op) => (a, b),
+            _ => return None,
+        };
+        cap = constant(if a == reg { b } else { a })?.saturating_add(1).max(cap);
+    }
+    Some((reg, cap))
+}
+
+/// The end of the longest run of ops from the roll at `start` that touches nothing in `live`. Its
+/// outcomes are the same in every state, so they are worked out once.
+fn stretch(code: &Code, start: usize, live: &Live) -> Option<usize> {
+    const LONGEST: usize = 200;
+    let (mut end, mut reach) = (None, 0);
+    for (at, &op) in code.ops.iter().enumerate().skip(start).take(LONGEST) {
+        let mut touches = op.sets().is_some_and(|reg| live.regs.contains(&reg));
+        code.reads(op, |reg| touches |= live.regs.contains(&reg));
+        let is_plain = op.sets().is_some() && !matches!(op, Op::Ask { .. } | Op::Given { .. })
+            || op.jumps_to().is_some() && !matches!(op, Op::Again { .. } | Op::Round { .. });
+        if touches || !is_plain || !code.lists_read(&op).is_empty() || code.list_written(op).is_some() {
+            break;
+        }
+        reach = op.jumps_to().unwrap_or(0).max(reach);
+        if reach <= at + 1 && at > start {
+            end = Some(at + 1);
+        }
+    }
+    end
+}

@@ -1,0 +1,157 @@
+//! What to ask for, and why there may be no answer.
+
+use std::fmt;
+
+use harm_dsl::Error;
+
+/// How the GM chooses under best play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gm {
+    /// Always the first option offered.
+    #[default]
+    First,
+    /// With the player.
+    Kind,
+    /// Against the player.
+    Harsh,
+}
+
+/// Options for [`solve`](crate::solve).
+#[derive(Clone, Debug)]
+pub struct Solving {
+    pub(crate) megabytes: u64,
+    pub(crate) horizon: usize,
+    pub(crate) fractions: bool,
+    /// The measure, and whether to make it large.
+    pub(crate) goal: Option<(String, bool)>,
+    pub(crate) gm: Gm,
+}
+
+impl Default for Solving {
+    fn default() -> Self {
+        Self { megabytes: 2_000, horizon: 100, fractions: false, goal: None, gm: Gm::First }
+    }
+}
+
+impl Solving {
+    /// Each unanswered choice takes its first option, within 2,000 MB and a horizon of 100 rounds.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives up past this much memory, or past an amount of work in proportion to it.
+    pub fn memory_limit(mut self, megabytes: u64) -> Self {
+        self.megabytes = megabytes;
+        self
+    }
+
+    /// How many rounds of a loop are reported one by one.
+    pub fn horizon(mut self, rounds: usize) -> Self {
+        self.horizon = rounds;
+        self
+    }
+
+    /// Also gives each mean as a true fraction.
+    #[cfg(feature = "fractions")]
+    pub fn fractions(mut self, on: bool) -> Self {
+        self.fractions = on;
+        self
+    }
+
+    /// Makes the player's unanswered choices so that this measure's mean is least.
+    pub fn minimize(mut self, measure: impl Into<String>) -> Self {
+        self.goal = Some((measure.into(), false));
+        self
+    }
+
+    /// Makes the player's unanswered choices so that this measure's mean is greatest.
+    pub fn maximize(mut self, measure: impl Into<String>) -> Self {
+        self.goal = Some((measure.into(), true));
+        self
+    }
+
+    /// How the GM chooses, when there is a measure to minimize or maximize.
+    pub fn gm(mut self, gm: Gm) -> Self {
+        self.gm = gm;
+        self
+    }
+}
+
+/// Options for [`sample`](crate::sample).
+#[derive(Clone)]
+pub struct Sampling<'a> {
+    pub(crate) trials: u64,
+    pub(crate) seed: u64,
+    pub(crate) horizon: usize,
+    pub(crate) progress: Option<&'a (dyn Fn(u64) + Sync)>,
+}
+
+impl Default for Sampling<'_> {
+    fn default() -> Self {
+        Self { trials: 100_000, seed: 0, horizon: 100, progress: None }
+    }
+}
+
+impl<'a> Sampling<'a> {
+    /// 100,000 trials from seed 0, with a horizon of 100 rounds.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many times to play the scenario.
+    pub fn trials(mut self, trials: u64) -> Self {
+        self.trials = trials;
+        self
+    }
+
+    /// A seed gives the same report on any number of threads.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// How many rounds of a loop are reported one by one.
+    pub fn horizon(mut self, rounds: usize) -> Self {
+        self.horizon = rounds;
+        self
+    }
+
+    /// Calls `report` now and then with the number of trials done so far.
+    pub fn progress(mut self, report: &'a (dyn Fn(u64) + Sync)) -> Self {
+        self.progress = Some(report);
+        self
+    }
+}
+
+/// Why there is no report.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Unsolved {
+    /// There are too many states to solve exactly. Sampling may still work.
+    TooLarge(Error),
+    /// An `expect` can fail, an event can be refused, or something else is wrong.
+    Failed(Error),
+}
+
+impl From<Unsolved> for Error {
+    fn from(unsolved: Unsolved) -> Self {
+        let (Unsolved::TooLarge(error) | Unsolved::Failed(error)) = unsolved;
+        error
+    }
+}
+
+impl fmt::Display for Unsolved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::TooLarge(error) | Self::Failed(error)) = self;
+        error.fmt(f)
+    }
+}
+
+impl fmt::Debug for Unsolved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Unsolved {}

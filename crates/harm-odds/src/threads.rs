@@ -1,0 +1,19 @@
+//! Sharing work out, with or without threads.
+
+/// How many workers are worth having.
+pub(crate) fn count() -> usize {
+    #[cfg(feature = "threads")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "threads"))]
+    1
+}
+
+/// Runs `work` on each worker, with its place among them.
+pub(crate) fn each<T: Send>(workers: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+    #[cfg(feature = "threads")]
+    if workers.len() > 1 {
+        use rayon::prelude::*;
+        return workers.par_iter_mut().enumerate().for_each(|(at, worker)| work(at, worker));
+    }
+    workers.iter_mut().enumerate().for_each(|(at, worker)| work(at, worker));
+}
