@@ -12,6 +12,9 @@ pub enum Failure {
     Problems(Error),
     /// A failed check, with the steps of the last thing that happened.
     Traced(Error, Vec<Step>),
+    /// With what to show under it.
+    Detailed(Error, String),
+    Both(Box<[Failure; 2]>),
     /// Something that has no place in a file.
     Plain(String),
     Output(io::Error),
@@ -40,6 +43,12 @@ impl Failure {
                 }
                 return status;
             }
+            Self::Detailed(error, details) => {
+                let status = Self::Problems(error).show();
+                _ = writeln!(anstream::stderr(), "{details}");
+                return status;
+            }
+            Self::Both(both) => return both.map(Self::show).into_iter().fold(0, u8::max),
             Self::Shown(status) => return status,
             // Whoever was reading has seen all that they wanted.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
@@ -78,6 +87,12 @@ pub fn show_problems(problems: &[Problem]) {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Problems(error)
+    }
+}
+
+impl From<harm_odds::Unsolved> for Failure {
+    fn from(unsolved: harm_odds::Unsolved) -> Self {
+        Self::Problems(unsolved.into())
     }
 }
 

@@ -13,12 +13,21 @@ use crate::failure::Failure;
 /// The flags of every command that reads a scenario.
 #[derive(clap::Args, Clone, Default)]
 pub struct Rules {
-    /// Change one of the ruleset's settings
-    #[arg(long = "set", value_name = "SETTING=VALUE", value_parser = setting)]
-    pub settings: Vec<(String, String)>,
+    #[command(flatten)]
+    pub settings: Settings,
     /// Use this ruleset, a file or a bundled name, in place of the scenario's own
     #[arg(long, value_name = "FILE")]
     pub rules: Option<PathBuf>,
+    /// Changes to the scenario's `character` lines.
+    #[arg(skip)]
+    pub stats: Vec<(String, String)>,
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Settings {
+    /// Change one of the ruleset's settings
+    #[arg(long = "set", value_name = "SETTING=VALUE", value_parser = setting)]
+    pub changes: Vec<(String, String)>,
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {
@@ -31,8 +40,10 @@ impl Rules {
     fn options(&self) -> Result<LoadOptions<'static>, Failure> {
         let options = self
             .settings
+            .changes
             .iter()
             .fold(LoadOptions::new().loader(&beside), |options, (name, value)| options.set(name, value));
+        let options = self.stats.iter().fold(options, |options, (name, value)| options.set_stat(name, value));
         Ok(self.rules.as_deref().map(ruleset_source).transpose()?.into_iter().fold(options, LoadOptions::rules))
     }
 

@@ -1,5 +1,6 @@
 //! The `harm` command. It reads files and prints; every rule is in the libraries or a ruleset.
 
+mod balance;
 mod commands;
 mod failure;
 mod files;
@@ -9,7 +10,7 @@ use std::{io::Write, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, list, run, test};
+use commands::{check, diff, list, odds, run, sim, sweep, test};
 use failure::Failure;
 
 /// Play, test and balance tabletop harm systems that are written as data.
@@ -25,6 +26,7 @@ Examples:
   harm list                         See the bundled systems
   harm run fight.harm --seed 7      Play a scenario, step by step
   harm test .                       Check every scenario in this folder
+  harm odds fight.harm              Work out its measures exactly
 
 Exit status: 0 success; 1 a failed expect, target, refused or snapshot; 2 input that is wrong or past a limit.";
 
@@ -34,6 +36,10 @@ enum Command {
     Check(check::Arguments),
     Run(run::Arguments),
     Test(test::Arguments),
+    Odds(odds::Arguments),
+    Sim(sim::Arguments),
+    Diff(diff::Arguments),
+    Sweep(sweep::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +50,10 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments, &mut out),
         Command::Run(arguments) => run::run(&arguments, &mut out),
         Command::Test(arguments) => test::run(&arguments, &mut out),
+        Command::Odds(arguments) => odds::run(&arguments, &mut out),
+        Command::Sim(arguments) => sim::run(&arguments, &mut out),
+        Command::Diff(arguments) => diff::run(&arguments, &mut out),
+        Command::Sweep(arguments) => sweep::run(&arguments, &mut out),
     };
     let flushed = out.flush().map_err(Failure::from);
     done.and(flushed).map_or_else(Failure::report, |()| ExitCode::SUCCESS)

@@ -49,6 +49,13 @@ impl Scenario {
         self.script.snapshot.is_some()
     }
 
+    /// A failed check at its `snapshot` line.
+    #[doc(hidden)]
+    pub fn failed_snapshot(&self, message: &str, help: &str) -> Error {
+        let draft = Draft::new(self.script.snapshot.unwrap_or_default(), message).help(help);
+        draft.severity(crate::Severity::Failure).into_error(&self.script.sources)
+    }
+
     #[doc(hidden)]
     pub fn script(&self) -> &Script {
         &self.script

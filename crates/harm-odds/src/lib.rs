@@ -24,5 +24,7 @@ mod witness;
 
 pub use exact::solve;
 pub use options::{Gm, Sampling, Solving, Unsolved};
+#[doc(hidden)]
+pub use report::percent;
 pub use report::{Measure, Method, Report};
 pub use sampling::sample;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     Method, Report, Sampling, Unsolved,
     explore::{Draw, Expander, Model, Place, Shortcuts, States},
-    report::{Tally, percent},
+    report::{Tally, check_measured, percent},
     threads,
     weight::Budget,
     witness,
@@ -81,6 +81,7 @@ pub fn sample(scenario: &Scenario, options: &Sampling<'_>) -> Result<Report, Uns
         };
         return Err(Unsolved::Failed(all.retell(&model, &mut dice(trial), chance)));
     }
+    check_measured(scenario).map_err(Unsolved::Failed)?;
     let outputs = all
         .outputs
         .iter()

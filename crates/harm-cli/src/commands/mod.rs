@@ -1,8 +1,12 @@
 //! One module for each command, with its flags and its help.
 
 pub mod check;
+pub mod diff;
 pub mod list;
+pub mod odds;
 pub mod run;
+pub mod sim;
+pub mod sweep;
 pub mod test;
 
 /// A seed that is short enough to read out and type back in.

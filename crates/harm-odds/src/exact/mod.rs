@@ -66,6 +66,7 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
         if !faults.is_empty() && (cut <= NEGLIGIBLE || most_laps > 1 << 12) {
             return Err(Unsolved::Failed(witness::of_odds(scenario, &model, &faults)));
         }
+        check_measured(scenario).map_err(Unsolved::Failed)?;
         if cut <= NEGLIGIBLE {
             let report = solved.report(&model, &graph, cut, options);
             #[cfg(feature = "fractions")]

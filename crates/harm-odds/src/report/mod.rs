@@ -11,7 +11,7 @@ use harm_dsl::{
 use serde::{Serialize, Serializer};
 
 use crate::explore::Model;
-pub(crate) use text::percent;
+pub use text::percent;
 
 /// The odds of each measure. As JSON, it is what `harm odds --json` and `harm sim --json` print.
 /// `Display` gives the table for people, and [`snapshot`](Self::snapshot) the text for tests.

@@ -11,7 +11,7 @@ const BAR: f64 = 40.0;
 const MOST_ROWS: usize = 25;
 
 /// Two decimals, or as many more as it takes to tell the chance from none and from all.
-pub(crate) fn percent(chance: f64) -> String {
+pub fn percent(chance: f64) -> String {
     let nearest = chance.min(1.0 - chance) * 100.0;
     match nearest {
         _ if chance > 0.0 && chance < 1e-8 => format!("{:.1e}%", chance * 100.0),
@@ -22,7 +22,11 @@ pub(crate) fn percent(chance: f64) -> String {
 
 /// Twelve significant digits, less any zeros at the end.
 pub(super) fn digits(number: f64) -> String {
-    format!("{number:.11e}").parse::<f64>().map_or(String::new(), |rounded| rounded.to_string())
+    rounded(number).to_string()
+}
+
+fn rounded(number: f64) -> f64 {
+    format!("{number:.11e}").parse().unwrap_or(number)
 }
 
 fn bar(share: f64) -> String {
@@ -160,7 +164,7 @@ impl Report {
     pub fn snapshot(&self) -> String {
         let mut text = String::new();
         let mut line = |what: String, figure: f64, unit: &str| {
-            _ = writeln!(text, "{}: {:.6}{unit}", printable(&what), figure + 0.0)
+            _ = writeln!(text, "{}: {:.6}{unit}", printable(&what), rounded(figure) + 0.0)
         };
         for measure in &self.measures {
             measure
