@@ -1,0 +1,118 @@
+//! What must hold of any play, in every bundled ruleset.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod random_play;
+
+use harm_engine::{CharacterId, Game, LoadOptions, Playthrough, Scenario, Sheet, Source, Value};
+use proptest::prelude::*;
+use random_play::{Action, Ended, Play, Turn, config, play, seconds};
+
+/// The sheet, and a roll that tells where the dice stand.
+fn state(game: &Game, who: CharacterId) -> (Sheet, String) {
+    let mut probe = game.clone();
+    probe.cancel();
+    probe.set_tracing(true);
+    let Ok(harm_engine::Outcome::Done(report)) = probe.play("let probe = 1d1000000000") else { panic!("no roll") };
+    (game.sheet(who).unwrap(), report.trace().last().unwrap().text.clone())
+}
+
+/// How each turn ended, and the state after the last.
+fn course(play: &Play, prepare: impl FnOnce(&mut Game)) -> (Vec<Ended>, (Sheet, String)) {
+    let (mut game, who) = play.start();
+    prepare(&mut game);
+    (play.turns.iter().map(|turn| turn.take(&mut game, who)).collect(), state(&game, who))
+}
+
+fn scenario(play: &Play) -> Scenario {
+    Scenario::load(Source::new("random.harm", play.scenario()), &LoadOptions::new()).unwrap()
+}
+
+proptest! {
+    #![proptest_config(config(64))]
+
+    #[test]
+    fn values_stay_within_their_bounds(play in play(25)) {
+        let (mut game, who) = play.start();
+        for turn in &play.turns {
+            turn.take(&mut game, who);
+            let sheet = game.sheet(who).unwrap();
+            for field in &sheet.fields {
+                if let Value::Number(value) = field.value {
+                    prop_assert!(field.min.is_none_or(|min| value >= min), "{field:?}");
+                    prop_assert!(field.max.is_none_or(|max| value <= max), "{field:?}");
+                }
+            }
+            for timer in &sheet.timers {
+                prop_assert!(matches!(timer.left, Value::Number(0..) | Value::Duration(0..)), "{timer:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn what_is_refused_or_waiting_changes_nothing(play in play(15), asks_rolls: bool) {
+        let (mut game, who) = play.start();
+        game.set_asking_rolls(asks_rolls);
+        for turn in &play.turns {
+            let before = state(&game, who);
+            let mut ended = Ended::of(turn.action.begin(&mut game, who));
+            while ended.is_none() {
+                prop_assert_eq!(&state(&game, who), &before);
+                ended = turn.answer(&mut game);
+            }
+            game.cancel();
+            if !matches!(ended, Some(Ended::Done(_))) {
+                prop_assert_eq!(state(&game, who), before);
+            }
+        }
+    }
+
+    #[test]
+    fn two_waits_equal_one_of_both_lengths(play in play(12), a in seconds(), b in seconds(), clock in 0..8_usize) {
+        let units = play.rules.outline().story_time;
+        let unit = units.get(clock).cloned();
+        let (a, b) = if unit.is_some() { (a % 4, b % 4) } else { (a, b) };
+        let with = |lengths: &[i64]| {
+            let mut play = play.clone();
+            play.turns.extend(lengths.iter().map(|length| Turn { action: Action::Wait(*length, unit.clone()), pick: 1 }));
+            (course(&play, |_| {}).1, Playthrough::untraced(&scenario(&play), play.seed).characters)
+        };
+        prop_assert_eq!(with(&[a, b]), with(&[a + b]));
+    }
+
+    #[test]
+    fn a_seed_replays_exactly(play in play(15)) {
+        prop_assert_eq!(course(&play, |_| {}), course(&play, |_| {}));
+        let json = || serde_json::to_string(&Playthrough::new(&scenario(&play), play.seed)).unwrap();
+        prop_assert_eq!(json(), json());
+    }
+
+    #[test]
+    fn tracing_changes_no_result(play in play(20)) {
+        prop_assert_eq!(course(&play, |game| game.set_tracing(true)), course(&play, |_| {}));
+        let scenario = scenario(&play);
+        let ending = |played: Playthrough| (played.characters, played.error.map(|error| error.to_string()));
+        prop_assert_eq!(ending(Playthrough::new(&scenario, play.seed)), ending(Playthrough::untraced(&scenario, play.seed)));
+    }
+
+    #[test]
+    fn rolling_on_request_changes_no_result(play in play(15)) {
+        prop_assert_eq!(course(&play, |game| game.set_asking_rolls(true)), course(&play, |_| {}));
+    }
+
+    /// A line is compiled for its own arguments, and a host's call for any.
+    #[test]
+    fn lines_and_calls_play_alike(play in play(20)) {
+        let ((mut by_lines, who), (mut by_calls, _)) = (play.start(), play.start());
+        by_lines.set_asking_choices(false);
+        by_calls.set_asking_choices(false);
+        for turn in &play.turns {
+            let (line, call) = (Ended::of(by_lines.play(&turn.action.line())), turn.take(&mut by_calls, who));
+            // After a `wait` line, the results are still those of the last event.
+            if let Action::Event(..) = turn.action {
+                prop_assert_eq!(line, Some(call));
+            }
+        }
+        prop_assert_eq!(state(&by_lines, who), state(&by_calls, who));
+    }
+}
