@@ -6,7 +6,7 @@ use miette::{Diagnostic, LabeledSpan, MietteSpanContents, SourceCode, SourceSpan
 use serde::Serialize;
 
 use crate::{
-    source::{Location, Sources, Span},
+    source::{Location, Source, Sources, Span},
     text::{printable, steers},
 };
 
@@ -40,6 +40,14 @@ impl Error {
     pub fn plain(message: impl Into<String>, help: Option<String>) -> Self {
         let (severity, message) = (Severity::Error, message.into());
         Self::of(vec![Problem { severity, message, help, at: None, label: None, related: vec![], excerpt: None }])
+    }
+
+    /// An error at one byte of a text that is no ruleset or scenario.
+    #[doc(hidden)]
+    pub fn placed(source: &Source, offset: usize, message: String, help: &str) -> Self {
+        let (mut sources, offset) = (Sources::default(), source.text().floor_char_boundary(offset));
+        let span = sources.add(source.clone()).part(offset, offset);
+        Draft::new(span, message).help(help).into_error(&sources)
     }
 }
 

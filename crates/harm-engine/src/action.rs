@@ -58,7 +58,7 @@ impl Runners {
     }
 }
 
-fn inputs(count: usize) -> Vec<Node> {
+pub(crate) fn inputs(count: usize) -> Vec<Node> {
     (0..count).map(|at| Place::Input(at).read()).collect()
 }
 

@@ -4,6 +4,7 @@ use harm_dsl::{
     Error, Ruleset, Value,
     ir::{ABSENT, ROUNDS, Scope, fold, listed, suggest},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Asking, Call, Named, Question, Reading, Sheet, Step,
@@ -46,11 +47,16 @@ pub(crate) struct Waiting {
     pub question: Box<Question>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "whether it traces and asks")]
 pub(crate) struct Manner {
     pub traces: bool,
     pub asks_rolls: bool,
     pub asks_choices: bool,
+}
+
+impl Manner {
+    pub const SILENT: Self = Self { traces: false, asks_rolls: false, asks_choices: false };
 }
 
 /// A character in one [`Game`].
@@ -112,7 +118,7 @@ impl Game {
             spellings: Spellings::default(),
             dice: Dice::new(seed),
         };
-        let manner = Manner { traces: false, asks_rolls: false, asks_choices: true };
+        let manner = Manner { asks_choices: true, ..Manner::SILENT };
         Self { ruleset: ruleset.clone(), state, waiting: None, manner, runners: Runners::default(), trace: vec![] }
     }
 
@@ -201,7 +207,7 @@ impl Game {
     /// Answers the question: with an option, or with a roll's faces or total. After a wrong
     /// answer the question still stands.
     pub fn answer(&mut self, answer: impl Into<Value>) -> Result<Outcome<'_>, Error> {
-        self.resume(answer.into(), None, false)
+        self.go_on(answer.into(), None, false)
     }
 
     /// Answers a choice with the option at this position, counting from 0.
@@ -215,13 +221,13 @@ impl Game {
                 Some(format!("the options are {}", listed(options.iter().map(|offer| offer.value.to_string()), "and"))),
             )
         };
-        self.resume(options.get(position).ok_or_else(missing)?.value.clone(), Some(position), false)
+        self.go_on(options.get(position).ok_or_else(missing)?.value.clone(), Some(position), false)
     }
 
     /// Answers a roll with the game's own dice.
     pub fn roll(&mut self) -> Result<Outcome<'_>, Error> {
         match self.question().map(|question| &question.asking) {
-            Some(Asking::Roll { .. }) => self.resume(Value::List(vec![]), None, true),
+            Some(Asking::Roll { .. }) => self.go_on(Value::List(vec![]), None, true),
             _ => Err(Error::plain("no roll is waiting", None)),
         }
     }
@@ -273,7 +279,7 @@ impl Game {
         })
     }
 
-    fn resume(&mut self, value: Value, position: Option<usize>, rolled: bool) -> Result<Outcome<'_>, Error> {
+    fn go_on(&mut self, value: Value, position: Option<usize>, rolled: bool) -> Result<Outcome<'_>, Error> {
         let Waiting { action, mut answers, question } =
             self.waiting.clone().ok_or_else(|| Error::plain("no question is waiting", None))?;
         answers.push(Answered { name: question.name, value, position, rolled });

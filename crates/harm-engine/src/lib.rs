@@ -21,6 +21,7 @@ mod game;
 mod playthrough;
 mod question;
 mod reading;
+mod save;
 mod sheet;
 mod sitting;
 mod trace;
@@ -41,5 +42,6 @@ pub use harm_dsl::{
 pub use playthrough::Playthrough;
 pub use question::{Asking, Offer, Question};
 pub use reading::Reading;
+pub use save::Save;
 pub use sheet::{FieldState, LevelState, ListState, Sheet, TimerState};
 pub use trace::{Fact, Named, Step, transcript};

@@ -59,7 +59,7 @@ pub struct Offer {
 
 /// One answer that a waiting event has had.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "an answer")]
 pub(crate) struct Answered {
     pub name: String,
     pub value: Value,

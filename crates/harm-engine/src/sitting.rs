@@ -138,7 +138,8 @@ impl<'a> Sitting<'a> {
         } else {
             vec![]
         });
-        let spell = |key| met.get(key).or_else(|| spell(key));
+        // The ruleset's own texts are noted too, so that a text keeps its first spelling, saved or not.
+        let spell = |key| met.get(key).or_else(|| spell(key)).or_else(|| program.texts.get(&key).cloned());
         if !code.globals.is_empty() {
             code.globals.iter().for_each(|(global, reg)| globals[*global] = machine.memory[*reg as usize]);
             spellings.update(globals, |key| on_sheets(key).or_else(|| spell(key)));

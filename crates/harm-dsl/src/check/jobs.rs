@@ -45,6 +45,9 @@ pub(crate) enum Job {
     Elapse(usize),
     OpenWindows,
     Create,
+    /// Fit a saved sheet to these rules.
+    RefitFields,
+    RefitLists,
 }
 
 impl Checker<'_> {
@@ -160,6 +163,8 @@ impl Checker<'_> {
             Job::Elapse(clock) => self.elapse(clock).map(steps),
             Job::OpenWindows => self.open_windows().map(steps),
             Job::Create => self.create().map(steps),
+            Job::RefitFields => self.refit_fields().map(steps),
+            Job::RefitLists => self.refit_lists().map(steps),
         }
     }
 
@@ -184,6 +189,8 @@ impl Checker<'_> {
             self.edit().clocks.push(clock);
         }
         self.edit().create = self.routine(Job::Create, top)?;
+        self.edit().refit_fields = self.routine(Job::RefitFields, top)?;
+        self.edit().refit_lists = self.routine(Job::RefitLists, top)?;
         self.edit().open_windows = self.routine(Job::OpenWindows, top)?;
         Ok(())
     }

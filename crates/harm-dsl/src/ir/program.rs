@@ -38,6 +38,10 @@ pub struct Program {
     pub routines: Vec<Routine>,
     /// Takes each field slot's starting value, or absent.
     pub create: usize,
+    /// For a saved sheet. The first takes what `create` does, and the second fills the lists' absent
+    /// cells and sets the timers going.
+    pub refit_fields: usize,
+    pub refit_lists: usize,
     pub clocks: Vec<Clock>,
     /// Opens every window that is due.
     pub open_windows: usize,

@@ -8,11 +8,27 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 /// Faces are drawn from the generator's raw output, and not through `rand`'s ranges, whose method
 /// has changed between versions. A seed must give the same dice in every release.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Dice(pub(crate) Xoshiro256PlusPlus);
+pub struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// Its state, as a save keeps it: four words of 16 digits.
+    pub fn to_hex(&self) -> String {
+        // serde is the only way to the generator's words.
+        let state = serde_json::to_value(&self.0).unwrap_or_default();
+        let words = state["s"].as_array().into_iter().flatten().filter_map(serde_json::Value::as_u64);
+        words.map(|word| format!("{word:016x}")).collect()
+    }
+
+    pub fn from_hex(digits: &str) -> Option<Self> {
+        let mut seed = [0; 32];
+        for (at, word) in seed.chunks_exact_mut(8).enumerate() {
+            word.copy_from_slice(&u64::from_str_radix(digits.get(at * 16..at * 16 + 16)?, 16).ok()?.to_le_bytes());
+        }
+        (digits.len() == 64 && seed != [0; 32]).then(|| Self(Xoshiro256PlusPlus::from_seed(seed)))
     }
 
     /// A number from 0 up to, and not including, `count`, by Lemire's unbiased method.

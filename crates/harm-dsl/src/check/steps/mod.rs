@@ -5,6 +5,7 @@ mod bands;
 mod choices;
 mod events;
 mod lists;
+mod refit;
 mod rules;
 mod tracks;
 mod values;

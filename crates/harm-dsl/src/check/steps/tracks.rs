@@ -316,7 +316,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The fields, each after those that its starting value reads.
-    fn starting_order(&mut self) -> Checked<Vec<usize>> {
+    pub(super) fn starting_order(&mut self) -> Checked<Vec<usize>> {
         let spans: Vec<Span> = self.declared.fields.iter().map(|spec| spec.item.head()).collect();
         let starts = all(spans.iter().enumerate().map(|(field, span)| self.routine(Job::Start(field), *span)))?;
         let (mut waiting, mut order): (Vec<usize>, _) = ((0..starts.len()).collect(), vec![]);
