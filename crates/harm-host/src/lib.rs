@@ -1,0 +1,12 @@
+#![doc = include_str!("../README.md")]
+
+mod calls;
+mod failure;
+mod files;
+mod loading;
+mod request;
+mod session;
+
+pub use calls::call;
+pub use failure::Failure;
+pub use session::Session;

@@ -1,0 +1,260 @@
+//! A game that a host keeps between calls.
+
+use std::collections::VecDeque;
+
+use harm_engine::{Call, CharacterId, Error, Game, Outcome, Problem, Save, Source, Value, transcript};
+use serde_json::{Value as Json, json};
+
+use crate::{
+    Failure,
+    files::Files,
+    loading::Loading,
+    request::{Request, look_up, reply, wrong},
+};
+
+/// A [`Game`] behind JSON, with its history for `undo`.
+#[derive(Debug)]
+pub struct Session {
+    game: Game,
+    files: Files,
+    options: Options,
+    misfits: Vec<Problem>,
+    /// The game before each thing that was done, oldest first.
+    history: VecDeque<Game>,
+}
+
+/// What the host has asked for. Where it has not said, a resumed game goes on as it was saved.
+#[derive(Clone, Copy, Debug, Default)]
+struct Options {
+    trace: Option<bool>,
+    ask_rolls: Option<bool>,
+    ask_choices: Option<bool>,
+    undo_depth: usize,
+}
+
+impl Options {
+    fn changed(self, request: &mut Request) -> Result<Self, Failure> {
+        Ok(Self {
+            trace: request.optional("trace")?.or(self.trace),
+            ask_rolls: request.optional("ask_rolls")?.or(self.ask_rolls),
+            ask_choices: request.optional("ask_choices")?.or(self.ask_choices),
+            undo_depth: request.optional("undo_depth")?.unwrap_or(self.undo_depth),
+        })
+    }
+}
+
+type Method = fn(&mut Session, Request) -> Result<String, Failure>;
+
+const METHODS: &[(&str, Method)] = &[
+    ("add_character", Session::add_character),
+    ("apply", Session::apply),
+    ("wait", Session::wait),
+    ("play", Session::play),
+    ("answer", Session::answer),
+    ("choose", Session::choose),
+    ("roll", |session, request| session.act(request, Game::roll)),
+    ("cancel", Session::cancel),
+    ("undo", Session::undo),
+    ("set_options", Session::set_options),
+    ("question", |session, request| session.read(request, |game| Ok(json!(game.question())))),
+    ("characters", |session, request| session.read(request, |game| Ok(game.characters().map(|(_, n)| n).collect()))),
+    ("outline", |session, request| session.read(request, |game| Ok(json!(game.ruleset().outline())))),
+    ("sheet", |session, request| session.read_of(request, |game, who| Ok(json!(game.sheet(who)?)))),
+    ("legal_events", |session, request| session.read_of(request, |game, who| Ok(json!(game.legal_events(who)?)))),
+    ("save", |session, request| session.read(request, |game| Ok(game.save().to_string().into()))),
+    ("misfits", |session, request| session.read(request, |_| Ok(session.files.located(&session.misfits).into()))),
+    ("refusal", Session::refusal),
+    ("value", Session::value),
+];
+
+impl Session {
+    /// Starts a game, or resumes one from a save. The request is JSON.
+    pub fn open(request: &str) -> Result<Self, Failure> {
+        let mut request = Request::read(request)?;
+        let options = Options::default().changed(&mut request)?;
+        let (seed, save) = (request.seed()?, request.optional::<String>("save")?);
+        let mut loading = Loading::finish(request)?;
+        let ruleset = loading.ruleset()?;
+        let (game, misfits) = match (seed, save) {
+            (Some(seed), None) => {
+                let mut game = Game::new(&ruleset, seed);
+                game.set_tracing(true);
+                (game, vec![])
+            }
+            (None, Some(save)) => {
+                let resumed = Save::read(&Source::new("save", &save)).and_then(|save| Game::resume(&ruleset, &save));
+                loading.files.add("save", save);
+                resumed.map_err(|error| loading.failure(&error))?
+            }
+            _ => return Err(Failure::request("a game needs `seed` or `save`, and not both".into(), None)),
+        };
+        let mut session = Self { game, files: loading.files, options, misfits, history: VecDeque::new() };
+        session.follow_options();
+        Ok(session)
+    }
+
+    /// Makes the call of this name on the game. The request and the reply are JSON.
+    pub fn call(&mut self, name: &str, request: &str) -> Result<String, Failure> {
+        look_up("call on a game", name, METHODS)?(self, Request::read(request)?)
+    }
+
+    fn add_character(&mut self, mut request: Request) -> Result<String, Failure> {
+        let (name, values) = (request.optional::<String>("name")?.unwrap_or_default(), request.named("values")?);
+        request.finish()?;
+        let values: Vec<(&str, Value)> = values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+        let before = self.before();
+        let added = self.game.add_character(&name, &values).and_then(|who| self.game.sheet(who));
+        let sheet = added.map_err(|error| self.failure(&error))?;
+        self.remember(before);
+        reply(&sheet)
+    }
+
+    fn apply(&mut self, mut request: Request) -> Result<String, Failure> {
+        let (who, call) = (self.who(&mut request)?, self.event(&mut request)?);
+        self.act(request, |game| game.apply(who, &call))
+    }
+
+    fn wait(&mut self, mut request: Request) -> Result<String, Failure> {
+        match request.optional::<String>("unit")? {
+            Some(unit) => {
+                let count = request.required("length")?;
+                self.act(request, |game| game.pass(count, &unit))
+            }
+            None => {
+                let length: Value = request.required("length")?;
+                self.act(request, |game| game.wait(length))
+            }
+        }
+    }
+
+    fn play(&mut self, mut request: Request) -> Result<String, Failure> {
+        let lines: String = request.required("lines")?;
+        // The engine's name for them, so that a problem in them gets its offsets.
+        self.files.add("line", lines.clone());
+        self.act(request, |game| game.play(&lines))
+    }
+
+    fn answer(&mut self, mut request: Request) -> Result<String, Failure> {
+        let value: Value = request.required("value")?;
+        self.act(request, |game| game.answer(value))
+    }
+
+    fn choose(&mut self, mut request: Request) -> Result<String, Failure> {
+        let position = request.required("position")?;
+        self.act(request, |game| game.choose(position))
+    }
+
+    fn cancel(&mut self, request: Request) -> Result<String, Failure> {
+        request.finish()?;
+        self.game.cancel();
+        reply(&())
+    }
+
+    fn undo(&mut self, request: Request) -> Result<String, Failure> {
+        request.finish()?;
+        if self.options.undo_depth == 0 {
+            let help = "set `undo_depth` to the number of steps to keep";
+            return Err(Failure::request("this game keeps no history".into(), Some(help.into())));
+        }
+        if self.game.question().is_some() {
+            self.game.cancel();
+            return reply(&true);
+        }
+        let undone = self.history.pop_back().map(|earlier| self.game = earlier).is_some();
+        self.follow_options();
+        reply(&undone)
+    }
+
+    fn set_options(&mut self, mut request: Request) -> Result<String, Failure> {
+        let options = self.options.changed(&mut request)?;
+        request.finish()?;
+        self.options = options;
+        self.follow_options();
+        self.remember(None);
+        reply(&())
+    }
+
+    fn refusal(&mut self, mut request: Request) -> Result<String, Failure> {
+        let call = self.event(&mut request)?;
+        self.read_of(request, |game, who| Ok(json!(game.refusal(who, &call)?)))
+    }
+
+    fn value(&mut self, mut request: Request) -> Result<String, Failure> {
+        let expression: String = request.required("expression")?;
+        self.files.add("expression", expression.clone());
+        self.read_of(request, |game, who| Ok(json!(game.value(who, &expression)?)))
+    }
+
+    fn act(
+        &mut self,
+        request: Request,
+        action: impl FnOnce(&mut Game) -> Result<Outcome<'_>, Error>,
+    ) -> Result<String, Failure> {
+        request.finish()?;
+        let before = self.before();
+        let json = match action(&mut self.game).map_err(|error| Failure::of(&error, &self.files))? {
+            Outcome::Done(report) => {
+                let (results, trace) = (report.results(), report.trace());
+                let json = json!({ "status": "done", "results": results, "trace": trace, "lines": transcript(trace) });
+                self.remember(before);
+                json
+            }
+            Outcome::Refused(reason) => json!({ "status": "refused", "reason": reason }),
+            Outcome::Asked(question) => json!({ "status": "asked", "question": question }),
+        };
+        reply(&json)
+    }
+
+    fn read(&self, request: Request, read: impl FnOnce(&Game) -> Result<Json, Error>) -> Result<String, Failure> {
+        request.finish()?;
+        reply(&read(&self.game).map_err(|error| self.failure(&error))?)
+    }
+
+    fn read_of(
+        &self,
+        mut request: Request,
+        read: impl FnOnce(&Game, CharacterId) -> Result<Json, Error>,
+    ) -> Result<String, Failure> {
+        let who = self.who(&mut request)?;
+        self.read(request, |game| read(game, who))
+    }
+
+    fn who(&self, request: &mut Request) -> Result<CharacterId, Failure> {
+        let mut all = self.game.characters();
+        match (request.optional::<String>("character")?, all.next(), all.next()) {
+            (Some(name), ..) => self.game.character(&name).map_err(|error| self.failure(&error)),
+            (None, Some((only, _)), None) => Ok(only),
+            (None, None, _) => Err(Failure::request("this game has no character".into(), Some("add one first".into()))),
+            (None, ..) => Err(wrong("character", &"it can be left out only while the game has one character")),
+        }
+    }
+
+    fn event(&self, request: &mut Request) -> Result<Call, Failure> {
+        let (event, arguments) = (request.required::<String>("event")?, request.named("arguments")?);
+        Call::new(self.game.ruleset(), &event)
+            .and_then(|call| arguments.into_iter().try_fold(call, |call, (name, value)| call.with(&name, value)))
+            .map_err(|error| self.failure(&error))
+    }
+
+    fn failure(&self, error: &Error) -> Failure {
+        Failure::of(error, &self.files)
+    }
+
+    /// A question changes nothing, so the game without it is the game before its event began.
+    fn before(&self) -> Option<Game> {
+        let mut game = (self.options.undo_depth > 0).then(|| self.game.clone())?;
+        game.cancel();
+        Some(game)
+    }
+
+    fn remember(&mut self, before: Option<Game>) {
+        self.history.extend(before);
+        self.history.drain(..self.history.len().saturating_sub(self.options.undo_depth));
+    }
+
+    fn follow_options(&mut self) {
+        self.options.trace.inspect(|on| self.game.set_tracing(*on));
+        self.options.ask_rolls.inspect(|on| self.game.set_asking_rolls(*on));
+        self.options.ask_choices.inspect(|on| self.game.set_asking_choices(*on));
+    }
+}
