@@ -10,7 +10,7 @@ use std::{io::Write, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, diff, list, odds, run, sim, sweep, test};
+use commands::{check, diff, doc, list, odds, run, sim, sweep, test};
 use failure::Failure;
 
 /// Play, test and balance tabletop harm systems that are written as data.
@@ -36,6 +36,7 @@ enum Command {
     Check(check::Arguments),
     Run(run::Arguments),
     Test(test::Arguments),
+    Doc(doc::Arguments),
     Odds(odds::Arguments),
     Sim(sim::Arguments),
     Diff(diff::Arguments),
@@ -49,6 +50,7 @@ fn main() -> ExitCode {
         Command::List(arguments) => list::run(&arguments, &mut out),
         Command::Check(arguments) => check::run(&arguments, &mut out),
         Command::Run(arguments) => run::run(&arguments, &mut out),
+        Command::Doc(arguments) => doc::run(&arguments, &mut out),
         Command::Test(arguments) => test::run(&arguments, &mut out),
         Command::Odds(arguments) => odds::run(&arguments, &mut out),
         Command::Sim(arguments) => sim::run(&arguments, &mut out),

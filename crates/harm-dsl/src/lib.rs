@@ -9,6 +9,7 @@ mod limits;
 mod load;
 mod outline;
 mod ron;
+mod rulebook;
 mod ruleset;
 mod scenario;
 mod source;

@@ -87,6 +87,11 @@ impl Ruleset {
         Written::of(&self.0.tree)
     }
 
+    /// Its rules as a page of Markdown, in words that a player could follow.
+    pub fn rulebook(&self) -> String {
+        crate::rulebook::write(&self.0.program, &self.0.tree)
+    }
+
     /// Everything in it that play can reach, in the order written.
     pub fn parts(&self) -> Vec<Part> {
         self.parts_where(|_| true)

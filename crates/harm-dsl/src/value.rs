@@ -35,6 +35,18 @@ impl Value {
         }
     }
 
+    /// The value as it is said aloud: `1 hour 30 minutes`, `yes`.
+    #[doc(hidden)]
+    pub fn spoken(&self) -> String {
+        match self {
+            Self::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
+            Self::Duration(seconds) => spoken_duration(*seconds),
+            Self::List(items) if items.is_empty() => "none".into(),
+            Self::List(items) => items.iter().map(Self::spoken).collect::<Vec<_>>().join(", "),
+            other => other.to_string(),
+        }
+    }
+
     /// The seconds in a duration, or in text that spells one.
     #[doc(hidden)]
     pub fn seconds(&self) -> Option<i64> {
@@ -84,6 +96,22 @@ fn write_duration(f: &mut fmt::Formatter<'_>, seconds: i64) -> fmt::Result {
         }
     }
     Ok(())
+}
+
+pub(crate) fn spoken_duration(seconds: i64) -> String {
+    let mut left = seconds.unsigned_abs();
+    let part = |(size, unit): (u64, &str)| {
+        let count = left / size;
+        left %= size;
+        (count > 0).then(|| format!("{count} {unit}{}", if count == 1 { "" } else { "s" }))
+    };
+    let parts: Vec<String> =
+        [(86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second")].into_iter().filter_map(part).collect();
+    match seconds {
+        0 => "no time".into(),
+        ..0 => format!("minus {}", parts.join(" ")),
+        _ => parts.join(" "),
+    }
 }
 
 impl fmt::Display for Value {

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod diff;
+pub mod doc;
 pub mod list;
 pub mod odds;
 pub mod run;
