@@ -28,6 +28,8 @@ pub(super) struct Binding {
     /// `None` if its definition was wrong.
     pub ty: Option<Type>,
     pub optional: bool,
+    /// Where it is declared, if it is a parameter.
+    pub parameter: Option<Span>,
 }
 
 #[derive(Debug, Default)]
@@ -38,6 +40,10 @@ pub(super) struct Frame {
     pub roll: Option<Word>,
     /// Unknown names are passed over: they might belong to an event that would use this.
     pub lenient: bool,
+    /// The family whose `on_marking` rules these are.
+    pub marking: Option<usize>,
+    /// For each of its members, the local that holds the marks that those rules have made on it.
+    pub waiting: Vec<usize>,
     next: usize,
     pub locals: usize,
 }
@@ -62,7 +68,14 @@ impl Checker<'_> {
 
     pub(super) fn name_local(&mut self, name: &str, local: usize, ty: Option<Type>) {
         let key = crate::text::fold(name);
-        self.frame.bindings.push(Binding { name: name.into(), key, local, ty, optional: false });
+        self.frame.bindings.push(Binding { name: name.into(), key, local, ty, optional: false, parameter: None });
+    }
+
+    /// The local of this name, noted as used.
+    pub(super) fn local_named(&mut self, word: &Word) -> Option<Binding> {
+        let binding = self.frame.find(&word.key)?.clone();
+        self.used_parameters.extend(binding.parameter);
+        Some(binding)
     }
 
     /// A new local with a name.

@@ -22,6 +22,10 @@ impl<'a> Checker<'a> {
             (None, _) => None,
         };
         let Some(&(kind, fields)) = found else {
+            // An edit with nothing to act on has been reported as that.
+            if (item.is("Change") || item.is("Remove")) && self.problems.has_errors() {
+                return Err(crate::error::Reported);
+            }
             let forms = if kinds().next().is_some() {
                 listed(kinds().map(|kind| format!("{kind}(…)")), "or")
             } else {

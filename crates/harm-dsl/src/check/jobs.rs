@@ -206,12 +206,12 @@ impl Checker<'_> {
         jobs.extend(declared.values.iter().enumerate().map(|(at, value)| (Job::Value(at), value.name.span)));
         for (at, field) in declared.fields.iter().enumerate() {
             jobs.extend([Job::Start(at), Job::Assign(at)].map(|job| (job, field.item.head())));
-            jobs.extend((field.ty == Type::Number).then_some((Job::Mark(at), field.item.head())));
+            jobs.extend(field.ty.is_markable().then_some((Job::Mark(at), field.item.head())));
         }
         for (list, declared) in declared.lists.iter().enumerate() {
             jobs.push((Job::Add(list), declared.item.head()));
         }
-        for (at, rule) in declared.rules.iter().enumerate().filter(|(_, rule)| rule.marks.is_empty()) {
+        for (at, rule) in declared.rules.iter().enumerate().filter(|(_, rule)| rule.watches()) {
             jobs.extend([Job::Watch(at), Job::Fire(at)].map(|job| (job, rule.item.head())));
         }
         jobs.extend(declared.actions.iter().enumerate().map(|(at, action)| (Job::Action(at), action.name.span)));

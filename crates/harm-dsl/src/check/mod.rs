@@ -11,7 +11,7 @@ mod jobs;
 mod scenario;
 mod steps;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -54,6 +54,8 @@ struct Checker<'a> {
     under_way: Vec<(Option<Job>, String)>,
     /// The names that something uses, each with its section.
     used: FxHashSet<(&'static str, String)>,
+    /// Where each parameter that something reads is declared.
+    used_parameters: BTreeSet<Span>,
     texts: Texts,
     pools: usize,
     depth: usize,
@@ -95,6 +97,7 @@ impl<'a> Checker<'a> {
             script: None,
             under_way: vec![],
             used: FxHashSet::default(),
+            used_parameters: BTreeSet::new(),
             texts: Texts::default(),
             depth: 0,
         }

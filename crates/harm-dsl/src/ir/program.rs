@@ -83,6 +83,8 @@ pub struct OptionSet {
     /// The key of each name and alias, with its member's position.
     pub positions: Arc<[(i64, i64)]>,
     pub columns: Vec<(String, Type)>,
+    /// For each column, whether reading it rolls dice.
+    pub rolled: Vec<bool>,
     /// Whether a number picks the row.
     pub ranged: bool,
     /// Whether a row is one value, in the first column.
@@ -234,6 +236,12 @@ pub struct Routine {
     pub body: Node,
     pub ty: Type,
     pub summary: Summary,
+}
+
+impl Type {
+    pub(crate) fn is_markable(self) -> bool {
+        matches!(self, Self::Number | Self::Flag | Self::Option(_))
+    }
 }
 
 impl OptionSet {

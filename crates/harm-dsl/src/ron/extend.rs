@@ -22,7 +22,11 @@ pub(crate) fn extend(mut chain: Vec<Item>, problems: &mut Problems) -> Checked<I
 fn is_edit(item: &Item) -> bool {
     item.is("Change")
         || item.is("Remove") && item.kind().is_some_and(|kind| kind.text == "Remove")
-        || matches!(item.shape, Shape::Wrapped(..)) && item.is("Add")
+        || matches!(item.shape, Shape::Wrapped(..)) && is_addition(item)
+}
+
+fn is_addition(item: &Item) -> bool {
+    item.is("Add") || item.is("AddFirst")
 }
 
 /// Reports every edit inside something that is new, where there is nothing to edit.
@@ -60,7 +64,7 @@ fn change_fields(base: &mut Vec<Entry>, fields: Vec<Entry>, problems: &mut Probl
                 change(&mut value, field.value, problems);
                 base.push(Entry { key: field.key, value });
             }
-            (None, Shape::Wrapped(_, added)) if field.value.is("Add") => {
+            (None, Shape::Wrapped(_, added)) if is_addition(&field.value) => {
                 base.push(Entry { value: (**added).clone(), key: field.key })
             }
             (None, _) => {
@@ -100,13 +104,14 @@ fn change_names(base: &mut Vec<Entry>, entries: Vec<Entry>, problems: &mut Probl
 
 fn change(old: &mut Item, new: Item, problems: &mut Problems) {
     let (edits, head) = (is_edit(&new), new.head());
-    let (adds, removes) = (new.is("Add"), new.is("Remove"));
+    let (adds, removes) = (is_addition(&new), new.is("Remove"));
+    let adds_at = adds.then_some(if new.is("AddFirst") { 0 } else { usize::MAX });
     match new.shape {
         Shape::Map(entries) => match &mut old.shape {
             Shape::Map(base) => change_names(base, entries, problems),
             _ => replace(old, Item { shape: Shape::Map(entries), span: new.span }, problems),
         },
-        Shape::Wrapped(_, items) if edits && (adds || removes) => edit_list(old, &items, adds, problems),
+        Shape::Wrapped(_, items) if edits && (adds || removes) => edit_list(old, &items, adds_at, problems),
         Shape::Wrapped(_, value) if edits => {
             let is_plain = matches!(value.shape, Shape::Number(_) | Shape::Flag(_) | Shape::Text(_));
             let default = match &mut old.shape {
@@ -158,17 +163,18 @@ fn open_up(item: &mut Item) -> Option<&mut Vec<Entry>> {
     }
 }
 
-fn edit_list(old: &mut Item, items: &Item, adds: bool, problems: &mut Problems) {
+/// Puts `items` in at a place, or at the end if that is past it. With no place, takes them out.
+fn edit_list(old: &mut Item, items: &Item, adds_at: Option<usize>, problems: &mut Problems) {
     if let Shape::Wrapped(_, options) = &mut old.shape
         && matches!(options.shape, Shape::List(_))
     {
-        return edit_list(options, items, adds, problems);
+        return edit_list(options, items, adds_at, problems);
     }
     let mut list = old.each().to_vec();
-    for item in items.each() {
+    for (done, item) in items.each().iter().enumerate() {
         let name = item.word().map(fold);
         match list.iter().position(|old| name.is_some() && old.word().map(fold) == name) {
-            _ if adds => list.push(item.clone()),
+            _ if let Some(at) = adds_at => list.insert(at.saturating_add(done).min(list.len()), item.clone()),
             Some(at) => drop(list.remove(at)),
             None => {
                 let help = suggest(item.word().unwrap_or_default(), list.iter().filter_map(Item::word));

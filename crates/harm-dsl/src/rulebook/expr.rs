@@ -278,6 +278,8 @@ impl Book<'_> {
             ("position", [option]) => format!("the place (from 1) of {}", word(option)),
             ("next", [option]) => format!("the one after {}", word(option)),
             ("previous", [option]) => format!("the one before {}", word(option)),
+            ("next", [option, steps]) => format!("the one {} after {}", word(steps), word(option)),
+            ("previous", [option, steps]) => format!("the one {} before {}", word(steps), word(option)),
             ("maximum", [track]) => format!("the maximum of {}", word(track)),
             ("after_armour", [track, amount]) => {
                 format!("what is left of {} after the armour of {}", word(amount), word(track))
@@ -295,6 +297,14 @@ impl Book<'_> {
             ("tens_and_units", []) => "two d6, read as tens and units".into(),
             ("successes", [roll, from]) => {
                 format!("the number of dice showing {} or more in {}", word(from), dice(roll))
+            }
+            ("highest" | "lowest", [things, kept]) if let Some(each) = things.each() => {
+                format!(
+                    "the sum of the {name} {} of {} over each {}",
+                    word(kept),
+                    word(each.value.as_ref()?),
+                    self.each(&each)
+                )
             }
             ("highest" | "lowest", [roll, kept]) => {
                 format!("the sum of the {name} {} dice in {}", word(kept), dice(roll))
@@ -322,11 +332,11 @@ impl Book<'_> {
             ("sum", None, true) => format!("the sum of each {among}"),
             ("sum", None, false) => format!("the sum of {among}"),
             ("highest" | "lowest", Some(value), _) => format!("the {name} {value} of any {among}"),
-            ("highest" | "lowest" | "first", None, true) => format!("the {name} {among}"),
-            ("highest" | "lowest" | "first", None, false) => format!("the {name} of {among}"),
+            ("highest" | "lowest" | "first" | "last", None, true) => format!("the {name} {among}"),
+            ("highest" | "lowest" | "first" | "last", None, false) => format!("the {name} of {among}"),
             ("with_highest" | "with_lowest", Some(value), _) => format!("the {among} with the {extreme} {value}"),
             ("with_highest" | "with_lowest", None, _) => format!("whichever of {among} is {extreme}"),
-            ("first", Some(value), _) => format!("{value} for the first {among}"),
+            ("first" | "last", Some(value), _) => format!("{value} for the {name} {among}"),
             _ => return None,
         };
         Some((words, if each.is_some() { Reach::Clause } else { Reach::Phrase }))

@@ -79,6 +79,8 @@ impl Book<'_> {
             } else if item.is("Divide") {
                 let way = if item.field("round").is_some_and(|way| way.is("Up")) { "up" } else { "down" };
                 format!("Divide by {}, and round {way}.", field("by"))
+            } else if item.is("Formula") {
+                format!("What gets through is {}.", field("leaves"))
             } else if item.is("Multiply") {
                 format!("Multiply by {}.", field("by"))
             } else {
@@ -88,7 +90,8 @@ impl Book<'_> {
                 self.field(item, "at_least", Reach::Sum).map(|least| format!("The first {least} always gets through."));
             let tests = ["if", "unless"].map(|word| Some(format!("{word} {}", self.field(item, word, Reach::Either)?)));
             let when = tests.into_iter().flatten().collect::<Vec<_>>().join(", ");
-            vec![term(armour.name()), protects, sentences([does, least.unwrap_or_default()]), when, about(item)]
+            let then = Bullet::inline(&self.steps_in(item, "then"));
+            vec![term(armour.name()), protects, sentences([does, least.unwrap_or_default(), then]), when, about(item)]
         };
         let rows: Vec<_> = self.section("armour").iter().map(row).collect();
         if rows.len() > 1 {
@@ -124,7 +127,18 @@ impl Book<'_> {
             .find_map(|(field, when, verb)| Some(format!("{when} {}{verb}", self.field(rule, field, Reach::Either)?)));
         let marked = || Some(format!("Whenever {} is marked", self.things(rule.field("on_marking")?, "any", "or")));
         let test = self.field(rule, "if", Reach::Clause).map(|test| format!(", if {test}"));
-        watched.or_else(marked).unwrap_or_default() + &test.unwrap_or_default()
+        let added = || {
+            let list = self.parsed(rule.field("on_adding")?, |parser| parser.collection().ok())?;
+            let entry = list.each().map_or_else(|| format!("entry in {}", self.expr(&list)), |each| self.each(&each));
+            Some(format!("Whenever there is a new {entry}"))
+        };
+        let done = || {
+            let names = rule.field("on_event")?.each().iter().filter_map(Item::word);
+            let names =
+                names.map(|name| link(name, if self.program.event(name).is_some() { "event" } else { "procedure" }));
+            Some(format!("After {}", series(names, "or")))
+        };
+        watched.or_else(marked).or_else(added).or_else(done).unwrap_or_default() + &test.unwrap_or_default()
     }
 
     fn window(&self, window: &Item) -> (String, Vec<Bullet>) {
@@ -134,12 +148,15 @@ impl Book<'_> {
             None => self.within(&time.length, Reach::Sum),
         });
         let during = self.field(window, "while", Reach::Either).map(|test| format!(" during which {test}"));
+        let pause =
+            self.field(window, "paused_while", Reach::Clause).map(|test| format!(", not counting time when {test}"));
+        let during = during.into_iter().chain(pause).collect::<String>();
         let by = self.field(window, "by", Reach::Sum).unwrap_or("1".into());
         let heals = self.field(window, "heals", Reach::Clause).map(|track| format!("Clear {by} from {track}."));
         let marks = self.field(window, "marks", Reach::Clause).map(|track| format!("Mark {by} on {track}."));
         let steps = heals.into_iter().chain(marks).map(Bullet::new).chain(self.steps_in(window, "then")).collect();
         let often = if is_on(window, "once") { "Once, after" } else { "After" };
-        (format!("{often} {}{}", time.unwrap_or_default(), during.unwrap_or_default()), steps)
+        (format!("{often} {}{during}", time.unwrap_or_default()), steps)
     }
 
     fn restarts(&self, window: &Item) -> String {

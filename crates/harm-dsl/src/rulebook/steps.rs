@@ -6,7 +6,7 @@ use super::{
     markdown::{Bullet, link, series, term, text},
 };
 use crate::{
-    ir::{BinOp, Name},
+    ir::{BinOp, Name, Type},
     ron::{Item, Shape},
     syntax::{Block, Call, Expr, Flow, Form, Snippet, Step},
 };
@@ -94,12 +94,18 @@ impl Book<'_> {
             |amount: &Option<Expr>| amount.as_ref().map_or("1".into(), |amount| self.within(amount, Reach::Sum));
         match step {
             Step::Assign(place, op, value) => {
+                let holds_several = matches!(
+                    place.name().and_then(|name| self.program.names.get(&name.key)),
+                    Some((Name::Field(field), _)) if matches!(self.program.fields[*field].ty, Type::Several(_))
+                );
                 let place =
                     self.flag_of(place).map_or_else(|| self.expr(place), |(owner, flag)| format!("{flag} on {owner}"));
                 match (op, &value.form) {
                     (None, Form::Flag(true)) => format!("Tick {place}."),
                     (None, Form::Flag(false)) => format!("Untick {place}."),
                     (None, _) => format!("Set {place} to {}.", self.expr(value)),
+                    (Some(BinOp::Add), _) if holds_several => format!("Add {} to {place}.", self.expr(value)),
+                    (Some(_), _) if holds_several => format!("Take {} out of {place}.", self.expr(value)),
                     (Some(BinOp::Add), _) => format!("Raise {place} by {}.", self.expr(value)),
                     (Some(_), _) => format!("Lower {place} by {}.", self.expr(value)),
                 }

@@ -1,6 +1,7 @@
 //! The first pass over a ruleset: every name, type and slot, and no behaviour yet.
 
 mod behaviour;
+mod rules;
 mod sheet;
 mod specs;
 mod tables;
@@ -8,7 +9,8 @@ mod unused;
 
 use std::collections::BTreeMap;
 
-pub(super) use behaviour::{Action, Armour, Cause, Rule, Selector, Window};
+pub(super) use behaviour::{Action, Armour};
+pub(super) use rules::{Cause, Rule, Selector, Trigger, Window};
 pub(super) use sheet::ListDeclaration;
 pub(super) use specs::{Range, Spec};
 pub(super) use tables::Table;

@@ -19,10 +19,10 @@ use crate::{
 
 const SHEET: &[Layout] = &[
     ("Number", &["default", "min", "max", "members", "columns", "for_each"]),
-    ("Flag", &["default", "members", "columns", "for_each"]),
+    ("Flag", &["default", "overflow", "members", "columns", "for_each"]),
     ("Text", &["default", "members", "columns", "for_each"]),
     ("Duration", &["default", "min", "max", "members", "columns", "for_each"]),
-    ("OneOf", &["options", "default", "members", "columns", "for_each"]),
+    ("OneOf", &["options", "default", "overflow", "members", "columns", "for_each"]),
     ("SeveralOf", &["options", "default", "members", "columns", "for_each"]),
     (
         "Track",

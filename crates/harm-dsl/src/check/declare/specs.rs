@@ -39,10 +39,10 @@ pub(super) const FIELDS: &[Layout] = &[
 ];
 
 pub(super) const COLUMNS: &[Layout] = &[
-    ("Number", &["default"]),
+    ("Number", &["default", "roll"]),
     ("Flag", &["default"]),
     ("Text", &["default"]),
-    ("Duration", &["default"]),
+    ("Duration", &["default", "roll"]),
     ("OneOf", &["options", "default"]),
     ("SeveralOf", &["options", "default"]),
 ];

@@ -150,6 +150,7 @@ impl<'a> Checker<'a> {
         };
         all(rows.iter().map(check_row))?;
         let set_ = &mut self.edit().sets[set];
+        set_.rolled = columns.iter().map(|(_, spec)| spec.item.field("roll").is_some()).collect();
         (set_.gives, set_.columns) =
             (gives, columns.iter().map(|(column, spec)| (column.text.clone(), spec.ty)).collect());
         self.declared

@@ -42,9 +42,37 @@ impl Checker<'_> {
             self.check_alone(word, section);
         }
         unused.extend(self.unused_names().into_iter().map(|word| (word, "names", "no rule, value or event names it")));
+        let help = "nothing reads this parameter, so its value makes no difference";
+        unused.extend(self.unused_parameters().into_iter().map(|word| (word, "parameters", help)));
+        if warns {
+            self.check_unmarked();
+        }
         for (word, _, help) in unused.into_iter().filter(|_| warns) {
             self.problems.warn(Draft::new(word.span, format!("`{}` is declared and never used", word.text)).help(help));
         }
+    }
+
+    /// A track that is only set or added to fires no `on_marking` rule and never overflows.
+    fn check_unmarked(&mut self) {
+        let is_marked = |field: usize| self.used.contains(&("marked", field.to_string()));
+        let rules = self.declared.rules.iter().filter(|rule| !rule.marks().iter().any(|track| is_marked(track.field)));
+        let rules = rules.filter_map(|rule| {
+            Some((rule.item.field("on_marking")?.span, "this rule never fires", rule.marks().first()?.field))
+        });
+        let fields = self.declared.fields.iter().enumerate().filter(|(field, _)| !is_marked(*field));
+        let overflows =
+            fields.filter_map(|(field, spec)| Some((spec.item.field("overflow")?.span, "this never overflows", field)));
+        for (span, what, field) in rules.chain(overflows) {
+            let draft = Draft::new(span, format!("{what}: nothing marks `{}`", self.program.fields[field].name));
+            self.problems.warn(
+                draft.help("use `mark` or `inflict` on it. `=`, `+=` and `-=` change a track without marking it"),
+            );
+        }
+    }
+
+    fn unused_parameters(&self) -> Vec<Word> {
+        let params = self.declared.actions.iter().chain(&self.declared.values).flat_map(|action| &action.params);
+        params.map(|(name, _)| name).filter(|name| !self.used_parameters.contains(&name.span)).cloned().collect()
     }
 
     fn check_alone(&mut self, name: &Word, section: &str) {

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Each built-in, and how it is written.
-const BUILT_INS: [(&str, &str); 26] = [
+const BUILT_INS: [(&str, &str); 27] = [
     ("min", "min(a, b, …)"),
     ("max", "max(a, b, …)"),
     ("clamp", "clamp(value, lowest, highest)"),
@@ -31,6 +31,7 @@ const BUILT_INS: [(&str, &str); 26] = [
     ("with_highest", "with_highest(wound.level for wound in wounds)"),
     ("with_lowest", "with_lowest(wound.level for wound in wounds)"),
     ("first", "first(wound in wounds where …)"),
+    ("last", "last(wound in wounds where …)"),
     ("position", "position(option)"),
     ("next", "next(option)"),
     ("previous", "previous(option)"),
@@ -134,7 +135,7 @@ impl Checker<'_> {
 
     fn argument(&mut self, param: &Param, expr: &Expr) -> Checked<Node> {
         // An optional parameter can be handed on to another without being given.
-        let binding = expr.name().and_then(|word| self.frame.find(&word.key));
+        let binding = expr.name().and_then(|word| self.local_named(word));
         if let Some(binding) = binding.filter(|binding| {
             binding.optional && binding.ty == Some(param.ty) && (param.optional || param.default.is_some())
         }) {
@@ -186,11 +187,13 @@ impl Checker<'_> {
             ("successes", [dice, threshold]) => self.successes(dice, threshold),
             ("highest" | "lowest", [dice, count]) => self.best_dice(dice, count, word.key == "highest"),
             (
-                "count" | "sum" | "any" | "all" | "highest" | "lowest" | "with_highest" | "with_lowest" | "first",
+                "count" | "sum" | "any" | "all" | "highest" | "lowest" | "with_highest" | "with_lowest" | "first"
+                | "last",
                 [source],
             ) => self.aggregate(word, source),
-            ("position" | "next" | "previous", [option]) => self.step_option(word, option, hint),
-            ("given", [parameter]) if let Some(name) = parameter.name() => match self.frame.find(&name.key) {
+            ("position" | "next" | "previous", [option]) => self.step_option(word, option, None, hint),
+            ("next" | "previous", [option, steps]) => self.step_option(word, option, Some(steps), hint),
+            ("given", [parameter]) if let Some(name) = parameter.name() => match self.local_named(name) {
                 Some(binding) if binding.optional => {
                     Ok(Typed::new(Node::local(binding.local).with(BinOp::Ne, ABSENT), Type::Flag))
                 }
@@ -249,7 +252,7 @@ impl Checker<'_> {
         Ok(Typed::new(node.ok_or(Reported)?, ty))
     }
 
-    fn step_option(&mut self, word: &Word, option: &Expr, hint: Option<Type>) -> Checked<Typed> {
+    fn step_option(&mut self, word: &Word, option: &Expr, steps: Option<&Expr>, hint: Option<Type>) -> Checked<Typed> {
         let home = option
             .name()
             .filter(|name| self.bound_type(name).is_none())
@@ -258,11 +261,12 @@ impl Checker<'_> {
             self.expr(option, hint.filter(|hint| matches!(hint, Type::Option(_))).or(home.map(Type::Option)))?;
         let Type::Option(set) = ty else { return Err(self.bad_call(word, option.span)) };
         let last = self.program.sets[set].members.len() - 1;
-        Ok(match word.key.as_str() {
-            "position" => Typed::new(node.with(BinOp::Add, 1), Type::Number),
-            "next" => Typed::new(node.with(BinOp::Add, 1).with(BinOp::Min, last), ty),
-            _ => Typed::new(node.with(BinOp::Sub, 1).with(BinOp::Max, 0), ty),
-        })
+        if word.key == "position" {
+            return Ok(Typed::new(node.with(BinOp::Add, 1), Type::Number));
+        }
+        let steps = steps.map_or(Ok(1.into()), |steps| self.expect(steps, Type::Number))?;
+        let moved = node.op(if word.key == "next" { BinOp::Add } else { BinOp::Sub }, steps, word.span);
+        Ok(Typed::new(moved.with(BinOp::Min, last).with(BinOp::Max, 0), ty))
     }
 
     fn maximum(&mut self, track: &Expr) -> Checked<Typed> {

@@ -208,7 +208,8 @@ impl Checker<'_> {
         if kind == "all" && each.value.is_none() {
             each.value = each.filter.take();
         }
-        let tests = matches!(kind, "count" | "any" | "all" | "first");
+        let picks = matches!(kind, "first" | "last");
+        let tests = picks || matches!(kind, "count" | "any" | "all");
         let (item_type, family) =
             (over.item(), if let Over::Family(field, _, who) = over { Some((field, who)) } else { None });
         let (result, best, found, span) = (self.temp(), self.temp(), self.temp(), argument.span);
@@ -226,14 +227,14 @@ impl Checker<'_> {
                 (None, None) => this.plain(Typed::new(Node::local(item), item_type), span)?,
             };
             let ordered = value.ty == Type::Duration || matches!(value.ty, Type::Option(_)) && kind != "sum";
-            let keeps_type = if tests { kind == "first" && each.value.is_some() } else { ordered };
+            let keeps_type = if tests { picks && each.value.is_some() } else { ordered };
             if !keeps_type {
                 let want = if tests { Type::Flag } else { Type::Number };
                 value =
                     Typed::new(this.convert(value, want, each.value.as_ref().map_or(span, |value| value.span))?, want);
             }
-            let stop =
-                |value: Node| Node::Block(vec![Node::set(result, value), Node::set(found, 1.into()), Node::Break]);
+            let then = if kind == "last" { Node::NOTHING } else { Node::Break };
+            let stop = |value: Node| Node::Block(vec![Node::set(result, value), Node::set(found, 1.into()), then]);
             let (step, gives) = match kind {
                 "count" | "sum" => (
                     Node::set(result, Node::local(result).op(BinOp::Add, value.node, span)),
@@ -241,8 +242,8 @@ impl Checker<'_> {
                 ),
                 "any" => (value.node.then(stop(1.into())), Type::Flag),
                 "all" => (value.node.negated().then(stop(0.into())), Type::Flag),
-                "first" if each.value.is_some() => (stop(value.node), value.ty),
-                "first" => (value.node.then(stop(Node::local(item))), item_type),
+                "first" | "last" if each.value.is_some() => (stop(value.node), value.ty),
+                "first" | "last" => (value.node.then(stop(Node::local(item))), item_type),
                 _ => {
                     let (kept, gives) = if kind.starts_with("with") { (item, item_type) } else { (best, value.ty) };
                     let keep = this.once(value.node, |_, value| {
@@ -268,7 +269,7 @@ impl Checker<'_> {
             Node::set(found, 0.into()),
             search,
         ];
-        if kind == "first" || kind.starts_with("with") {
+        if picks || kind.starts_with("with") {
             steps.push(
                 Node::local(found)
                     .negated()

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::super::{
-    Checker, Typed, all,
+    Checker, Job, Typed, all,
     frame::{Message, Mode},
 };
 use crate::{
-    error::{Checked, Draft},
+    error::{Checked, Draft, Reported},
     ir::{BinOp, ListRef, Node, Place, Question, Reading, Roll, Span, Type},
-    syntax::{Expr, Form, Word},
+    syntax::{Each, Expr, Form, Word},
 };
 
 /// Dice that have not been told how they are read.
@@ -116,10 +116,21 @@ impl Checker<'_> {
         all(faces.iter().map(face)).map(Arc::from)
     }
 
+    pub(super) fn cannot_roll(&mut self, span: Span) -> Reported {
+        let help = match self.under_way.last() {
+            Some((Some(Job::Column(..)), _)) => {
+                "a column of dice names its roll, as in `Number(roll: \"damage_roll\")`"
+            }
+            _ => {
+                "values, ranges and conditions only read the sheet. Roll in a rule's steps, or in a procedure that `gives` the result"
+            }
+        };
+        self.problems.add(Draft::new(span, "dice cannot be rolled here").help(help))
+    }
+
     fn roll_question(&mut self, span: Span) -> Checked<Option<usize>> {
         if self.frame.mode < Mode::Rolls {
-            let help = "values, ranges and conditions only read the sheet. Roll in a rule's steps, or in a procedure that `gives` the result";
-            return self.fail(Draft::new(span, "dice cannot be rolled here").help(help));
+            return Err(self.cannot_roll(span));
         }
         let Some(name) = self.frame.roll.clone() else {
             let help =
@@ -173,7 +184,7 @@ impl Checker<'_> {
         Ok(Typed::new(self.dice(expr)?.read(Reading::Sum, Node::NOTHING), Type::Number))
     }
 
-    fn new_pool(&mut self, is_read: bool) -> usize {
+    pub(super) fn new_pool(&mut self, is_read: bool) -> usize {
         if self.script.is_none() {
             self.edit().pools.push(is_read);
         }
@@ -205,19 +216,15 @@ impl Checker<'_> {
             Some(pool) => Ok(pool),
             None => {
                 let ty = self.expr(expr, None)?.ty;
-                self.fail(
-                    Draft::new(
-                        expr.span,
-                        format!(
-                            "`{}` is {}, which cannot be read like this",
-                            self.written(expr.span),
-                            self.program.describe(ty)
-                        ),
-                    )
-                    .help(help),
-                )
+                Err(self.cannot_be_read(expr, ty, help))
             }
         }
+    }
+
+    pub(super) fn cannot_be_read(&mut self, expr: &Expr, ty: Type, help: &str) -> Reported {
+        let message =
+            format!("`{}` is {}, which cannot be read like this", self.written(expr.span), self.program.describe(ty));
+        self.problems.add(Draft::new(expr.span, message).help(help))
     }
 
     pub(super) fn successes(&mut self, dice: &Expr, threshold: &Expr) -> Checked<Typed> {
@@ -233,6 +240,9 @@ impl Checker<'_> {
 
     /// The sum of the best or worst few.
     pub(super) fn best_dice(&mut self, dice: &Expr, count: &Expr, best: bool) -> Checked<Typed> {
+        if let Some(each) = dice.each().filter(|each| each.value.is_some()) {
+            return self.best_few(&each, count, best);
+        }
         let (roll, pool) = self.need_pool(
             dice,
             "with a count it takes dice, as in `highest(4d6, 3)`. For the larger of two numbers write `max(a, b)`",
@@ -249,6 +259,28 @@ impl Checker<'_> {
             this.add_faces(pool, dice.span, |at, face| kept(at).then(face))
         })?;
         Ok(Typed::new(Node::Block(vec![roll, sum]), Type::Number))
+    }
+
+    /// The sum of the highest or lowest few of any numbers. They are gathered first, because each may be a roll.
+    fn best_few(&mut self, each: &Each, count: &Expr, best: bool) -> Checked<Typed> {
+        let (span, pool, over) = (each.source.span, self.new_pool(true), self.over(&each.source)?);
+        let gather = self.for_each_in(each, over, |this, _| {
+            let value = this.expect(each.value.as_ref().ok_or(Reported)?, Type::Number)?;
+            Ok(Node::Push(ListRef::Pool(pool), vec![value], span))
+        });
+        let (count, own, place) = (self.expect(count, Type::Number), self.temp(), self.temp());
+        let ahead = self.add_faces(pool, span, |at, other| {
+            let (beats, ties) = if best { (BinOp::Gt, BinOp::Ge) } else { (BinOp::Lt, BinOp::Le) };
+            let is_earlier = at.with(BinOp::Lt, Node::local(place));
+            is_earlier.either(other.clone().with(ties, Node::local(own)), other.with(beats, Node::local(own)))
+        })?;
+        let sum = self.once(count?, |this, count| {
+            this.add_faces(pool, span, |at, value| {
+                let kept = ahead.with(BinOp::Lt, count).then(Node::local(own));
+                Node::Block(vec![Node::set(place, at), Node::set(own, value), kept])
+            })
+        })?;
+        Ok(Typed::new(Node::Block(vec![Node::Empty(ListRef::Pool(pool)), gather?, sum]), Type::Number))
     }
 
     /// Adds up what `worth` makes of each die's place and face.

@@ -1,6 +1,7 @@
 //! Expressions: their types, and the operators.
 
 mod builtins;
+mod cells;
 mod collections;
 mod convert;
 mod dice;
@@ -110,8 +111,10 @@ impl Checker<'_> {
     /// The two sides of a comparison, as one type.
     pub(super) fn sides(&mut self, op: BinOp, left: &Expr, right: &Expr) -> Checked<(Typed, Typed)> {
         // A bare name may be an option of whatever is on the other side.
-        let waits =
-            left.name().is_some_and(|word| !matches!(self.bound_type(word), Some(Type::Option(_) | Type::Text)));
+        let waits = matches!(left.form, Form::List(_))
+            || left.name().is_some_and(|word| {
+                !matches!(self.bound_type(word), Some(Type::Option(_) | Type::Text | Type::Several(_)))
+            });
         let (first, second) = if waits { (right, left) } else { (left, right) };
         let a = self.expr(first, None);
         let hint = a.as_ref().ok().map(|a| self.plain_type(a.ty));

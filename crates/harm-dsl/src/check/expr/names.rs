@@ -3,7 +3,7 @@
 use super::super::{Checker, Job, Typed, frame::Message};
 use crate::{
     error::{Checked, Draft, Reported},
-    ir::{ABSENT, BinOp, ListRef, Name, Node, Place, ROUNDS, Span, Type, fold},
+    ir::{ABSENT, BinOp, ListRef, Name, Node, OptionSet, Place, ROUNDS, Span, Type, fold},
     syntax::{Expr, Form, Word},
     text::{nearest, suggest},
 };
@@ -54,7 +54,7 @@ impl Checker<'_> {
             && hint == Some(Type::Text)
             && !matches!(self.bound_type(word), Some(Type::Text | Type::Option(_)));
         if who.is_none() && !prefers_symbol {
-            if let Some(binding) = self.frame.find(&word.key).cloned() {
+            if let Some(binding) = self.local_named(word) {
                 let (ty, value) = (binding.ty.ok_or(Reported)?, Node::local(binding.local));
                 let missing = Message::new(format!("`{}` was not given", word.text))
                     .fault(word.span, format!("test `given({})` first", word.text));
@@ -78,7 +78,15 @@ impl Checker<'_> {
             _ if word.key == "rounds" && self.script.is_some() && who.is_none() => {
                 Ok(Typed::new(Place::Global(ROUNDS).read(), Type::Number))
             }
-            (_, Some(symbol), _) => Ok(Typed::new(self.intern(&symbol), Type::Text)),
+            (_, Some(symbol), _) => {
+                // An option of just one set keeps that set's order and columns.
+                let sets = self.program.sets.iter().enumerate();
+                let homes: Vec<_> = sets.filter_map(|(at, set)| Some((at, set.position(&word.key)?))).collect();
+                match homes[..] {
+                    [(set, at)] if hint != Some(Type::Text) => Ok(Typed::new(at, Type::Option(set))),
+                    _ => Ok(Typed::new(self.intern(&symbol), Type::Text)),
+                }
+            }
             _ => Err(self.unknown(word, hint)),
         }
     }
@@ -223,22 +231,6 @@ impl Checker<'_> {
         })
     }
 
-    fn cell(&mut self, set: usize, row: Node, word: &Word) -> Checked<Typed> {
-        let table = &self.program.sets[set];
-        if word.key == "about" {
-            let abouts: Vec<String> =
-                table.members.iter().map(|member| member.about.clone().unwrap_or_default()).collect();
-            return Ok(Typed::new(row.lookup(abouts.iter().map(|about| self.intern(about)).collect()), Type::Text));
-        }
-        let Some(column) = table.columns.iter().position(|(name, _)| fold(name) == word.key) else {
-            let help = suggest(&word.text, table.columns.iter().map(|(name, _)| name.as_str()).chain(["about"]));
-            return self.fail(
-                Draft::new(word.span, format!("`{}` has no column called `{}`", table.name, word.text)).help(help),
-            );
-        };
-        self.call_on(None, Job::Column(set, column), vec![row], word.span)
-    }
-
     /// Calls a routine that may read the sheet.
     pub(super) fn call_on(&mut self, who: Option<usize>, job: Job, arguments: Vec<Node>, span: Span) -> Checked<Typed> {
         let Typed { node, ty } = self.call(job, arguments, span)?;
@@ -265,7 +257,7 @@ impl Checker<'_> {
                     self.expect(index, Type::Option(set))?
                 };
                 if self.program.sets[set].gives {
-                    self.call_on(who, Job::Column(set, 0), vec![row], base.span)
+                    self.read_column(who, set, 0, row, base.span)
                 } else {
                     Ok(Typed::new(row, Type::Option(set)))
                 }
@@ -283,7 +275,24 @@ impl Checker<'_> {
                 })?;
                 Ok(Typed::new(self.on_sheet(who, find, word.span)?, Type::Entry(list, self.owner(who, word.span)?)))
             }
-            _ => self.nth_die(base, index),
+            _ if self.is_dice(base) => self.nth_die(base, index),
+            _ => {
+                let name = base.name().filter(|name| !self.is_local(name));
+                let is_home = |set: &OptionSet| {
+                    !set.columns.is_empty() && name.is_some_and(|name| set.position(&name.key).is_some())
+                };
+                let home = self.program.sets.iter().position(is_home);
+                match self.expr(base, home.map(Type::Option))? {
+                    Typed { node, ty: Type::Option(set) } if !self.program.sets[set].columns.is_empty() => {
+                        self.cell_by_option(set, node, index)
+                    }
+                    Typed { ty: Type::Pool(_), .. } => self.nth_die(base, index),
+                    Typed { ty, .. } => {
+                        let help = "square brackets come after a family, a table, a row with columns, a list or a roll";
+                        Err(self.cannot_be_read(base, ty, help))
+                    }
+                }
+            }
         }
     }
 }

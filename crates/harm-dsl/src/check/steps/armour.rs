@@ -1,10 +1,11 @@
 //! Armour: what stands between an amount of harm and the track that it is aimed at.
 
-use super::super::{Checker, Job, Typed, all, declare::Armour, frame::Mode};
+use super::super::{Checker, Typed, all, declare::Armour, frame::Mode};
 use crate::{
     error::{Checked, Draft},
     ir::{BinOp, Node, Point, Span, Type},
-    syntax::{Expr, Word},
+    ron::Item,
+    syntax::{Expr, Form, Word},
 };
 
 impl<'a> Checker<'a> {
@@ -29,8 +30,10 @@ impl<'a> Checker<'a> {
             .collect();
         for armour in layers {
             self.used.insert(("armour", armour.name.key.clone()));
+            self.enter(None, format!("the armour `{}`", armour.name.text), span)?;
             let known = self.problems.len();
             steps.push(self.layer(&armour, field, member, left));
+            self.under_way.pop();
             self.problems.note_since(known, span, "the armour is used here, and sees the names that this rule has");
         }
         steps.push(Ok(Node::local(left)));
@@ -47,6 +50,7 @@ impl<'a> Checker<'a> {
         let item = armour.item;
         let arm = |selector| {
             self.scoped(|this| {
+                this.name_local("incoming", left, Some(Type::Number));
                 let selected = this.selects(selector, member);
                 let unless =
                     item.field("unless").map_or(Ok(1.into()), |_| this.condition(item, "unless").map(Node::negated));
@@ -61,10 +65,11 @@ impl<'a> Checker<'a> {
 
     fn reduce(&mut self, armour: &Armour<'a>, left: usize) -> Checked<Node> {
         let (item, before, number) = (armour.item, self.temp(), self.temp());
-        let mut spend = Node::NOTHING;
+        let (mut spend, stopped) = (Node::NOTHING, Node::local(before).with(BinOp::Sub, Node::local(left)));
         let (written, op, sign) = match () {
             () if item.is("Subtract") => (self.need(item, "amount", "\"armor\"")?, BinOp::Sub, "−"),
             () if item.is("Soak") => (self.need(item, "with", "\"shield\"")?, BinOp::Sub, "−"),
+            () if item.is("Formula") => (self.need(item, "leaves", "\"incoming * 3 / 2\"")?, BinOp::Sub, "−"),
             () if item.is("Multiply") => (self.need(item, "by", "2")?, BinOp::Mul, "×"),
             () => (
                 self.need(item, "by", "2")?,
@@ -75,25 +80,26 @@ impl<'a> Checker<'a> {
         let value = if item.is("Soak") {
             let expr = self.parsed(written, None)?;
             let ((field, member, _), local) = (self.track(&expr)?, self.temp());
-            let (range, own) = (self.field_range(field, &Node::local(local))?, &self.program.fields[field]);
+            let (range, own) = (self.mark_range(field, &Node::local(local))?, &self.program.fields[field]);
             let now = own.place(Node::local(local)).read();
             let room = if own.counts_down {
                 range.min.map(|min| now.op(BinOp::Sub, min, expr.span))
             } else {
                 range.max.map(|max| max.op(BinOp::Sub, now, expr.span))
             };
-            spend = self.run(
-                Job::Mark(field),
-                vec![Node::local(local), Node::local(before).with(BinOp::Sub, Node::local(left))],
-                expr.span,
-            )?;
+            spend = self.mark_member(field, Node::local(local), stopped.clone(), expr.span)?;
             Node::Block(vec![
                 Node::set(local, member),
                 room.into_iter().fold(Node::local(before), |most, room| most.with(BinOp::Min, room)),
             ])
+        } else if item.is("Formula") {
+            Node::local(before).op(BinOp::Sub, self.item(written, Type::Number)?, written.span)
         } else {
             self.item(written, Type::Number)?
         };
+        if op != BinOp::Sub {
+            self.refuse_fraction(written)?;
+        }
         if sign == "÷" && matches!(written.shape, crate::ron::Shape::Number(..=0)) {
             return self
                 .fail(Draft::new(written.span, "armour divides by 1 or more").help("for no protection, divide by 1"));
@@ -103,18 +109,41 @@ impl<'a> Checker<'a> {
             .map(|least| self.in_mode(Mode::Reads, |this| this.item(least, Type::Number)))
             .transpose()?;
         let least = least.map_or(0.into(), |least| least.with(BinOp::Min, Node::local(before)).with(BinOp::Max, 0));
-        let trace = Node::trace(
-            Point::Armour(armour.part, sign),
-            armour.name.span,
-            vec![Node::local(before), Node::local(number), Node::local(left)],
-        );
+        let trace = |sign, number| {
+            let values = vec![Node::local(before), number, Node::local(left)];
+            Node::trace(Point::Armour(armour.part, sign), armour.name.span, values)
+        };
+        let mut told = trace(sign, Node::local(number));
+        if op == BinOp::Sub {
+            let added = Node::local(left).with(BinOp::Sub, Node::local(before));
+            told = Node::local(number).with(BinOp::Lt, 0).either(trace("+", added), told);
+        }
+        let then = self.scoped(|this| {
+            let Some(then) = item.field("then") else { return Ok(Node::NOTHING) };
+            this.name_local("incoming", before, Some(Type::Number));
+            let local = this.bind("stopped", Type::Number);
+            Ok(Node::Block(vec![Node::set(local, stopped.with(BinOp::Max, 0)), this.steps(then)?]))
+        })?;
         let steps = Node::Block(vec![
             Node::set(before, Node::local(left)),
             Node::set(number, value),
             Node::set(left, Node::local(before).op(op, Node::local(number), written.span).with(BinOp::Max, least)),
-            Node::local(left).with(BinOp::Ne, Node::local(before)).then(trace),
+            Node::local(left).with(BinOp::Ne, Node::local(before)).then(told),
             spend,
+            then,
         ]);
         Ok(Node::local(left).with(BinOp::Gt, 0).then(steps))
+    }
+
+    /// `by: "3 / 2"` would quietly be 1.
+    fn refuse_fraction(&mut self, by: &Item) -> Checked<()> {
+        if let Form::Math(top, terms) = self.parsed(by, None)?.form
+            && let (Form::Number(top), [(BinOp::Div, Expr { form: Form::Number(bottom), .. })]) = (top.form, &terms[..])
+            && top.checked_rem(*bottom) != Some(0)
+        {
+            let help = "numbers are whole, so multiply the harm first, as in `Formula(leaves: \"incoming * 3 / 2\")`";
+            return self.fail(Draft::new(by.span, format!("{top} / {bottom} is not a whole number")).help(help));
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use super::super::{Checker, Typed, all, frame::Message};
 use crate::{
     error::{Checked, Draft},
-    ir::{BinOp, Node, Point, Span, Type},
+    ir::{BinOp, Node, Point, Type},
     ron::{Entry, Item},
     syntax::Word,
     text::suggest,
@@ -15,6 +15,7 @@ impl<'a> Checker<'a> {
         &mut self,
         name: &Word,
         value: &Typed,
+        ends: Option<(i64, i64)>,
         bands: &'a [Entry],
         mut result: impl FnMut(&mut Self, usize, &'a Entry) -> Checked<Node>,
     ) -> Checked<Node> {
@@ -37,48 +38,13 @@ impl<'a> Checker<'a> {
         };
         let arms = all(bands.iter().enumerate().map(arm))?;
         if let Some(known) = known.into_iter().collect() {
-            self.check_coverage(known, value.ty);
+            self.check_coverage(known, value.ty, ends);
         }
         let missed = Message::new(format!("`{}` says nothing about ", name.text)).value(value.clone());
         Ok(Node::branch(
             arms,
             missed.fault(name.span, "add a range for it. The ends can be open, as in `6 or more` and `2 or less`"),
         ))
-    }
-
-    fn check_coverage(&mut self, mut bands: Vec<(i64, i64, Span)>, ty: Type) {
-        for (.., span) in bands.extract_if(.., |(low, high, _)| low > high) {
-            self.problems.warn(Draft::new(span, "this range is empty").help("put the lower end first"));
-        }
-        bands.sort_unstable();
-        let mut bands = bands.into_iter();
-        let Some((_, mut reach, mut reached_by)) = bands.next() else { return };
-        for (low, high, span) in bands {
-            let between = |low: i64, high: i64| match (low, high) {
-                (i64::MIN, _) => format!("{} or less", self.show(ty, high)),
-                (_, i64::MAX) => format!("{} or more", self.show(ty, low)),
-                _ if low == high => self.show(ty, low),
-                _ => format!("{} to {}", self.show(ty, low), self.show(ty, high)),
-            };
-            if low <= reach {
-                let draft =
-                    Draft::new(span, format!("two ranges overlap: both hold {}", between(low, high.min(reach))));
-                self.problems.warn(
-                    draft
-                        .help("the one that is written first wins. Shorten one of them")
-                        .also(reached_by, "here is the other"),
-                );
-            } else if low > reach + 1 && ty != Type::Text && ty != Type::Duration {
-                let draft = Draft::new(
-                    span,
-                    format!("there is a gap below this range: nothing holds {}", between(reach + 1, low - 1)),
-                );
-                self.problems.warn(draft.help("play stops with an error if it lands there. Widen a range, or add one"));
-            }
-            if high > reach {
-                (reach, reached_by) = (high, span);
-            }
-        }
     }
 
     /// Checks the move or choice called `name` here, where it sees this rule's names. Its own name
@@ -133,7 +99,8 @@ impl<'a> Checker<'a> {
             this.need(item, "results", "{ \"7 or more\": \"…\", \"6 or less\": \"…\" }")?;
             let results = this.entries(item, "results")?;
             this.name_local(&name.text, total, Some(ty));
-            let bands = this.bands(name, &Typed::new(Node::local(total), ty), results, |this, _, band| {
+            let ends = this.ends_of(&node, ty);
+            let bands = this.bands(name, &Typed::new(Node::local(total), ty), ends, results, |this, _, band| {
                 let part = this.part("result", format!("{}: {}", name.text, band.name()), item, band.key.span);
                 let trace = Node::trace(Point::Band(part, ty), band.key.span, vec![Node::local(total)]);
                 Ok(Node::Block(vec![trace, this.scoped(|this| this.steps(&band.value))?]))

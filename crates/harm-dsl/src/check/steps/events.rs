@@ -1,5 +1,7 @@
 //! Events and procedures: parameters, guards and steps.
 
+use rustc_hash::FxHashMap;
+
 use super::super::{
     Checker, Job, Typed, all,
     declare::{Cause, Spec},
@@ -8,7 +10,7 @@ use super::super::{
 use crate::{
     error::{Checked, Draft, Reported},
     ir::{ABSENT, BinOp, Bounds, Node, Place, Point, StopKind, Type},
-    ron::Item,
+    ron::{Entry, Item},
     syntax::{Expr, Named, Word},
     text::suggest,
 };
@@ -16,6 +18,16 @@ use crate::{
 impl<'a> Checker<'a> {
     pub(in crate::check) fn action_named(&self, word: &Word) -> Option<usize> {
         self.declared.actions.iter().position(|action| action.name.key == word.key)
+    }
+
+    pub(in crate::check) fn no_action(&mut self, name: &Word) -> Reported {
+        let is_in = |entries: &[Entry]| entries.iter().any(|entry| entry.folded() == name.key);
+        let help = match (is_in(self.declared.moves), is_in(self.declared.choices)) {
+            (true, _) => format!("it is a move: write `make {}`", name.text),
+            (_, true) => format!("it is a choice: write `ask {}`", name.text),
+            _ => suggest(&name.text, self.declared.actions.iter().map(|action| &action.name.text)),
+        };
+        self.problems.add(Draft::new(name.span, format!("no event or procedure is called `{}`", name.text)).help(help))
     }
 
     pub(in crate::check) fn do_action(
@@ -40,7 +52,8 @@ impl<'a> Checker<'a> {
             let default = spec.default().map(|default| self.item(default, spec.ty)).transpose();
             let range = default.clone().and_then(|default| self.range(*spec, from_zero, default.as_ref()));
             self.name_local(&name.text, local, Some(spec.ty));
-            self.frame.bindings.last_mut().ok_or(Reported)?.optional = spec.optional();
+            let binding = self.frame.bindings.last_mut().ok_or(Reported)?;
+            (binding.optional, binding.parameter) = (spec.optional(), Some(name.span));
             let (value, range) = (Node::local(local), range?);
             let (is_absent, check) =
                 (value.clone().with(BinOp::Eq, ABSENT), range.check(&value, &name.text, name.span));
@@ -76,8 +89,9 @@ impl<'a> Checker<'a> {
             steps.push(self.guards(action.item).map(Node::Block));
         }
         steps.extend(action.item.field("then").map(|then| self.steps(then)));
+        steps.push(self.event_rules(at));
         for unit in action.item.field("passes").map_or(&[][..], Item::each) {
-            let clock = self.word(unit).and_then(|unit| self.clock_named(&unit));
+            let clock = self.word(unit).and_then(|unit| self.story_clock(&unit));
             steps.push(clock.and_then(|clock| self.run(Job::Elapse(clock), vec![1.into()], unit.span)));
         }
         let gives = action.item.field("gives").map_or(Ok(Typed::new(0, Type::Number)), |gives| {
@@ -86,6 +100,17 @@ impl<'a> Checker<'a> {
         let (mut steps, gives) = (all(steps)?, gives?);
         steps.push(gives.node);
         Ok(Typed::new(Node::Block(steps), gives.ty))
+    }
+
+    fn story_clock(&mut self, unit: &Word) -> Checked<usize> {
+        let lengths = [unit.key.clone(), format!("1 {}", unit.key)];
+        if lengths.iter().any(|length| crate::value::parse_duration(length).is_some()) {
+            let draft = Draft::new(unit.span, "an event cannot make clock time pass");
+            return self.fail(draft.help(
+                "the clock is everyone's, so a scenario moves it with `wait`. `passes` takes units from `story_time`",
+            ));
+        }
+        self.clock_named(unit)
     }
 
     fn guards(&mut self, item: &'a Item) -> Checked<Vec<Node>> {
@@ -143,28 +168,41 @@ impl<'a> Checker<'a> {
             steps.push(self.restart(window, None)?);
         }
         let steps = Node::Block(steps);
-        let passes_time = self.passes_time(&steps);
+        let settled = self.settled(steps.clone(), span)?;
+        let mut passes_time = false;
+        for (clock, unit) in (1..).zip(self.program.story_time.clone()) {
+            let Some(&Some(elapse)) = self.program.jobs.get(&Job::Elapse(clock)) else { continue };
+            let mut known = FxHashMap::from_iter([(elapse, 1)]);
+            passes_time |= self.most_calls(&settled, &mut known) > 0;
+            if self.most_calls(&steps, &mut known) > 1 {
+                let draft = Draft::new(span, format!("more than one {unit} can pass in this event"));
+                self.problems.warn(draft.help(format!(
+                    "windows act when the event is over, so one that would have acted twice acts once. In a scenario, `wait 2 {unit}` takes them one at a time"
+                )));
+            }
+        }
         let open = if passes_time { self.run(Job::OpenWindows, vec![], span)? } else { Node::NOTHING };
-        Ok(Node::Block(vec![self.settled(steps, span)?, open]))
+        Ok(Node::Block(vec![settled, open]))
     }
 
-    /// Whether the steps, or any event that they use, make story time pass.
-    fn passes_time(&self, steps: &Node) -> bool {
-        let elapses: Vec<usize> = (1..=self.program.story_time.len())
-            .filter_map(|clock| *self.program.jobs.get(&Job::Elapse(clock))?)
-            .collect();
-        let (mut seen, mut waiting) = (vec![false; self.program.routines.len()], vec![steps]);
-        while let Some(node) = waiting.pop().filter(|_| !elapses.is_empty()) {
-            match node {
-                Node::Call(id, _) if elapses.contains(id) => return true,
-                Node::Call(id, _) if !std::mem::replace(&mut seen[*id], true) => {
-                    waiting.push(&self.program.routines[*id].body)
-                }
-                _ => {}
+    /// How often one run of `node` can call the routine that `known` starts with: 0, 1, or 2 for more.
+    fn most_calls(&self, node: &Node, known: &mut FxHashMap<usize, usize>) -> usize {
+        let mut count = 0;
+        if let Node::If(arms, otherwise) = node {
+            count = self.most_calls(otherwise, known);
+            for (test, arm) in arms.iter().rev() {
+                count = self.most_calls(test, known) + count.max(self.most_calls(arm, known));
             }
-            node.children(&mut |child| waiting.push(child));
+        } else {
+            node.children(&mut |child| count += self.most_calls(child, known));
         }
-        false
+        if let Node::Call(id, _) = node {
+            let own = known.get(id).copied();
+            let own = own.unwrap_or_else(|| self.most_calls(&self.program.routines[*id].body, known));
+            known.insert(*id, own);
+            count += own;
+        }
+        (if matches!(node, Node::Loop(..)) { count * 2 } else { count }).min(2)
     }
 
     /// The guards that read no parameter.

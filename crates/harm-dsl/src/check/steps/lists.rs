@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
         }
         row[PRESENT] = 1.into();
         let trace = Node::trace(Point::Added(list), span, locals.iter().map(|local| Node::local(*local)).collect());
-        let push = Node::Block(vec![Node::Push(ListRef::Sheet(list), row, span), trace]);
+        let push = Node::Block(vec![Node::Push(ListRef::Sheet(list), row, span), trace, self.adding_rules(list)?]);
         steps.push(if own.levels.is_empty() { push } else { self.climb(list, item, locals[0], locals[LEVEL], push)? });
         Ok(Node::Block(steps))
     }

@@ -4,7 +4,9 @@ mod armour;
 mod bands;
 mod choices;
 mod events;
+mod gaps;
 mod lists;
+mod marks;
 mod refit;
 mod rules;
 mod tracks;
@@ -20,7 +22,6 @@ use crate::{
     ir::{BinOp, Node, Place, Point, Span, StopKind, Type, fold},
     ron::{Item, Shape},
     syntax::{Block, Expr, Flow, Form, Snippet, Statement, Step, Word},
-    text::suggest,
 };
 
 impl Checker<'_> {
@@ -112,19 +113,7 @@ impl Checker<'_> {
                 Some(at) => self
                     .do_action(at, &call.name, &call.bare, &call.named.iter().collect::<Vec<_>>())
                     .map(|done| done.node),
-                None => {
-                    let is_in =
-                        |entries: &[crate::ron::Entry]| entries.iter().any(|entry| entry.folded() == call.name.key);
-                    let help = match (is_in(self.declared.moves), is_in(self.declared.choices)) {
-                        (true, _) => format!("it is a move: write `make {}`", call.name.text),
-                        (_, true) => format!("it is a choice: write `ask {}`", call.name.text),
-                        _ => suggest(&call.name.text, self.declared.actions.iter().map(|action| &action.name.text)),
-                    };
-                    self.fail(
-                        Draft::new(call.name.span, format!("no event or procedure is called `{}`", call.name.text))
-                            .help(help),
-                    )
-                }
+                None => Err(self.no_action(&call.name)),
             },
             Step::Report(name, value) => self.report(name, value.as_ref()),
             Step::Note(words) => self.note(words),
@@ -139,6 +128,16 @@ impl Checker<'_> {
         let new = |this: &mut Self, old: Node, ty: Type| match (op, ty) {
             (None, _) => this.expect(value, ty),
             (Some(op), Type::Number | Type::Duration) => Ok(old.op(op, this.expect(value, ty)?, span)),
+            (Some(op), Type::Several(set)) => {
+                let one = this.expect(value, Type::Option(set))?;
+                let weight = this.convert(Typed::new(one, Type::Option(set)), ty, value.span)?;
+                let base = this.program.sets[set].base();
+                this.once(weight, |_, weight| {
+                    let held = old.clone().with(BinOp::Div, weight.clone()).with(BinOp::Rem, base);
+                    let copies = if op == BinOp::Add { held.negated() } else { held };
+                    Ok(old.with(op, copies.with(BinOp::Mul, weight)))
+                })
+            }
             _ => this.fail(
                 Draft::new(
                     span,
@@ -148,7 +147,11 @@ impl Checker<'_> {
                         this.program.describe(ty)
                     ),
                 )
-                .help("set it with `=`"),
+                .help(if ty.is_markable() {
+                    "set it with `=`, or move it with `mark` and `clear`"
+                } else {
+                    "set it with `=`"
+                }),
             ),
         };
         if let Some(binding) = place.name().and_then(|word| self.frame.find(&word.key)).cloned() {

@@ -1,10 +1,14 @@
-//! Rules that fire by themselves: at once when a track is marked, or after an event's own steps.
+//! Rules that fire by themselves: at once when a track is marked or a list is added to, or after an event's own steps.
 
 use std::collections::BTreeSet;
 
-use super::super::{Checker, Job, Typed, all, declare::Rule, frame::Message};
+use super::super::{
+    Checker, Job, Typed, all,
+    declare::{Rule, Trigger},
+    frame::Message,
+};
 use crate::{
-    error::{Checked, Draft},
+    error::{Checked, Draft, Reported},
     ir::{BinOp, ListRef, Node, Point, Span, Storage, Summary, Type},
 };
 
@@ -23,7 +27,7 @@ impl<'a> Checker<'a> {
             .declared
             .rules
             .iter()
-            .filter(|rule| rule.marks.iter().any(|selector| selector.field == field))
+            .filter(|rule| rule.marks().iter().any(|selector| selector.field == field))
             .cloned()
             .collect();
         let lower = |rule: &Rule<'a>| {
@@ -33,10 +37,40 @@ impl<'a> Checker<'a> {
                     Ok((selected?, steps?))
                 })
             };
-            all(rule.marks.iter().filter(|selector| selector.field == field).map(arm))
+            all(rule.marks().iter().filter(|selector| selector.field == field).map(arm))
                 .map(|arms| Node::branch(arms, Node::NOTHING))
         };
         all(rules.iter().map(lower)).map(Node::Block)
+    }
+
+    /// The `on_adding` rules of a list, for the entry that it has just gained.
+    pub(super) fn adding_rules(&mut self, list: usize) -> Checked<Node> {
+        let is_own = |rule: &&Rule| matches!(rule.trigger, Trigger::Adding(own, _) if own == list);
+        let rules: Vec<Rule> = self.declared.rules.iter().filter(is_own).cloned().collect();
+        // The new entry's fields are locals here, and must not hide the ruleset's names.
+        let fields = std::mem::take(&mut self.frame.bindings);
+        let lower = |rule: &Rule<'a>| {
+            self.scoped(|this| {
+                let Trigger::Adding(_, Some(each)) = &rule.trigger else { return this.rule_steps(rule) };
+                let row = this.bind(&each.name.text, Type::Entry(list, None));
+                let (selected, steps) = (this.filter(each), this.rule_steps(rule));
+                let last = Node::Rows(ListRef::Sheet(list)).with(BinOp::Sub, 1);
+                Ok(Node::Block(vec![Node::set(row, last), selected?.then(steps?)]))
+            })
+        };
+        let steps = all(rules.iter().map(lower));
+        self.frame.bindings = fields;
+        steps.map(Node::Block)
+    }
+
+    /// The `on_event` rules of an event or procedure. They are checked here, where they see its names.
+    pub(super) fn event_rules(&mut self, action: usize) -> Checked<Node> {
+        let is_own = |rule: &&Rule| matches!(&rule.trigger, Trigger::Actions(own) if own.contains(&action));
+        let rules: Vec<Rule> = self.declared.rules.iter().filter(is_own).cloned().collect();
+        let (known, span) = (self.problems.len(), self.declared.actions[action].name.span);
+        let steps = all(rules.iter().map(|rule| self.rule_steps(rule)));
+        self.problems.note_since(known, span, "the rule follows this, and sees the names that it has");
+        steps.map(Node::Block)
     }
 
     /// Names a watching rule's first argument, and gives the test of its `where`.
@@ -50,7 +84,7 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn watch(&mut self, at: usize) -> Checked<Typed> {
         let rule = self.declared.rules[at].clone();
         self.rule_member(&rule)?;
-        let (trigger, item) = rule.trigger;
+        let Trigger::Watch(trigger, item) = rule.trigger else { return Err(Reported) };
         let watched = self.item_of_any_type(item)?;
         match (trigger, watched.ty) {
             ("on_reaching", _) => Ok(Typed::new(
@@ -89,7 +123,9 @@ impl<'a> Checker<'a> {
         }
         let (fired, now, old, most) = (self.temp(), self.temp(), self.temp(), self.limits.cascade);
         for at in rules {
-            let Rule { trigger: (trigger, _), part, ref each, .. } = self.declared.rules[at];
+            let Rule { trigger: Trigger::Watch(trigger, _), part, ref each, .. } = self.declared.rules[at] else {
+                continue;
+            };
             let (name, rule_span) = (self.program.parts[part].name.clone(), self.program.parts[part].span);
             let endless = Message::new(format!(
                 "rules keep setting each other off, `{name}` among them: the `cascade` limit is {most}"
@@ -131,9 +167,7 @@ impl<'a> Checker<'a> {
     fn affected(&mut self, writes: &mut BTreeSet<Storage>, span: Span) -> Checked<(BTreeSet<usize>, BTreeSet<usize>)> {
         // Each link: whether it is a rule, which one, the routines that it reads by, and the one that it runs.
         let mut links = vec![];
-        for at in
-            (0..self.declared.rules.len()).filter(|at| self.declared.rules[*at].marks.is_empty()).collect::<Vec<_>>()
-        {
+        for at in (0..self.declared.rules.len()).filter(|at| self.declared.rules[*at].watches()).collect::<Vec<_>>() {
             links.push((true, at, vec![self.routine(Job::Watch(at), span)?], self.routine(Job::Fire(at), span)?));
         }
         for field in 0..self.program.fields.len() {

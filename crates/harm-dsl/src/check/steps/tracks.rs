@@ -1,9 +1,8 @@
-//! Stats and tracks: their bounds, their starting values, and setting, marking and clearing them.
+//! Stats and tracks: their bounds, their starting values, and setting them.
 
 use super::super::{
     Checker, Job, Typed, all,
     declare::{Cause, Range, Selector},
-    expr::Over,
     frame::Mode,
     items::is_unlimited,
 };
@@ -72,22 +71,21 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn is_counted(&mut self, field: usize, span: Span) -> Checked<()> {
+    pub(super) fn is_markable(&mut self, field: usize, span: Span) -> Checked<()> {
         let field = &self.program.fields[field];
-        if field.ty == Type::Number {
+        if field.ty.is_markable() {
             return Ok(());
         }
-        let message = format!("`{}` is {}, and not a track of numbers", field.name, self.program.describe(field.ty));
+        let message = format!("`{}` is {}, which cannot be marked", field.name, self.program.describe(field.ty));
         self.fail(
-            Draft::new(span, message)
-                .help(format!("set it with `{} = …`, and watch it with `on_reaching`", field.name)),
+            Draft::new(span, message).help(format!("set it with `{} = …`, and watch it with `on_change`", field.name)),
         )
     }
 
     /// As `field_of`, for something that can be marked.
     pub(in crate::check) fn track(&mut self, expr: &Expr) -> Checked<(usize, Node, Option<usize>)> {
         let found = self.field_of(expr)?;
-        self.is_counted(found.0, expr.span).map(|()| found)
+        self.is_markable(found.0, expr.span).map(|()| found)
     }
 
     /// A track, a whole family, or one member of one.
@@ -103,7 +101,7 @@ impl<'a> Checker<'a> {
             }
             None => return Err(self.no_track(word)),
         };
-        self.is_counted(found.0, word.span).map(|()| found)
+        self.is_markable(found.0, word.span).map(|()| found)
     }
 
     /// Whether the selector takes in `member`. It names the member for what is checked after it.
@@ -119,7 +117,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The first argument of a field's routines. A family's own fields call it `this`.
-    fn member_argument(&mut self, field: usize) -> usize {
+    pub(super) fn member_argument(&mut self, field: usize) -> usize {
         match self.program.fields[field].family {
             Some(set) => self.bind("this", Type::Option(set)),
             None => self.temp(),
@@ -172,7 +170,7 @@ impl<'a> Checker<'a> {
         Ok(Node::Block(vec![Node::set(old, place.read()), place.write(clamped), changed]))
     }
 
-    fn restarts_for(&mut self, field: usize, member: &Node) -> Checked<Node> {
+    pub(super) fn restarts_for(&mut self, field: usize, member: &Node) -> Checked<Node> {
         let causes: Vec<(usize, Cause)> = self.causes_of_restarts();
         let restart = |(window, cause)| match cause {
             Cause::Field(own, Some(only)) if own == field => {
@@ -185,109 +183,6 @@ impl<'a> Checker<'a> {
             _ => Ok(Node::NOTHING),
         };
         all(causes.into_iter().map(restart)).map(Node::Block)
-    }
-
-    pub(in crate::check) fn mark(&mut self, field: usize) -> Checked<Node> {
-        let (member, amount) = (self.member_argument(field), self.bind("amount", Type::Number));
-        let (before, target) = (self.bind("before", Type::Number), self.temp());
-        let (item, own) = (self.declared.fields[field].item, &self.program.fields[field]);
-        let (place, span, op) =
-            (own.place(Node::local(member)), item.head(), if own.counts_down { BinOp::Sub } else { BinOp::Add });
-        let marked =
-            item.field("marking").map_or(Ok(Node::local(before).op(op, Node::local(amount), span)), |marking| {
-                self.item(marking, Type::Number)
-            });
-        let excess = self.bind("excess", Type::Number);
-        let (far, near) =
-            if op == BinOp::Add { (Node::local(target), place.read()) } else { (place.read(), Node::local(target)) };
-        let rules = self.marking_rules(field, member);
-        let (overflow, loops) = self.overflow(field, member, amount, excess)?;
-        let steps = Node::Block(vec![
-            Node::set(before, place.read()),
-            Node::set(target, marked?),
-            self.run(Job::Assign(field), vec![Node::local(member), Node::local(target)], span)?,
-            Node::set(excess, far.op(BinOp::Sub, near, span).with(BinOp::Max, 0)),
-            self.restarts_for(field, &Node::local(member))?,
-            rules?,
-            Node::local(excess).with(BinOp::Gt, 0).then(overflow),
-        ]);
-        let steps = if loops { Node::Loop(Box::new(Node::Block(vec![steps, Node::Break])), span) } else { steps };
-        Ok(Node::local(amount).with(BinOp::Gt, 0).then(steps))
-    }
-
-    /// Where the excess goes, and whether that is round again to another member of the same family.
-    fn overflow(&mut self, field: usize, member: usize, amount: usize, excess: usize) -> Checked<(Node, bool)> {
-        let Some(item) = self.declared.fields[field].item.field("overflow") else { return Ok((Node::NOTHING, false)) };
-        let expr = self.parsed(item, None)?;
-        let (into, next, _) = self.track(&expr)?;
-        if into != field || self.program.fields[field].family.is_none() {
-            return Ok((self.run(Job::Mark(into), vec![next, Node::local(excess)], expr.span)?, false));
-        }
-        let again = self.once(next, |_, next| {
-            let moves_on = next.clone().with(BinOp::Ne, Node::local(member));
-            Ok(moves_on.then(Node::Block(vec![
-                Node::set(member, next),
-                Node::set(amount, Node::local(excess)),
-                Node::Continue,
-            ])))
-        })?;
-        Ok((again, true))
-    }
-
-    pub(super) fn mark_step(&mut self, track: &Expr, amount: Option<&Expr>, through_armour: bool) -> Checked<Node> {
-        let found = self.track(track);
-        let amount = amount.map_or(Ok(1.into()), |amount| self.expect(amount, Type::Number));
-        let ((field, member, _), mut amount) = (found?, amount?);
-        let local = self.temp();
-        if through_armour {
-            amount = self.through_armour(field, local, amount, track.span)?;
-        }
-        Ok(Node::Block(vec![
-            Node::set(local, member),
-            self.run(Job::Mark(field), vec![Node::local(local), amount], track.span)?,
-        ]))
-    }
-
-    pub(super) fn clear(&mut self, place: &Expr, amount: Option<&Expr>) -> Checked<Node> {
-        let amount =
-            amount.map(|amount| self.expect(amount, Type::Number).map(|node| (node, amount.span))).transpose()?;
-        match (self.qualified(place), amount) {
-            (Some((Name::List(list), ..)), None) => {
-                self.for_each_of(Over::List(list, None), place.span, |this, row| {
-                    Ok(this.remove_row(list, Node::local(row), place.span))
-                })
-            }
-            (Some((Name::List(_), ..)), Some((_, span))) => self
-                .fail(Draft::new(span, "`clear` empties a whole list").help("to take out some entries, use `remove`")),
-            (Some((Name::Field(field), ..)), amount) if let Some(set) = self.program.fields[field].family => {
-                let (amount, local) = (amount.map(|(node, _)| node), self.temp());
-                let each = self.for_each_of(Over::Options(set), place.span, |this, member| {
-                    this.unmark(field, Node::local(member), amount.as_ref().map(|_| Node::local(local)), place.span)
-                })?;
-                Ok(Node::Block(vec![Node::set(local, amount.unwrap_or(Node::NOTHING)), each]))
-            }
-            (_, amount) => {
-                let (field, member, _) = self.field_of(place)?;
-                self.once(member, |this, member| this.unmark(field, member, amount.map(|(node, _)| node), place.span))
-            }
-        }
-    }
-
-    /// Takes marks off a member that is cheap to read: `amount` of them, or all.
-    pub(super) fn unmark(&mut self, field: usize, member: Node, amount: Option<Node>, span: Span) -> Checked<Node> {
-        let own = &self.program.fields[field];
-        let (now, op) = (own.place(member.clone()).read(), if own.counts_down { BinOp::Add } else { BinOp::Sub });
-        let value = match amount {
-            Some(amount) => self.is_counted(field, span).map(|()| now.op(op, amount.with(BinOp::Max, 0), span))?,
-            None => self.unmarked(field, &member)?.unwrap_or(Node::NOTHING),
-        };
-        self.run(Job::Assign(field), vec![member, value], span)
-    }
-
-    /// The value of a track with no marks on it, if it has such an end.
-    pub(super) fn unmarked(&mut self, field: usize, member: &Node) -> Checked<Option<Node>> {
-        let range = self.field_range(field, member)?;
-        Ok(if self.program.fields[field].counts_down { range.max } else { range.min })
     }
 
     pub(in crate::check) fn create(&mut self) -> Checked<Node> {

@@ -1,6 +1,6 @@
 //! Settings, table cells and named values.
 
-use super::super::{Checker, Typed, all, declare::Spec};
+use super::super::{Checker, Typed, all, declare::Spec, frame::Mode};
 use crate::{
     error::{Checked, Draft},
     ir::{Node, Point, Type},
@@ -43,6 +43,10 @@ impl<'a> Checker<'a> {
         let table = &self.declared.tables[&set];
         let (spec, rows, first_part, span) = (table.columns[column], table.rows, table.first_part, table.span);
         let (name, gives) = (self.program.sets[set].columns[column].0.clone(), self.program.sets[set].gives);
+        if let Some(roll) = spec.item.field("roll") {
+            let roll = self.quoted(roll).and_then(|roll| self.new_name(roll))?;
+            (self.frame.mode, self.frame.roll) = (Mode::Rolls, Some(roll));
+        }
         let cell = |row: &'a Entry| {
             let own = row.value.fields().iter().find(|cell| cell.folded() == fold(&name)).map(|cell| &cell.value);
             match (if gives { Some(&row.value) } else { own.or(spec.default()) }, spec.ty) {
@@ -64,7 +68,7 @@ impl<'a> Checker<'a> {
         let number = Typed::new(Node::local(self.temp()), Type::Number);
         let table = &self.declared.tables[&set];
         let (rows, name) = (table.rows, Word::new(&self.program.sets[set].name, table.span));
-        let node = self.bands(&name, &number, rows, |_, at, _| Ok(at.into()))?;
+        let node = self.bands(&name, &number, None, rows, |_, at, _| Ok(at.into()))?;
         Ok(Typed::new(node, Type::Option(set)))
     }
 

@@ -8,7 +8,7 @@ use super::super::{
 };
 use crate::{
     error::{Checked, Draft},
-    ir::{BinOp, DUE, IDLE, ListRef, Node, Place, Point, SPENT, Timer, Type, fold},
+    ir::{BinOp, DUE, IDLE, ListRef, Name, Node, Place, Point, SPENT, Timer, Type, fold},
     syntax::{Expr, Word},
     text::suggest,
 };
@@ -91,6 +91,15 @@ impl<'a> Checker<'a> {
         let item = self.declared.windows[window].item;
         let Some(track) = item.field("heals").or(item.field("marks")) else { return Ok(None) };
         let expr = self.parsed(track, None)?;
+        if let Some((Name::Field(field), family, _)) = self.qualified(&expr)
+            && self.program.fields[field].family.is_some()
+        {
+            let help = format!(
+                "for a timer each, add `for_each: \"part in {0}\"` and write `\"{0}[part]\"` here",
+                family.text
+            );
+            return self.fail(Draft::new(expr.span, format!("`{}` is a family", family.text)).help(help));
+        }
         let (field, member, _) = self.in_mode(Mode::Reads, |this| this.track(&expr))?;
         Ok(Some((field, member, item.field("heals").is_some())))
     }
@@ -106,7 +115,8 @@ impl<'a> Checker<'a> {
                 // There is no healing to wait for on a track with no marks.
                 if let Some((field, member, true)) = this.aim(window)? {
                     let now = this.program.fields[field].place(member.clone()).read();
-                    holds.extend(this.unmarked(field, &member)?.map(|empty| Ok(now.with(BinOp::Ne, empty))));
+                    let marked = if this.program.fields[field].counts_down { BinOp::Lt } else { BinOp::Gt };
+                    holds.extend(this.unmarked(field, &member)?.map(|empty| Ok(now.with(marked, empty))));
                 }
                 let (ty, span) = (
                     if this.program.windows[window].clock == 0 { Type::Duration } else { Type::Number },
@@ -132,8 +142,16 @@ impl<'a> Checker<'a> {
     fn each_running(&mut self, clock: usize, body: impl Fn(&Place) -> Node) -> Checked<Node> {
         let windows: Vec<usize> =
             (0..self.program.windows.len()).filter(|at| self.program.windows[*at].clock == clock).collect();
-        let each =
-            |window| self.each_timer(window, |_, timer, _| Ok(timer.read().with(BinOp::Ge, DUE).then(body(&timer))));
+        let each = |window: usize| {
+            self.each_timer(window, |this, timer, _| {
+                let runs = timer.read().with(BinOp::Ge, DUE);
+                let item = this.declared.windows[window].item;
+                if item.field("paused_while").is_none() {
+                    return Ok(runs.then(body(&timer)));
+                }
+                Ok(Node::All(vec![runs, this.condition(item, "paused_while")?.negated()]).then(body(&timer)))
+            })
+        };
         all(windows.into_iter().map(each)).map(Node::Block)
     }
 
@@ -171,7 +189,7 @@ impl<'a> Checker<'a> {
                     .map_or(Ok(1.into()), |by| this.in_mode(Mode::Acts, |this| this.item(by, Type::Number)));
                 let effect = match this.aim(window)? {
                     Some((field, member, true)) => this.unmark(field, member, Some(amount?), span)?,
-                    Some((field, member, false)) => this.run(Job::Mark(field), vec![member, amount?], span)?,
+                    Some((field, member, false)) => this.mark_member(field, member, amount?, span)?,
                     None => Node::NOTHING,
                 };
                 let after = if this.switch(item, "once")? { SPENT } else { IDLE };
