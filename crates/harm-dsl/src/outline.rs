@@ -1,5 +1,7 @@
 //! A ruleset described for people and for user interfaces.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::{
@@ -133,6 +135,9 @@ pub struct Parameter {
     pub required: bool,
     /// The expression that stands in when it is not.
     pub default: Option<String>,
+    /// What each of its options means, for those that say.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub about_options: BTreeMap<String, String>,
 }
 
 /// A named value, or a function.
@@ -206,6 +211,12 @@ impl Outline {
             kind: kind(param.ty, param.bounds),
             required: !param.optional && param.default.is_none(),
             default: param.default.clone(),
+            about_options: match param.ty {
+                Type::Option(set) | Type::Several(set) => (program.sets[set].members.iter())
+                    .filter_map(|member| Some((member.name.clone(), member.about.clone()?)))
+                    .collect(),
+                _ => BTreeMap::new(),
+            },
         };
         let fixed = |routine: Option<usize>| program.routines[routine?].body.constant();
         let spelt = |key: i64| program.decode(Type::Text, key, &|_| None).to_string();

@@ -3,11 +3,11 @@
 //! A waiting action is only the action and its answers so far. To go on, it is played again from
 //! the start with those answers, so there is no paused machine to save.
 
-use std::{borrow::Cow, cmp::Reverse, collections::BinaryHeap, sync::Arc};
+use std::{borrow::Cow, cmp::Reverse, collections::BinaryHeap};
 
 use harm_dsl::{
     Error, Source, Value,
-    ir::{ABSENT, Addition, Attempt, EventCall, Node, Place, Program, Script, Statement, fold, suggest},
+    ir::{ABSENT, Addition, Script, Statement, fold, suggest},
 };
 
 use crate::{
@@ -15,8 +15,9 @@ use crate::{
     call::{encode, spelling},
     character::Character,
     game::{Manner, State, Waiting},
-    machine::{Code, Machine, Purpose, compile_node},
+    machine::Purpose,
     question::Answered,
+    runners::{Runner, Runners, Task},
     sitting::{Halt, Sitting},
 };
 
@@ -26,40 +27,6 @@ pub(crate) enum Action<'a> {
     /// The clock, and how long.
     Wait(usize, i64),
     Lines(String),
-}
-
-/// Code with a machine to run it.
-#[derive(Clone, Debug)]
-pub(crate) struct Runner {
-    pub code: Arc<Code>,
-    pub machine: Machine,
-}
-
-impl Runner {
-    pub fn new(program: &Program, node: &Node, locals: usize, purpose: Purpose) -> Self {
-        let code = Arc::new(compile_node(program, node, locals, purpose));
-        Self { machine: Machine::new(&code), code }
-    }
-}
-
-/// The code for making a character, for each clock and for each event, compiled on first use:
-/// without a trace, and with one.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Runners(Vec<[Option<Runner>; 2]>);
-
-impl Runners {
-    fn get(&mut self, program: &Program, at: usize, traced: bool, node: impl FnOnce() -> Node) -> &mut Runner {
-        if self.0.len() <= at {
-            self.0.resize(at + 1, [None, None]);
-        }
-        let purpose = if traced { Purpose::Explain } else { Purpose::Often };
-        self.0[at][usize::from(traced)]
-            .get_or_insert_with(|| Runner::new(program, &Node::As(0, Box::new(node())), 0, purpose))
-    }
-}
-
-pub(crate) fn inputs(count: usize) -> Vec<Node> {
-    (0..count).map(|at| Place::Input(at).read()).collect()
 }
 
 impl Game {
@@ -123,8 +90,8 @@ impl Game {
             }
         }
         let (who, dice) = (state.characters.len(), state.dice.clone());
-        state.characters.push(Character::blank(program));
-        let runner = self.runners.get(program, 0, false, || Node::Call(program.create, inputs(program.field_slots)));
+        state.push(Character::blank(program));
+        let runner = self.runners.get(program, Task::Create, false);
         let mut sitting = Sitting::new(program, Manner { asks_rolls: false, ..self.manner }, false, &[]);
         let spell = |key| values.iter().find_map(|(_, value)| spelling(value, key));
         match sitting.run(runner, state, Some(who), &given, &program.sources, &spell) {
@@ -144,16 +111,7 @@ impl Sitting<'_> {
         let program = self.program;
         match action {
             Action::Event(who, call) => {
-                let (event, span) = (call.event, call.described().span);
-                let node = || {
-                    Node::Event(Box::new(EventCall {
-                        event,
-                        arguments: inputs(call.arguments.len()),
-                        attempt: Attempt::Must,
-                        span,
-                    }))
-                };
-                let runner = runners.get(program, 1 + program.clocks.len() + event, self.traced, node);
+                let runner = runners.get(program, Task::Event(call.event), self.traced);
                 self.run(runner, state, Some(*who), &call.arguments, &program.sources, &|key| call.spell(key)).map(drop)
             }
             Action::Wait(clock, length) => {
@@ -175,15 +133,7 @@ impl Sitting<'_> {
     /// Takes each character from one of their deadlines to the next, soonest first, as a
     /// scenario's `wait` does.
     fn wait(&mut self, clock: usize, length: i64, state: &mut State, runners: &mut Runners) -> Result<(), Halt> {
-        let (program, routines) = (self.program, self.program.clocks[clock]);
-        let node = || {
-            Node::Block(vec![
-                Node::Call(routines.elapse, inputs(1)),
-                Node::Call(program.open_windows, vec![]),
-                Node::Call(routines.next, vec![]),
-            ])
-        };
-        let runner = runners.get(program, 1 + clock, self.traced, node);
+        let (program, runner) = (self.program, runners.get(self.program, Task::Elapse(clock), self.traced));
         self.mark_wait(clock, length, true);
         let mut stops: BinaryHeap<_> = (0..state.characters.len()).map(|who| Reverse((0, who, 0))).collect();
         while let Some(Reverse((now, who, since))) = stops.pop() {
@@ -208,7 +158,7 @@ impl Sitting<'_> {
         let (characters, globals) = (state.characters.len(), state.globals.len());
         match &statement.adds {
             Some(Addition::Character(name)) => {
-                state.characters.push(Character::blank(program));
+                state.push(Character::blank(program));
                 self.newcomer = Some(name.clone());
             }
             Some(Addition::Let(name, _)) if state.scope.binding(name).is_none() => state.globals.push(0),

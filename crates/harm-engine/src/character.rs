@@ -28,7 +28,9 @@ impl Spellings {
         // Every key is at least this large, and few numbers are.
         for &cell in cells.iter().filter(|cell| **cell >= 1 << 62) {
             if self.0.iter().all(|(key, _)| *key != cell) {
-                self.0.extend(spell(cell).map(|text| (cell, text)));
+                let text = spell(cell).map(|text| (cell, text));
+                self.0.reserve_exact(text.iter().len());
+                self.0.extend(text);
             }
         }
     }

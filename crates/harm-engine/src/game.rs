@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Asking, Call, Named, Question, Reading, Sheet, Step,
-    action::{Action, Runners},
+    action::Action,
     call::foreign,
     character::{Character, Spellings},
     machine::Dice,
     question::Answered,
+    runners::Runners,
 };
 
 /// Some characters under one ruleset.
@@ -38,6 +39,19 @@ pub(crate) struct State {
     pub globals: Vec<i64>,
     pub spellings: Spellings,
     pub dice: Dice,
+}
+
+impl State {
+    /// Adds a sheet, which has no name until it is in `scope`.
+    pub fn push(&mut self, character: Character) {
+        // Doubling would leave a large game with room for as many again.
+        if self.characters.len() == self.characters.capacity() {
+            let more = 1 + self.characters.len() / 8;
+            self.characters.reserve_exact(more);
+            self.scope.characters.reserve_exact(more);
+        }
+        self.characters.push(character);
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -21,6 +21,7 @@ mod game;
 mod playthrough;
 mod question;
 mod reading;
+mod runners;
 mod save;
 mod sheet;
 mod sitting;

@@ -2,15 +2,15 @@
 
 use harm_dsl::{
     Error, Ruleset, Source, Value,
-    ir::{Node, Program, ROUNDS, Script, Type},
+    ir::{Program, ROUNDS, Script, Type},
 };
 
 use crate::{
     CharacterId, Game,
-    action::Runner,
     call::foreign,
     character::Character,
     machine::{Fault, Pause, Purpose, Speller},
+    runners::{Runner, Task},
 };
 
 /// An expression that has been checked once, to be read often. Reading a number or a flag
@@ -39,7 +39,7 @@ impl Reading {
         if !std::ptr::eq(program, game.ruleset.program()) {
             return Err(foreign("reading"));
         }
-        let read = self.runner.read(program, character, &game.state.globals);
+        let read = self.runner.read(program, character, &game.state.globals, 0);
         let spell = |key| {
             character
                 .spellings
@@ -55,10 +55,11 @@ impl Reading {
 
 impl Runner {
     /// Runs code that only reads.
-    fn read(&mut self, program: &Program, character: &Character, globals: &[i64]) -> Result<i64, Fault> {
+    fn read(&mut self, program: &Program, character: &Character, globals: &[i64], member: usize) -> Result<i64, Fault> {
         let (code, machine) = (&*self.code, &mut self.machine);
         code.sheets.iter().for_each(|at| character.load(program, *at, machine));
         code.globals.iter().for_each(|(global, reg)| machine.memory[*reg as usize] = globals[*global]);
+        code.inputs.iter().for_each(|(_, reg)| machine.memory[*reg as usize] = member as i64);
         machine.start(code, 0, code.event_steps);
         match machine.run(code, None) {
             Pause::Fault(Fault::Steps) => Err(Fault::EventSteps),
@@ -71,9 +72,7 @@ impl Runner {
 /// The value of a routine that only reads, for a member of a family if it takes one. `None` if it
 /// refuses, or cannot be worked out on this sheet.
 pub(crate) fn evaluate(program: &Program, character: &Character, routine: usize, member: usize) -> Option<i64> {
-    let call = || Node::As(0, Box::new(Node::Call(routine, vec![member.into()])));
-    program.routines[routine]
-        .body
-        .constant()
-        .or_else(|| Runner::new(program, &call(), 0, Purpose::Once).read(program, character, &[0; ROUNDS + 1]).ok())
+    let run =
+        || Runner::shared(program, Task::Routine(routine, 1), false).read(program, character, &[0; ROUNDS + 1], member);
+    program.routines[routine].body.constant().or_else(|| run().ok())
 }

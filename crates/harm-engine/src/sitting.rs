@@ -12,18 +12,18 @@ use harm_dsl::{
 
 use crate::{
     Asking, Offer, Question, Sheet, Step,
-    action::Runner,
     character::{Character, Spellings},
     game::{Manner, State},
     machine::{Code, Dice, Fault, Machine, Op, Pause, Speller},
     question::Answered,
+    runners::Runner,
     trace::Recorder,
 };
 
 /// Why an action is not done.
 pub(crate) enum Halt {
-    /// The rule's reason, and the error that it is in a scenario.
-    Refused(String, Error),
+    /// The rule's reason and, on a line, the error that it is in a scenario.
+    Refused(String, Option<Error>),
     /// With every answer so far.
     Asked(Box<Question>, Vec<Answered>),
     Failed(Error),
@@ -34,7 +34,8 @@ pub(crate) enum Halt {
 impl Halt {
     pub fn into_error(self) -> Error {
         match self {
-            Self::Refused(_, error) | Self::Failed(error) => error,
+            Self::Refused(_, Some(error)) | Self::Failed(error) => error,
+            Self::Refused(reason, None) => Error::plain(reason, None),
             Self::Asked(..) | Self::MustExplain => Error::plain("there is nobody here to answer a question", None),
         }
     }
@@ -109,12 +110,12 @@ impl<'a> Sitting<'a> {
             Ok(()) => {}
             Err(Stopped::Mismatch(error)) => return Err(Halt::Failed(error)),
             Err(Stopped::Fault(fault)) => {
-                let error = speller.error(code, machine, fault);
+                let error = || speller.error(code, machine, fault);
                 return Err(match speller.stop(code, machine) {
                     Some((StopKind::Refusal, reason)) if code.sites[machine.at].in_event => {
-                        Halt::Refused(reason, error)
+                        Halt::Refused(reason, subject.is_none().then(error))
                     }
-                    _ => Halt::Failed(error),
+                    _ => Halt::Failed(error()),
                 });
             }
             Err(Stopped::Question) if !self.traced => return Err(Halt::MustExplain),

@@ -3,11 +3,13 @@
 //! Every value is an `i64`: a flag is 0 or 1, a duration is seconds, an option is its position in
 //! its set, and text is its [`key`]. No routine calls itself, so all calls can be written out.
 
+mod compiled;
 mod node;
 mod program;
 mod script;
 mod summary;
 
+pub use compiled::Compiled;
 pub use node::*;
 pub use program::*;
 pub use script::*;

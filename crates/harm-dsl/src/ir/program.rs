@@ -42,6 +42,7 @@ pub struct Program {
     /// cells and sets the timers going.
     pub refit_fields: usize,
     pub refit_lists: usize,
+    pub compiled: super::Compiled,
     pub clocks: Vec<Clock>,
     /// Opens every window that is due.
     pub open_windows: usize,

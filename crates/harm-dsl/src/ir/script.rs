@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Node, Program, Sources, Span, Texts, Type, fold};
+use super::{Node, Program, Sources, Span, Texts, Type, fold, key};
 use crate::{Error, Source};
 
 #[derive(Clone, Debug, Default)]
@@ -60,13 +60,14 @@ pub struct Target {
 pub struct Scope {
     pub characters: Vec<String>,
     pub lets: Vec<(String, Type)>,
-    character_at: FxHashMap<String, usize>,
+    /// By key and not by name, since a game may have very many.
+    character_at: FxHashMap<i64, usize>,
     let_at: FxHashMap<String, usize>,
 }
 
 impl Scope {
     pub fn character(&self, name: &str) -> Option<usize> {
-        self.character_at.get(&fold(name)).copied()
+        self.character_at.get(&key(name)).copied()
     }
 
     pub fn binding(&self, name: &str) -> Option<usize> {
@@ -76,7 +77,7 @@ impl Scope {
     pub fn add(&mut self, addition: &Addition) {
         match addition {
             Addition::Character(name) => {
-                self.character_at.insert(fold(name), self.characters.len());
+                self.character_at.insert(key(name), self.characters.len());
                 self.characters.push(name.clone());
             }
             Addition::Let(name, ty) => match self.binding(name) {

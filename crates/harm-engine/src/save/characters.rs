@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Error, Value,
-    ir::{self, ABSENT, Addition, DUE, IDLE, KEY, Node, PRESENT, Program, Type, fold},
+    ir::{self, ABSENT, Addition, DUE, IDLE, KEY, PRESENT, Program, Type, fold},
 };
 use rustc_hash::FxHashMap;
 
@@ -13,10 +13,9 @@ use super::{
     write::{TimerAt, timers_of},
 };
 use crate::{
-    action::{Runner, inputs},
     character::Character,
     game::{Manner, State},
-    machine::Purpose,
+    runners::{Runner, Task},
     sitting::Sitting,
 };
 
@@ -33,9 +32,7 @@ pub(super) struct Fitter<'a> {
 
 impl<'a> Fitter<'a> {
     pub fn new(program: &'a Program, misfits: &'a mut Misfits) -> Self {
-        let runner = |routine: usize, count: usize| {
-            Runner::new(program, &Node::As(0, Box::new(Node::Call(routine, inputs(count)))), 0, Purpose::Often)
-        };
+        let runner = |routine, arguments| Runner::shared(program, Task::Routine(routine, arguments), false);
         let slots = program.field_members().enumerate();
         Self {
             program,
@@ -64,7 +61,7 @@ impl<'a> Fitter<'a> {
             }
         }
         let mut cells = vec![0; program.slots];
-        self.timers(&saved.timers, &timers_of(program, None), &mut cells, &whose);
+        self.timers(&saved.timers, &timers_of(program, None), &mut cells, &|name| format!("{whose}timer `{name}`"));
         for rows in self.rows(&saved.lists, &mut encoder, &whose)? {
             cells.push(rows.len() as i64);
             cells.extend(rows);
@@ -73,7 +70,7 @@ impl<'a> Fitter<'a> {
         // are 0 until the fields are known.
         let (who, read) = (state.characters.len(), Character { cells, ..Character::default() });
         let filled = read.cells.iter().map(|cell| if *cell == ABSENT { 0 } else { *cell }).collect();
-        state.characters.push(Character { cells: filled, ..Character::default() });
+        state.push(Character { cells: filled, ..Character::default() });
         let mut run = |runner: &mut Runner, state: &mut State| {
             let ran = self.sitting.run(runner, state, Some(who), &given, &program.sources, &|key| encoder.spell(key));
             ran.map_err(|halt| halt.into_error())
@@ -97,16 +94,20 @@ impl<'a> Fitter<'a> {
                 self.misfits.add(format!("{whose}`{name}` was {was}, which is out of its range, so it is {now}"));
             }
         }
-        let mut stopped = |timers: &[TimerAt], was: &[i64], now: &[i64]| {
-            for TimerAt { name, .. } in timers.iter().filter(|it| was[it.at] != IDLE && was[it.at] != now[it.at]) {
-                self.misfits
-                    .add(format!("{whose}timer for `{name}` has stopped or started again, as the rules now say"));
+        let mut stopped = |timers: &[TimerAt], was: &[i64], now: &[i64], called: &dyn Fn(&str) -> String| {
+            for timer in timers.iter().filter(|it| was[it.at] != IDLE && was[it.at] != now[it.at]) {
+                self.misfits.add(format!("{} has stopped or started again, as the rules now say", called(&timer.name)));
             }
         };
-        stopped(&timers_of(program, None), &read.cells, &now.cells);
-        for (list, (was, now)) in read.lists(program).zip(now.lists(program)).enumerate() {
-            let (timers, width) = (timers_of(program, Some(list)), program.lists[list].width);
-            was.chunks_exact(width).zip(now.chunks_exact(width)).for_each(|(was, now)| stopped(&timers, was, now));
+        stopped(&timers_of(program, None), &read.cells, &now.cells, &|name| format!("{whose}timer `{name}`"));
+        for (at, (was, cells)) in read.lists(program).zip(now.lists(program)).enumerate() {
+            let (timers, list) = (timers_of(program, Some(at)), &program.lists[at]);
+            for (was, row) in was.chunks_exact(list.width).zip(cells.chunks_exact(list.width)) {
+                let entry = || program.decode(list.fields[0].0.ty, row[KEY], &|key| now.spellings.get(key)).literal();
+                stopped(&timers, was, row, &|name| {
+                    format!("the timer `{name}` of {} in {whose}`{}`", entry(), list.name)
+                });
+            }
         }
     }
 
@@ -114,13 +115,19 @@ impl<'a> Fitter<'a> {
         self.program.decode(ty, raw, &|_| None)
     }
 
-    fn timers(&mut self, saved: &Names<String>, timers: &[TimerAt], cells: &mut [i64], whose: &str) {
+    fn timers(
+        &mut self,
+        saved: &Names<String>,
+        timers: &[TimerAt],
+        cells: &mut [i64],
+        called: &dyn Fn(&str) -> String,
+    ) {
         for (name, left) in &saved.0 {
             let raw = |clock: usize| match time(self.program, left) {
                 Some((own, length)) if own == clock => length.checked_add(DUE),
                 _ => (left == SPENT).then_some(ir::SPENT),
             };
-            let was = || format!("{whose}timer for `{name}` stood at `{left}`");
+            let was = || format!("{} stood at `{left}`", called(name));
             match timers.iter().find(|timer| fold(&timer.name) == fold(name)).map(|it| (it.at, raw(it.clock))) {
                 Some((at, Some(raw))) => cells[at] = raw,
                 Some(_) => {
@@ -201,7 +208,7 @@ impl<'a> Fitter<'a> {
             self.misfits.add(format!("{it} has no level on this ladder, so it is at the lowest"));
             row[list.fields[1].1] = bottom;
         }
-        self.timers(&entry.timers, timers, &mut row, &format!("for {it}, the "));
+        self.timers(&entry.timers, timers, &mut row, &|name| format!("the timer `{name}` of {it}"));
         Some(row)
     }
 }
