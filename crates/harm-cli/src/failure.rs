@@ -75,8 +75,10 @@ pub fn show_problems(problems: &[Problem]) {
         .with_wrap_lines(false)
         .with_context_lines(0);
     let mut text = String::new();
-    for problem in problems {
-        if handler.render_report(&mut text, problem).is_ok() {
+    for mut problem in problems.iter().cloned() {
+        // miette would put an empty heading over each related note.
+        let notes = std::mem::take(&mut problem.related);
+        if [problem].iter().chain(&notes).try_for_each(|part| handler.render_report(&mut text, part)).is_ok() {
             text.push('\n');
         }
     }

@@ -80,6 +80,8 @@ pub fn source(path: &Path) -> Result<Source, Failure> {
 
 /// Loads a path that is written in the file `from`.
 fn beside(path: &str, from: &str) -> Result<Source, String> {
+    // Windows writes a path with backslashes, and the file may be read anywhere.
+    let path = path.replace('\\', "/");
     let path = tidy(&Path::new(from).parent().unwrap_or(Path::new("")).join(path));
     // A stranger's ruleset could name a pipe or a device, which might never end.
     if path.exists() && !path.is_file() {
@@ -141,6 +143,12 @@ pub enum Existing {
 /// Writes beside the file and then renames, so that no reader ever sees half of it.
 pub fn write(path: &Path, text: &str, existing: Existing) -> Result<(), Failure> {
     let attempt = || -> io::Result<()> {
+        match path.metadata() {
+            // A rename would put a plain file in the place of a device or a pipe.
+            Ok(old) if !old.is_file() => return File::options().write(true).open(path)?.write_all(text.as_bytes()),
+            Ok(old) if old.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
+            _ => {}
+        }
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // Opened as any new file is, since a temporary one would be readable only by its owner.

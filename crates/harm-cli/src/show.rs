@@ -1,6 +1,9 @@
 //! Steps and sheets, drawn for a terminal from the ruleset's declarations alone.
 
-use std::io::{self, Write};
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+};
 
 use anstyle::Style;
 use harm_engine::{DrawnAs, Fact, FieldState, ListState, Sheet, Step, Value, printable};
@@ -134,6 +137,28 @@ fn row<'a>(out: &mut impl Write, values: impl Iterator<Item = (&'a str, &'a Valu
 }
 
 pub fn json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
+    serde_json::to_writer_pretty(Escaped(&mut *out), value)?;
     writeln!(out)
+}
+
+/// JSON lets some control characters stand bare, and a terminal would obey them.
+struct Escaped<W>(W);
+
+impl<W: Write> Write for Escaped<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|byte| *byte < 0x7f) {
+            return self.0.write(bytes);
+        }
+        for c in String::from_utf8_lossy(bytes).chars() {
+            match printable(c.encode_utf8(&mut [0; 4])) {
+                Cow::Borrowed(plain) => self.0.write_all(plain.as_bytes())?,
+                Cow::Owned(_) => write!(self.0, "\\u{:04x}", u32::from(c))?,
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{
     source::{Location, Source, Sources, Span},
-    text::{printable, steers},
+    text::{printable, shortened, steers},
 };
 
 /// Why something could not be loaded or played: one [`Problem`] or several.
@@ -165,7 +165,7 @@ impl Excerpt {
         let source = sources.of(span);
         let (text, start) = (source.text(), span.start as usize);
         let shown = |c: char| if steers(c) && c != '\t' { '\u{fffd}' } else { c };
-        let on_line = |c: &char| !matches!(c, '\n' | '\r');
+        let on_line = |c: &char| *c != '\n';
         let head = text.get(source.line_at(start).1..start).unwrap_or_default();
         let cut = head.char_indices().rev().nth(REACH).map(|(at, _)| at);
         let mut window = String::from(if cut.is_some() { "…" } else { "" });
@@ -177,7 +177,7 @@ impl Excerpt {
         let under = (from..window.len()).into();
         window.extend(tail.by_ref().take(REACH));
         // A mark at the very end of the line needs a cell to stand under.
-        window.push(if tail.next().is_some() { '…' } else { ' ' });
+        window.extend(tail.next().map(|_| '…').or((window.len() == from).then_some(' ')));
         Self { file: printable(&at.file).into(), text: window, under, line: at.line - 1, column: at.column - 1 }
     }
 }
@@ -247,7 +247,7 @@ impl Draft {
     /// The finished problem.
     pub fn resolve(self, sources: &Sources) -> Problem {
         let Parts { severity, span, message, label, help, related } = *self.0;
-        let at = sources.locate(span);
+        let (at, message, help) = (sources.locate(span), shortened(message), help.map(shortened));
         let note = |(span, note)| Draft::new(span, note).severity(Severity::Note).resolve(sources);
         let (excerpt, related) = (Some(Excerpt::new(sources, span, &at)), related.into_iter().map(note).collect());
         Problem { severity, message, help, at: Some(at), label, related, excerpt }
@@ -271,7 +271,7 @@ pub(crate) struct Problems(Vec<Draft>);
 
 impl Problems {
     /// Past this many, a reader is better served by fixing some and trying again.
-    const MOST: usize = 50;
+    pub(crate) const MOST: usize = 50;
 
     pub(crate) fn add(&mut self, draft: Draft) -> Reported {
         // A choice or an armour rule is checked at each use, and would repeat itself.

@@ -12,9 +12,13 @@ use serde::{Deserialize, Serialize};
 pub struct Limits {
     /// Bytes in one file.
     pub file_size: usize,
+    /// Bytes in a ruleset, with all that it extends.
+    pub ruleset_size: usize,
+    /// Lines in a scenario, less blank ones and comments.
+    pub scenario_length: usize,
     /// Brackets or blocks inside one another. Rules may use one another four times as deep.
     pub nesting: usize,
-    /// Characters in one expression or line, less spaces, comments and quoted text.
+    /// Characters in one expression or line, less single spaces, comments and quoted text.
     pub expression_length: usize,
     /// Dice in one roll.
     pub dice: usize,
@@ -38,6 +42,8 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             file_size: 8_000_000,
+            ruleset_size: 1_000_000,
+            scenario_length: 250_000,
             nesting: 32,
             expression_length: 10_000,
             dice: 1_000,

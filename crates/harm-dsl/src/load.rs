@@ -99,6 +99,10 @@ impl<'a> Reading<'a> {
             let what = format!("this file is {size} bytes long");
             return self.problems.fail(Draft::limit(span.part(0, 0), &what, "file_size", most));
         }
+        if self.sources.text(span).starts_with("{\\rtf") {
+            let help = "save it again as plain text. In TextEdit, choose Format, then Make Plain Text";
+            return self.problems.fail(Draft::new(span.part(0, 5), "this file is saved as rich text").help(help));
+        }
         Ok(span)
     }
 
@@ -123,7 +127,10 @@ impl<'a> Reading<'a> {
                 .fail(draft.help("only bundled rulesets can be reached, because this program gave no loader"));
         };
         loader.load(name, self.sources.of(span).name()).map_err(|why| {
-            let help = "a path starts from the folder of the file that it is written in";
+            let help = match name.contains(char::is_control) {
+                true => "in a path, write `/` in place of `\\`: it works everywhere",
+                false => "a path starts from the folder of the file that it is written in",
+            };
             self.problems.add(Draft::new(span, format!("cannot read `{name}`: {why}")).help(help))
         })
     }
@@ -132,10 +139,20 @@ impl<'a> Reading<'a> {
     pub fn tree(&mut self, source: Source) -> Checked<Item> {
         let mut chain: Vec<Item> = vec![];
         let mut names: Vec<String> = vec![];
-        let mut next = Some(source);
+        let (mut next, mut size) = (Some(source), 0);
         while let Some(source) = next.take() {
             names.push(source.name().into());
             let span = self.add(source.clone())?;
+            size += source.text().len();
+            if size > self.options.limits.ruleset_size {
+                let what = format!("this ruleset is {size} bytes long");
+                return self.problems.fail(Draft::limit(
+                    span.part(0, 0),
+                    &what,
+                    "ruleset_size",
+                    self.options.limits.ruleset_size,
+                ));
+            }
             let item = ron::read(source.text(), span, &self.options.limits, &mut self.problems)?;
             self.check_format(&item)?;
             if let Some(base) = item.field("extends") {
@@ -170,7 +187,6 @@ impl<'a> Reading<'a> {
     }
 
     fn check_format(&mut self, item: &Item) -> Checked<()> {
-        let start = "a ruleset starts `Ruleset(format: 1, name: \"My game\",` and ends with `)`";
         let draft = match (&item.shape, item.field("format")) {
             (Shape::Record(..), Some(format)) if item.is("Ruleset") => match format.shape {
                 Shape::Number(1) => return Ok(()),
@@ -182,7 +198,7 @@ impl<'a> Reading<'a> {
             },
             _ if item.is("Ruleset") => Draft::new(item.head(), "this ruleset does not say which format it is in")
                 .help("add `format: 1,` as its first line"),
-            _ => Draft::new(item.head(), "this is not a ruleset").help(start),
+            _ => Draft::new(item.head(), "this is not a ruleset").help(ron::FORM),
         };
         self.problems.fail(draft)
     }

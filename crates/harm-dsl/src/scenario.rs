@@ -65,6 +65,19 @@ impl Scenario {
 impl Reading<'_> {
     fn scenario(&mut self, source: Source) -> Checked<(Program, Item, Script)> {
         let text = Snippet::plain(source.text(), self.add(source.clone())?);
+        if text
+            .text
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty() && !line.starts_with("//"))
+            .is_some_and(|first| first.starts_with("Ruleset("))
+        {
+            let help =
+                "a ruleset's file name ends in `.ron`, and a scenario names it on its first line: `use \"mine.ron\"`";
+            return self
+                .problems
+                .fail(Draft::new(text.span.part(0, 0), "this is a ruleset, not a scenario").help(help));
+        }
         let mut lines = Parser { snippet: &text, limits: &self.options.limits, problems: &mut self.problems }.lines();
         let used = match lines.first().map(|line| &line.form) {
             Some(Flow::Simple(Line::Use(name, settings))) => Some((name.clone(), settings.clone())),

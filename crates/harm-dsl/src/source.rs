@@ -13,17 +13,27 @@ struct Inner {
     name: Arc<str>,
     text: String,
     line_starts: Vec<usize>,
+    /// The characters before each [`STRIDE`] bytes, so that a column on a very long line is quick to find.
+    chars_before: Vec<usize>,
+}
+
+const STRIDE: usize = 128;
+
+fn chars_in(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count()
 }
 
 impl Source {
-    /// A source called `name`, usually its path. A leading byte-order mark is dropped.
+    /// A source called `name`, usually its path. A leading byte-order mark is dropped, and every
+    /// kind of line end becomes `\n`.
     pub fn new(name: impl AsRef<str>, text: impl AsRef<str>) -> Self {
         let text = text.as_ref();
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
-        let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at);
-        let starts = ends.filter(|&at| !text[at..].starts_with("\r\n")).map(|at| at + 1);
-        let line_starts = std::iter::once(0).chain(starts).collect();
-        Self(Arc::new(Inner { name: name.as_ref().into(), text, line_starts }))
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = text.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n");
+        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let counts = text.as_bytes().chunks(STRIDE).map(chars_in).chain([0]);
+        let chars_before = counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
+        Self(Arc::new(Inner { name: name.as_ref().into(), text, line_starts, chars_before }))
     }
 
     /// The name that it was given.
@@ -44,8 +54,11 @@ impl Source {
 
     fn position(&self, offset: usize) -> (usize, usize) {
         let (line, start) = self.line_at(offset);
-        let before = self.text().get(start..offset).unwrap_or_default();
-        (line + 1, before.chars().count() + 1)
+        let chars_before = |at: usize| {
+            let at = at.min(self.text().len());
+            self.0.chars_before[at / STRIDE] + chars_in(&self.text().as_bytes()[at - at % STRIDE..at])
+        };
+        (line + 1, chars_before(offset) - chars_before(start) + 1)
     }
 }
 

@@ -4,14 +4,26 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+/// What comes along, unseen, with text copied from a web page.
+const UNSEEN: [char; 3] = ['\u{ad}', '\u{200b}', '\u{feff}'];
+
+pub(crate) fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
+/// The grammar's `word_char`. Whatever looks at text ahead of the grammar must agree with it on this.
+pub(crate) fn is_word(c: char) -> bool {
+    if c.is_ascii() { c.is_ascii_alphanumeric() || c == '_' } else { pest::unicode::XID_CONTINUE(c) }
+}
+
 /// The form in which names compare: no case, no outer spaces, one Unicode spelling.
 pub fn fold(text: &str) -> String {
-    let text = text.trim();
+    let text = text.trim_matches(is_blank);
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let plain = text.nfd().map(|c| match c {
-        '\u{a0}' | '\u{202f}' => ' ',
+    let plain = text.nfd().filter(|c| !UNSEEN.contains(c)).map(|c| match c {
+        c if c.is_whitespace() && !c.is_ascii() => ' ',
         '\u{2019}' => '\'',
         c => c,
     });
@@ -44,7 +56,32 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 pub(crate) fn steers(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// A message that quotes a very long text, less its middle.
+pub(crate) fn shortened(mut text: String) -> String {
+    const EACH_END: usize = 1_000;
+    if text.len() > 3 * EACH_END {
+        text.replace_range(text.floor_char_boundary(EACH_END)..text.floor_char_boundary(text.len() - EACH_END), "…");
+    }
+    text
+}
+
+/// Advice for a decimal or a percentage: the same sum in whole numbers.
+pub(crate) fn without_a_point(written: &str) -> String {
+    let (number, scale) = written.strip_suffix('%').map_or((written, 1.0), |number| (number, 100.0));
+    let share = number.parse().map_or(f64::NAN, |number: f64| number / scale);
+    let fraction = (2..=1000)
+        .map(f64::from)
+        .map(|under| ((share * under).round(), under))
+        .find(|(over, under)| (over / under - share).abs() < 1e-9);
+    let sum = match fraction {
+        Some((1.0, under)) => format!("amount / {under}"),
+        Some((over, under)) if share.fract() != 0.0 => format!("amount * {over} / {under}"),
+        _ => return "harm counts in whole numbers: write one, in plain digits".into(),
+    };
+    format!("harm counts in whole numbers. To multiply by {written}, write a sum such as `{sum}`")
 }
 
 /// Prose from a file, with each line break and the indent after it as one space.
@@ -77,8 +114,11 @@ pub(crate) fn nearest<'a>(word: &str, names: &[&'a str]) -> Option<&'a str> {
     }
     let distance = |name: &str| strsim::osa_distance(&word, &fold(name));
     let short = names.iter().filter(|name| name.len() <= 160);
-    let close = short.map(|name| (distance(name), *name)).min();
-    let part = || names.iter().find(|name| length >= 4 && fold(name).contains(&word)).copied();
+    let close = short.clone().map(|name| (distance(name), *name)).min();
+    let part = || {
+        let holds = |name: &str| length >= 4 && name.contains(&word) || name.len() >= 3 && word.starts_with(name);
+        short.clone().find(|name| holds(&fold(name))).copied()
+    };
     close.filter(|(slips, _)| *slips <= length.div_ceil(3) && *slips < length).map(|(_, name)| name).or_else(part)
 }
 

@@ -2,8 +2,10 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod as_saved;
 mod cases;
 mod docs;
 mod examples;
 mod harness;
 mod language;
+mod slips;

@@ -6,9 +6,11 @@
 mod extend;
 mod read;
 mod slips;
+mod tokens;
 
 pub(crate) use extend::extend;
 pub(crate) use read::read;
+pub(crate) use slips::FORM;
 
 use crate::{source::Span, syntax::Snippet, text::fold};
 

@@ -6,12 +6,13 @@ use ::ron::{error::SpannedError, value::RawValue};
 use rustc_hash::FxHashMap;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{Entry, Item, Shape, slips};
+use super::{Entry, Item, Shape, slips, tokens};
 use crate::{
-    error::{Checked, Draft, Problems},
+    error::{Checked, Draft, Problems, Reported},
     limits::Limits,
     source::Span,
     syntax::Snippet,
+    text::is_word,
 };
 
 pub(crate) fn read(text: &str, span: Span, limits: &Limits, problems: &mut Problems) -> Checked<Item> {
@@ -45,12 +46,20 @@ impl<'a> Reader<'a> {
             let mut from = ::ron::Deserializer::from_str_with_options(part, &options)?;
             read(&mut from).and_then(|value| from.end().map(|()| value)).map_err(|error| from.span_error(error))
         };
-        attempt().map_err(|error| self.problems.add(slips::explain(&error, part, self.span_of(part), self.limits)))
+        attempt().map_err(|error| {
+            for slip in slips::explain(&error, part, self.span_of(part), self.limits) {
+                self.problems.add(slip);
+            }
+            Reported
+        })
     }
 
     fn item(&mut self, raw: &'a RawValue, depth: usize) -> Checked<Item> {
         let part = raw.trim().get_ron();
         let span = self.span_of(part);
+        if self.problems.is_full() {
+            return Err(Reported);
+        }
         if depth > self.limits.nesting {
             return self.problems.fail(slips::too_deep(span.part(0, 1), self.limits));
         }
@@ -69,14 +78,14 @@ impl<'a> Reader<'a> {
                 Ok(number) if number != i64::MIN => Shape::Number(number),
                 _ => return self.problems.fail(slips::not_whole(part, span)),
             },
-            Some('\'') => return self.problems.fail(slips::single_quotes(span)),
+            Some('\'') => return self.problems.fail(tokens::single_quotes(span)),
             _ => self.named(part, depth)?,
         };
         Ok(Item { shape, span })
     }
 
     fn named(&mut self, part: &'a str, depth: usize) -> Checked<Shape> {
-        let (word, rest) = part.split_at(part.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(part.len()));
+        let (word, rest) = part.split_at(part.find(|c| !is_word(c)).unwrap_or(part.len()));
         let kind = (!word.is_empty()).then(|| Snippet::plain(word, self.span_of(word)));
         match (word, kind) {
             ("true" | "false", _) => Ok(Shape::Flag(word == "true")),
@@ -91,7 +100,7 @@ impl<'a> Reader<'a> {
                 }
                 (Inside::Values(0), kind) => Ok(Shape::Record(kind, vec![])),
                 (Inside::Values(1), Some(kind)) => {
-                    let inner = self.items(rest, depth, true)?.pop().ok_or(crate::error::Reported)?;
+                    let inner = self.items(rest, depth, true)?.pop().ok_or(Reported)?;
                     Ok(Shape::Wrapped(kind, Box::new(inner)))
                 }
                 (Inside::Values(_), _) => {

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     error::{Checked, Draft, Reported},
     source::Span,
+    text::{is_blank, is_word},
 };
 
 type Pieces = Peekable<vec::IntoIter<Piece>>;
@@ -41,8 +42,8 @@ impl Parser<'_> {
 
     pub(super) fn clause(&self, all: Range<usize>) -> Clause {
         let text = &self.snippet.text[all.clone()];
-        let word = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
-        let rest = all.end - text[word..].trim_start().len()..all.end;
+        let word = text.find(|c| !is_word(c)).unwrap_or(text.len());
+        let rest = all.end - text[word..].trim_start_matches(is_blank).len()..all.end;
         Clause { keyword: text[..word].to_lowercase(), rest, span: self.snippet.span_of(all.start, all.end), all }
     }
 

@@ -6,7 +6,10 @@
 use std::ops::Range;
 
 use super::Parser;
-use crate::error::{Checked, Draft};
+use crate::{
+    error::{Checked, Draft},
+    text::{is_blank, is_word},
+};
 
 pub(super) enum Piece {
     /// A clause that is within the limits, or the start of one that is not.
@@ -27,14 +30,6 @@ pub(super) enum Breaks {
 const DOUBLE_QUOTES: [char; 4] = ['"', '“', '”', '„'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
 
-fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
-}
-
 /// The length of the quoted text that starts at `at`, if one does; the error is an unclosed one.
 fn quoted(text: &str, at: usize, breaks: Breaks) -> Option<Result<usize, usize>> {
     let rest = &text[at..];
@@ -46,8 +41,8 @@ fn quoted(text: &str, at: usize, breaks: Breaks) -> Option<Result<usize, usize>>
     while let Some((i, c)) = chars.next() {
         let end = i + c.len_utf8();
         match c {
-            '\n' | '\r' if breaks == Breaks::End => return Some(Err(i)),
-            '\\' if !rest[end..].starts_with(['\n', '\r']) => drop(chars.next()),
+            '\n' if breaks == Breaks::End => return Some(Err(i)),
+            '\\' if !rest[end..].starts_with('\n') => drop(chars.next()),
             _ if single && SINGLE_QUOTES.contains(&c) && !rest[end..].starts_with(is_word) => return Some(Ok(end)),
             _ if !single && DOUBLE_QUOTES.contains(&c) => return Some(Ok(end)),
             _ => {}
@@ -69,19 +64,30 @@ fn continues(before: &str, after: &str) -> bool {
 impl Parser<'_> {
     pub(super) fn pieces(&mut self, breaks: Breaks) -> Vec<Piece> {
         let text = self.snippet.text.as_str();
-        let (mut pieces, mut at) = (vec![], 0);
-        while let Some(c) = text[at..].chars().next() {
+        let (mut pieces, mut at, mut lines) = (vec![], 0, 0);
+        while let Some(c) = text[at..].chars().next().filter(|_| !self.problems.is_full()) {
             match c {
                 '{' => pieces.push(Piece::Open(at)),
                 '}' => pieces.push(Piece::Close(at)),
                 '#' => {
-                    at += text[at..].find(['\n', '\r']).unwrap_or(text.len() - at);
+                    at += text[at..].find('\n').unwrap_or(text.len() - at);
                     continue;
                 }
                 c if c == ';' || is_blank(c) => {}
                 _ => {
                     let clause = at..clause_end(text, at, breaks);
-                    at = clause.end;
+                    (at, lines) = (clause.end, lines + 1);
+                    if breaks == Breaks::End && lines > self.limits.scenario_length {
+                        let span = self.snippet.span_of(clause.start, clause.end);
+                        let draft = Draft::limit(
+                            span,
+                            "this scenario has too many lines",
+                            "scenario_length",
+                            self.limits.scenario_length,
+                        );
+                        self.problems.add(draft.help("write what repeats as a `repeat`"));
+                        return vec![];
+                    }
                     pieces.push(Piece::Clause(self.within_limits(clause.clone()).map(|()| clause)));
                     continue;
                 }
@@ -98,20 +104,46 @@ impl Parser<'_> {
         // Each open bracket remembers the depth outside it. An `if` nests what follows it, and a
         // run of signs nests the value after it.
         let (mut outer, mut depth, mut signs, mut length) = (vec![], 0, 0, 0);
-        let (mut at, mut after_else) = (range.start, false);
+        let (mut at, mut after_else, mut plural) = (range.start, false, None);
         while let Some(c) = text[at..].chars().next() {
             let mut size = c.len_utf8();
             match quoted(text, at, Breaks::EndIfComplete) {
-                Some(Ok(whole)) => size = whole,
+                Some(Ok(whole)) => {
+                    size = whole;
+                    let is_plural =
+                        text[at..at + size].strip_suffix(SINGLE_QUOTES).is_some_and(|words| words.ends_with('s'));
+                    plural = plural.or(is_plural.then_some(at + size));
+                }
                 Some(Err(_)) => {
                     let draft = Draft::new(snippet.span_of(at, at + size), "this text is never closed");
-                    return self.problems.fail(draft.help("add the closing quote at its end"));
+                    let help = match plural {
+                        Some(_) => {
+                            "an apostrophe after a word ends text in single quotes. Put the text in double quotes, which a ruleset writes `\\\"`"
+                        }
+                        None => "add the closing quote at its end",
+                    };
+                    let ended = |at: usize| {
+                        Draft::new(
+                            snippet.span_of(text.floor_char_boundary(at - 1), at),
+                            "this apostrophe ends the text too early",
+                        )
+                    };
+                    return self.problems.fail(plural.map_or(draft, ended).help(help));
+                }
+                // The grammar would take it to open some text, and so see other brackets than are counted here.
+                None if SINGLE_QUOTES.contains(&c) => {
+                    let draft = Draft::new(snippet.span_of(at, at + size), "this apostrophe stands outside any quotes");
+                    return self.problems.fail(
+                        draft.help("put a name that holds one in double quotes, and a space before an opening quote"),
+                    );
                 }
                 None if is_word(c) => size = text[at..].find(|c| !is_word(c)).unwrap_or(text.len() - at),
                 None => {}
             }
             let token = &text[at..at + size];
             let is = |word: &str| token.eq_ignore_ascii_case(word);
+            // The grammar goes over a run of spaces many times, so a long one must count.
+            length += usize::from(is_blank(c) && text[..at].ends_with(is_blank));
             if !is_blank(c) {
                 length += if is_word(c) { token.chars().count() } else { 1 };
                 match c {
@@ -150,9 +182,9 @@ fn clause_end(text: &str, start: usize, breaks: Breaks) -> usize {
         let size = quoted(text, at, breaks).map_or(c.len_utf8(), |(Ok(size) | Err(size))| size);
         match c {
             '{' | '}' | ';' | '#' => break,
-            '\n' | '\r' if breaks == Breaks::End => break,
-            '\n' | '\r' if depth == 0 && !continues(&text[start..end], &text[at..]) => break,
-            '\n' | '\r' => {
+            '\n' if breaks == Breaks::End => break,
+            '\n' if depth == 0 && !continues(&text[start..end], &text[at..]) => break,
+            '\n' => {
                 at = text.len() - text[at..].trim_start().len();
                 continue;
             }

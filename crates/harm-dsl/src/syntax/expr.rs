@@ -192,8 +192,12 @@ impl<'a> Parser<'a> {
     fn path(&mut self, part: Part<'a>) -> Checked<Form> {
         let mut parts = Parts::of(part);
         let mut value = self.expr(parts.one()?)?;
-        for step in parts {
+        for (at, step) in parts.enumerate() {
             let span = value.span.to(self.span(&step));
+            if at >= self.limits.nesting / 4 {
+                let draft = Draft::limit(span, "this is nested too deeply", "nesting", self.limits.nesting);
+                return self.problems.fail(draft.help("give parts of it names with `let`"));
+            }
             let form = match step.as_rule() {
                 Rule::index => Form::Index(Box::new(value), self.boxed(&mut Parts::of(step))?),
                 _ => Form::Member(Box::new(value), Box::new(self.expr(step)?)),

@@ -95,6 +95,13 @@ impl Simple for Line {
                 }
                 Ok(Line::Target(name, low, high))
             }
+            "" if parser.snippet.text[rest.clone()].starts_with("//") => parser.problems.fail(
+                Draft::new(
+                    parser.snippet.span_of(rest.start, rest.start + 2),
+                    "a comment in a scenario starts with `#`",
+                )
+                .help("write `#` in place of `//`"),
+            ),
             "snapshot" if rest.is_empty() => Ok(Line::Snapshot),
             "snapshot" => parser
                 .problems

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use pest::{Parser as _, error::InputLocation, iterators::Pair};
 
-use super::{Band, Expr, Form, Snippet, Time, Word};
+use super::{Band, Expr, Form, Snippet, Time, Word, steps::VERBS};
 use crate::{
     error::{Checked, Draft, Problems, Reported},
     limits::Limits,
     source::Span,
+    text::without_a_point,
 };
 
 #[derive(pest_derive::Parser)]
@@ -74,6 +75,12 @@ impl<'a> Parser<'a> {
     }
 
     pub fn band(&mut self) -> Checked<Band> {
+        for (sign, words) in [('+', "or more"), ('-', "or less")] {
+            if let Some(end) = self.snippet.text.trim().strip_suffix(sign) {
+                let draft = Draft::new(self.snippet.span, "an open range is written in words");
+                return self.problems.fail(draft.help(format!("write `{} {words}`", end.trim())));
+            }
+        }
         let mut parts = self.field(Rule::whole_band, "`3 to 5`, `6 or more`, `2 or less` or `4`")?;
         let first = parts.one()?;
         let first = self.expr(first)?;
@@ -87,9 +94,12 @@ impl<'a> Parser<'a> {
                     (Form::Number(_), [(crate::ir::BinOp::Sub, Expr { form: Form::Number(_), .. })])
                 ) =>
             {
-                return self
-                    .problems
-                    .fail(Draft::new(first.span, "a range is written with `to`").help("write it as in `3 to 5`"));
+                return self.problems.fail(
+                    Draft::new(first.span, "a range is written with `to`").help(format!(
+                        "write `{}`",
+                        self.snippet.text.replace(' ', "").replace(['-', '–', '−'], " to ")
+                    )),
+                );
             }
             (form, upward) => {
                 let end = Expr { form, span: first.span };
@@ -186,7 +196,26 @@ impl<'a> Parser<'a> {
         let (token, wants) = (&tail[..length], |rule| wanted.contains(&rule));
         let form = (!usage.is_empty()).then(|| format!("it is written like {usage}"));
         let starts_with_digit = token.starts_with(|c: char| c.is_ascii_digit());
+        let earlier = text[..start].trim_end();
+        let mut words = earlier.rsplit(char::is_whitespace).map(str::to_lowercase);
+        let (previous, is_decimal) =
+            (words.next().unwrap_or_default(), token.contains('.') && token.parse::<f64>().is_ok());
+        let here = self.snippet.span_of(start, start + length);
+        if is_decimal {
+            return Draft::new(here, format!("`{token}` is not a whole number")).help(without_a_point(token));
+        } else if previous == "roll" && !token.is_empty() {
+            return Draft::new(here, "this roll has no name")
+                .help(format!("put one before the dice, as in `roll damage {token}`"));
+        } else if VERBS.contains(&previous.as_str())
+            && words.next().is_some_and(|word| word == "and")
+            && let Some(and) = earlier.to_ascii_lowercase().rfind("and ")
+        {
+            return Draft::new(self.snippet.span_of(and, and + 3), "`and` joins conditions, not steps")
+                .help("write `;` in its place, or start a new line");
+        }
         let advice: Option<&str> = match token.to_lowercase().as_str() {
+            "x" => Some("to multiply, write `*`"),
+            "/" if earlier.ends_with('/') || tail.starts_with("//") => Some("a comment here starts with `#`"),
             "=" if wants(Rule::compare) => Some("to compare two things, write `==`"),
             "=>" => Some("write `>=`"),
             "=<" => Some("write `<=`"),
@@ -200,16 +229,14 @@ impl<'a> Parser<'a> {
             "<" | ">" | "<=" | ">=" | "==" if !wants(Rule::compare) && wants(Rule::and_) => {
                 Some("compare two things at a time, and join the comparisons with `and`")
             }
-            "+" if tail.trim() == "+" => Some("for a number and all above it, write `6 or more`"),
+
             "then" if !wants(Rule::then_) => {
                 Some("steps after `if` go between braces, with no `then`: `if clock > 3 { dead = true }`")
             }
             "(" if wants(Rule::compare) => {
                 Some("a function's `(` comes straight after its name, and multiplying takes `*`")
             }
-            _ if starts_with_digit && token.contains('.') => {
-                Some("harm counts in whole numbers: for one and a half times something, write `amount * 3 / 2`")
-            }
+
             _ if starts_with_digit && token.contains(char::is_alphabetic) => {
                 Some("dice are written like `2d6`, and times like `30min`, `2h` or `3 days`")
             }
@@ -221,7 +248,7 @@ impl<'a> Parser<'a> {
             _ if wants(Rule::then_) => Some("an `if` that gives a value is written `if … then … else …`"),
             _ if wants(Rule::else_) => Some("an `if` that gives a value needs an `else`"),
             "," if wants(Rule::EOI) && !usage.is_empty() => {
-                Some("values are parted by spaces, and steps by `;` or a new line")
+                Some("between two steps write `;`, and between two values just a space")
             }
             _ => None,
         };
@@ -232,8 +259,7 @@ impl<'a> Parser<'a> {
         };
         let help = advice.map(String::from).or(form).unwrap_or_else(|| fallback.into());
         if !token.is_empty() {
-            return Draft::new(self.snippet.span_of(start, start + length), format!("`{token}` does not fit here"))
-                .help(help);
+            return Draft::new(here, format!("`{token}` does not fit here")).help(help);
         }
         let before = text[..rest.end].trim_end();
         let last = before.char_indices().next_back().map_or(0, |(at, _)| at);

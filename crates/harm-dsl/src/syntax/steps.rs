@@ -12,7 +12,7 @@ use crate::{
     text::nearest,
 };
 
-const VERBS: [&str; 16] = [
+pub(super) const VERBS: [&str; 16] = [
     "mark", "inflict", "clear", "add", "remove", "do", "ask", "make", "report", "note", "refuse", "restart", "let",
     "if", "for", "repeat",
 ];
@@ -110,8 +110,15 @@ fn not_a_step(parser: &Parser<'_>, clause: &Clause) -> Draft {
     let (verb, rest) = (clause.keyword.as_str(), &parser.snippet.text[clause.rest.clone()]);
     let length = parser.snippet.text[clause.all.start..clause.rest.start].trim_end().len();
     let word = parser.snippet.span_of(clause.all.start, clause.all.start + length);
+    if rest.starts_with("==") {
+        let sign = parser.snippet.span_of(clause.rest.start, clause.rest.start + 2);
+        return Draft::new(sign, "`==` only compares, and a step must change something").help("write a single `=`");
+    }
+    let is_sentence = rest.ends_with(['.', '!']) && !rest.contains('=');
     let help = match (verb, nearest(verb, &VERBS)) {
-        _ if rest.starts_with("==") => format!("`==` only compares. To change it, write `{verb} = …`"),
+_ if is_sentence => {
+let help = format!("to tell the table, write `note '{}'`. To change the sheet, write steps such as `mark TRACK 1` or `NAME = true`", &parser.snippet.text[clause.all.clone()]);
+return Draft::new(clause.span, "this is a sentence, not a step").help(help); }
         ("roll", _) => "a roll gives a number, so name it or test it: `let result = roll save 1d20`".into(),
         ("heal", _) => "to take marks off a track, write `clear TRACK 1`".into(),
         (_, Some(near)) if !rest.is_empty() => format!("did you mean `{near}`?"),

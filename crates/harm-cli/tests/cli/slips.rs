@@ -1,0 +1,15 @@
+//! The rulesets in `tests/slips/`, each with a slip that a designer would make. A new test is a new file.
+
+use crate::harness::{assert_snapshot_beside, files, harm};
+
+#[test]
+fn each_slip_is_placed_and_comes_with_advice() {
+    for path in files("tests/slips", "ron") {
+        let ran = harm(&["check", &path]);
+        assert_eq!(ran.status, 2, "{path}");
+        for problem in ran.errors.split("  × ").skip(1) {
+            assert!(problem.contains(".ron") && problem.contains("\n  help: "), "{path}: {problem}");
+        }
+        assert_snapshot_beside(&path, &ran.errors);
+    }
+}
