@@ -28,8 +28,19 @@ pub(super) struct Binding {
     /// `None` if its definition was wrong.
     pub ty: Option<Type>,
     pub optional: bool,
+    /// Only parameters and `let`s can be changed.
+    pub changeable: bool,
     /// Where it is declared, if it is a parameter.
     pub parameter: Option<Span>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Marking {
+    pub field: usize,
+    /// Whether its rules are done, and its overflow is being checked.
+    pub overflows: bool,
+    /// For each member, the local that holds the marks that have come back round to it.
+    pub waiting: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -40,10 +51,10 @@ pub(super) struct Frame {
     pub roll: Option<Word>,
     /// Unknown names are passed over: they might belong to an event that would use this.
     pub lenient: bool,
-    /// The family whose `on_marking` rules these are.
-    pub marking: Option<usize>,
-    /// For each of its members, the local that holds the marks that those rules have made on it.
-    pub waiting: Vec<usize>,
+    /// The marks whose consequences are being checked, outermost first.
+    pub markings: Vec<Marking>,
+    /// The local that says whether the steps in hand have met a `stop`, if they have one.
+    pub stopped: Option<usize>,
     next: usize,
     pub locals: usize,
 }
@@ -68,7 +79,15 @@ impl Checker<'_> {
 
     pub(super) fn name_local(&mut self, name: &str, local: usize, ty: Option<Type>) {
         let key = crate::text::fold(name);
-        self.frame.bindings.push(Binding { name: name.into(), key, local, ty, optional: false, parameter: None });
+        self.frame.bindings.push(Binding {
+            name: name.into(),
+            key,
+            local,
+            ty,
+            optional: false,
+            changeable: false,
+            parameter: None,
+        });
     }
 
     /// The local of this name, noted as used.

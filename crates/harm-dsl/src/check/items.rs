@@ -181,10 +181,13 @@ impl<'a> Checker<'a> {
         self.plain_value(&expr)
     }
 
-    /// A condition that changes nothing; true if the item has no such field.
+    /// A condition that only reads; true if the item has no such field.
     pub(super) fn condition(&mut self, item: &Item, field: &str) -> Checked<Node> {
-        item.field(field)
-            .map_or(Ok(1.into()), |condition| self.in_mode(Mode::Reads, |this| this.item(condition, Type::Flag)))
+        self.condition_in(Mode::Reads, item, field)
+    }
+
+    pub(super) fn condition_in(&mut self, mode: Mode, item: &Item, field: &str) -> Checked<Node> {
+        item.field(field).map_or(Ok(1.into()), |condition| self.in_mode(mode, |this| this.item(condition, Type::Flag)))
     }
 }
 

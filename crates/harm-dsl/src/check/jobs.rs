@@ -114,7 +114,7 @@ impl Checker<'_> {
         circle.retain(|name| !name.is_empty());
         let help = match job {
             Some(Job::Mark(_)) => {
-                "marking a track fires its `on_marking` rules and its overflow. To change it without that, use `+=`"
+                "a rule can mark its own track again only in its own steps, and not through `do` or `add`. To change the track without marking it, use `+=`"
             }
             Some(Job::Action(_) | Job::Add(_)) | None => "to do something several times, use `repeat`",
             _ => "one of these must be worked out without the others",
@@ -150,7 +150,7 @@ impl Checker<'_> {
             Job::Action(at) => self.action(at),
             Job::Watch(rule) => self.watch(rule),
             Job::Assign(field) => self.assign_field(field).map(steps),
-            Job::Mark(field) => self.mark(field).map(steps),
+            Job::Mark(field) => self.mark(field, None).map(steps),
             Job::AssignCell(list, field) => self.assign_cell(list, field).map(steps),
             Job::Add(list) => self.add_entry(list).map(steps),
             Job::Room(list, level) => self.room(list, level).map(steps),

@@ -137,6 +137,7 @@ impl Book<'_> {
             Step::Make(name) => format!("Make the move {}.", link(&name.text, "move")),
             Step::Report(name, None) => format!("Announce {}.", term(&name.text)),
             Step::Report(name, Some(value)) => format!("Announce {}: {}.", term(&name.text), self.expr(value)),
+            Step::Stop => "Skip the rest of these steps.".into(),
             Step::Note(words) => self.note(words),
             Step::Refuse(words) => format!("It is not allowed, and nothing changes: {}", self.message(words)),
             Step::Restart(window, of) => {

@@ -154,6 +154,7 @@ pub(crate) enum Step {
     Note(super::Snippet),
     Refuse(super::Snippet),
     Restart(Word, Option<Expr>),
+    Stop,
 }
 
 /// A simple line of a scenario.

@@ -10,6 +10,15 @@ use crate::{
     value::parse_duration,
 };
 
+fn dice(text: &str) -> Option<Form> {
+    let (count, sides) = text.split_once(['d', 'D'])?;
+    Some(Form::Dice { count: if count.is_empty() { 1 } else { count.parse().ok()? }, sides: sides.parse().ok()? })
+}
+
+fn too_large(span: crate::source::Span) -> Draft {
+    Draft::new(span, "this number is too large").help("a number has at most 18 digits")
+}
+
 impl<'a> Parser<'a> {
     pub(super) fn expr(&mut self, mut part: Part<'a>) -> Checked<Expr> {
         use Rule as R;
@@ -37,6 +46,7 @@ impl<'a> Parser<'a> {
         let span = self.span(&part);
         let form = match part.as_rule() {
             R::number | R::dice | R::duration | R::flag | R::text | R::name => self.literal(&part)?,
+            R::dice_time => self.dice_time(&part)?,
             R::group => self.expr(Parts::of(part).one()?)?.form,
             R::either => Form::Or(self.exprs(Parts::of(part))?),
             R::both => Form::And(self.exprs(Parts::of(part))?),
@@ -72,17 +82,18 @@ impl<'a> Parser<'a> {
                 let unread = || Draft::new(span, format!("`{text}` cannot be kept as a length of time")).help(help);
                 return parse_duration(text).map(Form::Duration).ok_or_else(|| self.problems.add(unread()));
             }
-            Rule::dice => text.split_once(['d', 'D']).and_then(|(count, sides)| {
-                Some(Form::Dice {
-                    count: if count.is_empty() { 1 } else { count.parse().ok()? },
-                    sides: sides.parse().ok()?,
-                })
-            }),
+            Rule::dice => dice(text),
             _ => text.parse().ok().map(Form::Number),
         };
-        form.ok_or_else(|| {
-            self.problems.add(Draft::new(span, "this number is too large").help("a number has at most 18 digits"))
-        })
+        form.ok_or_else(|| self.problems.add(too_large(span)))
+    }
+
+    fn dice_time(&mut self, part: &Part) -> Checked<Form> {
+        let (text, span) = (part.as_str(), self.span(part));
+        let (thrown, unit) = text.split_at(text.rfind(|c: char| c.is_ascii_digit()).map_or(0, |last| last + 1));
+        let unit = parse_duration(&format!("1{}", unit.trim_start_matches(|c: char| !c.is_alphabetic())));
+        let (form, unit) = dice(thrown).zip(unit).ok_or_else(|| self.problems.add(too_large(span)))?;
+        Ok(Form::Math(Box::new(Expr { form, span }), vec![(BinOp::Mul, Expr { form: Form::Duration(unit), span })]))
     }
 
     /// A backslash keeps a quote or another backslash, and starts `\u{…}`. Any other stays as it is.

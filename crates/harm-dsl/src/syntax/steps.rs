@@ -12,9 +12,9 @@ use crate::{
     text::nearest,
 };
 
-pub(super) const VERBS: [&str; 16] = [
-    "mark", "inflict", "clear", "add", "remove", "do", "ask", "make", "report", "note", "refuse", "restart", "let",
-    "if", "for", "repeat",
+pub(super) const VERBS: [&str; 17] = [
+    "mark", "inflict", "clear", "add", "remove", "do", "ask", "make", "report", "note", "refuse", "restart", "stop",
+    "let", "if", "for", "repeat",
 ];
 
 impl Parser<'_> {
@@ -101,6 +101,7 @@ impl Simple for Step {
                 let words = parser.snippet.slice(range.start + open, range.end - close);
                 Ok(if verb == "note" { Step::Note(words) } else { Step::Refuse(words) })
             }
+            "stop" if parser.snippet.text[rest.clone()].trim().is_empty() => Ok(Step::Stop),
             _ => parser.problems.fail(not_a_step(parser, clause)),
         }
     }
@@ -120,10 +121,11 @@ _ if is_sentence => {
 let help = format!("to tell the table, write `note '{}'`. To change the sheet, write steps such as `mark TRACK 1` or `NAME = true`", &parser.snippet.text[clause.all.clone()]);
 return Draft::new(clause.span, "this is a sentence, not a step").help(help); }
         ("roll", _) => "a roll gives a number, so name it or test it: `let result = roll save 1d20`".into(),
+        ("stop" | "return" | "break", _) => "`stop`, on its own, skips the rest of the steps".into(),
         ("heal", _) => "to take marks off a track, write `clear TRACK 1`".into(),
         (_, Some(near)) if !rest.is_empty() => format!("did you mean `{near}`?"),
         _ if rest.is_empty() => format!("to set a flag write `{verb} = true`; to use an event or procedure write `do {verb}`"),
-        _ => "a step is `NAME = value`, or starts with `mark`, `inflict`, `clear`, `add`, `remove`, `do`, `ask`, `make`, `report`, `note`, `refuse`, `restart`, `let`, `if`, `for` or `repeat`".into(),
+        _ => "a step is `NAME = value`, or starts with `mark`, `inflict`, `clear`, `add`, `remove`, `do`, `ask`, `make`, `report`, `note`, `refuse`, `restart`, `stop`, `let`, `if`, `for` or `repeat`".into(),
     };
     match verb {
         "" => Draft::new(clause.span, "this is not a step").help(help),

@@ -3,7 +3,7 @@
 use super::super::{Checker, all, items::Layout};
 use crate::{
     error::{Checked, Draft},
-    ir::{self, Name, Timer},
+    ir::{self, Name, Timer, Type},
     ron::Item,
     syntax::{Each, Expr, Word},
     text::{fold, suggest},
@@ -13,7 +13,8 @@ use crate::{
 pub(in crate::check) struct Rule<'a> {
     pub item: &'a Item,
     pub trigger: Trigger<'a>,
-    pub each: Option<(Each, usize)>,
+    /// With the type of what it names: an option or an entry.
+    pub each: Option<(Each, Type)>,
     pub part: usize,
 }
 
@@ -116,11 +117,10 @@ impl<'a> Checker<'a> {
                 let help = format!("write `{field}: \"{} in …\"`", each.name.text);
                 return self.fail(Draft::new(each.name.span, format!("`{field}` names its own member")).help(help));
             }
-            Some((each, source)) if matches!(self.program.names.get(&source.key), Some((Name::List(_), _))) => {
-                let help = "use `on_adding` for a new entry. Otherwise watch `any(…)` or `count(…)` of the list, and go through it with `for` in the steps";
-                return self.fail(Draft::new(each.source.span, "a rule cannot watch each entry of a list").help(help));
-            }
-            Some((each, source)) => Some((each, self.members_named(&source)?)),
+            Some((each, source)) => match self.declared_name(&source) {
+                Some(Name::List(list)) => Some((each, Type::Entry(list, None))),
+                _ => Some((each, Type::Option(self.members_named(&source)?))),
+            },
             None => None,
         };
         let part = self.part("rule", name.text, item, name.span);

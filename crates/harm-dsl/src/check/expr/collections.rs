@@ -173,6 +173,12 @@ impl Checker<'_> {
                 let weight = self.convert(Typed::new(one, Type::Option(set)), Type::Several(set), item.span)?;
                 Ok(counts.with(BinOp::Div, weight).with(BinOp::Rem, self.program.sets[set].base()).with(BinOp::Ne, 0))
             }
+            Over::Family(field, set, _) if item.name().is_some_and(|name| self.names_a_member(name, set)) => {
+                let (member, family) = (self.written(item.span), &self.program.fields[field].name);
+                let draft =
+                    Draft::new(item.span.to(source.span), format!("`{member}` is always a member of `{family}`"));
+                self.fail(draft.help(format!("to test its value, write `{family}[{member}]`")))
+            }
             Over::Options(set) | Over::Family(_, set, _) => {
                 let name = self.expect(item, Type::Text)?;
                 Ok(Node::Position(Box::new(name), self.program.sets[set].positions.clone()).with(BinOp::Ge, 0))
@@ -189,10 +195,18 @@ impl Checker<'_> {
         }
     }
 
+    fn names_a_member(&mut self, name: &Word, set: usize) -> bool {
+        self.bound_type(name) == Some(Type::Option(set))
+            || !self.is_local(name) && self.program.sets[set].position(&name.key).is_some()
+    }
+
     pub(super) fn aggregate(&mut self, function: &Word, argument: &Expr) -> Checked<Typed> {
         let written = argument.each();
         let over = self.over(written.as_ref().map_or(argument, |each| &each.source))?;
         let kind = function.key.as_str();
+        // With no use for the name, `any(part in hurt)` means `any(hurt)`.
+        let written =
+            written.filter(|each| !matches!(over, Over::Family(..)) || each.value.is_some() || each.filter.is_some());
         if let (None, &Over::Family(field, set, who)) = (&written, &over)
             && let Some(scan) = self.scan(kind, field, set)
         {

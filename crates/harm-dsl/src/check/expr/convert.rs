@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::super::{Checker, Typed, frame::Message};
 use crate::{
     error::{Checked, Draft},
-    ir::{BinOp, KEY, ListRef, Node, Place, Span, Type, key},
+    ir::{BinOp, Field, KEY, ListRef, Node, Place, Span, Type, key},
     text::{listed, suggest},
 };
 
@@ -62,6 +62,11 @@ impl Checker<'_> {
             (Type::Flag, Type::Number) => format!("to count it, write `if {text} then 1 else 0`"),
             (Type::Number, Type::Duration) => "give it a unit, as in `2h` or `amount * 1h`".into(),
             (Type::Duration, Type::Number) => format!("divide it by a unit, as in `{text} / 1h`"),
+            (member, Type::Number | Type::Flag) | (Type::Number | Type::Flag, member)
+                if let Some(family) = self.family_of(member) =>
+            {
+                format!("a member's name is not its value. For that, write `{family}[…]`")
+            }
             (_, Type::Text) => format!("text goes in quotes: \"{text}\""),
             (Type::Text, Type::Number | Type::Flag | Type::Duration) if text.starts_with(['"', '\'']) => {
                 "take the quotes off".into()
@@ -71,6 +76,12 @@ impl Checker<'_> {
         let message =
             format!("`{text}` is {}, and this needs {}", self.program.describe(found), self.program.describe(want));
         self.fail(Draft::new(span, message).help(help))
+    }
+
+    /// The family whose members are the options of this type, if there is one.
+    pub(in crate::check) fn family_of(&self, ty: Type) -> Option<&str> {
+        let is_own = |field: &&Field| field.names_members && field.family.map(Type::Option) == Some(ty);
+        self.program.fields.iter().find(is_own).map(|field| field.name.as_str())
     }
 
     /// The key of each option's name.

@@ -121,6 +121,10 @@ impl Checker<'_> {
             Some((Some(Job::Column(..)), _)) => {
                 "a column of dice names its roll, as in `Number(roll: \"damage_roll\")`"
             }
+            Some((Some(Job::Setting(_)), _)) => {
+                "make the number of dice or their sides a setting, and in a rule write `roll NAME dice(count, sides)`"
+            }
+            Some((Some(Job::Start(_)), _)) => "roll it where the character is made, as in `character strength=3d6`",
             _ => {
                 "values, ranges and conditions only read the sheet. Roll in a rule's steps, or in a procedure that `gives` the result"
             }
@@ -184,7 +188,7 @@ impl Checker<'_> {
         Ok(Typed::new(self.dice(expr)?.read(Reading::Sum, Node::NOTHING), Type::Number))
     }
 
-    pub(super) fn new_pool(&mut self, is_read: bool) -> usize {
+    pub(in crate::check) fn new_pool(&mut self, is_read: bool) -> usize {
         if self.script.is_none() {
             self.edit().pools.push(is_read);
         }
@@ -193,8 +197,9 @@ impl Checker<'_> {
     }
 
     /// Dice that a `let` names: their sum, with their faces kept in case a later step reads them.
-    pub(in crate::check) fn kept_dice(&mut self, expr: &Expr) -> Checked<Typed> {
-        let (dice, pool) = (self.dice(expr)?, self.new_pool(false));
+    /// They take the place of an earlier roll's, if `pool` is given.
+    pub(in crate::check) fn kept_dice(&mut self, expr: &Expr, pool: Option<usize>) -> Checked<Typed> {
+        let (dice, pool) = (self.dice(expr)?, pool.unwrap_or_else(|| self.new_pool(false)));
         Ok(Typed::new(dice.read(Reading::Kept(pool), Node::NOTHING), Type::Pool(pool)))
     }
 

@@ -1,6 +1,6 @@
 //! What a name means: bare, after a dot, or before an index.
 
-use super::super::{Checker, Job, Typed, frame::Message};
+use super::super::{Checker, Job, Typed, declare::Action, frame::Message};
 use crate::{
     error::{Checked, Draft, Reported},
     ir::{ABSENT, BinOp, ListRef, Name, Node, OptionSet, Place, ROUNDS, Span, Type, fold},
@@ -143,6 +143,9 @@ impl Checker<'_> {
                     "yes" | "no" | "on" | "off" => "write `true` or `false`".into(),
                     key if self.script.as_ref().is_some_and(|script| script.scope.character(key).is_some()) => format!("say what of theirs you mean, as in `{text}.NAME`"),
                     key if self.program.event(key).is_some() => format!("`{text}` is an event, which has no value"),
+                    "otherwise" => "a row for everything else has an open range, such as `7 or more`".into(),
+                    key if self.program.clock(key).is_some() => format!("a unit of time follows a number: `1 {text}`"),
+                    _ if let Some(owner) = self.owner_of_parameter(word) => format!("it is a parameter of `{owner}`, and is not seen here. Add it to `takes` here too; or, for a rule, use `on_event: \"{owner}\"`"),
                     _ if hint == Some(Type::Text) && self.script.is_some() => format!("text goes in quotes: \"{text}\""),
                     _ if let Some(near) = near => format!("did you mean `{near}`?"),
                     _ if hint == Some(Type::Text) => format!("text goes in single quotes: '{text}'"),
@@ -153,6 +156,11 @@ impl Checker<'_> {
             }
         };
         self.problems.add(draft)
+    }
+
+    fn owner_of_parameter(&self, word: &Word) -> Option<&str> {
+        let takes_it = |action: &&Action| action.params.iter().any(|(name, _)| name.key == word.key);
+        self.declared.actions.iter().find(takes_it).map(|action| action.name.text.as_str())
     }
 
     /// `name` or `who.name`, where that is one of the ruleset's names and no local hides it.

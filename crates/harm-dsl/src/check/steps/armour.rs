@@ -52,15 +52,16 @@ impl<'a> Checker<'a> {
             self.scoped(|this| {
                 this.name_local("incoming", left, Some(Type::Number));
                 let selected = this.selects(selector, member);
-                let unless =
-                    item.field("unless").map_or(Ok(1.into()), |_| this.condition(item, "unless").map(Node::negated));
-                let applies = all([selected, this.condition(item, "if"), unless]);
+                let unless = item
+                    .field("unless")
+                    .map_or(Ok(1.into()), |_| this.condition_in(Mode::Rolls, item, "unless").map(Node::negated));
+                let applies = all([selected, this.condition_in(Mode::Rolls, item, "if"), unless]);
                 let reduce = this.reduce(armour, left);
                 Ok((Node::All(applies?), reduce?))
             })
         };
         let arms = all(armour.protects.iter().filter(|selector| selector.field == field).map(arm))?;
-        Ok(Node::branch(arms, Node::NOTHING))
+        Ok(Node::local(left).with(BinOp::Gt, 0).then(Node::branch(arms, Node::NOTHING)))
     }
 
     fn reduce(&mut self, armour: &Armour<'a>, left: usize) -> Checked<Node> {
@@ -124,15 +125,14 @@ impl<'a> Checker<'a> {
             let local = this.bind("stopped", Type::Number);
             Ok(Node::Block(vec![Node::set(local, stopped.with(BinOp::Max, 0)), this.steps(then)?]))
         })?;
-        let steps = Node::Block(vec![
+        Ok(Node::Block(vec![
             Node::set(before, Node::local(left)),
             Node::set(number, value),
             Node::set(left, Node::local(before).op(op, Node::local(number), written.span).with(BinOp::Max, least)),
             Node::local(left).with(BinOp::Ne, Node::local(before)).then(told),
             spend,
             then,
-        ]);
-        Ok(Node::local(left).with(BinOp::Gt, 0).then(steps))
+        ]))
     }
 
     /// `by: "3 / 2"` would quietly be 1.

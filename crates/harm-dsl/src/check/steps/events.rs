@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
             let range = default.clone().and_then(|default| self.range(*spec, from_zero, default.as_ref()));
             self.name_local(&name.text, local, Some(spec.ty));
             let binding = self.frame.bindings.last_mut().ok_or(Reported)?;
-            (binding.optional, binding.parameter) = (spec.optional(), Some(name.span));
+            (binding.optional, binding.changeable, binding.parameter) = (spec.optional(), true, Some(name.span));
             let (value, range) = (Node::local(local), range?);
             let (is_absent, check) =
                 (value.clone().with(BinOp::Eq, ABSENT), range.check(&value, &name.text, name.span));

@@ -77,8 +77,18 @@ impl<'a> Checker<'a> {
                 changed.push(self.restart(window, Some(Typed::new(row.clone(), Type::Entry(list, None))))?);
             }
         }
+        // A range that is worked out may read the fields before this one, as it does when the entry is added.
+        let spec = self.declared.lists[list].specs[field];
+        let is_worked_out =
+            ["min", "max"].iter().any(|end| spec.and_then(|spec| spec.item.field(end)?.word()).is_some());
+        let earlier = self.program.lists[list].fields[..if is_worked_out { field } else { 0 }].to_vec();
+        let earlier = earlier
+            .iter()
+            .map(|(field, column)| Node::set(self.bind(&field.name, field.ty), cell(*column).read()))
+            .collect();
         let write = place.write(self.clamp_cell(list, field, value)?);
         Ok(Node::Block(vec![
+            Node::Block(earlier),
             Node::set(old, place.read()),
             write,
             place.read().with(BinOp::Ne, Node::local(old)).then(Node::Block(changed)),

@@ -1,8 +1,13 @@
 //! Marking and clearing. A flag is a track of one box, and a `OneOf` has a box for each option after its first.
 
-use super::super::{Checker, Job, declare::Range, expr::Over};
+use super::super::{
+    Checker, Job,
+    declare::Range,
+    expr::Over,
+    frame::{Marking, Message, Mode},
+};
 use crate::{
-    error::{Checked, Draft},
+    error::{Checked, Draft, Reported},
     ir::{BinOp, Name, Node, Span, Type},
     syntax::Expr,
 };
@@ -25,24 +30,37 @@ impl Checker<'_> {
         self.run(Job::Assign(field), vec![member, value], span)
     }
 
-    /// Marks a member. Nothing can call itself, so a mark made by its own family's rules waits its turn.
+    /// Marks a member. No routine can call itself, so marks that follow from a mark are written out inside
+    /// it, and one that comes back round to a track that is being marked waits its turn there.
     pub(super) fn mark_member(&mut self, field: usize, member: Node, amount: Node, span: Span) -> Checked<Node> {
         self.used.insert(("marked", field.to_string()));
-        if self.frame.marking != Some(field) {
+        if self.frame.markings.is_empty() {
             return self.run(Job::Mark(field), vec![member, amount], span);
         }
-        if self.frame.waiting.is_empty() {
-            self.frame.waiting = (0..self.program.fields[field].len).map(|_| self.temp()).collect();
+        let Some(at) = self.frame.markings.iter().position(|marking| marking.field == field) else {
+            let (names, roll) = (std::mem::take(&mut self.frame.bindings), self.frame.roll.take());
+            let marked =
+                self.in_mode(Mode::Reads, |this| this.nested(span, |this| this.mark(field, Some([member, amount]))));
+            (self.frame.bindings, self.frame.roll) = (names, roll);
+            return marked;
+        };
+        if self.frame.markings[at..].iter().all(|marking| marking.overflows) {
+            let message = format!("`{}` overflows back into itself, in a cycle", self.program.fields[field].name);
+            return self.fail(Draft::new(span, message).help("take one `overflow` out, so that there is a last track"));
+        }
+        if self.frame.markings[at].waiting.is_empty() {
+            self.frame.markings[at].waiting = (0..self.program.fields[field].len).map(|_| self.temp()).collect();
         }
         self.once(member, |this, member| {
             this.once(amount.with(BinOp::Max, 0), |this, amount| {
                 let add = |&local: &usize| Node::set(local, Node::local(local).op(BinOp::Add, amount.clone(), span));
-                Ok(member.select(this.frame.waiting.iter().map(add).collect()))
+                Ok(member.select(this.frame.markings[at].waiting.iter().map(add).collect()))
             })
         })
     }
 
-    pub(in crate::check) fn mark(&mut self, field: usize) -> Checked<Node> {
+    /// The member and the amount are the routine's arguments, unless they are `given`.
+    pub(in crate::check) fn mark(&mut self, field: usize, given: Option<[Node; 2]>) -> Checked<Node> {
         let (member, amount) = (self.member_argument(field), self.bind("amount", Type::Number));
         let (before, target) = (self.bind("before", self.program.fields[field].ty), self.temp());
         let (item, own) = (self.declared.fields[field].item, &self.program.fields[field]);
@@ -55,9 +73,11 @@ impl Checker<'_> {
         let excess = self.bind("excess", Type::Number);
         let (far, near) =
             if op == BinOp::Add { (Node::local(target), place.read()) } else { (place.read(), Node::local(target)) };
-        self.frame.marking = self.program.fields[field].family.map(|_| field);
+        self.frame.markings.push(Marking { field, ..Marking::default() });
         let rules = self.marking_rules(field, member);
-        let (overflow, loops) = self.overflow(field, member, amount, excess)?;
+        self.frame.markings.last_mut().ok_or(Reported)?.overflows = true;
+        let overflow = self.overflow(field, member, amount, excess);
+        let (Marking { waiting, .. }, (overflow, loops)) = (self.frame.markings.pop().ok_or(Reported)?, overflow?);
         let steps = Node::Block(vec![
             Node::set(before, place.read()),
             Node::set(target, marked?),
@@ -67,18 +87,34 @@ impl Checker<'_> {
             rules?,
             Node::local(excess).with(BinOp::Gt, 0).then(overflow),
         ]);
-        let waiting = std::mem::take(&mut self.frame.waiting);
-        if !loops && waiting.is_empty() {
-            return Ok(Node::local(amount).with(BinOp::Gt, 0).then(steps));
-        }
+        let steps =
+            if loops || !waiting.is_empty() { self.in_turn(field, steps, [member, amount], &waiting) } else { steps };
+        let arguments = [member, amount].into_iter().zip(given.into_iter().flatten());
+        let marked = Node::local(amount).with(BinOp::Gt, 0).then(steps);
+        Ok(Node::Block(arguments.map(|(local, value)| Node::set(local, value)).chain([marked]).collect()))
+    }
+
+    /// Runs a mark's steps, and runs them again for each member that has marks waiting.
+    fn in_turn(&mut self, field: usize, steps: Node, [member, amount]: [usize; 2], waiting: &[usize]) -> Node {
+        let (turns, most, span) = (self.temp(), self.limits.cascade, self.declared.fields[field].item.head());
         let take_turn = |(at, &local): (usize, &usize)| {
             let next = [(member, at.into()), (amount, Node::local(local)), (local, 0.into())];
             (Node::local(local), Node::Block(next.into_iter().map(|(to, value)| Node::set(to, value)).collect()))
         };
-        let next = Node::branch(waiting.iter().enumerate().map(take_turn).collect(), Node::Break);
-        let mut passes: Vec<Node> = waiting.iter().map(|local| Node::set(*local, 0.into())).collect();
-        passes.push(Node::Loop(Box::new(Node::Block(vec![steps, next])), span));
-        Ok(Node::local(amount).with(BinOp::Gt, 0).then(Node::Block(passes)))
+        let name = &self.program.fields[field].name;
+        let endless = Message::new(format!("marking `{name}` keeps marking it again: the `cascade` limit is {most}"))
+            .fault(
+                span,
+                "give its `on_marking` rule an `if` that stops it. `+=` changes a track and fires no such rule",
+            );
+        let pass = Node::Block(vec![
+            steps,
+            Node::branch(waiting.iter().enumerate().map(take_turn).collect(), Node::Break),
+            Node::set(turns, Node::local(turns).with(BinOp::Add, 1)),
+            Node::local(turns).with(BinOp::Gt, most).then(endless),
+        ]);
+        let fresh = waiting.iter().chain([&turns]).map(|local| Node::set(*local, 0.into()));
+        Node::Block(fresh.chain([Node::Loop(Box::new(pass), span)]).collect())
     }
 
     /// Where the excess goes, and whether that is round again to another member of the same family.

@@ -9,6 +9,7 @@ mod lists;
 mod marks;
 mod refit;
 mod rules;
+mod settle;
 mod tracks;
 mod values;
 mod windows;
@@ -44,12 +45,27 @@ impl Checker<'_> {
                     .help("write them in quotes, as in `\"mark clock 1\"`; or write `Note(\"…\")` or `Nothing`"),
             ),
         };
-        self.in_mode(Mode::Acts, |this| all(item.each().iter().map(|item| part(this, item))).map(Node::Block))
+        let outer = self.frame.stopped.take();
+        let steps = self.in_mode(Mode::Acts, |this| all(item.each().iter().map(|item| part(this, item))));
+        let Some(stopped) = std::mem::replace(&mut self.frame.stopped, outer) else { return steps.map(Node::Block) };
+        // A name that comes after a `stop` may never get a value, so nothing beyond these steps sees it.
+        self.frame.bindings.retain(|binding| binding.local < stopped);
+        let once = Node::Block([vec![Node::set(stopped, 0.into())], steps?, vec![Node::Break]].concat());
+        Ok(Node::Loop(Box::new(once), item.head()))
     }
 
     fn statements(&mut self, block: &Block<Step>) -> Checked<Node> {
-        all(block.iter().map(|statement| self.nested(statement.span, |this| this.statement(statement))))
-            .map(Node::Block)
+        let check = |statement: &Statement<Step>| {
+            let node = self.nested(statement.span, |this| this.statement(statement))?;
+            Ok(match (&statement.form, self.frame.stopped) {
+                // A `stop` inside a loop has left only that loop.
+                (Flow::For(..) | Flow::Repeat { .. }, Some(stopped)) => {
+                    Node::Block(vec![node, Node::local(stopped).then(Node::Break)])
+                }
+                _ => node,
+            })
+        };
+        all(block.iter().map(check)).map(Node::Block)
     }
 
     fn block(&mut self, block: &Block<Step>) -> Checked<Node> {
@@ -60,7 +76,12 @@ impl Checker<'_> {
         let span = statement.span;
         match &statement.form {
             Flow::Let(name, value) => {
-                let value = if self.is_dice(value) { self.kept_dice(value) } else { self.expr(value, None) };
+                // A copy of a roll is only its sum, since the dice themselves may be rolled again.
+                let summed = |value: Typed| {
+                    if let Type::Pool(_) = value.ty { Typed::new(value.node, Type::Number) } else { value }
+                };
+                let value =
+                    if self.is_dice(value) { self.kept_dice(value, None) } else { self.expr(value, None).map(summed) };
                 self.let_local(name, value)
             }
             Flow::BrokenLet(name) => self.let_local(name, Err(Reported)),
@@ -97,6 +118,7 @@ impl Checker<'_> {
     pub(super) fn let_local(&mut self, name: &Word, value: Checked<Typed>) -> Checked<Node> {
         let local = self.temp();
         self.name_local(&name.text, local, value.as_ref().ok().map(|value| value.ty));
+        self.frame.bindings.last_mut().ok_or(Reported)?.changeable = true;
         Ok(Node::set(local, value?.node))
     }
 
@@ -116,6 +138,11 @@ impl Checker<'_> {
                 None => Err(self.no_action(&call.name)),
             },
             Step::Report(name, value) => self.report(name, value.as_ref()),
+            Step::Stop => {
+                let stopped = self.frame.stopped.unwrap_or_else(|| self.temp());
+                self.frame.stopped = Some(stopped);
+                Ok(Node::Block(vec![Node::set(stopped, 1.into()), Node::Break]))
+            }
             Step::Note(words) => self.note(words),
             Step::Refuse(words) => Ok(self.message(words)?.stop(StopKind::Refusal, span, None)),
             Step::Restart(window, one) => self.restart_step(window, one.as_ref()),
@@ -156,8 +183,13 @@ impl Checker<'_> {
         };
         if let Some(binding) = place.name().and_then(|word| self.frame.find(&word.key)).cloned() {
             let old = self.expr(place, None)?;
-            let ty = if let Type::Pool(_) = old.ty { Type::Number } else { old.ty };
-            return Ok(Node::set(binding.local, new(self, old.node, ty)?));
+            let value = match old.ty {
+                ty if !binding.changeable => return Err(self.unchangeable(&binding.name, ty, place.span)),
+                Type::Pool(pool) if op.is_none() && self.is_dice(value) => self.kept_dice(value, Some(pool))?.node,
+                Type::Pool(_) => new(self, old.node, Type::Number)?,
+                ty => new(self, old.node, ty)?,
+            };
+            return Ok(Node::set(binding.local, value));
         }
         if let Form::Member(entry, field) = &place.form
             && let (Some(field), Typed { node, ty: Type::Entry(list, _) }) = (field.name(), self.expr(entry, None)?)
@@ -175,6 +207,16 @@ impl Checker<'_> {
             let value = new(this, old, ty)?;
             this.run(Job::Assign(field), vec![member, value], span)
         })
+    }
+
+    fn unchangeable(&mut self, name: &str, ty: Type, span: Span) -> Reported {
+        let help = match self.family_of(ty) {
+            Some(family) => format!("it only names a member. To change that member, write `{family}[{name}]`"),
+            None => format!(
+                "changing it would not change the sheet. For a copy that can be changed, write `let {name} = {name}` first"
+            ),
+        };
+        self.problems.add(Draft::new(span, format!("`{name}` can only be read here")).help(help))
     }
 
     fn report(&mut self, name: &Word, value: Option<&Expr>) -> Checked<Node> {

@@ -1,20 +1,18 @@
 //! Rules that fire by themselves: at once when a track is marked or a list is added to, or after an event's own steps.
 
-use std::collections::BTreeSet;
-
 use super::super::{
     Checker, Job, Typed, all,
     declare::{Rule, Trigger},
-    frame::Message,
+    frame::Mode,
 };
 use crate::{
     error::{Checked, Draft, Reported},
-    ir::{BinOp, ListRef, Node, Point, Span, Storage, Summary, Type},
+    ir::{BinOp, ListRef, Node, Point, Type},
 };
 
 impl<'a> Checker<'a> {
     fn rule_steps(&mut self, rule: &Rule<'a>) -> Checked<Node> {
-        let (condition, steps) = (self.condition(rule.item, "if"), self.steps_in(rule.item, "then"));
+        let (condition, steps) = (self.condition_in(Mode::Rolls, rule.item, "if"), self.steps_in(rule.item, "then"));
         Ok(condition?.then(Node::Block(vec![
             Node::trace(Point::Fired(rule.part), self.program.parts[rule.part].span, vec![]),
             steps?,
@@ -76,8 +74,8 @@ impl<'a> Checker<'a> {
     /// Names a watching rule's first argument, and gives the test of its `where`.
     fn rule_member(&mut self, rule: &Rule<'a>) -> Checked<Node> {
         let member = self.temp();
-        let Some((each, set)) = &rule.each else { return Ok(1.into()) };
-        self.name_local(&each.name.text, member, Some(Type::Option(*set)));
+        let Some((each, ty)) = &rule.each else { return Ok(1.into()) };
+        self.name_local(&each.name.text, member, Some(*ty));
         self.filter(each)
     }
 
@@ -107,87 +105,5 @@ impl<'a> Checker<'a> {
         self.name_local("before", before, watched.ok().map(|id| self.program.routines[id].ty));
         let steps = self.rule_steps(&rule);
         Ok(selected?.then(steps?))
-    }
-
-    /// Runs `body`, and then all that follows from it: bounds that moved, rules that it set off,
-    /// and timers that start or stop.
-    pub(super) fn settled(&mut self, body: Node, span: Span) -> Checked<Node> {
-        let mut writes = Summary::of(&body, &self.program).writes;
-        let (rules, fields) = self.affected(&mut writes, span)?;
-        let (mut before, mut pass) = (vec![], vec![]);
-        for field in fields {
-            let own = self.program.fields[field].clone();
-            for member in 0..own.len {
-                pass.push(self.run(Job::Assign(field), vec![member.into(), own.place(member.into()).read()], span)?);
-            }
-        }
-        let (fired, now, old, most) = (self.temp(), self.temp(), self.temp(), self.limits.cascade);
-        for at in rules {
-            let Rule { trigger: Trigger::Watch(trigger, _), part, ref each, .. } = self.declared.rules[at] else {
-                continue;
-            };
-            let (name, rule_span) = (self.program.parts[part].name.clone(), self.program.parts[part].span);
-            let endless = Message::new(format!(
-                "rules keep setting each other off, `{name}` among them: the `cascade` limit is {most}"
-            ));
-            let endless = endless.fault(rule_span, "give one of them an `if` that stops it");
-            for member in 0..each.as_ref().map_or(1, |(_, set)| self.program.sets[*set].members.len()) {
-                let (was, watch) = (self.temp(), self.run(Job::Watch(at), vec![member.into()], span)?);
-                let op = match trigger {
-                    "on_change" => BinOp::Ne,
-                    "on_falling" => BinOp::Lt,
-                    _ => BinOp::Gt,
-                };
-                let fire = vec![
-                    Node::set(fired, Node::local(fired).with(BinOp::Add, 1)),
-                    Node::local(fired).with(BinOp::Gt, most).then(endless.clone()),
-                    self.run(Job::Fire(at), vec![member.into(), Node::local(old)], span)?,
-                    Node::Continue,
-                ];
-                before.push(Node::set(was, watch.clone()));
-                pass.extend([
-                    Node::set(now, watch),
-                    Node::set(old, Node::local(was)),
-                    Node::set(was, Node::local(now)),
-                ]);
-                pass.push(Node::local(now).with(op, Node::local(old)).then(Node::Block(fire)));
-            }
-        }
-        pass.push(Node::Break);
-        before.extend([body, Node::set(fired, 0.into()), Node::Loop(Box::new(Node::Block(pass)), span)]);
-        before.extend(writes.iter().filter_map(|storage| {
-            if let Storage::List(list) = storage { Some(Node::Tidy(ListRef::Sheet(*list))) } else { None }
-        }));
-        before.push(self.run(Job::Timers, vec![], span)?);
-        Ok(Node::Block(before))
-    }
-
-    /// The watching rules, and the fields with moving bounds, that these writes can reach. Their
-    /// own writes are added.
-    fn affected(&mut self, writes: &mut BTreeSet<Storage>, span: Span) -> Checked<(BTreeSet<usize>, BTreeSet<usize>)> {
-        // Each link: whether it is a rule, which one, the routines that it reads by, and the one that it runs.
-        let mut links = vec![];
-        for at in (0..self.declared.rules.len()).filter(|at| self.declared.rules[*at].watches()).collect::<Vec<_>>() {
-            links.push((true, at, vec![self.routine(Job::Watch(at), span)?], self.routine(Job::Fire(at), span)?));
-        }
-        for field in 0..self.program.fields.len() {
-            let assign = self.routine(Job::Assign(field), span)?;
-            links.push((
-                false,
-                field,
-                self.program.fields[field].min.into_iter().chain(self.program.fields[field].max).collect(),
-                assign,
-            ));
-        }
-        let (mut rules, mut fields) = (BTreeSet::new(), BTreeSet::new());
-        let summary = |id: usize| &self.program.routines[id].summary;
-        while let Some(found) =
-            links.iter().position(|(_, _, reads, _)| reads.iter().any(|id| !summary(*id).reads.is_disjoint(writes)))
-        {
-            let (is_rule, at, _, runs) = links.swap_remove(found);
-            if is_rule { &mut rules } else { &mut fields }.insert(at);
-            writes.extend(&summary(runs).writes);
-        }
-        Ok((rules, fields))
     }
 }
