@@ -236,6 +236,10 @@ impl<'a> Parser<'a> {
         let name = self.word(&parts.one()?)?;
         let (mut values, mut bare) = (Parts::of(parts.one()?), vec![]);
         while let Some(value) = values.take_if(Rule::bare) {
+            if !value.as_str().contains(|c: char| !"+-*/−–×÷<>".contains(c)) {
+                let draft = Draft::new(self.span(&value), "a bare value cannot have spaces in it");
+                return self.problems.fail(draft.help("take the spaces out, or put the whole value in brackets"));
+            }
             let usage = "`name=value`, or as a value with no spaces in it. Put a sum with spaces in brackets";
             let value = self.parse(Rule::whole_expr, self.range(&value), usage)?.one()?;
             bare.push(self.expr(value)?);

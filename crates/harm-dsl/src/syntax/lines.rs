@@ -1,7 +1,7 @@
 //! The simple lines of a scenario.
 
 use super::{
-    Block, Line, Parser,
+    Block, Call, Line, Parser,
     blocks::{Clause, Simple},
     clauses::Breaks,
     parser::{Part, Parts, Rule},
@@ -107,14 +107,20 @@ impl Simple for Line {
                 .problems
                 .fail(Draft::new(clause.span, "`snapshot` stands alone on its line").help("take out what follows it")),
             _ => {
-                let (attempt, range) = match keyword {
-                    "try" => (Attempt::Try, rest),
-                    "refused" => (Attempt::Refused, rest),
-                    _ => (Attempt::Must, clause.all.clone()),
+                let mut parts = parser.parse(
+                    Rule::whole_event,
+                    clause.all.clone(),
+                    "`EVENT value name=value`, with the bare values first",
+                )?;
+                let (before, who, after) =
+                    (parts.take_if(Rule::attempt), parts.take_if(Rule::who), parts.take_if(Rule::attempt));
+                let attempt = match before.or(after) {
+                    None => Attempt::Must,
+                    Some(word) if word.as_str().eq_ignore_ascii_case("try") => Attempt::Try,
+                    Some(_) => Attempt::Refused,
                 };
-                let parts =
-                    parser.parse(Rule::whole_call, range, "`EVENT value name=value`, with the bare values first")?;
-                parser.call(parts).map(|call| Line::Event(attempt, call))
+                let who = who.map(|who| parser.word(&Parts::of(who).one()?)).transpose()?;
+                parser.call(parts).map(|call| Line::Event(attempt, Call { who, ..call }))
             }
         }
     }

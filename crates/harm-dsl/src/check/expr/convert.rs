@@ -6,6 +6,7 @@ use super::super::{Checker, Typed, frame::Message};
 use crate::{
     error::{Checked, Draft},
     ir::{BinOp, Field, KEY, ListRef, Node, Place, Span, Type, key},
+    syntax::Word,
     text::{listed, suggest},
 };
 
@@ -62,6 +63,11 @@ impl Checker<'_> {
             (Type::Flag, Type::Number) => format!("to count it, write `if {text} then 1 else 0`"),
             (Type::Number, Type::Duration) => "give it a unit, as in `2h` or `amount * 1h`".into(),
             (Type::Duration, Type::Number) => format!("divide it by a unit, as in `{text} / 1h`"),
+            (Type::Number | Type::Flag, Type::Option(_))
+                if self.script.is_some() && self.is_local(&Word::new(&text, span)) =>
+            {
+                format!("`let` keeps an option only if it is in quotes, as in `let {text} = \"…\"`")
+            }
             (member, Type::Number | Type::Flag) | (Type::Number | Type::Flag, member)
                 if let Some(family) = self.family_of(member) =>
             {

@@ -111,10 +111,7 @@ impl Checker<'_> {
     /// The two sides of a comparison, as one type.
     pub(super) fn sides(&mut self, op: BinOp, left: &Expr, right: &Expr) -> Checked<(Typed, Typed)> {
         // A bare name may be an option of whatever is on the other side.
-        let waits = matches!(left.form, Form::List(_))
-            || left.name().is_some_and(|word| {
-                !matches!(self.bound_type(word), Some(Type::Option(_) | Type::Text | Type::Several(_)))
-            });
+        let waits = self.may_be_option(left);
         let (first, second) = if waits { (right, left) } else { (left, right) };
         let a = self.expr(first, None);
         let hint = a.as_ref().ok().map(|a| self.plain_type(a.ty));
@@ -131,6 +128,23 @@ impl Checker<'_> {
             return self.fail(Draft::new(left.span.to(right.span), message).help("compare it with `==` or `!=`"));
         }
         Ok(if waits { (b, a) } else { (a, b) })
+    }
+
+    /// Whether `expr` comes down to a bare name that could mean an option, if one were expected.
+    fn may_be_option(&mut self, expr: &Expr) -> bool {
+        match &expr.form {
+            Form::List(_) => true,
+            Form::Name(word) => !matches!(self.bound_type(word), Some(Type::Option(_) | Type::Text | Type::Several(_))),
+            Form::If(arms, otherwise) => {
+                arms.iter().map(|(_, value)| value).chain([&**otherwise]).any(|value| self.is_option_name(value))
+            }
+            Form::Call(name, cases) if name.key == "pick" => cases.iter().any(|case| self.is_option_name(case)),
+            _ => false,
+        }
+    }
+
+    fn is_option_name(&mut self, expr: &Expr) -> bool {
+        expr.name().is_none_or(|word| self.program.symbols.contains_key(&word.key)) && self.may_be_option(expr)
     }
 
     fn choose(&mut self, arms: &[(Expr, Expr)], otherwise: &Expr, hint: Option<Type>) -> Checked<Typed> {

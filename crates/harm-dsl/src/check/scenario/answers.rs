@@ -83,8 +83,10 @@ impl Checker<'_> {
                         .filter(|(alias, name)| alias == name)
                         .map(|(_, name)| self.spelling(*name))
                         .collect();
-                    let help =
-                        format!("{}; an entry's name goes in quotes", suggest(&word.text, names).trim_end_matches('?'));
+                    let mut help = suggest(&word.text, names);
+                    if !help.ends_with('?') && !self.program.lists.is_empty() {
+                        help.push_str("; an entry's name goes in quotes");
+                    }
                     return self.fail(
                         Draft::new(word.span, format!("`{}` is not an option of `{}`", word.text, question.name))
                             .help(help),

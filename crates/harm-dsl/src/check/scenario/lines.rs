@@ -241,6 +241,9 @@ impl Checker<'_> {
             let events = || self.program.events.iter().map(|event| event.name.as_str());
             let help = match crate::text::nearest(name, &events().chain(Parser::LINE_KEYWORDS).collect::<Vec<_>>()) {
                 _ if is_character => format!("put `:` after a character's name: `{name}: …`"),
+                Some(near) if near == call.name.key => {
+                    format!("`{near}` is not an event, and starts a line of its own")
+                }
                 Some(near) => format!("did you mean `{near}`?"),
                 None => suggest(name, events()),
             };
@@ -275,7 +278,7 @@ impl Checker<'_> {
         let ty = if clock == 0 { Type::Duration } else { Type::Number };
         let length =
             self.expect(&time.length, ty).and_then(|length| self.not_negative(length, ty, "a wait", time.length.span));
-        let answers = self.answers(&answers.iter().collect::<Vec<_>>());
+        let answers = self.speaking_for(Who::Asked, |this| this.answers(&answers.iter().collect::<Vec<_>>()));
         let (total, left, next, step) = (self.temp(), self.temp(), self.temp(), self.temp());
         let (routines, open) = (self.program.clocks[clock], self.program.open_windows);
         let count = self.context().scope.characters.len();

@@ -41,6 +41,8 @@ enum Who {
     #[default]
     Unsaid,
     Named(usize),
+    /// An answer on a `wait` line: whoever is asked.
+    Asked,
     /// A `character` line: there is no sheet yet.
     Nobody,
 }
@@ -298,6 +300,7 @@ impl<'a> Checker<'a> {
         let Some(context) = self.script.as_mut() else { return Ok(None) };
         let (message, help) = match (who, context.who, &context.scope.characters[..]) {
             (Some(who), ..) | (_, Who::Named(who), _) => return Ok(Some(who)),
+            (_, Who::Asked, _) => return Ok(None),
             (_, Who::Nobody, _) => (
                 "a `character` line cannot read the sheet that it starts".into(),
                 "give the value itself, or name it with `let` first".into(),
