@@ -63,3 +63,18 @@ pub fn assert_snapshot_beside(path: &str, text: &str) {
     settings.set_omit_expression(true);
     settings.bind(|| insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), text));
 }
+
+/// Each scenario in `folder` must fail as its first line says ("Exit 2, at line 3"), in the words of its snapshot.
+pub fn assert_errors_as_headed(folder: &str) {
+    for path in files(folder, "harm") {
+        let text = std::fs::read_to_string(root().join(&path)).unwrap();
+        let number_after =
+            |words: &str| text.split(words).nth(1).unwrap().split(|c: char| !c.is_ascii_digit()).next().unwrap();
+        let (run, test) = (harm(&["run", &path, "--seed", "1"]), harm(&["test", &path]));
+        for ran in [&run, &test] {
+            assert_eq!(ran.status.to_string(), number_after("Exit "), "{path}");
+            assert!(ran.errors.contains(&format!("{path}:{}:", number_after("at line "))), "{}", ran.errors);
+        }
+        assert_snapshot_beside(&path, &test.errors);
+    }
+}
