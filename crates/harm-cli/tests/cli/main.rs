@@ -8,6 +8,6 @@ mod docs;
 mod examples;
 mod harness;
 mod language;
-mod play;
 mod scenarios;
 mod slips;
+mod systems;
