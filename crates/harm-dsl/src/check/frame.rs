@@ -30,8 +30,8 @@ pub(super) struct Binding {
     pub optional: bool,
     /// Only parameters and `let`s can be changed.
     pub changeable: bool,
-    /// Where it is declared, if it is a parameter.
-    pub parameter: Option<Span>,
+    /// Where it is declared, if it is a parameter or a `let`.
+    pub declared: Option<Span>,
 }
 
 #[derive(Debug, Default)]
@@ -51,6 +51,10 @@ pub(super) struct Frame {
     pub roll: Option<Word>,
     /// Unknown names are passed over: they might belong to an event that would use this.
     pub lenient: bool,
+    /// The event or procedure whose steps these are.
+    pub action: Option<usize>,
+    /// Its names, where it makes the mark that is being checked.
+    pub at_the_mark: Vec<Binding>,
     /// The marks whose consequences are being checked, outermost first.
     pub markings: Vec<Marking>,
     /// The local that says whether the steps in hand have met a `stop`, if they have one.
@@ -86,14 +90,14 @@ impl Checker<'_> {
             ty,
             optional: false,
             changeable: false,
-            parameter: None,
+            declared: None,
         });
     }
 
     /// The local of this name, noted as used.
     pub(super) fn local_named(&mut self, word: &Word) -> Option<Binding> {
         let binding = self.frame.find(&word.key)?.clone();
-        self.used_parameters.extend(binding.parameter);
+        self.used_locals.extend(binding.declared);
         Some(binding)
     }
 

@@ -54,8 +54,10 @@ struct Checker<'a> {
     under_way: Vec<(Option<Job>, String)>,
     /// The names that something uses, each with its section.
     used: FxHashSet<(&'static str, String)>,
-    /// Where each parameter that something reads is declared.
-    used_parameters: BTreeSet<Span>,
+    /// A ruleset's `let`s.
+    lets: Vec<Word>,
+    /// Where each parameter or `let` that something reads is declared.
+    used_locals: BTreeSet<Span>,
     texts: Texts,
     pools: usize,
     depth: usize,
@@ -97,7 +99,8 @@ impl<'a> Checker<'a> {
             script: None,
             under_way: vec![],
             used: FxHashSet::default(),
-            used_parameters: BTreeSet::new(),
+            lets: vec![],
+            used_locals: BTreeSet::new(),
             texts: Texts::default(),
             depth: 0,
         }

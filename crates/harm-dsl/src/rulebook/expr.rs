@@ -176,7 +176,7 @@ impl Book<'_> {
         let (of, at) = (self.within(owner, Reach::Word), self.within(index, Reach::Word));
         match owner.name().map(|name| self.meaning(name)) {
             Some(Some(Name::List(_))) => format!("{at} in {of}"),
-            Some(None) => format!("die {at} of {of} (highest first)"),
+            Some(None) if matches!(index.form, Form::Number(_)) => format!("die {at} of {of} (highest first)"),
             _ => format!("{of} for {at}"),
         }
     }

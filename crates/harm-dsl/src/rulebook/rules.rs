@@ -132,13 +132,13 @@ impl Book<'_> {
             let entry = list.each().map_or_else(|| format!("entry in {}", self.expr(&list)), |each| self.each(&each));
             Some(format!("Whenever there is a new {entry}"))
         };
-        let done = || {
-            let names = rule.field("on_event")?.each().iter().filter_map(Item::word);
-            let names =
-                names.map(|name| link(name, if self.program.event(name).is_some() { "event" } else { "procedure" }));
-            Some(format!("After {}", series(names, "or")))
+        let events = |field: &str, start: &str| {
+            let names = rule.field(field)?.each().iter().filter_map(Item::word);
+            let kind = |name| if self.program.event(name).is_some() { "event" } else { "procedure" };
+            Some(format!("{start} {}", series(names.map(|name| link(name, kind(name))), "or")))
         };
-        watched.or_else(marked).or_else(added).or_else(done).unwrap_or_default() + &test.unwrap_or_default()
+        let trigger = watched.or_else(marked).or_else(added).or_else(|| events("on_event", "After"));
+        [trigger, events("during", " by"), test].into_iter().flatten().collect()
     }
 
     fn window(&self, window: &Item) -> (String, Vec<Bullet>) {

@@ -13,6 +13,8 @@ use crate::{
 pub(in crate::check) struct Rule<'a> {
     pub item: &'a Item,
     pub trigger: Trigger<'a>,
+    /// The events and procedures whose own marks alone fire it, and whose names it sees. Empty for any.
+    pub during: Vec<usize>,
     /// With the type of what it names: an option or an entry.
     pub each: Option<(Each, Type)>,
     pub part: usize,
@@ -80,6 +82,7 @@ const RULES: &[Layout] = &[
             "on_change",
             "on_rising",
             "on_falling",
+            "during",
             "for_each",
             "if",
             "then",
@@ -123,8 +126,16 @@ impl<'a> Checker<'a> {
             },
             None => None,
         };
+        let during = match item.field("during") {
+            Some(events) if field == "on_marking" => self.actions_named(events)?,
+            Some(events) => {
+                let draft = Draft::new(events.head(), "`during` goes only with `on_marking`");
+                return self.fail(draft.help("to act after an event, use `on_event` with an `if`"));
+            }
+            None => vec![],
+        };
         let part = self.part("rule", name.text, item, name.span);
-        self.declared.rules.push(Rule { item, trigger, each, part });
+        self.declared.rules.push(Rule { item, trigger, during, each, part });
         Ok(())
     }
 

@@ -42,8 +42,7 @@ impl Checker<'_> {
             self.check_alone(word, section);
         }
         unused.extend(self.unused_names().into_iter().map(|word| (word, "names", "no rule, value or event names it")));
-        let help = "nothing reads this parameter, so its value makes no difference";
-        unused.extend(self.unused_parameters().into_iter().map(|word| (word, "parameters", help)));
+        unused.extend(self.unused_locals());
         if warns {
             self.check_unmarked();
         }
@@ -54,6 +53,13 @@ impl Checker<'_> {
 
     /// A track that is only set or added to fires no `on_marking` rule and never overflows.
     fn check_unmarked(&mut self) {
+        for rule in self.declared.rules.iter().filter(|rule| !self.used.contains(&("rules", rule.part.to_string()))) {
+            let Some(events) = rule.item.field("during") else { continue };
+            let draft = Draft::new(events.span, "this rule never fires: nothing named here marks its track");
+            self.problems.warn(
+                draft.help("a mark made inside a `do` belongs to the event or procedure that is done, so name that"),
+            );
+        }
         let is_marked = |field: usize| self.used.contains(&("marked", field.to_string()));
         let rules = self.declared.rules.iter().filter(|rule| !rule.marks().iter().any(|track| is_marked(track.field)));
         let rules = rules.filter_map(|rule| {
@@ -70,9 +76,14 @@ impl Checker<'_> {
         }
     }
 
-    fn unused_parameters(&self) -> Vec<Word> {
+    fn unused_locals(&self) -> Vec<(Word, &'static str, &'static str)> {
         let params = self.declared.actions.iter().chain(&self.declared.values).flat_map(|action| &action.params);
-        params.map(|(name, _)| name).filter(|name| !self.used_parameters.contains(&name.span)).cloned().collect()
+        let params = params.map(|(name, _)| (name, "nothing reads this parameter, so its value makes no difference"));
+        let lets = self.lets.iter().map(|name| {
+            (name, "`let` makes a new name, and does not change the sheet. To change a track, leave `let` out")
+        });
+        let unused = params.chain(lets).filter(|(name, _)| !self.used_locals.contains(&name.span));
+        unused.map(|(name, help)| (name.clone(), "locals", help)).collect()
     }
 
     fn check_alone(&mut self, name: &Word, section: &str) {

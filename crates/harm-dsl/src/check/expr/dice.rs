@@ -209,7 +209,7 @@ impl Checker<'_> {
             let (dice, pool) = (self.dice(expr)?, self.new_pool(true));
             return Ok(Some((dice.read(Reading::Faces(pool), Node::NOTHING), pool)));
         }
-        let Some(Type::Pool(pool)) = expr.name().and_then(|word| self.frame.find(&word.key)?.ty) else {
+        let Some(Type::Pool(pool)) = expr.name().and_then(|word| self.local_named(word)?.ty) else {
             return Ok(None);
         };
         self.edit().pools[pool] = true;

@@ -78,6 +78,16 @@ impl Checker<'_> {
     }
 
     fn math(&mut self, first: &Expr, terms: &[(BinOp, Expr)]) -> Checked<Typed> {
+        if let (Form::Number(top), [(BinOp::Div, Expr { form: Form::Number(bottom), span }), ..]) = (&first.form, terms)
+            && top.checked_rem(*bottom).is_some_and(|left| left != 0)
+            && self.script.is_none()
+        {
+            let draft =
+                Draft::new(first.span.to(*span), format!("numbers are whole, so {top} / {bottom} is {}", top / bottom));
+            self.problems.warn(draft.help(format!(
+                "multiply first, as in `amount * {top} / {bottom}`. Armour can do that with `Formula(leaves: …)`"
+            )));
+        }
         let start = self.quantity(first, None);
         let values = all(terms.iter().map(|(_, term)| self.quantity(term, None)));
         let mut total = start?;

@@ -143,6 +143,7 @@ impl Checker<'_> {
                     "yes" | "no" | "on" | "off" => "write `true` or `false`".into(),
                     key if self.script.as_ref().is_some_and(|script| script.scope.character(key).is_some()) => format!("say what of theirs you mean, as in `{text}.NAME`"),
                     key if self.program.event(key).is_some() => format!("`{text}` is an event, which has no value"),
+                    key if let Some(field) = self.program.fields.iter().find(|field| field.labels.iter().any(|label| fold(label) == key)) => format!("a label is only shown on the sheet. Compare `{}` with a number, or make it a `OneOf`", field.name),
                     "otherwise" => "a row for everything else has an open range, such as `7 or more`".into(),
                     key if self.program.clock(key).is_some() => format!("a unit of time follows a number: `1 {text}`"),
                     _ if let Some(owner) = self.owner_of_parameter(word) => format!("it is a parameter of `{owner}`, and is not seen here. Add it to `takes` here too; or, for a rule, use `on_event: \"{owner}\"`"),

@@ -4,8 +4,7 @@ use super::super::{Checker, Typed, all, declare::Armour, frame::Mode};
 use crate::{
     error::{Checked, Draft},
     ir::{BinOp, Node, Point, Span, Type},
-    ron::Item,
-    syntax::{Expr, Form, Word},
+    syntax::{Expr, Word},
 };
 
 impl<'a> Checker<'a> {
@@ -98,9 +97,6 @@ impl<'a> Checker<'a> {
         } else {
             self.item(written, Type::Number)?
         };
-        if op != BinOp::Sub {
-            self.refuse_fraction(written)?;
-        }
         if sign == "÷" && matches!(written.shape, crate::ron::Shape::Number(..=0)) {
             return self
                 .fail(Draft::new(written.span, "armour divides by 1 or more").help("for no protection, divide by 1"));
@@ -133,17 +129,5 @@ impl<'a> Checker<'a> {
             spend,
             then,
         ]))
-    }
-
-    /// `by: "3 / 2"` would quietly be 1.
-    fn refuse_fraction(&mut self, by: &Item) -> Checked<()> {
-        if let Form::Math(top, terms) = self.parsed(by, None)?.form
-            && let (Form::Number(top), [(BinOp::Div, Expr { form: Form::Number(bottom), .. })]) = (top.form, &terms[..])
-            && top.checked_rem(*bottom) != Some(0)
-        {
-            let help = "numbers are whole, so multiply the harm first, as in `Formula(leaves: \"incoming * 3 / 2\")`";
-            return self.fail(Draft::new(by.span, format!("{top} / {bottom} is not a whole number")).help(help));
-        }
-        Ok(())
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
             let range = default.clone().and_then(|default| self.range(*spec, from_zero, default.as_ref()));
             self.name_local(&name.text, local, Some(spec.ty));
             let binding = self.frame.bindings.last_mut().ok_or(Reported)?;
-            (binding.optional, binding.changeable, binding.parameter) = (spec.optional(), true, Some(name.span));
+            (binding.optional, binding.changeable, binding.declared) = (spec.optional(), true, Some(name.span));
             let (value, range) = (Node::local(local), range?);
             let (is_absent, check) =
                 (value.clone().with(BinOp::Eq, ABSENT), range.check(&value, &name.text, name.span));
@@ -71,6 +71,7 @@ impl<'a> Checker<'a> {
     /// Its first argument says whether it is the event itself, and not a `do` inside another.
     pub(in crate::check) fn action(&mut self, at: usize) -> Checked<Typed> {
         let (action, is_event) = (self.declared.actions[at].clone(), at < self.program.events.len());
+        self.frame.action = Some(at);
         let is_outermost = Node::local(self.temp());
         let prologue = self.take_params(&action.params, is_event).map(|(steps, bounds)| {
             let params = self.edit().events.get_mut(at).map_or(&mut [][..], |event| &mut event.params);

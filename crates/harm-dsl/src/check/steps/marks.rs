@@ -9,7 +9,7 @@ use super::super::{
 use crate::{
     error::{Checked, Draft, Reported},
     ir::{BinOp, Name, Node, Span, Type},
-    syntax::Expr,
+    syntax::{Expr, Form},
 };
 
 impl Checker<'_> {
@@ -31,11 +31,16 @@ impl Checker<'_> {
     }
 
     /// Marks a member. No routine can call itself, so marks that follow from a mark are written out inside
-    /// it, and one that comes back round to a track that is being marked waits its turn there.
+    /// it, and one that comes back round to a track that is being marked waits its turn there. A mark
+    /// is also written out in place where a rule with `during` must see the names around it.
     pub(super) fn mark_member(&mut self, field: usize, member: Node, amount: Node, span: Span) -> Checked<Node> {
         self.used.insert(("marked", field.to_string()));
         if self.frame.markings.is_empty() {
-            return self.run(Job::Mark(field), vec![member, amount], span);
+            let is_followed = |action: usize| self.declared.rules.iter().any(|rule| rule.during.contains(&action));
+            if !self.frame.action.is_some_and(is_followed) {
+                return self.run(Job::Mark(field), vec![member, amount], span);
+            }
+            self.frame.at_the_mark = self.frame.bindings.clone();
         }
         let Some(at) = self.frame.markings.iter().position(|marking| marking.field == field) else {
             let (names, roll) = (std::mem::take(&mut self.frame.bindings), self.frame.roll.take());
@@ -121,6 +126,10 @@ impl Checker<'_> {
     fn overflow(&mut self, field: usize, member: usize, amount: usize, excess: usize) -> Checked<(Node, bool)> {
         let Some(item) = self.declared.fields[field].item.field("overflow") else { return Ok((Node::NOTHING, false)) };
         let expr = self.parsed(item, None)?;
+        if matches!(expr.form, Form::List(_) | Form::If(..)) {
+            let help = "to choose, take `overflow` out and add a `Rule` with `on_marking`, whose steps mark `excess`";
+            return self.fail(Draft::new(expr.span, "`overflow` names one track").help(help));
+        }
         let (into, next, _) = self.track(&expr)?;
         if into != field || self.program.fields[field].family.is_none() {
             return Ok((self.mark_member(into, next, Node::local(excess), expr.span)?, false));
@@ -137,6 +146,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn mark_step(&mut self, track: &Expr, amount: Option<&Expr>, through_armour: bool) -> Checked<Node> {
+        self.warn_if_negative(amount, "to take marks off, use `clear`");
         let found = self.track(track);
         let amount = amount.map_or(Ok(1.into()), |amount| self.expect(amount, Type::Number));
         let ((field, member, _), mut amount) = (found?, amount?);
@@ -150,7 +160,18 @@ impl Checker<'_> {
         ]))
     }
 
+    fn warn_if_negative(&mut self, amount: Option<&Expr>, help: &str) {
+        if let Some(Expr { form: Form::Negate(size), span }) = amount
+            && matches!(size.form, Form::Number(_))
+        {
+            self.problems.warn(
+                Draft::new(*span, "an amount below 0 does nothing").help(format!("take the sign off; or, {help}")),
+            );
+        }
+    }
+
     pub(super) fn clear(&mut self, place: &Expr, amount: Option<&Expr>) -> Checked<Node> {
+        self.warn_if_negative(amount, "to put marks on, use `mark`");
         let amount =
             amount.map(|amount| self.expect(amount, Type::Number).map(|node| (node, amount.span))).transpose()?;
         match (self.qualified(place), amount) {

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     error::{Checked, Draft, Reported},
-    ir::{BinOp, Node, Place, Point, Span, StopKind, Type, fold},
+    ir::{BinOp, Name, Node, Place, Point, Span, StopKind, Type, fold},
     ron::{Item, Shape},
     syntax::{Block, Expr, Flow, Form, Snippet, Statement, Step, Word},
 };
@@ -118,7 +118,9 @@ impl Checker<'_> {
     pub(super) fn let_local(&mut self, name: &Word, value: Checked<Typed>) -> Checked<Node> {
         let local = self.temp();
         self.name_local(&name.text, local, value.as_ref().ok().map(|value| value.ty));
-        self.frame.bindings.last_mut().ok_or(Reported)?.changeable = true;
+        let binding = self.frame.bindings.last_mut().ok_or(Reported)?;
+        (binding.changeable, binding.declared) = (true, Some(name.span));
+        self.lets.extend(self.script.is_none().then(|| name.clone()));
         Ok(Node::set(local, value?.node))
     }
 
@@ -183,6 +185,13 @@ impl Checker<'_> {
         };
         if let Some(binding) = place.name().and_then(|word| self.frame.find(&word.key)).cloned() {
             let old = self.expr(place, None)?;
+            if let Some((Name::Field(_) | Name::Member(..), hidden)) = self.program.names.get(&binding.key) {
+                let draft = Draft::new(
+                    place.span,
+                    format!("this changes the parameter or `let` called `{}`, and not the sheet", binding.name),
+                );
+                self.problems.warn(draft.help("rename one of them").also(*hidden, "it hides this"));
+            }
             let value = match old.ty {
                 ty if !binding.changeable => return Err(self.unchangeable(&binding.name, ty, place.span)),
                 Type::Pool(pool) if op.is_none() && self.is_dice(value) => self.kept_dice(value, Some(pool))?.node,

@@ -26,9 +26,14 @@ impl<'a> Checker<'a> {
             .rules
             .iter()
             .filter(|rule| rule.marks().iter().any(|selector| selector.field == field))
+            .filter(|rule| rule.during.is_empty() || self.frame.action.is_some_and(|at| rule.during.contains(&at)))
             .cloned()
             .collect();
+        let own = self.frame.bindings.clone();
         let lower = |rule: &Rule<'a>| {
+            self.used.insert(("rules", rule.part.to_string()));
+            let outer = if rule.during.is_empty() { &[][..] } else { &self.frame.at_the_mark };
+            self.frame.bindings = [outer, &own].concat();
             let arm = |selector| {
                 self.scoped(|this| {
                     let (selected, steps) = (this.selects(selector, member), this.rule_steps(rule));
@@ -38,7 +43,9 @@ impl<'a> Checker<'a> {
             all(rule.marks().iter().filter(|selector| selector.field == field).map(arm))
                 .map(|arms| Node::branch(arms, Node::NOTHING))
         };
-        all(rules.iter().map(lower)).map(Node::Block)
+        let steps = all(rules.iter().map(lower));
+        self.frame.bindings = own;
+        steps.map(Node::Block)
     }
 
     /// The `on_adding` rules of a list, for the entry that it has just gained.

@@ -42,6 +42,10 @@ impl<'a> Checker<'a> {
                     format!("put its family first, as in `{}[{text}]`", self.program.sets[set].name),
                 ),
                 Some(word) if !self.is_local(word) => return Err(self.no_track(word)),
+                Some(word) if self.program.names.contains_key(&word.key) => (
+                    format!("here `{text}` is a parameter or `let`, which hides the track"),
+                    "rename one of them".into(),
+                ),
                 _ => (format!("`{text}` is not a track"), "name a track, a stat, or a member of a family".into()),
             },
         };
