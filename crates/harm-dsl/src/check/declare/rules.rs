@@ -26,7 +26,7 @@ pub(in crate::check) enum Trigger<'a> {
     Watch(&'static str, &'a Item),
     Marking(Vec<Selector>),
     /// A list gains an entry, which may be named and filtered.
-    Adding(usize, Option<Each>),
+    Adding(usize, Option<Box<Each>>),
     /// One of these events or procedures has done its steps.
     Actions(Vec<usize>),
 }
@@ -106,7 +106,7 @@ impl<'a> Checker<'a> {
             "on_marking" => Trigger::Marking(self.selectors(written)?),
             "on_adding" => {
                 let (list, each) = self.selection(written, "a list", "`wound in LIST where …` to name the entry")?;
-                Trigger::Adding(self.list_named(&list)?, each)
+                Trigger::Adding(self.list_named(&list)?, each.map(Box::new))
             }
             "on_event" => Trigger::Actions(self.actions_named(written)?),
             _ => Trigger::Watch(field, written),

@@ -1,11 +1,13 @@
 //! Expressions: their types, and the operators.
 
+mod aggregates;
 mod builtins;
 mod cells;
 mod collections;
 mod convert;
 mod dice;
 mod names;
+mod pools;
 
 pub(super) use collections::Over;
 

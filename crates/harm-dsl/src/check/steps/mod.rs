@@ -1,6 +1,7 @@
 //! What rules do: their steps, and the routines that declarations lower to.
 
 mod armour;
+mod assign;
 mod bands;
 mod choices;
 mod events;
@@ -10,19 +11,17 @@ mod marks;
 mod refit;
 mod rules;
 mod settle;
+mod telling;
 mod tracks;
 mod values;
 mod windows;
 
-use super::{
-    Checker, Job, Typed, all,
-    frame::{Message, Mode},
-};
+use super::{Checker, Typed, all, frame::Mode};
 use crate::{
     error::{Checked, Draft, Reported},
-    ir::{BinOp, Name, Node, Place, Point, Span, StopKind, Type, fold},
+    ir::{Node, Span, StopKind, Type},
     ron::{Item, Shape},
-    syntax::{Block, Expr, Flow, Form, Snippet, Statement, Step, Word},
+    syntax::{Block, Flow, Statement, Step, Word},
 };
 
 impl Checker<'_> {
@@ -151,135 +150,5 @@ impl Checker<'_> {
             Step::Ask(name) => self.ask(name),
             Step::Make(name) => self.make(name),
         }
-    }
-
-    fn assign(&mut self, place: &Expr, op: Option<BinOp>, value: &Expr, span: Span) -> Checked<Node> {
-        let new = |this: &mut Self, old: Node, ty: Type| match (op, ty) {
-            (None, _) => this.expect(value, ty),
-            (Some(op), Type::Number | Type::Duration) => Ok(old.op(op, this.expect(value, ty)?, span)),
-            (Some(op), Type::Several(set)) => {
-                let one = this.expect(value, Type::Option(set))?;
-                let weight = this.convert(Typed::new(one, Type::Option(set)), ty, value.span)?;
-                let base = this.program.sets[set].base();
-                this.once(weight, |_, weight| {
-                    let held = old.clone().with(BinOp::Div, weight.clone()).with(BinOp::Rem, base);
-                    let copies = if op == BinOp::Add { held.negated() } else { held };
-                    Ok(old.with(op, copies.with(BinOp::Mul, weight)))
-                })
-            }
-            _ => this.fail(
-                Draft::new(
-                    span,
-                    format!(
-                        "`{}` is {}, which cannot be added to",
-                        this.written(place.span),
-                        this.program.describe(ty)
-                    ),
-                )
-                .help(if ty.is_markable() {
-                    "set it with `=`, or move it with `mark` and `clear`"
-                } else {
-                    "set it with `=`"
-                }),
-            ),
-        };
-        if let Some(binding) = place.name().and_then(|word| self.frame.find(&word.key)).cloned() {
-            let old = self.expr(place, None)?;
-            if let Some((Name::Field(_) | Name::Member(..), hidden)) = self.program.names.get(&binding.key) {
-                let draft = Draft::new(
-                    place.span,
-                    format!("this changes the parameter or `let` called `{}`, and not the sheet", binding.name),
-                );
-                self.problems.warn(draft.help("rename one of them").also(*hidden, "it hides this"));
-            }
-            let value = match old.ty {
-                ty if !binding.changeable => return Err(self.unchangeable(&binding.name, ty, place.span)),
-                Type::Pool(pool) if op.is_none() && self.is_dice(value) => self.kept_dice(value, Some(pool))?.node,
-                Type::Pool(_) => new(self, old.node, Type::Number)?,
-                ty => new(self, old.node, ty)?,
-            };
-            return Ok(Node::set(binding.local, value));
-        }
-        if let Form::Member(entry, field) = &place.form
-            && let (Some(field), Typed { node, ty: Type::Entry(list, _) }) = (field.name(), self.expr(entry, None)?)
-        {
-            let at = self.list_field(list, field)?;
-            let (ty, column) = (self.program.lists[list].fields[at].0.ty, self.program.lists[list].fields[at].1);
-            return self.once(node, |this, row| {
-                let value = new(this, Place::cell(crate::ir::ListRef::Sheet(list), row.clone(), column).read(), ty)?;
-                this.run(Job::AssignCell(list, at), vec![row, value], span)
-            });
-        }
-        let (field, member, _) = self.field_of(place)?;
-        self.once(member, |this, member| {
-            let (old, ty) = (this.program.fields[field].place(member.clone()).read(), this.program.fields[field].ty);
-            let value = new(this, old, ty)?;
-            this.run(Job::Assign(field), vec![member, value], span)
-        })
-    }
-
-    fn unchangeable(&mut self, name: &str, ty: Type, span: Span) -> Reported {
-        let help = match self.family_of(ty) {
-            Some(family) => format!("it only names a member. To change that member, write `{family}[{name}]`"),
-            None => format!(
-                "changing it would not change the sheet. For a copy that can be changed, write `let {name} = {name}` first"
-            ),
-        };
-        self.problems.add(Draft::new(span, format!("`{name}` can only be read here")).help(help))
-    }
-
-    fn report(&mut self, name: &Word, value: Option<&Expr>) -> Checked<Node> {
-        let own = Expr { form: Form::Name(name.clone()), span: name.span };
-        let value = value.unwrap_or(&own);
-        let (at, node) = match self.program.results.iter().position(|(known, _)| fold(known) == name.key) {
-            Some(at) => (at, self.expect(value, self.program.results[at].1)?),
-            None => {
-                let Typed { node, ty } = self.plain_value(value)?;
-                self.edit().results.push((name.text.clone(), ty));
-                (self.program.results.len() - 1, node)
-            }
-        };
-        let result = Place::Result(at);
-        Ok(Node::Block(vec![result.write(node), Node::trace(Point::Reported(at), name.span, vec![result.read()])]))
-    }
-
-    fn note(&mut self, words: &Snippet) -> Checked<Node> {
-        let Message { template, values } = self.message(words)?;
-        // Worked out even when nothing is traced, so that tracing cannot change whether play fails.
-        let locals: Vec<usize> = values.iter().map(|_| self.temp()).collect();
-        let trace =
-            Node::trace(Point::Note(template), words.span, locals.iter().map(|local| Node::local(*local)).collect());
-        Ok(Node::Block(
-            locals.into_iter().zip(values).map(|(local, value)| Node::set(local, value)).chain([trace]).collect(),
-        ))
-    }
-
-    /// Words in which `{expression}` stands for its value, and `{{` for a brace.
-    pub(super) fn message(&mut self, words: &Snippet) -> Checked<Message> {
-        let (text, mut message, mut at) = (words.text.as_str(), Message::default(), 0);
-        let plain = |part: &str| {
-            let lines: Vec<&str> = part.split('\n').collect();
-            let trim = |(i, line): (usize, &&str)| {
-                let line = if i > 0 { line.trim_start() } else { line };
-                String::from(if i + 1 < lines.len() { line.trim_end() } else { line })
-            };
-            lines.iter().enumerate().map(trim).collect::<Vec<_>>().join(" ").replace("}}", "}")
-        };
-        while let Some(open) = text[at..].find('{').map(|found| at + found) {
-            message = message.text(plain(&text[at..open]));
-            if text[open..].starts_with("{{") {
-                (message, at) = (message.text("{"), open + 2);
-                continue;
-            }
-            let Some(close) = text[open..].find('}').map(|found| open + found) else {
-                return self.fail(
-                    Draft::new(words.span_of(open, open + 1), "this `{` is never closed")
-                        .help("`{name}` shows a value, and `{{` shows a brace"),
-                );
-            };
-            let expr = self.parser(&words.slice(open + 1, close)).expression()?;
-            (message, at) = (message.value(self.in_mode(Mode::Reads, |this| this.plain_value(&expr))?), close + 1);
-        }
-        Ok(message.text(plain(&text[at..])))
     }
 }
