@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use harm_dsl::{
     Error, Ruleset, Value,
-    ir::{ABSENT, Event, Program, Type, fold, key, suggest},
+    ir::{ABSENT, Event, Param, Program, Type, fold, key, suggest},
 };
 
 /// An event and its arguments, ready to [`apply`](crate::Game::apply) any number of times.
@@ -15,6 +15,10 @@ pub struct Call {
     pub(crate) arguments: Vec<i64>,
     /// Beside `arguments`.
     pub(crate) texts: Vec<Option<Arc<str>>>,
+    /// A [`bit`] for each argument that is left out.
+    pub(crate) absent: u64,
+    /// How many of those it needs.
+    lacks: usize,
 }
 
 /// One of an event's parameters, from [`Call::parameter`].
@@ -44,8 +48,15 @@ impl Call {
             )
         };
         let event = program.event(event).ok_or_else(unknown)?;
-        let count = program.events[event].params.len();
-        Ok(Self { ruleset: ruleset.clone(), event, arguments: vec![ABSENT; count], texts: vec![None; count] })
+        let params = &program.events[event].params;
+        Ok(Self {
+            ruleset: ruleset.clone(),
+            event,
+            arguments: vec![ABSENT; params.len()],
+            texts: vec![None; params.len()],
+            absent: (0..params.len()).map(bit).sum(),
+            lacks: params.iter().filter(|param| is_needed(param)).count(),
+        })
     }
 
     /// The same call, with one more argument.
@@ -83,18 +94,21 @@ impl Call {
 
     /// Uses an argument that was made for this event. It allocates nothing.
     pub fn put(&mut self, argument: &Argument) -> Result<(), Error> {
-        let (ty, program) = (self.own(argument.parameter)?.ty, self.ruleset.program());
+        let (param, program) = (self.own(argument.parameter)?, self.ruleset.program());
+        let (ty, was_lacking) = (param.ty, self.arguments[argument.parameter.at] == ABSENT && is_needed(param));
         if ty != argument.ty
             || matches!(ty, Type::Option(set) if argument.raw as usize >= program.sets[set].members.len())
         {
             return Err(foreign("argument"));
         }
+        self.lacks -= usize::from(was_lacking);
+        self.absent &= !bit(argument.parameter.at);
         self.arguments[argument.parameter.at] = argument.raw;
         self.texts[argument.parameter.at].clone_from(&argument.text);
         Ok(())
     }
 
-    fn own(&self, parameter: ParameterId) -> Result<&harm_dsl::ir::Param, Error> {
+    fn own(&self, parameter: ParameterId) -> Result<&Param, Error> {
         self.described()
             .params
             .get(parameter.at)
@@ -107,21 +121,23 @@ impl Call {
     }
 
     pub(crate) fn spell(&self, key: i64) -> Option<Arc<str>> {
-        self.arguments.iter().zip(&self.texts).find_map(|(raw, text)| text.clone().filter(|_| *raw == key))
+        self.arguments.iter().zip(&self.texts).find_map(|(raw, text)| text.as_ref().filter(|_| *raw == key)).cloned()
     }
 
     /// Checks that it is for this ruleset, and has every argument that it needs.
+    #[inline]
     pub(crate) fn check(&self, ruleset: &Ruleset) -> Result<(), Error> {
-        if !std::ptr::eq(self.ruleset.program(), ruleset.program()) {
-            return Err(foreign("call"));
+        match std::ptr::eq(self.ruleset.program(), ruleset.program()) {
+            true if self.lacks == 0 => Ok(()),
+            true => self.say_what_it_lacks(ruleset),
+            false => Err(foreign("call")),
         }
+    }
+
+    #[cold]
+    fn say_what_it_lacks(&self, ruleset: &Ruleset) -> Result<(), Error> {
         let event = self.described();
-        match event
-            .params
-            .iter()
-            .zip(&self.arguments)
-            .find(|(param, raw)| **raw == ABSENT && !param.optional && param.default.is_none())
-        {
+        match event.params.iter().zip(&self.arguments).find(|(param, raw)| **raw == ABSENT && is_needed(param)) {
             Some((param, _)) => Err(Error::plain(
                 format!("`{}` needs a value for `{}`", event.name, param.name),
                 Some(format!("give {}", ruleset.program().describe(param.ty))),
@@ -131,6 +147,16 @@ impl Call {
     }
 }
 
+fn is_needed(param: &Param) -> bool {
+    !param.optional && param.default.is_none()
+}
+
+/// A parameter's place in a mask. Those past the 64th have none, and are treated as given.
+pub(crate) fn bit(at: usize) -> u64 {
+    if at < 64 { 1 << at } else { 0 }
+}
+
+#[cold]
 pub(crate) fn foreign(what: &str) -> Error {
     Error::plain(
         format!("this {what} was made for another ruleset, game or event"),

@@ -52,22 +52,29 @@ impl Character {
         })
     }
 
+    #[inline]
     pub fn load(&self, program: &Program, at: SheetAt, machine: &mut Machine) {
         machine.memory[at.slots as usize..][..program.slots].copy_from_slice(&self.cells[..program.slots]);
         for (list, cells) in machine.lists[at.lists as usize..].iter_mut().zip(self.lists(program)) {
             list.clear();
-            list.extend_from_slice(cells);
+            // Most lists are empty, and copying nothing still costs a call.
+            if !cells.is_empty() {
+                list.extend_from_slice(cells);
+            }
         }
     }
 
+    #[inline]
     pub fn store(&mut self, program: &Program, at: SheetAt, machine: &Machine) {
         let lists = &machine.lists[at.lists as usize..][..program.lists.len()];
-        self.cells.clear();
-        self.cells.reserve_exact(program.slots + lists.iter().map(|list| list.len() + 1).sum::<usize>());
-        self.cells.extend_from_slice(&machine.memory[at.slots as usize..][..program.slots]);
+        self.cells.truncate(program.slots);
+        self.cells.copy_from_slice(&machine.memory[at.slots as usize..][..program.slots]);
+        self.cells.reserve_exact(lists.iter().fold(0, |cells, list| cells + list.len() + 1));
         for list in lists {
             self.cells.push(list.len() as i64);
-            self.cells.extend_from_slice(list);
+            if !list.is_empty() {
+                self.cells.extend_from_slice(list);
+            }
         }
     }
 }

@@ -180,6 +180,14 @@ impl Game {
         self.not_waiting()?;
         self.sheet_of(who)?;
         call.check(&self.ruleset)?;
+        let (program, manner) = (self.ruleset.program(), self.manner);
+        if !manner.traces
+            && !manner.asks_rolls
+            && self.runners.plain(program, call).apply(program, &mut self.state, who.0, call, manner)
+        {
+            self.trace.clear();
+            return Ok(Outcome::Done(Report { game: self, has_results: true }));
+        }
         self.perform(&Action::Event(who.0, std::borrow::Cow::Borrowed(call)), vec![])
     }
 

@@ -18,6 +18,7 @@ mod action;
 mod call;
 mod character;
 mod game;
+mod plain;
 mod playthrough;
 mod question;
 mod reading;

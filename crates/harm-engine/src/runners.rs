@@ -1,10 +1,15 @@
 //! A ruleset's code, compiled on first use and shared by all its games, and the machines that run it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use harm_dsl::ir::{Attempt, EventCall, Node, Place, Program};
+use harm_dsl::ir::{ABSENT, Attempt, EventCall, Node, Place, Program};
 
-use crate::machine::{Code, Machine, Purpose, compile_node};
+use crate::{
+    Call,
+    call::bit,
+    machine::{Code, Machine, Purpose, compile_node},
+    plain::Plain,
+};
 
 /// Code with a machine to run it.
 #[derive(Clone, Debug)]
@@ -20,17 +25,45 @@ impl Runner {
     }
 
     pub fn shared(program: &Program, task: Task, traced: bool) -> Self {
-        let purpose = if traced { Purpose::Explain } else { Purpose::Often };
-        let compile = || Arc::new(compile_node(program, &Node::As(0, Box::new(task.node(program))), 0, purpose));
-        let places =
-            || vec![OnceLock::<Arc<Code>>::new(); Task::Routine(program.routines.len(), 0).place(program, false)];
-        let kept =
-            program.compiled.get_or_init(places).map(|all| all[task.place(program, traced)].get_or_init(compile));
+        let compile = || task.compile(program, traced, 0);
+        let kept = Shared::of(program).map(|shared| shared.tasks[task.place(program, traced)].get_or_init(compile));
         Self::of(kept.map_or_else(compile, Arc::clone))
+    }
+
+    /// For an event whose arguments at the bits of `absent` are left out. Their defaults are then
+    /// known beforehand, and whatever rests on them.
+    pub fn without(program: &Program, event: usize, absent: u64) -> Self {
+        let compile = || Task::Event(event).compile(program, false, absent);
+        let Some(mut shapes) = Shared::of(program).and_then(|shared| shared.shapes[event].lock().ok()) else {
+            return Self::of(compile());
+        };
+        let known = shapes.iter().find(|(own, _)| *own == absent).map(|(_, code)| code.clone());
+        if known.is_none() && shapes.len() == MOST_SHAPES {
+            return Self::shared(program, Task::Event(event), false);
+        }
+        Self::of(known.unwrap_or_else(|| shapes.push_mut((absent, compile())).1.clone()))
     }
 
     fn of(code: Arc<Code>) -> Self {
         Self { machine: Machine::new(&code), code }
+    }
+}
+
+/// Past this many ways of leaving out an event's arguments, the rest share its general code.
+const MOST_SHAPES: usize = 16;
+
+struct Shared {
+    tasks: Vec<OnceLock<Arc<Code>>>,
+    /// For each event, its code by the arguments that are left out.
+    shapes: Vec<Mutex<Vec<(u64, Arc<Code>)>>>,
+}
+
+impl Shared {
+    fn of(program: &Program) -> Option<&Self> {
+        program.compiled.get_or_init(|| Self {
+            tasks: vec![OnceLock::new(); Task::Routine(program.routines.len(), 0).place(program, false)],
+            shapes: program.events.iter().map(|_| Mutex::default()).collect(),
+        })
     }
 }
 
@@ -56,9 +89,10 @@ impl Task {
         2 * at + usize::from(traced)
     }
 
-    fn node(self, program: &Program) -> Node {
-        let inputs = |count: usize| (0..count).map(|at| Place::Input(at).read()).collect();
-        match self {
+    fn compile(self, program: &Program, traced: bool, absent: u64) -> Arc<Code> {
+        let input = |at: usize| if absent & bit(at) == 0 { Place::Input(at).read() } else { ABSENT.into() };
+        let inputs = |count: usize| (0..count).map(input).collect();
+        let node = match self {
             Self::Create => Node::Call(program.create, inputs(program.field_slots)),
             Self::Elapse(clock) => Node::Block(vec![
                 Node::Call(program.clocks[clock].elapse, inputs(1)),
@@ -70,22 +104,44 @@ impl Task {
                 Node::Event(Box::new(EventCall { event, arguments, attempt: Attempt::Must, span }))
             }
             Self::Routine(routine, arguments) => Node::Call(routine, inputs(arguments)),
-        }
+        };
+        let purpose = if traced { Purpose::Explain } else { Purpose::Often };
+        Arc::new(compile_node(program, &Node::As(0, Box::new(node)), 0, purpose))
     }
 }
 
 /// One game's machines, kept so that an event allocates nothing.
 #[derive(Debug, Default)]
-pub(crate) struct Runners(Vec<Option<Box<Runner>>>);
+pub(crate) struct Runners {
+    tasks: Vec<Option<Box<Runner>>>,
+    /// By event.
+    plain: Vec<Vec<Plain>>,
+}
 
 impl Runners {
-    #[inline]
     pub fn get(&mut self, program: &Program, task: Task, traced: bool) -> &mut Runner {
         let at = task.place(program, traced);
-        if self.0.len() <= at {
-            self.0.resize(at + 1, None);
+        if self.tasks.len() <= at {
+            self.tasks.resize(at + 1, None);
         }
-        self.0[at].get_or_insert_with(|| Box::new(Runner::shared(program, task, traced)))
+        self.tasks[at].get_or_insert_with(|| Box::new(Runner::shared(program, task, traced)))
+    }
+
+    #[inline]
+    pub fn plain(&mut self, program: &Program, call: &Call) -> &mut Plain {
+        let found = self.plain.get(call.event).and_then(|all| all.iter().position(|plain| plain.absent == call.absent));
+        let at = found.unwrap_or_else(|| self.add_plain(program, call));
+        &mut self.plain[call.event][at]
+    }
+
+    #[cold]
+    fn add_plain(&mut self, program: &Program, call: &Call) -> usize {
+        self.plain.resize_with(program.events.len(), Vec::new);
+        let shapes = &mut self.plain[call.event];
+        shapes.truncate(2 * MOST_SHAPES);
+        shapes.reserve_exact(1);
+        shapes.push(Plain::new(program, call));
+        shapes.len() - 1
     }
 }
 

@@ -26,6 +26,7 @@ fn handles_allocate_nothing() {
     let (ada, mut toil) = (game.character("Ada").unwrap(), Call::new(game.ruleset(), "toil").unwrap());
     let (amount, mut strain) = (toil.parameter("amount").unwrap(), Reading::new(game.ruleset(), "strain").unwrap());
     let heavy = toil.argument(toil.parameter("carrying").unwrap(), "heavy").unwrap();
+    toil.set(amount, 0).and_then(|()| toil.put(&heavy)).unwrap();
     done(game.apply(ada, &toil));
     let counted = measure(|| {
         toil.set(amount, 2).and_then(|()| toil.put(&heavy)).unwrap();
