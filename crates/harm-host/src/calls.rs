@@ -60,7 +60,8 @@ fn outline(request: Request) -> Result<String, Failure> {
 fn run(mut request: Request) -> Result<String, Failure> {
     let seed = request.seed()?;
     let scenario = Loading::finish(request)?.scenario()?;
-    reply(&Playthrough::new(&scenario, seed.ok_or_else(|| missing("seed"))?))
+    // Indented as `harm run --json` is, since a host that did so itself might round the numbers.
+    Ok(format!("{:#}", json!(Playthrough::new(&scenario, seed.ok_or_else(|| missing("seed"))?))))
 }
 
 fn odds(mut request: Request) -> Result<String, Failure> {

@@ -1,0 +1,82 @@
+//! The boundary itself. The C programs in `examples/embedding` play through it.
+
+#![allow(clippy::undocumented_unsafe_blocks)]
+
+use std::{
+    ffi::{CStr, c_char},
+    ptr::{null, null_mut},
+};
+
+use crate::{HarmStatus::*, *};
+
+fn taken(string: *mut c_char) -> Option<String> {
+    let text = (!string.is_null()).then(|| unsafe { CStr::from_ptr(string) }.to_str().unwrap().to_owned());
+    unsafe { harm_string_free(string) };
+    text
+}
+
+/// The status, and one part of the reply.
+fn part(pointer: &CStr, call: impl FnOnce(*mut *mut c_char) -> HarmStatus) -> (HarmStatus, String) {
+    let mut reply = null_mut();
+    let status = call(&raw mut reply);
+    let part = taken(unsafe { harm_json_get(reply, pointer.as_ptr()) });
+    (status, part.unwrap_or(taken(reply).unwrap()))
+}
+
+fn open() -> *mut HarmGame {
+    let (mut game, request) = (null_mut(), cr#"{"ruleset": "fortuna", "seed": 7}"#);
+    assert_eq!(unsafe { harm_game_open(request.as_ptr(), &raw mut game, null_mut()) }, Ok);
+    game
+}
+
+#[test]
+fn null_and_bytes_that_are_not_text_are_failures() {
+    let message = |call: &dyn Fn(*mut *mut c_char) -> HarmStatus| {
+        let (status, message) = part(c"/message", call);
+        assert_eq!(status, Failed);
+        message
+    };
+    unsafe {
+        assert!(message(&|reply| harm_call(null(), null(), reply)).starts_with("there is no call called ``"));
+        assert_eq!(
+            message(&|reply| harm_call(c"run".as_ptr(), c"{\xff".as_ptr(), reply)),
+            "`request` is not UTF-8 after 1 bytes"
+        );
+        assert_eq!(message(&|reply| harm_game_open(null(), null_mut(), reply)), "`game` is NULL");
+        assert_eq!(message(&|reply| harm_game_call(null_mut(), c"save".as_ptr(), null(), reply)), "`game` is NULL");
+        harm_game_free(null_mut());
+    }
+}
+
+#[test]
+fn a_game_that_does_not_open_is_null() {
+    let (mut game, request) = (std::ptr::dangling_mut(), cr#"{"ruleset": "fortune", "seed": 7}"#);
+    let help = part(c"/problems/0/help", |reply| unsafe { harm_game_open(request.as_ptr(), &raw mut game, reply) });
+    assert_eq!((help, game), ((Failed, "did you mean `fortuna`?".into()), null_mut()));
+}
+
+#[test]
+fn a_game_outlasts_a_failure_and_not_a_panic() {
+    let game = open();
+    let call =
+        |name: &CStr, pointer| part(pointer, |reply| unsafe { harm_game_call(game, name.as_ptr(), null(), reply) });
+    assert_eq!(call(c"apply", c"/kind"), (Failed, "request".into()));
+    assert_eq!(call(c"characters", c""), (Ok, "[]".into()));
+    let panicked = part(c"/message", |reply| unsafe { guarded(reply, || (*game).with(|_| panic!("on purpose"))) });
+    assert_eq!(panicked, (Panicked, "harm has a fault of its own: on purpose".into()));
+    assert_eq!(call(c"characters", c"/kind"), (Panicked, "panic".into()));
+    unsafe { harm_game_free(game) };
+}
+
+#[test]
+fn text_goes_into_json_and_comes_out_the_same() {
+    let get = |json: &CStr, pointer: &CStr| taken(unsafe { harm_json_get(json.as_ptr(), pointer.as_ptr()) });
+    assert_eq!(taken(unsafe { harm_json_quote(c"é \"a\"\\\n".as_ptr()) }).unwrap(), r#""é \"a\"\\\n""#);
+    assert_eq!(get(cr#"{"a": ["é \"a\"\\\n"]}"#, c"/a/0").unwrap(), "é \"a\"\\\n");
+    assert_eq!(get(c"18446744073709551615", c"").unwrap(), "18446744073709551615");
+    assert_eq!(
+        [get(c"{}", c"/a"), get(c"{", c""), get(c"null", c""), get(cr#""\u0000""#, c"")],
+        [None, None, None, None]
+    );
+    assert_eq!([null(), c"\xff".as_ptr()].map(|text| taken(unsafe { harm_json_quote(text) })), [None, None]);
+}
