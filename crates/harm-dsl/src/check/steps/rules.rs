@@ -7,7 +7,7 @@ use super::super::{
 };
 use crate::{
     error::{Checked, Draft, Reported},
-    ir::{BinOp, ListRef, Node, Point, Type},
+    ir::{BinOp, ListRef, Node, PRESENT, Place, Point, Type},
 };
 
 impl<'a> Checker<'a> {
@@ -60,7 +60,9 @@ impl<'a> Checker<'a> {
                 let row = this.bind(&each.name.text, Type::Entry(list, None));
                 let (selected, steps) = (this.filter(each), this.rule_steps(rule));
                 let last = Node::Rows(ListRef::Sheet(list)).with(BinOp::Sub, 1);
-                Ok(Node::Block(vec![Node::set(row, last), selected?.then(steps?)]))
+                // An earlier rule may have removed it.
+                let present = Place::cell(ListRef::Sheet(list), Node::local(row), PRESENT).read();
+                Ok(Node::Block(vec![Node::set(row, last), Node::All(vec![present, selected?]).then(steps?)]))
             })
         };
         let steps = all(rules.iter().map(lower));
