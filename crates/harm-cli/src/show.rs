@@ -17,29 +17,39 @@ const MOST_BOXES: i64 = 20;
 const WIDTH: usize = 80;
 
 pub fn steps(out: &mut impl Write, steps: &[Step]) -> io::Result<()> {
+    more_steps(out, steps, 0, true)
+}
+
+/// The first `shown` steps have been drawn already. Unless `finished`, more will follow the last.
+pub fn more_steps(out: &mut impl Write, steps: &[Step], shown: usize, finished: bool) -> io::Result<()> {
     let (mut indent, mut owner) = (2, None);
-    for step in steps {
+    let is_between_lines =
+        |step: &Step| step.starts_line() || matches!(step.fact, Fact::Roll { name: None, .. } | Fact::Measure { .. });
+    for (at, step) in steps.iter().enumerate() {
         let text = printable(&step.text);
-        match step.fact {
-            Fact::Character { .. } if step.text == "character" => {}
+        let line = match step.fact {
+            Fact::Character { .. } if step.text == "character" => continue,
             _ if step.starts_line() => {
                 (indent, owner) = (2, step.who.as_ref());
-                writeln!(out, "{BOLD}> {text}{BOLD:#}")?;
+                let mut own = steps[at + 1..].iter().take_while(|next| !next.starts_line());
+                let is_idle = finished && matches!(step.fact, Fact::Event { .. }) && own.all(is_between_lines);
+                format!("{BOLD}> {text}{BOLD:#}{}", if is_idle { "\n  Nothing changes" } else { "" })
             }
             // A scenario's own dice are rolled before the line that uses them.
-            Fact::Roll { name: None, .. } => writeln!(out, "{DIM}~ {text}{DIM:#}")?,
+            Fact::Roll { name: None, .. } => format!("{DIM}(rolled {text}){DIM:#}"),
+            Fact::Measure { .. } => text.into(),
             Fact::Time { .. } => {
                 indent = 4;
-                writeln!(out, "  {text}")?;
+                format!("  {text}")
             }
             _ => {
-                let who = step
-                    .who
-                    .as_ref()
-                    .filter(|who| Some(*who) != owner)
-                    .map_or(String::new(), |who| format!("{}: ", printable(who)));
-                writeln!(out, "{:indent$}{who}{text}", "")?;
+                let who = step.who.as_ref().filter(|who| Some(*who) != owner);
+                let who = who.map_or(String::new(), |who| format!("{}: ", printable(who)));
+                format!("{:indent$}{who}{text}", "")
             }
+        };
+        if at >= shown {
+            writeln!(out, "{line}")?;
         }
     }
     Ok(())
@@ -70,7 +80,11 @@ pub fn sheet(out: &mut impl Write, sheet: &Sheet) -> io::Result<()> {
             .unit
             .as_ref()
             .map_or(String::new(), |unit| format!(" {unit}{}", if timer.left == Value::Number(1) { "" } else { "s" }));
-        writeln!(out, "{DIM}{}{DIM:#}", printable(&format!("{}{of} in {}{unit}", timer.name, timer.left)))?;
+        writeln!(
+            out,
+            "{DIM}{}{DIM:#}",
+            printable(&format!("{}{of}: due in {}{unit}", timer.name, timer.left.spoken()))
+        )?;
     }
     Ok(())
 }
@@ -92,15 +106,22 @@ fn track(field: &FieldState) -> String {
         }
         _ => String::new(),
     };
-    format!("{drawing}{value}/{max}{}", field.label().map_or(String::new(), |label| format!("  {}", printable(label))))
+    let number = match field.min.filter(|min| *min != 0) {
+        Some(min) => format!("{value} ({min} to {max})"),
+        None => format!("{value}/{max}"),
+    };
+    format!("{drawing}{number}{}", field.label().map_or(String::new(), |label| format!("  {}", printable(label))))
 }
 
 fn entries(out: &mut impl Write, list: &ListState) -> io::Result<()> {
     let name = printable(&list.name);
-    if list.levels.is_empty() {
-        return list.entries.iter().try_for_each(|entry| writeln!(out, "{name}: {}", printable(&entry.summary())));
+    if list.levels.is_empty() && list.entries.is_empty() {
+        return writeln!(out, "{name}: none");
     }
     writeln!(out, "{name}")?;
+    if list.levels.is_empty() {
+        return list.entries.iter().try_for_each(|entry| writeln!(out, "  {}", printable(&entry.summary())));
+    }
     let width = list.levels.iter().map(|level| level.level.to_string().width()).max().unwrap_or(0);
     for level in list.levels.iter().rev() {
         let here = list.entries.iter().filter(|entry| entry.get("level") == Some(&level.level));
@@ -114,6 +135,9 @@ fn entries(out: &mut impl Write, list: &ListState) -> io::Result<()> {
         let mut slots: Vec<String> =
             here.map(|entry| format!("[{}]", printable(&less_level(entry).summary()))).collect();
         slots.resize(slots.len().max(level.slots.unwrap_or(0).clamp(0, MOST_BOXES) as usize), "[      ]".into());
+        if level.slots.is_none_or(|room| room > slots.len() as i64) {
+            slots.push("[      ] …".into());
+        }
         let label = level.level.to_string();
         writeln!(out, "{}", format!("  {label}{}  {}", " ".repeat(width - label.width()), slots.join(" ")).trim_end())?;
     }
@@ -126,7 +150,8 @@ fn row<'a>(out: &mut impl Write, values: impl Iterator<Item = (&'a str, &'a Valu
     for (name, value) in values {
         let cell = match value {
             Value::Flag(on) => format!("{} {name}", if *on { '☑' } else { '☐' }),
-            _ => format!("{name} {value}"),
+            Value::Text(text) if text.is_empty() => format!("{name}: none"),
+            _ => format!("{name}: {}", value.spoken()),
         };
         match lines.last_mut().filter(|line| line.width() + cell.width() + 3 <= WIDTH) {
             Some(line) => line.extend(["   ", &cell]),

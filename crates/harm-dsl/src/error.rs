@@ -35,6 +35,19 @@ impl Error {
         Self { problems }
     }
 
+    /// For a prompt: what was found in the source `from` is in `to`, after that many other lines.
+    #[doc(hidden)]
+    pub fn moved(mut self, from: &str, to: &str, after: usize) -> Self {
+        for problem in &mut self.problems {
+            if let Some((at, excerpt)) = problem.at.as_mut().filter(|at| at.file == from).zip(problem.excerpt.as_mut())
+            {
+                (at.file, at.line, at.end_line) = (to.into(), at.line + after, at.end_line + after);
+                (excerpt.file, excerpt.line) = (to.into(), excerpt.line + after);
+            }
+        }
+        self
+    }
+
     /// An error that has no place in a file.
     #[doc(hidden)]
     pub fn plain(message: impl Into<String>, help: Option<String>) -> Self {

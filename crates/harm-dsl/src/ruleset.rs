@@ -72,6 +72,11 @@ impl Ruleset {
         &self.0.program.name
     }
 
+    /// The name of the [`Source`] that it was loaded from.
+    pub fn source_name(&self) -> &str {
+        &self.0.program.origin
+    }
+
     /// What works but is unlikely to be meant: names never used, and gaps or overlaps in ranges.
     pub fn warnings(&self) -> &[Problem] {
         &self.0.warnings
@@ -131,12 +136,13 @@ impl Reading<'_> {
             changes.push(Parser { snippet: &snippet, limits, problems: &mut self.problems }.setting_change()?);
         }
         let known = self.problems.len();
+        let origin = source.name().into();
         let tree = self.tree(source)?;
         // A house rule that did not merge leaves a tree that is neither file's.
         if self.problems.len() > known && tree.field("extends").is_some() {
             return Err(Reported);
         }
         let program = check::ruleset(&tree, &changes, &self.sources, limits, &mut self.problems);
-        if self.problems.errors_since(known) { Err(Reported) } else { Ok((program, tree)) }
+        if self.problems.errors_since(known) { Err(Reported) } else { Ok((Program { origin, ..program }, tree)) }
     }
 }

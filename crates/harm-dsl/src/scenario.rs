@@ -50,6 +50,18 @@ impl Scenario {
     }
 
     /// A failed check at its `snapshot` line.
+    /// For a prompt: where a line's first clause is, and how many more blocks it opens than it closes.
+    #[doc(hidden)]
+    pub fn skim(line: &str) -> (std::ops::Range<usize>, isize) {
+        crate::syntax::skim(line)
+    }
+
+    /// For a prompt: the words that start a line.
+    #[doc(hidden)]
+    pub fn keywords() -> &'static [&'static str] {
+        &Parser::LINE_KEYWORDS
+    }
+
     #[doc(hidden)]
     pub fn failed_snapshot(&self, message: &str, help: &str) -> Error {
         let draft = Draft::new(self.script.snapshot.unwrap_or_default(), message).help(help);

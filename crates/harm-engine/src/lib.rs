@@ -36,6 +36,9 @@ pub mod machine;
 
 pub use call::{Argument, Call, ParameterId};
 pub use game::{CharacterId, Game, Outcome, Report};
+/// How names are compared and written, for `harm-cli`. Not for other crates.
+#[doc(hidden)]
+pub use harm_dsl::ir::{fold, spelt, suggest};
 pub use harm_dsl::{
     DrawnAs, Error, EventOutline, FieldOutline, Kind, Limits, ListOutline, LoadOptions, Loader, Location, Outline,
     Owner, Parameter, Part, Problem, QuestionOutline, Ruleset, Scenario, SettingOutline, Severity, Source, Value,

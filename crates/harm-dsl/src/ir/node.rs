@@ -249,6 +249,8 @@ pub enum Point {
     Removed(usize),
     Reported(usize),
     Let(String, Type),
+    /// A `measure` line, played in a game that is under way.
+    Measured(String, Type),
     Note(Template),
 }
 

@@ -13,6 +13,8 @@ pub type Texts = FxHashMap<i64, Arc<str>>;
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub name: String,
+    /// The name of the source that was asked for, and not of one that it extends.
+    pub origin: String,
     pub about: Option<String>,
     pub credit: Option<String>,
     pub sources: Sources,

@@ -25,7 +25,7 @@ const HOW_TO_READ: &str = "Names are in *italics*, and a number that is a settin
     Numbers are whole: ÷ rounds down unless it says otherwise, and a track never passes its ends.";
 
 const TIME: &str = "A rule acts by itself, in the order given. A window acts when its time is up, and starts \
-    again. If its condition stops holding first, the time so far is lost; one that clears a track waits for marks to clear.";
+    again. If its condition stops holding first, the time so far is lost; one that clears a track runs only while the track has marks.";
 
 struct Book<'a> {
     program: &'a Program,

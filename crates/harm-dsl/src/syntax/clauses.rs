@@ -61,6 +61,22 @@ fn continues(before: &str, after: &str) -> bool {
         || after.starts_with(['+', '-', '*', '/'])
 }
 
+/// The first clause of one line of a scenario, and how many more blocks the line opens than it closes.
+pub(crate) fn skim(line: &str) -> (Range<usize>, isize) {
+    let (mut first, mut opened, mut at) = (None, 0, 0);
+    while let Some(c) = line[at..].chars().next().filter(|c| *c != '#') {
+        if matches!(c, '{' | '}' | ';') || is_blank(c) {
+            opened += isize::from(c == '{') - isize::from(c == '}');
+            at += c.len_utf8();
+        } else {
+            let end = clause_end(line, at, Breaks::End);
+            first.get_or_insert(at..end);
+            at = end;
+        }
+    }
+    (first.unwrap_or(0..0), opened)
+}
+
 impl Parser<'_> {
     pub(super) fn pieces(&mut self, breaks: Breaks) -> Vec<Piece> {
         let text = self.snippet.text.as_str();

@@ -9,6 +9,7 @@ mod parser;
 mod steps;
 
 pub(crate) use ast::*;
+pub(crate) use clauses::skim;
 pub(crate) use parser::Parser;
 
 use crate::source::Span;

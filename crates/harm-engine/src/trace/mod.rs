@@ -5,7 +5,7 @@ mod words;
 
 pub(crate) use record::Recorder;
 
-use harm_dsl::{Location, Value, ir::fold};
+use harm_dsl::{Location, Owner, Value, ir::fold};
 use serde::Serialize;
 
 /// Values with their names, in order. In JSON it is an object.
@@ -74,6 +74,9 @@ pub enum Fact {
     /// A scenario names a value.
     #[non_exhaustive]
     Let { name: String, value: Value },
+    /// A `measure` line is read, in a game that is under way.
+    #[non_exhaustive]
+    Measure { name: String, value: Value },
     /// The wait has come this far.
     #[non_exhaustive]
     Time { elapsed: Value, unit: Option<String> },
@@ -83,18 +86,18 @@ pub enum Fact {
     /// A window opens, perhaps for one member or entry.
     #[non_exhaustive]
     Window { name: String, of: Option<Value> },
-    /// Armour changes an amount of harm.
+    /// Armour changes an amount of harm. `by` is what it takes off, or divides or multiplies by.
     #[non_exhaustive]
-    Armour { name: String, before: i64, after: i64 },
+    Armour { name: String, before: i64, by: i64, after: i64 },
     /// A move's total falls in a band.
     #[non_exhaustive]
-    Band { name: String, total: Value },
+    Band { name: String, band: String, total: Value },
     /// Dice are rolled. A scenario's own have no name, and `faces` is empty if only a total was given.
     #[non_exhaustive]
     Roll { name: Option<String>, dice: String, faces: Vec<i64>, total: i64 },
     /// A choice is made.
     #[non_exhaustive]
-    Choice { name: String, offered: Vec<Value>, taken: Value },
+    Choice { name: String, owner: Owner, offered: Vec<Value>, taken: Value },
     /// Something on the sheet changes. It is named as an expression would name it.
     #[non_exhaustive]
     Change { name: String, before: Value, after: Value },

@@ -1,8 +1,8 @@
 //! One recorded step as a fact, and as words that could be read aloud.
 
 use harm_dsl::{
-    Value,
-    ir::{ABSENT, OFFER_GROUP, OFFER_WIDTH, Part, Point, Program, Reading, Type, spelt},
+    Owner, Value,
+    ir::{ABSENT, OFFER_GROUP, OFFER_WIDTH, Part, Piece, Point, Program, Reading, Template, Type, fold, spelt},
 };
 
 use super::{Fact, Named, Step};
@@ -53,20 +53,29 @@ pub(super) fn step(code: &Code, at: usize, numbers: &[i64], speller: Speller<'_>
             );
             let (taken, is_free) =
                 (offered.get(*row as usize)?.clone(), ask.groups[offer[OFFER_GROUP] as usize].free_text);
-            answer = Some(format!("{}={}", question.name, if is_free { taken.literal() } else { taken.to_string() }));
+            let is_repeated =
+                offered[..*row as usize].iter().any(|other| fold(&other.to_string()) == fold(&taken.to_string()));
+            let written = match is_free {
+                _ if is_repeated => format!("offer({})", row + 1),
+                true => taken.literal(),
+                false => taken.to_string(),
+            };
+            answer = Some(format!("{}={written}", question.name));
             let shown = match &taken {
                 Value::List(items) if items.is_empty() => "none".into(),
                 Value::List(items) => {
                     items.iter().map(|item| spaced(&item.to_string())).collect::<Vec<_>>().join(" and ")
                 }
                 _ if is_free => taken.to_string(),
-                _ => spaced(&taken.to_string()),
+                _ => spaced(&taken.spoken()),
             };
-            let chooser = if question.owner == Some(harm_dsl::Owner::Gm) { "the GM" } else { "the player" };
-            let about = offer_about(speller.program, ask, offer).map_or(String::new(), |about| format!(". {about}"));
+            let owner = question.owner.unwrap_or(Owner::Player);
+            let asked = question.about.as_ref().map_or("the".into(), |about| format!("{} The", sentence(about)));
+            let chooser = if owner == Owner::Gm { "GM" } else { "player" };
+            let about = offer_about(speller.program, ask, offer).map_or(String::new(), |about| format!(" {about}"));
             (
-                Fact::Choice { name: question.name.clone(), offered, taken },
-                format!("{}: {chooser} chooses {shown}{about}", title(&question.name)),
+                Fact::Choice { name: question.name.clone(), owner, offered, taken },
+                format!("{}: {asked} {chooser} chooses {shown}.{about}", title(&question.name)),
             )
         }
     };
@@ -89,11 +98,16 @@ fn rolled(throw: &Throw<'_>, faces: &[i64], total: i64) -> String {
 pub(super) fn time(program: &Program, clock: usize, time: i64, starts: bool) -> (Fact, String) {
     let unit = clock.checked_sub(1).map(|at| program.story_time[at].clone());
     let value = if unit.is_some() { Value::Number(time) } else { Value::Duration(time) };
-    let words =
-        unit.as_ref().map_or(value.to_string(), |unit| format!("{time} {unit}{}", if time == 1 { "" } else { "s" }));
+    let counted = unit.as_ref().map(|unit| format!("{time} {unit}{}", if time == 1 { "" } else { "s" }));
     match starts {
-        true => (Fact::Wait { length: value, unit }, format!("wait {words}")),
-        false => (Fact::Time { elapsed: value, unit }, format!("After {words}:")),
+        true => {
+            let text = format!("wait {}", counted.unwrap_or_else(|| value.to_string()));
+            (Fact::Wait { length: value, unit }, text)
+        }
+        false => {
+            let text = format!("After {}:", spaced(&counted.unwrap_or_else(|| value.spoken())));
+            (Fact::Time { elapsed: value, unit }, text)
+        }
     }
 }
 
@@ -132,27 +146,35 @@ fn describe(point: &Point, numbers: &[i64], speller: Speller<'_>, who: Option<&s
         Point::Let(ref name, ty) => {
             (Fact::Let { name: name.clone(), value: value(ty, 0) }, format!("let {name} = {}", value(ty, 0).literal()))
         }
+        Point::Measured(ref name, ty) => {
+            (Fact::Measure { name: name.clone(), value: value(ty, 0) }, format!("measure {name}: {}", value(ty, 0)))
+        }
         Point::Fired(part) => {
-            (Fact::Rule { name: program.parts[part].name.clone() }, headline(&program.parts[part], None))
+            (Fact::Rule { name: program.parts[part].name.clone() }, headline("Rule", &program.parts[part], None))
         }
         Point::Opened(part, ty) => {
             let (part, of) = (&program.parts[part], ty.map(|ty| value(ty, 0)));
-            (Fact::Window { name: part.name.clone(), of: of.clone() }, headline(part, of))
+            let text = headline("Time is up", part, ty.zip(of.as_ref()).map(|(ty, of)| said(ty, of)));
+            (Fact::Window { name: part.name.clone(), of }, text)
         }
         Point::Armour(part, sign) => {
-            let (name, [before, number, after]) = (program.parts[part].name.clone(), *numbers.first_chunk()?);
-            let text = format!("{}: {before} {sign} {number} leaves {after}", title(&name));
-            (Fact::Armour { name, before, after }, text)
+            let (name, [before, by, after]) = (program.parts[part].name.clone(), *numbers.first_chunk()?);
+            let text = format!(
+                "{}: {before} {sign} {by} {} {after}",
+                title(&name),
+                if after > before { "makes" } else { "leaves" }
+            );
+            (Fact::Armour { name, before, by, after }, text)
         }
         Point::Band(part, ty) => {
-            let (name, total) = (program.parts[part].name.clone(), value(ty, 0));
-            let (own, band) = name.split_once(": ")?;
-            let text = format!(
-                "{} comes to {total}{}",
-                title(own),
-                if band == total.to_string() { String::new() } else { format!(": {band}") }
-            );
-            (Fact::Band { name, total }, text)
+            let ((name, band), total) = (program.parts[part].name.split_once(": ")?, value(ty, 0));
+            let within = if matches!(ty, Type::Option(_)) || band == total.to_string() {
+                String::new()
+            } else {
+                format!(", in the band {}", spaced(band))
+            };
+            let text = format!("{} comes to {}{within}", title(name), said(ty, &total));
+            (Fact::Band { name: name.into(), band: band.into(), total }, text)
         }
         Point::Changed(field) => {
             let field = &program.fields[field];
@@ -160,35 +182,42 @@ fn describe(point: &Point, numbers: &[i64], speller: Speller<'_>, who: Option<&s
                 (program.slot_name(field, numbers[0] as usize), value(field.ty, 1), value(field.ty, 2));
             let called =
                 label(&field.labels, field.min.and_then(|min| program.routines[min].body.constant()), numbers[2]);
-            let text =
-                change(&title(&name), &before, &after) + &called.map_or(String::new(), |label| format!(" ({label})"));
+            let called = called.map_or(String::new(), |label| format!(" ({label})"));
+            let text = match after {
+                Value::Flag(on) => format!("{} {}", title(now(on)), spaced(&name)),
+                _ => format!("{} {}{called}", title(&name), change(field.ty, &before, &after)),
+            };
             (Fact::Change { name, before, after }, text)
         }
         Point::CellChanged(list, field) => {
             let (list, field) = (&program.lists[list], &program.lists[list].fields[field].0);
             let (entry, before, after) = (value(list.fields[0].0.ty, 0), value(field.ty, 1), value(field.ty, 2));
-            let text = change(&format!("{entry}: {}", spaced(&field.name)), &before, &after);
+            let (whose, what) = (said(list.fields[0].0.ty, &entry), spaced(&field.name));
+            let text = match after {
+                Value::Flag(on) => format!("{whose} is {} {what}", now(on)),
+                _ => format!("{whose}: {what} {}", change(field.ty, &before, &after)),
+            };
             (Fact::Change { name: format!("{}[{}].{}", list.name, entry.literal(), field.name), before, after }, text)
         }
         Point::Added(list) => {
             let list = &program.lists[list];
             let (entry, _) = given(&mut list.fields.iter().map(|(field, _)| (field.name.clone(), field.ty)));
-            let text = format!("{} gains {}", title(&list.name), entry.summary());
+            let text = format!("Added to {}: {}", spaced(&list.name), entry.summary());
             (Fact::Added { list: list.name.clone(), entry }, text)
         }
         Point::Removed(list) => {
             let (list, name) = (&program.lists[list], value(program.lists[list].fields[0].0.ty, 0));
-            let text = format!("{} loses {name}", title(&list.name));
+            let text = format!("Removed from {}: {}", spaced(&list.name), said(list.fields[0].0.ty, &name));
             (Fact::Removed { list: list.name.clone(), name }, text)
         }
         Point::Reported(result) => {
             let (name, ty) = &program.results[result];
             (
                 Fact::Result { name: name.clone(), value: value(*ty, 0) },
-                format!("Result: {} = {}", spaced(name), value(*ty, 0)),
+                format!("Result: {} = {}", spaced(name), said(*ty, &value(*ty, 0))),
             )
         }
-        Point::Note(ref template) => (Fact::Note, speller.fill(template, numbers.iter().copied())),
+        Point::Note(ref template) => (Fact::Note, note(template, numbers, speller)),
         Point::Reached(_) => return None,
     })
 }
@@ -198,33 +227,60 @@ impl Named {
     pub fn summary(&self) -> String {
         let detail = |(name, value): (&str, &Value)| match value {
             Value::Flag(on) => on.then(|| spaced(name)),
-            _ => Some(format!("{} {value}", spaced(name))),
+            Value::Text(text) if text.is_empty() => None,
+            _ => Some(format!("{} {}", spaced(name), value.spoken())),
         };
         let details = self.iter().skip(1).filter_map(detail).collect::<Vec<_>>().join(", ");
-        let name = self.iter().next().map_or(String::new(), |(_, name)| name.to_string());
+        let name = match self.iter().next() {
+            Some((_, Value::Text(name))) => name.clone(),
+            first => first.and_then(detail).unwrap_or_default(),
+        };
         if details.is_empty() { name } else { format!("{name} ({details})") }
     }
 }
 
-fn change(name: &str, before: &Value, after: &Value) -> String {
-    match after {
-        Value::Flag(on) => format!("{name}: {}", if *on { "yes" } else { "no longer" }),
-        _ => format!("{name} {before} → {after}"),
-    }
+/// A value as it is said aloud. Free text keeps its own spelling.
+fn said(ty: Type, value: &Value) -> String {
+    if ty == Type::Text { value.to_string() } else { spaced(&value.spoken()) }
 }
 
-fn headline(part: &Part, of: Option<Value>) -> String {
+fn change(ty: Type, before: &Value, after: &Value) -> String {
+    let side = |value| Some(said(ty, value)).filter(|words| !words.is_empty()).unwrap_or("none".into());
+    format!("{} → {}", side(before), side(after))
+}
+
+fn now(on: bool) -> &'static str {
+    if on { "now" } else { "no longer" }
+}
+
+fn note(template: &Template, numbers: &[i64], speller: Speller<'_>) -> String {
+    let mut numbers = numbers.iter();
+    let piece = |piece: &Piece| match piece {
+        Piece::Text(words) => Some(words.clone()),
+        Piece::Value(ty) | Piece::Labelled(_, ty) => numbers.next().map(|raw| said(*ty, &speller.value(*ty, *raw))),
+    };
+    template.0.iter().filter_map(piece).collect()
+}
+
+/// A ruling's own words are about the ruleset and not about this moment, so it is only pointed to.
+fn headline(start: &str, part: &Part, of: Option<String>) -> String {
+    let name = match part.name.split_once(": ") {
+        Some((name, case)) => format!("{}, with {}", spaced(name), spaced(case).replace('.', " ")),
+        None => spaced(&part.name),
+    };
     let of = of.map_or(String::new(), |of| format!(", for {of}"));
-    let name = format!("{} {}{of}", if part.kind == "window" { "Window" } else { "Rule" }, spaced(&part.name));
-    match (&part.about, &part.ruling) {
-        (Some(about), _) => format!("{name}. {about}"),
-        (None, Some(ruling)) => format!("{name}. Ruling: {ruling}"),
-        (None, None) => name,
-    }
+    let ruling = if part.ruling.is_some() { " (a ruling)" } else { "" };
+    let about = part.about.as_ref().map_or(String::new(), |about| format!(". {about}"));
+    format!("{start}: {name}{of}{ruling}{about}")
 }
 
+fn sentence(words: &str) -> String {
+    format!("{words}{}", if words.ends_with(char::is_alphanumeric) { "." } else { "" })
+}
+
+/// `hurt[left_arm]` is said "hurt (left arm)".
 fn spaced(name: &str) -> String {
-    name.replace('_', " ")
+    name.replace('_', " ").replace('[', " (").replace(']', ")")
 }
 
 fn title(name: &str) -> String {

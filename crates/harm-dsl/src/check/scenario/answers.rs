@@ -46,6 +46,21 @@ impl Checker<'_> {
                 let wishes = each(self, wishes)?;
                 Ok(self.first_offered(wishes))
             }
+            // The only way to tell apart two entries of one name.
+            Form::Call(name, places) if name.key == "offer" && is_choice && self.is_built_in(name) => {
+                let [place] = &places[..] else {
+                    let help = "give the option's place among those offered, from 1, as in `offer(2)`";
+                    return self.fail(Draft::new(expr.span, "`offer` takes one number").help(help));
+                };
+                let place = self.expect(place, Type::Number)?;
+                self.once(place, |_, place| {
+                    let is_offered = Node::All(vec![
+                        place.clone().with(BinOp::Ge, 1),
+                        place.clone().with(BinOp::Le, Node::Rows(ListRef::Offers)),
+                    ]);
+                    Ok(Node::branch(vec![(is_offered, place.with(BinOp::Sub, 1))], (-1).into()))
+                })
+            }
             Form::List(faces) if !is_choice => {
                 let push =
                     |face: &Expr| Ok(Node::Push(ListRef::Given, vec![self.expect(face, Type::Number)?], face.span));

@@ -26,6 +26,14 @@ impl Checker<'_> {
                     Some(Addition::Let(name.text.clone(), ty)),
                 ))
             }
+            // A scenario's file keeps these for its end, so this one was typed in play.
+            Flow::Simple(Line::Measure(name, value)) => {
+                let name = name.as_ref().map_or_else(|| self.written(value.span), |name| name.text.clone());
+                let Typed { node, ty } = self.plain_value(value)?;
+                let local = self.temp();
+                let trace = Node::trace(Point::Measured(name, ty), line.span, vec![Node::local(local)]);
+                Ok((on_line(Node::Block(vec![Node::set(local, node), trace]), line.span), None))
+            }
             _ => Ok((self.line(line)?, None)),
         }
     }
@@ -73,7 +81,7 @@ impl Checker<'_> {
                 Draft::new(span, "`use` can only be a scenario's first line").help("one scenario has one ruleset"),
             ),
             Flow::Simple(_) | Flow::For(..) => {
-                let help = "`character`, `measure`, `target` and `snapshot` stand outside every block, and the last three only in a scenario's file";
+                let help = "`character`, `measure`, `target` and `snapshot` stand outside every block, and the last two only in a scenario's file";
                 self.fail(Draft::new(span, "this line cannot stand here").help(help))
             }
         }
@@ -281,7 +289,9 @@ impl Checker<'_> {
         let answers = self.speaking_for(Who::Asked, |this| this.answers(&answers.iter().collect::<Vec<_>>()));
         let (total, left, next, step) = (self.temp(), self.temp(), self.temp(), self.temp());
         let (routines, open) = (self.program.clocks[clock], self.program.open_windows);
-        let count = self.context().scope.characters.len();
+        let context = self.context();
+        context.needs_default |= context.may_add_default && context.scope.characters.is_empty();
+        let count = context.scope.characters.len() + usize::from(context.needs_default);
         let everyone = |routine: usize, arguments: Vec<Node>| {
             (0..count).map(move |who| Node::As(who, Box::new(Node::Call(routine, arguments.clone()))))
         };
