@@ -26,6 +26,11 @@ impl Failure {
     pub const FAILED_CHECK: u8 = 1;
     pub const BAD_INPUT: u8 = 2;
 
+    /// Something that has no place in a file, and what to do about it.
+    pub fn advised(message: String, help: &str) -> Self {
+        Self::Problems(Error::plain(message, Some(help.into())))
+    }
+
     /// Writes it to standard error, and gives its exit status.
     pub fn show(self) -> u8 {
         let plain = |message: &str| _ = writeln!(anstream::stderr(), "  × {}", printable(message));
@@ -66,6 +71,10 @@ impl Failure {
     pub fn of_status(status: u8) -> Result<(), Self> {
         if status == 0 { Ok(()) } else { Err(Self::Shown(status)) }
     }
+}
+
+pub fn warn(message: &str) {
+    _ = writeln!(anstream::stderr(), "  ⚠ {}", printable(message));
 }
 
 pub fn show_problems(problems: &[Problem]) {

@@ -30,14 +30,14 @@ pub struct Settings {
     pub changes: Vec<(String, String)>,
 }
 
-fn setting(text: &str) -> Result<(String, String), String> {
+pub fn setting(text: &str) -> Result<(String, String), String> {
     text.split_once('=')
         .map(|(name, value)| (name.into(), value.into()))
         .ok_or_else(|| "write the setting's name, `=` and its value".into())
 }
 
 impl Rules {
-    fn options(&self) -> Result<LoadOptions<'static>, Failure> {
+    pub fn options(&self) -> Result<LoadOptions<'static>, Failure> {
         let options = self
             .settings
             .changes

@@ -4,13 +4,14 @@ mod balance;
 mod commands;
 mod failure;
 mod files;
+mod origin;
 mod show;
 
 use std::{io::Write, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, diff, doc, list, odds, run, sim, sweep, test};
+use commands::{check, diff, doc, list, new, odds, play, run, sim, sweep, test};
 use failure::Failure;
 
 /// Play, test and balance tabletop harm systems that are written as data.
@@ -24,6 +25,8 @@ struct Cli {
 const EXAMPLES: &str = "\
 Examples:
   harm list                         See the bundled systems
+  harm new mine                     Start a system of your own
+  harm play mine.ron                Play it at the table
   harm run fight.harm --seed 7      Play a scenario, step by step
   harm test .                       Check every scenario in this folder
   harm odds fight.harm              Work out its measures exactly
@@ -33,8 +36,10 @@ Exit status: 0 success; 1 a failed expect, target, refused or snapshot; 2 input 
 #[derive(Subcommand)]
 enum Command {
     List(list::Arguments),
+    New(new::Arguments),
     Check(check::Arguments),
     Run(run::Arguments),
+    Play(play::Arguments),
     Test(test::Arguments),
     Doc(doc::Arguments),
     Odds(odds::Arguments),
@@ -50,6 +55,8 @@ fn main() -> ExitCode {
         Command::List(arguments) => list::run(&arguments, &mut out),
         Command::Check(arguments) => check::run(&arguments, &mut out),
         Command::Run(arguments) => run::run(&arguments, &mut out),
+        Command::New(arguments) => new::run(&arguments, &mut out),
+        Command::Play(arguments) => play::run(&arguments, &mut out),
         Command::Doc(arguments) => doc::run(&arguments, &mut out),
         Command::Test(arguments) => test::run(&arguments, &mut out),
         Command::Odds(arguments) => odds::run(&arguments, &mut out),

@@ -1,0 +1,72 @@
+//! `harm play`
+
+mod complete;
+mod help;
+mod input;
+mod questions;
+mod record;
+mod save;
+mod session;
+mod table;
+
+use std::{
+    io::{IsTerminal, Write},
+    path::PathBuf,
+};
+
+use crate::{failure::Failure, files::Rules};
+use input::{Input, Typed};
+use session::Session;
+
+/// Play at the table, a line at a time
+#[derive(clap::Args)]
+#[command(after_help = "\
+Type any line of a scenario, or `help`. Tab completes names.
+
+Examples:
+  harm play mine.ron
+  harm play mine.ron --own-dice --save tonight.json
+  harm play --save tonight.json         Go on from where you stopped
+  harm play --seed 7 < fight.harm       Read the lines from a file or a pipe
+
+Exit status: 0 at a terminal. With piped lines, 2 if one was wrong or refused, else 1 if a check failed.")]
+pub struct Arguments {
+    /// A file, or a bundled system's name. Without it, a `use` line or the save names one
+    #[arg(conflicts_with = "rules")]
+    ruleset: Option<PathBuf>,
+    /// The seed of the dice. Without it, one is drawn and printed. A save has its own dice
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Go on from this file if it exists, and keep it up to date after every line
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Ask for each of the ruleset's rolls, so that you can type what you really rolled
+    #[arg(long)]
+    own_dice: bool,
+    #[command(flatten)]
+    changes: Rules,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let is_piped = !std::io::stdin().is_terminal();
+    let mut session = Session::start(arguments, is_piped, out)?;
+    let (mut input, mut status) = (Input::new(is_piped)?, 0);
+    while !session.has_ended {
+        out.flush()?;
+        let done = match input.read(session.prompt(), session.game())? {
+            Typed::Line(line) => session.line(&line, out),
+            Typed::Unreadable(why) => Err(session.unreadable(why)),
+            Typed::Interrupt => session.cancel(out),
+            Typed::End => session.end(out),
+        };
+        // So that an error stands after what led to it.
+        out.flush()?;
+        match done {
+            Ok(()) => {}
+            Err(failure @ Failure::Output(_)) => return Err(failure),
+            Err(failure) => status = failure.show().max(status),
+        }
+    }
+    // A person has seen each error, and has had the chance to mend it.
+    Failure::of_status(if is_piped { status } else { 0 })
+}
