@@ -4,10 +4,16 @@
 
 mod as_saved;
 mod cases;
+mod completion;
 mod docs;
 mod examples;
 mod harness;
 mod language;
+mod new;
+mod output;
+mod play;
+mod rulebook;
 mod scenarios;
+mod sittings;
 mod slips;
 mod systems;
