@@ -20,6 +20,8 @@ fn tab_offers_what_fits_at_each_place() {
         ("try ana: te", "try ana: tend "),
         ("harm le", "harm lesser|harm level="),
         ("harm lesser \"A b\" bo", "harm lesser \"A b\" body"),
+        ("end_scene ", "end_scene true|end_scene false|end_scene safe="),
+        ("harm extreme fac", "harm extreme facing_death="),
         ("harm area=m", "harm area=mind"),
         ("harm area=mind a", ""),
         ("harm extreme facing_death=r", "harm extreme facing_death=resist"),

@@ -170,6 +170,15 @@ fn a_save_keeps_the_rules_the_timers_and_a_waiting_question() {
 }
 
 #[test]
+fn undo_puts_the_save_back_too() {
+    let folder = Folder::new();
+    folder.run("play rules.ron --save s.json", "hit 2\nwait 40min\n").ok();
+    let before = folder.get("s.json");
+    folder.run("play --save s.json", "fall\nlet n = 1d6\ncharacter bo\nwait 3h\nundo\nundo\nundo\nundo\n").ok();
+    assert_eq!(folder.get("s.json"), before);
+}
+
+#[test]
 fn a_save_opens_under_changed_rules_and_says_what_is_lost() {
     let folder = Folder::new();
     folder.run("play rules.ron --set heals_in=1h --save s.json", "hit 6\n").ok();

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use harm_engine::Ruleset;
+use harm_engine::{LoadOptions, Ruleset, Source};
 
 use crate::harness::{assert_snapshot_beside, files, harm, root};
 
@@ -26,6 +26,19 @@ fn the_bundled_systems_pages_are_current() {
 fn each_ruleset_reads_as_its_snapshot() {
     for path in files("tests/rulebook", "ron") {
         assert_snapshot_beside(&path, &harm(&["doc", &path]).ok());
+    }
+}
+
+#[test]
+fn every_example_has_each_of_its_events_on_its_page() {
+    for path in files("examples/homebrew", "ron") {
+        let text = fs::read_to_string(root().join(&path)).unwrap();
+        let rules = Ruleset::load(Source::new(&path, text), &LoadOptions::new()).unwrap();
+        let page = rules.rulebook();
+        assert!(
+            rules.outline().events.iter().all(|event| page.contains(&format!("Typed as `{}", event.name))),
+            "{page}"
+        );
     }
 }
 

@@ -3,12 +3,11 @@
 #[path = "../../../harm-engine/tests/random_play/mod.rs"]
 mod random_play;
 
-use std::{fs, path::Path};
+use std::path::Path;
 
-use harm_engine::{Game, Save, Source};
 use proptest::prelude::*;
 
-use crate::harness::harm_in;
+use crate::harness::{harm_in, root};
 use random_play::{Play, Turn, config, play};
 
 /// One thing to undo, whether or not the event is refused. The numbers answer its questions, or
@@ -18,14 +17,14 @@ fn typed(turn: &Turn) -> String {
     format!("{attempt}{}; wait 0s\n{}\n{}\n", turn.action.line(), turn.pick % 4 + 1, turn.pick % 3 + 1)
 }
 
-/// Plays `lines` after the character's own, and gives the save.
-fn sit(folder: &Path, play: &Play, lines: &str) -> String {
+/// Plays `lines` after the character's own, and gives what `closing` then prints.
+fn sit(folder: &Path, play: &Play, lines: &str, closing: &str) -> String {
     let start: String = play.scenario().lines().take(2).flat_map(|line| [line, "\n"]).collect();
     let dice = if play.seed.is_multiple_of(3) { "own" } else { "auto" };
-    let input = format!("{start}dice {dice}\n{lines}wait 0s\nwrite sitting.harm\n");
-    let ran = harm_in(folder, &["play", "--seed", &play.seed.to_string(), "--save", "save.json"], &input);
-    assert!(ran.out.contains("Wrote sitting.harm"), "{input}\n{}", ran.errors);
-    fs::read_to_string(folder.join("save.json")).unwrap()
+    let input = format!("{start}dice {dice}\n{lines}expect true\n{closing}");
+    let ran = harm_in(folder, &["play", "--seed", &play.seed.to_string()], &input);
+    assert!(!ran.errors.contains("can replay"), "{input}\n{}", ran.errors);
+    ran.out.split_once("expect true: holds\n").unwrap().1.into()
 }
 
 proptest! {
@@ -35,22 +34,20 @@ proptest! {
     #[test]
     fn a_sitting_written_out_replays_under_any_seed(play in play(12), seed: u64) {
         let folder = tempfile::tempdir().unwrap();
-        let save = sit(folder.path(), &play, &play.turns.iter().map(typed).collect::<String>());
-        let (game, _) = Game::resume(&play.rules, &Save::read(&Source::new("save", save)).unwrap()).unwrap();
-        let sheets: Vec<_> = game.characters().map(|(who, _)| game.sheet(who).unwrap()).collect();
-        let replayed = harm_in(folder.path(), &["run", "sitting.harm", "--json", "--seed", &seed.to_string()], "").ok();
-        let replayed: serde_json::Value = serde_json::from_str(&replayed).unwrap();
+        let played = sit(folder.path(), &play, &play.turns.iter().map(typed).collect::<String>(), "write sitting\nsheet\n");
+        let replayed = harm_in(folder.path(), &["run", "sitting.harm", "--seed", &seed.to_string()], "").ok();
         // Texts that differ only in their capitals are one text.
-        prop_assert_eq!(replayed["characters"].to_string().to_lowercase(), serde_json::to_string(&sheets).unwrap().to_lowercase());
+        let sheet = |out: &str| out.split_once("── Sheet").unwrap().1.to_lowercase();
+        prop_assert_eq!(sheet(&played), sheet(&replayed));
     }
 
-    /// The saves hold every sheet and timer, the dice and the lines played.
+    /// The sheet shows the timers too, and the next roll shows the state of the dice.
     #[test]
     fn what_is_undone_leaves_no_trace(play in play(8)) {
         let straight: String = play.turns.iter().map(typed).collect();
         let detour = |(turn, other)| format!("{}undo\n{}", typed(other), typed(turn));
         let winding: String = play.turns.iter().zip(play.turns.iter().rev()).map(detour).collect();
-        let [straight, winding] = [straight, winding].map(|lines| sit(tempfile::tempdir().unwrap().path(), &play, &lines));
+        let [straight, winding] = [straight, winding].map(|lines| sit(&root(), &play, &lines, "sheet\nwrite\nmeasure 1d1000000\n"));
         prop_assert_eq!(straight, winding);
     }
 }

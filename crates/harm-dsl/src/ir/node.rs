@@ -233,7 +233,7 @@ pub enum Point {
     Fired(usize),
     /// A window opens. One that opens for a member or an entry has its name, of this type.
     Opened(usize, Option<Type>),
-    /// Before, the armour's own number, and after.
+    /// Before, the armour's own number, and after. A formula has no sign.
     Armour(usize, &'static str),
     /// The total, of this type.
     Band(usize, Type),

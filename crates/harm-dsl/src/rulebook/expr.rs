@@ -145,6 +145,12 @@ impl Book<'_> {
         }
     }
 
+    pub(super) fn is_flag(&self, track: &Expr) -> bool {
+        let whole = if let Form::Index(family, _) = &track.form { family } else { track };
+        let meaning = whole.name().and_then(|name| self.meaning(name));
+        matches!(meaning, Some(Name::Field(at) | Name::Member(at, _)) if self.program.fields[at].ty == Type::Flag)
+    }
+
     /// The two halves of `wound.treated`, if all that has such a name is a flag.
     pub(super) fn flag_of(&self, expr: &Expr) -> Option<(String, String)> {
         let Form::Member(owner, member) = &expr.form else { return None };

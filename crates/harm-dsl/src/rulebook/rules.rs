@@ -94,9 +94,11 @@ impl Book<'_> {
             vec![term(armour.name()), protects, sentences([does, least.unwrap_or_default(), then]), when, about(item)]
         };
         let rows: Vec<_> = self.section("armour").iter().map(row).collect();
-        if rows.len() > 1 {
-            page.paragraph("Each acts in turn, from the top, on what the last one left. Nothing goes below 0.");
-        }
+        let order = (rows.len() > 1).then_some("Each acts in turn, from the top, on what the last one left.");
+        let named = |name| rows.iter().flatten().any(|cell: &String| cell.contains(&term(name)));
+        let incoming = named("incoming").then_some("The harm that reaches a piece is *incoming*.");
+        let stopped = named("stopped").then_some("What a piece keeps out is *stopped*.");
+        page.paragraph(&sentences([order, incoming, stopped].map(|words| words.unwrap_or_default().into())));
         page.table(&["Armour", "Protects", "Does", "Applies", "Notes"], &rows);
     }
 
@@ -108,10 +110,10 @@ impl Book<'_> {
             let (head, steps) =
                 if is_window { self.window(item) } else { (self.trigger(item), self.steps_in(item, "then")) };
             page.paragraph(&each.map(|each| format!("This applies separately to {each}.")).unwrap_or_default());
+            let start = page.0.len();
             page.bullets(&[Bullet::leading(head, steps)]);
-            if is_window {
-                page.paragraph(&self.restarts(item));
-            }
+            let after = if is_window { self.restarts(item) } else { glossary(item, &page.0[start..]) };
+            page.paragraph(&after);
         }
     }
 
@@ -227,4 +229,17 @@ impl Book<'_> {
         let happens = if steps.is_empty() { "Nothing more.".into() } else { Bullet::inline(&steps) };
         vec![name, self.field(item, "if", Reach::Clause).unwrap_or_default(), happens, about(item)]
     }
+}
+
+/// The names that a rule's trigger gives it, where its `words` use them.
+fn glossary(rule: &Item, words: &str) -> String {
+    let has = |trigger: &str| rule.field(trigger).is_some();
+    let names = [
+        ("amount", "what was marked, after armour", has("on_marking")),
+        ("excess", "what did not fit", has("on_marking")),
+        ("before", "the earlier value", ["on_marking", "on_change", "on_rising", "on_falling"].into_iter().any(has)),
+    ];
+    let used = names.into_iter().filter(|(name, _, is_given)| *is_given && words.contains(&term(name)));
+    let used: Vec<String> = used.map(|(name, meaning, _)| format!("{} is {meaning}", term(name))).collect();
+    if used.is_empty() { String::new() } else { format!("Here {}.", used.join("; ")) }
 }

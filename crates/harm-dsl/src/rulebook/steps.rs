@@ -103,6 +103,9 @@ impl Book<'_> {
                 match (op, &value.form) {
                     (None, Form::Flag(true)) => format!("Tick {place}."),
                     (None, Form::Flag(false)) => format!("Untick {place}."),
+                    (None, Form::Compare(..) | Form::In(..) | Form::Not(_) | Form::And(_) | Form::Or(_)) => {
+                        format!("Tick {place} if {}, and otherwise untick it.", self.expr(value))
+                    }
                     (None, _) => format!("Set {place} to {}.", self.expr(value)),
                     (Some(BinOp::Add), _) if holds_several => format!("Add {} to {place}.", self.expr(value)),
                     (Some(_), _) if holds_several => format!("Take {} out of {place}.", self.expr(value)),
@@ -110,6 +113,7 @@ impl Book<'_> {
                     (Some(_), _) => format!("Lower {place} by {}.", self.expr(value)),
                 }
             }
+            Step::Mark(track, None) if self.is_flag(track) => format!("Tick {}.", self.expr(track)),
             Step::Mark(track, by) => format!("Mark {} on {}.", amount(by), self.expr(track)),
             Step::Inflict(track, by) => format!("Mark {} on {}, after armour.", amount(by), self.expr(track)),
             Step::Clear(track, None) => format!("Clear {}.", self.expr(track)),

@@ -159,11 +159,11 @@ fn describe(point: &Point, numbers: &[i64], speller: Speller<'_>, who: Option<&s
         }
         Point::Armour(part, sign) => {
             let (name, [before, by, after]) = (program.parts[part].name.clone(), *numbers.first_chunk()?);
-            let text = format!(
-                "{}: {before} {sign} {by} {} {after}",
-                title(&name),
-                if after > before { "makes" } else { "leaves" }
-            );
+            let does = match sign {
+                "" => "becomes".into(),
+                _ => format!("{sign} {by} {}", if after > before { "makes" } else { "leaves" }),
+            };
+            let text = format!("{}: {before} {does} {after}", title(&name));
             (Fact::Armour { name, before, by, after }, text)
         }
         Point::Band(part, ty) => {

@@ -44,7 +44,7 @@ impl Words {
             None => {
                 let (before, start) = words(typed);
                 let named = typed[..start].strip_suffix('=').filter(|head| !head.ends_with(['=', '<', '>', '!', ' ']));
-                (start, self.after(&before, named.is_some()))
+                (start, self.after(&before, named.is_some(), start < typed.len()))
             }
         };
         let begun = fold(typed[start..].trim_start_matches('"'));
@@ -54,7 +54,7 @@ impl Words {
     }
 
     /// `is_value` if the last of `before` is a name with its `=`.
-    fn after(&self, before: &[&str], is_value: bool) -> Vec<String> {
+    fn after(&self, before: &[&str], is_value: bool, is_begun: bool) -> Vec<String> {
         let starts = |word: &&str| word.ends_with(':') || ["try", "refused", "else"].contains(&fold(word).as_str());
         let line = &before[before.iter().take_while(|word| starts(word)).count()..];
         let spaced = |word: &str| format!("{word} ");
@@ -102,6 +102,8 @@ impl Words {
             let asked = questions.clone().find(|question| question.owner.is_some() && fold(&question.name) == name);
             return own.or_else(|| Some([&asked?.options[..], &self.entries].concat())).unwrap_or_default();
         }
+        // Any event may answer any question, so listed in full they would crowd out its own names.
+        let questions = questions.filter(|_| is_begun || event.is_none());
         let bare = given.iter().take_while(|word| !word.ends_with('=')).count();
         let (takes_bare, filled) = (event.is_some() && bare == given.len(), if event.is_some() { bare } else { 0 });
         let next = takes.get(bare).filter(|_| takes_bare).map(|(_, kind)| self.values(kind)).unwrap_or_default();

@@ -161,9 +161,10 @@ impl Table {
                         Failure::Traced(self.placed(error), self.latest.clone())
                     }
                     Err(error) => self.placed(error).into(),
-                    Ok(Turn::Refused(reason)) => {
-                        Failure::Plain(format!("{INPUT}:{}:1: the rules refuse this: {reason}", self.line.after + 1))
-                    }
+                    Ok(Turn::Refused(reason)) => Failure::advised(
+                        format!("{INPUT}:{}:1: the rules refuse this: {reason}", self.line.after + 1),
+                        "nothing has changed. Start a line with `try` to pass over a refusal",
+                    ),
                     Ok(_) => return Ok(()),
                 });
             }

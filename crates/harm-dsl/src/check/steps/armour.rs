@@ -111,7 +111,9 @@ impl<'a> Checker<'a> {
             Node::trace(Point::Armour(armour.part, sign), armour.name.span, values)
         };
         let mut told = trace(sign, Node::local(number));
-        if op == BinOp::Sub {
+        if item.is("Formula") {
+            told = trace("", Node::local(number));
+        } else if op == BinOp::Sub {
             let added = Node::local(left).with(BinOp::Sub, Node::local(before));
             told = Node::local(number).with(BinOp::Lt, 0).either(trace("+", added), told);
         }
