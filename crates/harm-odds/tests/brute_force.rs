@@ -29,18 +29,29 @@ fn case() -> impl Strategy<Value = Case> {
     (play(4), 1..3_usize, any::<[bool; 4]>(), any::<[Index; 3]>()).prop_map(|(play, rounds, is_random, picks)| {
         let outline = play.rules.outline();
         let lines = play.turns.iter().zip(is_random).map(|(turn, is_random)| {
-            let Action::Event(name, arguments) = &turn.action else { return (turn.action.line(), vec![turn.action.clone()]) };
+            let Action::Event(name, arguments) = &turn.action else {
+                return (turn.action.line(), vec![turn.action.clone()]);
+            };
             let first = outline.events.iter().find(|event| event.name == *name).unwrap().parameters.first();
             match first.filter(|_| is_random).map(|first| (&first.name, &first.kind)) {
                 Some((first, Kind::OneOf { options, .. })) => {
                     let others: Vec<_> = arguments.iter().filter(|(own, _)| own != first).cloned().collect();
-                    let with = |option: &String| Action::Event(name.clone(), [&others[..], &[(first.clone(), option.as_str().into())]].concat());
-                    (format!("try {} {first}=random", Action::Event(name.clone(), others.clone()).line()), options.iter().map(with).collect())
+                    let with = |option: &String| {
+                        Action::Event(name.clone(), [&others[..], &[(first.clone(), option.as_str().into())]].concat())
+                    };
+                    (
+                        format!("try {} {first}=random", Action::Event(name.clone(), others.clone()).line()),
+                        options.iter().map(with).collect(),
+                    )
                 }
                 _ => (format!("try {}", turn.action.line()), vec![turn.action.clone()]),
             }
         });
-        let tracks: Vec<_> = outline.fields.iter().filter(|field| !field.is_stat && matches!(field.kind, Kind::Number { .. } | Kind::Flag)).collect();
+        let tracks: Vec<_> = outline
+            .fields
+            .iter()
+            .filter(|field| !field.is_stat && matches!(field.kind, Kind::Number { .. } | Kind::Flag))
+            .collect();
         let measures = picks.iter().map(|pick| pick.get(&tracks).name.clone()).collect();
         Case { lines: lines.collect(), play, rounds, measures }
     })
@@ -49,7 +60,9 @@ fn case() -> impl Strategy<Value = Case> {
 type Endings = BTreeMap<Vec<Value>, f64>;
 
 fn mean(endings: &Endings) -> f64 {
-    let number = |value: &Value| if let Value::Number(number) = value { *number as f64 } else { f64::from(*value == Value::Flag(true)) };
+    let number = |value: &Value| {
+        if let Value::Number(number) = value { *number as f64 } else { f64::from(*value == Value::Flag(true)) }
+    };
     endings.iter().map(|(values, chance)| number(&values[0]) * chance).sum()
 }
 
@@ -63,7 +76,8 @@ fn average(ways: Vec<Endings>) -> Endings {
 fn throws(dice: &str) -> Option<Vec<Value>> {
     let (count, sides) = dice.split_once('d')?;
     let (count, sides): (u32, i64) = (count.parse().ok()?, sides.parse().ok()?);
-    let faces = |throw: i64| Value::List((0..count).map(|die| Value::Number(throw / sides.pow(die) % sides + 1)).collect());
+    let faces =
+        |throw: i64| Value::List((0..count).map(|die| Value::Number(throw / sides.pow(die) % sides + 1)).collect());
     Some((0..sides.checked_pow(count).filter(|all| *all <= MOST_ANSWERS as i64)?).map(faces).collect())
 }
 
@@ -101,7 +115,13 @@ impl Counter<'_> {
         }
     }
 
-    fn each<T>(&mut self, game: &Game, line: usize, ways: &[T], take: impl Fn(&mut Game, &T) -> Option<Ended>) -> Option<Vec<Endings>> {
+    fn each<T>(
+        &mut self,
+        game: &Game,
+        line: usize,
+        ways: &[T],
+        take: impl Fn(&mut Game, &T) -> Option<Ended>,
+    ) -> Option<Vec<Endings>> {
         self.answers = self.answers.checked_sub(ways.len())?;
         let follow = |way| {
             let mut game = game.clone();
@@ -126,7 +146,8 @@ impl Case {
     fn scenario(&self) -> Scenario {
         let start = Play { turns: vec![], ..self.play.clone() }.scenario();
         let lines: String = self.lines.iter().map(|(line, _)| format!("{line}\n")).collect();
-        let measures: String = self.measures.iter().enumerate().map(|(at, name)| format!("measure m{at} = {name}\n")).collect();
+        let measures: String =
+            self.measures.iter().enumerate().map(|(at, name)| format!("measure m{at} = {name}\n")).collect();
         let text = format!("{start}repeat {} {{\n{lines}}}\n{measures}", self.rounds);
         Scenario::load(Source::new("random.harm", text), &LoadOptions::new()).unwrap()
     }

@@ -92,6 +92,12 @@ pub enum Op {
         table: u32,
         index: Reg,
     },
+    Grid {
+        to: Reg,
+        grid: u16,
+        a: Reg,
+        b: Reg,
+    },
     Position {
         to: Reg,
         table: u32,
@@ -196,6 +202,22 @@ pub enum Op {
     Halt,
 }
 
+/// A table with a row for each value of one register, and a column for each value of another.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub low: [i64; 2],
+    pub width: usize,
+    pub cells: Vec<i64>,
+}
+
+impl Grid {
+    #[inline]
+    pub fn get(&self, a: i64, b: i64) -> i64 {
+        let (row, column) = (a.wrapping_sub(self.low[0]) as usize, b.wrapping_sub(self.low[1]) as usize);
+        self.cells.get(row.wrapping_mul(self.width).wrapping_add(column)).copied().unwrap_or(0)
+    }
+}
+
 /// Where an op came from.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Site {
@@ -255,6 +277,7 @@ pub struct Code {
     /// The cells in a row of each list.
     pub widths: Vec<usize>,
     pub tables: Vec<Arc<[i64]>>,
+    pub grids: Vec<Grid>,
     pub positions: Vec<Arc<[(i64, i64)]>>,
     pub rolls: Vec<RollAt>,
     pub asks: Vec<Arc<Ask>>,
@@ -291,6 +314,7 @@ impl Op {
             | Math { to, .. } => Some(to),
             Load { to, .. }
             | Lookup { to, .. }
+            | Grid { to, .. }
             | Position { to, .. }
             | Scan { to, .. }
             | Rows { to, .. }
@@ -298,6 +322,24 @@ impl Op {
             | Find { to, .. } => Some(to),
             Roll { to, .. } | Die { to, .. } | Uniform { to, .. } | Given { to, .. } | Ask { to, .. } => Some(to),
             _ => None,
+        }
+    }
+
+    /// The single registers that it names and reads.
+    pub fn operands(&mut self) -> [Option<&mut Reg>; 2] {
+        use Op::*;
+        match self {
+            Add { a, b, .. } | Sub { a, b, .. } | Min { a, b, .. } | Max { a, b, .. } | Math { a, b, .. } => {
+                [Some(a), Some(b)]
+            }
+            JumpEq { a, b, .. } | JumpNe { a, b, .. } | JumpLt { a, b, .. } | JumpLe { a, b, .. } => [Some(a), Some(b)],
+            Grid { a, b, .. } | Store { index: a, from: b, .. } | Put { row: a, from: b, .. } => [Some(a), Some(b)],
+            Move { from: a, .. } | Shift { a, .. } | Lookup { index: a, .. } | Position { key: a, .. } => {
+                [Some(a), None]
+            }
+            Load { index: a, .. } | Get { row: a, .. } | Find { key: a, .. } | Push { from: a, .. } => [Some(a), None],
+            Uniform { count: a, .. } | Offered { row: a, .. } => [Some(a), None],
+            _ => [None, None],
         }
     }
 
@@ -327,25 +369,12 @@ impl Op {
 
 impl Code {
     /// Calls `read` on each register that `op` may read.
-    pub fn reads(&self, op: Op, mut read: impl FnMut(Reg)) {
+    pub fn reads(&self, mut op: Op, mut read: impl FnMut(Reg)) {
         use Op::*;
+        op.operands().into_iter().flatten().for_each(|reg| read(*reg));
         let mut each = |regs: &[Reg]| regs.iter().for_each(|reg| read(*reg));
         match op {
-            Add { a, b, .. } | Sub { a, b, .. } | Min { a, b, .. } | Max { a, b, .. } | Math { a, b, .. } => {
-                each(&[a, b])
-            }
-            JumpEq { a, b, .. } | JumpNe { a, b, .. } | JumpLt { a, b, .. } | JumpLe { a, b, .. } => each(&[a, b]),
-            Store { index: a, from: b, .. } | Put { row: a, from: b, .. } => each(&[a, b]),
-            Move { from: a, .. }
-            | Shift { a, .. }
-            | Lookup { index: a, .. }
-            | Position { key: a, .. }
-            | Get { row: a, .. } => each(&[a]),
-            Find { key: a, .. } | Push { from: a, .. } | Uniform { count: a, .. } | Offered { row: a, .. } => {
-                each(&[a])
-            }
-            Load { first, len, index, .. } => (first..first + Reg::from(len)).chain([index]).for_each(read),
-            Scan { first, len, .. } => (first..first + Reg::from(len)).for_each(read),
+            Load { first, len, .. } | Scan { first, len, .. } => (first..first + Reg::from(len)).for_each(read),
             CheckDice { roll } | Roll { roll, .. } => each(&self.rolls[roll as usize].numbers),
             Given { roll, total, .. } => self.rolls[roll as usize].numbers.into_iter().chain([total]).for_each(read),
             Stop { stop } => each(&self.stops[stop as usize].1),

@@ -8,9 +8,10 @@ mod compile;
 mod dice;
 mod fault;
 mod live;
+mod optimise;
 mod run;
 
-pub use code::{Code, LastLoop, ListId, Op, Reg, Says, SheetAt, Site};
+pub use code::{Code, Grid, LastLoop, ListId, Op, Reg, Says, SheetAt, Site};
 pub use compile::{Purpose, compile_node, compile_scenario};
 pub use dice::{Dice, Throw};
 pub use fault::{Fault, Speller};

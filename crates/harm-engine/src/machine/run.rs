@@ -169,6 +169,7 @@ impl Machine {
                 Op::Lookup { to, table, index } => {
                     reg!(to) = code.tables[table as usize].get(reg!(index) as usize).copied().unwrap_or(0)
                 }
+                Op::Grid { to, grid, a, b } => reg!(to) = code.grids[usize::from(grid)].get(reg!(a), reg!(b)),
                 Op::Scan { scan: kind, to, first, len } => match scan(kind, &m[first as usize..][..len as usize]) {
                     Some(value) => reg!(to) = value,
                     None => break Err(Fault::Overflow),

@@ -88,14 +88,15 @@ fn situation(
     let value = |to: &u32| f64::from(best.sides[node as usize]) * best.values[*to as usize];
     let (to, labels) =
         (graph.edges(node).0, model.spelling(|speller| speller.offers(own, &machine.lists[offers as usize])));
-    let taken = value(&to[best.policy[node as usize] as usize]);
+    let taken = &to[best.policy[node as usize] as usize];
+    let is_best = |to: &u32| to == taken || !beats(value(taken), value(to)) && !best.idle[*to as usize];
     Some(Situation {
         visits,
         facts: features
             .into_iter()
             .map(|feature| (feature.name, (feature.ty, machine.memory[feature.reg as usize])))
             .collect(),
-        options: labels.into_iter().zip(to).map(|(label, to)| (label, !beats(taken, value(to)))).collect(),
+        options: labels.into_iter().zip(to).map(|(label, to)| (label, is_best(to))).collect(),
     })
 }
 

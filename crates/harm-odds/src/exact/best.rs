@@ -29,6 +29,8 @@ pub(super) struct Best {
     pub values: Vec<f64>,
     /// For each node: 1 if the player's side chooses there, -1 if the other side does, and else 0.
     pub sides: Vec<i8>,
+    /// Nodes among which options that each look as good as any could keep play for ever, at a loss.
+    pub idle: Vec<bool>,
 }
 
 struct Solver<'a> {
@@ -56,8 +58,12 @@ pub(super) fn best_play(
         Kind::Choice if goal.gm == Gm::Harsh && model.chooser(graph.place(*node).at) == Some(Owner::Gm) => -1,
         kind => i8::from(kind == Kind::Choice),
     };
-    let best =
-        Best { policy: vec![0; nodes.len()], values: vec![0.0; nodes.len()], sides: nodes.iter().map(side).collect() };
+    let best = Best {
+        policy: vec![0; nodes.len()],
+        values: vec![0.0; nodes.len()],
+        sides: nodes.iter().map(side).collect(),
+        idle: vec![false; nodes.len()],
+    };
     let mut solver =
         Solver { graph, goal, best, search: Search::new(nodes.len()), places: vec![0; nodes.len()], budget };
     for component in solver.search.components(&nodes, |node| graph.edges(node).0).iter().rev() {
@@ -71,6 +77,7 @@ pub(super) fn best_play(
                 if solver.stall(component)? {
                     solver.iterate(component)?;
                 }
+                solver.find_idle(component)?;
             }
         }
     }
@@ -98,7 +105,7 @@ impl Solver<'_> {
     /// Changes one side's choices wherever another option is strictly better. Among equals the old
     /// one stays, which is what keeps play out of cycles that only look as good.
     fn improve(&mut self, nodes: &[u32], side: i8) -> bool {
-        let (Best { policy, values, sides }, mut changed) = (&mut self.best, false);
+        let (Best { policy, values, sides, .. }, mut changed) = (&mut self.best, false);
         for &node in nodes.iter().filter(|node| side != 0 && sides[**node as usize] == side) {
             let (to, taken) = (self.graph.edges(node).0, &mut policy[node as usize]);
             let value = |option: u32| f64::from(side) * values[to[option as usize] as usize];
@@ -143,24 +150,41 @@ impl Solver<'_> {
     /// Staying in a cycle for ever is never a strict gain in any one step, so improving would not
     /// find it. This takes it wherever the player's side can force it and would rather.
     fn stall(&mut self, nodes: &[u32]) -> Result<bool, Spent> {
-        let Best { policy, values, sides } = &mut self.best;
-        let mut staying: Vec<u32> =
-            nodes.iter().copied().filter(|node| beats(self.goal.endless, values[*node as usize])).collect();
-        loop {
-            self.budget.spend(200 * staying.len() as u64)?;
-            let stays = |node: &u32| {
-                let mut inside = self.graph.edges(*node).0.iter().map(|to| staying.binary_search(to).is_ok());
-                if sides[*node as usize] == 1 { inside.any(|inside| inside) } else { inside.all(|inside| inside) }
-            };
-            let still: Vec<u32> = staying.iter().copied().filter(stays).collect();
-            if still.len() == std::mem::replace(&mut staying, still.clone()).len() {
-                break;
-            }
-        }
-        for &node in staying.iter().filter(|node| sides[**node as usize] == 1) {
-            policy[node as usize] =
+        let wanted = nodes.iter().copied().filter(|node| beats(self.goal.endless, self.best.values[*node as usize]));
+        let staying = self.closed(wanted.collect(), |_, _| true)?;
+        for &node in staying.iter().filter(|node| self.best.sides[**node as usize] == 1) {
+            self.best.policy[node as usize] =
                 self.graph.edges(node).0.iter().position(|to| staying.binary_search(to).is_ok()).unwrap_or(0) as u32;
         }
         Ok(!staying.is_empty())
+    }
+
+    fn find_idle(&mut self, nodes: &[u32]) -> Result<(), Spent> {
+        let losing = nodes.iter().copied().filter(|node| beats(self.best.values[*node as usize], self.goal.endless));
+        let idle = self.closed(losing.collect(), |own, next| !beats(own, next))?;
+        idle.iter().for_each(|node| self.best.idle[*node as usize] = true);
+        Ok(())
+    }
+
+    /// Those of `nodes` among which the player's side can keep play, by options that `allows` takes
+    /// for their values.
+    fn closed(&mut self, mut nodes: Vec<u32>, allows: impl Fn(f64, f64) -> bool) -> Result<Vec<u32>, Spent> {
+        let Best { values, sides, .. } = &self.best;
+        loop {
+            self.budget.spend(200 * nodes.len() as u64)?;
+            let stays = |node: &u32| {
+                let (mut next, is_inside) =
+                    (self.graph.edges(*node).0.iter(), |to: &u32| nodes.binary_search(to).is_ok());
+                match sides[*node as usize] {
+                    1 => next.any(|to| is_inside(to) && allows(values[*node as usize], values[*to as usize])),
+                    _ => next.all(is_inside),
+                }
+            };
+            let still: Vec<u32> = nodes.iter().copied().filter(stays).collect();
+            if still.len() == nodes.len() {
+                return Ok(still);
+            }
+            nodes = still;
+        }
     }
 }

@@ -4,6 +4,8 @@ mod advice;
 mod best;
 mod components;
 mod flow;
+#[cfg(feature = "fractions")]
+mod fractions;
 mod linear;
 mod too_large;
 
@@ -71,7 +73,7 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
             let report = solved.report(&model, &graph, cut, options);
             #[cfg(feature = "fractions")]
             if options.fractions {
-                return with_fractions(report, &model, solved.best.as_ref(), most_laps, options);
+                return fractions::add(report, model, solved.best.as_ref(), most_laps, options);
             }
             return Ok(report);
         }
@@ -181,42 +183,4 @@ impl Solved {
         report.best_play = self.best.as_ref().map(|best| advice::advice(model, graph, best, &flow.visits));
         report
     }
-}
-
-/// Solves it again in fractions. The nodes come out numbered as before, so best play carries over.
-#[cfg(feature = "fractions")]
-fn with_fractions(
-    mut report: Report,
-    model: &Model<'_>,
-    best: Option<&Best>,
-    most_laps: u32,
-    options: &Solving,
-) -> Result<Report, Unsolved> {
-    use dashu_ratio::RBig;
-    let (mut graph, mut budget) = (Graph::<RBig>::new(&model.code), Budget::of(options.megabytes));
-    let flow = graph.explore(model, most_laps, &mut budget).map_err(|_| Spent).and_then(|()| {
-        flow::flow(
-            &Chain { graph: &graph, policy: best.map_or(&[], |best| &best.policy) },
-            last_round(model),
-            0,
-            &mut budget,
-        )
-    });
-    let flow = flow.map_err(|Spent| too_large(model, &graph, options))?;
-    let mut means = vec![RBig::ZERO; report.measures.len()];
-    each_ending(model, &graph, &flow.visits, |_, outputs, chance| {
-        means
-            .iter_mut()
-            .zip(outputs)
-            .filter(|(_, value)| **value != ABSENT)
-            .for_each(|(mean, value)| mean.add(&chance.times(&RBig::whole(*value))));
-    });
-    // With a counter cut off, any fraction would be that of the part that was explored.
-    let is_whole = !graph.kinds.iter().zip(&flow.visits).any(|(kind, chance)| *kind == Kind::Cut && !chance.is_zero());
-    for ((measure, own), mut mean) in report.measures.iter_mut().zip(&model.script.measures).zip(means) {
-        flow.rounds.iter().filter(|_| own.value.is_rounds()).for_each(|rounds| mean.add(&rounds.mean));
-        measure.fraction =
-            measure.mean.filter(|_| is_whole).map(|_| format!("{}/{}", mean.numerator(), mean.denominator()));
-    }
-    Ok(report)
 }

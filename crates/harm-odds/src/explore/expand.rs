@@ -217,20 +217,19 @@ impl<'a, W: Weight> Expander<'a, W> {
         if self.ways.is_some() {
             self.draws.push(Draw { at, result: result.into() });
         }
-        match &self.model.shape(at).stretch {
-            Some((end, sets)) if is_stretch => {
-                sets.iter().zip(result).for_each(|(reg, value)| self.machine.memory[*reg as usize] = *value);
-                self.machine.at = *end;
-                Ok(())
-            }
-            _ => land(&self.model.code, &mut self.machine, at, result),
+        if !is_stretch {
+            return land(&self.model.code, &mut self.machine, at, result);
         }
+        let (exit, sets) = &self.model.shape(at).stretch[result[0] as usize];
+        sets.iter().zip(&result[1..]).for_each(|(reg, value)| self.machine.memory[*reg as usize] = *value);
+        self.machine.at = *exit;
+        Ok(())
     }
 
     /// The results of the stretch that starts here, if there is one, and else of the roll alone.
     fn outcomes(&mut self) -> Result<(Arc<Outcomes<W>>, bool), Spent> {
         let at = self.machine.at;
-        if self.model.shape(at).stretch.is_some() {
+        if !self.model.shape(at).stretch.is_empty() {
             if !self.stretches.contains_key(&at) {
                 let outcomes = self.stretch(at)?;
                 self.stretches.insert(at, outcomes.map(Arc::new));
@@ -259,7 +258,9 @@ impl<'a, W: Weight> Expander<'a, W> {
             return Ok(known.clone());
         }
         let outcomes = match (code.ops[machine.at], first) {
-            (Op::Roll { roll, .. }, _) => outcomes::of_throw(&machine.throw(code, roll), &mut self.budget)?,
+            (Op::Roll { roll, .. }, _) => {
+                outcomes::of_throw(&machine.throw(code, roll), self.model.negligible, &mut self.budget)?
+            }
             (_, first) => {
                 self.budget.holds(key.1[0] as usize * 100)?;
                 Outcomes {
@@ -273,21 +274,25 @@ impl<'a, W: Weight> Expander<'a, W> {
         Ok(self.rolls.entry(key).or_insert(Arc::new(outcomes)).clone())
     }
 
-    /// `None` if the stretch has too many ways through it, or one that meets a fault.
+    /// Each result is a way out, and then what is set for it. `None` if the stretch has too many ways through it, or one that meets a fault.
     fn stretch(&mut self, at: usize) -> Result<Option<Outcomes<W>>, Spent> {
-        let Some((end, sets)) = &self.model.shape(at).stretch else { return Ok(None) };
+        let exits = &self.model.shape(at).stretch;
         let mut code = self.patched.take().unwrap_or_else(|| self.model.code.clone());
-        let own = std::mem::replace(&mut code.ops[*end], Op::Halt);
+        exits.iter().for_each(|(exit, _)| code.ops[*exit] = Op::Halt);
         let (mut results, mut remainder, mut ways) = (BTreeMap::new(), 0.0, 0);
         let mut waiting = vec![(self.machine.clone(), W::whole(1))];
         let is_whole = loop {
             let Some((mut machine, chance)) = waiting.pop() else { break true };
             self.budget.spend(200 + machine.memory.len() as u64)?;
             match machine.run(&code, None) {
-                Pause::Halt => results
-                    .entry(sets.iter().map(|reg| machine.memory[*reg as usize]).collect())
-                    .or_insert_with(W::zero)
-                    .add(&chance),
+                Pause::Halt => {
+                    let exit = exits.partition_point(|(exit, _)| *exit < machine.at);
+                    let values = exits[exit].1.iter().map(|reg| machine.memory[*reg as usize]);
+                    results
+                        .entry([exit as i64].into_iter().chain(values).collect())
+                        .or_insert_with(W::zero)
+                        .add(&chance);
+                }
                 Pause::Fault(_) => break false,
                 Pause::Driver(_) => {
                     let outcomes = self.roll(&machine)?;
@@ -306,7 +311,7 @@ impl<'a, W: Weight> Expander<'a, W> {
                 }
             }
         };
-        code.ops[*end] = own;
+        exits.iter().for_each(|(exit, _)| code.ops[*exit] = self.model.code.ops[*exit]);
         self.patched = Some(code);
         Ok(is_whole.then(|| Outcomes { each: results.into_iter().collect(), remainder }))
     }

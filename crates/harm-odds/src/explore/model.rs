@@ -17,8 +17,8 @@ pub(crate) struct Shape {
     pub alike: Vec<std::ops::Range<usize>>,
     /// Places in `live.regs` where every value from this one up behaves the same.
     pub caps: Vec<(usize, i64)>,
-    /// If a roll here starts a stretch of code that reads no state: where that ends, and what it sets.
-    pub stretch: Option<(usize, Vec<Reg>)>,
+    /// If a roll here starts a stretch of code that reads no state: each way out of that, and what it sets for there.
+    pub stretch: Vec<(usize, Vec<Reg>)>,
 }
 
 /// Whether states that behave alike are merged. They then no longer match one way of playing.
@@ -34,6 +34,8 @@ pub(crate) struct Model<'a> {
     pub code: Code,
     /// Whose choices branch. The others take their first option.
     pub choosers: Vec<Owner>,
+    /// Where exploding dice are cut off.
+    pub negligible: f64,
     shape_at: Vec<u32>,
     shapes: Vec<Shape>,
 }
@@ -52,7 +54,15 @@ pub(super) fn is_chance(op: Op) -> bool {
 impl<'a> Model<'a> {
     pub fn new(scenario: &'a Scenario, code: Code, choosers: Vec<Owner>, shortcuts: Shortcuts) -> Self {
         let (program, script) = (scenario.ruleset().program(), scenario.script());
-        let mut model = Self { program, script, code, choosers, shape_at: vec![], shapes: vec![] };
+        let mut model = Self {
+            program,
+            script,
+            code,
+            choosers,
+            negligible: super::outcomes::NEGLIGIBLE,
+            shape_at: vec![],
+            shapes: vec![],
+        };
         let (ops, mut holds_states) = (&model.code.ops, vec![false; model.code.ops.len()]);
         holds_states[0] = true;
         for (at, &op) in ops.iter().enumerate() {
@@ -72,29 +82,30 @@ impl<'a> Model<'a> {
             FxHashMap::default()
         };
         let cap = rounds_cap(&model.code);
-        let mut stretches: FxHashMap<usize, usize> = FxHashMap::default();
+        let mut stretches: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
         for at in (0..ops.len()).filter(|at| shortcuts == Shortcuts::Taken && is_chance(ops[*at])) {
-            stretches.extend(stretch(&model.code, at, &live[&at]).map(|end| (at, end)));
+            stretches.insert(at, stretch(&model.code, at, &live[&at]));
         }
-        let ends: rustc_hash::FxHashSet<usize> = stretches.values().copied().collect();
+        let ends: rustc_hash::FxHashSet<usize> = stretches.values().flatten().copied().collect();
         let after = liveness(&model.code, |at| ends.contains(&at));
         let (mut shape_at, mut shapes) = (vec![0; ops.len()], vec![]);
         for at in (0..ops.len()).filter(|at| holds_states[*at]) {
             let live = live.remove(&at).unwrap_or_default();
             let place = |reg: Reg| live.regs.binary_search(&reg).ok();
-            let sets = |end: usize| {
-                after[&end]
+            let exits = stretches.get(&at).map_or(&[][..], Vec::as_slice);
+            let sets = |exit: usize| {
+                after[&exit]
                     .regs
                     .iter()
                     .copied()
-                    .filter(|reg| ops[at..end].iter().any(|op| op.sets() == Some(*reg)))
+                    .filter(|reg| ops[at..exits[0]].iter().any(|op| op.sets() == Some(*reg)))
                     .collect()
             };
             shape_at[at] = shapes.len() as u32;
             shapes.push(Shape {
                 alike: alike.remove(&at).unwrap_or_default(),
                 caps: cap.iter().filter_map(|(reg, cap)| Some((place(*reg)?, *cap))).collect(),
-                stretch: stretches.get(&at).map(|end| (*end, sets(*end))),
+                stretch: exits.iter().map(|exit| (*exit, sets(*exit))).collect(),
                 live,
             });
         }
@@ -177,23 +188,20 @@ fn rounds_cap(code: &Code) -> Option<(Reg, i64)> {
     Some((reg, cap))
 }
 
-/// The end of the longest run of ops from the roll at `start` that touches nothing in `live`. Its
-/// outcomes are the same in every state, so they are worked out once.
-fn stretch(code: &Code, start: usize, live: &Live) -> Option<usize> {
+/// The ways out, in order, of the longest run of ops from the roll at `start` that touches nothing in
+/// `live`. Its outcomes are the same in every state, so they are worked out once.
+fn stretch(code: &Code, start: usize, live: &Live) -> Vec<usize> {
     const LONGEST: usize = 200;
-    let (mut end, mut reach) = (None, 0);
-    for (at, &op) in code.ops.iter().enumerate().skip(start).take(LONGEST) {
+    let is_free = |op: &&Op| {
         let mut touches = op.sets().is_some_and(|reg| live.regs.contains(&reg));
-        code.reads(op, |reg| touches |= live.regs.contains(&reg));
+        code.reads(**op, |reg| touches |= live.regs.contains(&reg));
         let is_plain = op.sets().is_some() && !matches!(op, Op::Ask { .. } | Op::Given { .. })
             || op.jumps_to().is_some() && !matches!(op, Op::Again { .. } | Op::Round { .. });
-        if touches || !is_plain || !code.lists_read(&op).is_empty() || code.list_written(op).is_some() {
-            break;
-        }
-        reach = op.jumps_to().unwrap_or(0).max(reach);
-        if reach <= at + 1 && at > start {
-            end = Some(at + 1);
-        }
-    }
-    end
+        is_plain && !touches && code.lists_read(op).is_empty() && code.list_written(**op).is_none()
+    };
+    let end = start + code.ops[start..].iter().take(LONGEST).take_while(is_free).count();
+    let targets = code.ops[start..end].iter().filter_map(|op| op.jumps_to());
+    let exits: std::collections::BTreeSet<usize> =
+        targets.chain([end]).filter(|exit| *exit >= end && end > start + 1).collect();
+    exits.into_iter().collect()
 }

@@ -16,16 +16,20 @@ pub(super) struct Outcomes<W> {
 
 /// An exploding die stops once going on is less likely than this. Its last top face then stands as
 /// it is, so that no chance is lost and the odds of reaching any smaller total are exact.
-const NEGLIGIBLE: f64 = 1e-18;
+pub(crate) const NEGLIGIBLE: f64 = 1e-18;
 
 /// About what one result takes in memory, besides its numbers.
 const RESULT_BYTES: usize = 120;
 
 /// Each result is a pool's faces, or else only the total.
-pub(super) fn of_throw<W: Weight>(throw: &Throw<'_>, budget: &mut Budget) -> Result<Outcomes<W>, Spent> {
+pub(super) fn of_throw<W: Weight>(
+    throw: &Throw<'_>,
+    negligible: f64,
+    budget: &mut Budget,
+) -> Result<Outcomes<W>, Spent> {
     let keeps_faces = matches!(throw.reading, Reading::Faces(_));
     budget.holds((throw.sides as usize).saturating_mul(RESULT_BYTES * 4))?;
-    let (die, remainder) = one_die::<W>(throw, keeps_faces);
+    let (die, remainder) = one_die::<W>(throw, keeps_faces, negligible);
     let mut so_far = BTreeMap::from([(if keeps_faces { vec![] } else { vec![0] }, W::whole(1))]);
     for _ in 0..throw.count {
         let mut next: BTreeMap<Vec<i64>, W> = BTreeMap::new();
@@ -44,10 +48,10 @@ pub(super) fn of_throw<W: Weight>(throw: &Throw<'_>, budget: &mut Budget) -> Res
     Ok(Outcomes { each: so_far.into_iter().collect(), remainder: remainder * throw.count as f64 })
 }
 
-fn one_die<W: Weight>(throw: &Throw<'_>, keeps_faces: bool) -> (BTreeMap<Vec<i64>, W>, f64) {
+fn one_die<W: Weight>(throw: &Throw<'_>, keeps_faces: bool, negligible: f64) -> (BTreeMap<Vec<i64>, W>, f64) {
     let (mut results, mut tops, mut chance) = (BTreeMap::new(), vec![], W::one_in(throw.sides));
     loop {
-        let goes_on = throw.explodes && chance.float() >= NEGLIGIBLE;
+        let goes_on = throw.explodes && chance.float() >= negligible;
         for side in 0..throw.sides - i64::from(goes_on) {
             let faces = [&tops[..], &[throw.face(side as u64)]].concat();
             let result = if keeps_faces { faces } else { vec![throw.read(&faces).unwrap_or(i64::MAX)] };

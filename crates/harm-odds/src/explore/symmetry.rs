@@ -178,6 +178,23 @@ impl Webs {
                     };
                     (1..len).for_each(|member| breaks[member] |= seen(table[member - 1]) != seen(table[member]));
                 }
+                Op::Grid { grid, a, b, .. } => {
+                    let (grid, is_row) = (&code.grids[usize::from(grid)], a == reg);
+                    let other = if is_row { b } else { a };
+                    let (rows, columns) = (grid.cells.len() / grid.width, grid.width);
+                    let is_index = |(own, reg, web): &(usize, Reg, usize)| {
+                        (*own, *reg) == (at, other) && indexes.contains(&self.root(*web))
+                    };
+                    if (grid.low[usize::from(!is_row)], if is_row { rows } else { columns }) != (0, len)
+                        || reads().any(is_index)
+                    {
+                        return None;
+                    }
+                    let (own_step, other_step, others) =
+                        if is_row { (columns, 1, columns) } else { (1, columns, rows) };
+                    let line = |member: usize| grid.cells[member * own_step..].iter().step_by(other_step).take(others);
+                    (1..len).for_each(|member| breaks[member] |= line(member - 1).ne(line(member)));
+                }
                 Op::Stop { .. } => {}
                 op if indexes_it(op, reg) => {}
                 _ => return None,

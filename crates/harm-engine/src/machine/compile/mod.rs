@@ -12,7 +12,7 @@ use harm_dsl::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Code, ListId, Op, Reg, Site, live};
+use super::{Code, ListId, Op, Reg, Site, optimise::optimise};
 use emit::Label;
 use facts::{Facts, Operand};
 
@@ -72,7 +72,7 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
     }
     code.kept.0.extend(code.globals.iter().map(|(_, reg)| *reg));
     if purpose == Purpose::Often {
-        live::prune(&mut code, true);
+        optimise(&mut code, true);
     }
     code
 }
@@ -119,7 +119,7 @@ pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) ->
     }
     compiler.code.outputs.push(stopped_at);
     let mut code = compiler.finish();
-    live::prune(&mut code, false);
+    optimise(&mut code, false);
     Ok(code)
 }
 

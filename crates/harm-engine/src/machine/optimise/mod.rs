@@ -1,0 +1,47 @@
+//! Makes code that will run many times shorter. No pass changes a result or the dice drawn.
+
+mod ranges;
+mod tabulate;
+
+use super::{Code, Op, Reg, live::prune};
+
+/// Past this many registers for each op in all, only dead code is removed.
+const LARGEST: usize = 3_000_000;
+
+/// With `faithful`, every roll, choice and fault stays, even if nothing reads its result.
+pub(super) fn optimise(code: &mut Code, faithful: bool) {
+    prune(code, faithful);
+    for pass in [ranges::narrow, tabulate::tabulate, ranges::narrow] {
+        if code.ops.len() * code.image.len() <= LARGEST {
+            pass(code);
+            prune(code, faithful);
+        }
+    }
+    // An event whose loops have all gone has no steps to count.
+    let mut has_loop = false;
+    for at in (0..code.ops.len()).rev() {
+        match code.ops[at] {
+            Op::Again { in_event: true, .. } => has_loop = true,
+            Op::Refuel if !std::mem::take(&mut has_loop) => code.ops[at] = nothing(at),
+            _ => {}
+        }
+    }
+    prune(code, faithful);
+}
+
+impl Code {
+    fn constant(&mut self, value: i64) -> Reg {
+        let known =
+            self.image.iter().zip(&self.is_constant).position(|(own, is_constant)| *is_constant && *own == value);
+        known.unwrap_or_else(|| {
+            self.image.push(value);
+            self.is_constant.push(true);
+            self.image.len() - 1
+        }) as Reg
+    }
+}
+
+/// An op for this place that does nothing, and that pruning removes.
+fn nothing(at: usize) -> Op {
+    Op::Jump { target: at as u32 + 1 }
+}
