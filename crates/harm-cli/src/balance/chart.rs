@@ -215,7 +215,7 @@ impl Panel {
             if self.is_line && count <= 30 {
                 chart.draw_series(points().map(|point| Circle::new(point, 3, colour.filled())))?;
             }
-            if count * self.series.len() <= MOST_FIGURES {
+            if count * self.series.len() <= MOST_FIGURES && (self.series.len() == 1 || !self.is_line) {
                 let above = text(14).pos(Pos::new(HPos::Center, VPos::Bottom));
                 let figure = |point: (i64, f64)| {
                     EmptyElement::at(point) + Text::new(self.figure(point.1, 2), (0, -6), above.clone())

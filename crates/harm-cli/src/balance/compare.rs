@@ -86,9 +86,7 @@ impl<'a> Comparison<'a> {
         let size = |figure: &Figure| figure.change().unwrap_or(0.0).abs();
         let mut details: Vec<&Figure> = self.0.iter().filter(is_detail).collect();
         details.sort_by(|a, b| size(b).total_cmp(&size(a)));
-        let left_out = details.len().saturating_sub(MOST_DETAILS);
-        details.truncate(if left_out > 0 { MOST_DETAILS / 2 } else { MOST_DETAILS });
-        let left_out = if left_out > 0 { left_out + MOST_DETAILS / 2 } else { 0 };
+        let left_out = details.split_off(details.len().min(MOST_DETAILS)).len();
         let is_shown =
             |figure: &&Figure| figure.is_headline() || details.iter().any(|detail| detail.what == figure.what);
         let heading = ["", headings[0], headings[1], "change"].map(String::from).into();

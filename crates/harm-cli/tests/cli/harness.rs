@@ -78,3 +78,10 @@ pub fn assert_errors_as_headed(folder: &str) {
         assert_snapshot_beside(&path, &test.errors);
     }
 }
+
+/// Runs `harm` with the words of `line`, in a new folder that holds these files.
+pub fn harm_on(files: &[(&str, &str)], line: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    harm_in(folder.path(), &line.split(' ').collect::<Vec<_>>(), "")
+}

@@ -1,0 +1,160 @@
+//! `harm odds` and `harm sim`. Each expected figure is worked out in its scenario's first line.
+
+use serde_json::{Value, json};
+
+use crate::harness::{assert_snapshot_beside, files, harm, harm_on};
+
+fn report(line: &str) -> Value {
+    serde_json::from_str(&harm(&line.split(' ').chain(["--json"]).collect::<Vec<_>>()).ok()).unwrap()
+}
+
+#[track_caller]
+fn assert_near(figure: &Value, expected: f64) {
+    assert!(
+        (figure.as_f64().unwrap() - expected).abs() <= 1e-12 * expected.abs().max(1.0),
+        "{figure} is not {expected}"
+    );
+}
+
+#[test]
+fn targets_worked_out_on_paper_are_met() {
+    let scenarios = files("tests/odds", "harm");
+    let paths = scenarios.iter().map(String::as_str).filter(|path| !path.contains("/errors/"));
+    harm(&["test"].into_iter().chain(paths).collect::<Vec<_>>()).ok();
+}
+
+#[test]
+fn fractions_are_those_of_other_solvers() {
+    for (scenario, measure, fraction) in [
+        ("tests/cases/odds/ambush.harm", "answer", "41/162"),
+        ("tests/cases/odds/ambush.harm --minimize answer", "answer", "35/486"),
+        ("tests/cases/odds/clock-five-rounds.harm", "answer", "125693315/161243136"),
+        ("tests/cases/odds/clock-until-dead.harm", "answer", "148554/34375"),
+        ("tests/cases/odds/duel.harm", "answer", "13/16"),
+        ("tests/cases/odds/miracle.harm", "survives", "1/12"),
+        ("tests/cases/odds/published-death-saves.harm", "survives", "4761/8000"),
+        ("examples/homebrew/brink-odds.harm", "one.dead", "1586/5143"),
+        ("examples/homebrew/brink-odds.harm", "three.dead", "4234/5143"),
+        ("examples/homebrew/gunsmoke-odds.harm", "ten_or_more", "7/64"),
+    ] {
+        assert_eq!(
+            report(&format!("odds {scenario} --fractions"))["measures"][measure]["fraction"],
+            fraction,
+            "{scenario}"
+        );
+    }
+}
+
+#[test]
+fn a_mean_that_was_cut_off_has_a_remainder_and_no_fraction() {
+    let exploding = report("odds tests/odds/exploding.harm --fractions");
+    assert_eq!(exploding["measures"]["huge"]["fraction"], "1/36");
+    for (report, measure) in
+        [(exploding, "count"), (report("odds tests/odds/unbounded-counter.harm --fractions"), "scars")]
+    {
+        assert_eq!(report["measures"][measure].get("fraction"), None);
+        assert!((f64::MIN_POSITIVE..1e-15).contains(&report["remainder"].as_f64().unwrap()));
+    }
+}
+
+#[test]
+fn larger_tracks_give_storms_figures() {
+    for (most, within_100, mean) in
+        [(4, 0.700_917_415_404_3, 82.773_042_789_3), (5, 0.330_289_815_686_7, 145.130_398_980)]
+    {
+        let report = report(&format!("odds tests/cases/odds/attrition-until-dying.harm --set track_max={most}"));
+        assert_near(&report["measures"]["rounds"]["beyond"], 1.0 - within_100);
+        assert!((report["measures"]["rounds"]["mean"].as_f64().unwrap() - mean).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn merging_members_that_are_alike_changes_no_figure() {
+    let fight = "use kodranni track_max=2\ncharacter armour=heavy shock=1\nrepeat 6 until dying {\n\
+        opposed track=random margin=1d6-1d6 reputation=1\nif not dying and 1d2 == 1 { short_rest track=worst }\n}\nmeasure dying\n";
+    // Measuring every other track tells each from its neighbours.
+    let apart = format!("{fight}measure bleeding + fog + shock + exposed");
+    let [merged, apart] = [fight, &apart].map(|text| {
+        serde_json::from_str::<Value>(&harm_on(&[("fight.harm", text)], "odds fight.harm --json").ok()).unwrap()["measures"]["dying"]["mean"].clone()
+    });
+    assert_near(&merged, apart.as_f64().unwrap());
+}
+
+#[test]
+fn best_play_sees_earlier_dice_and_no_later_ones() {
+    for (line, measure, mean, advice) in [
+        ("guess.harm --maximize won", "won", 2.0 / 3.0, json!(["call: take high"])),
+        (
+            "gamble.harm --maximize count",
+            "count",
+            4.25,
+            json!(["again: take reroll when `first` is at most 3", "again: otherwise take keep"]),
+        ),
+        ("judge.harm --maximize won", "won", 0.5, json!([])),
+        ("judge.harm --maximize won --gm kind", "won", 0.75, json!(["odds: the GM takes soft"])),
+        ("judge.harm --maximize won --gm harsh", "won", 0.25, json!(["odds: the GM takes mean"])),
+        ("ledge.harm --maximize won", "won", 1.0 / 3.0, json!(["move: take leap"])),
+        ("ledge.harm --minimize rounds", "rounds", 1.0, json!(["move: take leap"])),
+    ] {
+        let report = report(&format!("odds tests/odds/{line}"));
+        assert_near(&report["measures"][measure]["mean"], mean);
+        assert_eq!(report["best_play"], advice, "{line}");
+    }
+    assert_eq!(harm(&["odds", "tests/odds/judge.harm", "--gm", "kind"]).status, 2);
+}
+
+#[test]
+fn a_loop_that_may_never_end_says_so() {
+    let exact = report("odds tests/odds/never-ends.harm --horizon 2");
+    assert_near(&exact["never_ends"], 1.0 / 3.0);
+    assert_eq!(exact["measures"]["rounds"]["mean"], Value::Null);
+    assert_near(&exact["measures"]["rounds"]["beyond"], 1.0 / 3.0 + 2.0 / 3.0 / 4.0);
+    let sampled = report("sim tests/odds/never-ends.harm --trials 2000 --seed 1");
+    assert!((sampled["never_ends"].as_f64().unwrap() - 1.0 / 3.0).abs() < 0.04);
+}
+
+#[test]
+fn what_can_go_wrong_comes_with_its_chance_and_a_way_there() {
+    for (name, status, chance) in
+        [("expect-can-fail", 1, "2.78%"), ("can-be-refused", 2, "25.00%"), ("can-divide-by-zero", 2, "16.67%")]
+    {
+        let path = format!("tests/odds/errors/{name}.harm");
+        let (exact, sampled) = (harm(&["odds", &path]), harm(&["sim", &path, "--trials", "1000", "--seed", "1"]));
+        assert_eq!(
+            (exact.status, sampled.status, exact.out, sampled.out),
+            (status, status, String::new(), String::new())
+        );
+        assert!(exact.errors.contains(chance) && sampled.errors.contains("one way there"), "{}", exact.errors);
+        assert_snapshot_beside(&path, &exact.errors);
+    }
+}
+
+#[test]
+fn a_problem_past_the_memory_limit_names_its_cause() {
+    let text =
+        "use kodranni track_max=9\nrepeat until dying { worsen random }\nmeasure bleeding + fog + shock + exposed";
+    let ran = harm_on(&[("big.harm", text)], "odds big.harm --memory 2");
+    assert_eq!(ran.status, 2);
+    assert!(
+        ["2 MB", "values)", "harm sim", "--memory", "big.harm:2:1"].iter().all(|words| ran.errors.contains(words)),
+        "{}",
+        ran.errors
+    );
+}
+
+#[test]
+fn a_seed_gives_one_sample_on_any_number_of_threads() {
+    let sampled = |flags: &str| report(&format!("sim tests/cases/odds/duel.harm --trials 5000 {flags}"));
+    assert_eq!(sampled("--seed 3 --threads 1"), sampled("--seed 3 --threads 3"));
+    assert_ne!(sampled("--seed 3")["measures"], sampled("--seed 4")["measures"]);
+}
+
+#[test]
+fn names_stay_text_in_tables_and_charts() {
+    let text = "use fortuna\nlet odd = pick(\"=1+1\", \"<b>&\", \"\\u{1b}[31m\")\nmeasure odd\nmeasure -clock - 1";
+    let printed = |flag: &str| harm_on(&[("odd.harm", text)], format!("odds odd.harm {flag}").trim()).ok();
+    let (csv, svg) = (printed("--csv"), printed("--svg"));
+    assert!(csv.contains("odd,chance,'=1+1,0.333") && csv.contains("'-clock - 1,chance,-1,1\n"), "{csv}");
+    assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<b>"), "{svg}");
+    assert!([csv, svg, printed(""), printed("--json")].iter().all(|text| !text.contains('\u{1b}')));
+}
