@@ -113,5 +113,5 @@ fn sweep_crosses_a_setting_with_a_stat() {
 fn coverage_names_what_was_not_reached() {
     let listed = |text: &str| harm_on(&[("a.harm", text)], "test a.harm --coverage").ok();
     assert!(listed("use fortuna\nharm 1").contains("not reached: rule `midnight`"));
-    assert!(!listed("use fortuna\nharm 6").contains("not reached: rule `midnight`"));
+    assert!(!listed("use fortuna\ncharacter clock=5\nharm 1").contains("not reached: rule `midnight`"));
 }

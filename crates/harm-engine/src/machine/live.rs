@@ -118,6 +118,7 @@ impl<'a> Analysis<'a> {
             | Op::Sub { .. }
             | Op::Push { .. }
             | Op::Roll { .. }
+            | Op::Die { .. }
             | Op::Uniform { .. }
             | Op::Ask { .. } => feeds || self.faithful,
             Op::Given { .. } => true,

@@ -37,6 +37,9 @@ pub(crate) struct Draw {
     pub result: Vec<i64>,
 }
 
+/// The draws that lead to a state and, if it is a fault, the machine there.
+type Way = (Vec<Draw>, Option<(Fault, Machine)>);
+
 pub(crate) struct Expander<'a, W> {
     model: &'a Model<'a>,
     pub machine: Machine,
@@ -45,8 +48,8 @@ pub(crate) struct Expander<'a, W> {
     pub found: States,
     pub next: Vec<(u32, W)>,
     pub remainder: f64,
-    /// If set, it is given the first way to each found state, and the machine at each fault.
-    pub ways: Option<Vec<(Vec<Draw>, Option<(Fault, Machine)>)>>,
+    /// If set, it is given the first way to each found state.
+    pub ways: Option<Vec<Way>>,
     draws: Vec<Draw>,
     rolls: FxHashMap<(usize, [i64; 3]), Arc<Outcomes<W>>>,
     stretches: FxHashMap<usize, Option<Arc<Outcomes<W>>>>,

@@ -119,7 +119,8 @@ pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) ->
     }
     compiler.code.outputs.push(stopped_at);
     let mut code = compiler.finish();
-    optimise(&mut code, false);
+    // A trial draws every die that play would, so that no gain in pruning can change what a seed gives.
+    optimise(&mut code, purpose == Purpose::Sample);
     Ok(code)
 }
 
