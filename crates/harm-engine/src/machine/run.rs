@@ -91,7 +91,7 @@ impl Machine {
     pub fn run(&mut self, code: &Code, mut dice: Option<&mut Dice>) -> Pause {
         loop {
             let op = match self.run_plain(code, dice.as_deref_mut()) {
-                Ok(op) => op,
+                Ok(()) => code.ops[self.at],
                 Err(fault) => return Pause::Fault(fault),
             };
             let done = match (op, &mut dice) {
@@ -115,9 +115,10 @@ impl Machine {
         }
     }
 
-    /// Runs the ops that most of play is made of, and gives the first that is not one of them.
-    #[inline]
-    fn run_plain(&mut self, code: &Code, mut dice: Option<&mut Dice>) -> Result<Op, Fault> {
+    /// Runs the ops that most of play is made of, and stops at the first that is not one of them.
+    /// If it gave that op back, every op's fields would be read before its kind was looked at.
+    #[inline(never)]
+    fn run_plain(&mut self, code: &Code, mut dice: Option<&mut Dice>) -> Result<(), Fault> {
         let (ops, m, mut at) = (&code.ops[..], &mut self.memory[..], self.at);
         macro_rules! reg {
             ($reg:expr) => {
@@ -186,7 +187,22 @@ impl Machine {
                 Op::Uniform { to, count } if let Some(dice) = &mut dice => {
                     reg!(to) = dice.below(reg!(count) as u64) as i64
                 }
-                op => break Ok(op),
+                Op::Put { list, row, column, from } => {
+                    let cell =
+                        (reg!(row) as usize).wrapping_mul(code.widths[list as usize]).wrapping_add(column as usize);
+                    self.lists[list as usize].get_mut(cell).into_iter().for_each(|cell| *cell = reg!(from));
+                }
+                // A list has no more rows than cells, and one with room needs no allocator.
+                Op::Push { list, from }
+                    if let list = &mut self.lists[list as usize]
+                        && list.len() < list.capacity()
+                        && list.len() < code.most_rows =>
+                {
+                    list.push(reg!(from))
+                }
+                Op::Empty { list } => self.lists[list as usize].clear(),
+                Op::Tidy { list } if self.lists[list as usize].is_empty() => {}
+                _ => break Ok(()),
             }
             at += 1;
         };
@@ -203,10 +219,6 @@ impl Machine {
                     table.iter().find(|(known, _)| *known == m[key as usize]).map_or(-1, |(_, value)| *value);
                 self.spend(table.len());
             }
-            Op::Put { list, row, column, from } => {
-                let cell = (m[row as usize] as usize).wrapping_mul(width(list)).wrapping_add(column as usize);
-                self.lists[list as usize].get_mut(cell).into_iter().for_each(|cell| *cell = m[from as usize]);
-            }
             Op::Find { to, list, key } => {
                 let mut rows = self.lists[list as usize].chunks_exact(width(list));
                 let count = rows.len();
@@ -218,11 +230,12 @@ impl Machine {
                 return Err(Fault::ListLength);
             }
             Op::Push { list, from } => self.lists[list as usize].push(m[from as usize]),
-            Op::Empty { list } => self.lists[list as usize].clear(),
             Op::Tidy { list } => {
                 let (cells, width, mut kept) = (&mut self.lists[list as usize], width(list), 0);
                 for row in (0..cells.len()).step_by(width) {
-                    cells.copy_within(row..row + width, kept);
+                    if kept < row {
+                        cells.copy_within(row..row + width, kept);
+                    }
                     kept += if cells[kept + PRESENT] != 0 { width } else { 0 };
                 }
                 cells.truncate(kept);
