@@ -2,7 +2,14 @@
 
 use std::fs;
 
-use crate::harness::{files, harm, root};
+use crate::harness::{assert_snapshot_beside, files, harm, root};
+
+#[test]
+fn each_plays_as_its_snapshot_says() {
+    for path in files("tests/play", "harm") {
+        assert_snapshot_beside(&path, &harm(&["run", &path, "--seed", "1"]).ok());
+    }
+}
 
 #[test]
 fn between_them_they_reach_every_part_of_every_bundled_ruleset() {
