@@ -18,7 +18,8 @@ const CALLS: &[(&str, Call)] = &[
     ("version", version),
     ("bundled", bundled),
     ("check", check),
-    ("outline", outline),
+    ("outline", |request| reply(&Loading::finish(request)?.ruleset()?.outline())),
+    ("rulebook", |request| reply(&Loading::finish(request)?.ruleset()?.rulebook())),
     ("run", run),
     ("odds", odds),
     ("sim", sim),
@@ -51,10 +52,6 @@ fn check(request: Request) -> Result<String, Failure> {
     let checked = loading.checked();
     let problems = loading.files.located(checked.as_ref().map_or_else(Error::problems, Ruleset::warnings));
     reply(&json!({ "ok": checked.is_ok(), "problems": problems, "missing_files": loading.files.missing() }))
-}
-
-fn outline(request: Request) -> Result<String, Failure> {
-    reply(&Loading::finish(request)?.ruleset()?.outline())
 }
 
 fn run(mut request: Request) -> Result<String, Failure> {
