@@ -7,6 +7,7 @@ mod check;
 mod error;
 mod limits;
 mod load;
+mod normal;
 mod outline;
 mod ron;
 mod rulebook;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
+use crate::normal::{composed, decomposed};
 
 /// What comes along, unseen, with text copied from a web page.
 const UNSEEN: [char; 3] = ['\u{ad}', '\u{200b}', '\u{feff}'];
@@ -22,12 +22,13 @@ pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let plain = text.nfd().filter(|c| !UNSEEN.contains(c)).map(|c| match c {
+    let apart = decomposed(text);
+    let plain = apart.chars().filter(|c| !UNSEEN.contains(c)).map(|c| match c {
         c if c.is_whitespace() && !c.is_ascii() => ' ',
         '\u{2019}' => '\'',
         c => c,
     });
-    caseless::Caseless::default_case_fold(plain).nfc().collect()
+    composed(&caseless::Caseless::default_case_fold(plain).collect::<String>())
 }
 
 /// The number that stands for a text in a sheet: FNV-1a of its folded form.

@@ -1,9 +1,10 @@
 //! The calls that keep nothing between one and the next.
 
-use harm_dsl::{Error, Ruleset, Scenario};
+use harm_dsl::{Error, Ruleset};
 use harm_engine::Playthrough;
 use harm_odds::{Gm, Report, Sampling, Solving, Unsolved};
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value as Json, json};
 
 use crate::{
     Failure,
@@ -83,15 +84,16 @@ fn odds(mut request: Request) -> Result<String, Failure> {
         Unsolved::TooLarge(error) => loading.failure(&error).too_large(),
         other => loading.failure(&other.into()),
     })?;
-    with_targets(&report, &scenario, &loading)
+    let missed = report.check_targets(&scenario).err();
+    reply(&Solved { report, missed_targets: missed.map(|missed| loading.files.located(missed.problems())) })
 }
 
-fn with_targets(report: &Report, scenario: &Scenario, loading: &Loading) -> Result<String, Failure> {
-    let mut json = json!(report);
-    if let Err(missed) = report.check_targets(scenario) {
-        json["missed_targets"] = loading.files.located(missed.problems()).into();
-    }
-    reply(&json)
+#[derive(Serialize)]
+struct Solved {
+    #[serde(flatten)]
+    report: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    missed_targets: Option<Vec<Json>>,
 }
 
 fn sim(mut request: Request) -> Result<String, Failure> {

@@ -1,13 +1,14 @@
 //! The texts that came with a request, which stand in for a file system.
 
-use std::{collections::BTreeMap, sync::Mutex};
+use std::sync::Mutex;
 
 use harm_dsl::{Loader, Problem, Ruleset, Source};
+use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 #[derive(Debug, Default)]
 pub(crate) struct Files {
-    texts: BTreeMap<String, String>,
+    texts: FxHashMap<String, String>,
     /// Paths that were asked for in vain. A host with a disk reads them and calls again.
     missing: Mutex<Vec<String>>,
 }

@@ -1,14 +1,12 @@
 //! The fields that say which ruleset and scenario a call is about.
 
-use std::collections::BTreeMap;
-
 use harm_dsl::{Error, Limits, LoadOptions, Ruleset, Scenario, Source, Value};
 use serde::Deserialize;
 
 use crate::{
     Failure,
     files::Files,
-    request::{Request, missing},
+    request::{Request, missing, wrong},
 };
 
 #[derive(Deserialize)]
@@ -32,7 +30,8 @@ impl Loading {
     /// Takes the last of a request's fields, and makes sure that it names a ruleset or a scenario.
     pub fn finish(mut request: Request) -> Result<Self, Failure> {
         let mut files = Files::default();
-        for (path, text) in request.optional::<BTreeMap<String, String>>("files")?.unwrap_or_default() {
+        for (path, text) in request.named("files")? {
+            let Value::Text(text) = text else { return Err(wrong(&format!("files.{path}"), &"expected a string")) };
             files.add(&path, text);
         }
         let (ruleset, scenario) = (request.optional("ruleset")?, request.optional("scenario")?);

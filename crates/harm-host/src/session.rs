@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
-use harm_engine::{Call, CharacterId, Error, Game, Outcome, Problem, Save, Source, Value, transcript};
-use serde_json::{Value as Json, json};
+use harm_engine::{
+    Call, CharacterId, Error, Game, Named, Outcome, Problem, Question, Save, Source, Step, Value, transcript,
+};
+use serde::Serialize;
 
 use crate::{
     Failure,
@@ -43,6 +45,14 @@ impl Options {
     }
 }
 
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+enum Ended<'a> {
+    Done { results: Named, trace: &'a [Step], lines: Vec<String> },
+    Refused { reason: String },
+    Asked { question: Box<Question> },
+}
+
 type Method = fn(&mut Session, Request) -> Result<String, Failure>;
 
 const METHODS: &[(&str, Method)] = &[
@@ -56,13 +66,15 @@ const METHODS: &[(&str, Method)] = &[
     ("cancel", Session::cancel),
     ("undo", Session::undo),
     ("set_options", Session::set_options),
-    ("question", |session, request| session.read(request, |game| Ok(json!(game.question())))),
-    ("characters", |session, request| session.read(request, |game| Ok(game.characters().map(|(_, n)| n).collect()))),
-    ("outline", |session, request| session.read(request, |game| Ok(json!(game.ruleset().outline())))),
-    ("sheet", |session, request| session.read_of(request, |game, who| Ok(json!(game.sheet(who)?)))),
-    ("legal_events", |session, request| session.read_of(request, |game, who| Ok(json!(game.legal_events(who)?)))),
-    ("save", |session, request| session.read(request, |game| Ok(game.save().to_string().into()))),
-    ("misfits", |session, request| session.read(request, |_| Ok(session.files.located(&session.misfits).into()))),
+    ("question", |session, request| session.read(request, |game| Ok(game.question()))),
+    ("characters", |session, request| {
+        session.read(request, |game| Ok(Vec::from_iter(game.characters().map(|(_, name)| name))))
+    }),
+    ("outline", |session, request| session.read(request, |game| Ok(game.ruleset().outline()))),
+    ("sheet", |session, request| session.read_of(request, Game::sheet)),
+    ("legal_events", |session, request| session.read_of(request, Game::legal_events)),
+    ("save", |session, request| session.read(request, |game| Ok(game.save().to_string()))),
+    ("misfits", |session, request| session.read(request, |_| Ok(session.files.located(&session.misfits)))),
     ("refusal", Session::refusal),
     ("value", Session::value),
 ];
@@ -176,13 +188,13 @@ impl Session {
 
     fn refusal(&mut self, mut request: Request) -> Result<String, Failure> {
         let call = self.event(&mut request)?;
-        self.read_of(request, |game, who| Ok(json!(game.refusal(who, &call)?)))
+        self.read_of(request, |game, who| game.refusal(who, &call))
     }
 
     fn value(&mut self, mut request: Request) -> Result<String, Failure> {
         let expression: String = request.required("expression")?;
         self.files.add("expression", expression.clone());
-        self.read_of(request, |game, who| Ok(json!(game.value(who, &expression)?)))
+        self.read_of(request, |game, who| game.value(who, &expression))
     }
 
     fn act(
@@ -192,28 +204,31 @@ impl Session {
     ) -> Result<String, Failure> {
         request.finish()?;
         let before = self.before();
-        let json = match action(&mut self.game).map_err(|error| Failure::of(&error, &self.files))? {
+        match action(&mut self.game).map_err(|error| Failure::of(&error, &self.files))? {
             Outcome::Done(report) => {
-                let (results, trace) = (report.results(), report.trace());
-                let json = json!({ "status": "done", "results": results, "trace": trace, "lines": transcript(trace) });
+                let trace = report.trace();
+                let done = reply(&Ended::Done { results: report.results(), trace, lines: transcript(trace) });
                 self.remember(before);
-                json
+                done
             }
-            Outcome::Refused(reason) => json!({ "status": "refused", "reason": reason }),
-            Outcome::Asked(question) => json!({ "status": "asked", "question": question }),
-        };
-        reply(&json)
+            Outcome::Refused(reason) => reply(&Ended::Refused { reason }),
+            Outcome::Asked(question) => reply(&Ended::Asked { question }),
+        }
     }
 
-    fn read(&self, request: Request, read: impl FnOnce(&Game) -> Result<Json, Error>) -> Result<String, Failure> {
+    fn read<'a, T: Serialize>(
+        &'a self,
+        request: Request,
+        read: impl FnOnce(&'a Game) -> Result<T, Error>,
+    ) -> Result<String, Failure> {
         request.finish()?;
         reply(&read(&self.game).map_err(|error| self.failure(&error))?)
     }
 
-    fn read_of(
-        &self,
+    fn read_of<'a, T: Serialize>(
+        &'a self,
         mut request: Request,
-        read: impl FnOnce(&Game, CharacterId) -> Result<Json, Error>,
+        read: impl FnOnce(&'a Game, CharacterId) -> Result<T, Error>,
     ) -> Result<String, Failure> {
         let who = self.who(&mut request)?;
         self.read(request, |game| read(game, who))

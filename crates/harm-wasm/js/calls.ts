@@ -1,0 +1,71 @@
+// The calls that keep nothing between one and the next.
+
+import { HarmError, freshSeed, send, withFiles } from "./bridge.js";
+import * as module from "./module/harm.js";
+import type {
+  Bundled,
+  Checked,
+  Loading,
+  OfRuleset,
+  OfScenario,
+  Outline,
+  Playthrough,
+  Report,
+  Sampling,
+  Seed,
+  Solving,
+} from "./types.js";
+
+/** Makes any call by name, and gives its reply as JSON text, in which numbers past 2⁵³ are still exact. */
+export function call(name: string, request: Loading & Solving & Sampling = {}): string {
+  return withFiles(request, (whole) => send(whole, (json) => module.call(name, json)));
+}
+
+/** The release of harm inside this package. */
+export function version(): string {
+  return JSON.parse(call("version")) as string;
+}
+
+/** The systems that come with harm. */
+export function bundled(): Bundled[] {
+  return JSON.parse(call("bundled")) as Bundled[];
+}
+
+/** Finds what is wrong with a ruleset or a scenario. It throws only if the request itself is wrong. */
+export function check(request: OfRuleset): Checked {
+  try {
+    return withFiles(request, (whole) => {
+      const checked = JSON.parse(call("check", whole)) as Checked;
+      if (!checked.ok) throw new HarmError({ ...checked, kind: "input", message: "" });
+      return checked;
+    });
+  } catch (thrown) {
+    if (!(thrown instanceof HarmError) || thrown.kind !== "input") throw thrown;
+    return { ok: false, problems: thrown.problems, missing_files: thrown.missing_files };
+  }
+}
+
+/** A ruleset's settings, sheet, events and questions. */
+export function outline(request: OfRuleset): Outline {
+  return JSON.parse(call("outline", request)) as Outline;
+}
+
+/** A ruleset as a page of Markdown, for people. */
+export function rulebook(request: OfRuleset): string {
+  return JSON.parse(call("rulebook", request)) as string;
+}
+
+/** Plays a scenario once, as `harm run --json` does. Without a seed, one is drawn. */
+export function run(request: OfScenario & { seed?: Seed }): Playthrough {
+  return JSON.parse(call("run", { ...request, seed: request.seed ?? freshSeed() })) as Playthrough;
+}
+
+/** A scenario's exact odds, as `harm odds --json` gives them. It may take long: in a browser, use a worker. */
+export function odds(request: OfScenario & Solving): Report {
+  return JSON.parse(call("odds", request)) as Report;
+}
+
+/** A scenario's odds from many playings, as `harm sim --json` gives them. */
+export function sim(request: OfScenario & Sampling): Report {
+  return JSON.parse(call("sim", request)) as Report;
+}

@@ -1,0 +1,9 @@
+// Node can read the module at once, so there is nothing to await.
+
+import { readFileSync } from "node:fs";
+
+import { start } from "./bridge.js";
+
+start(readFileSync(new URL("module/harm_bg.wasm", import.meta.url)));
+
+export * from "./index.js";
