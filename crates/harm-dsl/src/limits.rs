@@ -16,10 +16,14 @@ pub struct Limits {
     pub ruleset_size: usize,
     /// Lines in a scenario, less blank ones and comments.
     pub scenario_length: usize,
-    /// Brackets or blocks inside one another. Rules may use one another four times as deep.
+    /// Brackets or blocks inside one another. It also bounds chains of rules that use one another.
     pub nesting: usize,
     /// Characters in one expression or line, less single spaces, comments and quoted text.
     pub expression_length: usize,
+    /// Bytes in a name that a ruleset declares.
+    pub name_length: usize,
+    /// Bytes in a text that can be kept on a sheet.
+    pub text_length: usize,
     /// Dice in one roll.
     pub dice: usize,
     /// Entries in a list, rows in a table, options in a choice, and characters in a scenario.
@@ -30,6 +34,8 @@ pub struct Limits {
     pub cascade: usize,
     /// The size of a rule or line once all that it uses is written out in it.
     pub rule_size: usize,
+    /// Steps in checking one ruleset or scenario.
+    pub load_steps: u64,
     /// Steps in one event.
     pub event_steps: u64,
     /// Steps in one playing of a scenario, or in one wait.
@@ -46,11 +52,14 @@ impl Default for Limits {
             scenario_length: 250_000,
             nesting: 32,
             expression_length: 10_000,
+            name_length: 200,
+            text_length: 10_000,
             dice: 1_000,
             list_length: 1_000,
             extends_depth: 16,
             cascade: 1_000,
             rule_size: 2_000_000,
+            load_steps: 12_000_000,
             event_steps: 10_000_000,
             scenario_steps: 1_000_000_000,
             trace_length: 1_000_000,

@@ -5,7 +5,7 @@ use crate::{
     limits::Limits,
     ron::{self, Item, Shape},
     source::{Source, Sources, Span},
-    text::{fold, suggest},
+    text::{fold, sentence, suggest},
 };
 
 /// Fetches the rulesets that `use "path.ron"` and `extends: "path.ron"` name.
@@ -202,8 +202,4 @@ impl<'a> Reading<'a> {
         };
         self.problems.fail(draft)
     }
-}
-
-fn sentence(advice: String) -> String {
-    if advice.ends_with('?') { advice } else { advice + "." }
 }

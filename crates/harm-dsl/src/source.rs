@@ -98,6 +98,15 @@ impl Span {
         self.source == other.source && self.start <= other.start && other.end <= self.end
     }
 
+    /// The same stretch of `to`, if it lies within `from`, which has the same text.
+    pub fn moved(self, from: Span, to: Span) -> Span {
+        if from.holds(self) {
+            to.part((self.start - from.start) as usize, (self.end - from.start) as usize)
+        } else {
+            self
+        }
+    }
+
     pub(crate) fn to(self, last: Span) -> Span {
         Span { end: last.end.max(self.start), ..self }
     }

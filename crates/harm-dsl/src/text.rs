@@ -133,3 +133,8 @@ pub fn suggest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) ->
         None => format!("use {}", listed(names, "or")),
     }
 }
+
+/// Advice that more will follow.
+pub(crate) fn sentence(advice: String) -> String {
+    if advice.ends_with('?') { advice } else { advice + "." }
+}

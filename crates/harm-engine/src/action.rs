@@ -21,6 +21,10 @@ use crate::{
     sitting::{Halt, Sitting},
 };
 
+/// Compiling an ordinary line is free. Past that, each unit of effort counts for this many steps.
+const FREE_EFFORT: usize = 20_000;
+const EFFORT_STEPS: i64 = 60;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Action<'a> {
     Event(usize, Cow<'a, Call>),
@@ -149,12 +153,12 @@ impl Sitting<'_> {
     /// Plays one top-level line or block, and gives its value.
     pub(crate) fn statement(&mut self, script: &Script, statement: &Statement, state: &mut State) -> Result<i64, Halt> {
         let program = self.program;
-        let mut runner = Runner::new(
-            program,
-            &statement.node,
-            statement.locals,
-            if self.traced { Purpose::Explain } else { Purpose::Once },
-        );
+        let mut runner = self.lines.take(statement).unwrap_or_else(|| {
+            let purpose = if self.traced { Purpose::Explain } else { Purpose::Once };
+            let runner = Runner::new(program, &statement.node, statement.locals, purpose);
+            self.fuel -= (runner.code.effort.saturating_sub(FREE_EFFORT) as i64).saturating_mul(EFFORT_STEPS);
+            runner
+        });
         let (characters, globals) = (state.characters.len(), state.globals.len());
         match &statement.adds {
             Some(Addition::Character(name)) => {
@@ -165,6 +169,7 @@ impl Sitting<'_> {
             _ => {}
         }
         let ran = self.run(&mut runner, state, None, &[], &script.sources, &|key| script.texts.get(&key).cloned());
+        self.lines.keep(statement, runner);
         match ran {
             Ok(_) => statement.adds.iter().for_each(|addition| state.scope.add(addition)),
             Err(_) => {

@@ -22,6 +22,11 @@ impl Spellings {
         self.0.iter().find(|(known, _)| *known == key).map(|(_, text)| text.clone())
     }
 
+    /// The steps that an [`update`](Self::update) counts for.
+    pub fn effort(&self, cells: &[i64]) -> i64 {
+        (cells.len() + cells.len().saturating_mul(self.0.len()) / 8) as i64
+    }
+
     /// Drops the texts that have left `cells`, and adds those that `spell` knows among them.
     pub fn update(&mut self, cells: &[i64], spell: impl Fn(i64) -> Option<Arc<str>>) {
         self.0.retain(|(key, _)| cells.contains(key));

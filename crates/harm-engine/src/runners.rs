@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use harm_dsl::ir::{ABSENT, Attempt, EventCall, Node, Place, Program};
+use harm_dsl::ir::{ABSENT, Attempt, EventCall, Node, Place, Program, Span, Statement};
+use rustc_hash::FxHashMap;
 
 use crate::{
     Call,
@@ -149,5 +150,34 @@ impl Runners {
 impl Clone for Runners {
     fn clone(&self) -> Self {
         Self::default()
+    }
+}
+
+/// The code of a scenario's repeated lines, since compiling a line takes far longer than playing it.
+#[derive(Default)]
+pub(crate) struct Lines {
+    /// By the first line of each wording: its code, and the line that the code now points at.
+    kept: FxHashMap<Span, (Runner, Span)>,
+    ops: usize,
+}
+
+impl Lines {
+    const MOST_OPS: usize = 2_000_000;
+
+    pub fn take(&mut self, line: &Statement) -> Option<Runner> {
+        let (mut runner, from) = self.kept.remove(&line.repeats?)?;
+        self.ops -= runner.code.ops.len();
+        for site in &mut Arc::make_mut(&mut runner.code).sites {
+            site.span = site.span.moved(from, line.span);
+            site.line = site.line.map(|own| own.moved(from, line.span));
+        }
+        Some(runner)
+    }
+
+    pub fn keep(&mut self, line: &Statement, runner: Runner) {
+        if let Some(first) = line.repeats.filter(|_| self.ops + runner.code.ops.len() <= Self::MOST_OPS) {
+            self.ops += runner.code.ops.len();
+            self.kept.insert(first, (runner, line.span));
+        }
     }
 }

@@ -16,9 +16,12 @@ use crate::{
     game::{Manner, State},
     machine::{Code, Dice, Fault, Machine, Op, Pause, Speller},
     question::Answered,
-    runners::Runner,
+    runners::{Lines, Runner},
     trace::Recorder,
 };
+
+/// What stopping to record counts for, in steps.
+const TRACE_STEPS: i64 = 16;
 
 /// Why an action is not done.
 pub(crate) enum Halt {
@@ -51,7 +54,8 @@ pub(crate) struct Sitting<'a> {
     given: &'a [Answered],
     /// The answers so far, kept only if a question could need them.
     answers: Vec<Answered>,
-    fuel: i64,
+    pub fuel: i64,
+    pub lines: Lines,
 }
 
 /// Why driving stopped short.
@@ -64,7 +68,17 @@ enum Stopped {
 impl<'a> Sitting<'a> {
     pub fn new(program: &'a Program, manner: Manner, traced: bool, given: &'a [Answered]) -> Self {
         let fuel = i64::try_from(program.limits.scenario_steps).unwrap_or(i64::MAX);
-        Self { program, traced, newcomer: None, recorder: Recorder::default(), manner, given, answers: vec![], fuel }
+        Self {
+            program,
+            traced,
+            newcomer: None,
+            recorder: Recorder::default(),
+            manner,
+            given,
+            answers: vec![],
+            fuel,
+            lines: Lines::default(),
+        }
     }
 
     pub fn into_steps(self) -> Vec<Step> {
@@ -99,12 +113,16 @@ impl<'a> Sitting<'a> {
         let on_sheets = |key| code.sheets.iter().find_map(|at| characters[actual(at.who)].spellings.get(key));
         let any_spelling = |key| on_sheets(key).or_else(|| spell(key)).or_else(|| spellings.get(key));
         let speller = Speller { program, sources, spell: &any_spelling };
-        let driven = self.drive(code, machine, dice, speller);
+        let mut driven = self.drive(code, machine, dice, speller);
         self.fuel = machine.fuel;
         let name_of =
             |who: usize| scope.characters.get(actual(who)).or(self.newcomer.as_ref()).map_or("", String::as_str);
-        if self.traced {
-            self.recorder.explain(code, speller, &name_of, matches!(driven, Err(Stopped::Fault(_))));
+        let faulted = matches!(driven, Err(Stopped::Fault(_)));
+        if self.traced
+            && let Err(at) = self.recorder.explain(code, speller, &name_of, faulted)
+            && !faulted
+        {
+            (machine.at, driven) = (at, Err(Stopped::Fault(Fault::TraceLength)));
         }
         match driven {
             Ok(()) => {}
@@ -142,13 +160,21 @@ impl<'a> Sitting<'a> {
         // The ruleset's own texts are noted too, so that a text keeps its first spelling, saved or not.
         let spell = |key| met.get(key).or_else(|| spell(key)).or_else(|| program.texts.get(&key).cloned());
         if !code.globals.is_empty() {
-            code.globals.iter().for_each(|(global, reg)| globals[*global] = machine.memory[*reg as usize]);
-            spellings.update(globals, |key| on_sheets(key).or_else(|| spell(key)));
+            let mut has_text = false;
+            for (global, reg) in &code.globals {
+                let (old, new) = (globals[*global], machine.memory[*reg as usize]);
+                (globals[*global], has_text) = (new, has_text || old != new && old.max(new) >= 1 << 62);
+            }
+            if has_text {
+                self.fuel -= spellings.effort(globals);
+                spellings.update(globals, |key| on_sheets(key).or_else(|| spell(key)));
+            }
         }
         for at in &code.sheets {
             let character = &mut characters[actual(at.who)];
             character.store(program, *at, machine);
             character.spellings.update(&character.cells, spell);
+            self.fuel -= character.spellings.effort(&character.cells);
         }
         Ok(machine.memory[code.outputs[0] as usize])
     }
@@ -175,6 +201,7 @@ impl<'a> Sitting<'a> {
                     machine.resume(code, row as i64);
                 }
                 Pause::Driver(Op::Trace { trace }) => {
+                    machine.fuel -= TRACE_STEPS;
                     self.recorder.record(self.program, code, machine, trace).map_err(Stopped::Fault)?;
                     machine.resume(code, 0);
                 }

@@ -32,10 +32,19 @@ impl<'a> Checker<'a> {
                 "`(name: value, …)`".into()
             };
             let near = item.kind().and_then(|word| nearest(&word.text, &kinds().collect::<Vec<_>>()));
-            let help = near.map_or(format!("write {forms}"), |near| format!("did you mean `{near}`?"));
-            let message = item
-                .kind()
-                .map_or("this is not a declaration".into(), |word| format!("`{}` cannot be declared here", word.text));
+            let near = near.or_else(|| {
+                item.kind().and_then(|word| plain_kind(&word.text)).filter(|kind| kinds().any(|own| own == *kind))
+            });
+            let help = match (near, &item.shape) {
+                (Some(near), _) => format!("did you mean `{near}`?"),
+                (_, Shape::Number(number)) if kinds().any(|kind| kind == "Track") => format!(
+                    "for a track of that many boxes write `Track(max: {number})`, and for a number that starts there `Number(default: {number})`"
+                ),
+                _ => format!("write {forms}"),
+            };
+            let message = item.kind().map_or("this does not say what kind of thing it is".into(), |word| {
+                format!("`{}` cannot be declared here", word.text)
+            });
             return self.fail(Draft::new(item.head(), message).help(help));
         };
         if matches!(item.shape, Shape::Wrapped(..)) && !["OneOf", "SeveralOf", "Entry"].contains(&kind) {
@@ -46,6 +55,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn only_fields<S: AsRef<str>>(&mut self, item: &Item, owner: String, fields: &[S]) -> Checked<()> {
+        self.charge(item.fields().len() * fields.len() / 16);
+        self.afford(item.head())?;
         let known = || fields.iter().map(AsRef::as_ref).chain(["about", "ruling"]);
         let check = |entry: &Entry| match entry.folded() {
             name if !known().any(|field| fold(field) == name) => self.fail(
@@ -76,7 +87,9 @@ impl<'a> Checker<'a> {
                 Draft::new(second.head(), format!("`{a}` and `{b}` cannot be used together")).help("keep one of them"),
             ),
             (None, _) => self
-                .fail(Draft::new(item.head(), format!("this needs {}", listed(fields, "or"))).help("add one of them")),
+                .fail(Draft::new(item.head(), format!("this needs {}", listed(fields, "or"))).help(match item.field("if") {
+Some(_) if fields.contains(&"on_reaching") => "`if` only holds a rule back. To fire when the condition turns true, write `on_reaching` in its place",
+_ => "add one of them", })),
         }
     }
 
@@ -97,6 +110,11 @@ impl<'a> Checker<'a> {
 
     /// A name that the ruleset makes up, which expressions must be able to spell.
     pub(super) fn new_name(&mut self, text: &Snippet) -> Checked<Word> {
+        if text.text.len() > self.limits.name_length {
+            let draft = Draft::limit(text.span, "this name is too long", "name_length", self.limits.name_length);
+            return self.fail(draft.help("keep the name short, and put the rest in `about`"));
+        }
+        self.afford(text.span)?;
         if !Parser::is_name(&text.text) {
             let joined: String = text
                 .text
@@ -119,7 +137,10 @@ impl<'a> Checker<'a> {
             None => Ok(&[]),
             Some(Item { shape: Shape::Map(entries), .. }) => Ok(entries),
             Some(other) => {
-                let help = format!("write them between curly brackets: `{field}: {{ \"name\": …, }}`");
+                let name = other.each().first().and_then(Item::word).unwrap_or("name");
+                let value =
+                    if ["takes", "fields", "columns", "stats", "tracks"].contains(&field) { "Number" } else { "…" };
+                let help = format!("write them between curly brackets: `{field}: {{ \"{name}\": {value} }}`");
                 self.fail(Draft::new(other.head(), format!("`{field}` holds names with their values")).help(help))
             }
         }
@@ -188,6 +209,17 @@ impl<'a> Checker<'a> {
 
     pub(super) fn condition_in(&mut self, mode: Mode, item: &Item, field: &str) -> Checked<Node> {
         item.field(field).map_or(Ok(1.into()), |condition| self.in_mode(mode, |this| this.item(condition, Type::Flag)))
+    }
+}
+
+/// The kind that a programming language's word for a type stands for.
+fn plain_kind(word: &str) -> Option<&'static str> {
+    match fold(word).as_str() {
+        "bool" | "boolean" => Some("Flag"),
+        "int" | "integer" => Some("Number"),
+        "str" | "string" => Some("Text"),
+        "enum" => Some("OneOf"),
+        _ => None,
     }
 }
 

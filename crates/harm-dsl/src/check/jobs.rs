@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     error::{Checked, Draft, Reported},
-    ir::{Clock, Node, Routine, Span, Summary, Type},
+    ir::{Clock, Node, Routine, Span, Type},
     text::fold,
 };
 
@@ -73,6 +73,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn routine(&mut self, job: Job, span: Span) -> Checked<usize> {
+        // Each call comes with a few nodes around it, which are not counted until its routine is finished.
+        self.charge(8);
+        self.afford(span)?;
         if let Some(done) = self.program.jobs.get(&job) {
             return done.ok_or(Reported);
         }
@@ -89,18 +92,6 @@ impl Checker<'_> {
         });
         self.edit().jobs.insert(job, id.ok());
         id
-    }
-
-    pub(super) fn measured(&mut self, node: &Node, span: Span) -> Checked<Summary> {
-        let summary = Summary::of(node, &self.program);
-        match summary {
-            // One level of a rule lowers to a few levels of the core.
-            Summary { depth, .. } if depth > self.limits.unfolded_nesting().saturating_mul(3) => {
-                Err(self.too_deep(span))
-            }
-            Summary { size, .. } if size > self.limits.rule_size => Err(self.too_large(span)),
-            _ => Ok(summary),
-        }
     }
 
     /// Notes that something is being checked, unless it already is, which is a cycle.
@@ -192,7 +183,7 @@ impl Checker<'_> {
         self.edit().refit_fields = self.routine(Job::RefitFields, top)?;
         self.edit().refit_lists = self.routine(Job::RefitLists, top)?;
         self.edit().open_windows = self.routine(Job::OpenWindows, top)?;
-        Ok(())
+        self.within_size(self.sheet_size(), "this ruleset's sheet is too large to show", top)
     }
 
     fn every_job(&self) -> Vec<(Job, Span)> {

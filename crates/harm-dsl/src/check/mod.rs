@@ -10,6 +10,7 @@ mod items;
 mod jobs;
 mod scenario;
 mod steps;
+mod work;
 
 use std::{borrow::Cow, collections::BTreeSet};
 
@@ -61,8 +62,7 @@ struct Checker<'a> {
     texts: Texts,
     pools: usize,
     depth: usize,
-    /// Work left before a ruleset counts as too large.
-    budget: usize,
+    work: work::Work,
 }
 
 /// Checks a ruleset's tree, with some of its settings changed.
@@ -91,7 +91,7 @@ impl<'a> Checker<'a> {
         Self {
             limits: program.limits.clone(),
             pools: program.pools.len(),
-            budget: program.limits.rule_size,
+            work: work::Work::default(),
             program,
             problems,
             declared: Declarations::default(),
@@ -107,10 +107,15 @@ impl<'a> Checker<'a> {
     }
 
     fn fail<T>(&mut self, draft: Draft) -> Checked<T> {
+        // Advice is found by going through every name.
+        self.charge(1_000);
         self.problems.fail(draft)
     }
 
     fn parser<'s>(&'s mut self, snippet: &'s Snippet) -> Parser<'s> {
+        if self.script.is_none() {
+            self.charge(6 * snippet.text.len());
+        }
         Parser { snippet, limits: &self.limits, problems: self.problems }
     }
 
@@ -129,6 +134,7 @@ impl<'a> Checker<'a> {
 
     /// The key of `text`, whose spelling is then kept.
     fn intern(&mut self, text: &str) -> i64 {
+        self.charge(1 + text.len() / 16);
         let key = key(text);
         self.texts.entry(key).or_insert_with(|| text.trim().into());
         key
@@ -140,40 +146,6 @@ impl<'a> Checker<'a> {
 
     fn show(&self, ty: Type, raw: i64) -> String {
         self.program.decode(ty, raw, &|key| self.texts.get(&key).cloned()).to_string()
-    }
-
-    /// Runs one level deeper, within the limits on depth and size.
-    fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
-        if self.depth >= self.limits.unfolded_nesting() {
-            return Err(self.too_deep(span));
-        }
-        if self.script.is_none() {
-            match self.budget {
-                0 => return Err(crate::error::Reported),
-                1 => drop(self.too_large(span)),
-                _ => {}
-            }
-            self.budget -= 1;
-        }
-        self.depth += 1;
-        let checked = check(self);
-        self.depth -= 1;
-        checked
-    }
-
-    fn too_deep(&mut self, span: Span) -> crate::error::Reported {
-        let draft = Draft::limit(span, "this rests on too long a chain of other rules", "nesting", self.limits.nesting);
-        self.problems
-            .add(draft.help("values, procedures, choices and moves may use one another to four times that depth"))
-    }
-
-    fn too_large(&mut self, span: Span) -> crate::error::Reported {
-        self.problems.add(Draft::limit(
-            span,
-            "this is too large once all that it uses is written out",
-            "rule_size",
-            self.limits.rule_size,
-        ))
     }
 }
 

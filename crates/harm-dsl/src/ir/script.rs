@@ -24,6 +24,8 @@ pub struct Statement {
     pub span: Span,
     /// What it brings into scope once it has been played.
     pub adds: Option<Addition>,
+    /// An earlier line with the same words and meaning, whose code will do for this one.
+    pub repeats: Option<Span>,
 }
 
 impl Statement {

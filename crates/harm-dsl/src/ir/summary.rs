@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{ListRef, Node, Place, Program};
+use super::{Answers, ListRef, Node, Place, Program};
 
 /// A part of a sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +15,11 @@ pub enum Storage {
 pub struct Summary {
     pub reads: BTreeSet<Storage>,
     pub writes: BTreeSet<Storage>,
+    /// Its own nodes, with no call written out.
+    pub nodes: usize,
     pub size: usize,
+    /// The places that roll or ask, at each of which a line's answer is written out.
+    pub questions: usize,
     pub depth: usize,
     pub loops: bool,
 }
@@ -28,7 +32,9 @@ impl Summary {
     }
 
     fn add(&mut self, node: &Node, program: &Program, depth: usize, merged: &mut BTreeSet<usize>) {
-        self.size = self.size.saturating_add(1);
+        (self.nodes, self.size) = (self.nodes + 1, self.size.saturating_add(1));
+        self.questions = self.questions.saturating_add(matches!(node, Node::Roll { .. } | Node::Ask(_)).into());
+        let questions = self.questions;
         self.depth = self.depth.max(depth);
         let called = match node {
             Node::Call(routine, _) => Some(*routine),
@@ -38,6 +44,7 @@ impl Summary {
         if let Some(routine) = called {
             let inner = &program.routines[routine].summary;
             self.size = self.size.saturating_add(inner.size);
+            self.questions = self.questions.saturating_add(inner.questions);
             self.depth = self.depth.max(depth + 1 + inner.depth);
             if merged.insert(routine) {
                 self.reads.extend(&inner.reads);
@@ -59,6 +66,13 @@ impl Summary {
             _ => {}
         }
         node.children(&mut |child| self.add(child, program, depth + 1, merged));
+        if let Node::Line(_, answers, _) = node {
+            let size = |answers: &Answers| {
+                answers.given.iter().fold(0, |size, (given, _)| Self::of(given, program).size.saturating_add(size))
+            };
+            let largest = answers.iter().map(size).max().unwrap_or(0);
+            self.size = self.size.saturating_add(largest.saturating_mul(self.questions - questions));
+        }
     }
 }
 

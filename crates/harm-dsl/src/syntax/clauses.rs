@@ -118,8 +118,8 @@ impl Parser<'_> {
         let (snippet, limits) = (self.snippet, self.limits);
         let text = &snippet.text[..range.end];
         // Each open bracket remembers the depth outside it. An `if` nests what follows it, and a
-        // run of signs nests the value after it.
-        let (mut outer, mut depth, mut signs, mut length) = (vec![], 0, 0, 0);
+        // run of signs nests the value after it. The first sign may be that of a sum, and is free before a bracket.
+        let (mut outer, mut depth, mut signs, mut length) = (vec![], 0, 0_usize, 0);
         let (mut at, mut after_else, mut plural) = (range.start, false, None);
         while let Some(c) = text[at..].chars().next() {
             let mut size = c.len_utf8();
@@ -165,7 +165,7 @@ impl Parser<'_> {
                 match c {
                     '(' | '[' => {
                         outer.push(depth);
-                        depth += 1 + std::mem::take(&mut signs);
+                        depth += std::mem::take(&mut signs).max(1);
                     }
                     ')' | ']' => depth = outer.pop().unwrap_or(depth),
                     ',' => depth = outer.last().map_or(depth, |outside| outside + 1),

@@ -159,7 +159,12 @@ impl<'a> Parser<'a> {
                 let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
                 let wanted = match error.variant {
                     pest::error::ErrorVariant::ParsingError { positives, .. } => positives,
-                    pest::error::ErrorVariant::CustomError { .. } => vec![],
+                    // pest stops by itself when the stack is nearly used up.
+                    pest::error::ErrorVariant::CustomError { .. } => {
+                        let span = snippet.span_of(range.start, range.end);
+                        let what = "this is nested too deeply for the stack that it was given";
+                        return self.problems.fail(Draft::limit(span, what, "nesting", self.limits.nesting));
+                    }
                 };
                 self.problems.fail(self.explain(range.start + at..range.end, &wanted, usage))
             }

@@ -298,6 +298,8 @@ pub struct Code {
     pub most_dice: i64,
     pub most_rows: usize,
     pub event_steps: i64,
+    /// The work of compiling it: the nodes visited and the ops written.
+    pub effort: usize,
 }
 
 impl Op {

@@ -45,6 +45,10 @@ impl Speller<'_> {
     pub fn fill(&self, template: &Template, values: impl IntoIterator<Item = i64>) -> String {
         let (mut values, mut text, mut labelled) = (values.into_iter(), String::new(), 0);
         for piece in &template.0 {
+            // A few words that show a long text many times could fill the memory.
+            if text.len() > self.program.limits.text_length.saturating_mul(10) {
+                return text + "…";
+            }
             match piece {
                 Piece::Text(words) => text.push_str(words),
                 Piece::Value(ty) => text.extend(values.next().map(|raw| self.value(*ty, raw).to_string())),
@@ -140,6 +144,7 @@ impl Speller<'_> {
             }
             (Fault::ListLength, _) => {
                 Draft::limit(span, "this makes a list too long", "list_length", limits.list_length)
+                    .help("take entries out of the list, or have the choice offer fewer options")
             }
             _ => Draft::new(span, "a number here overflows: it is too large to keep")
                 .help("a number has at most 18 digits"),

@@ -4,6 +4,11 @@ use harm_dsl::ir::{ABSENT, BinOp, KEY, OFFER_RANK, OFFER_WIDTH, PRESENT, Scan};
 
 use super::{Code, Dice, Fault, Op, Throw};
 
+/// The steps that a loop's pass counts for besides its ops, and that a die counts for, so that
+/// every kind of step takes much the same time.
+const PASS: usize = 6;
+const DIE: usize = 4;
+
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
     pub memory: Vec<i64>,
@@ -71,7 +76,7 @@ impl Machine {
             pool.clone_from(&self.faces);
             pool.sort_unstable_by(|a, b| b.cmp(a));
         }
-        self.spend(self.faces.len());
+        self.spend(DIE * (self.faces.len() + 1));
         self.resume(code, total);
         Ok(())
     }
@@ -156,7 +161,7 @@ impl Machine {
                 Op::JumpLt { a, b, target } => jump_if!(reg!(a) < reg!(b), target),
                 Op::JumpLe { a, b, target } => jump_if!(reg!(a) <= reg!(b), target),
                 Op::Again { target, in_event } => {
-                    let steps = (at + 1 - target as usize) as i64;
+                    let steps = (at + PASS - target as usize) as i64;
                     self.fuel -= steps;
                     self.event_fuel -= if in_event { steps } else { 0 };
                     if self.fuel < 0 || self.event_fuel < 0 {
@@ -172,7 +177,7 @@ impl Machine {
                 }
                 Op::Grid { to, grid, a, b } => reg!(to) = code.grids[usize::from(grid)].get(reg!(a), reg!(b)),
                 Op::Scan { scan: kind, to, first, len } => match scan(kind, &m[first as usize..][..len as usize]) {
-                    Some(value) => reg!(to) = value,
+                    Some(value) => (reg!(to), self.fuel) = (value, self.fuel - i64::from(len)),
                     None => break Err(Fault::Overflow),
                 },
                 Op::Rows { to, list } => {
@@ -242,6 +247,7 @@ impl Machine {
                 self.spend(kept);
             }
             Op::Rank { list } => {
+                self.spend(2 * self.lists[list as usize].len());
                 self.lists[list as usize].as_chunks_mut::<OFFER_WIDTH>().0.sort_by_key(|offer| offer[OFFER_RANK])
             }
             Op::CopyList { to, from } => {

@@ -13,12 +13,17 @@ pub(crate) struct Recorder {
     /// Not yet put into words: each op, and where its numbers are.
     raw: Vec<(usize, Range<usize>)>,
     numbers: Vec<i64>,
+    /// About how much the steps so far hold.
+    bytes: usize,
     /// For each of the ruleset's parts, whether play has reached it.
     pub reached: Vec<bool>,
 }
 
 /// After a fault, a trace longer than this is cut down to the line that met it.
 const WORTH_KEEPING: usize = 10_000;
+
+/// What one step may hold, on average.
+const STEP_BYTES: usize = 200;
 
 fn point(code: &Code, at: usize) -> Option<&Point> {
     match code.ops[at] {
@@ -72,22 +77,30 @@ impl Recorder {
         if length > program.limits.trace_length { Err(Fault::TraceLength) } else { Ok(()) }
     }
 
-    /// Puts what has been recorded from this code into words.
+    /// Puts what has been recorded from this code into words. The error is the op at which they grew too many.
     pub fn explain<'a>(
         &mut self,
         code: &Code,
         speller: Speller<'_>,
         name_of: &dyn Fn(usize) -> &'a str,
         after_fault: bool,
-    ) {
+    ) -> Result<(), usize> {
         let (raw, numbers) = (std::mem::take(&mut self.raw), std::mem::take(&mut self.numbers));
         let starts_line =
             |(at, _): &(usize, Range<usize>)| matches!(point(code, *at), Some(Point::Event(_) | Point::Wait(_)));
         let last_line = || raw.iter().rposition(starts_line).unwrap_or(0).max(raw.len() - WORTH_KEEPING);
         for (at, range) in &raw[if after_fault && raw.len() > WORTH_KEEPING { last_line() } else { 0 }..] {
             let who = code.sites[*at].who.map(|who| name_of(who as usize)).filter(|name| !name.is_empty());
-            words::step(code, *at, &numbers[range.clone()], speller, who).into_iter().for_each(|step| self.push(step));
+            let Some(step) = words::step(code, *at, &numbers[range.clone()], speller, who) else { continue };
+            let offered = if let Fact::Choice { offered, .. } = &step.fact { &offered[..] } else { &[] };
+            let names = offered.iter().map(|offer| offer.to_string().len()).sum::<usize>();
+            self.bytes += step.text.len() + who.map_or(0, str::len) + names + 8 * range.len();
+            if self.bytes / STEP_BYTES > speller.program.limits.trace_length {
+                return Err(*at);
+            }
+            self.push(step);
         }
+        Ok(())
     }
 
     pub fn mark_wait(&mut self, program: &Program, clock: usize, time: i64, starts: bool) {

@@ -126,6 +126,8 @@ impl<'a> Checker<'a> {
 
     /// Something that play can reach. One that is checked at each use is listed once.
     pub(super) fn part(&mut self, kind: &'static str, name: String, item: &Item, span: Span) -> usize {
+        let words = |field| item.field(field).and_then(Item::word).map_or(0, str::len);
+        self.charge(self.program.parts.len() / 256 + (words("about") + words("ruling")) / 16);
         let known = self.program.parts.iter().rposition(|part| part.span == span && part.kind == kind);
         known.unwrap_or_else(|| {
             self.edit().parts.push(Part {

@@ -225,7 +225,11 @@ impl<'a> Checker<'a> {
                 Some(_) => {
                     format!("only a plain number can have `{0}` after it. Otherwise multiply: `(…) * 1 {0}`", unit.text)
                 }
-                None => format!("{} (a ruleset lists units of its own in `story_time`)", suggest(&unit.text, units)),
+                None => format!(
+                    "{} To count time of your own, list it in the ruleset: `story_time: [\"{}\"]`",
+                    crate::text::sentence(suggest(&unit.text, units)),
+                    unit.key.trim_end_matches('s')
+                ),
             };
             self.problems.add(Draft::new(unit.span, format!("`{}` is not a unit of time here", unit.text)).help(help))
         })

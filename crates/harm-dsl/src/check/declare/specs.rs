@@ -203,7 +203,7 @@ impl<'a> Checker<'a> {
                 .fail(Draft::new(at, message).help("`min` is 0 unless it is given, and `max` must not be below it"));
         }
         if let Some((item, value)) = spec.default().zip(default) {
-            self.within(value, bounds, spec.ty, "this", item.span)?;
+            self.within(value, bounds, spec.ty, "the value that it starts with", item.span)?;
         }
         Ok(range)
     }

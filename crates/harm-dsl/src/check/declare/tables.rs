@@ -40,6 +40,7 @@ impl<'a> Checker<'a> {
         if item.field("gives").or(item.field("columns")).is_some() {
             let first = self.program.parts.len();
             for member in self.program.sets[set].members.clone() {
+                self.afford(member.span)?;
                 self.part("table row", format!("{}: {}", name.text, member.name), item, member.span);
             }
             self.declared.tables.entry(set).and_modify(|table| table.first_part = Some(first));
@@ -77,6 +78,7 @@ impl<'a> Checker<'a> {
             for (text, item) in [(text, row)].into_iter().chain(aliases) {
                 let Some(text) = text else { return self.word(item).map(drop) };
                 let word = self.new_name(text)?;
+                self.charge(positions.len() / 256);
                 let key = self.intern(&word.text);
                 if positions.iter().any(|(known, _)| *known == key) {
                     return self.fail(

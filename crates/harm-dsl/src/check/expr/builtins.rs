@@ -93,6 +93,7 @@ impl Checker<'_> {
         bare: &[Expr],
         named: &[&Named],
     ) -> Checked<Vec<Node>> {
+        self.charge(params.len() * (4 + named.len() / 16));
         let names = || listed(params.iter().map(|param| &param.name), "and");
         if let Some(extra) = bare.get(params.len()) {
             let help = format!("it takes {}. A value with spaces in it goes in brackets or quotes", names());

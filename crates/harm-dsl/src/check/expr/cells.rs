@@ -28,6 +28,7 @@ impl Checker<'_> {
             self.used.insert(("names", fold(&self.program.sets[set].name)));
         }
         let table = &self.program.sets[set];
+        self.charge(table.columns.len() / 8);
         if word.key == "about" {
             let abouts: Vec<String> =
                 table.members.iter().map(|member| member.about.clone().unwrap_or_default()).collect();

@@ -57,6 +57,9 @@ impl Checker<'_> {
     fn mismatch<T>(&mut self, found: Type, want: Type, span: Span) -> Checked<T> {
         let text = self.written(span);
         let help = match (self.plain_type(found), want) {
+            (Type::Number, Type::Flag) if text.parse::<i64>().is_ok() => {
+                format!("say what should come to that, as in `TRACK >= {text}`; or write `true` or `false`")
+            }
             (Type::Number, Type::Flag) => {
                 format!("compare it with something, as in `{text} > 0`; or write `true` or `false`")
             }
@@ -92,6 +95,7 @@ impl Checker<'_> {
 
     /// The key of each option's name.
     pub(in crate::check) fn keys(&self, set: usize) -> Arc<[i64]> {
+        self.charge(self.program.sets[set].positions.len());
         self.program.sets[set].names().map(key).collect()
     }
 
@@ -110,6 +114,7 @@ impl Checker<'_> {
                 .map(Node::from)
                 .ok_or_else(|| self.problems.add(self.not_an_option(&self.spelling(key), set, span)));
         }
+        self.charge(self.program.sets[set].positions.len());
         let (options, at) = (self.program.sets[set].clone(), self.temp());
         self.once(text, |_, text| {
             let message = Message::new("`")

@@ -165,6 +165,7 @@ impl Checker<'_> {
                 .help("rename one");
             return self.fail(draft.also(known.span, "here is the other"));
         }
+        self.charge(known.names.len() * question.names.len() / 256);
         let names = &mut self.edit().questions[at].names;
         let new: Vec<_> = question.names.into_iter().filter(|name| !names.contains(name)).collect();
         names.extend(new);

@@ -41,6 +41,10 @@ impl Checker<'_> {
             Form::Number(number) => Ok(Typed::new(*number, Type::Number)),
             Form::Flag(on) => Ok(flag(i64::from(*on).into())),
             Form::Duration(seconds) => Ok(Typed::new(*seconds, Type::Duration)),
+            Form::Text(text) if text.len() > self.limits.text_length => self.fail(
+                Draft::limit(expr.span, "this text is too long", "text_length", self.limits.text_length)
+                    .help("shorten it"),
+            ),
             Form::Text(text) => Ok(Typed::new(self.intern(text), Type::Text)),
             Form::Name(word) => self.name(word, None, hint),
             Form::Dice { .. } => self.sum_of_dice(expr),
@@ -186,6 +190,7 @@ impl Checker<'_> {
         let Some(ty @ Type::Several(set)) = hint else {
             return self.fail(Draft::new(span, "a list cannot stand here").help("one value is needed"));
         };
+        self.charge(items.len().pow(2) / 64);
         let base = self.program.sets[set].base();
         let weights = all(items.iter().map(|item| self.expect(item, ty)))?;
         let copies = |weight: &Node| {

@@ -126,6 +126,7 @@ impl Checker<'_> {
         let lets = self.script.iter().flat_map(|script| script.scope.lets.iter().map(|(name, _)| name.as_str()));
         let declared = self.program.names.keys().chain(self.program.symbols.keys()).map(String::as_str);
         let mut known: Vec<&str> = locals.chain(lets).chain(declared).chain(["true", "false"]).collect();
+        self.charge(known.len());
         known.sort_unstable();
         let near = nearest(&word.text, &known);
         let draft = match (hint, near) {

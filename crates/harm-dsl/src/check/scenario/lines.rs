@@ -153,6 +153,7 @@ impl Checker<'_> {
         if let Some(draft) = clash {
             return self.fail(draft);
         }
+        self.charge(self.sheet_size());
         let (mut given, mut steps) = (vec![None; self.program.field_slots], vec![]);
         let mut answers = vec![];
         let mut take = |this: &mut Self, stat: &'_ Named| {
@@ -292,6 +293,7 @@ impl Checker<'_> {
         let context = self.context();
         context.needs_default |= context.may_add_default && context.scope.characters.is_empty();
         let count = context.scope.characters.len() + usize::from(context.needs_default);
+        self.charge(8 * count.saturating_sub(1));
         let everyone = |routine: usize, arguments: Vec<Node>| {
             (0..count).map(move |who| Node::As(who, Box::new(Node::Call(routine, arguments.clone()))))
         };

@@ -5,7 +5,7 @@ mod lines;
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Checker, Typed,
@@ -34,6 +34,8 @@ pub(super) struct Context<'a> {
     in_loop: bool,
     /// `let`s that were wrong.
     broken: FxHashSet<String>,
+    /// The first line of each wording, since the meaning of a name last changed.
+    firsts: FxHashMap<String, Span>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -132,6 +134,11 @@ impl<'a> Checker<'a> {
             self.add_default(line.span);
         }
         match (statement, &line.form) {
+            (Ok(statement), Flow::Simple(Line::Event(..) | Line::Wait(..))) => {
+                let Context { script, firsts, .. } = self.context();
+                let first = *firsts.entry(script.sources.text(line.span).into()).or_insert(line.span);
+                self.push(Statement { repeats: Some(first).filter(|first| *first != line.span), ..statement });
+            }
             (Ok(statement), _) => self.push(statement),
             (Err(_), Flow::Let(name, _) | Flow::BrokenLet(name)) => {
                 self.context().broken.insert(name.key.clone());
@@ -156,11 +163,18 @@ impl<'a> Checker<'a> {
         self.frame = Frame::new(mode);
         let (node, adds) = check(self)?;
         self.measured(&node, span)?;
-        Ok(Statement { node, locals: self.frame.locals, span, adds })
+        Ok(Statement { node, locals: self.frame.locals, span, adds, repeats: None })
     }
 
     fn push(&mut self, statement: Statement) {
         let context = self.context();
+        let is_new = |addition: &Addition| match addition {
+            Addition::Let(name, ty) => context.scope.binding(name).is_none_or(|at| context.scope.lets[at].1 != *ty),
+            Addition::Character(_) => true,
+        };
+        if statement.adds.as_ref().is_some_and(is_new) {
+            context.firsts = FxHashMap::default();
+        }
         statement.adds.iter().for_each(|addition| context.scope.to_mut().add(addition));
         context.script.statements.push(statement);
     }
@@ -214,6 +228,9 @@ impl<'a> Checker<'a> {
     }
 
     fn measure_named(&mut self, name: &Word) -> Checked<usize> {
+        let count = self.context().script.measures.len();
+        self.charge(count);
+        self.afford(name.span)?;
         let measures = &self.context().script.measures;
         let is_named = |measure: &Measure| {
             [&name.text, name.text.trim_matches(['"', '“', '”'])]

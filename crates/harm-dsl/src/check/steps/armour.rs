@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
     fn layer(&mut self, armour: &Armour<'a>, field: usize, member: usize, left: usize) -> Checked<Node> {
         let item = armour.item;
         let arm = |selector| {
-            self.scoped(|this| {
+            self.in_place(|this| {
                 this.name_local("incoming", left, Some(Type::Number));
                 let selected = this.selects(selector, member);
                 let unless = item

@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
             Some(entry) => self.enter(None, format!("the {what} `{}`", entry.name()), name.span).and_then(|()| {
                 self.used.insert((section, name.key.clone()));
                 let checked =
-                    self.scoped(|this| check(this, &Word::new(entry.name(), entry.key.span), &entry.value, outcome));
+                    self.in_place(|this| check(this, &Word::new(entry.name(), entry.key.span), &entry.value, outcome));
                 self.under_way.pop();
                 checked
             }),

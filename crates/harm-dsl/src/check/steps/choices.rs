@@ -77,6 +77,7 @@ impl<'a> Checker<'a> {
                 described.push(each.described);
             }
             offers.extend(options.iter().any(|option| option.value.field("rank").is_some()).then_some(Node::Rank));
+            this.charge(this.frame.bindings.len());
             let seen = this.frame.bindings.iter().filter_map(|name| Some((name.name.clone(), name.local, name.ty?)));
             let seen = seen.collect();
             let ask = Node::Ask(Arc::new(Ask {

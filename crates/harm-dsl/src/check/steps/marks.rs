@@ -53,6 +53,7 @@ impl Checker<'_> {
             let message = format!("`{}` overflows back into itself, in a cycle", self.program.fields[field].name);
             return self.fail(Draft::new(span, message).help("take one `overflow` out, so that there is a last track"));
         }
+        self.charge(8 * self.program.fields[field].len);
         if self.frame.markings[at].waiting.is_empty() {
             self.frame.markings[at].waiting = (0..self.program.fields[field].len).map(|_| self.temp()).collect();
         }

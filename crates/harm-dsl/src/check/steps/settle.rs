@@ -147,6 +147,7 @@ impl Checker<'_> {
         while let Some(found) =
             links.iter().position(|(_, _, reads, _)| reads.iter().any(|id| !summary(*id).reads.is_disjoint(writes)))
         {
+            self.charge(1 + found / 8);
             let (is_rule, at, _, runs) = links.swap_remove(found);
             if is_rule { &mut rules } else { &mut fields }.insert(at);
             writes.extend(&summary(runs).writes);

@@ -39,6 +39,7 @@ impl Checker<'_> {
 
     /// Words in which `{expression}` stands for its value, and `{{` for a brace.
     pub(super) fn message(&mut self, words: &Snippet) -> Checked<Message> {
+        self.charge(words.text.len() / 16);
         let (text, mut message, mut at) = (words.text.as_str(), Message::default(), 0);
         let plain = |part: &str| {
             let lines: Vec<&str> = part.split('\n').collect();

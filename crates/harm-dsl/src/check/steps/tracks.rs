@@ -226,7 +226,11 @@ impl<'a> Checker<'a> {
                     && reads.range(Storage::Slot(own.first)..Storage::Slot(own.first + own.len)).next().is_some()
             };
             match waiting.iter().position(|field| !waiting.iter().any(|other| reads(*field, *other))) {
-                Some(ready) => order.push(waiting.remove(ready)),
+                Some(ready) => {
+                    self.charge((ready + 1) * waiting.len() / 64);
+                    self.afford(spans[stuck])?;
+                    order.push(waiting.remove(ready));
+                }
                 None => {
                     let message = format!(
                         "where `{}` starts rests on a cycle of starting values and ranges",

@@ -48,6 +48,7 @@ impl<'a> Checker<'a> {
             (self.frame.mode, self.frame.roll) = (Mode::Rolls, Some(roll));
         }
         let cell = |row: &'a Entry| {
+            self.charge(1 + row.value.fields().len() / 8);
             let own = row.value.fields().iter().find(|cell| cell.folded() == fold(&name)).map(|cell| &cell.value);
             match (if gives { Some(&row.value) } else { own.or(spec.default()) }, spec.ty) {
                 (Some(item), ty) => self.item(item, ty),

@@ -15,6 +15,7 @@ use crate::{
 
 impl<'a> Checker<'a> {
     pub(super) fn causes_of_restarts(&self) -> Vec<(usize, Cause)> {
+        self.charge(self.declared.windows.iter().map(|window| 1 + window.restarts.len()).sum::<usize>() / 32);
         self.declared
             .windows
             .iter()
@@ -47,6 +48,8 @@ impl<'a> Checker<'a> {
         window: usize,
         body: impl FnOnce(&mut Self, Place, Option<Typed>) -> Checked<Node>,
     ) -> Checked<Node> {
+        self.charge(32);
+        self.afford(self.program.parts[self.program.windows[window].part].span)?;
         let (Some(over), Some(each)) = (self.instances(window), self.declared.windows[window].each.clone()) else {
             return body(self, self.timer(window, Node::NOTHING), None);
         };

@@ -71,7 +71,8 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
         code.kept.1.extend(sheet.lists..sheet.lists + program.lists.len() as ListId);
     }
     code.kept.0.extend(code.globals.iter().map(|(_, reg)| *reg));
-    if purpose == Purpose::Often {
+    // Working out what is live takes a bit for each register at each jump, which vast code cannot afford.
+    if purpose == Purpose::Often && code.ops.len().saturating_mul(code.image.len()) < 1 << 30 {
         optimise(&mut code, true);
     }
     code
@@ -91,7 +92,7 @@ pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) ->
     compiler.stopped_at = Some(stopped_at);
     compiler.assign(tally, Operand::Const(0));
     compiler.tally = matches!(purpose, Purpose::Solve { .. }).then_some(tally);
-    let (most, mut size) = (program.limits.rule_size.saturating_mul(5), 0);
+    let (most, mut size) = (program.limits.rule_size.saturating_mul(3), 0);
     for (statement, is_measure) in
         script.statements.iter().map(|s| (s, false)).chain(script.measures.iter().map(|m| (&m.value, true)))
     {
@@ -105,7 +106,7 @@ pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) ->
         compiler.release(0);
         // Working out what is live takes a bit for each register at each jump.
         size = size
-            .max(compiler.code.ops.len())
+            .max(compiler.code.ops.len() + compiler.code.effort / 4)
             .max(compiler.code.ops.len() / 1024 * (compiler.code.image.len() - compiler.constants.len()) / 4);
         if size > most {
             let draft = Draft::limit(
@@ -169,6 +170,7 @@ impl<'a> Compiler<'a> {
         // Jumps may land here even if nothing falls through.
         self.facts.get_or_insert_default();
         self.emit(Op::Halt);
+        self.code.effort += self.code.ops.len();
         self.code.kept.0.clone_from(&self.code.outputs);
         self.code.globals = self.globals.into_iter().collect();
         self.code

@@ -37,6 +37,7 @@ impl<'a> Compiler<'a> {
     /// The operand is a constant, or a temporary that nothing sets again.
     pub(super) fn value(&mut self, node: &'a Node) -> Operand {
         let span = self.site.span;
+        self.code.effort += 1;
         match node {
             _ if self.facts.is_none() => NOTHING,
             Node::Const(value) => Operand::Const(*value),
@@ -331,6 +332,7 @@ impl<'a> Compiler<'a> {
     /// Compiles `body` as a loop. `whole` is every node that a pass may run.
     pub(super) fn in_loop(&mut self, whole: &'a Node, span: Span, body: impl FnOnce(&mut Self)) {
         let changed = self.changed_by(whole);
+        self.code.effort += changed.len() / 8;
         self.facts.iter_mut().for_each(|facts| facts.forget(|reg| changed.contains(&reg)));
         let outer = std::mem::replace(&mut self.site.span, span);
         self.loops.push((self.code.ops.len() as u32, Label::default()));
