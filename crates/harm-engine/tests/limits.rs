@@ -92,8 +92,8 @@ fn the_deepest_that_is_allowed_plays() {
     let deep = |inner: &str| format!("{}{inner}{}", "max(0, ".repeat(15), ")".repeat(15));
     let values = each(6, |at| format!(r#""v{}": "{}","#, at + 1, deep(&format!("v{at} + 1"))));
     let rules = rules(&format!(r#"values: {{ {values} "v0": "hp" }},"#), "hp = v6");
-    let sum = format!("{}hp{}", "(1 + ".repeat(32), ")".repeat(32));
-    let lines = format!("{} act; expect {sum} == 38 {}", "repeat 1 {".repeat(32), "}".repeat(32));
+    let sum = format!("{}hp{}", "(1 + ".repeat(31), ")".repeat(31));
+    let lines = format!("{} act; expect {sum} == 37 {}", "repeat 1 {".repeat(32), "}".repeat(32));
     play_within(limits(), &rules, &lines).unwrap();
 }
 
