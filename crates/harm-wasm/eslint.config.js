@@ -5,6 +5,7 @@ import ts from "typescript-eslint";
 export default defineConfig(
   { ignores: ["js/module"] },
   js.configs.recommended,
+  { languageOptions: { globals: { WebAssembly: "readonly" } } },
   {
     files: ["**/*.ts"],
     extends: [ts.configs.strictTypeChecked],

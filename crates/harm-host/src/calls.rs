@@ -58,8 +58,10 @@ fn check(request: Request) -> Result<String, Failure> {
 fn run(mut request: Request) -> Result<String, Failure> {
     let seed = request.seed()?;
     let scenario = Loading::finish(request)?.scenario()?;
+    let played = reply(&Playthrough::new(&scenario, seed.ok_or_else(|| missing("seed"))?))?;
     // Indented as `harm run --json` is, since a host that did so itself might round the numbers.
-    Ok(format!("{:#}", json!(Playthrough::new(&scenario, seed.ok_or_else(|| missing("seed"))?))))
+    // It goes by way of the text, because a second serialiser would weigh on the npm package.
+    Ok(serde_json::from_str::<Json>(&played).map_or(played, |json| format!("{json:#}")))
 }
 
 fn odds(mut request: Request) -> Result<String, Failure> {

@@ -2,7 +2,18 @@
 
 import { freshSeed, send, withFiles } from "./bridge.js";
 import { Session } from "./module/harm.js";
-import type { GameOptions, Named, OfRuleset, Outcome, Outline, Problem, Question, Seed, Sheet, Value } from "./types.js";
+import type {
+  GameOptions,
+  Named,
+  OfRuleset,
+  Outcome,
+  Outline,
+  Problem,
+  Question,
+  Seed,
+  Sheet,
+  Value,
+} from "./types.js";
 
 /** One character of a {@link Game}. */
 export interface Character {

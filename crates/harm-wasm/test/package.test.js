@@ -29,7 +29,7 @@ test("`read` is asked for each file in a chain, and a missing one is located", (
 
 test("a 64-bit seed survives, and a drawn one can be repeated", () => {
   const scenario = { text: "use fortuna\nlet roll = 1d1000000" };
-  assert.match(call("run", { scenario, seed: 2n ** 64n - 1n }), /"seed":18446744073709551615/);
+  assert.match(call("run", { scenario, seed: 2n ** 64n - 1n }), /"seed": 18446744073709551615/);
   const drawn = run({ scenario });
   assert.deepEqual(run({ scenario, seed: drawn.seed }), drawn);
 });
