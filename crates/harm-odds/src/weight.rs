@@ -124,6 +124,10 @@ impl Budget {
         if self.work < 0 { Err(Spent) } else { Ok(()) }
     }
 
+    pub fn affords(mut self, work: u64) -> Result<(), Spent> {
+        self.spend(work)
+    }
+
     pub fn holds(&self, bytes: usize) -> Result<(), Spent> {
         if bytes > self.bytes { Err(Spent) } else { Ok(()) }
     }

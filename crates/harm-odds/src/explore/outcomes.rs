@@ -31,7 +31,10 @@ pub(super) fn of_throw<W: Weight>(
     budget.holds((throw.sides as usize).saturating_mul(RESULT_BYTES * 4))?;
     let (die, remainder) = one_die::<W>(throw, keeps_faces, negligible);
     let mut so_far = BTreeMap::from([(if keeps_faces { vec![] } else { vec![0] }, W::whole(1))]);
-    for _ in 0..throw.count {
+    for left in (1..=throw.count as u64).rev() {
+        // No later die has less to do than this one, so a hopeless roll is given up at once.
+        let least = ((so_far.len() * die.len()) as u64).saturating_mul(100).saturating_mul(left);
+        budget.affords(least)?;
         let mut next: BTreeMap<Vec<i64>, W> = BTreeMap::new();
         for (before, chance) in &so_far {
             budget.spend(die.len() as u64 * (100 + before.len() as u64 + chance.cost()))?;

@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
     }
 
     fn top_level(&mut self, line: &syntax::Statement<Line>) {
-        if self.problems.is_full() {
+        if self.afford(line.span).is_err() {
             return;
         }
         let statement = self.statement_of(line.span, Mode::Rolls, |this| this.top_line(line));
