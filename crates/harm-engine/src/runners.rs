@@ -53,10 +53,13 @@ impl Runner {
 /// Past this many ways of leaving out an event's arguments, the rest share its general code.
 const MOST_SHAPES: usize = 16;
 
+/// An event's code, by the arguments that are left out.
+type Shapes = Vec<(u64, Arc<Code>)>;
+
 struct Shared {
     tasks: Vec<OnceLock<Arc<Code>>>,
-    /// For each event, its code by the arguments that are left out.
-    shapes: Vec<Mutex<Vec<(u64, Arc<Code>)>>>,
+    /// By event.
+    shapes: Vec<Mutex<Shapes>>,
 }
 
 impl Shared {

@@ -7,7 +7,9 @@ use crate::{after, asked, caravan, done, open, value};
 const ADA: &str = "character Ada load=heavy strain=5 arm=2 motto=\"Onward\"
                    fall leg \"Gash\" depth_roll=3 price=scar \n bind \"Gash\" \n wait 30min";
 
-fn under(changes: &[(&str, &str)], game: &Game) -> (Game, Vec<String>) {
+type Changes<'a> = &'a [(&'a str, &'a str)];
+
+fn under(changes: Changes, game: &Game) -> (Game, Vec<String>) {
     open(&caravan(changes), &game.save().to_string()).unwrap()
 }
 
@@ -28,7 +30,7 @@ fn what_is_new_takes_its_default() {
 
 #[test]
 fn what_no_longer_fits_is_reported_by_name() {
-    let cases: &[(&[(&str, &str)], &[&str])] = &[
+    let cases: &[(Changes, &[&str])] = &[
         (&[("\"motto\": Text,", "")], &["Ada's `motto` was \"Onward\", and the rules have no such stat or track"]),
         (
             &[("\"motto\": Text", "\"motto\": Flag")],
