@@ -27,6 +27,7 @@ const STATES_AHEAD: usize = 20_000;
 
 struct Worker<'a> {
     code: &'a Code,
+    fused: &'a Code,
     machine: Machine,
     steps: i64,
     /// Sees only the state that can change the course of play.
@@ -45,11 +46,12 @@ pub fn sample(scenario: &Scenario, options: &Sampling<'_>) -> Result<Report, Uns
     }
     let code =
         compile_scenario(scenario.ruleset().program(), scenario.script(), Purpose::Sample).map_err(Unsolved::Failed)?;
+    let fused = code.fused();
     let model = Model::new(scenario, Code { kept: Default::default(), ..code }, vec![], Shortcuts::None);
     // Each trial has its own generator, so it matters not which thread plays it.
     let base = Dice::new(options.seed).below(u64::MAX);
     let dice = |trial: u64| Dice::new(base.wrapping_add(trial));
-    let mut workers: Vec<Worker> = (0..threads::count()).map(|_| Worker::new(&model)).collect();
+    let mut workers: Vec<Worker> = (0..threads::count()).map(|_| Worker::new(&model, &fused)).collect();
     let (taken, done, first_endless) = (AtomicU64::new(0), AtomicU64::new(0), AtomicU64::new(u64::MAX));
     threads::each(&mut workers, |_, worker| {
         loop {
@@ -121,11 +123,12 @@ fn interval(mean: f64, is_chance: bool, counts: &FxHashMap<i64, u64>, trials: u6
 }
 
 impl<'a> Worker<'a> {
-    fn new(model: &'a Model<'a>) -> Self {
+    fn new(model: &'a Model<'a>, fused: &'a Code) -> Self {
         let (code, steps) = (&model.code, i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX));
         let (scout, outputs) = (Expander::new(model, Budget::of(50)), vec![FxHashMap::default(); code.outputs.len()]);
         Self {
             code,
+            fused,
             machine: Machine::new(code),
             steps,
             scout,
@@ -159,7 +162,7 @@ impl<'a> Worker<'a> {
         self.restart();
         let mut passes = 0_u64;
         loop {
-            match self.machine.run(self.code, Some(dice)) {
+            match self.machine.run(self.fused, Some(dice)) {
                 Pause::Halt => {
                     let values = self.code.outputs.iter().map(|reg| self.machine.memory[*reg as usize]);
                     self.outputs

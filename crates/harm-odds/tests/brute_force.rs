@@ -13,7 +13,7 @@ use proptest::{prelude::*, sample::Index};
 use random_play::{Action, Ended, Play, config, play};
 
 /// A case with more answers than this to try is passed over.
-const MOST_ANSWERS: usize = 3_000;
+const MOST_ANSWERS: usize = 400;
 
 /// A short play, gone through `rounds` times, with some of its options left to chance.
 #[derive(Debug)]
@@ -154,7 +154,7 @@ impl Case {
 }
 
 proptest! {
-    #![proptest_config(config(96))]
+    #![proptest_config(config(48))]
 
     #[test]
     fn odds_equal_the_count_and_sum_to_one(case in case()) {

@@ -165,6 +165,10 @@ pub enum Op {
         to: Reg,
         count: Reg,
     },
+    /// Several draws and what follows from them, in [fused](Code::fused) code.
+    Draws {
+        draws: u32,
+    },
     /// A roll that a scenario answers, with a total or with the faces in a list.
     Given {
         to: Reg,
@@ -216,6 +220,14 @@ impl Grid {
         let (row, column) = (a.wrapping_sub(self.low[0]) as usize, b.wrapping_sub(self.low[1]) as usize);
         self.cells.get(row.wrapping_mul(self.width).wrapping_add(column)).copied().unwrap_or(0)
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Draws {
+    pub sizes: Vec<u64>,
+    pub outputs: [Reg; 2],
+    /// For each way that they can fall, the last moving fastest: the op to go on at, and the outputs.
+    pub ways: Vec<(usize, [i64; 2])>,
 }
 
 /// Where an op came from.
@@ -278,6 +290,7 @@ pub struct Code {
     pub widths: Vec<usize>,
     pub tables: Vec<Arc<[i64]>>,
     pub grids: Vec<Grid>,
+    pub draws: Vec<Draws>,
     pub positions: Vec<Arc<[(i64, i64)]>>,
     pub rolls: Vec<RollAt>,
     pub asks: Vec<Arc<Ask>>,
@@ -362,6 +375,13 @@ impl Op {
 
     pub fn jumps_to(mut self) -> Option<usize> {
         self.target().map(|target| *target as usize)
+    }
+
+    /// Whether it sets a register from single registers and tables alone.
+    pub fn is_arithmetic(self) -> bool {
+        use Op::*;
+        matches!(self, Move { .. } | Add { .. } | Sub { .. } | Min { .. } | Max { .. } | Shift { .. } | Math { .. })
+            || matches!(self, Lookup { .. } | Grid { .. } | Position { .. })
     }
 
     pub fn falls_through(self) -> bool {

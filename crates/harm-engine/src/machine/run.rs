@@ -188,6 +188,12 @@ impl Machine {
                         (reg!(row) as usize).wrapping_mul(code.widths[list as usize]).wrapping_add(column as usize);
                     reg!(to) = self.lists[list as usize].get(cell).copied().unwrap_or(0);
                 }
+                Op::Draws { draws } if let Some(dice) = &mut dice => {
+                    let draws = &code.draws[draws as usize];
+                    let way = draws.sizes.iter().fold(0, |way, size| way * size + dice.below(*size));
+                    (at, [reg!(draws.outputs[0]), reg!(draws.outputs[1])]) = draws.ways[way as usize];
+                    continue;
+                }
                 Op::Die { to, sides } if let Some(dice) = &mut dice => reg!(to) = dice.below(sides.into()) as i64 + 1,
                 Op::Uniform { to, count } if let Some(dice) = &mut dice => {
                     reg!(to) = dice.below(reg!(count) as u64) as i64

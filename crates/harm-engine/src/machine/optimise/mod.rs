@@ -1,5 +1,6 @@
 //! Makes code that will run many times shorter. No pass changes a result or the dice drawn.
 
+mod fuse;
 mod ranges;
 mod tabulate;
 

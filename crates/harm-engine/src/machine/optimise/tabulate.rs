@@ -78,10 +78,9 @@ impl Finder<'_> {
         let (mut taken, mut set, mut reach, mut longest) = (BTreeSet::new(), BTreeSet::new(), 0, None);
         for (at, &op) in self.code.ops.iter().enumerate().skip(start).take(LONGEST) {
             let is_plain = match op {
-                Op::Move { .. } | Op::Add { .. } | Op::Sub { .. } | Op::Min { .. } | Op::Max { .. } => true,
-                Op::Shift { .. } | Op::Math { .. } | Op::Lookup { .. } | Op::Position { .. } | Op::Stop { .. } => true,
+                Op::Stop { .. } => true,
                 Op::Round { .. } => false,
-                _ => op.jumps_to().is_some_and(|target| target >= start),
+                _ => op.is_arithmetic() || op.jumps_to().is_some_and(|target| target >= start),
             };
             if !is_plain || at > start && self.sources[at].0 < start {
                 break;
