@@ -45,6 +45,7 @@ pub struct Outline {
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Kind {
+    #[non_exhaustive]
     Number {
         min: Option<i64>,
         max: Option<i64>,
@@ -52,13 +53,16 @@ pub enum Kind {
     Flag,
     Text,
     Duration,
+    #[non_exhaustive]
     OneOf {
         options: Vec<String>,
     },
+    #[non_exhaustive]
     SeveralOf {
         options: Vec<String>,
     },
     /// An entry of this list.
+    #[non_exhaustive]
     Entry {
         list: String,
     },
@@ -268,6 +272,7 @@ impl Outline {
 }
 
 /// Part of a ruleset's text, without its layout or comments.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Written {
@@ -325,7 +330,7 @@ impl std::fmt::Display for Written {
         };
         let entries = self.entries().iter().map(entry).collect::<Vec<_>>().join(", ");
         match self {
-            Self::Plain(text) => f.write_str(&reflow(text)),
+            Self::Plain(text) => f.write_str(&text.replace('\n', " ⏎ ")),
             Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
             Self::Names(_) => write!(f, "{{{entries}}}"),
             Self::Record(kind, _) => write!(f, "{kind}({entries})"),

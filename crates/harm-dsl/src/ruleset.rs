@@ -88,6 +88,7 @@ impl Ruleset {
     }
 
     /// Its declarations as they were written, with any house rules laid over their base.
+    #[doc(hidden)]
     pub fn written(&self) -> Written {
         Written::of(&self.0.tree)
     }

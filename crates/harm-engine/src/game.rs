@@ -276,7 +276,7 @@ impl Game {
         Ok(if let Outcome::Refused(reason) = trial.apply(CharacterId(0), call)? { Some(reason) } else { None })
     }
 
-    /// The value of an expression, such as `"clock"` or `"effective(strength)"`, for a character.
+    /// The value of an expression, such as `"hurt"` or `"count(wounds) > 2"`, for a character.
     /// To read one often, keep a [`Reading`].
     pub fn value(&self, who: CharacterId, expression: &str) -> Result<Value, Error> {
         Reading::new(&self.ruleset, expression)?.get(self, who)

@@ -1,18 +1,20 @@
 //! Plays tabletop harm systems that are written as data.
 //!
 //! ```
-//! use harm_engine::{Call, Game, Outcome, Ruleset};
+//! use harm_engine::{Call, Game, LoadOptions, Outcome, Ruleset, Source};
 //!
-//! let rules = Ruleset::bundled("fortuna")?;
+//! let text = r#"Ruleset(format: 1, name: "Bruises", tracks: { "hurt": Track(max: 5) },
+//!     events: { "hit": Event(takes: { "amount": Number }, then: "mark hurt amount") })"#;
+//! let rules = Ruleset::load(Source::new("bruises.ron", text), &LoadOptions::new())?;
 //! let mut game = Game::new(&rules, 7);
-//! let ada = game.add_character("Ada", &[("armor", 1.into())])?;
-//! let blow = Call::new(&rules, "harm")?.with("amount", 3)?;
+//! let ada = game.add_character("Ada", &[("hurt", 1.into())])?;
+//! let blow = Call::new(&rules, "hit")?.with("amount", 3)?;
 //! assert!(matches!(game.apply(ada, &blow)?, Outcome::Done(_)));
-//! assert_eq!(game.value(ada, "clock")?, 2.into());
+//! assert_eq!(game.value(ada, "hurt")?, 4.into());
 //! # Ok::<(), harm_engine::Error>(())
 //! ```
 //!
-//! The engine does no input or output, and never calls its host.
+//! [`Ruleset::bundled`] gives a published system by name. The engine does no input or output, and never calls its host.
 
 mod action;
 mod call;

@@ -24,7 +24,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// Checks an expression, such as `"clock"` or `"effective(strength)"`. It may not roll dice.
+    /// Checks an expression, such as `"hurt"` or `"count(wounds) > 2"`. It may not roll dice.
     pub fn new(ruleset: &Ruleset, expression: &str) -> Result<Self, Error> {
         let script = Script::reading(ruleset.program(), Source::new("expression", expression))?;
         let measure = script.measures.first().ok_or_else(|| Error::plain("this expression cannot be read", None))?;

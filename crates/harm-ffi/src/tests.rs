@@ -24,7 +24,7 @@ fn part(pointer: &CStr, call: impl FnOnce(*mut *mut c_char) -> HarmStatus) -> (H
 }
 
 fn open() -> *mut HarmGame {
-    let (mut game, request) = (null_mut(), cr#"{"ruleset": "fortuna", "seed": 7}"#);
+    let (mut game, request) = (null_mut(), cr#"{"ruleset": {"text": "Ruleset(format: 1, name: \"Calm\", events: {\"nod\": Event(then: Nothing)})"}, "seed": 7}"#);
     assert_eq!(unsafe { harm_game_open(request.as_ptr(), &raw mut game, null_mut()) }, Ok);
     game
 }
@@ -50,9 +50,10 @@ fn null_and_bytes_that_are_not_text_are_failures() {
 
 #[test]
 fn a_game_that_does_not_open_is_null() {
-    let (mut game, request) = (std::ptr::dangling_mut(), cr#"{"ruleset": "fortune", "seed": 7}"#);
-    let help = part(c"/problems/0/help", |reply| unsafe { harm_game_open(request.as_ptr(), &raw mut game, reply) });
-    assert_eq!((help, game), ((Failed, "did you mean `fortuna`?".into()), null_mut()));
+    let (mut game, request) = (std::ptr::dangling_mut(), cr#"{"ruleset": "unheard_of", "seed": 7}"#);
+    let message =
+        part(c"/problems/0/message", |reply| unsafe { harm_game_open(request.as_ptr(), &raw mut game, reply) });
+    assert_eq!((message, game), ((Failed, "no bundled ruleset is called `unheard_of`".into()), null_mut()));
 }
 
 #[test]

@@ -3,10 +3,12 @@
 //! ```
 //! use harm_engine::{LoadOptions, Scenario, Source};
 //!
-//! let text = "use fortuna \n character clock=5 \n harm 1 \n measure dead";
-//! let scenario = Scenario::load(Source::new("miracle.harm", text), &LoadOptions::new())?;
+//! let rules = r#"Ruleset(format: 1, name: "Bruises", tracks: { "hurt": Track(max: 5) },
+//!     events: { "hit": Event(takes: { "amount": Number }, then: "mark hurt amount") })"#;
+//! let options = LoadOptions::new().rules(Source::new("bruises.ron", rules));
+//! let scenario = Scenario::load(Source::new("brawl.harm", "hit 1d6 \n measure out = hurt == 5"), &options)?;
 //! let report = harm_odds::solve(&scenario, &harm_odds::Solving::new())?;
-//! assert!(report.snapshot().contains("dead = true: 91.666667%"));
+//! assert!(report.snapshot().contains("out = true: 33.333333%"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

@@ -104,6 +104,27 @@ fn best_play_sees_earlier_dice_and_no_later_ones() {
 }
 
 #[test]
+fn advice_covers_every_way_that_a_tie_can_lead() {
+    let report = report("odds tests/odds/two-timers.harm --minimize hurt");
+    assert_near(&report["measures"]["hurt"]["mean"], 0.0);
+    // Either hand will do first, so the advice must then name each in turn.
+    let advice = report["best_play"].to_string();
+    assert!(
+        advice.contains("take left") && advice.contains("take right") && !advice.contains("no short rule"),
+        "{advice}"
+    );
+}
+
+#[test]
+fn a_column_that_nothing_reads_adds_no_states() {
+    let rules = r#"Ruleset(format: 1, name: "Notes", tracks: { "cuts": List(fields: { "place": Number }) },
+        events: { "cut": Event(then: "add cuts 'Cut' place=roll spot 1d20") })"#;
+    let files =
+        [("notes.ron", rules), ("a.harm", "use \"notes.ron\"\nrepeat 20 { if 1d2 == 1 { cut } }\nmeasure count(cuts)")];
+    assert!(harm_on(&files, "odds a.harm --memory 2").ok().contains("mean 10.0000"));
+}
+
+#[test]
 fn a_loop_that_may_never_end_says_so() {
     let exact = report("odds tests/odds/never-ends.harm --horizon 2");
     assert_near(&exact["never_ends"], 1.0 / 3.0);

@@ -104,6 +104,10 @@ _ => "add one of them", })),
     pub(super) fn word(&mut self, item: &Item) -> Checked<Word> {
         match item.snippet() {
             Some(text) => Ok(Word::new(&text.text, text.span)),
+            None if matches!(item.shape, Shape::Number(_)) => {
+                let help = "to allow only some numbers, name each in a table: `Table(gives: Number, rows: { \"small\": 4, \"large\": 8 })`";
+                self.fail(Draft::new(item.head(), "this should be a name, and is a number").help(help))
+            }
             None => self.fail(Draft::new(item.head(), "this should be a name").help("write one name, in quotes")),
         }
     }

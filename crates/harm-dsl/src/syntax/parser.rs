@@ -226,6 +226,9 @@ impl<'a> Parser<'a> {
             "=<" => Some("write `<=`"),
             "&&" | "&" => Some("write `and`"),
             "||" | "|" => Some("write `or`"),
+            "!" if earlier.ends_with(|c: char| c.is_ascii_digit()) => {
+                Some("for dice that explode, write `exploding(1d6)`")
+            }
             "!" => Some("write `not`"),
             "is" | "equals" => Some("to compare two things, write `==`"),
             "%" if usage.is_empty() || !wants(Rule::percent) => {

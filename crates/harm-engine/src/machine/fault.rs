@@ -109,8 +109,12 @@ impl Speller<'_> {
                     .roll
                     .question
                     .map_or("", |question| &self.program.questions[question].name);
-                Draft::new(span, format!("`{name}` cannot be {given}: {}", why.err().unwrap_or_default()))
-                    .help("give what the dice came to, before any modifier")
+                Draft::new(span, format!("`{name}` cannot be {given}: {}", why.err().unwrap_or_default())).help(
+                    match throw.explodes {
+                        true => "on a top face roll again, and give the whole sum or every face, before any modifier",
+                        false => "give what the dice came to, before any modifier",
+                    },
+                )
             }
             (Fault::NotOffered, Op::Offered { ask, offers, .. }) => {
                 let ask = &code.asks[ask as usize];

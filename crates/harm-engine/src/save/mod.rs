@@ -21,14 +21,15 @@ use format::{FORMAT, Saved};
 /// ```
 /// use harm_engine::{Game, Ruleset, Save, Source};
 ///
-/// let rules = Ruleset::bundled("fortuna")?;
+/// # let text = r#"Ruleset(format: 1, name: "Bruises", tracks: { "hurt": Number }, events: { "hit": Event(then: "hurt += 1") })"#;
+/// # let rules = Ruleset::load(Source::new("bruises.ron", text), &Default::default())?;
 /// let mut game = Game::new(&rules, 7);
-/// game.play("character Ada \n harm 2")?;
+/// game.play("character Ada hurt=2")?;
 /// let text = game.save().to_string();
 ///
 /// let (game, misfits) = Game::resume(&rules, &Save::read(&Source::new("ada.json", text))?)?;
 /// assert!(misfits.is_empty());
-/// assert_eq!(game.value(game.character("Ada")?, "clock")?, 2.into());
+/// assert_eq!(game.value(game.character("Ada")?, "hurt")?, 2.into());
 /// # Ok::<(), harm_engine::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -224,6 +224,7 @@ fn describe(point: &Point, numbers: &[i64], speller: Speller<'_>, who: Option<&s
 
 impl Named {
     /// A list's entry in words: its first value, and then the others that say something.
+    #[doc(hidden)]
     pub fn summary(&self) -> String {
         let detail = |(name, value): (&str, &Value)| match value {
             Value::Flag(on) => on.then(|| spaced(name)),

@@ -6,7 +6,7 @@ use harm_dsl::{Owner, Value, ir::Type};
 use harm_engine::machine::{Machine, Op};
 
 use super::best::{Best, beats};
-use crate::explore::{Feature, Graph, Kind, Model};
+use crate::explore::{Graph, Kind, Model};
 
 const MOST_LINES: usize = 8;
 const MOST_CONDITIONS: usize = 4;
@@ -15,7 +15,7 @@ const MOST_SITUATIONS: usize = 5_000;
 
 /// One state in which a choice is asked.
 struct Situation {
-    visits: f64,
+    node: u32,
     facts: BTreeMap<String, (Type, i64)>,
     /// Each option, and whether it is as good as any.
     options: Vec<(Value, bool)>,
@@ -29,11 +29,10 @@ struct Condition {
     high: i64,
 }
 
-pub(super) fn advice(model: &Model<'_>, graph: &Graph<f64>, best: &Best, visits: &[f64]) -> Vec<String> {
+/// Where options tie, the policy is changed to the one that the lines describe.
+pub(super) fn advice(model: &Model<'_>, graph: &Graph<f64>, best: &mut Best, visits: &[f64]) -> Vec<String> {
     let mut asked: BTreeMap<(Option<u32>, usize), Vec<u32>> = BTreeMap::new();
-    for node in (0..graph.len() as u32)
-        .filter(|node| graph.kinds[*node as usize] == Kind::Choice && visits[*node as usize] > 0.0)
-    {
+    for node in met_by_good_play(graph, best).filter(|node| graph.kinds[*node as usize] == Kind::Choice) {
         let at = graph.place(node).at;
         if let Op::Ask { ask, .. } = model.code.ops[at] {
             asked.entry((model.code.sites[at].who, model.code.asks[ask as usize].question)).or_default().push(node);
@@ -42,25 +41,39 @@ pub(super) fn advice(model: &Model<'_>, graph: &Graph<f64>, best: &Best, visits:
     let (mut lines, mut machine) = (vec![], Machine::new(&model.code));
     for ((who, question), mut nodes) in asked {
         nodes.sort_by(|a, b| visits[*b as usize].total_cmp(&visits[*a as usize]));
-        let total: f64 = nodes.iter().map(|node| visits[*node as usize]).sum();
-        let unseen: f64 = nodes.iter().skip(MOST_SITUATIONS).map(|node| visits[*node as usize]).sum();
         let situations: Vec<Situation> = nodes
             .iter()
             .take(MOST_SITUATIONS)
-            .filter_map(|node| situation(model, graph, best, *node, visits[*node as usize], &mut machine))
+            .filter_map(|node| situation(model, graph, best, *node, &mut machine))
             .collect();
         let question = &model.program.questions[question];
         let owner = Some(model.character_name(who.unwrap_or(0) as usize))
             .filter(|name| !name.is_empty())
             .map_or(String::new(), |name| format!("{name}'s "));
         let verb = if question.owner == Some(Owner::Gm) { "the GM takes" } else { "take" };
-        lines.extend(
-            describe(model, &situations, verb, total, unseen)
-                .into_iter()
-                .map(|line| format!("{owner}{}: {line}", question.name)),
-        );
+        let own = describe(model, &situations, verb, nodes.len(), &mut best.policy);
+        lines.extend(own.into_iter().map(|line| format!("{owner}{}: {line}", question.name)));
     }
     lines
+}
+
+/// Whoever follows the advice may take any option that is as good as the best, so it must cover wherever those lead.
+fn met_by_good_play(graph: &Graph<f64>, best: &Best) -> impl Iterator<Item = u32> + use<> {
+    let (mut is_met, mut waiting) = (vec![false; graph.len()], vec![0]);
+    while let Some(node) = waiting.pop() {
+        if !std::mem::replace(&mut is_met[node as usize], true) {
+            let is_good = |to: &&u32| graph.kinds[node as usize] != Kind::Choice || is_best(graph, best, node, **to);
+            waiting.extend(graph.edges(node).0.iter().filter(is_good));
+        }
+    }
+    (0..).zip(is_met).filter_map(|(node, is_met)| is_met.then_some(node))
+}
+
+/// Whether the option of the choice at `node` that leads to `to` is as good as any.
+fn is_best(graph: &Graph<f64>, best: &Best, node: u32, to: u32) -> bool {
+    let value = |to: u32| f64::from(best.sides[node as usize]) * best.values[to as usize];
+    let taken = graph.edges(node).0[best.policy[node as usize] as usize];
+    to == taken || !beats(value(taken), value(to)) && !best.idle[to as usize]
 }
 
 fn situation(
@@ -68,35 +81,20 @@ fn situation(
     graph: &Graph<f64>,
     best: &Best,
     node: u32,
-    visits: f64,
     machine: &mut Machine,
 ) -> Option<Situation> {
     model.unpack(graph.states.get(node), machine);
     let Op::Ask { ask, offers, .. } = model.code.ops[machine.at] else { return None };
-    let (own, mut features) = (&model.code.asks[ask as usize], model.features(machine.at));
-    let seen = own.seen.iter().zip(&model.code.seen[ask as usize]).map(|((name, _, ty), reg)| Feature {
-        name: format!("`{name}`"),
-        ty: *ty,
-        reg: *reg,
-    });
-    features.extend(seen.filter(|local| {
-        model.code.is_constant[local.reg as usize] || model.shape(machine.at).live.regs.contains(&local.reg)
-    }));
-    features.retain(|feature| {
-        !matches!(feature.ty, Type::Entry(..)) && machine.memory[feature.reg as usize] != harm_dsl::ir::ABSENT
-    });
-    let value = |to: &u32| f64::from(best.sides[node as usize]) * best.values[*to as usize];
-    let (to, labels) =
-        (graph.edges(node).0, model.spelling(|speller| speller.offers(own, &machine.lists[offers as usize])));
-    let taken = &to[best.policy[node as usize] as usize];
-    let is_best = |to: &u32| to == taken || !beats(value(taken), value(to)) && !best.idle[*to as usize];
+    let labels =
+        model.spelling(|speller| speller.offers(&model.code.asks[ask as usize], &machine.lists[offers as usize]));
     Some(Situation {
-        visits,
-        facts: features
+        node,
+        facts: model.features(machine).into_iter().map(|feature| (feature.name, (feature.ty, feature.value))).collect(),
+        options: labels
             .into_iter()
-            .map(|feature| (feature.name, (feature.ty, machine.memory[feature.reg as usize])))
+            .zip(graph.edges(node).0)
+            .map(|(label, to)| (label, is_best(graph, best, node, *to)))
             .collect(),
-        options: labels.into_iter().zip(to).map(|(label, to)| (label, is_best(to))).collect(),
     })
 }
 
@@ -112,13 +110,13 @@ impl Situation {
 }
 
 /// Lines to be read from the top: the first whose option is offered, and whose conditions hold, applies.
-fn describe(model: &Model<'_>, all: &[Situation], verb: &str, total: f64, unseen: f64) -> Vec<String> {
+fn describe(model: &Model<'_>, all: &[Situation], verb: &str, count: usize, policy: &mut [u32]) -> Vec<String> {
     let mut left: Vec<&Situation> =
         all.iter().filter(|situation| situation.options.iter().any(|(_, is_best)| !is_best)).collect();
-    if left.is_empty() {
+    if left.is_empty() && count == all.len() {
         return vec!["it makes no difference".into()];
     }
-    let mut lines = vec![];
+    let (mut lines, mut unsettled): (_, Vec<&Situation>) = (vec![], all.iter().collect());
     while !left.is_empty() && lines.len() < MOST_LINES {
         let mut options: Vec<&Value> = vec![];
         left.iter()
@@ -134,8 +132,13 @@ fn describe(model: &Model<'_>, all: &[Situation], verb: &str, total: f64, unseen
             .filter_map(|option| rule_for(option, &left).map(|(conditions, covered)| (option, conditions, covered)));
         let Some((option, conditions, _)) = rules.max_by(|a, b| merit(a).total_cmp(&merit(b))) else { break };
         let sometimes_missing = left.iter().any(|situation| situation.favours(option).is_none());
-        left.retain(|situation| {
-            situation.favours(option).is_none() || !conditions.iter().all(|condition| situation.meets(condition))
+        let taken = |situation: &Situation| {
+            let position = situation.options.iter().position(|(own, _)| own == option);
+            position.filter(|_| conditions.iter().all(|condition| situation.meets(condition)))
+        };
+        left.retain(|situation| taken(situation).is_none());
+        unsettled.retain(|situation| {
+            taken(situation).map(|option| policy[situation.node as usize] = option as u32).is_none()
         });
         let when: Vec<String> = conditions.iter().map(|condition| words(model, condition)).collect();
         let when = match (when.is_empty(), sometimes_missing) {
@@ -145,9 +148,12 @@ fn describe(model: &Model<'_>, all: &[Situation], verb: &str, total: f64, unseen
         };
         lines.push(format!("{}{verb} {option}{when}", if lines.is_empty() { "" } else { "otherwise " }));
     }
-    let rest = unseen + left.iter().map(|situation| situation.visits).sum::<f64>();
-    if rest > 0.0 {
-        lines.push(format!("no short rule fits the other {} of askings", crate::report::percent(rest / total)));
+    let rest = count - all.len() + left.len();
+    if rest > 0 {
+        lines.push(format!(
+            "no short rule fits {}{rest} of its {count} situations",
+            if lines.is_empty() { "" } else { "the other " }
+        ));
     }
     lines
 }

@@ -4,6 +4,7 @@ use dashu_ratio::RBig;
 use harm_dsl::ir::ABSENT;
 
 use super::{
+    Solved,
     best::Best,
     each_ending,
     flow::{Chain, flow},
@@ -19,16 +20,22 @@ use crate::{
 pub(super) fn add(
     mut report: Report,
     mut model: Model<'_>,
-    best: Option<&Best>,
+    best: Option<(usize, Best)>,
     most_laps: u32,
     options: &Solving,
 ) -> Result<Report, Unsolved> {
     let mut budget = Budget::of(options.megabytes);
-    let (mut fractions, explodes) = means(&model, best, most_laps, options, &mut budget)?;
+    let (mut fractions, explodes) =
+        means(&model, best.as_ref().map(|(_, best)| best), most_laps, options, &mut budget)?;
     if explodes {
         // A mean that owes anything to where the dice were cut off moves when they are cut off sooner.
         model.negligible = model.negligible.sqrt();
-        let sooner = if best.is_none() { means(&model, None, most_laps, options, &mut budget)?.0 } else { vec![] };
+        let mut graph = Graph::new(&model.code);
+        let explored = graph.explore(&model, most_laps, &mut budget).map_err(|_| Spent);
+        let solved =
+            explored.and_then(|()| Solved::of(&model, &graph, best.map(|(goal, _)| goal), options, &mut budget));
+        let best = solved.map_err(|Spent| too_large(&model, &graph, options))?.best;
+        let (sooner, _) = means(&model, best.as_ref(), most_laps, options, &mut budget)?;
         fractions
             .iter_mut()
             .enumerate()

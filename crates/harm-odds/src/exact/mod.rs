@@ -73,7 +73,7 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
             let report = solved.report(&model, &graph, cut, options);
             #[cfg(feature = "fractions")]
             if options.fractions {
-                return fractions::add(report, model, solved.best.as_ref(), most_laps, options);
+                return fractions::add(report, model, goal.zip(solved.best), most_laps, options);
             }
             return Ok(report);
         }
@@ -99,6 +99,7 @@ fn measure_named(scenario: &Scenario, name: &str) -> Result<usize, Error> {
 
 struct Solved {
     best: Option<Best>,
+    advice: Option<Vec<String>>,
     flow: Flow<f64>,
 }
 
@@ -142,10 +143,13 @@ impl Solved {
             };
             best::best_play(model, graph, &goal, budget)
         });
-        let best = best.transpose()?;
-        let chain = Chain { graph, policy: best.as_ref().map_or(&[], |best| &best.policy) };
-        let flow = flow::flow(&chain, last_round(model), options.horizon, budget)?;
-        Ok(Self { best, flow })
+        let mut best = best.transpose()?;
+        let mut follow =
+            |policy: &[u32]| flow::flow(&Chain { graph, policy }, last_round(model), options.horizon, budget);
+        let flow = follow(best.as_ref().map_or(&[], |best| &best.policy))?;
+        let Some(own) = &mut best else { return Ok(Self { best, advice: None, flow }) };
+        let advice = Some(advice::advice(model, graph, own, &flow.visits));
+        Ok(Self { flow: follow(&own.policy)?, best, advice })
     }
 
     fn report(&self, model: &Model<'_>, graph: &Graph<f64>, cut: f64, options: &Solving) -> Report {
@@ -180,7 +184,7 @@ impl Solved {
         let mut report = Report::of(model, Method::Exact, &tally, options.horizon);
         report.remainder = Some(cut + exploded + if flow.error > 1e-12 { flow.error } else { 0.0 })
             .filter(|remainder| *remainder > 0.0);
-        report.best_play = self.best.as_ref().map(|best| advice::advice(model, graph, best, &flow.visits));
+        report.best_play.clone_from(&self.advice);
         report
     }
 }

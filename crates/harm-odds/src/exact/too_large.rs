@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use harm_dsl::ir::{Draft, Storage, Timer};
+use harm_dsl::ir::Draft;
 use harm_engine::machine::{Machine, Op};
 
 use crate::{
@@ -22,27 +22,10 @@ pub(super) fn too_large<W: Weight>(model: &Model<'_>, graph: &Graph<W>, options:
     {
         model.unpack(graph.states.get(node), &mut machine);
         let mut note = |name: String, value: Vec<i64>| values.entry(name).or_default().insert(value);
-        model
-            .features(machine.at)
-            .into_iter()
-            .for_each(|feature| _ = note(feature.name, vec![machine.memory[feature.reg as usize]]));
-        let live = &model.shape(machine.at).live;
-        for sheet in &code.sheets {
-            let lists = model.program.lists.iter().enumerate().map(|(at, list)| (list.name.clone(), Storage::List(at)));
-            let timers = model.program.windows.iter().filter_map(|window| match window.timer {
-                Timer::Slots { first, .. } => Some((format!("the timer of {}", window.name), Storage::Slot(first))),
-                Timer::Column { .. } => None,
-            });
-            for (name, storage) in lists.chain(timers) {
-                match storage {
-                    Storage::List(at) if live.lists.contains(&(sheet.lists + at as u32)) => {
-                        _ = note(name, machine.lists[sheet.lists as usize + at].clone())
-                    }
-                    Storage::Slot(at) if live.regs.contains(&(sheet.slots + at as u32)) => {
-                        _ = note(name, vec![machine.memory[sheet.slots as usize + at]])
-                    }
-                    _ => {}
-                }
+        model.features(&machine).into_iter().for_each(|feature| _ = note(feature.name, vec![feature.value]));
+        for (list, id) in code.sheets.iter().flat_map(|sheet| model.program.lists.iter().zip(sheet.lists..)) {
+            if model.shape(machine.at).live.lists.contains(&id) {
+                note(list.name.clone(), machine.lists[id as usize].clone());
             }
         }
     }

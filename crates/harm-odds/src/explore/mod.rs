@@ -1,6 +1,7 @@
 //! From a scenario's code to a graph of states and the chances between them.
 
 mod expand;
+mod features;
 mod graph;
 mod model;
 mod outcomes;
@@ -9,5 +10,5 @@ mod symmetry;
 
 pub(crate) use expand::{Draw, Expander, Interrupt};
 pub(crate) use graph::{Graph, Kind, Stage};
-pub(crate) use model::{Feature, Model, Shortcuts};
+pub(crate) use model::{Model, Shortcuts};
 pub(crate) use states::{Place, States};

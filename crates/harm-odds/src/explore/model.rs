@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Owner, Scenario,
-    ir::{BinOp, Program, ROUNDS, Script, Type},
+    ir::{BinOp, KEY, PRESENT, Program, ROUNDS, Script},
 };
 use harm_engine::machine::{Code, Live, Op, Reg, Speller, liveness};
 use rustc_hash::FxHashMap;
@@ -36,15 +36,10 @@ pub(crate) struct Model<'a> {
     pub choosers: Vec<Owner>,
     /// Where exploding dice are cut off.
     pub negligible: f64,
+    /// For each list, the columns that nothing reads, such as a note of where a wound is.
+    pub unread: Vec<Vec<usize>>,
     shape_at: Vec<u32>,
     shapes: Vec<Shape>,
-}
-
-/// Something about a state that has a name in the game.
-pub(crate) struct Feature {
-    pub name: String,
-    pub ty: Type,
-    pub reg: Reg,
 }
 
 pub(super) fn is_chance(op: Op) -> bool {
@@ -54,12 +49,14 @@ pub(super) fn is_chance(op: Op) -> bool {
 impl<'a> Model<'a> {
     pub fn new(scenario: &'a Scenario, code: Code, choosers: Vec<Owner>, shortcuts: Shortcuts) -> Self {
         let (program, script) = (scenario.ruleset().program(), scenario.script());
+        let unread = unread_columns(program, &code);
         let mut model = Self {
             program,
             script,
             code,
             choosers,
             negligible: super::outcomes::NEGLIGIBLE,
+            unread,
             shape_at: vec![],
             shapes: vec![],
         };
@@ -141,29 +138,25 @@ impl<'a> Model<'a> {
         });
         names.into_iter().nth(who).unwrap_or_default()
     }
-
-    /// The stats and tracks that a state at this op holds, and the round.
-    pub fn features(&self, at: usize) -> Vec<Feature> {
-        let mut features = vec![];
-        for sheet in &self.code.sheets {
-            let owner =
-                if self.code.sheets.len() > 1 { format!("{}.", self.character_name(sheet.who)) } else { String::new() };
-            for (slot, (field, member)) in self.program.field_members().enumerate() {
-                features.push(Feature {
-                    name: format!("{owner}{}", self.program.slot_name(field, member)),
-                    ty: field.ty,
-                    reg: sheet.slots + slot as Reg,
-                });
-            }
-        }
-        features.extend(rounds(&self.code).map(|reg| Feature { name: "the round".into(), ty: Type::Number, reg }));
-        features.retain(|feature| self.shape(at).live.regs.contains(&feature.reg));
-        features
-    }
 }
 
-fn rounds(code: &Code) -> Option<Reg> {
+pub(super) fn rounds(code: &Code) -> Option<Reg> {
     code.globals.iter().find(|(global, _)| *global == ROUNDS).map(|(_, reg)| *reg)
+}
+
+fn unread_columns(program: &Program, code: &Code) -> Vec<Vec<usize>> {
+    let mut unread = vec![vec![]; code.widths.len()];
+    for list in code.sheets.iter().flat_map(|sheet| (sheet.lists as usize..).take(program.lists.len())) {
+        unread[list] = (0..code.widths[list]).filter(|column| *column != PRESENT).collect();
+    }
+    for op in &code.ops {
+        match *op {
+            Op::Get { list, column, .. } => unread[list as usize].retain(|own| *own != usize::from(column)),
+            Op::Find { list, .. } => unread[list as usize].retain(|own| *own != KEY),
+            _ => {}
+        }
+    }
+    unread
 }
 
 /// If `rounds` is only counted up and compared with constants, all its values past the largest of

@@ -60,9 +60,13 @@ impl Model<'_> {
         shape.alike.iter().for_each(|run| values[run.clone()].sort_unstable());
         shape.caps.iter().for_each(|(place, cap)| values[*place] = values[*place].min(*cap));
         values.iter().for_each(|value| put(bytes, *value));
-        for list in shape.live.lists.iter().map(|list| &machine.lists[*list as usize]) {
-            put(bytes, list.len() as i64);
-            list.iter().for_each(|value| put(bytes, *value));
+        for list in shape.live.lists.iter().map(|list| *list as usize) {
+            values.clone_from(&machine.lists[list]);
+            for column in &self.unread[list] {
+                values.iter_mut().skip(*column).step_by(self.code.widths[list]).for_each(|cell| *cell = 0);
+            }
+            put(bytes, values.len() as i64);
+            values.iter().for_each(|value| put(bytes, *value));
         }
     }
 

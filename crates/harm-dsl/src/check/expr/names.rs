@@ -100,6 +100,9 @@ impl Checker<'_> {
             Name::Field(_) | Name::Table(_) | Name::List(_) => {
                 let text = &word.text;
                 let (what, help) = match name {
+                    Name::Field(field) if self.program.fields[field].ty == Type::Flag => {
+                        ("a family", format!("pick a member with `{text}[…]`, or use `any({text})` or `all({text})`"))
+                    }
                     Name::Field(_) => (
                         "a family",
                         format!("pick a member with `{text}[…]`, or use `sum({text})` or `highest({text})`"),
@@ -147,7 +150,7 @@ impl Checker<'_> {
                     key if let Some(field) = self.program.fields.iter().find(|field| field.labels.iter().any(|label| fold(label) == key)) => format!("a label is only shown on the sheet. Compare `{}` with a number, or make it a `OneOf`", field.name),
                     "otherwise" => "a row for everything else has an open range, such as `7 or more`".into(),
                     key if self.program.clock(key).is_some() => format!("a unit of time follows a number: `1 {text}`"),
-                    _ if let Some(owner) = self.owner_of_parameter(word) => format!("it is a parameter of `{owner}`, and is not seen here. Add it to `takes` here too. A rule sees it with `on_event: \"{owner}\"`, or with `during: \"{owner}\"` beside `on_marking`"),
+                    _ if let Some(owner) = self.owner_of_parameter(word) => format!("it is a parameter of `{owner}`, and is not seen here. An event or a procedure can add it to its own `takes`, and a window can name it with `let`. A rule sees it with `on_event: \"{owner}\"`, or with `during: \"{owner}\"` beside `on_marking`"),
                     _ if hint == Some(Type::Text) && self.script.is_some() => format!("text goes in quotes: \"{text}\""),
                     _ if let Some(near) = near => format!("did you mean `{near}`?"),
                     _ if hint == Some(Type::Text) => format!("text goes in single quotes: '{text}'"),

@@ -39,6 +39,15 @@ impl<'a> Checker<'a> {
                 if this.keyword(item, "by", &["Player", "Gm"])? == Some("Gm") { Owner::Gm } else { Owner::Player };
             this.need(item, "options", "{ \"accept\": \"scars += 1\", \"refuse\": Nothing }")?;
             let options = this.entries(item, "options")?;
+            if let Some(about) =
+                item.field("about").filter(|about| about.word().is_some_and(|words| words.contains('{')))
+            {
+                let help = "tell the table first, with a step before the `ask`: `note 'You face {amount}.'`";
+                this.problems.warn(
+                    Draft::new(about.span, "a choice's `about` is shown as written, so `{…}` is not filled in")
+                        .help(help),
+                );
+            }
             let mut question = Question {
                 name: name.text.clone(),
                 about: prose(item, "about"),
