@@ -169,8 +169,8 @@ fn the_outline_is_enough_to_build_a_form() {
     let outline = caravan(&[]).outline();
     let toil = &outline.events[0];
     assert_eq!((toil.name.as_str(), toil.about.as_deref()), ("toil", Some("A hard day.")));
-    assert_eq!(toil.parameters[0].kind, Kind::Number { min: Some(0), max: None });
-    assert_eq!(toil.parameters[1].kind, Kind::OneOf { options: vec!["light".into(), "heavy".into()] });
+    assert!(matches!(toil.parameters[0].kind, Kind::Number { min: Some(0), max: None, .. }));
+    assert!(matches!(&toil.parameters[1].kind, Kind::OneOf { options, .. } if *options == ["light", "heavy"]));
     assert_eq!(toil.parameters[1].about_options["heavy"], "A full pack.");
     assert!(!toil.parameters[1].required && outline.events[1].parameters[0].required);
 }

@@ -47,10 +47,10 @@ fn test(rules: &Ruleset, event: &EventOutline) -> Option<String> {
     let mut call = Call::new(rules, &event.name).ok()?;
     for parameter in event.parameters.iter().filter(|parameter| parameter.required) {
         let value = match &parameter.kind {
-            Kind::Number { min, max } => Value::Number(min.unwrap_or(2).max(2).min(max.unwrap_or(i64::MAX))),
+            Kind::Number { min, max, .. } => Value::Number(min.unwrap_or(2).max(2).min(max.unwrap_or(i64::MAX))),
             Kind::Flag => true.into(),
             Kind::Duration => "1h".into(),
-            Kind::OneOf { options } | Kind::SeveralOf { options } => options.first()?.as_str().into(),
+            Kind::OneOf { options, .. } | Kind::SeveralOf { options, .. } => options.first()?.as_str().into(),
             _ => "Example".into(),
         };
         call = call.with(&parameter.name, value).ok()?;

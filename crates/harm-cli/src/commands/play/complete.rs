@@ -124,7 +124,7 @@ impl Words {
     fn values(&self, kind: &Kind) -> Vec<String> {
         match kind {
             Kind::Flag => vec!["true".into(), "false".into()],
-            Kind::OneOf { options } | Kind::SeveralOf { options } => options.clone(),
+            Kind::OneOf { options, .. } | Kind::SeveralOf { options, .. } => options.clone(),
             Kind::Text => self.entries.clone(),
             _ => vec![],
         }

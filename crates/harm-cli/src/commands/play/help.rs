@@ -148,14 +148,14 @@ fn usage(event: &EventOutline) -> String {
 
 fn kind(kind: &Kind) -> String {
     match kind {
-        Kind::Number { min: Some(min), max: Some(max) } => format!("{min} to {max}"),
+        Kind::Number { min: Some(min), max: Some(max), .. } => format!("{min} to {max}"),
         Kind::Number { min: Some(min), .. } => format!("a number from {min}"),
         Kind::Number { max: Some(max), .. } => format!("a number up to {max}"),
         Kind::Flag => "true or false".into(),
         Kind::Text => format!("text, as in {}", Value::from("some words").literal()),
         Kind::Duration => "a length of time, as in 2h".into(),
-        Kind::OneOf { options } => format!("one of {}", options.join(", ")),
-        Kind::SeveralOf { options } => format!("any of [{}]", options.join(", ")),
+        Kind::OneOf { options, .. } => format!("one of {}", options.join(", ")),
+        Kind::SeveralOf { options, .. } => format!("any of [{}]", options.join(", ")),
         _ => "a number".into(),
     }
 }

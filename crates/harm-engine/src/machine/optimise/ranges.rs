@@ -14,6 +14,9 @@ pub(super) struct Range {
     pub high: i64,
 }
 
+/// Of the two registers that a jump compares.
+type Pair = [Range; 2];
+
 const ANY: Range = Range { low: i64::MIN, high: i64::MAX };
 
 impl Range {
@@ -100,7 +103,7 @@ fn result(code: &Code, op: Op, state: &[Range]) -> Range {
 }
 
 /// A conditional jump's registers, and their ranges if it is taken and if not. `None` cannot happen.
-fn outcomes(op: Op, state: &[Range]) -> Option<([Reg; 2], [Option<[Range; 2]>; 2])> {
+fn outcomes(op: Op, state: &[Range]) -> Option<([Reg; 2], [Option<Pair>; 2])> {
     let (Op::JumpEq { a, b, .. } | Op::JumpNe { a, b, .. } | Op::JumpLt { a, b, .. } | Op::JumpLe { a, b, .. }) = op
     else {
         return None;
@@ -163,7 +166,7 @@ impl Ranges {
                 }
                 (_, Some(to), _) => state[to as usize] = result(code, op, state),
                 (_, _, Some(target)) if let Some((regs, [taken, passed])) = outcomes(op, state) => {
-                    let suppose = |state: &mut [Range], ranges: [Range; 2]| {
+                    let suppose = |state: &mut [Range], ranges: Pair| {
                         (state[regs[0] as usize], state[regs[1] as usize]) = ranges.into()
                     };
                     if let Some(taken) = taken {
