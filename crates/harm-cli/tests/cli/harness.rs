@@ -82,6 +82,10 @@ pub fn assert_errors_as_headed(folder: &str) {
 /// Runs `harm` with the words of `line`, in a new folder that holds these files.
 pub fn harm_on(files: &[(&str, &str)], line: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
     harm_in(folder.path(), &line.split(' ').collect::<Vec<_>>(), "")
 }

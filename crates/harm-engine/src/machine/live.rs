@@ -171,6 +171,8 @@ fn keep_reachable(code: &mut Code, needed: &[bool], leads_to: &[u32]) {
         reached[at + 1] |= reached[at] && op.falls_through();
         op.jumps_to().into_iter().filter(|_| kept[at]).for_each(|target| reached[target] = true);
     }
+    // Even code that always stops short ends in its `Halt`, so that every other op has one after it.
+    kept.last_mut().into_iter().for_each(|halt| *halt = true);
     // A jump to the very next op that is kept does nothing.
     let mut next = needed.len();
     for at in (0..needed.len()).rev() {
