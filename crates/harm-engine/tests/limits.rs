@@ -181,7 +181,8 @@ fn what_multiplies() {
 fn what_never_ends() {
     let window = |after| format!(r#"healing: {{ "tick": Window(after: "{after}", then: Nothing) }},"#);
     fails("`scenario_steps` limit", &rules("", ""), "repeat until false {}");
-    fails("`scenario_steps` limit", &rules("", ""), "repeat 1000000 { repeat 1000000 {} }");
+    fails("loops together take too many steps", &rules("", ""), "repeat 1000000 { repeat 1000000 { act } }");
+    fails("`scenario_steps` limit", &rules("", ""), "repeat 1000000 { repeat 1000000 until hp > 0 {} }");
     fails("`event_steps` limit", &rules("", "repeat 1000000 { repeat 1000000 { hp = 0 } }"), "act");
     fails("`scenario_steps` limit", &rules(&window("1s"), ""), "wait 100 years");
     fails("` limit", &rules(&window("0s"), ""), "wait 1s");

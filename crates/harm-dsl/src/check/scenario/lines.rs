@@ -103,7 +103,14 @@ impl Checker<'_> {
         let body = self.lines(body);
         self.context().in_loop = !outermost;
         let repeat = Repeat { count: count.transpose()?, until: until?, body: body?, outermost, span };
-        Ok(on_line(Node::Repeat(Box::new(repeat)), span))
+        // Exact odds can skip through one long loop, but would go round an inner one until they gave up.
+        let (most, is_nest) = (self.limits.scenario_steps, least_passes(&repeat.body) > 0);
+        let node = Node::Repeat(Box::new(repeat));
+        if is_nest && least_passes(&node) > most {
+            let draft = Draft::limit(span, "these loops together take too many steps", "scenario_steps", most);
+            return self.fail(draft.help("their counts multiply: lower one of them"));
+        }
+        Ok(on_line(node, span))
     }
 
     fn not_negative(&mut self, value: Node, ty: Type, what: &str, span: Span) -> Checked<Node> {
@@ -366,6 +373,19 @@ impl Checker<'_> {
                 Ok(keep(self, value, condition))
             }
         }
+    }
+}
+
+/// The passes of loops that `node` is sure to make.
+fn least_passes(node: &Node) -> u64 {
+    match node {
+        Node::Line(body, ..) => least_passes(body),
+        Node::Block(lines) => lines.iter().map(least_passes).fold(0, u64::saturating_add),
+        Node::Repeat(repeat) if repeat.until.constant() == Some(0) => {
+            let count = repeat.count.as_ref().and_then(Node::constant).unwrap_or(0);
+            count.unsigned_abs().saturating_mul(least_passes(&repeat.body).max(1))
+        }
+        _ => 0,
     }
 }
 
