@@ -1,6 +1,6 @@
-//! Unicode's normal forms: from our own tables, or from those of a JavaScript host.
+//! Unicode's normal forms and case folding: from our own tables, or from those of a JavaScript host.
 
-pub(crate) use forms::{composed, decomposed};
+pub(crate) use forms::{caseless, composed, decomposed};
 
 #[cfg(not(all(feature = "javascript", target_arch = "wasm32")))]
 mod forms {
@@ -12,6 +12,10 @@ mod forms {
 
     pub fn composed(text: &str) -> String {
         text.nfc().collect()
+    }
+
+    pub fn caseless(text: &str) -> String {
+        ::caseless::default_case_fold_str(text)
     }
 }
 
@@ -29,5 +33,17 @@ mod forms {
 
     pub fn composed(text: &str) -> String {
         normalize(text, "NFC")
+    }
+
+    /// Down, up and down again joins just the letters that case folding does, but for the dotless `ı`.
+    pub fn caseless(text: &str) -> String {
+        let mut folded = String::new();
+        for c in text.chars().flat_map(char::to_lowercase) {
+            match c {
+                'ı' => folded.push(c),
+                c => folded.extend(c.to_uppercase().flat_map(char::to_lowercase)),
+            }
+        }
+        folded
     }
 }

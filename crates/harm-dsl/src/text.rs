@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::normal::{composed, decomposed};
+use crate::normal::{caseless, composed, decomposed};
 
 /// What comes along, unseen, with text copied from a web page.
 const UNSEEN: [char; 3] = ['\u{ad}', '\u{200b}', '\u{feff}'];
@@ -28,7 +28,7 @@ pub fn fold(text: &str) -> String {
         '\u{2019}' => '\'',
         c => c,
     });
-    composed(&caseless::Caseless::default_case_fold(plain).collect::<String>())
+    composed(&caseless(&plain.collect::<String>()))
 }
 
 /// The number that stands for a text in a sheet: FNV-1a of its folded form.
