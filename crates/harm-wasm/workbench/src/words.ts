@@ -7,7 +7,8 @@ export function spaced(name: string): string {
 }
 
 export function title(name: string): string {
-  return spaced(name).replace(/^./u, (first) => first.toUpperCase());
+  const whose = name.replace(/^([\p{L}\p{N}_]+)\.(?=\p{L})/u, "$1: ");
+  return spaced(whose).replace(/^./u, (first) => first.toUpperCase());
 }
 
 export function shown(value: Value): string {

@@ -19,13 +19,16 @@ import { baseline, choosing, isSolving, report, solved } from "./solving.ts";
 function Charts({ now, before }: { now: Report; before: Report | undefined }) {
   const curve = survival(now, before);
   const spreads = Object.entries(now.measures).filter(([, measure]) => !isChance(measure));
+  // A loop that all but never stops has a flat curve, which should not have the best place.
+  const isFlat = [...(curve?.now ?? []), ...(curve?.before ?? [])].every((going) => going > 0.99);
   return (
     <>
-      {curve && <Chart series={curve} />}
+      {curve && !isFlat && <Chart series={curve} />}
       {!curve && spreads.length === 0 && <Chart series={chances(now, before)} />}
       <Some of={spreads} most={6}>
         {([name, measure]) => <Chart key={name} series={distribution(name, measure, measureOf(before, name))} />}
       </Some>
+      {curve && isFlat && <Chart series={curve} />}
     </>
   );
 }

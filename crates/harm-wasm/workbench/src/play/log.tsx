@@ -6,14 +6,15 @@ import { canReveal, reveal } from "../edit/checking.ts";
 import { Some } from "../some.tsx";
 import { baseName } from "../work/work.ts";
 
-const STARTS_LINE = ["character", "event", "wait", "let"];
+export const startsLine = ({ kind }: Step) => ["character", "event", "wait", "let"].includes(kind);
 
 export function Steps({ steps }: { steps: Step[] }) {
   return (
     <div class="steps">
       <Some of={steps} most={200}>
-        {({ kind, text, at }) => {
-          const style = STARTS_LINE.includes(kind) ? "step line" : `step is-${kind}`;
+        {(step) => {
+          const { kind, text, at } = step;
+          const style = startsLine(step) ? "step line" : `step is-${kind}`;
           if (!at || !canReveal(at)) return <p class={style}>{text}</p>;
           return (
             <button class={style} title={`Show ${baseName(at.file)}, line ${at.line}`} onClick={() => reveal(at)}>

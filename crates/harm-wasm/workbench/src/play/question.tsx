@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Some } from "../some.tsx";
 import { shown, title } from "../words.ts";
 import { Form, plainParameter } from "./form.tsx";
-import { Steps } from "./log.tsx";
+import { Steps, startsLine } from "./log.tsx";
 import { make } from "./playing.ts";
 
 function answerRoll(typed: string, facesOnly: boolean) {
@@ -44,7 +44,7 @@ export function Question({ question }: { question: Asked }) {
         : {shown(question.name)}
       </h3>
       {question.about && <p>{question.about}</p>}
-      <Steps steps={question.trace} />
+      <Steps steps={question.trace.slice(Math.max(0, question.trace.findLastIndex(startsLine)))} />
       <div class="answers">
         {question.kind === "choice" ? (
           <Some of={question.options}>
