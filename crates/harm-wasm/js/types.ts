@@ -20,11 +20,14 @@ export interface Limits {
   scenario_length: number;
   nesting: number;
   expression_length: number;
+  name_length: number;
+  text_length: number;
   dice: number;
   list_length: number;
   extends_depth: number;
   cascade: number;
   rule_size: number;
+  load_steps: number;
   event_steps: number;
   scenario_steps: number;
   trace_length: number;
