@@ -70,7 +70,8 @@ fn deep_nesting() {
 
 #[test]
 fn long_chains_of_rules_in_either_order() {
-    let links: [(&str, &str, fn(usize) -> String); 4] = [
+    type Link = fn(usize) -> String;
+    let links: [(&str, &str, Link); 4] = [
         ("values", r#""hp""#, |at| format!(r#""l{at} + 1""#)),
         ("procedures", r#"Procedure(then: "hp = 1")"#, |at| format!(r#"Procedure(then: "if hp > 0 {{ do l{at} }}")"#)),
         ("choices", r#"Choice(options: { "a": Nothing })"#, |at| format!(r#"Choice(options: {{ "a": "ask l{at}" }})"#)),
