@@ -204,12 +204,18 @@ impl Machine {
                     self.lists[list as usize].get_mut(cell).into_iter().for_each(|cell| *cell = reg!(from));
                 }
                 // A list has no more rows than cells, and one with room needs no allocator.
-                Op::Push { list, from }
-                    if let list = &mut self.lists[list as usize]
-                        && list.len() < list.capacity()
-                        && list.len() < code.most_rows =>
-                {
-                    list.push(reg!(from))
+                Op::Push { list, .. } => {
+                    let (cells, first) = (&mut self.lists[list as usize], at);
+                    while let Op::Push { list: own, from } = ops[at]
+                        && own == list
+                        && cells.len() < cells.capacity()
+                        && cells.len() < code.most_rows
+                    {
+                        cells.push(reg!(from));
+                        at += 1;
+                    }
+                    jump_if!(at > first, at);
+                    break Ok(());
                 }
                 Op::Empty { list } => self.lists[list as usize].clear(),
                 Op::Tidy { list } if self.lists[list as usize].is_empty() => {}

@@ -271,6 +271,10 @@ impl<'a> Compiler<'a> {
     pub(super) fn test(&mut self, node: &'a Node, when: bool, label: &mut Label) {
         match node {
             Node::Not(inner) => self.test(inner, !when, label),
+            Node::Block(nodes) if let Some((last, steps)) = nodes.split_last() => {
+                steps.iter().for_each(|node| self.step(node));
+                self.test(last, when, label);
+            }
             Node::Line(body, answers, span) => self.line(answers, *span, |this| this.test(body, when, label)),
             Node::All(parts) | Node::Any(parts) => {
                 // One part with this truth decides the whole.
