@@ -7,7 +7,7 @@ use std::{borrow::Cow, cmp::Reverse, collections::BinaryHeap};
 
 use harm_dsl::{
     Error, Source, Value,
-    ir::{ABSENT, Addition, Script, Statement, fold, suggest},
+    ir::{ABSENT, Addition, Node, Script, Statement, fold, suggest},
 };
 
 use crate::{
@@ -46,14 +46,14 @@ impl Game {
             match ended {
                 // A question carries the trace and the sheet, which plain code does not keep.
                 Err(Halt::MustExplain) => traced = true,
-                Ok(()) if self.manner.traces => break Ok(sitting.into_steps()),
-                ended => break ended.map(|()| vec![]),
+                Ok(has_event) if self.manner.traces => break Ok((sitting.into_steps(), has_event)),
+                ended => break ended.map(|has_event| (vec![], has_event)),
             }
         };
         match ended {
-            Ok(trace) => {
+            Ok((trace, has_results)) => {
                 (self.waiting, self.trace) = (None, trace);
-                Ok(Outcome::Done(Report { game: self, has_results: !matches!(action, Action::Wait(..)) }))
+                Ok(Outcome::Done(Report { game: self, has_results }))
             }
             Err(Halt::Refused(reason, _)) => {
                 self.waiting = None;
@@ -110,17 +110,25 @@ impl Game {
     }
 }
 
+fn has_event(node: &Node) -> bool {
+    let mut found = matches!(node, Node::Event(_));
+    node.children(&mut |child| found = found || has_event(child));
+    found
+}
+
 impl Sitting<'_> {
-    fn act(&mut self, action: &Action<'_>, state: &mut State, runners: &mut Runners) -> Result<(), Halt> {
+    /// Gives whether it has an event in it, and so any results.
+    fn act(&mut self, action: &Action<'_>, state: &mut State, runners: &mut Runners) -> Result<bool, Halt> {
         let program = self.program;
         match action {
             Action::Event(who, call) => {
                 let runner = runners.get(program, Task::Event(call.event), self.traced);
-                self.run(runner, state, Some(*who), &call.arguments, &program.sources, &|key| call.spell(key)).map(drop)
+                self.run(runner, state, Some(*who), &call.arguments, &program.sources, &|key| call.spell(key))
+                    .map(|_| true)
             }
             Action::Wait(clock, length) => {
                 let before = state.characters.clone();
-                self.wait(*clock, *length, state, runners).inspect_err(|_| state.characters = before)
+                self.wait(*clock, *length, state, runners).inspect_err(|_| state.characters = before).map(|()| false)
             }
             Action::Lines(lines) => {
                 let script = Script::lines(program, &state.scope, Source::new("line", lines)).map_err(Halt::Failed)?;
@@ -129,7 +137,8 @@ impl Sitting<'_> {
                     .statements
                     .iter()
                     .try_for_each(|statement| self.statement(&script, statement, state).map(drop));
-                played.inspect_err(|_| before.into_iter().for_each(|before| *state = before))
+                played.inspect_err(|_| before.into_iter().for_each(|before| *state = before))?;
+                Ok(script.statements.iter().any(|statement| has_event(&statement.node)))
             }
         }
     }

@@ -103,7 +103,7 @@ impl<'a> Report<'a> {
         self.result_at(exact.or_else(|| results.iter().position(|(own, _)| fold(own) == fold(name)))?)
     }
 
-    /// Every result that the event reported. A wait reports none.
+    /// Every result that the event reported: for lines with an event in them, what `last` holds. A wait reports none.
     pub fn results(&self) -> Named {
         let results = self.game.ruleset.program().results.iter().enumerate();
         results.filter_map(|(at, (name, _))| Some((name.clone(), self.result_at(at)?))).collect()

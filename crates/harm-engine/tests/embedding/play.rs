@@ -174,3 +174,12 @@ fn the_outline_is_enough_to_build_a_form() {
     assert_eq!(toil.parameters[1].about_options["heavy"], "A full pack.");
     assert!(!toil.parameters[1].required && outline.events[1].parameters[0].required);
 }
+
+#[test]
+fn a_line_with_no_event_reports_no_results() {
+    let mut game = Game::new(&Ruleset::bundled("kodranni").unwrap(), 1);
+    assert_eq!(done(game.play("opposed fog 1")).result("points"), Some(1.into()));
+    for line in ["wait 1h", "let left = last.points"] {
+        assert_eq!(done(game.play(line)).results().iter().len(), 0, "{line}");
+    }
+}

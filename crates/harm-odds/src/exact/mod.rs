@@ -98,6 +98,7 @@ fn measure_named(scenario: &Scenario, name: &str) -> Result<usize, Error> {
 }
 
 struct Solved {
+    #[cfg_attr(not(feature = "fractions"), expect(dead_code))]
     best: Option<Best>,
     advice: Option<Vec<String>>,
     flow: Flow<f64>,
