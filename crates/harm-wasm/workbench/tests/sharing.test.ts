@@ -24,6 +24,7 @@ test("a link opens the same work in a fresh browser", async ({ page, browser }) 
 test("work survives a reload, a link, an edit to that link's work, and an example", async ({ page }) => {
   await visit(page);
   await write(page, "Scenario", MINE);
+  await expect(figure(page, "dead")).toHaveText("41.67%");
   const mine = await menu(page).inputValue();
   await page.reload();
   await expect(figure(page, "dead")).toHaveText("41.67%");
@@ -36,6 +37,8 @@ test("work survives a reload, a link, an edit to that link's work, and an exampl
   await page.goto(link(THEIRS));
   await expect(editor(page, "Scenario")).toContainText("# theirs");
   await write(page, "Scenario", `${THEIRS}, edited`);
+  // The browser hears of the new address a moment later, and until then would reload the link.
+  await expect(page).not.toHaveURL(/#/);
   await page.reload();
   await expect(editor(page, "Scenario")).toContainText("# theirs, edited");
   await menu(page).selectOption("blades.harm");
