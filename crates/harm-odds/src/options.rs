@@ -3,6 +3,7 @@
 use std::fmt;
 
 use harm_dsl::Error;
+use harm_engine::machine::Shortcuts;
 
 /// How the GM chooses under best play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,11 +27,12 @@ pub struct Solving {
     /// The measure, and whether to make it large.
     pub(crate) goal: Option<(String, bool)>,
     pub(crate) gm: Gm,
+    pub(crate) shortcuts: Shortcuts,
 }
 
 impl Default for Solving {
     fn default() -> Self {
-        Self { megabytes: 2_000, horizon: 100, fractions: false, goal: None, gm: Gm::First }
+        Self { megabytes: 2_000, horizon: 100, fractions: false, goal: None, gm: Gm::First, shortcuts: Shortcuts::ALL }
     }
 }
 
@@ -76,6 +78,13 @@ impl Solving {
         self.gm = gm;
         self
     }
+
+    /// For the generated tests: takes only these shortcuts.
+    #[doc(hidden)]
+    pub fn shortcuts(mut self, shortcuts: Shortcuts) -> Self {
+        self.shortcuts = shortcuts;
+        self
+    }
 }
 
 /// Options for [`sample`](crate::sample).
@@ -85,11 +94,12 @@ pub struct Sampling<'a> {
     pub(crate) seed: u64,
     pub(crate) horizon: usize,
     pub(crate) progress: Option<&'a (dyn Fn(u64) + Sync)>,
+    pub(crate) shortcuts: Shortcuts,
 }
 
 impl Default for Sampling<'_> {
     fn default() -> Self {
-        Self { trials: 100_000, seed: 0, horizon: 100, progress: None }
+        Self { trials: 100_000, seed: 0, horizon: 100, progress: None, shortcuts: Shortcuts::ALL }
     }
 }
 
@@ -120,6 +130,13 @@ impl<'a> Sampling<'a> {
     /// Calls `report` now and then with the number of trials done so far.
     pub fn progress(mut self, report: &'a (dyn Fn(u64) + Sync)) -> Self {
         self.progress = Some(report);
+        self
+    }
+
+    /// For the generated tests: takes only these shortcuts.
+    #[doc(hidden)]
+    pub fn shortcuts(mut self, shortcuts: Shortcuts) -> Self {
+        self.shortcuts = shortcuts;
         self
     }
 }

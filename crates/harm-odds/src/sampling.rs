@@ -6,12 +6,12 @@ use std::{
 };
 
 use harm_dsl::{Error, Scenario};
-use harm_engine::machine::{Code, Dice, Fault, Machine, Op, Pause, Purpose, compile_scenario};
+use harm_engine::machine::{Code, Dice, Fault, Machine, Op, Pause, Purpose, Shortcut, compile_scenario};
 use rustc_hash::FxHashMap;
 
 use crate::{
     Method, Report, Sampling, Unsolved,
-    explore::{Draw, Expander, Model, Place, Shortcuts, States},
+    explore::{Draw, Expander, Model, Place, States, literal},
     report::{Tally, check_measured, percent},
     threads,
     weight::Budget,
@@ -44,10 +44,10 @@ pub fn sample(scenario: &Scenario, options: &Sampling<'_>) -> Result<Report, Uns
     if options.trials == 0 {
         return Err(Unsolved::Failed(Error::plain("there must be at least one trial", None)));
     }
-    let code =
-        compile_scenario(scenario.ruleset().program(), scenario.script(), Purpose::Sample).map_err(Unsolved::Failed)?;
-    let fused = code.fused();
-    let model = Model::new(scenario, Code { kept: Default::default(), ..code }, vec![], Shortcuts::None);
+    let code = compile_scenario(scenario.ruleset().program(), scenario.script(), Purpose::Sample, options.shortcuts)
+        .map_err(Unsolved::Failed)?;
+    let fused = if options.shortcuts.takes(Shortcut::Fusing) { code.fused() } else { code.clone() };
+    let model = Model::new(scenario, Code { kept: Default::default(), ..code }, vec![], literal(options.shortcuts));
     // Each trial has its own generator, so it matters not which thread plays it.
     let base = Dice::new(options.seed).below(u64::MAX);
     let dice = |trial: u64| Dice::new(base.wrapping_add(trial));

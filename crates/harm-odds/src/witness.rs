@@ -9,7 +9,7 @@ use harm_dsl::{
 use harm_engine::machine::{Code, Fault, Machine, Op, Purpose, compile_scenario};
 
 use crate::{
-    explore::{Draw, Expander, Model, Place, Shortcuts, States},
+    explore::{Draw, Expander, Model, Place, States, literal},
     report::percent,
     weight::Budget,
 };
@@ -35,8 +35,8 @@ pub(crate) fn of_odds(scenario: &Scenario, solved: &Model<'_>, faults: &[(usize,
     let (at, chance) = gravest(&solved.code, faults);
     let chance = format!("its chance is {}", percent(chance));
     // The solver's own states are merged and shuffled, so the way is found in plain ones.
-    let plain = compile_scenario(solved.program, solved.script, Purpose::Solve { counted: false });
-    let plain = plain.map(|code| Model::new(scenario, code, solved.choosers.clone(), Shortcuts::None));
+    let plain = compile_scenario(solved.program, solved.script, Purpose::Solve { counted: false }, solved.shortcuts);
+    let plain = plain.map(|code| Model::new(scenario, code, solved.choosers.clone(), literal(solved.shortcuts)));
     match plain
         .ok()
         .and_then(|plain| Some((search(&plain, |found| same_place(&plain.code, found, &solved.code, at))?, plain)))

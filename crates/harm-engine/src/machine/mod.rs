@@ -10,6 +10,7 @@ mod fault;
 mod live;
 mod optimise;
 mod run;
+mod shortcuts;
 
 pub use code::{Code, Grid, LastLoop, ListId, Op, Reg, Says, SheetAt, Site};
 pub use compile::{Purpose, compile_node, compile_scenario};
@@ -17,3 +18,4 @@ pub use dice::{Dice, Throw};
 pub use fault::{Fault, Speller};
 pub use live::{Live, liveness};
 pub use run::{Machine, Pause};
+pub use shortcuts::{Shortcut, Shortcuts};

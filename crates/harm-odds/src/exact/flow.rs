@@ -33,7 +33,7 @@ impl<'a, W: Weight> Chain<'a, W> {
         }
         nodes.iter().enumerate().for_each(|(at, node)| places[*node as usize] = at as u32);
         let place = |node: u32| Some(places[node as usize]).filter(|at| nodes.get(*at as usize) == Some(&node));
-        Some(System::new(nodes, place, |node| self.edges(node)))
+        Some(System::new(nodes, place, |node| self.edges(node), self.graph.shortcuts))
     }
 }
 

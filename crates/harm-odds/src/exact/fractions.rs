@@ -30,7 +30,7 @@ pub(super) fn add(
     if explodes {
         // A mean that owes anything to where the dice were cut off moves when they are cut off sooner.
         model.negligible = model.negligible.sqrt();
-        let mut graph = Graph::new(&model.code);
+        let mut graph = Graph::new(&model);
         let explored = graph.explore(&model, most_laps, &mut budget).map_err(|_| Spent);
         let solved =
             explored.and_then(|()| Solved::of(&model, &graph, best.map(|(goal, _)| goal), options, &mut budget));
@@ -56,7 +56,7 @@ fn means(
     options: &Solving,
     budget: &mut Budget,
 ) -> Result<(Vec<Option<RBig>>, bool), Unsolved> {
-    let (mut graph, policy) = (Graph::<RBig>::new(&model.code), best.map_or(&[][..], |best| &best.policy));
+    let (mut graph, policy) = (Graph::<RBig>::new(model), best.map_or(&[][..], |best| &best.policy));
     let explored = graph.explore(model, most_laps, budget).map_err(|_| Spent);
     let flow = explored.and_then(|()| flow(&Chain { graph: &graph, policy }, last_round(model), 0, budget));
     let flow = flow.map_err(|Spent| too_large(model, &graph, options))?;

@@ -5,6 +5,8 @@ use std::{
     collections::{BTreeMap, BTreeSet, BinaryHeap},
 };
 
+use harm_engine::machine::{Shortcut, Shortcuts};
+
 use crate::weight::{Budget, Spent, Weight};
 
 /// Which way a system is solved.
@@ -26,6 +28,8 @@ pub(super) struct System<W> {
     /// Its chance of going anywhere but to itself. This is added up, and never taken from 1, so
     /// that a tiny chance of leaving keeps all its digits.
     moves: Vec<W>,
+    /// Whether to try iterating before eliminating.
+    iterates: bool,
     eliminated: Option<Vec<Pivot<W>>>,
     /// The largest error so far, as a share of the chance that entered.
     pub error: f64,
@@ -48,6 +52,7 @@ impl<W: Weight> System<W> {
         nodes: &[u32],
         place: impl Fn(u32) -> Option<u32>,
         edges: impl Fn(u32) -> (&'a [u32], &'a [W]),
+        shortcuts: Shortcuts,
     ) -> Self
     where
         W: 'a,
@@ -58,6 +63,7 @@ impl<W: Weight> System<W> {
             chances: vec![],
             exits: vec![],
             moves: vec![],
+            iterates: !W::IS_EXACT && (nodes.len() > SMALL || !shortcuts.takes(Shortcut::Eliminating)),
             eliminated: None,
             error: 0.0,
         };
@@ -92,7 +98,7 @@ impl<W: Weight> System<W> {
 
     /// The system must not be closed.
     pub fn solve(&mut self, direction: Direction, known: Vec<W>, budget: &mut Budget) -> Result<Vec<W>, Spent> {
-        if self.eliminated.is_none() && !W::IS_EXACT && self.exits.len() > SMALL {
+        if self.eliminated.is_none() && self.iterates {
             let (solution, error) = self.iterate(direction, &known.iter().map(W::float).collect::<Vec<_>>(), budget)?;
             // A loop that lasts for many thousands of rounds loses digits to rounding.
             let mut share = Budget { work: budget.work / 2, ..*budget };

@@ -19,7 +19,7 @@ use harm_engine::machine::{Machine, Op, Purpose, compile_scenario};
 
 use crate::{
     Gm, Method, Report, Solving, Unsolved,
-    explore::{Graph, Interrupt, Kind, Model, Shortcuts},
+    explore::{Graph, Interrupt, Kind, Model},
     report::{Tally, check_measured},
     weight::{Budget, Spent, Weight},
     witness,
@@ -39,13 +39,13 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
     let goal =
         options.goal.as_ref().map(|(name, _)| measure_named(scenario, name)).transpose().map_err(Unsolved::Failed)?;
     // Best play can differ from round to round, so there a count of rounds is part of the state.
-    let code =
-        compile_scenario(program, script, Purpose::Solve { counted: goal.is_none() }).map_err(Unsolved::Failed)?;
+    let code = compile_scenario(program, script, Purpose::Solve { counted: goal.is_none() }, options.shortcuts)
+        .map_err(Unsolved::Failed)?;
     let choosers = [goal.map(|_| Owner::Player), goal.filter(|_| options.gm != Gm::First).map(|_| Owner::Gm)];
-    let model = Model::new(scenario, code, choosers.into_iter().flatten().collect(), Shortcuts::Taken);
+    let model = Model::new(scenario, code, choosers.into_iter().flatten().collect(), options.shortcuts);
     let (mut budget, mut most_laps, mut so_far) = (Budget::of(options.megabytes), 128_u32, None);
     loop {
-        let mut graph = Graph::new(&model.code);
+        let mut graph = Graph::new(&model);
         let solved = graph
             .explore(&model, most_laps, &mut budget)
             .and_then(|()| Ok(Solved::of(&model, &graph, goal, options, &mut budget)?));

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use harm_dsl::{Error, ir::OFFER_WIDTH};
-use harm_engine::machine::{Code, Fault, Machine, Op, Pause};
+use harm_engine::machine::{Code, Fault, Machine, Op, Pause, Shortcut};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -146,7 +146,8 @@ impl<'a, W: Weight> Expander<'a, W> {
 
     /// Runs on from where the machine stands, which is one of `ways` ways from the state.
     fn follow(&mut self, chance: &W, ways: usize) -> Result<(), Interrupt> {
-        let (model, mut may_merge) = (self.model, ways > WAYS_BEFORE_MERGING);
+        let model = self.model;
+        let mut may_merge = ways > if model.shortcuts.takes(Shortcut::LateMerging) { WAYS_BEFORE_MERGING } else { 1 };
         let (code, steps) = (&model.code, i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX));
         let fuel = steps.min(self.budget.work / 2);
         let (from, draws) = (self.machine.at, self.draws.len());

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use harm_engine::machine::{Code, Op};
+use harm_engine::machine::{Code, Op, Shortcuts};
 
 use super::{Expander, Interrupt, Model, Place, States};
 use crate::{
@@ -34,6 +34,7 @@ pub(crate) struct Stage {
 }
 
 pub(crate) struct Graph<W> {
+    pub shortcuts: Shortcuts,
     pub states: States,
     pub kinds: Vec<Kind>,
     edges_of: Vec<Range<usize>>,
@@ -67,14 +68,15 @@ const NODE_BYTES: usize = 130;
 const EDGE_BYTES: usize = 12;
 
 impl<W: Weight> Graph<W> {
-    pub fn new(code: &Code) -> Self {
+    pub fn new(model: &Model<'_>) -> Self {
         Self {
+            shortcuts: model.shortcuts,
             states: States::default(),
             kinds: vec![],
             edges_of: vec![],
             to: vec![],
             chances: vec![],
-            stages: stages(code),
+            stages: stages(&model.code),
             run_outs: vec![],
             remainders: vec![],
             laps: vec![],

@@ -10,5 +10,5 @@ mod symmetry;
 
 pub(crate) use expand::{Draw, Expander, Interrupt};
 pub(crate) use graph::{Graph, Kind, Stage};
-pub(crate) use model::{Model, Shortcuts};
+pub(crate) use model::{Model, literal};
 pub(crate) use states::{Place, States};

@@ -4,7 +4,7 @@ use harm_dsl::{
     Owner, Scenario,
     ir::{BinOp, KEY, PRESENT, Program, ROUNDS, Script},
 };
-use harm_engine::machine::{Code, Live, Op, Reg, Speller, liveness};
+use harm_engine::machine::{Code, ListId, Live, Op, Reg, Shortcut, Shortcuts, Speller, liveness};
 use rustc_hash::FxHashMap;
 
 use super::symmetry;
@@ -21,17 +21,16 @@ pub(crate) struct Shape {
     pub stretch: Vec<(usize, Vec<Reg>)>,
 }
 
-/// Whether states that behave alike are merged. They then no longer match one way of playing.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Shortcuts {
-    Taken,
-    None,
+/// Those of `shortcuts` under which each state and each draw is one that a single playing meets.
+pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
+    shortcuts.without(Shortcut::AlikeMembers).without(Shortcut::Stretches)
 }
 
 pub(crate) struct Model<'a> {
     pub program: &'a Program,
     pub script: &'a Script,
     pub code: Code,
+    pub shortcuts: Shortcuts,
     /// Whose choices branch. The others take their first option.
     pub choosers: Vec<Owner>,
     /// Where exploding dice are cut off.
@@ -49,11 +48,15 @@ pub(super) fn is_chance(op: Op) -> bool {
 impl<'a> Model<'a> {
     pub fn new(scenario: &'a Scenario, code: Code, choosers: Vec<Owner>, shortcuts: Shortcuts) -> Self {
         let (program, script) = (scenario.ruleset().program(), scenario.script());
-        let unread = unread_columns(program, &code);
+        let unread = match shortcuts.takes(Shortcut::UnreadColumns) {
+            true => unread_columns(program, &code),
+            false => vec![vec![]; code.widths.len()],
+        };
         let mut model = Self {
             program,
             script,
             code,
+            shortcuts,
             choosers,
             negligible: super::outcomes::NEGLIGIBLE,
             unread,
@@ -71,16 +74,22 @@ impl<'a> Model<'a> {
             }
         }
         let mut live = liveness(&model.code, |at| holds_states[at]);
+        if !shortcuts.takes(Shortcut::Forgetting) {
+            let everything = everything(&model.code);
+            for own in live.values_mut() {
+                own.clone_from(&everything);
+            }
+        }
         let has_choices = (0..ops.len()).any(|at| model.chooser(at).is_some());
         // Best play is described by the members' own names, so they must not be shuffled.
-        let mut alike = if shortcuts == Shortcuts::Taken && !has_choices {
+        let mut alike = if shortcuts.takes(Shortcut::AlikeMembers) && !has_choices {
             symmetry::find(&model.code, &live)
         } else {
             FxHashMap::default()
         };
-        let cap = rounds_cap(&model.code);
+        let cap = rounds_cap(&model.code).filter(|_| shortcuts.takes(Shortcut::RoundsCap));
         let mut stretches: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-        for at in (0..ops.len()).filter(|at| shortcuts == Shortcuts::Taken && is_chance(ops[*at])) {
+        for at in (0..ops.len()).filter(|at| shortcuts.takes(Shortcut::Stretches) && is_chance(ops[*at])) {
             stretches.insert(at, stretch(&model.code, at, &live[&at]));
         }
         let ends: rustc_hash::FxHashSet<usize> = stretches.values().flatten().copied().collect();
@@ -142,6 +151,14 @@ impl<'a> Model<'a> {
 
 pub(super) fn rounds(code: &Code) -> Option<Reg> {
     code.globals.iter().find(|(global, _)| *global == ROUNDS).map(|(_, reg)| *reg)
+}
+
+/// Every list, and every register that is not a constant.
+fn everything(code: &Code) -> Live {
+    Live {
+        regs: (0..code.image.len() as Reg).filter(|reg| !code.is_constant[*reg as usize]).collect(),
+        lists: (0..code.widths.len() as ListId).collect(),
+    }
 }
 
 fn unread_columns(program: &Program, code: &Code) -> Vec<Vec<usize>> {

@@ -8,35 +8,47 @@ pub(super) enum Operand {
     Reg(Reg),
 }
 
-/// Registers known to hold a constant, or the same as another register. Sorted.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Facts(Vec<(Reg, Operand)>);
+/// Registers known to hold a constant, or the same as another register.
+#[derive(Clone, Debug)]
+pub(super) struct Facts {
+    /// Sorted by register.
+    known: Vec<(Reg, Operand)>,
+    most: usize,
+}
 
 impl Facts {
     /// Every jump copies the facts, so with no bound a large scenario would compile in square time.
     const MOST: usize = 400;
 
+    pub fn new() -> Self {
+        Self { known: vec![], most: Self::MOST }
+    }
+
+    pub fn never_learning() -> Self {
+        Self { known: vec![], most: 0 }
+    }
+
     pub fn resolve(&self, operand: Operand) -> Operand {
         let Operand::Reg(reg) = operand else { return operand };
-        self.0.binary_search_by_key(&reg, |fact| fact.0).map_or(operand, |at| self.0[at].1)
+        self.known.binary_search_by_key(&reg, |fact| fact.0).map_or(operand, |at| self.known[at].1)
     }
 
     pub fn learn(&mut self, reg: Reg, value: Operand) {
-        match self.0.binary_search_by_key(&reg, |fact| fact.0) {
+        match self.known.binary_search_by_key(&reg, |fact| fact.0) {
             _ if value == Operand::Reg(reg) => {}
-            Ok(at) => self.0[at].1 = value,
-            Err(at) if self.0.len() < Self::MOST => self.0.insert(at, (reg, value)),
+            Ok(at) => self.known[at].1 = value,
+            Err(at) if self.known.len() < self.most => self.known.insert(at, (reg, value)),
             Err(_) => {}
         }
     }
 
     /// The registers that `changed` picks out may now hold anything.
     pub fn forget(&mut self, changed: impl Fn(Reg) -> bool) {
-        self.0.retain(|&(reg, value)| !changed(reg) && !matches!(value, Operand::Reg(other) if changed(other)));
+        self.known.retain(|&(reg, value)| !changed(reg) && !matches!(value, Operand::Reg(other) if changed(other)));
     }
 
     pub fn keep(&mut self, wanted: impl Fn(Reg, Operand) -> bool) {
-        self.0.retain(|&(reg, value)| wanted(reg, value));
+        self.known.retain(|&(reg, value)| wanted(reg, value));
     }
 
     /// What holds on both of two ways into one place. `None` is a way that is never taken.

@@ -9,7 +9,7 @@ use harm_dsl::ir::{
 
 use super::{
     super::{
-        ListId, Op, Reg, Says,
+        ListId, Op, Reg, Says, Shortcut,
         code::{LastLoop, RollAt},
     },
     Compiler, Label, Operand, Purpose,
@@ -177,7 +177,11 @@ impl<'a> Compiler<'a> {
         let driver_counts = match (self.purpose, count.map(|count| self.known(count))) {
             _ if !repeat.outermost => None,
             (Purpose::Solve { .. }, None) => Some(None),
-            (Purpose::Solve { counted: true }, Some(Operand::Const(count))) => Some(Some(count)),
+            (Purpose::Solve { counted: true }, Some(Operand::Const(count)))
+                if self.shortcuts.takes(Shortcut::CountedRounds) =>
+            {
+                Some(Some(count))
+            }
             _ => None,
         };
         let passes = if repeat.outermost { self.global(ROUNDS) } else { self.temp() };

@@ -12,7 +12,7 @@ use harm_dsl::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Code, ListId, Op, Reg, Site, optimise::optimise};
+use super::{Code, ListId, Op, Reg, Shortcut, Shortcuts, Site, optimise::optimise};
 use emit::Label;
 use facts::{Facts, Operand};
 
@@ -34,6 +34,7 @@ pub enum Purpose {
 struct Compiler<'a> {
     program: &'a Program,
     purpose: Purpose,
+    shortcuts: Shortcuts,
     code: Code,
     /// `None` where no play can reach.
     facts: Option<Facts>,
@@ -62,7 +63,7 @@ struct Compiler<'a> {
 
 /// Code for one node. Its value is the only output, and every sheet and global is kept.
 pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purpose) -> Code {
-    let mut compiler = Compiler::new(program, purpose);
+    let mut compiler = Compiler::new(program, purpose, Shortcuts::ALL);
     compiler.locals = compiler.temps(locals);
     compiler.output(node);
     let mut code = compiler.finish();
@@ -73,15 +74,20 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
     code.kept.0.extend(code.globals.iter().map(|(_, reg)| *reg));
     // Working out what is live takes a bit for each register at each jump, which vast code cannot afford.
     if purpose == Purpose::Often && code.ops.len().saturating_mul(code.image.len()) < 1 << 30 {
-        optimise(&mut code, true);
+        optimise(&mut code, true, Shortcuts::ALL);
     }
     code
 }
 
 /// Code for a whole scenario, from empty sheets to its measures. One more output follows
 /// theirs: the rounds after which the last loop's `until` stopped it, or -1.
-pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) -> Result<Code, Error> {
-    let mut compiler = Compiler::new(program, purpose);
+pub fn compile_scenario(
+    program: &Program,
+    script: &Script,
+    purpose: Purpose,
+    shortcuts: Shortcuts,
+) -> Result<Code, Error> {
+    let mut compiler = Compiler::new(program, purpose, shortcuts);
     script.statements.iter().for_each(|statement| last_loop(&statement.node, &mut compiler.last_loop));
     for global in ROUNDS..=ROUNDS + program.results.len() {
         let reg = compiler.global(global);
@@ -121,7 +127,7 @@ pub fn compile_scenario(program: &Program, script: &Script, purpose: Purpose) ->
     compiler.code.outputs.push(stopped_at);
     let mut code = compiler.finish();
     // A trial draws every die that play would, so that no gain in pruning can change what a seed gives.
-    optimise(&mut code, purpose == Purpose::Sample);
+    optimise(&mut code, purpose == Purpose::Sample, shortcuts);
     Ok(code)
 }
 
@@ -133,15 +139,16 @@ fn last_loop(node: &Node, found: &mut Option<Span>) {
 }
 
 impl<'a> Compiler<'a> {
-    fn new(program: &'a Program, purpose: Purpose) -> Self {
+    fn new(program: &'a Program, purpose: Purpose, shortcuts: Shortcuts) -> Self {
         let limits = &program.limits;
         let (most_dice, event_steps) =
             (i64::try_from(limits.dice).unwrap_or(i64::MAX), i64::try_from(limits.event_steps).unwrap_or(i64::MAX));
         Self {
             program,
             purpose,
+            shortcuts,
             code: Code { most_dice, most_rows: limits.list_length, event_steps, ..Code::default() },
-            facts: Some(Facts::default()),
+            facts: Some(if shortcuts.takes(Shortcut::Folding) { Facts::new() } else { Facts::never_learning() }),
             site: Site::default(),
             constants: FxHashMap::default(),
             globals: FxHashMap::default(),
@@ -168,7 +175,7 @@ impl<'a> Compiler<'a> {
 
     fn finish(mut self) -> Code {
         // Jumps may land here even if nothing falls through.
-        self.facts.get_or_insert_default();
+        self.facts.get_or_insert_with(Facts::new);
         self.emit(Op::Halt);
         self.code.effort += self.code.ops.len();
         self.code.kept.0.clone_from(&self.code.outputs);

@@ -4,18 +4,24 @@ mod fuse;
 mod ranges;
 mod tabulate;
 
-use super::{Code, Op, Reg, live::prune};
+use super::{Code, Op, Reg, Shortcut, Shortcuts, live};
 
 /// Past this many registers for each op in all, only dead code is removed.
 const LARGEST: usize = 3_000_000;
 
 /// With `faithful`, every roll, choice and fault stays, even if nothing reads its result.
-pub(super) fn optimise(code: &mut Code, faithful: bool) {
-    prune(code, faithful);
-    for pass in [ranges::narrow, tabulate::tabulate, ranges::narrow] {
-        if code.ops.len() * code.image.len() <= LARGEST {
+pub(super) fn optimise(code: &mut Code, faithful: bool, shortcuts: Shortcuts) {
+    let prune = |code: &mut Code| {
+        if shortcuts.takes(Shortcut::Pruning) {
+            live::prune(code, faithful);
+        }
+    };
+    prune(code);
+    let narrow: (Shortcut, fn(&mut Code)) = (Shortcut::Narrowing, ranges::narrow);
+    for (shortcut, pass) in [narrow, (Shortcut::Tabulating, tabulate::tabulate), narrow] {
+        if shortcuts.takes(shortcut) && code.ops.len() * code.image.len() <= LARGEST {
             pass(code);
-            prune(code, faithful);
+            prune(code);
         }
     }
     // An event whose loops have all gone has no steps to count.
@@ -27,7 +33,7 @@ pub(super) fn optimise(code: &mut Code, faithful: bool) {
             _ => {}
         }
     }
-    prune(code, faithful);
+    prune(code);
 }
 
 impl Code {

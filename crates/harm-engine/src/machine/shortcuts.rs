@@ -1,0 +1,73 @@
+//! The ways in which work is saved without changing any answer. Each can be switched off, so that
+//! the generated tests can show that it changes none.
+
+/// One way of saving work, in the compiler or in a driver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    /// The compiler follows which registers hold constants and copies.
+    Folding,
+    /// Ops whose results nothing needs are removed.
+    Pruning,
+    /// Tests that the ranges of their registers settle are removed.
+    Narrowing,
+    /// Arithmetic on small numbers becomes a table.
+    Tabulating,
+    /// A sample draws several dice in one op.
+    Fusing,
+    /// A state holds only the registers that can still be read.
+    Forgetting,
+    /// A state leaves out the columns of a list that nothing reads.
+    UnreadColumns,
+    /// Members of a family that cannot be told apart are kept sorted.
+    AlikeMembers,
+    /// Values of `rounds` past every constant that it is compared with are as one.
+    RoundsCap,
+    /// The passes of a loop with a fixed count are counted apart from the state.
+    CountedRounds,
+    /// Dice that read no state are worked out once.
+    Stretches,
+    /// A few rolls in a row are followed with no state between them.
+    LateMerging,
+    /// A small cycle is solved by elimination, and not by iterating.
+    Eliminating,
+}
+
+impl Shortcut {
+    pub const EACH: [Self; 13] = [
+        Self::Folding,
+        Self::Pruning,
+        Self::Narrowing,
+        Self::Tabulating,
+        Self::Fusing,
+        Self::Forgetting,
+        Self::UnreadColumns,
+        Self::AlikeMembers,
+        Self::RoundsCap,
+        Self::CountedRounds,
+        Self::Stretches,
+        Self::LateMerging,
+        Self::Eliminating,
+    ];
+}
+
+/// The shortcuts that are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortcuts(u32);
+
+impl Shortcuts {
+    pub const ALL: Self = Self(u32::MAX);
+    pub const NONE: Self = Self(0);
+
+    pub fn with(self, shortcut: Shortcut) -> Self {
+        Self(self.0 | 1 << shortcut as u32)
+    }
+
+    pub fn without(self, shortcut: Shortcut) -> Self {
+        Self(self.0 & !(1 << shortcut as u32))
+    }
+
+    #[inline]
+    pub fn takes(self, shortcut: Shortcut) -> bool {
+        self.0 & 1 << shortcut as u32 != 0
+    }
+}
