@@ -210,7 +210,7 @@ pub struct Stop {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum StopKind {
     Fault,
     Refusal,

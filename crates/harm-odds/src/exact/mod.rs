@@ -113,9 +113,12 @@ fn last_round(model: &Model<'_>) -> Option<usize> {
 /// Calls `visit` with the outputs and the chance of each way that play ends.
 fn each_ending<W: Weight>(model: &Model<'_>, graph: &Graph<W>, visits: &[W], mut visit: impl FnMut(u32, &[i64], &W)) {
     let mut machine = Machine::new(&model.code);
+    // A loop that can never begin a round has no `Round` op left to count at.
+    let is_uncounted = last_round(model).is_none();
+    let output = |value: i64| if value == ABSENT && is_uncounted { 0 } else { value };
     for node in (0..graph.len() as u32).filter(|node| graph.kinds[*node as usize] == Kind::End) {
         model.unpack(graph.states.get(node), &mut machine);
-        let outputs: Vec<i64> = model.code.outputs.iter().map(|reg| machine.memory[*reg as usize]).collect();
+        let outputs: Vec<i64> = model.code.outputs.iter().map(|reg| output(machine.memory[*reg as usize])).collect();
         visit(node, &outputs, &visits[node as usize]);
     }
 }

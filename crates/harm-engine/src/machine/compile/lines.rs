@@ -187,7 +187,7 @@ impl<'a> Compiler<'a> {
         let passes = if repeat.outermost { self.global(ROUNDS) } else { self.temp() };
         let is_last = self.last_loop == Some(repeat.span);
         let (own_tally, hands_over) = (self.tally.filter(|_| repeat.outermost), driver_counts.is_some() && is_last);
-        let stopped_at = self.stopped_at.filter(|_| is_last && !hands_over);
+        let stopped_at = self.stopped_at.filter(|_| is_last);
         self.assign(passes, Operand::Const(0));
         own_tally.into_iter().for_each(|tally| self.assign(tally, Operand::Const(if hands_over { ABSENT } else { 0 })));
         if is_last {
@@ -221,7 +221,9 @@ impl<'a> Compiler<'a> {
             this.step(&repeat.body);
         });
         self.place(stopped);
-        stopped_at.into_iter().for_each(|stopped_at| self.assign(stopped_at, Operand::Reg(passes)));
+        if let Some(stopped_at) = stopped_at {
+            self.assign(stopped_at, if hands_over { Operand::Const(ABSENT) } else { Operand::Reg(passes) });
+        }
         self.place(end);
     }
 }

@@ -80,7 +80,8 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
 }
 
 /// Code for a whole scenario, from empty sheets to its measures. One more output follows
-/// theirs: the rounds after which the last loop's `until` stopped it, or -1.
+/// theirs: the rounds after which the last loop's `until` stopped it, or -1. That, and the measure
+/// `rounds`, are absent where it is the driver that counted them.
 pub fn compile_scenario(
     program: &Program,
     script: &Script,
