@@ -13,7 +13,11 @@ pub(super) fn check(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checke
     }
     let gm = [Gm::First, Gm::Kind, Gm::Harsh][seed as usize % 3];
     let best = solving().minimize("goal").gm(gm);
-    if steps.may_never_end { check_with_no_count(scenario, &best, gm) } else { check_whole_tree(scenario, steps, &best, gm) }
+    if steps.may_never_end {
+        check_with_no_count(scenario, &best, gm)
+    } else {
+        check_whole_tree(scenario, steps, &best, gm)
+    }
 }
 
 fn check_whole_tree(scenario: &Scenario, steps: &Steps<'_>, best: &Solving, gm: Gm) -> Checked {

@@ -7,11 +7,7 @@ use harm_engine::{
 };
 use harm_odds::{Sampling, sample};
 
-use super::{
-    Checked, Unmet, decode, differs,
-    odds,
-    same,
-};
+use super::{Checked, Unmet, decode, differs, odds, same};
 use crate::reference::{self, Ending, Halt, Odds, Steps};
 
 const TRIALS: u64 = 12;
@@ -28,7 +24,8 @@ pub(super) fn check(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checke
         (Ok(Ending { world, .. }), None) => {
             let program = steps.program;
             for (sheet, wanted) in traced.characters.iter().zip(&world.sheets) {
-                for ((field, (declared, _)), raw) in sheet.fields.iter().zip(program.field_members()).zip(&wanted.slots) {
+                for ((field, (declared, _)), raw) in sheet.fields.iter().zip(program.field_members()).zip(&wanted.slots)
+                {
                     same(&field.name, &field.value, &decode(scenario, declared.ty, *raw))?;
                 }
                 for (list, rows) in sheet.lists.iter().zip(&wanted.lists) {

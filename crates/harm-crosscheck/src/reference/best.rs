@@ -42,7 +42,8 @@ impl Search<'_> {
 
     fn through(&mut self, tree: &Tree, position: Position) -> Result<f64, GiveUp> {
         self.forest.spend(2)?;
-        let mut each = |ways: &[Tree]| ways.iter().map(|way| self.through(way, position)).collect::<Result<Vec<_>, _>>();
+        let mut each =
+            |ways: &[Tree]| ways.iter().map(|way| self.through(way, position)).collect::<Result<Vec<_>, _>>();
         Ok(match tree {
             Tree::Chance(ways) => each(ways)?.iter().sum::<f64>() / ways.len() as f64,
             Tree::Choice(owner, options) => {

@@ -73,7 +73,12 @@ enum Address {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(program: &'a Program, world: World, rounds: i64, decide: &'a mut dyn FnMut(Fork) -> Option<u64>) -> Self {
+    pub fn new(
+        program: &'a Program,
+        world: World,
+        rounds: i64,
+        decide: &'a mut dyn FnMut(Fork) -> Option<u64>,
+    ) -> Self {
         Self {
             program,
             decide,
@@ -144,7 +149,9 @@ impl<'a> Interpreter<'a> {
                 let key = self.value(key)?;
                 Ok(table.iter().find(|(known, _)| *known == key).map_or(-1, |(_, value)| *value))
             }
-            Node::Scan { scan: kind, first, len } => Ok(scan(*kind, &self.world.sheets[self.who].slots[*first..][..*len])),
+            Node::Scan { scan: kind, first, len } => {
+                Ok(scan(*kind, &self.world.sheets[self.who].slots[*first..][..*len]))
+            }
             Node::Rows(list) => Ok(self.list(*list).len() as i64),
             Node::Find(list, key) => {
                 let key = self.value(key)?;
@@ -256,7 +263,9 @@ impl<'a> Interpreter<'a> {
             }
             (Ok(_), _) => {
                 for result in 0..self.program.results.len() {
-                    self.world.globals.insert(ROUNDS + 1 + result, self.results.get(&result).copied().unwrap_or(ABSENT));
+                    self.world
+                        .globals
+                        .insert(ROUNDS + 1 + result, self.results.get(&result).copied().unwrap_or(ABSENT));
                 }
                 Ok(())
             }

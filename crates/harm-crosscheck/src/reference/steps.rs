@@ -16,12 +16,21 @@ enum Step<'a> {
     Do(&'a Node),
     Measure(&'a Node),
     /// Goes to `target` if the condition has this truth.
-    Branch { condition: &'a Node, truth: bool, target: usize, stops_last_loop: bool },
+    Branch {
+        condition: &'a Node,
+        truth: bool,
+        target: usize,
+        stops_last_loop: bool,
+    },
     Jump(usize),
     /// Works out a loop's count.
     Begin(&'a Repeat),
     /// Begins a pass of the loop that starts at step `begin`, or goes to `end` if its count has run out.
-    Pass { repeat: &'a Repeat, begin: usize, end: usize },
+    Pass {
+        repeat: &'a Repeat,
+        begin: usize,
+        end: usize,
+    },
     /// The loop that starts at this step is over.
     End(usize),
     /// A top-level statement starts, with this many locals.
@@ -175,7 +184,9 @@ impl<'a> Steps<'a> {
     }
 
     fn locals(&self, step: usize) -> impl Iterator<Item = usize> {
-        self.places(step).into_iter().filter_map(|place| if let Place::Local(local) = place { Some(*local) } else { None })
+        self.places(step)
+            .into_iter()
+            .filter_map(|place| if let Place::Local(local) = place { Some(*local) } else { None })
     }
 
     fn places(&self, step: usize) -> Vec<&'a Place> {

@@ -26,6 +26,16 @@ impl Bits {
     fn set(&mut self, bit: usize, on: bool) {
         self.0[bit / 64] = self.0[bit / 64] & !(1 << (bit % 64)) | u64::from(on) << (bit % 64);
     }
+
+    /// The bits that are on, in order.
+    fn ones(&self) -> impl Iterator<Item = usize> {
+        let of_word = |(at, word): (usize, &u64)| {
+            let without_lowest = |rest: &u64| Some(rest & rest.wrapping_sub(1));
+            let rests = std::iter::successors(Some(*word), without_lowest).take_while(|rest| *rest != 0);
+            rests.map(move |rest| at * 64 + rest.trailing_zeros() as usize)
+        };
+        self.0.iter().enumerate().flat_map(of_word)
+    }
 }
 
 struct Analysis<'a> {
@@ -38,7 +48,9 @@ struct Analysis<'a> {
     needed: Vec<bool>,
     /// The first needed op that play reaches from each op.
     leads_to: Vec<u32>,
-    at_targets: FxHashMap<usize, Bits>,
+    /// By op. `None` where no jump lands.
+    at_targets: Vec<Option<Bits>>,
+    is_head: Vec<bool>,
     empty: Bits,
 }
 
@@ -58,21 +70,30 @@ impl<'a> Analysis<'a> {
             })
             .collect();
         let empty = Bits(vec![0; (count + 1 + code.widths.len()).div_ceil(64)]);
-        let at_targets = code.ops.iter().filter_map(|op| op.jumps_to()).map(|target| (target, empty.clone())).collect();
+        let mut at_targets = vec![None; code.ops.len() + 1];
+        let mut is_head = vec![false; code.ops.len() + 1];
+        for (at, op) in code.ops.iter().enumerate() {
+            if let Some(target) = op.jumps_to() {
+                at_targets[target].get_or_insert_with(|| empty.clone());
+                is_head[target] |= target <= at;
+            }
+        }
         let (needed, leads_to) = (vec![all_needed; code.ops.len()], vec![0; code.ops.len() + 1]);
-        let mut analysis = Self { code, faithful, bits, lists_from: count + 1, needed, leads_to, at_targets, empty };
+        let mut analysis =
+            Self { code, faithful, bits, lists_from: count + 1, needed, leads_to, at_targets, is_head, empty };
         while analysis.sweep(|_, _, _| {}) {}
         analysis
     }
 
-    /// Goes backwards once, showing `visit` what is live before each op. True if anything grew.
+    /// Goes backwards once, showing `visit` what is live before each op. True if anything grew at the
+    /// head of a loop: every other jump goes forwards, and has already seen what is live where it lands.
     fn sweep(&mut self, mut visit: impl FnMut(&Self, usize, &Bits)) -> bool {
         let (mut live, mut grew) = (self.empty.clone(), false);
         for (at, &op) in self.code.ops.iter().enumerate().rev() {
             if !op.falls_through() {
                 live.0.fill(0);
             }
-            if let Some(there) = op.jumps_to().and_then(|target| self.at_targets.get(&target)) {
+            if let Some(there) = op.jumps_to().and_then(|target| self.at_targets[target].as_ref()) {
                 live.0.iter_mut().zip(&there.0).for_each(|(own, theirs)| *own |= theirs);
             }
             self.needed[at] = self.needed[at] || self.is_needed(at, op, &live);
@@ -89,9 +110,9 @@ impl<'a> Analysis<'a> {
                 self.code.reads(op, |reg| live.set(self.bits[reg as usize], true));
                 self.code.lists_read(&op).iter().for_each(|list| live.set(self.lists_from + *list as usize, true));
             }
-            if let Some(known) = self.at_targets.get_mut(&at).filter(|known| **known != live) {
+            if let Some(known) = self.at_targets[at].as_mut().filter(|known| **known != live) {
                 known.0.copy_from_slice(&live.0);
-                grew = true;
+                grew |= self.is_head[at];
             }
             visit(self, at, &live);
         }
@@ -148,7 +169,7 @@ pub(super) fn prune(code: &mut Code, faithful: bool) {
             after_next.0.copy_from_slice(&after_this.0);
             next_needed = Some(at);
         }
-        if analysis.at_targets.contains_key(&at) || op.jumps_to().is_some() {
+        if analysis.at_targets[at].is_some() || op.jumps_to().is_some() {
             next_needed = None;
         }
         after_this.0.copy_from_slice(&live.0);
@@ -194,11 +215,14 @@ pub fn liveness(code: &Code, wanted: impl Fn(usize) -> bool) -> FxHashMap<usize,
     let variables: Vec<Reg> = (0..code.image.len() as Reg).filter(|reg| !code.is_constant[*reg as usize]).collect();
     analysis.sweep(|analysis, at, live| {
         if wanted(at) {
-            let regs = variables.iter().copied().filter(|reg| live.has(analysis.bits[*reg as usize])).collect();
-            let lists = (0..code.widths.len() as ListId)
-                .filter(|list| live.has(analysis.lists_from + *list as usize))
-                .collect();
-            found.insert(at, Live { regs, lists });
+            let mut own = Live::default();
+            for bit in live.ones().filter(|bit| *bit > 0) {
+                match bit.checked_sub(analysis.lists_from) {
+                    Some(list) => own.lists.push(list as ListId),
+                    None => own.regs.push(variables[bit - 1]),
+                }
+            }
+            found.insert(at, own);
         }
     });
     found

@@ -2,7 +2,7 @@
 
 use harm_dsl::ir::{BinOp, Reading, Scan};
 
-use super::{Code, Op, Reg, nothing};
+use super::{super::liveness, Code, Op, Reg, nothing};
 
 /// A range that is still growing round a loop after this many sweeps is taken to have no end.
 const PATIENCE: usize = 8;
@@ -131,13 +131,28 @@ fn outcomes(op: Op, state: &[Range]) -> Option<([Reg; 2], [Option<Pair>; 2])> {
     Some(([a, b], ways))
 }
 
-/// The ranges wherever a jump lands. `None` where none has been found to.
-pub(super) struct Ranges(Vec<Option<Vec<Range>>>);
+/// The ranges wherever a jump lands, by op.
+pub(super) struct Ranges(Vec<Landing>);
+
+/// Only the registers that can still be read are kept. The rest hold whatever an earlier path left.
+#[derive(Clone, Default)]
+struct Landing {
+    live: Vec<Reg>,
+    /// `None` until a jump has been found to land here.
+    ranges: Option<Vec<Range>>,
+}
 
 impl Ranges {
     /// `None` if they do not settle.
     pub fn of(code: &Code) -> Option<Self> {
-        let mut ranges = Self(vec![None; code.ops.len()]);
+        let mut is_target = vec![false; code.ops.len()];
+        for target in code.ops.iter().filter_map(|op| op.jumps_to()) {
+            is_target[target] = true;
+        }
+        let mut ranges = Self(vec![Landing::default(); code.ops.len()]);
+        for (target, live) in liveness(code, |at| is_target[at]) {
+            ranges.0[target].live = live.regs;
+        }
         (0..MOST_SWEEPS).any(|sweep| !ranges.sweep(code, sweep >= PATIENCE, &mut |_, _| {})).then_some(ranges)
     }
 
@@ -150,15 +165,24 @@ impl Ranges {
     fn sweep(&mut self, code: &Code, widens: bool, visit: &mut dyn FnMut(usize, &[Range])) -> bool {
         let start = code.image.iter().zip(&code.is_constant);
         let start = start.map(|(value, is_constant)| if *is_constant { Range::new(*value, *value) } else { ANY });
-        let (mut now, mut grew) = (Some(start.collect::<Vec<_>>()), false);
+        let state = &mut start.collect::<Vec<_>>()[..];
+        let mut is_reached = true;
+        let mut grew = false;
         for (at, &op) in code.ops.iter().enumerate() {
-            if self.0[at].is_some() {
-                now.take().into_iter().for_each(|state| _ = self.arrive(at, &state, false));
-                now.clone_from(&self.0[at]);
+            if is_reached && self.0[at].ranges.is_some() {
+                self.arrive(at, state, false);
             }
-            let Some(state) = &mut now else { continue };
+            if let Landing { live, ranges: Some(ranges) } = &self.0[at] {
+                for (reg, range) in live.iter().zip(ranges) {
+                    state[*reg as usize] = *range;
+                }
+                is_reached = true;
+            }
+            if !is_reached {
+                continue;
+            }
             visit(at, state);
-            let mut goes_on = op.falls_through();
+            is_reached = op.falls_through();
             match (op, op.sets(), op.jumps_to()) {
                 (Op::Store { first, len, from, .. }, ..) => {
                     let value = state[from as usize];
@@ -174,22 +198,24 @@ impl Ranges {
                         self.arrive(target, state, false);
                     }
                     passed.into_iter().for_each(|passed| suppose(state, passed));
-                    goes_on = passed.is_some();
+                    is_reached = passed.is_some();
                 }
                 (_, _, Some(target)) => grew |= self.arrive(target, state, widens && target <= at) && target <= at,
                 _ => {}
-            }
-            if !goes_on {
-                now = None;
             }
         }
         grew
     }
 
     fn arrive(&mut self, at: usize, state: &[Range], widens: bool) -> bool {
-        let Some(known) = &mut self.0[at] else { return self.0[at].replace(state.into()).is_none() };
+        let Landing { live, ranges } = &mut self.0[at];
+        let arriving = live.iter().map(|reg| state[*reg as usize]);
+        let Some(known) = ranges else {
+            *ranges = Some(arriving.collect());
+            return true;
+        };
         let mut grew = false;
-        for (known, new) in known.iter_mut().zip(state) {
+        for (known, new) in known.iter_mut().zip(arriving) {
             if new.low < known.low {
                 (known.low, grew) = (if widens { i64::MIN } else { new.low }, true);
             }
