@@ -12,6 +12,9 @@ pub struct Source(Arc<Inner>);
 struct Inner {
     name: Arc<str>,
     text: String,
+    /// Each of the [`SEPARATORS`] that was written, by the offset of the `\n` that stands for it in `text`.
+    separators: Vec<(usize, char)>,
+    /// As an editor counts lines, so a separator starts none.
     line_starts: Vec<usize>,
     /// The characters before each [`STRIDE`] bytes, so that a column on a very long line is quick to find.
     chars_before: Vec<usize>,
@@ -19,21 +22,40 @@ struct Inner {
 
 const STRIDE: usize = 128;
 
+/// Unicode's line and paragraph separators, which some word processors write for a line end.
+const SEPARATORS: [char; 2] = ['\u{2028}', '\u{2029}'];
+
 fn chars_in(bytes: &[u8]) -> usize {
     bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count()
 }
 
 impl Source {
     /// A source called `name`, usually its path. A leading byte-order mark is dropped, and every
-    /// kind of line end becomes `\n`.
+    /// kind of line end becomes `\n`. U+2028 and U+2029 end a line of a ruleset or a scenario too,
+    /// but a [`Location`] counts each as one more character on its line, as editors do.
     pub fn new(name: impl AsRef<str>, text: impl AsRef<str>) -> Self {
         let text = text.as_ref();
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let text = text.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n");
-        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let written = text.replace("\r\n", "\n").replace('\r', "\n");
+        let mut text = String::with_capacity(written.len());
+        let mut separators = vec![];
+        let mut line_starts = vec![0];
+        for line in written.split_inclusive('\n') {
+            for piece in line.split_inclusive(SEPARATORS) {
+                let words = piece.strip_suffix(SEPARATORS).unwrap_or(piece);
+                text.push_str(words);
+                if let Some(separator) = piece[words.len()..].chars().next() {
+                    separators.push((text.len(), separator));
+                    text.push('\n');
+                }
+            }
+            if line.ends_with('\n') {
+                line_starts.push(text.len());
+            }
+        }
         let counts = text.as_bytes().chunks(STRIDE).map(chars_in).chain([0]);
         let chars_before = counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
-        Self(Arc::new(Inner { name: name.as_ref().into(), text, line_starts, chars_before }))
+        Self(Arc::new(Inner { name: name.as_ref().into(), text, separators, line_starts, chars_before }))
     }
 
     /// The name that it was given.
@@ -44,6 +66,19 @@ impl Source {
     /// Its text.
     pub fn text(&self) -> &str {
         &self.0.text
+    }
+
+    /// Its text with U+2028 and U+2029 as they were written, for a save, in which they end no line.
+    #[doc(hidden)]
+    pub fn with_separators(&self) -> String {
+        let mut written = String::with_capacity(self.text().len());
+        let mut from = 0;
+        for &(at, separator) in &self.0.separators {
+            written.push_str(&self.text()[from..at]);
+            written.push(separator);
+            from = at + 1;
+        }
+        written + &self.text()[from..]
     }
 
     /// The number (from 0) of the line that holds `offset`, and where that line starts.

@@ -35,7 +35,7 @@ export type Seated = ReturnType<typeof sit>;
 /** Seats the scenario's characters, or a plain one if those do not fit the rules. */
 function newGame(rules: OfScenario, scenario: string): Game {
   const game = new Game(rules);
-  const lines = scenario.match(/^[ \t]*character\b[^;\n]*/gim)?.slice(0, 20);
+  const lines = scenario.match(/^[ \t]*character\b[^;\n\u2028\u2029]*/gim)?.slice(0, 20);
   try {
     if (lines) game.play(lines.join("\n"));
   } catch (thrown) {

@@ -1,6 +1,7 @@
 // A scenario's `use` line, which says what it is played under. The sliders edit it, so that the text is the only truth.
 
-const USE = /^([ \t]*use[ \t]+)(["“][^"”\n]*["”]|'[^'\n]*'|[^\s#;]+)([^#;\n]*)/im;
+// `.` stops at U+2028 and U+2029, which end a scenario's line as `\n` does.
+const USE = /^([ \t]*use[ \t]+)(["“].*?["”]|'.*?'|[^\s#;]+)((?:(?![#;]).)*)/im;
 const SETTING = /(?<![\p{L}\p{N}_])([\p{L}\p{N}_]+)[ \t]*=/u;
 
 function parts(scenario: string) {
