@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Error, LoadOptions, Ruleset, Source, check,
-    error::{Checked, Draft, Reported},
+    Error, LoadOptions, Problem, Ruleset, Source, check,
+    error::{Checked, Draft, Problems, Reported},
     ir::{Program, Script, fold},
     load::Reading,
     ron::Item,
@@ -16,22 +16,30 @@ use crate::{
 pub struct Scenario {
     ruleset: Ruleset,
     script: Arc<Script>,
+    warnings: Arc<[Problem]>,
 }
 
 impl Scenario {
     /// Reads and checks a scenario, and the ruleset that it uses.
     pub fn load(source: Source, options: &LoadOptions<'_>) -> Result<Self, Error> {
         let mut reading = Reading::new(options);
-        let (loaded, script) = match reading.scenario(source) {
+        let mut own = Problems::default();
+        let (loaded, script) = match reading.scenario(source, &mut own) {
             Ok((program, tree, script)) => (Ok((program, tree)), script),
             Err(reported) => (Err(reported), Script::default()),
         };
-        Ok(Self { ruleset: Ruleset::finish(reading, loaded)?, script: Arc::new(script) })
+        let warnings = own.finish(&reading.sources)?.into();
+        Ok(Self { ruleset: Ruleset::finish(reading, loaded)?, script: Arc::new(script), warnings })
     }
 
     /// Its ruleset, with the scenario's settings.
     pub fn ruleset(&self) -> &Ruleset {
         &self.ruleset
+    }
+
+    /// What works in its own lines but is unlikely to be meant. Its [ruleset's](Ruleset::warnings) are apart.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
     }
 
     /// The names of its measures.
@@ -75,7 +83,8 @@ impl Scenario {
 }
 
 impl Reading<'_> {
-    fn scenario(&mut self, source: Source) -> Checked<(Program, Item, Script)> {
+    /// What is found in checking its lines goes to `own`, unless there are errors to list it with already.
+    fn scenario(&mut self, source: Source, own: &mut Problems) -> Checked<(Program, Item, Script)> {
         let text = Snippet::plain(source.text(), self.add(source.clone())?);
         if text
             .text
@@ -122,7 +131,8 @@ impl Reading<'_> {
         for (stat, value) in &self.options.stats {
             self.change_stat(&mut lines, stat, value)?;
         }
-        let script = check::scenario(&program, &lines, text.span, &mut self.problems);
+        let problems = if self.problems.has_errors() { &mut self.problems } else { own };
+        let script = check::scenario(&program, &lines, text.span, problems);
         Ok((program, tree, script))
     }
 

@@ -127,17 +127,17 @@ impl Sitting<'_> {
                     .map(|_| true)
             }
             Action::Wait(clock, length) => {
-                let before = state.characters.clone();
-                self.wait(*clock, *length, state, runners).inspect_err(|_| state.characters = before).map(|()| false)
+                state.transaction(|state| self.wait(*clock, *length, state, runners)).map(|()| false)
             }
             Action::Lines(lines) => {
-                let script = Script::lines(program, &state.scope, Source::new("line", lines)).map_err(Halt::Failed)?;
-                let before = (script.statements.len() > 1).then(|| state.clone());
-                let played = script
-                    .statements
-                    .iter()
-                    .try_for_each(|statement| self.statement(&script, statement, state).map(drop));
-                played.inspect_err(|_| before.into_iter().for_each(|before| *state = before))?;
+                let source = Source::new("line", lines);
+                let script = Script::lines(program, &mut state.scope, source).map_err(Halt::Failed)?;
+                state.transaction(|state| {
+                    script
+                        .statements
+                        .iter()
+                        .try_for_each(|statement| self.statement(&script, statement, state).map(drop))
+                })?;
                 Ok(script.statements.iter().any(|statement| has_event(&statement.node)))
             }
         }

@@ -6,6 +6,9 @@ use harm_dsl::ir::Program;
 
 use crate::machine::{Machine, SheetAt};
 
+/// Every text's key is at least this large, and few numbers are.
+pub(crate) const LEAST_KEY: i64 = 1 << 62;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Character {
     /// The slots, and then each list as its length and its cells.
@@ -30,8 +33,7 @@ impl Spellings {
     /// Drops the texts that have left `cells`, and adds those that `spell` knows among them.
     pub fn update(&mut self, cells: &[i64], spell: impl Fn(i64) -> Option<Arc<str>>) {
         self.0.retain(|(key, _)| cells.contains(key));
-        // Every key is at least this large, and few numbers are.
-        for &cell in cells.iter().filter(|cell| **cell >= 1 << 62) {
+        for &cell in cells.iter().filter(|cell| **cell >= LEAST_KEY) {
             if self.0.iter().all(|(key, _)| *key != cell) {
                 let text = spell(cell).map(|text| (cell, text));
                 self.0.reserve_exact(text.iter().len());

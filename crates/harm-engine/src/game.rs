@@ -7,13 +7,8 @@ use harm_dsl::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Asking, Call, Named, Question, Reading, Sheet, Step,
-    action::Action,
-    call::foreign,
-    character::{Character, Spellings},
-    machine::Dice,
-    question::Answered,
-    runners::Runners,
+    Asking, Call, Named, Question, Reading, Sheet, Step, action::Action, call::foreign, character::Character,
+    globals::GlobalSpellings, machine::Dice, question::Answered, runners::Runners, undo::OpenLogs,
 };
 
 /// Some characters under one ruleset.
@@ -37,8 +32,9 @@ pub(crate) struct State {
     pub characters: Vec<Character>,
     /// `rounds`, the latest event's results, and the `let`s.
     pub globals: Vec<i64>,
-    pub spellings: Spellings,
+    pub spellings: GlobalSpellings,
     pub dice: Dice,
+    pub logs: OpenLogs,
 }
 
 impl State {
@@ -129,8 +125,9 @@ impl Game {
             scope: Scope::default(),
             characters: vec![],
             globals,
-            spellings: Spellings::default(),
+            spellings: GlobalSpellings::default(),
             dice: Dice::new(seed),
+            logs: OpenLogs::default(),
         };
         let manner = Manner { asks_choices: true, ..Manner::SILENT };
         Self { ruleset: ruleset.clone(), state, waiting: None, manner, runners: Runners::default(), trace: vec![] }

@@ -20,6 +20,7 @@ mod action;
 mod call;
 mod character;
 mod game;
+mod globals;
 mod plain;
 mod playthrough;
 mod question;
@@ -29,6 +30,7 @@ mod save;
 mod sheet;
 mod sitting;
 mod trace;
+mod undo;
 
 /// The compiler and the machine, as `harm-odds` drives them. Not for other crates: they change
 /// between releases.
@@ -52,3 +54,5 @@ pub use reading::Reading;
 pub use save::Save;
 pub use sheet::{FieldState, LevelState, ListState, Sheet, TimerState};
 pub use trace::{Fact, Named, Step, transcript};
+#[doc(hidden)]
+pub use undo::Undo;

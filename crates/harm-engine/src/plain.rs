@@ -39,6 +39,7 @@ impl Plain {
     /// Whether it is done. If not, nothing has changed.
     #[inline]
     pub fn apply(&mut self, program: &Program, state: &mut State, who: usize, call: &Call, manner: Manner) -> bool {
+        state.will_change(std::iter::once(who), self.runner.code.globals.iter().map(|(global, _)| *global));
         let (code, machine, character) = (&*self.runner.code, &mut self.runner.machine, &mut state.characters[who]);
         let (sheet, dice) = (code.sheets.first(), state.dice.clone());
         sheet.iter().for_each(|at| character.load(program, **at, machine));
@@ -59,10 +60,16 @@ impl Plain {
             }
         }
         // An event reads no global, and sets every result.
-        code.globals.iter().for_each(|(global, reg)| state.globals[*global] = machine.memory[*reg as usize]);
+        let results = code.globals.iter().map(|(global, reg)| (*global, machine.memory[*reg as usize]));
         let spell = |key| call.spell(key).or_else(|| program.texts.get(&key).cloned());
         if self.reports_text {
-            state.spellings.update(&state.globals, |key| character.spellings.get(key).or_else(|| spell(key)));
+            state
+                .spellings
+                .assign(&mut state.globals, results, |key| character.spellings.get(key).or_else(|| spell(key)));
+        } else {
+            for (global, value) in results {
+                state.globals[global] = value;
+            }
         }
         let Some(at) = sheet else { return true };
         character.store(program, *at, machine);

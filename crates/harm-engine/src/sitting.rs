@@ -9,10 +9,11 @@ use harm_dsl::{
         listed,
     },
 };
+use rustc_hash::FxHashMap;
 
 use crate::{
     Asking, Offer, Question, Sheet, Step,
-    character::{Character, Spellings},
+    character::{Character, LEAST_KEY},
     game::{Manner, State},
     machine::{Code, Dice, Fault, Machine, Op, Pause, Speller},
     question::Answered,
@@ -104,8 +105,9 @@ impl<'a> Sitting<'a> {
         spell: &dyn Fn(i64) -> Option<Arc<str>>,
     ) -> Result<i64, Halt> {
         let (program, code, machine) = (self.program, &*runner.code, &mut runner.machine);
-        let State { scope, characters, globals, spellings, dice } = state;
         let actual = |who: usize| subject.unwrap_or(who);
+        state.will_change(code.sheets.iter().map(|at| actual(at.who)), code.globals.iter().map(|(global, _)| *global));
+        let State { scope, characters, globals, spellings, dice, .. } = state;
         code.sheets.iter().for_each(|at| characters[actual(at.who)].load(program, *at, machine));
         code.globals.iter().for_each(|(global, reg)| machine.memory[*reg as usize] = globals[*global]);
         code.inputs.iter().for_each(|(input, reg)| machine.memory[*reg as usize] = inputs[*input]);
@@ -151,25 +153,24 @@ impl<'a> Sitting<'a> {
             }
         }
         // A line can pass a text between sheets and `let`s, so all are looked up before any is dropped.
-        let cells = || machine.memory.iter().chain(machine.lists.iter().flatten()).filter(|cell| **cell >= 1 << 62);
-        let met = Spellings(if subject.is_none() {
-            cells().filter_map(|key| Some((*key, any_spelling(*key)?))).collect()
-        } else {
-            vec![]
-        });
-        // The ruleset's own texts are noted too, so that a text keeps its first spelling, saved or not.
-        let spell = |key| met.get(key).or_else(|| spell(key)).or_else(|| program.texts.get(&key).cloned());
-        if !code.globals.is_empty() {
-            let mut has_text = false;
-            for (global, reg) in &code.globals {
-                let (old, new) = (globals[*global], machine.memory[*reg as usize]);
-                (globals[*global], has_text) = (new, has_text || old != new && old.max(new) >= 1 << 62);
+        let mut met: FxHashMap<i64, Arc<str>> = FxHashMap::default();
+        if subject.is_none() {
+            // The first sheet that has a text spells it, so they are taken from the last.
+            for at in code.sheets.iter().rev() {
+                met.extend(characters[at.who].spellings.0.iter().cloned());
             }
-            if has_text {
-                self.fuel -= spellings.effort(globals);
-                spellings.update(globals, |key| on_sheets(key).or_else(|| spell(key)));
+            for &key in machine.memory.iter().chain(machine.lists.iter().flatten()).filter(|cell| **cell >= LEAST_KEY) {
+                if !met.contains_key(&key)
+                    && let Some(text) = spell(key).or_else(|| spellings.get(key))
+                {
+                    met.insert(key, text);
+                }
             }
         }
+        // The ruleset's own texts are noted too, so that a text keeps its first spelling, saved or not.
+        let spell = |key| met.get(&key).cloned().or_else(|| spell(key)).or_else(|| program.texts.get(&key).cloned());
+        let values = code.globals.iter().map(|(global, reg)| (*global, machine.memory[*reg as usize]));
+        spellings.assign(globals, values, |key| on_sheets(key).or_else(|| spell(key)));
         for at in &code.sheets {
             let character = &mut characters[actual(at.who)];
             character.store(program, *at, machine);

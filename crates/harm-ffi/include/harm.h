@@ -18,7 +18,7 @@ typedef enum {
   HARM_STATUS_OK = 0,
   // Something that was given is wrong. Nothing has changed.
   HARM_STATUS_FAILED = 1,
-  // A fault in harm itself. The game that met it takes no more calls, and must still be freed.
+  // A fault in harm itself. A game that met it is as it was before the call, and takes more calls.
   HARM_STATUS_PANICKED = 2,
 } HarmStatus;
 

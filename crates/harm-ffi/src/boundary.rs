@@ -19,7 +19,7 @@ impl Failed {
         Self::new(HarmStatus::Failed, "request", message)
     }
 
-    pub(crate) fn panic(why: &str) -> Self {
+    fn panic(why: &str) -> Self {
         Self::new(HarmStatus::Panicked, "panic", &format!("harm has a fault of its own: {why}"))
     }
 
@@ -40,6 +40,7 @@ impl From<Failure> for Failed {
 ///
 /// `reply` is null or can be written to.
 pub(crate) unsafe fn guarded(reply: *mut *mut c_char, work: impl FnOnce() -> Result<String, Failed>) -> HarmStatus {
+    // A session puts its game back as a panic passes through it, and nothing else outlives a call.
     let caught = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let why = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Failed::panic(why.unwrap_or("it gave no reason")))

@@ -23,14 +23,13 @@ pub enum HarmStatus {
     Ok = 0,
     /// Something that was given is wrong. Nothing has changed.
     Failed = 1,
-    /// A fault in harm itself. The game that met it takes no more calls, and must still be freed.
+    /// A fault in harm itself. A game that met it is as it was before the call, and takes more calls.
     Panicked = 2,
 }
 
 /// Some characters under one ruleset.
 pub struct HarmGame {
-    /// Gone after a panic, which may have left it half changed.
-    session: Option<Session>,
+    session: Session,
 }
 
 /// Makes a call that needs no game: `version`, `bundled`, `check`, `outline`, `rulebook`, `run`,
@@ -65,7 +64,7 @@ pub unsafe extern "C" fn harm_game_open(
                 return Err(Failed::request("`game` is NULL"));
             }
             game.write(ptr::null_mut());
-            let session = Some(Session::open(text("request", request)?)?);
+            let session = Session::open(text("request", request)?)?;
             game.write(Box::into_raw(Box::new(HarmGame { session })));
             Ok("null".into())
         })
@@ -90,20 +89,9 @@ pub unsafe extern "C" fn harm_game_call(
     unsafe {
         guarded(reply, || {
             let (name, request) = (text("name", name)?, text("request", request)?);
-            game.as_mut()
-                .ok_or_else(|| Failed::request("`game` is NULL"))?
-                .with(|session| Ok(session.call(name, request)?))
+            let game = game.as_mut().ok_or_else(|| Failed::request("`game` is NULL"))?;
+            Ok(game.session.call(name, request)?)
         })
-    }
-}
-
-impl HarmGame {
-    /// The session is out of the game while it works, so that a panic does not put it back.
-    fn with(&mut self, work: impl FnOnce(&mut Session) -> Result<String, Failed>) -> Result<String, Failed> {
-        let mut session = self.session.take().ok_or_else(|| Failed::panic("it met one earlier in this game"))?;
-        let replied = work(&mut session);
-        self.session = Some(session);
-        replied
     }
 }
 

@@ -57,15 +57,14 @@ fn a_game_that_does_not_open_is_null() {
 }
 
 #[test]
-fn a_game_outlasts_a_failure_and_not_a_panic() {
+fn a_failure_and_a_panic_come_back_as_replies() {
     let game = open();
     let call =
         |name: &CStr, pointer| part(pointer, |reply| unsafe { harm_game_call(game, name.as_ptr(), null(), reply) });
     assert_eq!(call(c"apply", c"/kind"), (Failed, "request".into()));
     assert_eq!(call(c"characters", c""), (Ok, "[]".into()));
-    let panicked = part(c"/message", |reply| unsafe { guarded(reply, || (*game).with(|_| panic!("on purpose"))) });
+    let panicked = part(c"/message", |reply| unsafe { guarded(reply, || panic!("on purpose")) });
     assert_eq!(panicked, (Panicked, "harm has a fault of its own: on purpose".into()));
-    assert_eq!(call(c"characters", c"/kind"), (Panicked, "panic".into()));
     unsafe { harm_game_free(game) };
 }
 
@@ -80,4 +79,19 @@ fn text_goes_into_json_and_comes_out_the_same() {
         [None, None, None, None]
     );
     assert_eq!([null(), c"\xff".as_ptr()].map(|text| taken(unsafe { harm_json_quote(text) })), [None, None]);
+}
+
+/// The line is one that a library under harm has panicked on. However it fails, the game goes on.
+#[test]
+fn a_game_outlasts_a_length_of_time_too_long_to_add_up() {
+    let game = open();
+    let call = |name: &CStr, request: &CStr| {
+        part(c"", |reply| unsafe { harm_game_call(game, name.as_ptr(), request.as_ptr(), reply) })
+    };
+    assert_eq!(call(c"play", cr#"{"lines": "character Ada; let n = 2"}"#).0, Ok);
+    let before = call(c"save", c"");
+    assert_ne!(call(c"play", cr#"{"lines": "character Bo; wait 18446744073709551615s 0.5s 0.5s"}"#).0, Ok);
+    assert_eq!(call(c"save", c""), before);
+    assert_eq!(call(c"play", cr#"{"lines": "nod; expect n == 2"}"#).0, Ok);
+    unsafe { harm_game_free(game) };
 }

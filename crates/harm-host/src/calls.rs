@@ -50,8 +50,8 @@ fn bundled(request: Request) -> Result<String, Failure> {
 
 fn check(request: Request) -> Result<String, Failure> {
     let loading = Loading::finish(request)?;
-    let checked = loading.checked();
-    let problems = loading.files.located(checked.as_ref().map_or_else(Error::problems, Ruleset::warnings));
+    let checked = loading.warnings();
+    let problems = loading.files.located(checked.as_ref().map_or_else(Error::problems, Vec::as_slice));
     reply(&json!({ "ok": checked.is_ok(), "problems": problems, "missing_files": loading.files.missing() }))
 }
 

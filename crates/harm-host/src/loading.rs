@@ -1,6 +1,6 @@
 //! The fields that say which ruleset and scenario a call is about.
 
-use harm_dsl::{Error, Limits, LoadOptions, Ruleset, Scenario, Source, Value};
+use harm_dsl::{Error, Limits, LoadOptions, Problem, Ruleset, Scenario, Source, Value};
 use serde::Deserialize;
 
 use crate::{
@@ -54,11 +54,18 @@ impl Loading {
     }
 
     /// The ruleset; or, given a scenario, the one that it is played under, with its settings.
-    pub fn checked(&self) -> Result<Ruleset, Error> {
+    fn checked(&self) -> Result<Ruleset, Error> {
         match (&self.scenario, &self.ruleset) {
             (None, Some(name)) => Ruleset::load(self.ruleset_source(name)?, &self.options()),
             (path, _) => Ok(self.read_scenario(path.as_deref().unwrap_or_default())?.ruleset().clone()),
         }
+    }
+
+    /// The ruleset's warnings, after those of the scenario if there is one.
+    pub fn warnings(&self) -> Result<Vec<Problem>, Error> {
+        let Some(path) = &self.scenario else { return Ok(self.checked()?.warnings().into()) };
+        let scenario = self.read_scenario(path)?;
+        Ok([scenario.warnings(), scenario.ruleset().warnings()].concat())
     }
 
     pub fn ruleset(&self) -> Result<Ruleset, Failure> {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use harm_engine::{
-    Call, CharacterId, Error, Game, Named, Outcome, Problem, Question, Save, Source, Step, Value, transcript,
+    Call, CharacterId, Error, Game, Named, Outcome, Problem, Question, Save, Source, Step, Undo, Value, transcript,
 };
 use serde::Serialize;
 
@@ -21,8 +21,8 @@ pub struct Session {
     files: Files,
     options: Options,
     misfits: Vec<Problem>,
-    /// The game before each thing that was done, oldest first.
-    history: VecDeque<Game>,
+    /// How to take back each thing that was done, oldest first.
+    history: VecDeque<Undo>,
 }
 
 /// What the host has asked for. Where it has not said, a resumed game goes on as it was saved.
@@ -106,6 +106,8 @@ impl Session {
     }
 
     /// Makes the call of this name on the game. The request and the reply are JSON.
+    ///
+    /// Should a fault in harm make it panic, the game is left as it was, and can take more calls.
     pub fn call(&mut self, name: &str, request: &str) -> Result<String, Failure> {
         look_up("call on a game", name, METHODS)?(self, Request::read(request)?)
     }
@@ -114,11 +116,14 @@ impl Session {
         let (name, values) = (request.optional::<String>("name")?.unwrap_or_default(), request.named("values")?);
         request.finish()?;
         let values: Vec<(&str, Value)> = values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
-        let before = self.before();
-        let added = self.game.add_character(&name, &values).and_then(|who| self.game.sheet(who));
-        let sheet = added.map_err(|error| self.failure(&error))?;
-        self.remember(before);
-        reply(&sheet)
+        let (replied, undo) = self.game.undoable(|game| {
+            let added = game.add_character(&name, &values).and_then(|who| game.sheet(who));
+            reply(&added.map_err(|error| Failure::of(&error, &self.files))?)
+        });
+        if replied.is_ok() {
+            self.remember(undo);
+        }
+        replied
     }
 
     fn apply(&mut self, mut request: Request) -> Result<String, Failure> {
@@ -172,9 +177,9 @@ impl Session {
             self.game.cancel();
             return reply(&true);
         }
-        let undone = self.history.pop_back().map(|earlier| self.game = earlier).is_some();
-        self.follow_options();
-        reply(&undone)
+        let Some(latest) = self.history.pop_back() else { return reply(&false) };
+        self.game.undo(&latest);
+        reply(&true)
     }
 
     fn set_options(&mut self, mut request: Request) -> Result<String, Failure> {
@@ -182,7 +187,7 @@ impl Session {
         request.finish()?;
         self.options = options;
         self.follow_options();
-        self.remember(None);
+        self.forget_oldest();
         reply(&())
     }
 
@@ -203,17 +208,22 @@ impl Session {
         action: impl FnOnce(&mut Game) -> Result<Outcome<'_>, Error>,
     ) -> Result<String, Failure> {
         request.finish()?;
-        let before = self.before();
-        match action(&mut self.game).map_err(|error| Failure::of(&error, &self.files))? {
-            Outcome::Done(report) => {
-                let trace = report.trace();
-                let done = reply(&Ended::Done { results: report.results(), trace, lines: transcript(trace) });
-                self.remember(before);
-                done
-            }
-            Outcome::Refused(reason) => reply(&Ended::Refused { reason }),
-            Outcome::Asked(question) => reply(&Ended::Asked { question }),
+        let mut is_done = false;
+        // The reply is made inside too, so that nothing is kept that the host was not told of.
+        let (replied, undo) =
+            self.game.undoable(|game| match action(game).map_err(|error| Failure::of(&error, &self.files))? {
+                Outcome::Done(report) => {
+                    is_done = true;
+                    let trace = report.trace();
+                    reply(&Ended::Done { results: report.results(), trace, lines: transcript(trace) })
+                }
+                Outcome::Refused(reason) => reply(&Ended::Refused { reason }),
+                Outcome::Asked(question) => reply(&Ended::Asked { question }),
+            });
+        if is_done {
+            self.remember(undo);
         }
+        replied
     }
 
     fn read<'a, T: Serialize>(
@@ -255,15 +265,12 @@ impl Session {
         Failure::of(error, &self.files)
     }
 
-    /// A question changes nothing, so the game without it is the game before its event began.
-    fn before(&self) -> Option<Game> {
-        let mut game = (self.options.undo_depth > 0).then(|| self.game.clone())?;
-        game.cancel();
-        Some(game)
+    fn remember(&mut self, undo: Undo) {
+        self.history.push_back(undo);
+        self.forget_oldest();
     }
 
-    fn remember(&mut self, before: Option<Game>) {
-        self.history.extend(before);
+    fn forget_oldest(&mut self) {
         self.history.drain(..self.history.len().saturating_sub(self.options.undo_depth));
     }
 

@@ -107,3 +107,21 @@ fn a_save_keeps_its_question_and_names_what_no_longer_fits() {
     let game = &mut Session::open(&json!({ "ruleset": { "text": text }, "save": save }).to_string()).unwrap();
     assert!(on(game, "misfits", json!({}))[0]["message"].as_str().unwrap().contains("armor"));
 }
+
+#[test]
+fn a_unicode_separator_shifts_no_offset() {
+    let text = "use fortuna\u{2028}# 🎲\u{85}\u{2029}harm 1\nharm 1\u{2028}harm clok";
+    let checked = call("check", json!({ "scenario": { "text": text } }));
+    let at = &checked["problems"][0]["at"];
+    assert_eq!((&at["line"], &at["column"]), (&json!(2), &json!(13)));
+    let [start, end]: [usize; 2] = serde_json::from_value(at["utf16"].clone()).unwrap();
+    assert_eq!(String::from_utf16_lossy(&text.encode_utf16().collect::<Vec<_>>()[start..end]), "clok");
+}
+
+#[test]
+fn check_gives_a_scenarios_warnings() {
+    let checked = call("check", json!({ "scenario": { "text": "use fortuna\nharm 1\nmeasure clock\nharm 3" } }));
+    assert_eq!(checked["ok"], true);
+    assert_eq!(checked["problems"][0]["severity"], "warning");
+    assert_eq!(checked["problems"][0]["at"]["line"], 3);
+}

@@ -65,6 +65,16 @@ pub struct Scope {
     /// By key and not by name, since a game may have very many.
     character_at: FxHashMap<i64, usize>,
     let_at: FxHashMap<String, usize>,
+    /// Each `let` that has changed its type, with the type that it had, oldest first.
+    retyped: Vec<(usize, Type)>,
+}
+
+/// How far a [`Scope`] had come at some moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ScopeMark {
+    characters: usize,
+    lets: usize,
+    retyped: usize,
 }
 
 impl Scope {
@@ -83,7 +93,8 @@ impl Scope {
                 self.characters.push(name.clone());
             }
             Addition::Let(name, ty) => match self.binding(name) {
-                Some(at) => self.lets[at].1 = *ty,
+                Some(at) if self.lets[at].1 == *ty => {}
+                Some(at) => self.retyped.push((at, std::mem::replace(&mut self.lets[at].1, *ty))),
                 None => {
                     self.let_at.insert(fold(name), self.lets.len());
                     self.lets.push((name.clone(), *ty));
@@ -91,11 +102,28 @@ impl Scope {
             },
         }
     }
+
+    pub fn mark(&self) -> ScopeMark {
+        ScopeMark { characters: self.characters.len(), lets: self.lets.len(), retyped: self.retyped.len() }
+    }
+
+    /// Takes back all that was added since `mark`.
+    pub fn rewind(&mut self, mark: ScopeMark) {
+        for (at, ty) in self.retyped.drain(mark.retyped..).rev() {
+            self.lets[at].1 = ty;
+        }
+        for name in self.characters.drain(mark.characters..) {
+            self.character_at.remove(&key(&name));
+        }
+        for (name, _) in self.lets.drain(mark.lets..) {
+            self.let_at.remove(&fold(&name));
+        }
+    }
 }
 
 impl Script {
-    /// Checks more lines for a game that is under way.
-    pub fn lines(program: &Program, scope: &Scope, source: Source) -> Result<Script, Error> {
+    /// Checks more lines for a game that is under way. `scope` is left as it was.
+    pub fn lines(program: &Program, scope: &mut Scope, source: Source) -> Result<Script, Error> {
         crate::check::more_lines(program, scope, source)
     }
 

@@ -106,7 +106,9 @@ impl Game {
                 None => misfits.add(format!("`let {name}` was {}, which it cannot be now", saved.value.literal())),
             }
         }
-        state.spellings.update(&state.globals, |key| encoder.spell(key));
+        for value in &state.globals {
+            state.spellings.hold(*value, |key| encoder.spell(key));
+        }
     }
 
     /// Plays what was waiting as far as its question. If it no longer gets there, it is given up.

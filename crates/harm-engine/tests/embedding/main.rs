@@ -10,6 +10,9 @@ mod play;
 #[path = "../random_play/mod.rs"]
 mod random_play;
 mod saves;
+mod separators;
+mod undo;
+mod warnings;
 
 use harm_engine::{Error, Game, LoadOptions, Outcome, Question, Report, Ruleset, Save, Source, Value};
 

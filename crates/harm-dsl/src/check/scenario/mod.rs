@@ -1,7 +1,9 @@
 //! Scenarios: who is in them, what their names mean, and what they measure.
 
 mod answers;
+mod early_measures;
 mod lines;
+mod names;
 
 use std::borrow::Cow;
 
@@ -21,11 +23,12 @@ use crate::{
     syntax::{self, Block, Expr, Flow, Form, Line, Snippet, Word},
     text::{listed, suggest},
 };
+use names::{Loan, Names};
 
 #[derive(Default)]
 pub(super) struct Context<'a> {
     pub script: Script,
-    pub scope: Cow<'a, Scope>,
+    pub scope: Names<'a>,
     /// Whose line this is.
     who: Who,
     /// Whether a line may bring in a character with no name, if it needs one and there is none.
@@ -56,7 +59,7 @@ pub(crate) fn scenario(
     whole: Span,
     problems: &mut Problems,
 ) -> Script {
-    let mut checker = Checker::for_script(program, Cow::Owned(Scope::default()), program.sources.clone(), problems);
+    let mut checker = Checker::for_script(program, Names::default(), program.sources.clone(), problems);
     if !lines.iter().any(|line| matches!(line.form, Flow::Simple(Line::Character(..)))) {
         checker.add_default(whole.part(0, 0));
     }
@@ -72,11 +75,15 @@ pub(crate) fn scenario(
         failed |=
             (!failed || !matches!(line.form, Flow::Simple(Line::Target(..)))) && checker.report_line(line).is_err();
     }
-    checker.into_script()
+    let script = checker.into_script();
+    if !problems.has_errors() {
+        early_measures::warn(program, &script, problems);
+    }
+    script
 }
 
-pub(crate) fn more_lines(program: &Program, scope: &Scope, source: Source) -> Result<Script, Error> {
-    check_text(program, Cow::Borrowed(scope), source, |checker, text| {
+pub(crate) fn more_lines(program: &Program, scope: &mut Scope, source: Source) -> Result<Script, Error> {
+    check_text(program, Loan::of(scope).names(), source, |checker, text| {
         let lines: Block<Line> = checker.parser(text).lines();
         checker.context().may_add_default = true;
         lines.iter().for_each(|line| checker.top_level(line));
@@ -86,14 +93,14 @@ pub(crate) fn more_lines(program: &Program, scope: &Scope, source: Source) -> Re
 pub(crate) fn reading(program: &Program, source: Source) -> Result<Script, Error> {
     let mut scope = Scope::default();
     scope.add(&Addition::Character(String::new()));
-    check_text(program, Cow::Owned(scope), source, |checker, text| {
+    check_text(program, Names::Own(scope), source, |checker, text| {
         let _recorded = checker.parser(text).expression().and_then(|expr| checker.measure(None, &expr, Mode::Reads));
     })
 }
 
 fn check_text(
     program: &Program,
-    scope: Cow<'_, Scope>,
+    scope: Names<'_>,
     source: Source,
     check: impl FnOnce(&mut Checker, &Snippet),
 ) -> Result<Script, Error> {
@@ -110,7 +117,7 @@ fn check_text(
 }
 
 impl<'a> Checker<'a> {
-    fn for_script(program: &'a Program, scope: Cow<'a, Scope>, sources: Sources, problems: &'a mut Problems) -> Self {
+    fn for_script(program: &'a Program, scope: Names<'a>, sources: Sources, problems: &'a mut Problems) -> Self {
         let script = Script { sources, ..Script::default() };
         let context = Context { script, scope, ..Context::default() };
         Self { script: Some(context), ..Self::new(Cow::Borrowed(program), problems) }
@@ -147,7 +154,7 @@ impl<'a> Checker<'a> {
             (Err(_), Flow::Simple(Line::Character(name, _))) => {
                 let name = name.as_ref().map_or("", |name| &name.text);
                 if self.context().scope.character(name).is_none() {
-                    self.context().scope.to_mut().add(&Addition::Character(name.into()));
+                    self.context().scope.add(&Addition::Character(name.into()));
                 }
             }
             _ => {}
@@ -175,7 +182,7 @@ impl<'a> Checker<'a> {
         if statement.adds.as_ref().is_some_and(is_new) {
             context.firsts = FxHashMap::default();
         }
-        statement.adds.iter().for_each(|addition| context.scope.to_mut().add(addition));
+        statement.adds.iter().for_each(|addition| context.scope.add(addition));
         context.script.statements.push(statement);
     }
 
