@@ -6,6 +6,7 @@ mod failure;
 mod files;
 mod origin;
 mod show;
+mod signals;
 
 use std::{io::Write, process::ExitCode};
 
@@ -50,6 +51,10 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
+    if matches!(command, Command::Test(_) | Command::Odds(_) | Command::Diff(_) | Command::Sweep(_)) {
+        // These solve and then write files, so the solver's threads must leave Ctrl-C to this one.
+        _ = signals::deferred(|| rayon::ThreadPoolBuilder::new().build_global());
+    }
     let mut out = std::io::BufWriter::new(anstream::stdout());
     let done = match command {
         Command::List(arguments) => list::run(&arguments, &mut out),

@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         let warnings = if is_ruleset {
             arguments.rules.ruleset(path).map(|ruleset| ruleset.warnings().to_vec())
         } else {
-            arguments.rules.scenario(path).map(|_| vec![])
+            arguments.rules.scenario_quietly(path).map(|scenario| scenario.warnings().to_vec())
         };
         match warnings {
             Ok(warnings) => {

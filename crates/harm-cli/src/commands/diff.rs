@@ -53,9 +53,10 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     arguments.output.show(out, || {
         let load = |rules: &PathBuf| {
             Rules { settings: arguments.settings.clone(), rules: Some(rules.clone()), stats: vec![] }
-                .scenario(&arguments.scenario)
+                .scenario_quietly(&arguments.scenario)
         };
         let (old, new, solving) = (load(&arguments.old)?, load(&arguments.new)?, arguments.exact.solving());
+        crate::failure::show_problems(new.warnings());
         let mut rules = vec![];
         differences(&mut vec![], Some(&old.ruleset().written()), Some(&new.ruleset().written()), &mut rules);
         let (before, after) = (harm_odds::solve(&old, &solving)?, harm_odds::solve(&new, &solving)?);

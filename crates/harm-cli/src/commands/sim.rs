@@ -44,7 +44,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     arguments.output.show(out, || {
         let scenario = arguments.rules.scenario(&arguments.scenario)?;
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into()).build();
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into());
+        let threads = crate::signals::deferred(|| threads.build());
         let threads = threads.map_err(|error| Failure::Plain(format!("cannot start the threads: {error}")))?;
         let (bar, start) = (ProgressBar::new(arguments.trials).with_finish(ProgressFinish::AndClear), Instant::now());
         let progress = |done| {

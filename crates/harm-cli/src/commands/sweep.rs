@@ -105,7 +105,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
                 if is_setting { &mut rules.settings.changes } else { &mut rules.stats }
                     .push((name.clone(), value.to_string()));
             }
-            rules.scenario(&arguments.scenario).map_err(|failure| match failure {
+            rules.scenario_quietly(&arguments.scenario).map_err(|failure| match failure {
                 Failure::Problems(error) if !rules.stats.is_empty() && !settings.is_empty() => {
                     let names: Vec<&str> = settings.iter().map(|setting| setting.name.as_str()).collect();
                     Failure::Detailed(

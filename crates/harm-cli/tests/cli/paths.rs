@@ -62,3 +62,34 @@ fn a_pipe_is_written_to_and_not_replaced() {
     assert!(pipe.metadata().unwrap().file_type().is_fifo());
     assert!(reader.join().unwrap().contains("clock"));
 }
+
+#[test]
+fn a_log_that_the_shell_has_opened_is_added_to() {
+    let folder = folder();
+    symlink("/dev/stdout", folder.path().join("link.csv")).unwrap();
+    let log_after = |line: &str| {
+        fs::write(folder.path().join("log"), "earlier\n").unwrap();
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line, env!("CARGO_BIN_EXE_harm")]).current_dir(folder.path());
+        assert!(shell.output().unwrap().status.success(), "{line}");
+        fs::read_to_string(folder.path().join("log")).unwrap()
+    };
+    let printed = |arguments: &[&str]| harm_in(folder.path(), &[&["odds", "fight.harm"], arguments].concat(), "").ok();
+    let table = printed(&[]);
+    for flag in ["--csv", "--svg"] {
+        let text = printed(&[flag]);
+        for (ending, expected) in [
+            ("/dev/stdout >> log", format!("earlier\n{text}{table}")),
+            ("/dev/stdout > log", format!("{text}{table}")),
+            ("/dev/stdout | cat >> log", format!("earlier\n{text}{table}")),
+            ("link.csv >> log", format!("earlier\n{text}{table}")),
+            ("log >> log", format!("earlier\n{text}{table}")),
+            ("/dev/stderr 2>> log", format!("earlier\n{text}")),
+            ("/dev/fd/3 3>> log", format!("earlier\n{text}")),
+        ] {
+            assert_eq!(log_after(&format!("\"$0\" odds fight.harm {flag} {ending}")), expected, "{flag} {ending}");
+        }
+    }
+    let log = log_after("echo 'write /dev/stdout' | \"$0\" play fortuna --seed 1 >> log");
+    assert!(log.starts_with("earlier\nFortuna, seed 1\nuse fortuna\nWrote /dev/stdout"), "{log}");
+}

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::harness::{Ran, files, harm, harm_in, root};
 
-const RULES: &str = r#"Ruleset(
+pub const RULES: &str = r#"Ruleset(
     format: 1, name: "Scuffle",
     settings: { "heals_in": "2h" },
     stats: { "luck": Number(default: 2) },
@@ -32,24 +32,24 @@ const RULES: &str = r#"Ruleset(
     },
 )"#;
 
-struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.put("rules.ron", RULES);
         folder
     }
 
-    fn put(&self, name: &str, text: &str) {
+    pub fn put(&self, name: &str, text: &str) {
         fs::write(self.0.path().join(name), text).unwrap();
     }
 
-    fn get(&self, name: &str) -> String {
+    pub fn get(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
-    fn run(&self, command: &str, input: &str) -> Ran {
+    pub fn run(&self, command: &str, input: &str) -> Ran {
         harm_in(self.0.path(), &command.split(' ').collect::<Vec<_>>(), input)
     }
 }
@@ -220,4 +220,28 @@ fn a_line_that_has_been_shown_outlasts_a_kill() {
 #[test]
 fn a_scenario_in_place_of_the_ruleset_is_explained() {
     assert!(harm(&["play", "examples/fortuna.harm"]).errors.contains("harm run examples/fortuna.harm"));
+}
+
+#[test]
+fn any_line_end_parts_piped_lines() {
+    for end in ["\r", "\u{2028}", "\u{2029}"] {
+        let lines = ["use \"rules.ron\" # ours", "scare", "flee", "expect fled and hurt == 1", "write", ""];
+        let folder = Folder::new();
+        let usual = folder.run("play --seed 1", &lines.join("\n")).ok();
+        assert_eq!(folder.run("play --seed 1", &lines.join(end)).ok(), usual, "{end:?}");
+    }
+}
+
+#[test]
+fn a_sitting_is_written_though_its_ruleset_has_been_edited() {
+    let folder = Folder::new();
+    folder.run("play rules.ron --save s.json", "hit 2\npray\n0\nexpect hurt == 2\nhit 1\nmeasure hurt\n").ok();
+    folder.put("rules.ron", &RULES.replace("mark hurt amount", "mark hurt 2 * amount").replace("\"pray\"", "\"beg\""));
+    let ran = folder.run("play --save s.json", "write all\n");
+    assert!(ran.errors.contains("comes to other sheets"), "{}", ran.errors);
+    assert!(ran.ok().ends_with("Wrote all.harm. Lines that would not hold there are comments: 2.\n"));
+    let expected =
+        "use \"rules.ron\"\ncharacter\nhit amount=2\n# pray spend=0\n# expect hurt == 2\nhit amount=1\nmeasure hurt\n";
+    assert_eq!(folder.get("all.harm"), expected);
+    assert!(folder.run("run all.harm", "").ok().ends_with("measure hurt: 6\n"));
 }

@@ -1,20 +1,25 @@
 //! `harm play`
 
 mod complete;
+mod held;
 mod help;
 mod input;
 mod questions;
 mod record;
+mod replay;
 mod save;
 mod session;
 mod table;
 
 use std::{
+    cell::RefCell,
     io::{IsTerminal, Write},
     path::PathBuf,
 };
 
 use crate::{failure::Failure, files::Rules};
+use complete::Words;
+use held::Held;
 use input::{Input, Typed};
 use session::Session;
 
@@ -49,24 +54,36 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let is_piped = !std::io::stdin().is_terminal();
-    let mut session = Session::start(arguments, is_piped, out)?;
-    let (mut input, mut status) = (Input::new(is_piped)?, 0);
-    while !session.has_ended {
-        out.flush()?;
-        let done = match input.read(session.prompt(), session.game())? {
-            Typed::Line(line) => session.line(&line, out),
-            Typed::Unreadable(why) => Err(session.unreadable(why)),
-            Typed::Interrupt => session.cancel(out),
-            Typed::End => session.end(out),
+    let out = &mut Held::new(out);
+    let session = RefCell::new(Session::start(arguments, is_piped, out)?);
+    let words = || Words::of(session.borrow().game());
+    let mut input = if is_piped { Input::pipe() } else { Input::terminal(&words)? };
+    while !session.borrow().has_ended {
+        let prompt = session.borrow().prompt();
+        let typed = input.read(prompt);
+        let mut session = session.borrow_mut();
+        let done = match typed {
+            Ok(Typed::Line(line)) => session.line(&line, out),
+            Ok(Typed::Unreadable(why)) => Err(session.unreadable(why)),
+            Ok(Typed::Interrupt) => session.cancel(out),
+            Ok(Typed::End) => session.end(out),
+            Err(failure) => return session.save_and_show(out).and(Err(failure)),
         };
-        // So that an error stands after what led to it.
-        out.flush()?;
         match done {
             Ok(()) => {}
             Err(failure @ Failure::Output(_)) => return Err(failure),
-            Err(failure) => status = failure.show().max(status),
+            Err(failure) => out.fail(failure),
+        }
+        // A save costs as much as the whole game, so lines that came together share one.
+        let shares_save = arguments.save.is_some() && input.has_line_ready() && !out.is_full();
+        if session.has_ended || !shares_save {
+            match session.save_and_show(out) {
+                Ok(()) => {}
+                Err(failure @ Failure::Output(_)) => return Err(failure),
+                Err(failure) => out.status = failure.show().max(out.status),
+            }
         }
     }
     // A person has seen each error, and has had the chance to mend it.
-    Failure::of_status(if is_piped { status } else { 0 })
+    Failure::of_status(if is_piped { out.status } else { 0 })
 }

@@ -6,8 +6,8 @@ use harm_engine::{Game, Limits, Ruleset, Save, Source};
 
 use super::record::Record;
 use crate::{
-    failure::{Failure, show_problems},
-    files::{self, Existing, Rules},
+    failure::{Failure, show_problems, warn},
+    files::{self, LockedFile, Rules},
     origin::Origin,
 };
 
@@ -15,9 +15,14 @@ const RULESET: &str = "ruleset";
 const SETTINGS: &str = "settings";
 const LINES: &str = "lines";
 
-pub fn write(path: &Path, game: &Game, record: &Record) -> Result<(), Failure> {
+const NAME_THEM: &str = "name the rules, as in `harm play mine.ron --save FILE`";
+
+pub fn write(file: &mut LockedFile, game: &Game, record: &Record) -> Result<(), Failure> {
+    let path = file.path();
+    // Seen from the file itself, the ruleset is found by whatever link the save is opened.
+    let ruleset = record.origin.seen_from(&files::behind_links(path));
     let settings: Vec<String> = record.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let save = game.save().with_note(RULESET, &record.origin.seen_from(path)).with_note(SETTINGS, &settings.join(" "));
+    let save = game.save().with_note(RULESET, &ruleset).with_note(SETTINGS, &settings.join(" "));
     let most = Limits::default().file_size;
     // A file past the limit would never open again, and the sheets matter more than how they came about.
     let texts = [true, false].into_iter().map(|with_lines| match with_lines {
@@ -27,15 +32,13 @@ pub fn write(path: &Path, game: &Game, record: &Record) -> Result<(), Failure> {
     let text = texts.into_iter().find(|text| text.len() <= most);
     let too_long =
         || Failure::Plain(format!("cannot write `{}`: the `file_size` limit is {most} bytes", path.display()));
-    files::write(path, &text.ok_or_else(too_long)?, Existing::Replace)
+    let text = text.ok_or_else(too_long)?;
+    file.write(&text)
 }
 
 /// Opens it under `given`, or else under the ruleset that it names. Whatever no longer fits is shown.
-pub fn resume(path: &Path, given: Option<&Path>, changes: &Rules) -> Result<(Game, Record), Failure> {
-    if path.exists() && !path.is_file() {
-        return Err(Failure::Plain(format!("cannot keep a save in `{}`: it is not a file", path.display())));
-    }
-    let save = Save::read(&files::source(path)?)?;
+pub fn resume(text: &Source, path: &Path, given: Option<&Path>, changes: &Rules) -> Result<(Game, Record), Failure> {
+    let save = Save::read(text)?;
     let source = match given {
         Some(given) => files::ruleset_source(given)?,
         None => named_source(&save, path)?,
@@ -58,7 +61,7 @@ pub fn resume(path: &Path, given: Option<&Path>, changes: &Rules) -> Result<(Gam
     let (game, misfits) = Game::resume(&ruleset, &save)?;
     show_problems(&misfits);
     for setting in lost {
-        crate::failure::warn(&format!("the save was played with `{setting}`, which these rules do not take"));
+        warn(&format!("the save was played with `{setting}`, which these rules do not take"));
     }
     let lines = save.note(LINES).unwrap_or_default().lines().map(String::from).collect();
     Ok((game, Record { lines, ..Record::new(&ruleset)? }))
@@ -69,11 +72,38 @@ fn named_source(save: &Save, path: &Path) -> Result<Source, Failure> {
     let is_its_game = |name: &&str| Ruleset::bundled(name).is_ok_and(|rules| rules.name() == save.ruleset_name());
     let unnamed = || format!("`{}` does not say where the rules of {} are", path.display(), save.ruleset_name());
     let name = save.note(RULESET).or_else(|| Ruleset::bundled_names().find(is_its_game));
-    let help = "name them, as in `harm play mine.ron --save FILE`";
-    match Origin::named(name.ok_or_else(|| Failure::advised(unnamed(), help))?, path) {
+    let name = name.ok_or_else(|| Failure::advised(unnamed(), NAME_THEM))?;
+    let from_file = Origin::named(name, &files::behind_links(path));
+    // Release 1 wrote the path as it is seen from the link, if the save was kept through one.
+    let from_link = Origin::named(name, path);
+    match (stored(&from_file), stored(&from_link)) {
+        (Ok(own), Ok(other)) if own.text() != other.text() => Ok(likelier(save, own, other)),
+        (Ok(source), _) | (_, Ok(source)) => Ok(source),
+        (Err(failure), _) => Err(failure),
+    }
+}
+
+fn stored(origin: &Origin) -> Result<Source, Failure> {
+    match origin {
         Origin::File(file) if !file.is_file() => {
-            Err(Failure::advised(format!("this save's ruleset is no longer at `{}`", file.display()), help))
+            Err(Failure::advised(format!("this save's ruleset is no longer at `{}`", file.display()), NAME_THEM))
         }
         origin => origin.source(),
     }
+}
+
+/// Of two rulesets that the save could mean, the one that has its game's name, or else the first.
+fn likelier(save: &Save, first: Source, second: Source) -> Source {
+    let is_its_game = |source: &Source| {
+        let rules = Rules::default().options().map(|options| Ruleset::load(source.clone(), &options));
+        matches!(rules, Ok(Ok(rules)) if rules.name() == save.ruleset_name())
+    };
+    if !is_its_game(&second) {
+        return first;
+    }
+    if !is_its_game(&first) {
+        return second;
+    }
+    warn(&format!("this save opens under `{}`. If you mean `{}`, name it", first.name(), second.name()));
+    first
 }

@@ -10,15 +10,17 @@ use harm_engine::{Asking, Game, Limits, Ruleset, Scenario, Source, fold, printab
 use super::{
     Arguments,
     complete::COMMANDS,
+    held::Held,
     help,
     questions::{self, Answer},
     record::{Record, is_check, keyword},
+    replay::{Fit, Replay},
     save,
     table::{INPUT, Table},
 };
 use crate::{
     failure::Failure,
-    files::{self, Existing, has_extension},
+    files::{self, Existing, LockedFile, has_extension},
     show::{self, DIM},
 };
 
@@ -29,8 +31,14 @@ pub struct Session<'a> {
     own_dice: bool,
     /// There is none until a ruleset is named.
     table: Option<Table>,
+    /// The file that `--save` names.
+    save: Option<LockedFile>,
+    /// The table as it was last saved and shown, to go back to if the next save fails.
+    saved: Option<Table>,
     /// How many lines have been read.
     count: usize,
+    /// How many had been read at the latest save.
+    lines_saved: usize,
     block: Option<Block>,
     /// The scenarios written so far, which alone may be written over.
     written: Vec<PathBuf>,
@@ -45,7 +53,7 @@ struct Block {
 }
 
 impl<'a> Session<'a> {
-    pub fn start(arguments: &'a Arguments, is_piped: bool, out: &mut impl Write) -> Result<Self, Failure> {
+    pub fn start(arguments: &'a Arguments, is_piped: bool, out: &mut Held) -> Result<Self, Failure> {
         let (seed, own_dice) = (arguments.seed.unwrap_or_else(crate::commands::fresh_seed), arguments.own_dice);
         let mut session = Self {
             arguments,
@@ -53,7 +61,10 @@ impl<'a> Session<'a> {
             seed,
             own_dice,
             table: None,
+            save: None,
+            saved: None,
             count: 0,
+            lines_saved: 0,
             block: None,
             written: vec![],
             has_ended: false,
@@ -63,14 +74,17 @@ impl<'a> Session<'a> {
             let help = format!("to play its lines, use `harm run {scenario}` or `harm play < {scenario}`");
             return Err(Failure::advised(format!("`{scenario}` is a scenario, and this needs a ruleset"), &help));
         }
-        match (arguments.save.as_ref().filter(|path| path.symlink_metadata().is_ok()), given) {
-            (Some(path), _) => {
-                let (game, record) = save::resume(path, given, &arguments.changes)?;
+        session.save = arguments.save.as_deref().map(LockedFile::open).transpose()?;
+        let stored = session.save.as_ref().map_or(Ok(None), LockedFile::read)?;
+        match (stored.zip(arguments.save.as_ref()), given) {
+            (Some((text, path)), _) => {
+                let (game, record) = save::resume(&text, path, given, &arguments.changes)?;
                 let banner = format!("{}, resumed from {}", game.ruleset().name(), path.display());
                 writeln!(out, "{DIM}{}{DIM:#}", printable(&banner))?;
-                let table = session.table.insert(Table::new(game, record, Some(path.clone()), own_dice));
+                let table = session.table.insert(Table::new(game, record, own_dice));
                 table.sheets(out)?;
                 table.ask(out)?;
+                session.saved = session.table.clone();
             }
             (None, Some(given)) => session.begin(&arguments.changes.ruleset(given)?, out)?,
             (None, None) if is_piped => {}
@@ -79,19 +93,52 @@ impl<'a> Session<'a> {
         if !is_piped && session.table.is_some() {
             writeln!(out, "{DIM}Type an event, or `help`. Tab completes names.{DIM:#}")?;
         }
+        session.save_and_show(out)?;
         Ok(session)
     }
 
-    fn begin(&mut self, ruleset: &Ruleset, out: &mut impl Write) -> Result<(), Failure> {
-        let mut table = Table::new(
-            Game::new(ruleset, self.seed),
-            Record::new(ruleset)?,
-            self.arguments.save.clone(),
-            self.own_dice,
-        );
-        table.keep()?;
+    fn begin(&mut self, ruleset: &Ruleset, out: &mut Held) -> Result<(), Failure> {
+        let mut table = Table::new(Game::new(ruleset, self.seed), Record::new(ruleset)?, self.own_dice);
+        table.is_unsaved = true;
         self.table = Some(table);
         Ok(writeln!(out, "{DIM}{}, seed {}{DIM:#}", printable(ruleset.name()), self.seed)?)
+    }
+
+    /// Saves what has been played, and only then shows it, so that whatever has been seen is safe.
+    /// What cannot be saved is taken back unseen.
+    pub fn save_and_show(&mut self, out: &mut Held) -> Result<(), Failure> {
+        if let Some(file) = &mut self.save
+            && let Some(table) = self.table.as_mut().filter(|table| table.is_unsaved)
+        {
+            if let Err(failure) = save::write(file, &table.game, &table.record) {
+                out.drop_output();
+                out.show()?;
+                return Err(self.go_back(failure));
+            }
+            table.is_unsaved = false;
+            self.saved = Some(table.clone());
+            self.lines_saved = self.count;
+        }
+        Ok(out.show()?)
+    }
+
+    /// Returns to the latest save, and says so under the failure.
+    fn go_back(&mut self, failure: Failure) -> Failure {
+        self.table = self.saved.clone();
+        if let Some(table) = &mut self.table {
+            table.set_own_dice(self.own_dice);
+        }
+        // A script must not go on believing that its lines are safe.
+        self.has_ended |= self.is_piped;
+        if self.count == 0 {
+            return failure;
+        }
+        let lost = if self.is_piped {
+            format!("play stops, and the lines from {INPUT}:{} on are not kept", self.lines_saved + 1)
+        } else {
+            "that is taken back, since it could not be saved".into()
+        };
+        Failure::Both(Box::new([failure, Failure::Plain(lost)]))
     }
 
     pub fn game(&self) -> Option<&Game> {
@@ -115,16 +162,22 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn line(&mut self, line: &str, out: &mut impl Write) -> Result<(), Failure> {
-        // What is pasted into a terminal comes all at once.
-        let done = line.split('\n').try_for_each(|line| self.one_line(line, out));
-        // A script must not go on believing that its lines are safe.
-        self.has_ended |= self.is_piped && self.table.as_ref().is_some_and(|table| table.is_unsaved);
-        done
+    pub fn line(&mut self, line: &str, out: &mut Held) -> Result<(), Failure> {
+        // What is pasted into a terminal comes all at once, and so does a file with unusual line ends.
+        for line in line.replace("\r\n", "\n").split(['\n', '\r']) {
+            self.count += 1;
+            // These end a line too, though an editor counts none.
+            for line in line.split(['\u{2028}', '\u{2029}']) {
+                self.one_line(line, out)?;
+                if self.has_ended {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
     }
 
-    fn one_line(&mut self, line: &str, out: &mut impl Write) -> Result<(), Failure> {
-        self.count += 1;
+    fn one_line(&mut self, line: &str, out: &mut Held) -> Result<(), Failure> {
         let (clause, opened) = Scenario::skim(line);
         if let Some(block) = &mut self.block {
             // Past the limit it will be refused, so there is no need to hold more of it.
@@ -156,7 +209,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn scenario_line(&mut self, line: &str, out: &mut impl Write) -> Result<(), Failure> {
+    fn scenario_line(&mut self, line: &str, out: &mut Held) -> Result<(), Failure> {
         let (mut rest, after) = (line, self.count - 1);
         // These are dealt with one at a time, so each is parted from whatever follows it.
         while let (clause, _) = Scenario::skim(rest)
@@ -167,9 +220,7 @@ impl<'a> Session<'a> {
                 "use" => self.use_ruleset(first, out)?,
                 "expect" | "measure" => self.table()?.play(first, after, out)?,
                 _ => {
-                    let table = self.table()?;
-                    table.note(first);
-                    table.keep()?;
+                    self.table()?.note(first);
                     writeln!(out, "{DIM}Kept for `write`: only `harm test` checks such a line.{DIM:#}")?;
                 }
             }
@@ -184,7 +235,7 @@ impl<'a> Session<'a> {
     }
 
     /// Nothing, if the line is piped and is plainly the next thing to play.
-    fn answer(&mut self, line: &str, out: &mut impl Write) -> Option<Result<(), Failure>> {
+    fn answer(&mut self, line: &str, out: &mut Held) -> Option<Result<(), Failure>> {
         let table = self.table.as_mut()?;
         let question = table.game.question()?.clone();
         let (clause, _) = Scenario::skim(line);
@@ -214,7 +265,7 @@ impl<'a> Session<'a> {
         self.game().is_some_and(|game| harm_engine::Call::new(game.ruleset(), word).is_ok())
     }
 
-    fn use_ruleset(&mut self, line: &str, out: &mut impl Write) -> Result<(), Failure> {
+    fn use_ruleset(&mut self, line: &str, out: &mut Held) -> Result<(), Failure> {
         let scenario = Scenario::load(Source::new(INPUT, line), &self.arguments.changes.options()?);
         let scenario = scenario.map_err(|error| error.moved(INPUT, INPUT, self.count - 1))?;
         let wanted = Record::new(scenario.ruleset())?;
@@ -231,7 +282,7 @@ impl<'a> Session<'a> {
     }
 
     /// Nothing, if the line is not a command. An event hides a command of its name, unless that has a `/`.
-    fn command(&mut self, line: &str, out: &mut impl Write) -> Option<Result<(), Failure>> {
+    fn command(&mut self, line: &str, out: &mut Held) -> Option<Result<(), Failure>> {
         let line = line.trim();
         let (is_forced, line) = line.strip_prefix('/').map_or((false, line), |rest| (true, rest));
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -242,7 +293,7 @@ impl<'a> Session<'a> {
             .then(|| self.obey(&word, rest.trim().trim_matches(['"', '“', '”']), out))
     }
 
-    fn obey(&mut self, command: &str, rest: &str, out: &mut impl Write) -> Result<(), Failure> {
+    fn obey(&mut self, command: &str, rest: &str, out: &mut Held) -> Result<(), Failure> {
         match (command, fold(rest).as_str()) {
             ("help", _) => help::show(self.game(), rest, out),
             ("quit" | "exit", "") => {
@@ -274,7 +325,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn sheet(&mut self, name: &str, out: &mut impl Write) -> Result<(), Failure> {
+    fn sheet(&mut self, name: &str, out: &mut Held) -> Result<(), Failure> {
         let table = self.table()?;
         match table.game.question() {
             _ if !name.is_empty() => show::sheet(out, &table.game.sheet(table.game.character(name)?)?)?,
@@ -290,23 +341,40 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn write(&mut self, name: &str, out: &mut impl Write) -> Result<(), Failure> {
+    fn write(&mut self, name: &str, out: &mut Held) -> Result<(), Failure> {
+        // No file may hold a line that is then taken back, and a stream must get its text in order.
+        self.save_and_show(out)?;
         let mut path = PathBuf::from(if name.is_empty() { INPUT } else { name });
-        if path.extension().is_none() {
+        let is_device = path.starts_with("/dev") && files::is_stream(&path);
+        if path.extension().is_none() && !is_device {
             path.set_extension("harm");
         }
         let table = self.table()?;
-        let text = table.record.scenario(&table.game, &path)?;
+        let replay = Replay::of(&table.record, &table.game, if is_device { Path::new(INPUT) } else { &path })?;
         if name.is_empty() {
-            return Ok(text.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?);
+            for line in replay.lines() {
+                writeln!(out, "{}", printable(line))?;
+            }
+        } else {
+            let existing = if self.written.contains(&path) { Existing::Replace } else { Existing::Keep };
+            files::write(&path, &(replay.lines().join("\n") + "\n"), existing)?;
+            let replays = if replay.fit == Fit::SameSheets { ", which `harm run` replays" } else { "" };
+            write!(out, "Wrote {}{replays}.", printable(&path.to_string_lossy()))?;
+            match replay.comments() {
+                0 => writeln!(out)?,
+                count => writeln!(out, " Lines that would not hold there are comments: {count}.")?,
+            }
+            self.written.push(path);
         }
-        files::write(&path, &text, if self.written.contains(&path) { Existing::Replace } else { Existing::Keep })?;
-        let shown = printable(&path.to_string_lossy()).into_owned();
-        self.written.push(path);
-        let left = text.lines().filter(|line| line.starts_with('#')).count();
-        let left =
-            if left == 0 { String::new() } else { format!(" Lines that would not hold there are comments: {left}.") };
-        Ok(writeln!(out, "Wrote {shown}, which `harm run` replays.{left}")?)
+        let doubt = match replay.fit {
+            Fit::SameSheets => return Ok(()),
+            Fit::OtherSheets => {
+                "it comes to other sheets than these: the ruleset has changed, or the save did not hold every line"
+            }
+            Fit::RulesDoNotLoad => "it is untried, because its `use` line does not load as the ruleset now stands",
+        };
+        out.warn(format!("this scenario has the lines that were played, but {doubt}"));
+        Ok(())
     }
 
     pub fn unreadable(&mut self, why: &str) -> Failure {
@@ -316,7 +384,7 @@ impl<'a> Session<'a> {
         Failure::Plain(format!("{INPUT}:{}:1: {why}", self.count))
     }
 
-    pub fn cancel(&mut self, out: &mut impl Write) -> Result<(), Failure> {
+    pub fn cancel(&mut self, out: &mut Held) -> Result<(), Failure> {
         match self.block.take() {
             None if self.is_asking() => self.table()?.cancel(out),
             None => Ok(writeln!(out, "{DIM}To leave, type `quit` or press Ctrl-D.{DIM:#}")?),
@@ -325,7 +393,7 @@ impl<'a> Session<'a> {
     }
 
     /// A save keeps a waiting question for the next run. Without one, a pipe ends as a scenario would.
-    pub fn end(&mut self, out: &mut impl Write) -> Result<(), Failure> {
+    pub fn end(&mut self, out: &mut Held) -> Result<(), Failure> {
         self.has_ended = true;
         match self.block.take() {
             Some(block) => self.table()?.play(&block.text, block.after, out),

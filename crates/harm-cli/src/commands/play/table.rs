@@ -1,17 +1,16 @@
-//! One game at the table: its lines and answers, what can be undone, and its save.
+//! One game at the table: its lines and answers, and what can be undone.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeSet, VecDeque},
     io::{self, Write},
-    path::PathBuf,
+    rc::Rc,
 };
 
-use harm_engine::{Asking, Error, Fact, Game, Outcome, Step, printable, transcript};
+use harm_engine::{Asking, Error, Fact, Game, Outcome, Step, Undo, printable, transcript};
 
 use super::{
     questions::{self, Answer},
     record::{Record, is_check, keyword},
-    save,
 };
 use crate::{
     failure::Failure,
@@ -22,27 +21,29 @@ use crate::{
 pub const INPUT: &str = "<stdin>";
 const MOST_UNDOS: usize = 1000;
 
+#[derive(Clone)]
 pub struct Table {
     pub game: Game,
     pub record: Record,
-    pub save: Option<PathBuf>,
-    /// Set when the save could not be written.
+    /// Whether it has changed since it was last saved.
     pub is_unsaved: bool,
     own_dice: bool,
-    undos: VecDeque<Undo>,
+    undos: VecDeque<Rc<Played>>,
     /// The line in hand, which may be waiting on a question, or else the latest one.
     line: Line,
     /// The steps of the latest event, for a check that fails.
     latest: Vec<Step>,
 }
 
-struct Undo {
-    game: Game,
+/// A line that can be taken back.
+struct Played {
+    undo: Undo,
+    /// How many lines were in the record before it.
     recorded: usize,
     line: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Line {
     text: String,
     /// How many lines of the input came before it.
@@ -68,9 +69,9 @@ fn turn(outcome: Result<Outcome<'_>, Error>) -> Result<Turn, Error> {
 }
 
 impl Table {
-    pub fn new(game: Game, record: Record, save: Option<PathBuf>, own_dice: bool) -> Self {
+    pub fn new(game: Game, record: Record, own_dice: bool) -> Self {
         let (undos, line, latest) = Default::default();
-        let mut table = Self { game, record, save, is_unsaved: false, own_dice, undos, line, latest };
+        let mut table = Self { game, record, is_unsaved: false, own_dice, undos, line, latest };
         table.set_own_dice(own_dice);
         table
     }
@@ -98,28 +99,28 @@ impl Table {
             let gap = "\n".repeat(after.saturating_sub(earlier.after + earlier.text.matches('\n').count()));
             self.line = Line { text: format!("{}{gap}{text}", earlier.text), after: earlier.after, ..Line::default() };
         }
-        let before = self.game.clone();
-        let turn = turn(self.game.play(&self.line.text));
-        self.settle(before, turn, out)
+        let was_waiting = self.game.question().is_some();
+        let (turn, undo) = self.game.undoable(|game| turn(game.play(&self.line.text)));
+        self.settle(turn, undo, was_waiting, out)
     }
 
     /// Gives back a wrong answer's error, with the question still standing.
     pub fn answer(&mut self, answer: Answer, out: &mut impl Write) -> Result<Result<(), Failure>, Failure> {
-        let before = self.game.clone();
-        let turn = match answer {
-            Answer::Option(at) => turn(self.game.choose(at)),
-            Answer::Roll => turn(self.game.roll()),
+        let (turn, undo) = match answer {
+            Answer::Option(at) => self.game.undoable(|game| turn(game.choose(at))),
+            Answer::Roll => self.game.undoable(|game| turn(game.roll())),
             Answer::OneOf(values) => {
                 let mut wrong = None;
-                let taken = values.into_iter().find_map(|value| match turn(self.game.answer(value)) {
-                    Err(error) if !error.is_failed_check() => {
-                        wrong.get_or_insert(error);
-                        None
-                    }
-                    turn => Some(turn),
-                });
+                let taken =
+                    values.into_iter().find_map(|value| match self.game.undoable(|game| turn(game.answer(value))) {
+                        (Err(error), _) if !error.is_failed_check() => {
+                            wrong.get_or_insert(error);
+                            None
+                        }
+                        taken => Some(taken),
+                    });
                 match (taken, wrong) {
-                    (Some(turn), _) => turn,
+                    (Some(taken), _) => taken,
                     (None, wrong) => return Ok(wrong.map_or(Ok(()), |error| Err(self.placed(error).into()))),
                 }
             }
@@ -128,34 +129,36 @@ impl Table {
                 self.game.set_asking_rolls(false);
                 let is_roll =
                     self.game.question().is_some_and(|question| matches!(question.asking, Asking::Roll { .. }));
-                let turn = turn(if is_roll { self.game.roll() } else { self.game.choose(0) });
+                let taken = self.game.undoable(|game| turn(if is_roll { game.roll() } else { game.choose(0) }));
                 self.set_own_dice(self.own_dice);
-                turn
+                taken
             }
         };
-        self.settle(before, turn, out).map(Ok)
+        self.settle(turn, undo, true, out).map(Ok)
     }
 
     fn placed(&self, error: Error) -> Error {
         error.moved("line", INPUT, self.line.after)
     }
 
-    /// The save is written before anything is shown, so that whatever has been seen is safe.
-    fn settle(&mut self, mut before: Game, turn: Result<Turn, Error>, out: &mut impl Write) -> Result<(), Failure> {
-        let was_waiting = before.question().is_some();
-        before.cancel();
+    /// Records and shows how a line or an answer came out. A question changes nothing, so the
+    /// `undo` of a line's last answer takes back the whole line.
+    fn settle(
+        &mut self,
+        turn: Result<Turn, Error>,
+        undo: Undo,
+        was_waiting: bool,
+        out: &mut impl Write,
+    ) -> Result<(), Failure> {
         let steps = match turn {
             Ok(Turn::Done(steps)) => steps,
             Ok(Turn::Asked) => {
-                let saved = self.keep();
-                self.ask(out)?;
-                return saved;
+                self.is_unsaved = true;
+                return Ok(self.ask(out)?);
             }
             stopped => {
                 self.game.cancel();
-                if was_waiting {
-                    self.keep()?;
-                }
+                self.is_unsaved |= was_waiting;
                 return Err(match stopped {
                     Err(error) if error.is_failed_check() && !was_waiting => {
                         Failure::Traced(self.placed(error), self.latest.clone())
@@ -170,42 +173,46 @@ impl Table {
             }
         };
         let (recorded, lines) = (self.record.lines.len(), transcript(&steps));
-        let has_changed = before.save() != self.game.save();
+        let has_changed = undo.has_changes(&self.game);
         let is_undoable = has_changed || lines.iter().any(|line| keyword(line) != "refused");
         self.line.done = Some((lines.iter().any(|line| keyword(line) != "character"), is_undoable));
         self.record.lines.extend(lines);
         // A check that rolled dice would not hold under every seed.
-        let only_added = before.characters().len() == 0 && steps.iter().all(Step::starts_line);
+        let only_added = undo.characters_before() == 0 && steps.iter().all(Step::starts_line);
         if is_check(&self.line.text) && (!has_changed || only_added) {
             self.note(&self.line.text.clone());
         }
-        let sheets = |game: &Game| Vec::from_iter(game.characters().map(|(who, _)| game.sheet(who).ok()));
-        let old = sheets(&before);
-        if is_undoable {
-            let line = self.record.lines.get(recorded).filter(|_| self.line.text.is_empty()).unwrap_or(&self.line.text);
-            self.undos.push_back(Undo { game: before, recorded, line: line.trim().into() });
-            self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
-        }
-        let saved = self.keep();
+        self.is_unsaved = true;
         self.show_steps(&steps, true, out)?;
         if keyword(&self.line.text) == "expect" {
             writeln!(out, "{DIM}{}: holds{DIM:#}", printable(self.line.text.trim()))?;
         }
-        for (at, sheet) in sheets(&self.game).iter().enumerate() {
-            let Some(sheet) = sheet else { continue };
-            let is_theirs = |step: &Step| match step.fact {
-                Fact::Event { .. } => step.who.as_deref().unwrap_or_default() == sheet.name,
-                Fact::Wait { .. } => old.len() == 1,
-                _ => false,
-            };
-            if old.get(at).and_then(Option::as_ref) != Some(sheet) || steps.iter().any(is_theirs) {
-                show::sheet(out, sheet)?;
-            }
+        self.show_touched(&steps, &undo, out)?;
+        if is_undoable {
+            let line = self.record.lines.get(recorded).filter(|_| self.line.text.is_empty()).unwrap_or(&self.line.text);
+            self.undos.push_back(Rc::new(Played { undo, recorded, line: line.trim().into() }));
+            self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
         }
         if let Some(start) = steps.iter().rposition(Step::starts_line) {
             self.latest = steps[start..].into();
         }
-        saved
+        Ok(())
+    }
+
+    /// Draws the sheet of whoever a line changed, or was played for.
+    fn show_touched(&self, steps: &[Step], undo: &Undo, out: &mut impl Write) -> Result<(), Failure> {
+        let mut touched = BTreeSet::from_iter(undo.changed_characters(&self.game));
+        for step in steps {
+            touched.extend(match step.fact {
+                Fact::Event { .. } => self.game.character(step.who.as_deref().unwrap_or_default()).ok(),
+                Fact::Wait { .. } if undo.characters_before() == 1 => self.game.characters().next().map(|(who, _)| who),
+                _ => None,
+            });
+        }
+        for who in touched {
+            show::sheet(out, &self.game.sheet(who)?)?;
+        }
+        Ok(())
     }
 
     /// Keeps a line that changes nothing, for when the sitting is written out.
@@ -213,6 +220,7 @@ impl Table {
         let line = line.trim().to_owned();
         if keyword(&line) == "expect" || !self.record.lines.contains(&line) {
             self.record.lines.push(line);
+            self.is_unsaved = true;
         }
     }
 
@@ -236,35 +244,26 @@ impl Table {
         let help = "`undo` goes back as far as the start of this run of `harm play`";
         let line = self.rewind().ok_or_else(|| Failure::advised("there is nothing to undo".into(), help))?;
         (self.line, self.latest) = Default::default();
-        let saved = self.keep();
         let more = if line.contains('\n') { " …" } else { "" };
         writeln!(out, "Undone: {}{more}", printable(line.lines().next().unwrap_or_default()))?;
-        self.sheets(out)?;
-        saved
+        self.sheets(out)
     }
 
     fn rewind(&mut self) -> Option<String> {
-        let Undo { game, recorded, line } = self.undos.pop_back()?;
-        self.game = game;
-        self.record.lines.truncate(recorded);
-        self.set_own_dice(self.own_dice);
-        Some(line)
+        let played = self.undos.pop_back()?;
+        self.game.undo(&played.undo);
+        self.record.lines.truncate(played.recorded);
+        self.is_unsaved = true;
+        Some(played.line.clone())
     }
 
     pub fn cancel(&mut self, out: &mut impl Write) -> Result<(), Failure> {
         self.game.cancel();
-        let saved = self.keep();
-        writeln!(out, "Cancelled. Nothing has changed.")?;
-        saved
+        self.is_unsaved = true;
+        Ok(writeln!(out, "Cancelled. Nothing has changed.")?)
     }
 
     pub fn sheets(&self, out: &mut impl Write) -> Result<(), Failure> {
         self.game.characters().try_for_each(|(who, _)| Ok(show::sheet(out, &self.game.sheet(who)?)?))
-    }
-
-    pub fn keep(&mut self) -> Result<(), Failure> {
-        let saved = self.save.as_ref().map_or(Ok(()), |path| save::write(path, &self.game, &self.record));
-        self.is_unsaved = saved.is_err();
-        saved
     }
 }

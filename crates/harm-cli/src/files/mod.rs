@@ -1,14 +1,21 @@
 //! Reading rulesets and scenarios from disk, and writing files whole or not at all.
 
+mod locked;
+mod streams;
+mod writing;
+
 use std::{
     fs::File,
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Component, Path, PathBuf},
 };
 
 use harm_engine::{Limits, LoadOptions, Ruleset, Scenario, Source};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, show_problems};
+pub use locked::LockedFile;
+pub use streams::is_stream;
+pub use writing::{Existing, behind_links, write};
 
 /// The flags of every command that reads a scenario.
 #[derive(clap::Args, Clone, Default)]
@@ -47,7 +54,15 @@ impl Rules {
         Ok(self.rules.as_deref().map(ruleset_source).transpose()?.into_iter().fold(options, LoadOptions::rules))
     }
 
+    /// Loads a scenario, and shows its own warnings. Its ruleset's are for when that is itself checked.
     pub fn scenario(&self, path: &Path) -> Result<Scenario, Failure> {
+        let scenario = self.scenario_quietly(path)?;
+        show_problems(scenario.warnings());
+        Ok(scenario)
+    }
+
+    /// Loads a scenario, and leaves its warnings to the caller.
+    pub fn scenario_quietly(&self, path: &Path) -> Result<Scenario, Failure> {
         if has_extension(path, "ron") {
             return Err(Failure::Plain(format!(
                 "`{}` is a ruleset, and this needs a scenario (a `.harm` file) that uses it",
@@ -75,7 +90,11 @@ pub fn ruleset_source(name: &Path) -> Result<Source, Failure> {
 }
 
 pub fn source(path: &Path) -> Result<Source, Failure> {
-    read(path).map_err(|why| Failure::Plain(format!("cannot read `{}`: {why}", path.display())))
+    read(path).map_err(|why| unreadable(path, &why))
+}
+
+fn unreadable(path: &Path, why: &str) -> Failure {
+    Failure::Plain(format!("cannot read `{}`: {why}", path.display()))
 }
 
 /// Loads a path that is written in the file `from`.
@@ -103,10 +122,12 @@ fn tidy(path: &Path) -> PathBuf {
 }
 
 fn read(path: &Path) -> Result<Source, String> {
+    read_open(&File::open(path).map_err(|error| plainly(&error))?, path)
+}
+
+fn read_open(file: &File, path: &Path) -> Result<Source, String> {
     let (most, mut bytes) = (Limits::default().file_size, vec![]);
-    File::open(path)
-        .and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| plainly(&error))?;
+    file.take(most as u64 + 1).read_to_end(&mut bytes).map_err(|error| plainly(&error))?;
     if bytes.len() > most {
         return Err(format!("it is too long: the `file_size` limit is {most} bytes"));
     }
@@ -131,36 +152,4 @@ fn plainly(error: &io::Error) -> String {
         io::ErrorKind::AlreadyExists => "it exists already".into(),
         kind => kind.to_string(),
     }
-}
-
-/// Whether [`write`] may replace a file.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Existing {
-    Replace,
-    Keep,
-}
-
-/// Writes beside the file and then renames, so that no reader ever sees half of it.
-pub fn write(path: &Path, text: &str, existing: Existing) -> Result<(), Failure> {
-    let attempt = || -> io::Result<()> {
-        match path.metadata() {
-            // A rename would put a plain file in the place of a device or a pipe.
-            Ok(old) if !old.is_file() => return File::options().write(true).open(path)?.write_all(text.as_bytes()),
-            Ok(old) if old.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
-            _ => {}
-        }
-        let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Opened as any new file is, since a temporary one would be readable only by its owner.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        if let Ok(old) = target.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(text.as_bytes())?;
-        file.as_file().sync_all()?;
-        if existing == Existing::Keep { file.persist_noclobber(&target) } else { file.persist(&target) }
-            .map(drop)
-            .map_err(|error| error.error)
-    };
-    attempt().map_err(|error| Failure::Plain(format!("cannot write `{}`: {}", path.display(), plainly(&error))))
 }
