@@ -42,7 +42,7 @@ pub struct Arguments {
     /// The seed of the dice. Without it, one is drawn and printed. A save has its own dice
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Go on from this file if it exists, and keep it up to date after every line
+    /// Go on from this file if it exists, and keep it up to date with every line shown
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Ask for each of the ruleset's rolls, so that you can type what you really rolled
