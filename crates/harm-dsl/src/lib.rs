@@ -4,6 +4,7 @@
 //! through a [`Loader`]. Most programs want `harm-engine`, which re-exports everything here.
 
 mod check;
+mod duration;
 mod error;
 mod limits;
 mod load;

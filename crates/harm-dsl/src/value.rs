@@ -4,6 +4,8 @@ use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
+use crate::duration::parse_duration;
+
 /// Something on a sheet, passed to an event, or given as an answer.
 ///
 /// In JSON it is a number, a boolean, a string or an array. A duration is written as a string
@@ -71,11 +73,6 @@ fn quote(text: &str) -> String {
         }
     }
     quoted + "\""
-}
-
-pub(crate) fn parse_duration(text: &str) -> Option<i64> {
-    let length = humantime::parse_duration(&crate::text::fold(text)).ok()?;
-    i64::try_from(length.as_secs()).ok().filter(|_| length.subsec_nanos() == 0)
 }
 
 // humantime would write 40 days as a month and some odd hours, which no rulebook does.

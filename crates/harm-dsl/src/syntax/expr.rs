@@ -5,9 +5,9 @@ use super::{
     parser::{Part, Parts, Rule},
 };
 use crate::{
+    duration::parse_duration,
     error::{Checked, Draft, Reported},
     ir::BinOp,
-    value::parse_duration,
 };
 
 fn dice(text: &str) -> Option<Form> {

@@ -144,7 +144,8 @@ impl<'a> Checker<'a> {
     fn story_unit(&mut self, item: &Item) -> Checked<()> {
         let word = self.word(item)?;
         let word = self.new_name(&crate::syntax::Snippet::plain(&word.text, word.span))?;
-        if crate::value::parse_duration(&format!("1 {}", word.key)).is_some() || self.program.clock(&word.key).is_some()
+        if crate::duration::parse_duration(&format!("1 {}", word.key)).is_some()
+            || self.program.clock(&word.key).is_some()
         {
             return self.fail(
                 Draft::new(word.span, format!("`{}` is a unit of time already", word.text))

@@ -221,7 +221,7 @@ impl<'a> Checker<'a> {
             let units = ["seconds", "minutes", "hours", "days", "weeks", "months", "years"]
                 .into_iter()
                 .chain(self.program.story_time.iter().map(String::as_str));
-            let help = match crate::value::parse_duration(&format!("1 {}", unit.key)) {
+            let help = match crate::duration::parse_duration(&format!("1 {}", unit.key)) {
                 Some(_) => {
                     format!("only a plain number can have `{0}` after it. Otherwise multiply: `(…) * 1 {0}`", unit.text)
                 }

@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
 
     fn story_clock(&mut self, unit: &Word) -> Checked<usize> {
         let lengths = [unit.key.clone(), format!("1 {}", unit.key)];
-        if lengths.iter().any(|length| crate::value::parse_duration(length).is_some()) {
+        if lengths.iter().any(|length| crate::duration::parse_duration(length).is_some()) {
             let draft = Draft::new(unit.span, "an event cannot make clock time pass");
             return self.fail(draft.help(
                 "the clock is everyone's, so a scenario moves it with `wait`. `passes` takes units from `story_time`",
