@@ -4,6 +4,7 @@
 //! reported at once and `extends` can merge by name before anything is checked.
 
 mod extend;
+mod lexemes;
 mod read;
 mod slips;
 mod tokens;

@@ -1,38 +1,57 @@
 //! Builds the tree by asking ron for the raw text of each part in turn.
 
-use std::{collections::hash_map, fmt, marker::PhantomData};
+use std::{collections::hash_map, fmt, marker::PhantomData, ops::Range};
 
 use ::ron::{error::SpannedError, value::RawValue};
 use rustc_hash::FxHashMap;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{Entry, Item, Shape, slips, tokens};
+use super::{Entry, Item, Shape, lexemes, slips, tokens};
 use crate::{
     error::{Checked, Draft, Problems, Reported},
     limits::Limits,
     source::Span,
     syntax::Snippet,
-    text::is_word,
 };
 
-pub(crate) fn read(text: &str, span: Span, limits: &Limits, problems: &mut Problems) -> Checked<Item> {
-    let mut reader = Reader { text, span, limits, problems };
-    let raw: &RawValue = reader.parse(text, |from| <&RawValue>::deserialize(from))?;
+pub(crate) fn read(written: &str, span: Span, limits: &Limits, problems: &mut Problems) -> Checked<Item> {
+    // ron takes a bare `Some` for the start of `Some(…)`, and a raw value may not end in an open `//`
+    // comment. So it finds its way through a copy with neither, in which every byte keeps its place.
+    let text = written.replace("Some", "S0me") + "\n";
+    let value = &text[lexemes::preamble(&text).filter(|length| *length < text.len()).unwrap_or(0)..];
+    let mut reader = Reader { text: &text, written, span, limits, problems };
+    let raw: &RawValue = reader.parse(value, |from| <&RawValue>::deserialize(from))?;
     reader.item(raw, 0)
 }
 
 struct Reader<'a> {
+    /// What ron is given.
     text: &'a str,
+    /// The file itself, from which words and quoted text are taken.
+    written: &'a str,
     span: Span,
     limits: &'a Limits,
     problems: &'a mut Problems,
 }
 
 impl<'a> Reader<'a> {
-    /// ron hands back slices of the file, so a slice's address gives its place.
-    fn span_of(&self, part: &str) -> Span {
+    /// ron hands back slices of what it was given, so a slice's address gives its place.
+    fn range_of(&self, part: &str) -> Range<usize> {
         let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
-        self.span.part(start, start + part.len())
+        start.min(self.written.len())..(start + part.len()).min(self.written.len())
+    }
+
+    fn span_of(&self, part: &str) -> Span {
+        let range = self.range_of(part);
+        self.span.part(range.start, range.end)
+    }
+
+    fn as_written(&self, part: &str) -> &'a str {
+        &self.written[self.range_of(part)]
+    }
+
+    fn word(&self, part: &str) -> Snippet {
+        Snippet::plain(self.as_written(part), self.span_of(part))
     }
 
     fn parse<T>(
@@ -47,7 +66,7 @@ impl<'a> Reader<'a> {
             read(&mut from).and_then(|value| from.end().map(|()| value)).map_err(|error| from.span_error(error))
         };
         attempt().map_err(|error| {
-            for slip in slips::explain(&error, part, self.span_of(part), self.limits) {
+            for slip in slips::explain(&error, self.as_written(part), self.span_of(part), self.limits) {
                 self.problems.add(slip);
             }
             Reported
@@ -74,9 +93,9 @@ impl<'a> Reader<'a> {
                 let entries: Vec<_> = pairs.into_iter().map(|(key, value)| (self.key(key, depth), value)).collect();
                 Shape::Map(self.entries(entries, depth)?)
             }
-            Some('0'..='9' | '-' | '+' | '.') => match ::ron::from_str(part) {
-                Ok(number) if number != i64::MIN => Shape::Number(number),
-                _ => return self.problems.fail(slips::not_whole(part, span)),
+            Some('0'..='9' | '-' | '+' | '.') => match whole_number(part) {
+                Some(number) => Shape::Number(number),
+                None => return self.problems.fail(slips::not_whole(part, span)),
             },
             Some('\'') => return self.problems.fail(tokens::single_quotes(span)),
             _ => self.named(part, depth)?,
@@ -85,17 +104,14 @@ impl<'a> Reader<'a> {
     }
 
     fn named(&mut self, part: &'a str, depth: usize) -> Checked<Shape> {
-        let (word, rest) = part.split_at(part.find(|c| !is_word(c)).unwrap_or(part.len()));
-        let kind = (!word.is_empty()).then(|| Snippet::plain(word, self.span_of(word)));
+        let (word, rest) = part.split_at(lexemes::word(part).unwrap_or(0));
+        let kind = (!word.is_empty()).then(|| self.word(word.strip_prefix("r#").unwrap_or(word)));
         match (word, kind) {
             ("true" | "false", _) => Ok(Shape::Flag(word == "true")),
             (_, Some(word)) if rest.is_empty() => Ok(Shape::Word(word)),
             (_, kind) => match (self.parse(rest, |from| from.deserialize_any(Brackets))?, kind) {
                 (Inside::Fields(pairs), kind) => {
-                    let entries = pairs
-                        .into_iter()
-                        .map(|(key, value)| (Ok(Snippet::plain(key, self.span_of(key))), value))
-                        .collect();
+                    let entries = pairs.into_iter().map(|(key, value)| (Ok(self.word(key)), value)).collect();
                     Ok(Shape::Record(kind, self.entries(entries, depth)?))
                 }
                 (Inside::Values(0), kind) => Ok(Shape::Record(kind, vec![])),
@@ -172,13 +188,20 @@ impl<'a> Reader<'a> {
     }
 
     fn quoted(&mut self, part: &'a str) -> Checked<Snippet> {
-        let text: String = self.parse(part, |from| String::deserialize(from))?;
         let open = part.find('"').unwrap_or(0) + 1;
         let close = part.rfind('"').unwrap_or(0).max(open);
-        let written = &part[open..close];
-        let span = self.span_of(written);
+        let written = self.as_written(&part[open..close]);
+        let span = self.span_of(&part[open..close]);
+        let text: String = ::ron::from_str(self.as_written(part))
+            .map_err(|_| self.problems.add(Draft::new(span, "this text cannot be read")))?;
         Ok(if written == text { Snippet::plain(written, span) } else { Snippet::escaped(text, written, span) })
     }
+}
+
+/// A number in any of RON's spellings, such as `0x10`, `1_000` and `5u8`, if it is whole and can be kept.
+fn whole_number(part: &str) -> Option<i64> {
+    let number: ::ron::Value = ::ron::from_str(part).ok()?;
+    number.into_rust().ok().filter(|number| *number != i64::MIN)
 }
 
 /// Collects a map's pairs, because serde's own maps let a repeated key win in silence.

@@ -2,10 +2,19 @@
 
 use std::ops::Range;
 
-use ::ron::error::{Error as RonError, Position, SpannedError};
+use ::ron::error::{Error as RonError, SpannedError};
 
-use super::tokens::{Token, Tokens};
-use crate::{error::Draft, limits::Limits, source::Span, text::without_a_point};
+use super::{
+    lexemes,
+    tokens::{Token, Tokens},
+};
+use crate::{
+    error::Draft,
+    limits::Limits,
+    source::Span,
+    syntax::Parser,
+    text::{is_word, without_a_point},
+};
 
 pub(crate) const FORM: &str = "a ruleset starts `Ruleset(format: 1, name: \"My game\",` and ends with `)`";
 
@@ -17,7 +26,7 @@ pub(super) fn not_whole(written: &str, span: Span) -> Draft {
     if written.contains("..") {
         return Draft::new(span, "a range is written with `to`").help("write it in quotes, as in `\"1 to 3\"`");
     }
-    if written.contains(|c: char| c == '.' || c.is_alphabetic()) {
+    if !lexemes::is_too_large(written) && written.contains(|c: char| c == '.' || c.is_alphabetic()) {
         return Draft::new(span, format!("`{written}` is not a whole number")).help(without_a_point(written));
     }
     Draft::new(span, "this number is too large").help("a number has at most 18 digits")
@@ -25,12 +34,12 @@ pub(super) fn not_whole(written: &str, span: Span) -> Draft {
 
 /// At least one slip. `span` is that of `text`, the part of the file that ron was reading.
 pub(super) fn explain(error: &SpannedError, text: &str, span: Span, limits: &Limits) -> Vec<Draft> {
-    let at = offset(text, error.span.end);
+    let at = lexemes::offset(text, error.span.end);
     let here = span.part(at, text.ceil_char_boundary(at + 1));
     if error.code == RonError::ExceededRecursionLimit {
         return vec![too_deep(here, limits)];
     }
-    let tokens = Tokens { text, span, at: 0, slips: vec![], is_lost: false };
+    let tokens = Tokens::new(text, span);
     let slips = Scan { tokens, open: vec![], last: None, indent: 0, closed_late: None }.slips(limits);
     if !slips.is_empty() {
         return slips;
@@ -46,11 +55,6 @@ pub(super) fn explain(error: &SpannedError, text: &str, span: Span, limits: &Lim
             "a ruleset is made of `name: value,` between round brackets, `\"name\": value,` between curly ones and `value,` between square ones",
         ),
     }]
-}
-
-fn offset(text: &str, position: Position) -> usize {
-    let start: usize = text.split_inclusive('\n').take(position.line.saturating_sub(1)).map(str::len).sum();
-    text[start..].char_indices().nth(position.col.saturating_sub(1)).map_or(text.len(), |(at, _)| start + at)
 }
 
 /// A bracket that has not been closed yet.
@@ -253,6 +257,12 @@ impl Scan<'_> {
         let written = text[start..end.max(part.end)].trim_end();
         let (message, help) = match written.strip_suffix('%').filter(|number| number.parse::<f64>().is_ok()) {
             Some(_) => (format!("`{written}` is not a whole number"), without_a_point(written)),
+            None if open.has_colon && !self.holds_prose(start) && is_malformed_number(written) => {
+                match lexemes::is_too_large(written) {
+                    true => ("this number is too large".into(), "a number has at most 18 digits".into()),
+                    false => (format!("`{written}` is not a number"), "write a whole one, in plain digits".into()),
+                }
+            }
             None if written.contains(['"', '\n']) => {
                 ("this needs quotes around it".into(), "put one `\"` at each end, and none inside".into())
             }
@@ -263,6 +273,21 @@ impl Scan<'_> {
         // A word, since the slips of quoted names do not apply to it.
         self.pass(Token::Word, start..self.tokens.at)
     }
+
+    /// Whether the value at `start` is that of a field which takes any words.
+    fn holds_prose(&self, start: usize) -> bool {
+        let before = self.tokens.text[..start].trim_end_matches(|c| !is_word(c));
+        let field = before.rsplit(|c| !is_word(c)).next().unwrap_or_default();
+        ["name", "about", "credit", "ruling", "because", "extends"].contains(&field)
+    }
+}
+
+/// Whether `written` is one word that starts as a number does, and would mean nothing in quotes either.
+fn is_malformed_number(written: &str) -> bool {
+    let unsigned = written.strip_prefix(['-', '+']).unwrap_or(written);
+    unsigned.starts_with(|c: char| c.is_ascii_digit())
+        && unsigned.chars().all(|c| is_word(c) || c == '.')
+        && !Parser::is_dice_or_time(unsigned)
 }
 
 fn never_closed(open: Open) -> Draft {

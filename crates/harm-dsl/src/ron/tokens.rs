@@ -1,7 +1,10 @@
 //! Cuts text that ron has refused into tokens, reading each wrong character as the one that was meant.
+//!
+//! What is valid is for [`lexemes`] to say. This file knows only the slips.
 
 use std::ops::Range;
 
+use super::lexemes;
 use crate::{
     error::{Draft, Problems},
     source::Span,
@@ -34,7 +37,11 @@ pub(super) struct Tokens<'a> {
     pub is_lost: bool,
 }
 
-impl Tokens<'_> {
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str, span: Span) -> Self {
+        Self { text, span, at: lexemes::preamble(text).unwrap_or(0), slips: vec![], is_lost: false }
+    }
+
     pub fn span_of(&self, range: &Range<usize>) -> Span {
         self.span.part(range.start, range.end)
     }
@@ -65,10 +72,6 @@ impl Tokens<'_> {
         let rest = &self.text[self.at..];
         let c = rest.chars().next().filter(|_| self.slips.len() < Problems::MOST)?;
         let line = || rest.find('\n').unwrap_or(rest.len());
-        let word = |from: usize| {
-            let in_word = |c: char| is_word(c) || c == '.';
-            rest[from..].find(|c| !in_word(c)).map_or(rest.len(), |length| from + length)
-        };
         let size = c.len_utf8();
         let starts_number = rest[size..].starts_with(|c: char| c.is_ascii_digit());
         let mut mend = |token: Option<Token>, length: usize, message: &str, help: &str| {
@@ -76,10 +79,10 @@ impl Tokens<'_> {
             Some((token, length))
         };
         let token = match c {
-            ' ' | '\t' | '\n' => return Some((None, 1)),
-            '/' | '#' if rest.starts_with("//") || rest.starts_with("#![") => return Some((None, line())),
-            '/' if rest.starts_with("/*") => match rest[2..].find("*/") {
-                Some(length) => return Some((None, length + 4)),
+            _ if lexemes::is_space(c) => return Some((None, size)),
+            '/' if rest.starts_with("//") => return Some((None, line())),
+            '/' if rest.starts_with("/*") => match lexemes::block_comment(rest) {
+                Some(length) => return Some((None, length)),
                 None => return self.lose(2, "this comment is never closed", "end it with `*/`"),
             },
             'r' if rest[1..].trim_start_matches('#').starts_with('"') => return self.raw_text(rest),
@@ -89,6 +92,10 @@ impl Tokens<'_> {
             ')' | ']' | '}' => Token::Close(c),
             ',' => Token::Comma,
             ':' => Token::Colon,
+            '#' if rest.starts_with("#![") => {
+                let help = "take the line out: a ruleset needs none";
+                return mend(None, line(), "this attribute is misspelt, or is not at the top of the file", help);
+            }
             '#' => return mend(None, line(), "a comment in a ruleset starts with `//`", "write `//` in place of `#`"),
             '`' if rest.starts_with("```") => {
                 return mend(None, line(), "this line is not part of the ruleset", "take it out");
@@ -100,12 +107,14 @@ impl Tokens<'_> {
             '−' | '–' | '—' if starts_number => {
                 return mend(None, size, "this is a dash, from a word processor", "type a plain `-` in its place");
             }
+            '-' | '+' | '.' | '0'..='9' if let Some(length) = lexemes::number(rest) => {
+                return Some(with_tail(Token::Number, rest, length));
+            }
             '-' | '+' | '0'..='9' if starts_number || c.is_ascii_digit() => {
-                let is_plain = !rest[..word(1)].contains(char::is_alphabetic);
-                return Some((Some(if is_plain { Token::Number } else { Token::Loose }), word(1)));
+                return Some(with_tail(Token::Loose, rest, size));
             }
             _ if "+-*/<>=!%−–—×÷≤≥≠".contains(c) => Token::Loose,
-            _ if c.is_alphabetic() || c == '_' => return Some((Some(Token::Word), word(size))),
+            _ if let Some(length) = lexemes::word(rest) => return Some(with_tail(Token::Word, rest, length)),
             _ if is_blank(c) => {
                 let message = "this is a no-break space, or another special one";
                 return mend(None, size, message, "delete it and type a plain space");
@@ -125,13 +134,11 @@ impl Tokens<'_> {
     }
 
     fn text(&mut self, rest: &str) -> Option<(Option<Token>, usize)> {
-        let (mut chars, mut escape) = (rest.char_indices().skip(1), None);
+        let mut chars = rest.char_indices().skip(1);
         let end = loop {
             match chars.next() {
                 Some((at, '"')) => break Some(at + 1),
-                Some((at, '\\')) if chars.next().is_some_and(|(_, c)| !"\"'\\nrt0xu".contains(c)) => {
-                    escape = escape.or(Some(at));
-                }
+                Some((_, '\\')) => drop(chars.next()),
                 Some(_) => {}
                 None => break None,
             }
@@ -142,7 +149,7 @@ impl Tokens<'_> {
         let line = written.lines().next().unwrap_or_default();
         match line.rfind(CURLY_QUOTES) {
             _ if is_closed => {
-                self.slips.extend(escape.map(|at| {
+                self.slips.extend(lexemes::bad_escape(written).map(|at| {
                     Draft::new(self.span.part(self.at + at, self.at + at + 1), "a `\\` cannot stand alone in text")
                         .help("in a path, write `/`, which works everywhere. For a backslash itself, write `\\\\`")
                 }));
@@ -178,6 +185,14 @@ impl Tokens<'_> {
                 .help("type a straight `\"` in place of each"),
         });
         (Some(Token::Text), length)
+    }
+}
+
+/// `token`, which is `length` bytes of `text`, unless more runs straight on from it, as in `2d6` and `this.size`.
+fn with_tail(token: Token, text: &str, length: usize) -> (Option<Token>, usize) {
+    match text[length..].find(|c| !is_word(c) && c != '.').unwrap_or(text.len() - length) {
+        0 => (Some(token), length),
+        tail => (Some(Token::Loose), length + tail),
     }
 }
 

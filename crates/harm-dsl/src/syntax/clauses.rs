@@ -29,6 +29,8 @@ pub(super) enum Breaks {
 
 const DOUBLE_QUOTES: [char; 4] = ['"', '“', '”', '„'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
+/// Every spelling that the grammar has for an operator between two values, by its first or last character.
+const OPERATORS: [char; 14] = ['+', '-', '−', '–', '*', '×', '/', '÷', '=', '<', '>', '≤', '≥', '≠'];
 
 /// The length of the quoted text that starts at `at`, if one does; the error is an unclosed one.
 fn quoted(text: &str, at: usize, breaks: Breaks) -> Option<Result<usize, usize>> {
@@ -55,10 +57,12 @@ fn continues(before: &str, after: &str) -> bool {
     let last = before.rsplit(|c| !is_word(c)).next().unwrap_or_default().to_lowercase();
     let after = after.trim_start();
     let next = after.split(|c| !is_word(c)).next().unwrap_or_default().to_lowercase();
-    before.ends_with(['+', '-', '*', '/', ',', '=', '<', '>'])
+    before.ends_with(OPERATORS)
+        || before.ends_with(',')
         || ["and", "or", "not", "then", "else", "where"].contains(&last.as_str())
         || ["and", "or", "then", "else", "where"].contains(&next.as_str())
-        || after.starts_with(['+', '-', '*', '/'])
+        || after.starts_with(OPERATORS)
+        || after.starts_with("!=")
 }
 
 /// The first clause of one line of a scenario, and how many more blocks the line opens than it closes.

@@ -32,6 +32,10 @@ impl Snippet {
     pub fn escaped(text: String, written: &str, span: Span) -> Self {
         let (mut offsets, mut at) = (Vec::with_capacity(text.len() + 1), 0);
         for c in text.chars() {
+            // A `\` at the end of a line stands for nothing, and takes the spaces after it along.
+            while let Some(rest) = written.get(at..).and_then(|rest| rest.strip_prefix("\\\n")) {
+                at = written.len() - rest.trim_start_matches([' ', '\t', '\n']).len();
+            }
             offsets.extend(std::iter::repeat_n(at as u32, c.len_utf8()));
             let rest = written.get(at..).unwrap_or_default();
             at += match rest.as_bytes() {

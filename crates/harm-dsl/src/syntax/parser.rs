@@ -140,6 +140,11 @@ impl<'a> Parser<'a> {
         Grammar::parse(Rule::whole_name, text).is_ok()
     }
 
+    /// Whether `text` is all one throw of dice, or one length of time.
+    pub fn is_dice_or_time(text: &str) -> bool {
+        Grammar::parse(Rule::whole_dice_or_time, text).is_ok()
+    }
+
     pub(super) fn starts(&self, rule: Rule, range: Range<usize>) -> bool {
         Grammar::parse(rule, &self.snippet.text[range]).is_ok()
     }
