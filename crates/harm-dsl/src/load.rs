@@ -3,7 +3,7 @@
 use crate::{
     error::{Checked, Draft, Problems},
     limits::Limits,
-    ron::{self, Item, Shape},
+    ron::{self, Item, Merged, Shape},
     source::{Source, Sources, Span},
     text::{fold, sentence, suggest},
 };
@@ -136,7 +136,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Reads a ruleset and all that it extends into one tree.
-    pub fn tree(&mut self, source: Source) -> Checked<Item> {
+    pub fn tree(&mut self, source: Source) -> Checked<Merged> {
         let mut chain: Vec<Item> = vec![];
         let mut names: Vec<String> = vec![];
         let (mut next, mut size) = (Some(source), 0);

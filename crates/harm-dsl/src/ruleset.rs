@@ -9,7 +9,7 @@ use crate::{
     error::{Checked, Reported},
     ir::Program,
     load::{self, Reading},
-    ron::Item,
+    ron::{Item, Merged},
     syntax::{Expr, Parser, Snippet, Word},
     text::suggest,
 };
@@ -138,12 +138,12 @@ impl Reading<'_> {
         }
         let known = self.problems.len();
         let origin = source.name().into();
-        let tree = self.tree(source)?;
+        let Merged { tree, extras } = self.tree(source)?;
         // A house rule that did not merge leaves a tree that is neither file's.
         if self.problems.len() > known && tree.field("extends").is_some() {
             return Err(Reported);
         }
-        let program = check::ruleset(&tree, &changes, &self.sources, limits, &mut self.problems);
+        let program = check::ruleset(&tree, &extras, &changes, &self.sources, limits, &mut self.problems);
         if self.problems.errors_since(known) { Err(Reported) } else { Ok((Program { origin, ..program }, tree)) }
     }
 }

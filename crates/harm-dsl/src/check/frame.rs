@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Checker, Typed};
+use super::{Checker, Typed, steps::Ends};
 use crate::{
     error::Checked,
     ir::{Node, Piece, Span, Stop, StopKind, Template, Type},
@@ -27,11 +27,36 @@ pub(super) struct Binding {
     pub local: usize,
     /// `None` if its definition was wrong.
     pub ty: Option<Type>,
-    pub optional: bool,
+    pub presence: Presence,
     /// Only parameters and `let`s can be changed.
     pub changeable: bool,
     /// Where it is declared, if it is a parameter or a `let`.
     pub declared: Option<Span>,
+    pub level: Level,
+    /// Whether it starts from the ruleset's own name that it hides.
+    pub stands_in: bool,
+    /// The latest `let` in an inner block that hid it.
+    pub hidden_by: Option<Word>,
+    pub ends: Ends,
+}
+
+/// When a name has a value. At other times its local is absent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Presence {
+    Always,
+    /// An optional parameter.
+    IfGiven,
+    /// A choice among members or rows, none of which could stand for "nothing".
+    IfChosen,
+}
+
+/// How many things of each kind a place lies inside.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Level {
+    pub blocks: usize,
+    pub loops: usize,
+    /// Moves, choices, armour and rules, which see the names around the place that uses them.
+    pub declarations: usize,
 }
 
 #[derive(Debug, Default)]
@@ -47,6 +72,7 @@ pub(super) struct Marking {
 pub(super) struct Frame {
     pub mode: Mode,
     pub bindings: Vec<Binding>,
+    pub level: Level,
     /// The name that dice take here.
     pub roll: Option<Word>,
     /// Unknown names are passed over: they might belong to an event that would use this.
@@ -88,16 +114,21 @@ impl Checker<'_> {
             key,
             local,
             ty,
-            optional: false,
+            presence: Presence::Always,
             changeable: false,
             declared: None,
+            level: self.frame.level,
+            stands_in: false,
+            hidden_by: None,
+            ends: Ends::default(),
         });
     }
 
     /// The local of this name, noted as used.
     pub(super) fn local_named(&mut self, word: &Word) -> Option<Binding> {
-        let binding = self.frame.find(&word.key)?.clone();
+        let binding = self.binding(word)?.clone();
         self.used_locals.extend(binding.declared);
+        self.watch_local(word, &binding);
         Some(binding)
     }
 
@@ -111,8 +142,26 @@ impl Checker<'_> {
     /// Checks something whose names end with it.
     pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let names = self.frame.bindings.len();
+        self.frame.level.blocks += 1;
         let checked = check(self);
+        self.frame.level.blocks -= 1;
         self.frame.bindings.truncate(names);
+        checked
+    }
+
+    /// Checks the body of a loop.
+    pub(super) fn in_loop<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.frame.level.loops += 1;
+        let checked = check(self);
+        self.frame.level.loops -= 1;
+        checked
+    }
+
+    /// Checks a move, a choice, armour or a rule, among the names of the place that uses it.
+    pub(super) fn in_declaration<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.frame.level.declarations += 1;
+        let checked = self.scoped(check);
+        self.frame.level.declarations -= 1;
         checked
     }
 

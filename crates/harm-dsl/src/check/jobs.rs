@@ -215,6 +215,7 @@ impl Checker<'_> {
     fn question_names_are_free(&mut self) -> Checked<()> {
         let params = self.declared.actions.iter().take(self.program.events.len()).flat_map(|action| &action.params);
         let clashes: Vec<Draft> = params
+            .filter(|(name, _)| !self.is_withdrawn(name))
             .filter_map(|(name, _)| {
                 let question = self.program.questions.iter().find(|question| fold(&question.name) == name.key)?;
                 let draft =

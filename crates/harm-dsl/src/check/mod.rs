@@ -5,7 +5,9 @@
 
 mod declare;
 mod expr;
+mod extras;
 mod frame;
+mod hiding;
 mod items;
 mod jobs;
 mod scenario;
@@ -14,7 +16,7 @@ mod work;
 
 use std::{borrow::Cow, collections::BTreeSet};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use jobs::Job;
 pub(crate) use scenario::{more_lines, reading, scenario};
@@ -23,7 +25,7 @@ use crate::{
     error::{Checked, Draft, Problems},
     ir::{Node, Program, Sources, Span, Texts, Type, key},
     limits::Limits,
-    ron::Item,
+    ron::{ExtraParameter, Item},
     syntax::{Expr, Parser, Snippet, Word},
 };
 use declare::Declarations;
@@ -59,6 +61,8 @@ struct Checker<'a> {
     lets: Vec<Word>,
     /// Where each parameter or `let` that something reads is declared.
     used_locals: BTreeSet<Span>,
+    /// For a scenario's top-level `let`, the latest `let` in a block that hid it.
+    hidden_globals: FxHashMap<String, Word>,
     texts: Texts,
     pools: usize,
     depth: usize,
@@ -68,6 +72,7 @@ struct Checker<'a> {
 /// Checks a ruleset's tree, with some of its settings changed.
 pub(crate) fn ruleset(
     tree: &Item,
+    extras: &[ExtraParameter],
     changes: &[(Word, Expr)],
     sources: &Sources,
     limits: &Limits,
@@ -75,6 +80,7 @@ pub(crate) fn ruleset(
 ) -> Program {
     let program = Program { sources: sources.clone(), limits: limits.clone(), ..Program::default() };
     let mut checker = Checker::new(Cow::Owned(program), problems);
+    checker.declared.extras = extras;
     // What failed to be declared would be reported again at each use of its name.
     if checker.declare(tree, changes).is_ok() && checker.check_all().is_err() && !checker.problems.has_errors() {
         checker.problems.add(
@@ -101,6 +107,7 @@ impl<'a> Checker<'a> {
             used: FxHashSet::default(),
             lets: vec![],
             used_locals: BTreeSet::new(),
+            hidden_globals: FxHashMap::default(),
             texts: Texts::default(),
             depth: 0,
         }

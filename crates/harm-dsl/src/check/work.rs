@@ -63,7 +63,7 @@ impl Checker<'_> {
     pub(super) fn in_place<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         const LEVELS: usize = 7;
         self.depth += LEVELS;
-        let checked = self.scoped(check);
+        let checked = self.in_declaration(check);
         self.depth -= LEVELS;
         checked
     }

@@ -307,6 +307,11 @@ impl Node {
         Place::Local(local).write(value)
     }
 
+    /// Sets a local to `local op other`, for an operator that cannot fail.
+    pub(crate) fn update(local: usize, op: BinOp, other: impl Into<Node>) -> Node {
+        Self::set(local, Self::local(local).with(op, other))
+    }
+
     /// `self op other`. `span` is blamed if that overflows.
     pub fn op(self, op: BinOp, other: Node, span: Span) -> Node {
         if let Some(value) = self.constant().zip(other.constant()).and_then(|(a, b)| op.apply(a, b)) {
@@ -324,6 +329,15 @@ impl Node {
     /// `self op other`, for an operator that cannot fail.
     pub fn with(self, op: BinOp, other: impl Into<Node>) -> Node {
         self.op(op, other.into(), Span::default())
+    }
+
+    /// This, once `steps` have run.
+    pub(crate) fn after(self, mut steps: Vec<Node>) -> Node {
+        if steps.is_empty() {
+            return self;
+        }
+        steps.push(self);
+        Self::Block(steps)
     }
 
     pub fn negated(self) -> Node {

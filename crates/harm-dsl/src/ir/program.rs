@@ -37,6 +37,8 @@ pub struct Program {
     pub parts: Vec<Part>,
     /// For each pool, whether a rule reads its faces.
     pub pools: Vec<bool>,
+    /// The span of each loop in which a `Several` tries its sets.
+    pub set_searches: Vec<Span>,
     pub routines: Vec<Routine>,
     /// Takes each field slot's starting value, or absent.
     pub create: usize,

@@ -1,25 +1,37 @@
 //! Lays a house rule over the ruleset that it extends: `Change`, `Add` and `Remove`, by name.
 
-use super::{Entry, Item, Shape};
+use super::{Entry, ExtraParameter, Item, Shape, extras::Extras};
 use crate::{
     error::{Checked, Draft, Problems, Reported},
     text::{fold, suggest},
 };
 
+/// A ruleset with all that it extends.
+pub(crate) struct Merged {
+    pub tree: Item,
+    pub extras: Vec<ExtraParameter>,
+}
+
 /// Merges a chain of rulesets, in which each extends the next.
-pub(crate) fn extend(mut chain: Vec<Item>, problems: &mut Problems) -> Checked<Item> {
+pub(crate) fn extend(mut chain: Vec<Item>, problems: &mut Problems) -> Checked<Merged> {
+    let mut extras = Extras::default();
+    for ruleset in &mut chain {
+        extras.gather(ruleset, problems);
+    }
     let mut merged = chain.pop().ok_or(Reported)?;
     refuse_edits(&merged, "this ruleset extends no other", problems);
     while let Some(house) = chain.pop() {
+        extras.give_way(&mut merged, &house);
         merged.span = house.span;
         if let (Shape::Record(_, base), Shape::Record(_, fields)) = (&mut merged.shape, house.shape) {
             change_fields(base, fields, problems);
         }
     }
-    Ok(merged)
+    extras.put_last(&mut merged);
+    Ok(Merged { tree: merged, extras: extras.parameters })
 }
 
-fn is_edit(item: &Item) -> bool {
+pub(super) fn is_edit(item: &Item) -> bool {
     item.is("Change")
         || item.is("Remove") && item.kind().is_some_and(|kind| kind.text == "Remove")
         || matches!(item.shape, Shape::Wrapped(..)) && is_addition(item)

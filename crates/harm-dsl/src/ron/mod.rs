@@ -4,12 +4,14 @@
 //! reported at once and `extends` can merge by name before anything is checked.
 
 mod extend;
+mod extras;
 mod lexemes;
 mod read;
 mod slips;
 mod tokens;
 
-pub(crate) use extend::extend;
+pub(crate) use extend::{Merged, extend};
+pub(crate) use extras::ExtraParameter;
 pub(crate) use read::read;
 pub(crate) use slips::FORM;
 

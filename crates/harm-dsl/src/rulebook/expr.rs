@@ -305,12 +305,14 @@ impl Book<'_> {
                 format!("the number of dice showing {} or more in {}", word(from), dice(roll))
             }
             ("highest" | "lowest", [things, kept]) if let Some(each) = things.each() => {
-                format!(
-                    "the sum of the {name} {} of {} over each {}",
-                    word(kept),
-                    word(each.value.as_ref()?),
-                    self.each(&each)
-                )
+                let value = each.value.as_ref().map(|value| format!(" of {}", word(value))).unwrap_or_default();
+                format!("the sum of the {name} {}{value} over each {}", word(kept), self.each(&each))
+            }
+            ("highest" | "lowest", [things, kept])
+                if matches!(things.form, Form::List(_) | Form::Range(..))
+                    || things.name().is_some_and(|family| self.meaning(family).is_some()) =>
+            {
+                format!("the sum of the {name} {} of {}", word(kept), word(things))
             }
             ("highest" | "lowest", [roll, kept]) => {
                 format!("the sum of the {name} {} dice in {}", word(kept), dice(roll))

@@ -36,7 +36,11 @@ impl Book<'_> {
     fn event(&self, page: &mut Page, event: &Entry, kind: &str) {
         let (item, is_event) = (&event.value, kind == "event");
         self.start_entry(page, event, kind);
-        let takes = entries(item, "takes");
+        // An event may go without an extra parameter.
+        let offered = self.program.event(event.name()).map(|at| &self.program.events[at].params);
+        let is_offered = |name: &str| offered.is_none_or(|params| params.iter().any(|param| param.name == name));
+        let takes: Vec<&Entry> =
+            entries(item, "takes").iter().filter(|parameter| is_offered(parameter.name())).collect();
         let is_needed = |spec: &Item| spec.field("default").is_none() && !is_on(spec, "optional");
         if is_event {
             let needed = takes.iter().filter(|parameter| is_needed(&parameter.value));
@@ -53,7 +57,7 @@ impl Book<'_> {
             let name = if is_event { format!("`{}`", parameter.name()) } else { term(parameter.name()) };
             vec![name, self.holds(spec, is_event), unless, about(spec)]
         };
-        page.table(&["Takes", "Which is", "Unless given", "Notes"], &takes.iter().map(row).collect::<Vec<_>>());
+        page.table(&["Takes", "Which is", "Unless given", "Notes"], &takes.into_iter().map(row).collect::<Vec<_>>());
         let refusal = |guard: &Entry| {
             let test = self.read(&guard.key, |parser| parser.expression().ok())?;
             Some(Bullet::new(format!("Not allowed if {}: {}", self.expr(&test), self.message(guard.value.snippet()?))))
@@ -186,16 +190,26 @@ impl Book<'_> {
         for one in self.section("moves") {
             let item = &one.value;
             self.start_entry(page, one, "move");
-            let roll = self.field(item, "roll", Reach::Phrase).map(|dice| format!("Roll {dice}"));
+            let modified = item.field("roll").filter(|roll| !roll.fields().is_empty());
+            let dice = modified.map_or(item.field("roll"), |roll| roll.field("dice"));
+            let roll = dice.map(|dice| format!("Roll {}", self.item(dice, Reach::Phrase)));
             let start = roll.or_else(|| Some(format!("Take {}", self.field(item, "total", Reach::Phrase)?)));
             let plus = self.field(item, "plus", Reach::Clause).map(|plus| format!(", and add {plus}"));
-            page.paragraph(&format!("{}{}.", start.unwrap_or_default(), plus.unwrap_or_default()));
+            let modifier = modified.and_then(|roll| self.modifier(roll));
+            page.paragraph(&format!("{}.", [start, modifier, plus].into_iter().flatten().collect::<String>()));
             let row = |result: &Entry| match &self.steps(&result.value)[..] {
                 [] => vec![self.band(&result.key), "Nothing happens.".into()],
                 steps => vec![self.band(&result.key), Bullet::inline(steps)],
             };
             page.table(&["Result", "What happens"], &entries(item, "results").iter().map(row).collect::<Vec<_>>());
         }
+    }
+
+    fn modifier(&self, roll: &Item) -> Option<String> {
+        let by = self.field(roll, "by", Reach::Phrase)?;
+        let naturals = roll.field("except_on")?.each().iter().map(|natural| self.item(natural, Reach::Word));
+        let naturals = series(naturals, "or");
+        Some(format!(" and add {by} (a roll of {naturals} stands as it is, and no other is carried as far as that)"))
     }
 
     pub(super) fn choices(&self, page: &mut Page) {

@@ -137,7 +137,10 @@ impl Book<'_> {
                 }
                 None => format!("Follow {}.", term(&call.name.text)),
             },
-            Step::Ask(name) => format!("Decide {}.", link(&name.text, "choice")),
+            Step::Ask(name, None) => format!("Decide {}.", link(&name.text, "choice")),
+            Step::Ask(name, Some(condition)) => {
+                format!("Decide {}, if {}.", link(&name.text, "choice"), self.expr(condition))
+            }
             Step::Make(name) => format!("Make the move {}.", link(&name.text, "move")),
             Step::Report(name, None) => format!("Announce {}.", term(&name.text)),
             Step::Report(name, Some(value)) => format!("Announce {}: {}.", term(&name.text), self.expr(value)),

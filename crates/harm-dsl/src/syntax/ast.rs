@@ -71,6 +71,26 @@ impl Expr {
         }
     }
 
+    /// Whether a name with this key stands anywhere in it as a value.
+    pub fn mentions(&self, key: &str) -> bool {
+        let any = |exprs: &[Expr]| exprs.iter().any(|expr| expr.mentions(key));
+        match &self.form {
+            Form::Name(word) => word.key == key,
+            Form::Number(_) | Form::Flag(_) | Form::Text(_) | Form::Duration(_) | Form::Dice { .. } => false,
+            Form::Roll(_, inner) | Form::Negate(inner) | Form::Not(inner) => inner.mentions(key),
+            Form::List(parts) | Form::Call(_, parts) | Form::And(parts) | Form::Or(parts) => any(parts),
+            Form::Member(owner, member) => owner.mentions(key) || member.name().is_none() && member.mentions(key),
+            Form::Index(a, b) | Form::Compare(_, a, b) | Form::In(a, b) | Form::Range(a, b) => {
+                a.mentions(key) || b.mentions(key)
+            }
+            Form::Math(first, terms) => first.mentions(key) || terms.iter().any(|(_, term)| term.mentions(key)),
+            Form::If(arms, otherwise) => {
+                arms.iter().any(|(test, value)| test.mentions(key) || value.mentions(key)) || otherwise.mentions(key)
+            }
+            Form::Each(each) => each.source.mentions(key) || any(each.value.as_slice()) || any(each.filter.as_slice()),
+        }
+    }
+
     /// This as `NAME in SOURCE …`, if it has that form.
     pub fn each(&self) -> Option<Each> {
         match &self.form {
@@ -148,7 +168,8 @@ pub(crate) enum Step {
     Add(Call),
     Remove(Expr),
     Do(Call),
-    Ask(Word),
+    /// With the condition on which it is asked.
+    Ask(Word, Option<Expr>),
     Make(Word),
     Report(Word, Option<Expr>),
     Note(super::Snippet),

@@ -76,9 +76,14 @@ impl Simple for Step {
                     .one()?;
                 parser.expr(part).map(Step::Remove)
             }
-            "ask" | "make" => {
-                let name = parser.parse(Rule::whole_name, rest, &format!("`{verb} NAME`"))?.one()?;
-                parser.word(&name).map(if verb == "ask" { Step::Ask } else { Step::Make })
+            "ask" => {
+                let mut parts = parser.parse(Rule::whole_ask, rest, "`ask NAME` or `ask NAME if CONDITION`")?;
+                let name = parser.word(&parts.one()?)?;
+                Ok(Step::Ask(name, parts.next().map(|condition| parser.expr(condition)).transpose()?))
+            }
+            "make" => {
+                let name = parser.parse(Rule::whole_name, rest, "`make NAME`")?.one()?;
+                parser.word(&name).map(Step::Make)
             }
             "report" | "restart" => {
                 let (rule, usage) = if verb == "report" {

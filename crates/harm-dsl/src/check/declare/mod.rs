@@ -19,7 +19,7 @@ use super::{Checker, all, items::prose};
 use crate::{
     error::{Checked, Draft},
     ir::{Bounds, Name, Part, Setting, Span, Type},
-    ron::{Entry, Item, Shape},
+    ron::{Entry, ExtraParameter, Item, Shape},
     syntax::{Expr, Word},
     text::suggest,
 };
@@ -30,6 +30,7 @@ pub(super) struct Declarations<'a> {
     pub top: Span,
     pub settings: Vec<&'a Item>,
     pub changes: &'a [(Word, Expr)],
+    pub extras: &'a [ExtraParameter],
     /// By set.
     pub tables: BTreeMap<usize, Table<'a>>,
     pub fields: Vec<Spec<'a>>,

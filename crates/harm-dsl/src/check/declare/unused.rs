@@ -78,6 +78,7 @@ impl Checker<'_> {
 
     fn unused_locals(&self) -> Vec<(Word, &'static str, &'static str)> {
         let params = self.declared.actions.iter().chain(&self.declared.values).flat_map(|action| &action.params);
+        let params = params.filter(|(name, _)| !self.is_withdrawn(name));
         let params = params.map(|(name, _)| (name, "nothing reads this parameter, so its value makes no difference"));
         let lets = self.lets.iter().map(|name| {
             (name, "`let` makes a new name, and does not change the sheet. To change a track, leave `let` out")
@@ -92,7 +93,7 @@ impl Checker<'_> {
         // Only the problems matter, and they are recorded.
         let _ = match section {
             "moves" => self.make(name),
-            "choices" => self.ask(name),
+            "choices" => self.ask(name, None),
             "armour" => self.armour_alone(name),
             _ => return,
         };

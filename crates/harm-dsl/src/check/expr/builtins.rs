@@ -1,10 +1,13 @@
 //! Calls: of the ruleset's own functions, and then of the built-in ones.
 
-use super::super::{Checker, Job, Typed, all, frame::Mode};
+use super::super::{
+    Checker, Job, Typed, all,
+    frame::{Mode, Presence},
+};
 use crate::{
     error::{Checked, Draft, Reported},
     ir::{ABSENT, BinOp, Name, Node, Param, Span, Type, fold},
-    syntax::{Expr, Form, Named, Word},
+    syntax::{Expr, Named, Word},
     text::{listed, nearest, suggest},
 };
 
@@ -138,7 +141,9 @@ impl Checker<'_> {
         // An optional parameter can be handed on to another without being given.
         let binding = expr.name().and_then(|word| self.local_named(word));
         if let Some(binding) = binding.filter(|binding| {
-            binding.optional && binding.ty == Some(param.ty) && (param.optional || param.default.is_some())
+            binding.presence == Presence::IfGiven
+                && binding.ty == Some(param.ty)
+                && (param.optional || param.default.is_some())
         }) {
             return Ok(Node::local(binding.local));
         }
@@ -163,18 +168,8 @@ impl Checker<'_> {
                 })?;
                 Ok(Typed { node, ty })
             }
-            ("round_up" | "round_down", [Expr { form: Form::Math(first, terms), .. }])
-                if let [terms @ .., (BinOp::Div, divisor)] = &terms[..] =>
-            {
-                let (left, right) = (self.math(first, terms)?, self.quantity(divisor, None)?);
-                self.arithmetic(
-                    left,
-                    if word.key == "round_up" { BinOp::DivUp } else { BinOp::Div },
-                    right,
-                    divisor,
-                    span,
-                )
-            }
+            ("round_up", [inside]) => self.rounded(inside, BinOp::DivUp, span),
+            ("round_down", [inside]) => self.rounded(inside, BinOp::Div, span),
             ("remainder", [a, b]) => {
                 let (left, right) = (self.quantity(a, None)?, self.quantity(b, None)?);
                 self.arithmetic(left, BinOp::Rem, right, b, span)
@@ -195,12 +190,12 @@ impl Checker<'_> {
             ("position" | "next" | "previous", [option]) => self.step_option(word, option, None, hint),
             ("next" | "previous", [option, steps]) => self.step_option(word, option, Some(steps), hint),
             ("given", [parameter]) if let Some(name) = parameter.name() => match self.local_named(name) {
-                Some(binding) if binding.optional => {
+                Some(binding) if binding.presence != Presence::Always => {
                     Ok(Typed::new(Node::local(binding.local).with(BinOp::Ne, ABSENT), Type::Flag))
                 }
                 Some(_) => self.fail(
                     Draft::new(name.span, format!("`{}` is always given", name.text))
-                        .help("`given` is for a parameter with `optional: true`"),
+                        .help("`given` is for a parameter with `optional: true`, or a choice among members or rows"),
                 ),
                 None => Err(self.unknown(name, None)),
             },

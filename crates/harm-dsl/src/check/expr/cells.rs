@@ -23,7 +23,7 @@ impl Checker<'_> {
         self.call_on(who, Job::Column(set, column), vec![row], span)
     }
 
-    pub(super) fn cell(&mut self, set: usize, row: Node, word: &Word) -> Checked<Typed> {
+    pub(super) fn cell(&mut self, who: Option<usize>, set: usize, row: Node, word: &Word) -> Checked<Typed> {
         if self.declared.tables.contains_key(&set) {
             self.used.insert(("names", fold(&self.program.sets[set].name)));
         }
@@ -40,14 +40,14 @@ impl Checker<'_> {
                 Draft::new(word.span, format!("`{}` has no column called `{}`", table.name, word.text)).help(help),
             );
         };
-        self.read_column(None, set, column, row, word.span)
+        self.read_column(who, set, column, row, word.span)
     }
 
     /// `row[kind]`, where the table has a column for each option that `kind` might be.
-    pub(super) fn cell_by_option(&mut self, set: usize, row: Node, index: &Expr) -> Checked<Typed> {
+    pub(super) fn cell_by_option(&mut self, who: Option<usize>, set: usize, row: Node, index: &Expr) -> Checked<Typed> {
         let is_column = |word: &&Word| self.program.sets[set].columns.iter().any(|(name, _)| fold(name) == word.key);
         if let Some(word) = index.name().filter(is_column).filter(|word| !self.is_local(word)) {
-            return self.cell(set, row, word);
+            return self.cell(who, set, row, word);
         }
         let Typed { node: option, ty } = self.plain_value(index)?;
         let Type::Option(options) = ty else {
@@ -59,7 +59,7 @@ impl Checker<'_> {
         };
         let names: Vec<Word> = self.program.sets[options].names().map(|name| Word::new(name, index.span)).collect();
         let (local, at) = (self.temp(), self.temp());
-        let cells = all(names.iter().map(|name| self.cell(set, Node::local(local), name)))?;
+        let cells = all(names.iter().map(|name| self.cell(who, set, Node::local(local), name)))?;
         let ty = cells[0].ty;
         if let Some((_, other)) = cells.iter().zip(&names).find(|(cell, _)| cell.ty != ty) {
             let message = format!("the columns `{}` and `{}` hold different kinds of thing", names[0].text, other.text);

@@ -166,7 +166,8 @@ impl Checker<'_> {
         match self.over(source)? {
             Over::List(list, who) => {
                 let key = self.expect(item, self.plain_type(Type::Entry(list, who)))?;
-                self.on_sheet(who, Node::Find(ListRef::Sheet(list), Box::new(key)).with(BinOp::Ge, 0), source.span)
+                let find = |key| Node::Find(ListRef::Sheet(list), Box::new(key)).with(BinOp::Ge, 0);
+                self.on_sheet_at(who, key, source.span, find)
             }
             Over::Several(counts, set) => {
                 let one = self.expect(item, Type::Option(set))?;

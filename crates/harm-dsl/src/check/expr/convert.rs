@@ -22,7 +22,7 @@ impl Checker<'_> {
     pub(in crate::check) fn plain(&mut self, value: Typed, span: Span) -> Checked<Typed> {
         let node = match value.ty {
             Type::Entry(list, who) => {
-                self.on_sheet(who, Place::cell(ListRef::Sheet(list), value.node, KEY).read(), span)?
+                self.on_sheet_at(who, value.node, span, |row| Place::cell(ListRef::Sheet(list), row, KEY).read())?
             }
             _ => value.node,
         };

@@ -8,13 +8,15 @@ mod convert;
 mod dice;
 mod names;
 mod pools;
+mod rounding;
+mod sheets;
 
 pub(super) use collections::Over;
 
-use super::{Checker, Typed, all};
+use super::{Checker, Typed, all, frame::Presence};
 use crate::{
     error::{Checked, Draft},
-    ir::{BinOp, Node, Span, Type},
+    ir::{ABSENT, BinOp, Node, Span, Type},
     syntax::{Expr, Form},
 };
 
@@ -61,8 +63,17 @@ impl Checker<'_> {
             Form::And(parts) => all(parts.iter().map(|part| self.expect(part, Type::Flag))).map(Node::All).map(flag),
             Form::Or(parts) => all(parts.iter().map(|part| self.expect(part, Type::Flag))).map(Node::Any).map(flag),
             Form::Math(first, terms) => self.math(first, terms),
-            Form::Compare(op, left, right) => self.sides(*op, left, right).map(|(a, b)| flag(a.node.with(*op, b.node))),
-            Form::In(item, source) => self.contains(item, source).map(flag),
+            Form::Compare(op, left, right) => {
+                let (a, b) = self.sides(*op, left, right)?;
+                let test = a.node.with(*op, b.node);
+                Ok(flag(match op {
+                    BinOp::Eq | BinOp::Ne => self.if_chosen(&[left, right], test, *op == BinOp::Ne),
+                    _ => test,
+                }))
+            }
+            Form::In(item, source) => {
+                self.contains(item, source).map(|test| flag(self.if_chosen(&[item], test, false)))
+            }
             Form::If(arms, otherwise) => self.choose(arms, otherwise, hint),
             Form::Range(..) => self.fail(
                 Draft::new(expr.span, "a range is not a value")
@@ -73,6 +84,15 @@ impl Checker<'_> {
                     .help("put it inside `count(…)`, `sum(…)`, `any(…)` or `first(…)`"),
             ),
         }
+    }
+
+    /// `test`, unless one of its `sides` names a choice in which nothing was chosen, which equals nothing.
+    fn if_chosen(&self, sides: &[&Expr], test: Node, otherwise: bool) -> Node {
+        let names = sides.iter().filter_map(|side| self.binding(side.name()?));
+        let choices = names.filter(|binding| binding.presence == Presence::IfChosen);
+        let unchosen =
+            choices.map(|choice| (Node::local(choice.local).with(BinOp::Eq, ABSENT), i64::from(otherwise).into()));
+        Node::branch(unchosen.collect(), test)
     }
 
     /// A number or a length of time.
@@ -104,11 +124,17 @@ impl Checker<'_> {
     }
 
     fn arithmetic(&mut self, left: Typed, op: BinOp, right: Typed, written: &Expr, span: Span) -> Checked<Typed> {
+        let ty = self.arithmetic_type(left.ty, op, right.ty, written, span)?;
+        Ok(Typed::new(left.node.op(op, right.node, span), ty))
+    }
+
+    /// The type of `left op right`. `written` is the right side.
+    fn arithmetic_type(&mut self, left: Type, op: BinOp, right: Type, written: &Expr, span: Span) -> Checked<Type> {
         let divides = matches!(op, BinOp::Div | BinOp::DivUp | BinOp::Rem);
         if divides && matches!(written.form, Form::Number(0)) {
             return self.fail(Draft::new(written.span, "nothing can be divided by zero").help("divide by 1 or more"));
         }
-        let ty = match (left.ty, op, right.ty) {
+        let ty = match (left, op, right) {
             (Type::Number, _, Type::Number) | (Type::Duration, BinOp::Div | BinOp::DivUp, Type::Duration) => {
                 Type::Number
             }
@@ -121,7 +147,7 @@ impl Checker<'_> {
                 return self.fail(Draft::new(span, "this mixes numbers and lengths of time").help(help));
             }
         };
-        Ok(Typed::new(left.node.op(op, right.node, span), ty))
+        Ok(ty)
     }
 
     /// The two sides of a comparison, as one type.

@@ -1,6 +1,10 @@
 //! What a name means: bare, after a dot, or before an index.
 
-use super::super::{Checker, Job, Typed, declare::Action, frame::Message};
+use super::super::{
+    Checker, Job, Typed,
+    declare::Action,
+    frame::{Binding, Message, Presence},
+};
 use crate::{
     error::{Checked, Draft, Reported},
     ir::{ABSENT, BinOp, ListRef, Name, Node, OptionSet, Place, ROUNDS, Span, Type, fold},
@@ -19,15 +23,16 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn is_local(&self, word: &Word) -> bool {
-        self.frame.find(&word.key).is_some() || self.global(word).is_some()
+        self.binding(word).is_some() || self.own_extra(word).is_some() || self.global(word).is_some()
     }
 
     /// The type of a bare name, where that is known without checking anything more.
     pub(in crate::check) fn bound_type(&mut self, word: &Word) -> Option<Type> {
-        if let Some(binding) = self.frame.find(&word.key) {
+        if let Some(binding) = self.binding(word) {
             return binding.ty.map(|ty| self.plain_type(ty));
         }
         match self.program.names.get(&word.key).map(|(name, _)| *name) {
+            _ if let Some(extra) = self.own_extra(word) => self.expr(&extra.default, None).ok().map(|value| value.ty),
             _ if let Some(global) = self.global(word) => global.ok().map(|global| global.ty),
             Some(Name::Field(field) | Name::Member(field, _)) => Some(self.program.fields[field].ty),
             Some(Name::Setting(at)) => {
@@ -55,17 +60,13 @@ impl Checker<'_> {
             && !matches!(self.bound_type(word), Some(Type::Text | Type::Option(_)));
         if who.is_none() && !prefers_symbol {
             if let Some(binding) = self.local_named(word) {
-                let (ty, value) = (binding.ty.ok_or(Reported)?, Node::local(binding.local));
-                let missing = Message::new(format!("`{}` was not given", word.text))
-                    .fault(word.span, format!("test `given({})` first", word.text));
-                let node = if binding.optional {
-                    Node::Block(vec![value.clone().with(BinOp::Eq, ABSENT).then(missing), value])
-                } else {
-                    value
-                };
-                return Ok(Typed { node, ty });
+                return read_local(&binding, word);
+            }
+            if let Some(extra) = self.own_extra(word) {
+                return self.expr(&extra.default, None);
             }
             if let Some(global) = self.global(word) {
+                self.watch_global(word);
                 return global;
             }
         }
@@ -210,13 +211,14 @@ impl Checker<'_> {
             (Type::Entry(list, who), _) => {
                 let at = self.list_field(list, word)?;
                 let (field, column) = &self.program.lists[list].fields[at];
-                let (read, ty) = (Place::cell(ListRef::Sheet(list), value.node, *column).read(), field.ty);
-                Ok(Typed::new(self.on_sheet(who, read, word.span)?, ty))
+                let (column, ty) = (*column, field.ty);
+                let read = |row| Place::cell(ListRef::Sheet(list), row, column).read();
+                Ok(Typed::new(self.on_sheet_at(who, value.node, word.span, read)?, ty))
             }
-            (Type::Option(set), _) => self.cell(set, value.node, word),
+            (Type::Option(set), _) => self.cell(self.character_at_root(base), set, value.node, word),
             (Type::Text, &[set]) => {
                 let row = self.convert(value, Type::Option(set), base.span)?;
-                self.cell(set, row, word)
+                self.cell(self.character_at_root(base), set, row, word)
             }
             (ty, _) => {
                 let message = format!(
@@ -248,7 +250,15 @@ impl Checker<'_> {
     pub(super) fn call_on(&mut self, who: Option<usize>, job: Job, arguments: Vec<Node>, span: Span) -> Checked<Typed> {
         let Typed { node, ty } = self.call(job, arguments, span)?;
         let reads = matches!(node, Node::Call(id, _) if !self.program.routines[id].summary.reads.is_empty());
-        let node = if reads { self.on_sheet(who, node, span)? } else { node };
+        let node = match node {
+            Node::Call(id, arguments) if reads => {
+                let mut steps = vec![];
+                let arguments = arguments.into_iter().map(|argument| self.beforehand(who, argument, &mut steps));
+                let call = Node::Call(id, arguments.collect());
+                self.on_sheet(who, call, span)?.after(steps)
+            }
+            node => node,
+        };
         match ty {
             Type::Entry(list, None) => Ok(Typed::new(node, Type::Entry(list, self.owner(who, span)?))),
             ty => Ok(Typed { node, ty }),
@@ -259,8 +269,10 @@ impl Checker<'_> {
         match self.qualified(base) {
             Some((Name::Field(field), word, who)) if let Some(set) = self.program.fields[field].family => {
                 let member = self.expect(index, Type::Option(set))?;
+                let mut steps = vec![];
+                let member = self.beforehand(who, member, &mut steps);
                 let (read, ty) = (self.program.fields[field].place(member).read(), self.program.fields[field].ty);
-                Ok(Typed::new(self.on_sheet(who, read, word.span)?, ty))
+                Ok(Typed::new(self.on_sheet(who, read, word.span)?.after(steps), ty))
             }
             Some((Name::Table(set), _, who)) => {
                 let row = if self.program.sets[set].ranged {
@@ -278,6 +290,8 @@ impl Checker<'_> {
             Some((Name::List(list), word, who)) => {
                 let (ty, row) = (self.program.lists[list].fields[0].0.ty, self.temp());
                 let key = self.expect(index, ty)?;
+                let mut steps = vec![];
+                let key = self.beforehand(who, key, &mut steps);
                 let find = self.once(key, |_, key| {
                     let message = Message::new(format!("`{}` has no entry `", word.text))
                         .value(Typed::new(key.clone(), ty))
@@ -286,7 +300,8 @@ impl Checker<'_> {
                     let find = Node::set(row, Node::Find(ListRef::Sheet(list), Box::new(key)));
                     Ok(Node::Block(vec![find, Node::local(row).with(BinOp::Lt, 0).then(missing), Node::local(row)]))
                 })?;
-                Ok(Typed::new(self.on_sheet(who, find, word.span)?, Type::Entry(list, self.owner(who, word.span)?)))
+                let find = self.on_sheet(who, find, word.span)?.after(steps);
+                Ok(Typed::new(find, Type::Entry(list, self.owner(who, word.span)?)))
             }
             _ if self.is_dice(base) => self.nth_die(base, index),
             _ => {
@@ -297,7 +312,7 @@ impl Checker<'_> {
                 let home = self.program.sets.iter().position(is_home);
                 match self.expr(base, home.map(Type::Option))? {
                     Typed { node, ty: Type::Option(set) } if !self.program.sets[set].columns.is_empty() => {
-                        self.cell_by_option(set, node, index)
+                        self.cell_by_option(self.character_at_root(base), set, node, index)
                     }
                     Typed { ty: Type::Pool(_), .. } => self.nth_die(base, index),
                     Typed { ty, .. } => {
@@ -308,4 +323,20 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+/// Reads a local, and stops play if it has no value.
+fn read_local(binding: &Binding, word: &Word) -> Checked<Typed> {
+    let ty = binding.ty.ok_or(Reported)?;
+    let value = Node::local(binding.local);
+    let text = &word.text;
+    let missing = match binding.presence {
+        Presence::Always => return Ok(Typed::new(value, ty)),
+        Presence::IfGiven => {
+            Message::new(format!("`{text}` was not given")).fault(word.span, format!("test `given({text})` first"))
+        }
+        Presence::IfChosen => Message::new(format!("nothing was chosen, so `{text}` has no value"))
+            .fault(word.span, format!("test `given({text})` first, or move this step into the option's `then`")),
+    };
+    Ok(Typed::new(Node::Block(vec![value.clone().with(BinOp::Eq, ABSENT).then(missing), value]), ty))
 }

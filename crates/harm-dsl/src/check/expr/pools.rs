@@ -1,21 +1,29 @@
 //! Reading a pool of dice, or of any numbers, one by one.
 
-use super::super::{Checker, Typed, frame::Message};
+use super::{
+    super::{Checker, Typed, frame::Message},
+    Over,
+};
 use crate::{
-    error::{Checked, Reported},
-    ir::{BinOp, ListRef, Node, Place, Span, Type},
-    syntax::{Each, Expr},
+    error::Checked,
+    ir::{BinOp, ListRef, Name, Node, Place, Span, Type},
+    syntax::{Each, Expr, Form, Word},
 };
 
 impl Checker<'_> {
     /// The sum of the best or worst few.
     pub(super) fn best_dice(&mut self, dice: &Expr, count: &Expr, best: bool) -> Checked<Typed> {
-        if let Some(each) = dice.each().filter(|each| each.value.is_some()) {
+        if let Some(each) = dice.each() {
+            return self.best_few(&each, count, best);
+        }
+        let is_family = matches!(self.qualified(dice), Some((Name::Field(field), ..)) if self.program.fields[field].family.is_some());
+        if is_family || matches!(dice.form, Form::List(_) | Form::Range(..)) {
+            let each = Each { value: None, name: Word::new("", dice.span), source: dice.clone(), filter: None };
             return self.best_few(&each, count, best);
         }
         let (roll, pool) = self.need_pool(
             dice,
-            "with a count it takes dice, as in `highest(4d6, 3)`. For the larger of two numbers write `max(a, b)`",
+            "with a count it takes dice or a family, as in `highest(4d6, 3)`. For the larger of two numbers write `max(a, b)`",
         )?;
         let count = self.expect(count, Type::Number)?;
         let sum = self.once(count, |this, count| {
@@ -34,9 +42,23 @@ impl Checker<'_> {
     /// The sum of the highest or lowest few of any numbers. They are gathered first, because each may be a roll.
     fn best_few(&mut self, each: &Each, count: &Expr, best: bool) -> Checked<Typed> {
         let (span, pool, over) = (each.source.span, self.new_pool(true), self.over(&each.source)?);
-        let gather = self.for_each_in(each, over, |this, _| {
-            let value = this.expect(each.value.as_ref().ok_or(Reported)?, Type::Number)?;
-            Ok(Node::Push(ListRef::Pool(pool), vec![value], span))
+        let item_type = over.item();
+        let family = if let Over::Family(field, _, who) = over { Some((field, who)) } else { None };
+        let mut ty = Type::Number;
+        let gather = self.for_each_in(each, over, |this, item| {
+            let value = match (&each.value, family) {
+                (Some(value), _) => this.quantity(value, None)?,
+                (None, Some((field, who))) => {
+                    let field = &this.program.fields[field];
+                    let member = Typed::new(field.place(Node::local(item)).read(), field.ty);
+                    Typed::new(this.on_sheet(who, member.node, span)?, member.ty)
+                }
+                (None, None) => Typed::new(Node::local(item), item_type),
+            };
+            if value.ty == Type::Duration {
+                ty = Type::Duration;
+            }
+            Ok(Node::Push(ListRef::Pool(pool), vec![this.convert(value, ty, span)?], span))
         });
         let (count, own, place) = (self.expect(count, Type::Number), self.temp(), self.temp());
         let ahead = self.add_faces(pool, span, |at, other| {
@@ -50,7 +72,7 @@ impl Checker<'_> {
                 Node::Block(vec![Node::set(place, at), Node::set(own, value), kept])
             })
         })?;
-        Ok(Typed::new(Node::Block(vec![Node::Empty(ListRef::Pool(pool)), gather?, sum]), Type::Number))
+        Ok(Typed::new(Node::Block(vec![Node::Empty(ListRef::Pool(pool)), gather?, sum]), ty))
     }
 
     /// Adds up what `worth` makes of each die's place and face.

@@ -17,6 +17,7 @@ impl Checker<'_> {
             Flow::Simple(Line::Character(name, stats)) => self.character(name.as_ref(), stats, line.span),
             Flow::Let(name, value) => {
                 let Typed { node, ty } = self.plain_value(value)?;
+                self.hidden_globals.remove(&name.key);
                 let scope = &self.context().scope;
                 let at = scope.binding(&name.key).unwrap_or(scope.lets.len());
                 let place = self.let_place(at);
@@ -48,9 +49,9 @@ impl Checker<'_> {
         let span = line.span;
         match &line.form {
             Flow::Let(name, value) => {
-                let value = self.plain_value(value);
-                let ty = value.as_ref().map_or(Type::Number, |value| value.ty);
-                let set = self.let_local(name, value)?;
+                let checked = self.plain_value(value);
+                let ty = checked.as_ref().map_or(Type::Number, |value| value.ty);
+                let set = self.let_from(name, value, checked)?;
                 let local = self.frame.find(&name.key).ok_or(Reported)?.local;
                 Ok(on_line(
                     Node::Block(vec![
@@ -100,7 +101,7 @@ impl Checker<'_> {
         });
         let until = until.map_or(Ok(0.into()), |until| self.expect(until, Type::Flag));
         let outermost = !std::mem::replace(&mut self.context().in_loop, true);
-        let body = self.lines(body);
+        let body = self.in_loop(|this| this.lines(body));
         self.context().in_loop = !outermost;
         let repeat = Repeat { count: count.transpose()?, until: until?, body: body?, outermost, span };
         // Exact odds can skip through one long loop, but would go round an inner one until they gave up.
@@ -123,6 +124,11 @@ impl Checker<'_> {
                 .fault(span, "`max(0, …)` holds it at 0");
             Ok(Node::branch(vec![(value.clone().with(BinOp::Lt, 0), negative)], value))
         })
+    }
+
+    /// Whether a bare name belongs to whoever is being asked, who is not known until play.
+    pub(in crate::check) fn speaks_for_anyone(&self) -> bool {
+        self.script.as_ref().is_some_and(|context| matches!(context.who, Who::Asked))
     }
 
     fn speaking_for<T>(&mut self, who: Who, check: impl FnOnce(&mut Self) -> T) -> T {

@@ -1,6 +1,9 @@
 //! `=`, `+=` and `-=`: on a local, an entry's field, a stat or a track.
 
-use super::super::{Checker, Job, Typed};
+use super::{
+    super::{Checker, Job, Typed},
+    Ends,
+};
 use crate::{
     error::{Checked, Draft, Reported},
     ir::{BinOp, ListRef, Name, Node, Place, Span, Type},
@@ -38,7 +41,10 @@ impl Checker<'_> {
                 }),
             ),
         };
-        if let Some(binding) = place.name().and_then(|word| self.frame.find(&word.key)).cloned() {
+        if let Some(binding) = place.name().and_then(|word| self.binding(word)).cloned() {
+            for changed in self.frame.bindings.iter_mut().filter(|other| other.local == binding.local) {
+                changed.ends = Ends::default();
+            }
             let old = self.expr(place, None)?;
             if let Some((Name::Field(_) | Name::Member(..), hidden)) = self.program.names.get(&binding.key) {
                 let draft = Draft::new(

@@ -1,9 +1,12 @@
 //! Bands of results, in moves and in tables with ranges.
 
-use super::super::{Checker, Typed, all, frame::Message};
+use super::{
+    super::{Checker, Typed, all, frame::Message},
+    Ends,
+};
 use crate::{
     error::{Checked, Draft},
-    ir::{BinOp, Node, Point, Type},
+    ir::{BinOp, Node},
     ron::{Entry, Item},
     syntax::Word,
     text::suggest,
@@ -15,7 +18,7 @@ impl<'a> Checker<'a> {
         &mut self,
         name: &Word,
         value: &Typed,
-        ends: Option<(i64, i64)>,
+        ends: Ends,
         bands: &'a [Entry],
         mut result: impl FnMut(&mut Self, usize, &'a Entry) -> Checked<Node>,
     ) -> Checked<Node> {
@@ -79,33 +82,5 @@ impl<'a> Checker<'a> {
         };
         self.name_local(&name.text, outcome, checked.as_ref().ok().map(|checked| checked.ty));
         checked.map(|checked| checked.node)
-    }
-
-    pub(in crate::check) fn make(&mut self, name: &Word) -> Checked<Node> {
-        self.expand("moves", name, |this, name, item, total| {
-            let (field, written) = this.one_field(item, &["roll", "total"])?;
-            let Typed { mut node, ty } = if field == "roll" {
-                this.naming_dice(name, |this| this.item_of_any_type(written))?
-            } else {
-                this.item_of_any_type(written)?
-            };
-            if let Some(plus) = item.field("plus") {
-                node = this.convert(Typed { node, ty }, Type::Number, written.span)?.op(
-                    BinOp::Add,
-                    this.item(plus, Type::Number)?,
-                    plus.span,
-                );
-            }
-            this.need(item, "results", "{ \"7 or more\": \"…\", \"6 or less\": \"…\" }")?;
-            let results = this.entries(item, "results")?;
-            this.name_local(&name.text, total, Some(ty));
-            let ends = this.ends_of(&node, ty);
-            let bands = this.bands(name, &Typed::new(Node::local(total), ty), ends, results, |this, _, band| {
-                let part = this.part("result", format!("{}: {}", name.text, band.name()), item, band.key.span);
-                let trace = Node::trace(Point::Band(part, ty), band.key.span, vec![Node::local(total)]);
-                Ok(Node::Block(vec![trace, this.scoped(|this| this.steps(&band.value))?]))
-            })?;
-            Ok(Typed::new(Node::Block(vec![Node::set(total, node), bands]), ty))
-        })
     }
 }

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use super::super::{
     Checker, Typed, all,
     expr::Over,
-    frame::Mode,
+    frame::{Mode, Presence},
     items::{Layout, prose},
 };
 use crate::{
     Owner,
     error::{Checked, Draft},
     ir::{
-        Ask, BinOp, ListRef, Node, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL, OfferGroup, Place, Point, Question, Span, Type,
+        ABSENT, Ask, BinOp, ListRef, Node, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL, OfferGroup, Place, Point, Question,
+        Span, Type,
     },
     ron::{Entry, Item, Shape},
-    syntax::{Each, Word},
+    syntax::{Expr, Word},
 };
 
 const OPTIONS: &[Layout] = &[
@@ -33,8 +34,9 @@ struct Group {
 }
 
 impl<'a> Checker<'a> {
-    pub(in crate::check) fn ask(&mut self, name: &Word) -> Checked<Node> {
-        self.expand("choices", name, |this, name, item, outcome| {
+    pub(in crate::check) fn ask(&mut self, name: &Word, condition: Option<&Expr>) -> Checked<Node> {
+        let condition = condition.map_or(Ok(1.into()), |condition| self.expect(condition, Type::Flag));
+        let asked = self.expand("choices", name, |this, name, item, outcome| {
             let owner =
                 if this.keyword(item, "by", &["Player", "Gm"])? == Some("Gm") { Owner::Gm } else { Owner::Player };
             this.need(item, "options", "{ \"accept\": \"scars += 1\", \"refuse\": Nothing }")?;
@@ -62,8 +64,7 @@ impl<'a> Checker<'a> {
                 .enumerate()
                 .map(|(at, option)| this.scoped(|this| this.group(option, at, taken, &mut question))));
             let otherwise = this.steps_in(item, "otherwise");
-            let (mut offers, mut arms, mut described) =
-                (vec![Node::Empty(ListRef::Offers), Node::set(outcome, 0.into())], vec![], vec![]);
+            let (mut offers, mut arms, mut described) = (vec![Node::Empty(ListRef::Offers)], vec![], vec![]);
             let groups = groups?;
             let first = groups.first().map_or(Type::Text, |group| group.described.label);
             let ty = if groups.iter().all(|group| group.described.label == first) { first } else { Type::Text };
@@ -102,8 +103,17 @@ impl<'a> Checker<'a> {
                 Node::branch(arms, Node::NOTHING),
             ];
             offers.push(Node::Rows(ListRef::Offers).either(Node::Block(take), otherwise?));
-            Ok(Typed::new(Node::Block(offers), ty))
-        })
+            // 0 is empty text, an empty set and no amount, but it is also the first of any options.
+            let nothing = if let Type::Option(_) = ty { ABSENT } else { 0 };
+            let steps = vec![Node::set(outcome, nothing.into()), condition?.then(Node::Block(offers))];
+            Ok(Typed::new(Node::Block(steps), ty))
+        });
+        if let Some(outcome) = self.frame.bindings.last_mut()
+            && let Some(Type::Option(_)) = outcome.ty
+        {
+            outcome.presence = Presence::IfChosen;
+        }
+        asked
     }
 
     fn group(&mut self, option: &'a Entry, at: usize, taken: usize, question: &mut Question) -> Checked<Group> {
@@ -166,7 +176,14 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds one row to the offers. `item` is cheap to read.
-    fn offer(&mut self, option: &Item, group: usize, item: Typed, is_name: bool, span: Span) -> Checked<Node> {
+    pub(super) fn offer(
+        &mut self,
+        option: &Item,
+        group: usize,
+        item: Typed,
+        is_name: bool,
+        span: Span,
+    ) -> Checked<Node> {
         let rank = option
             .field("rank")
             .map_or(Ok(0.into()), |rank| self.in_mode(Mode::Reads, |this| this.item(rank, Type::Number)))?;
@@ -176,47 +193,5 @@ impl<'a> Checker<'a> {
             _ => label.node.clone().with(BinOp::Add, i64::from(is_name)),
         };
         Ok(Node::Push(ListRef::Offers, vec![key, 1.into(), group.into(), item.node, rank, label.node], span))
-    }
-
-    /// Offers every way of taking up to `copies` of each member, with fewer of the later ones first.
-    fn offer_several(&mut self, name: &Word, item: &Item, group: usize, each: &Each, set: usize) -> Checked<Node> {
-        let (ty, span) = (self.several_of(set, name.span)?, name.span);
-        let (base, count) = (self.program.sets[set].base(), self.program.sets[set].members.len());
-        let (member, ways, way, left, counts) = (self.temp(), self.temp(), self.temp(), self.temp(), self.temp());
-        let copies = self.scoped(|this| {
-            this.name_local(&each.name.text, member, Some(Type::Option(set)));
-            let copies = item
-                .field("copies")
-                .map_or(Ok(1.into()), |copies| this.in_mode(Mode::Reads, |this| this.item(copies, Type::Number)))?;
-            Ok(this.filter(each)?.then(copies))
-        })?;
-        let (mut setup, mut unpack) =
-            (vec![Node::set(ways, 1.into())], vec![Node::set(left, Node::local(way)), Node::set(counts, 0.into())]);
-        for at in 0..count {
-            let radix = self.temp();
-            let too_many = super::super::frame::Message::new(format!(
-                "one option can be taken at most {} times at once",
-                base - 1
-            ))
-            .fault(span, "lower `copies`");
-            setup.extend([
-                Node::set(member, at.into()),
-                Node::set(radix, copies.clone().with(BinOp::Max, 0).op(BinOp::Add, 1.into(), span)),
-                Node::local(radix).with(BinOp::Gt, base).then(too_many),
-                Node::set(ways, Node::local(ways).op(BinOp::Mul, Node::local(radix), span)),
-            ]);
-            let digit = Node::local(left).with(BinOp::Rem, Node::local(radix)).with(BinOp::Mul, base.pow(at as u32));
-            unpack.extend([
-                Node::set(counts, digit.with(BinOp::Add, Node::local(counts))),
-                Node::set(left, Node::local(left).with(BinOp::Div, Node::local(radix))),
-            ]);
-        }
-        unpack.push(self.scoped(|this| {
-            this.name_local(&name.text, counts, Some(ty));
-            let offer = this.offer(item, group, Typed::new(Node::local(counts), ty), false, span);
-            Ok(this.condition(item, "if")?.then(offer?))
-        })?);
-        setup.push(self.count_up(way, 0.into(), Node::local(ways), Node::Block(unpack), span));
-        Ok(Node::Block(setup))
     }
 }

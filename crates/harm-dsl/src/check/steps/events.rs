@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::super::{
     Checker, Job, Typed, all,
     declare::{Cause, Spec},
-    frame::Mode,
+    frame::{Mode, Presence},
+    steps::Ends,
 };
 use crate::{
     error::{Checked, Draft, Reported},
@@ -51,9 +52,16 @@ impl<'a> Checker<'a> {
         let take = |((name, spec), local): (&(Word, Spec<'a>), usize)| {
             let default = spec.default().map(|default| self.item(default, spec.ty)).transpose();
             let range = default.clone().and_then(|default| self.range(*spec, from_zero, default.as_ref()));
+            let written = spec.default().and_then(|default| self.parsed(default, Some(spec.ty)).ok());
             self.name_local(&name.text, local, Some(spec.ty));
             let binding = self.frame.bindings.last_mut().ok_or(Reported)?;
-            (binding.optional, binding.changeable, binding.declared) = (spec.optional(), true, Some(name.span));
+            binding.presence = if spec.optional() { Presence::IfGiven } else { Presence::Always };
+            binding.changeable = true;
+            binding.declared = Some(name.span);
+            binding.stands_in = written.is_some_and(|default| default.mentions(&name.key));
+            if let (Ok(range), Type::Number) = (&range, spec.ty) {
+                binding.ends = Ends::of_range(range);
+            }
             let (value, range) = (Node::local(local), range?);
             let (is_absent, check) =
                 (value.clone().with(BinOp::Eq, ABSENT), range.check(&value, &name.text, name.span));
@@ -162,8 +170,18 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn event(&mut self, at: usize) -> Checked<Node> {
-        let (count, span) = (self.program.events[at].params.len(), self.program.events[at].span);
-        let arguments = [1.into()].into_iter().chain((0..count).map(|_| Node::local(self.temp()))).collect();
+        let span = self.program.events[at].span;
+        self.routine(Job::Action(at), span)?;
+        let mut arguments = vec![1.into()];
+        let described = std::mem::take(&mut self.edit().events[at].params);
+        for (param, (name, _)) in described.into_iter().zip(self.declared.actions[at].params.clone()) {
+            if self.is_withdrawn(&name) {
+                arguments.push(ABSENT.into());
+            } else {
+                arguments.push(Node::local(self.temp()));
+                self.edit().events[at].params.push(param);
+            }
+        }
         let mut steps = vec![self.run(Job::Action(at), arguments, span)?];
         for (window, _) in self.causes_of_restarts().into_iter().filter(|(_, cause)| *cause == Cause::AnyEvent) {
             steps.push(self.restart(window, None)?);

@@ -1,9 +1,9 @@
 //! Warns of ranges that are empty, overlap, or leave something out.
 
-use super::super::Checker;
+use super::{super::Checker, Ends};
 use crate::{
     error::Draft,
-    ir::{Node, Reading, Span, Type},
+    ir::{Span, Type},
 };
 
 /// Whether two d6, read as tens and units, can show this.
@@ -12,21 +12,6 @@ fn is_tens_and_units(number: i64) -> bool {
 }
 
 impl Checker<'_> {
-    /// The least and the most that a total can be, where that is plain.
-    pub(super) fn ends_of(&self, total: &Node, ty: Type) -> Option<(i64, i64)> {
-        match (total, ty) {
-            (Node::Roll { roll, count, sides, .. }, _) if roll.reading == Reading::Sum => {
-                let (low, high) = match &roll.faces {
-                    Some(faces) => (*faces.iter().min()?, *faces.iter().max()?),
-                    None => (1, if roll.explodes { i64::MAX } else { sides.constant()? }),
-                };
-                Some((low.saturating_mul(count.constant()?), high.saturating_mul(count.constant()?)))
-            }
-            (_, Type::Option(set)) => Some((0, self.program.sets[set].members.len() as i64 - 1)),
-            _ => None,
-        }
-    }
-
     fn range_in_words(&self, low: i64, high: i64, ty: Type) -> String {
         match (low, high) {
             (i64::MIN, _) => format!("{} or less", self.show(ty, high)),
@@ -36,8 +21,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Each band is its two ends and where it is written. `ends` are those of what is looked up, if known.
-    pub(super) fn check_coverage(&mut self, mut bands: Vec<(i64, i64, Span)>, ty: Type, ends: Option<(i64, i64)>) {
+    /// Each band is its two ends and where it is written. `ends` are those of what is looked up.
+    pub(super) fn check_coverage(&mut self, mut bands: Vec<(i64, i64, Span)>, ty: Type, ends: Ends) {
         for (.., span) in bands.extract_if(.., |(low, high, _)| low > high) {
             self.problems.warn(Draft::new(span, "this range is empty").help("put the lower end first"));
         }
@@ -51,7 +36,7 @@ impl Checker<'_> {
         };
         let Some(&(lowest, mut reach, mut reached_by)) = bands.first() else { return };
         let mut gaps = vec![];
-        gaps.extend(ends.map(|(least, _)| (least, lowest.saturating_sub(1), "below", reached_by)));
+        gaps.extend(ends.least.filter(|least| *least < lowest).map(|least| (least, lowest - 1, "below", reached_by)));
         for &(low, high, span) in &bands[1..] {
             if low <= reach {
                 let both = self.range_in_words(low, high.min(reach), ty);
@@ -65,7 +50,7 @@ impl Checker<'_> {
                 (reach, reached_by) = (high, span);
             }
         }
-        gaps.extend(ends.filter(|(_, most)| reach < *most).map(|(_, most)| (reach + 1, most, "above", reached_by)));
+        gaps.extend(ends.most.filter(|most| reach < *most).map(|most| (reach + 1, most, "above", reached_by)));
         for (low, high, side, span) in gaps.into_iter().filter(|(low, high, ..)| is_gap(*low, *high)) {
             let missed = self.range_in_words(low, high, ty);
             let draft = Draft::new(span, format!("there is a gap {side} this range: nothing holds {missed}"));

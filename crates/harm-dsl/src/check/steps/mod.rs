@@ -4,24 +4,30 @@ mod armour;
 mod assign;
 mod bands;
 mod choices;
+mod count_bounds;
+mod ends;
 mod events;
 mod gaps;
 mod lists;
 mod marks;
+mod moves;
 mod refit;
 mod rules;
 mod settle;
+mod several;
 mod telling;
 mod tracks;
 mod values;
 mod windows;
+
+pub(super) use ends::Ends;
 
 use super::{Checker, Typed, all, frame::Mode};
 use crate::{
     error::{Checked, Draft, Reported},
     ir::{Node, Span, StopKind, Type},
     ron::{Item, Shape},
-    syntax::{Block, Flow, Statement, Step, Word},
+    syntax::{Block, Expr, Flow, Statement, Step, Word},
 };
 
 impl Checker<'_> {
@@ -79,12 +85,12 @@ impl Checker<'_> {
                 let summed = |value: Typed| {
                     if let Type::Pool(_) = value.ty { Typed::new(value.node, Type::Number) } else { value }
                 };
-                let value =
+                let checked =
                     if self.is_dice(value) { self.kept_dice(value, None) } else { self.expr(value, None).map(summed) };
-                self.let_local(name, value)
+                self.let_from(name, value, checked)
             }
             Flow::BrokenLet(name) => self.let_local(name, Err(Reported)),
-            Flow::Simple(Step::Ask(name)) => self.ask(name),
+            Flow::Simple(Step::Ask(name, condition)) => self.ask(name, condition.as_ref()),
             Flow::Simple(Step::Make(name)) => self.make(name),
             Flow::Simple(step) => self.scoped(|this| this.step(step, span)),
             Flow::If(arms, otherwise) => self.scoped(|this| {
@@ -97,7 +103,7 @@ impl Checker<'_> {
             }),
             Flow::For(each, body) => self.scoped(|this| {
                 let over = this.over(&each.source)?;
-                this.for_each_in(each, over, |this, _| this.block(body))
+                this.for_each_in(each, over, |this, _| this.in_loop(|this| this.block(body)))
             }),
             Flow::Repeat { count, until, body } => self.scoped(|this| {
                 let Some(count) = count else {
@@ -108,10 +114,22 @@ impl Checker<'_> {
                 };
                 let (at, count) = (this.temp(), this.expect(count, Type::Number));
                 let until = until.as_ref().map_or(Ok(0.into()), |until| this.expect(until, Type::Flag));
-                let body = this.block(body);
+                let body = this.in_loop(|this| this.block(body));
                 Ok(this.count_up(at, 0.into(), count?, Node::Block(vec![until?.then(Node::Break), body?]), span))
             }),
         }
+    }
+
+    /// A `let` whose value, `written`, has been checked.
+    pub(super) fn let_from(&mut self, name: &Word, written: &Expr, value: Checked<Typed>) -> Checked<Node> {
+        self.watch_let(name, written);
+        let stands_in = written.mentions(&name.key) && self.binding(name).is_none_or(|outer| outer.stands_in);
+        let ends = value.as_ref().map(|value| self.ends_of(&value.node)).unwrap_or_default();
+        let step = self.let_local(name, value);
+        let binding = self.frame.bindings.last_mut().ok_or(Reported)?;
+        binding.stands_in = stands_in;
+        binding.ends = ends;
+        step
     }
 
     pub(super) fn let_local(&mut self, name: &Word, value: Checked<Typed>) -> Checked<Node> {
@@ -147,7 +165,7 @@ impl Checker<'_> {
             Step::Note(words) => self.note(words),
             Step::Refuse(words) => Ok(self.message(words)?.stop(StopKind::Refusal, span, None)),
             Step::Restart(window, one) => self.restart_step(window, one.as_ref()),
-            Step::Ask(name) => self.ask(name),
+            Step::Ask(name, condition) => self.ask(name, condition.as_ref()),
             Step::Make(name) => self.make(name),
         }
     }

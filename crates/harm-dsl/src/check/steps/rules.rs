@@ -12,7 +12,8 @@ use crate::{
 
 impl<'a> Checker<'a> {
     fn rule_steps(&mut self, rule: &Rule<'a>) -> Checked<Node> {
-        let (condition, steps) = (self.condition_in(Mode::Rolls, rule.item, "if"), self.steps_in(rule.item, "then"));
+        let condition = self.in_declaration(|this| this.condition_in(Mode::Rolls, rule.item, "if"));
+        let steps = self.in_declaration(|this| this.steps_in(rule.item, "then"));
         Ok(condition?.then(Node::Block(vec![
             Node::trace(Point::Fired(rule.part), self.program.parts[rule.part].span, vec![]),
             steps?,

@@ -69,7 +69,7 @@ impl<'a> Checker<'a> {
         let number = Typed::new(Node::local(self.temp()), Type::Number);
         let table = &self.declared.tables[&set];
         let (rows, name) = (table.rows, Word::new(&self.program.sets[set].name, table.span));
-        let node = self.bands(&name, &number, None, rows, |_, at, _| Ok(at.into()))?;
+        let node = self.bands(&name, &number, Default::default(), rows, |_, at, _| Ok(at.into()))?;
         Ok(Typed::new(node, Type::Option(set)))
     }
 
