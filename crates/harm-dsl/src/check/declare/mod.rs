@@ -19,7 +19,7 @@ use super::{Checker, all, items::prose};
 use crate::{
     error::{Checked, Draft},
     ir::{Bounds, Name, Part, Setting, Span, Type},
-    ron::{Entry, Item, Shape},
+    ron::{Entry, ExtraParameter, Item, Shape},
     syntax::{Expr, Word},
     text::suggest,
 };
@@ -30,6 +30,7 @@ pub(super) struct Declarations<'a> {
     pub top: Span,
     pub settings: Vec<&'a Item>,
     pub changes: &'a [(Word, Expr)],
+    pub extras: &'a [ExtraParameter],
     /// By set.
     pub tables: BTreeMap<usize, Table<'a>>,
     pub fields: Vec<Spec<'a>>,
@@ -144,7 +145,8 @@ impl<'a> Checker<'a> {
     fn story_unit(&mut self, item: &Item) -> Checked<()> {
         let word = self.word(item)?;
         let word = self.new_name(&crate::syntax::Snippet::plain(&word.text, word.span))?;
-        if crate::value::parse_duration(&format!("1 {}", word.key)).is_some() || self.program.clock(&word.key).is_some()
+        if crate::duration::parse_duration(&format!("1 {}", word.key)).is_some()
+            || self.program.clock(&word.key).is_some()
         {
             return self.fail(
                 Draft::new(word.span, format!("`{}` is a unit of time already", word.text))
