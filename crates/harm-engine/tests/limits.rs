@@ -130,7 +130,7 @@ fn many_things() {
     fails("`list_length` limit", &rules(&choice(r#"Each(of: "n in 0 to 2000000000")"#), "ask which"), "act");
     fails(
         "`event_steps` limit",
-        &rules(&(family(60) + &choice(r#"Several(of: "part in parts", if: "hp > 0")"#)), "ask which"),
+        &rules(&(family(60) + &choice(r#"Several(of: "part in parts", if: "m59 in some")"#)), "ask which"),
         "act",
     );
     fails("`list_length` limit", &rules("", ""), &each(1_001, |at| format!("character c{at}\n")));

@@ -72,3 +72,16 @@ fn a_column_counts_characters_not_bytes() {
     let ran = harm_on(&[("a.harm", "use keepers\r\nharm lesser \"Þórr’s\" bdy\r\n")], "check a.harm");
     assert!(ran.errors.contains("a.harm:2:22"), "{}", ran.errors);
 }
+
+#[test]
+fn a_let_that_seems_to_change_one_outside_its_block_is_warned_of() {
+    for (lines, warns) in [
+        ("let hits = 0\nrepeat 5 { let hits = hits + 1; harm hits }", true),
+        ("let hits = 0\nif dead { let hits = 1 }\nmeasure hits", true),
+        ("let hits = 0\nlet hits = hits + 1\nif dead { let hits = 2; harm hits }", false),
+    ] {
+        let ran = harm_on(&[("a.harm", &format!("use fortuna\n{lines}"))], "check a.harm");
+        assert_eq!(ran.errors.contains("a.harm:3:") && ran.errors.contains("makes a new `hits`"), warns, "{lines}");
+        assert_eq!(ran.errors.is_empty(), !warns, "{}", ran.errors);
+    }
+}

@@ -82,6 +82,14 @@ impl Speller<'_> {
         Some((stop.kind, self.fill(&stop.text, values.iter().map(|reg| machine.memory[*reg as usize]))))
     }
 
+    /// Whether the op at `at` is inside the loop in which a `Several` tries its sets.
+    fn is_trying_sets(&self, code: &Code, at: usize) -> bool {
+        code.ops.iter().zip(&code.sites).skip(at).any(|(op, site)| {
+            matches!(op, Op::Again { target, .. } if *target as usize <= at)
+                && self.program.set_searches.contains(&site.span)
+        })
+    }
+
     pub fn error(&self, code: &Code, machine: &Machine, fault: Fault) -> Error {
         self.draft(code, machine, fault).into_error(self.sources)
     }
@@ -138,6 +146,11 @@ impl Speller<'_> {
             }
             (Fault::Steps, _) => {
                 Draft::limit(span, "this takes too many steps", "scenario_steps", limits.scenario_steps).help(endless)
+            }
+            (Fault::EventSteps, _) if self.is_trying_sets(code, machine.at) => {
+                Draft::limit(span, "this choice has too many sets to try", "event_steps", limits.event_steps).help(
+                    "each option of a `Several` doubles them. Bound their count in its `if`, as in `count(used) <= 2 and …`, or ask for one at a time with `Each` inside `repeat`",
+                )
             }
             (Fault::EventSteps, _) => {
                 Draft::limit(span, "this event takes too many steps", "event_steps", limits.event_steps).help(endless)
