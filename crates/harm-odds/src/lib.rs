@@ -15,6 +15,7 @@
 //! This crate does not know how any rule works. It runs the engine's own code, and supplies every
 //! answer to each roll in turn.
 
+mod coverage;
 mod exact;
 mod explore;
 mod options;
@@ -24,6 +25,7 @@ mod threads;
 mod weight;
 mod witness;
 
+pub use coverage::{Coverage, coverage};
 pub use exact::solve;
 pub use options::{Gm, Sampling, Solving, Unsolved};
 #[doc(hidden)]

@@ -115,9 +115,7 @@ fn interval(mean: f64, is_chance: bool, counts: &FxHashMap<i64, u64>, trials: u6
         ];
     }
     let counts: BTreeMap<&i64, &u64> = counts.iter().collect();
-    let unfinished = trials - counts.values().map(|count| **count as f64).sum::<f64>();
-    let squares = counts.iter().map(|(value, count)| (**value as f64 - mean).powi(2) * **count as f64).sum::<f64>()
-        + unfinished * mean * mean;
+    let squares: f64 = counts.iter().map(|(value, count)| (**value as f64 - mean).powi(2) * **count as f64).sum();
     let spread = Z * (squares / (trials - 1.0).max(1.0) / trials).sqrt();
     [mean - spread, mean + spread]
 }

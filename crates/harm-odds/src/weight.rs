@@ -9,7 +9,7 @@ pub(crate) trait Weight: Clone + Send + Sync {
     fn over(&self, other: &Self) -> Self;
     fn is_zero(&self) -> bool;
     fn float(&self) -> f64;
-    /// Only for a weight that is not exact.
+    /// A true fraction takes it as 0, so this is only for figures that are never given as fractions.
     fn from_float(chance: f64) -> Self;
     /// The work of one sum or product with it, where a float's is 1.
     fn cost(&self) -> u64;

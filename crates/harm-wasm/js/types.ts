@@ -249,8 +249,10 @@ export interface Sampling {
 }
 
 export interface Measure {
-  /** For true or false, the chance of true. For a duration, seconds. */
+  /** For true or false, the chance that play ends with it true. For a duration, seconds. A number has none if play may never end. */
   mean: number | null;
+  /** If play may never end and yet sometimes does, a number's mean among the plays that end. */
+  mean_if_ends?: number;
   ci95?: [low: number, high: number];
   /** For `rounds` of a loop with no count, the chance that is not in `distribution`. */
   beyond?: number;

@@ -93,18 +93,27 @@ pub fn of_reports(reports: &[(&str, &Report)]) -> Vec<Panel> {
             if figures.is_empty() { String::new() } else { format!(", {word} {}", figures.join(" → ")) }
         };
         let means = listed(own().filter_map(|own| Some(own.show(own.mean?))).collect(), "mean");
+        let means_if_ends = own().filter_map(|own| Some(own.show(own.mean_if_ends?)));
+        let means_if_ends = listed(means_if_ends.collect(), "mean if play ends");
         let beyond = listed(
             own().filter_map(|own| own.beyond.filter(|chance| *chance > 5e-5).map(percent)).collect(),
             "beyond the chart",
         );
         let places = values.iter().map(Value::to_string).collect();
         panels.push(chances(
-            &format!("{}{means}{beyond}", measure.name),
+            &format!("{}{means}{means_if_ends}{beyond}", measure.name),
             &measure.name,
             places,
             series(&heights),
             values.len() > 120,
         ));
+    }
+    if reports.iter().any(|(_, report)| report.never_ends.is_some()) {
+        let figures: Vec<String> =
+            reports.iter().map(|(_, report)| percent(report.never_ends.unwrap_or(0.0))).collect();
+        for panel in &mut panels {
+            panel.title += &format!(" (no end: {})", figures.join(" → "));
+        }
     }
     panels
 }

@@ -33,7 +33,7 @@ impl Figure<'_> {
     }
 
     fn is_headline(&self) -> bool {
-        !self.is_chance || self.what.ends_with(" = true")
+        !self.is_chance || self.what.ends_with(" = true") || self.what == "never ends"
     }
 
     fn row(&self) -> Vec<String> {
@@ -79,7 +79,7 @@ impl<'a> Comparison<'a> {
         self.0.iter().any(Figure::has_moved)
     }
 
-    /// Every mean and every chance of true, and the other chances that moved most.
+    /// Every mean, every chance of true and the chance of no end, and the other chances that moved most.
     pub fn table(&self, headings: [&str; 2]) -> String {
         let is_detail =
             |figure: &&Figure| !figure.is_headline() && figure.has_moved() && !figure.what.ends_with(" = false");

@@ -140,7 +140,13 @@ impl Findings for Report {
         let mut rows = vec![["measure", "figure", "value", "number"].map(Into::into).into()];
         for measure in &self.measures {
             let [low, high] = measure.ci95.map_or([None; 2], |ends| ends.map(Some));
-            let figures = [("mean", measure.mean), ("ci95_low", low), ("ci95_high", high), ("beyond", measure.beyond)];
+            let figures = [
+                ("mean", measure.mean),
+                ("mean_if_ends", measure.mean_if_ends),
+                ("ci95_low", low),
+                ("ci95_high", high),
+                ("beyond", measure.beyond),
+            ];
             rows.extend(
                 figures.iter().filter_map(|(name, number)| Some(row(&measure.name, name, "".into(), (*number)?))),
             );

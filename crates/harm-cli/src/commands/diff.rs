@@ -102,9 +102,21 @@ fn differences(path: &mut Vec<String>, old: Option<&Written>, new: Option<&Writt
     }
 }
 
+/// Its snapshot, and the means that a snapshot leaves out.
+fn figures(report: &Report) -> String {
+    let mut figures = report.snapshot();
+    for measure in &report.measures {
+        if let Some(mean) = measure.mean_if_ends {
+            figures += &format!("mean {} if play ends: {mean:.6}\n", printable(&measure.name));
+        }
+    }
+    figures
+}
+
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (before, after) = (self.before.snapshot(), self.after.snapshot());
+        let before = figures(&self.before);
+        let after = figures(&self.after);
         let comparison = Comparison::of(&before, &after).ok_or(fmt::Error)?;
         writeln!(f, "{}", if comparison.differs() { "Exact odds" } else { "The odds are the same" })?;
         writeln!(f, "{}", comparison.table([&self.names[0], &self.names[1]]))?;

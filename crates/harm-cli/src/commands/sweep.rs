@@ -128,55 +128,81 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     })
 }
 
-/// One figure that is followed across the sweep: a mean, or the chance of one option.
-struct Column<'a> {
-    measure: &'a Measure,
-    option: Option<&'a Value>,
+/// One figure that is followed across the sweep.
+#[derive(Clone, Copy)]
+enum Column<'a> {
+    Mean(&'a Measure),
+    MeanIfEnds(&'a Measure),
+    /// The chance that a measure has this value.
+    Option(&'a Measure, &'a Value),
+    NeverEnds,
 }
 
 impl Column<'_> {
     fn name(&self) -> String {
-        match self.option {
-            Some(option) => format!("{} = {option}", self.measure.name),
-            None => self.measure.name.clone(),
+        match self {
+            Self::Mean(measure) => measure.name.clone(),
+            Self::MeanIfEnds(measure) => format!("{} if play ends", measure.name),
+            Self::Option(measure, option) => format!("{} = {option}", measure.name),
+            Self::NeverEnds => "no end".into(),
         }
     }
 
     fn at(&self, point: &Point) -> Option<f64> {
-        let measure = point.report.measure(&self.measure.name)?;
-        let Some(option) = self.option else { return measure.mean };
-        Some(measure.distribution.iter().find(|(value, _)| value == option).map_or(0.0, |(_, chance)| *chance))
+        let own = |measure: &Measure| point.report.measure(&measure.name);
+        match *self {
+            Self::Mean(measure) => own(measure)?.mean,
+            Self::MeanIfEnds(measure) => own(measure).and_then(|own| own.mean_if_ends.or(own.mean)),
+            Self::Option(measure, option) => {
+                let found = own(measure)?.distribution.iter().find(|(value, _)| value == option);
+                Some(found.map_or(0.0, |(_, chance)| *chance))
+            }
+            Self::NeverEnds => Some(point.report.never_ends.unwrap_or(0.0)),
+        }
     }
 
     fn is_chance(&self) -> bool {
-        self.option.is_some() || self.measure.is_chance()
+        match self {
+            Self::Mean(measure) | Self::MeanIfEnds(measure) => measure.is_chance(),
+            Self::Option(..) | Self::NeverEnds => true,
+        }
     }
 
     fn shown_at(&self, point: &Point) -> String {
-        let show = |figure| if self.is_chance() { harm_odds::percent(figure) } else { self.measure.show(figure) };
-        self.at(point).map_or("none".into(), show)
+        match (self.at(point), self) {
+            (None, _) => "none".into(),
+            (Some(mean), Self::Mean(measure) | Self::MeanIfEnds(measure)) => measure.show(mean),
+            (Some(chance), _) => harm_odds::percent(chance),
+        }
     }
 }
 
 impl Sweep<'_> {
+    /// The columns for play that may never end come last, so that the others keep their places.
     fn columns(&self) -> Vec<Column<'_>> {
         let mut columns: Vec<Column> = vec![];
+        let mut for_no_end = vec![];
         for at in 0..self.points[0].report.measures.len() {
-            for measure in self.points.iter().map(|point| &point.report.measures[at]) {
-                let options = measure
-                    .distribution
-                    .iter()
-                    .map(|(value, _)| value)
-                    .filter(|value| matches!(value, Value::Text(_) | Value::List(_)));
-                let options: Vec<Option<&Value>> = options.map(Some).collect();
-                for option in if options.is_empty() { vec![None] } else { options } {
-                    let is_new =
-                        columns.iter().all(|known| known.measure.name != measure.name || known.option != option);
-                    columns.extend(is_new.then_some(Column { measure, option }));
+            let across = || self.points.iter().map(move |point| &point.report.measures[at]);
+            let first = columns.len();
+            for measure in across() {
+                for (value, _) in &measure.distribution {
+                    let is_known = |known: &Column| matches!(known, Column::Option(_, option) if *option == value);
+                    if matches!(value, Value::Text(_) | Value::List(_)) && !columns[first..].iter().any(is_known) {
+                        columns.push(Column::Option(measure, value));
+                    }
                 }
             }
+            if columns.len() == first {
+                // One that has a value knows how to show it.
+                columns.extend(across().min_by_key(|measure| measure.distribution.is_empty()).map(Column::Mean));
+            }
+            for_no_end.extend(across().find(|measure| measure.mean_if_ends.is_some()).map(Column::MeanIfEnds));
         }
-        columns
+        if self.points.iter().any(|point| point.report.never_ends.is_some()) {
+            for_no_end.push(Column::NeverEnds);
+        }
+        [columns, for_no_end].concat()
     }
 }
 
@@ -191,17 +217,8 @@ impl fmt::Display for Sweep<'_> {
         };
         let rows: Vec<Vec<String>> = [heading].into_iter().chain(self.points.iter().map(row)).collect();
         write!(f, "Exact odds\n{}", table::columns(&rows, self.axes.len()))?;
-        let most = |figure: fn(&Report) -> Option<f64>| {
-            self.points.iter().filter_map(|point| figure(&point.report)).reduce(f64::max)
-        };
-        if let Some(chance) = most(|report| report.never_ends) {
-            writeln!(
-                f,
-                "\nA loop never ends with a chance of up to {}. That play is in none of the figures.",
-                harm_odds::percent(chance)
-            )?;
-        }
-        most(|report| report.remainder).into_iter().try_for_each(|chance| {
+        let remainder = self.points.iter().filter_map(|point| point.report.remainder).reduce(f64::max);
+        remainder.into_iter().try_for_each(|chance| {
             writeln!(f, "\nRemainder: a chance of at most {chance:.1e} lies past where a die or a counter was cut off.")
         })
     }

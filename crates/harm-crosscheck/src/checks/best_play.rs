@@ -37,7 +37,10 @@ fn check_with_no_count(scenario: &Scenario, best: &Solving, gm: Gm) -> Checked {
         return solved(scenario, best).map(drop);
     }
     let Some(first) = solved(scenario, &solving())? else { return Ok(()) };
-    let Some(best) = solved(scenario, best)? else { return differs("best play", "an error", first) };
+    let Some(best) = solved(scenario, best)? else {
+        // It would rather meet an error than go on for ever.
+        return if first.never_ends.is_some() { Ok(()) } else { differs("best play", "an error", first) };
+    };
     let risk = |report: &Report| report.never_ends.unwrap_or(0.0);
     near("best play's chance of no end", risk(&best), risk(&best).min(risk(&first)))?;
     match (mean(&best), mean(&first)) {

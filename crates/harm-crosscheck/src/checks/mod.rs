@@ -1,6 +1,7 @@
 //! What must agree with what.
 
 mod best_play;
+mod coverage;
 mod host;
 mod odds;
 mod play;
@@ -40,6 +41,8 @@ pub enum Check {
     Fractions,
     /// Best play's mean is that of a search of the whole tree.
     BestPlay,
+    /// The parts that a scenario can reach are those that the walk goes through.
+    Coverage,
 }
 
 impl Check {
@@ -48,7 +51,7 @@ impl Check {
         let mut checks = vec![Self::Loads, Self::Play, Self::Host, Self::Sample, Self::Odds];
         // Only a sample fuses its draws, and `Sample` tries that off and on.
         checks.extend(Shortcut::EACH.into_iter().filter(|own| *own != Shortcut::Fusing).map(Self::OddsWithout));
-        checks.extend([Self::OddsWithNoShortcut, Self::Fractions, Self::BestPlay]);
+        checks.extend([Self::OddsWithNoShortcut, Self::Fractions, Self::BestPlay, Self::Coverage]);
         checks
     }
 }
@@ -85,18 +88,20 @@ pub fn make(case: &Case, checks: &[Check]) -> Vec<(Check, Verdict)> {
     let steps = Steps::of(&scenario);
     let walked = LazyCell::new(|| reference::walk(&steps));
     let against_walk = |shortcuts| odds::check(&scenario, walked.as_ref()?, shortcuts);
+    let may_not_end = || walked.as_ref().is_ok_and(|walked| walked.never_ends > 1e-6);
     let mut verdicts = vec![];
     for &check in checks {
         let outcome = unless_it_panics(|| match check {
             Check::Loads => Ok(()),
             Check::Play => play::check(&scenario, &steps, case.seed),
             Check::Host => host::check(scenario.ruleset(), case.seed),
-            Check::Sample => play::check_sample(&scenario, &steps, case.seed),
+            Check::Sample => play::check_sample(&scenario, &steps, case.seed, &may_not_end),
             Check::Odds => against_walk(Shortcuts::ALL),
             Check::OddsWithout(shortcut) => against_walk(Shortcuts::ALL.without(shortcut)),
             Check::OddsWithNoShortcut => against_walk(Shortcuts::NONE),
             Check::Fractions => odds::check_fractions(&scenario, walked.as_ref()?),
             Check::BestPlay => best_play::check(&scenario, &steps, case.seed),
+            Check::Coverage => coverage::check(&scenario, walked.as_ref()?),
         });
         let differs = matches!(outcome, Err(Unmet::Differs(_)));
         verdicts.push((check, verdict(outcome)));

@@ -110,14 +110,15 @@ fn compare_distribution(
 
 fn compare_mean(measure: &Measure, declared: &ir::Measure, chances: &BTreeMap<i64, f64>, may_not_end: bool) -> Checked {
     let what = format!("the mean of {}", measure.name);
-    let has_mean = match declared.ty {
-        Type::Flag => true,
-        Type::Number | Type::Duration => !(may_not_end && declared.value.is_rounds()),
-        _ => false,
-    };
-    match measure.mean {
-        Some(mean) if has_mean => near(&what, mean, weighted_sum(chances)),
-        mean => same(&format!("whether there is {what}"), mean.is_some(), has_mean),
+    let is_number = matches!(declared.ty, Type::Number | Type::Duration);
+    let has_mean = declared.ty == Type::Flag || is_number && !may_not_end;
+    same(&format!("whether there is {what}"), measure.mean.is_some(), has_mean)?;
+    // Both are weighted by the chance of an end, which may be too slight for the reference to divide by.
+    let ends: f64 = chances.values().sum();
+    match measure.mean.or(measure.mean_if_ends.map(|mean| mean * ends)) {
+        Some(mean) => near(&what, mean, weighted_sum(chances)),
+        None if is_number => near(&format!("the chance of an end, with no {what}"), 0.0, ends),
+        None => Ok(()),
     }
 }
 

@@ -43,9 +43,16 @@ pub(super) fn check(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checke
     }
 }
 
-pub(super) fn check_sample(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checked {
-    let tally = tally(steps, seed)?;
-    for shortcuts in [Shortcuts::ALL, Shortcuts::ALL.without(Shortcut::Fusing), Shortcuts::NONE] {
+pub(super) fn check_sample(
+    scenario: &Scenario,
+    steps: &Steps<'_>,
+    seed: u64,
+    may_not_end: &dyn Fn() -> bool,
+) -> Checked {
+    let tally = tally(steps, seed, may_not_end)?;
+    // To see that play cannot end, a sample must be able to forget the count of rounds.
+    let fewest = if tally.never_ends > 0.0 { Shortcuts::NONE.with(Shortcut::Forgetting) } else { Shortcuts::NONE };
+    for shortcuts in [Shortcuts::ALL, Shortcuts::ALL.without(Shortcut::Fusing), fewest] {
         let sampled = sample(scenario, &Sampling::new().trials(TRIALS).seed(seed).shortcuts(shortcuts));
         odds::compare(scenario, sampled, &tally)?;
     }
@@ -53,13 +60,14 @@ pub(super) fn check_sample(scenario: &Scenario, steps: &Steps<'_>, seed: u64) ->
 }
 
 /// The reference's plays, each with the dice that a sample gives that trial.
-fn tally(steps: &Steps<'_>, seed: u64) -> Checked<Odds> {
+fn tally(steps: &Steps<'_>, seed: u64, may_not_end: &dyn Fn() -> bool) -> Checked<Odds> {
     let share = 1.0 / TRIALS as f64;
     let first = Dice::new(seed).below(u64::MAX);
     let mut odds = Odds::default();
     for trial in 0..TRIALS {
         match reference::play(steps, Dice::new(first.wrapping_add(trial))) {
             Ok(Some(ending)) => odds.add(&ending.world.measured, ending.stopped_at, share),
+            Ok(None) if may_not_end() => odds.never_ends += share,
             Ok(None) => return Err(Unmet::TooLarge),
             Err(Halt::Failed(failure)) => *odds.failures.entry(failure).or_default() += share,
             Err(halt) => return differs("the reference's play", halt, "an end"),

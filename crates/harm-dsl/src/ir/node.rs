@@ -254,6 +254,17 @@ pub enum Point {
     Note(Template),
 }
 
+impl Point {
+    /// The part of the ruleset that it stands for. For `Reached`, that is the first that it may.
+    pub fn part(&self) -> Option<usize> {
+        match *self {
+            Self::Fired(part) | Self::Opened(part, _) | Self::Armour(part, _) | Self::Band(part, _) => Some(part),
+            Self::Reached(first) => Some(first),
+            _ => None,
+        }
+    }
+}
+
 /// A line's answers to one question, in order. The last stands for all that follow.
 #[derive(Clone, Debug)]
 pub struct Answers {

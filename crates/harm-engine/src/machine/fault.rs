@@ -45,10 +45,6 @@ impl Speller<'_> {
     pub fn fill(&self, template: &Template, values: impl IntoIterator<Item = i64>) -> String {
         let (mut values, mut text, mut labelled) = (values.into_iter(), String::new(), 0);
         for piece in &template.0 {
-            // A few words that show a long text many times could fill the memory.
-            if text.len() > self.program.limits.text_length.saturating_mul(10) {
-                return text + "…";
-            }
             match piece {
                 Piece::Text(words) => text.push_str(words),
                 Piece::Value(ty) => text.extend(values.next().map(|raw| self.value(*ty, raw).to_string())),
@@ -62,6 +58,12 @@ impl Speller<'_> {
                         labelled += 1;
                     }
                 }
+            }
+            // A few words that show a long text many times could fill the memory.
+            let most = self.program.limits.text_length.saturating_mul(10);
+            if text.len() > most {
+                text.truncate(text.floor_char_boundary(most));
+                return text + "…";
             }
         }
         text

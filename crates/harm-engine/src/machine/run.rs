@@ -1,8 +1,8 @@
 //! The machine's state, and the loop that runs ops until one needs the driver.
 
-use harm_dsl::ir::{ABSENT, BinOp, KEY, OFFER_RANK, OFFER_WIDTH, PRESENT, Scan};
+use harm_dsl::ir::{ABSENT, BinOp, KEY, OFFER_RANK, OFFER_WIDTH, PRESENT, Point, Scan};
 
-use super::{Code, Dice, Fault, Op, Throw};
+use super::{Code, Dice, Fault, Op, Says, Throw};
 
 /// The steps that a loop's pass counts for besides its ops, and that a die counts for, so that
 /// every kind of step takes much the same time.
@@ -65,6 +65,15 @@ impl Machine {
             faces: at.roll.faces.as_deref(),
             explodes: at.roll.explodes,
             reading: at.reading,
+        }
+    }
+
+    /// The part of the ruleset that the trace op in hand stands for, if any.
+    pub fn part_reached(&self, code: &Code, trace: u32) -> Option<usize> {
+        let (Says::Point(point), values) = &code.traces[trace as usize] else { return None };
+        match (&**point, values.first()) {
+            (Point::Reached(first), Some(offset)) => Some(first + self.memory[*offset as usize] as usize),
+            _ => point.part(),
         }
     }
 

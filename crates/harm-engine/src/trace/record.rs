@@ -37,14 +37,7 @@ impl Recorder {
         let (says, regs) = &code.traces[trace as usize];
         let values = || regs.iter().map(|reg| machine.memory[*reg as usize]);
         let here = point(code, machine.at);
-        let part = match here {
-            Some(Point::Reached(first)) => Some(first + values().next().unwrap_or(0) as usize),
-            Some(Point::Fired(part) | Point::Opened(part, _) | Point::Armour(part, _) | Point::Band(part, _)) => {
-                Some(*part)
-            }
-            _ => None,
-        };
-        if let Some(part) = part {
+        if let Some(part) = machine.part_reached(code, trace) {
             self.reached.resize(program.parts.len(), false);
             self.reached[part] = true;
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use harm_dsl::{Owner, Value, ir::Type};
 use harm_engine::machine::{Machine, Op};
 
-use super::best::{Best, beats};
+use super::best::Best;
 use crate::explore::{Graph, Kind, Model};
 
 const MOST_LINES: usize = 8;
@@ -62,18 +62,11 @@ fn met_by_good_play(graph: &Graph<f64>, best: &Best) -> impl Iterator<Item = u32
     let (mut is_met, mut waiting) = (vec![false; graph.len()], vec![0]);
     while let Some(node) = waiting.pop() {
         if !std::mem::replace(&mut is_met[node as usize], true) {
-            let is_good = |to: &&u32| graph.kinds[node as usize] != Kind::Choice || is_best(graph, best, node, **to);
+            let is_good = |to: &&u32| graph.kinds[node as usize] != Kind::Choice || best.is_as_good(graph, node, **to);
             waiting.extend(graph.edges(node).0.iter().filter(is_good));
         }
     }
     (0..).zip(is_met).filter_map(|(node, is_met)| is_met.then_some(node))
-}
-
-/// Whether the option of the choice at `node` that leads to `to` is as good as any.
-fn is_best(graph: &Graph<f64>, best: &Best, node: u32, to: u32) -> bool {
-    let value = |to: u32| f64::from(best.sides[node as usize]) * best.values[to as usize];
-    let taken = graph.edges(node).0[best.policy[node as usize] as usize];
-    to == taken || !beats(value(taken), value(to)) && !best.idle[to as usize]
 }
 
 fn situation(
@@ -93,7 +86,7 @@ fn situation(
         options: labels
             .into_iter()
             .zip(graph.edges(node).0)
-            .map(|(label, to)| (label, is_best(graph, best, node, *to)))
+            .map(|(label, to)| (label, best.is_as_good(graph, node, *to)))
             .collect(),
     })
 }

@@ -49,11 +49,11 @@ pub(super) struct Flow<W> {
 }
 
 pub(super) struct Rounds<W> {
-    /// The expected number begun.
+    /// The expected number begun, with none for play that never ends.
     pub mean: W,
     /// The chance that `until` stops the loop after 0, 1, 2… rounds, as far as was followed.
     pub stopped: Vec<f64>,
-    /// The chance that it goes on past those, or that its count runs out.
+    /// With a count, the chance that it runs out. With none, the chance of more rounds than those, or of no end.
     pub rest: f64,
 }
 
@@ -90,19 +90,11 @@ pub(super) fn flow<W: Weight>(
         let is_last = stage.round.is_some_and(|(op, _)| Some(op) == last_loop);
         let own = match stage.round {
             Some((_, Some(count))) => Some(pusher.round_by_round(stage, count, &mut visits, &mut never_ends)?),
+            _ if is_last => Some(pusher.until_stopped(stage, horizon, &mut visits, &mut never_ends)?),
             _ => {
-                let curve = is_last
-                    .then(|| pusher.round_by_round(stage, horizon as i64, &mut visits.clone(), &mut W::zero()))
-                    .transpose()?;
                 let mut plan = pusher.plan(&stage.nodes, |_| true);
                 pusher.push(&mut plan, &mut visits, &mut never_ends)?;
-                let mut mean = W::zero();
-                stage
-                    .nodes
-                    .iter()
-                    .filter(|node| graph.kinds[**node as usize] == Kind::Round)
-                    .for_each(|node| mean.add(&visits[*node as usize]));
-                curve.map(|curve| Rounds { mean, ..curve })
+                None
             }
         };
         rounds = own.filter(|_| is_last).or(rounds);
@@ -158,6 +150,62 @@ impl<W: Weight> Pusher<'_, W> {
         self.budget.spend(plan.nodes.len() as u64)
     }
 
+    /// Solves a loop with no count all at once, and follows its first rounds one at a time for the report.
+    fn until_stopped(
+        &mut self,
+        stage: &Stage,
+        horizon: usize,
+        visits: &mut [W],
+        never_ends: &mut W,
+    ) -> Result<Rounds<W>, Spent> {
+        let mut trapped = never_ends.clone();
+        let early = self.round_by_round(stage, horizon as i64, &mut visits.to_vec(), &mut trapped)?;
+        let mut plan = self.plan(&stage.nodes, |_| true);
+        self.push(&mut plan, visits, never_ends)?;
+        let leaving = if never_ends.is_zero() { None } else { Some(self.chances_of_leaving(&mut plan)?) };
+        let mut mean = W::zero();
+        for node in stage.nodes.iter().map(|node| *node as usize) {
+            match (self.chain.graph.kinds[node], &leaving) {
+                (Kind::Round, None) => mean.add(&visits[node]),
+                (Kind::Round, Some(leaving)) => mean.add(&visits[node].times(&leaving[node])),
+                _ => {}
+            }
+        }
+        Ok(Rounds { mean, stopped: early.stopped, rest: early.rest + trapped.float() })
+    }
+
+    /// For each node, the chance that play which is there ever leaves the plan's nodes. It is worked out backwards.
+    fn chances_of_leaving(&mut self, plan: &mut Plan<W>) -> Result<Vec<W>, Spent> {
+        let chain = self.chain;
+        let mut leaving = vec![W::whole(1); chain.graph.len()];
+        let onward = |node: u32, leaving: &[W]| {
+            let (to, chances) = chain.edges(node);
+            let mut sum = W::zero();
+            to.iter().zip(chances).for_each(|(to, chance)| sum.add(&chance.times(&leaving[*to as usize])));
+            sum
+        };
+        let mut done = plan.nodes.len();
+        for cycle in plan.cycles.iter_mut().rev().map(Some).chain([None]) {
+            let from = cycle.as_ref().map_or(0, |(range, _)| range.end);
+            for &node in plan.nodes[from..done].iter().rev() {
+                leaving[node as usize] = onward(node, &leaving);
+            }
+            let Some((range, system)) = cycle else { break };
+            done = range.start;
+            let nodes = &plan.nodes[range.clone()];
+            for node in nodes {
+                leaving[*node as usize] = W::zero();
+            }
+            if !system.is_closed() {
+                let at_once = nodes.iter().map(|node| onward(*node, &leaving)).collect();
+                for (node, chance) in nodes.iter().zip(system.solve(Direction::Values, at_once, self.budget)?) {
+                    leaving[*node as usize] = chance;
+                }
+            }
+        }
+        Ok(leaving)
+    }
+
     /// Plays a loop's rounds one at a time, on transitions that were found only once.
     fn round_by_round(
         &mut self,
@@ -189,7 +237,6 @@ impl<W: Weight> Pusher<'_, W> {
             totals.get_mut(*node as usize).into_iter().for_each(|total| total.add(&chance));
             chance
         };
-        let trapped = never_ends.float();
         loop {
             heads.iter().zip(&begun).try_for_each(|(node, chance)| self.spread(*node, chance, visits))?;
             self.push(&mut plan, visits, never_ends)?;
@@ -220,7 +267,10 @@ impl<W: Weight> Pusher<'_, W> {
             .chain(&plan.nodes)
             .filter(|_| !totals.is_empty())
             .for_each(|node| visits[*node as usize] = totals[*node as usize].clone());
-        rounds.rest += never_ends.float() - trapped;
+        if !never_ends.is_zero() {
+            let stopped: f64 = (0..).zip(&rounds.stopped).map(|(round, chance)| f64::from(round) * chance).sum();
+            rounds.mean = W::from_float(stopped + count as f64 * rounds.rest);
+        }
         Ok(rounds)
     }
 }

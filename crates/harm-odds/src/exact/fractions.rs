@@ -4,11 +4,10 @@ use dashu_ratio::RBig;
 use harm_dsl::ir::ABSENT;
 
 use super::{
-    Solved,
     best::Best,
-    each_ending,
     flow::{Chain, flow},
-    last_round, too_large,
+    solved::{Solved, each_ending, last_round},
+    too_large,
 };
 use crate::{
     Report, Solving, Unsolved,
@@ -67,7 +66,8 @@ fn means(
         .iter()
         .map(|measure| own_rounds(measure).map_or(RBig::ZERO, |rounds| rounds.mean.clone()))
         .collect();
-    each_ending(model, &graph, &flow.visits, |_, outputs, chance| {
+    each_ending(model, &graph, |node, outputs| {
+        let chance = &flow.visits[node];
         let known = means.iter_mut().zip(outputs).filter(|(_, value)| **value != ABSENT);
         known.for_each(|(mean, value)| mean.add(&chance.times(&RBig::whole(*value))));
     });

@@ -7,31 +7,35 @@ mod flow;
 #[cfg(feature = "fractions")]
 mod fractions;
 mod linear;
+mod solved;
 mod too_large;
-
-use std::collections::BTreeMap;
 
 use harm_dsl::{
     Error, Owner, Scenario,
-    ir::{ABSENT, Type, fold, suggest},
+    ir::{Draft, Type, fold, suggest},
 };
-use harm_engine::machine::{Machine, Op, Purpose, compile_scenario};
+use harm_engine::machine::{Purpose, compile_scenario};
 
 use crate::{
-    Gm, Method, Report, Solving, Unsolved,
+    Gm, Report, Solving, Unsolved,
     explore::{Graph, Interrupt, Kind, Model},
-    report::{Tally, check_measured},
-    weight::{Budget, Spent, Weight},
+    report::check_measured,
+    weight::Budget,
     witness,
 };
-use best::{Best, Goal, VAST};
-use flow::{Chain, Flow};
+use solved::{Solved, is_same_mean};
 use too_large::too_large;
 
 /// A counter with no bound is followed until the chance of going further is below this.
 const NEGLIGIBLE: f64 = 1e-16;
 /// If going further is too large, a remainder below this is reported, and is not an error.
 const TOLERABLE: f64 = 1e-3;
+/// Loops with no count are first explored this many times round, and then three times as far, and so on.
+const FIRST_LAPS: u32 = 128;
+/// Past this many laps, a fault is reported though its chance may yet grow.
+const LAPS_FOR_A_FAULT: u32 = 4_096;
+/// Past this many laps, best play that going deeper did not change is taken to be the best.
+const LAPS_FOR_BEST_PLAY: u32 = 10_000;
 
 /// Each measure's exact mean and distribution.
 pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved> {
@@ -43,7 +47,10 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
         .map_err(Unsolved::Failed)?;
     let choosers = [goal.map(|_| Owner::Player), goal.filter(|_| options.gm != Gm::First).map(|_| Owner::Gm)];
     let model = Model::new(scenario, code, choosers.into_iter().flatten().collect(), options.shortcuts);
-    let (mut budget, mut most_laps, mut so_far) = (Budget::of(options.megabytes), 128_u32, None);
+    let mut budget = Budget::of(options.megabytes);
+    let mut most_laps = FIRST_LAPS;
+    let mut so_far = None;
+    let mut earlier_mean = None;
     loop {
         let mut graph = Graph::new(&model);
         let solved = graph
@@ -54,22 +61,19 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
             Err(Interrupt::Endless(error)) => return Err(Unsolved::Failed(error)),
             Err(Interrupt::Spent) => return so_far.ok_or_else(|| too_large(&model, &graph, options)),
         };
-        let ending = |kind| {
-            graph
-                .kinds
-                .iter()
-                .zip(&solved.flow.visits)
-                .enumerate()
-                .filter(move |(_, (own, chance))| **own == kind && **chance > 0.0)
-        };
         let faults: Vec<(usize, f64)> =
-            ending(Kind::Fault).map(|(node, (_, chance))| (graph.place(node as u32).at, *chance)).collect();
-        let cut: f64 = ending(Kind::Cut).map(|(_, (_, chance))| chance).sum();
-        if !faults.is_empty() && (cut <= NEGLIGIBLE || most_laps > 1 << 12) {
+            solved.chances_of(&graph, Kind::Fault).map(|(node, chance)| (graph.place(node).at, chance)).collect();
+        let cut: f64 = solved.chances_of(&graph, Kind::Cut).map(|(_, chance)| chance).sum();
+        if !faults.is_empty() && (cut <= NEGLIGIBLE || most_laps > LAPS_FOR_A_FAULT) {
             return Err(Unsolved::Failed(witness::of_odds(scenario, &model, &faults)));
         }
         check_measured(scenario).map_err(Unsolved::Failed)?;
-        if cut <= NEGLIGIBLE {
+        if solved.best.as_ref().is_some_and(|best| best.is_exceeded_by(solved.flow.never_ends)) {
+            return Err(Unsolved::Failed(no_best_play(&model)));
+        }
+        let mean = solved.best.as_ref().map(|best| best.values[0]);
+        let is_steady = solved.is_deep_enough || mean.zip(earlier_mean).is_some_and(|(a, b)| is_same_mean(a, b));
+        if cut <= NEGLIGIBLE && is_steady && (solved.is_deep_enough || most_laps > LAPS_FOR_BEST_PLAY) {
             let report = solved.report(&model, &graph, cut, options);
             #[cfg(feature = "fractions")]
             if options.fractions {
@@ -77,8 +81,9 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
             }
             return Ok(report);
         }
-        so_far = (cut <= TOLERABLE && faults.is_empty() && !options.fractions)
+        so_far = (cut <= TOLERABLE && is_steady && faults.is_empty() && !options.fractions)
             .then(|| solved.report(&model, &graph, cut, options));
+        earlier_mean = mean;
         most_laps = most_laps.saturating_mul(3);
     }
 }
@@ -97,98 +102,9 @@ fn measure_named(scenario: &Scenario, name: &str) -> Result<usize, Error> {
     }
 }
 
-struct Solved {
-    #[cfg_attr(not(feature = "fractions"), expect(dead_code))]
-    best: Option<Best>,
-    advice: Option<Vec<String>>,
-    flow: Flow<f64>,
-}
-
-/// The `Round` op of the last loop, if its rounds are counted here and not in the state.
-fn last_round(model: &Model<'_>) -> Option<usize> {
-    let (code, last) = (&model.code, model.code.last_loop?);
-    code.ops.iter().position(|op| matches!(op, Op::Round { index, .. } if code.rounds[*index as usize].1 == last.span))
-}
-
-/// Calls `visit` with the outputs and the chance of each way that play ends.
-fn each_ending<W: Weight>(model: &Model<'_>, graph: &Graph<W>, visits: &[W], mut visit: impl FnMut(u32, &[i64], &W)) {
-    let mut machine = Machine::new(&model.code);
-    // A loop that can never begin a round has no `Round` op left to count at.
-    let is_uncounted = last_round(model).is_none();
-    let output = |value: i64| if value == ABSENT && is_uncounted { 0 } else { value };
-    for node in (0..graph.len() as u32).filter(|node| graph.kinds[*node as usize] == Kind::End) {
-        model.unpack(graph.states.get(node), &mut machine);
-        let outputs: Vec<i64> = model.code.outputs.iter().map(|reg| output(machine.memory[*reg as usize])).collect();
-        visit(node, &outputs, &visits[node as usize]);
-    }
-}
-
-impl Solved {
-    fn of(
-        model: &Model<'_>,
-        graph: &Graph<f64>,
-        goal: Option<usize>,
-        options: &Solving,
-        budget: &mut Budget,
-    ) -> Result<Self, Spent> {
-        let best = goal.map(|measure| {
-            let sign = if matches!(options.goal, Some((_, true))) { 1.0 } else { -1.0 };
-            let mut at_end = vec![0.0; graph.len()];
-            each_ending(model, graph, &at_end.clone(), |node, outputs, _| {
-                at_end[node as usize] = if outputs[measure] == ABSENT { 0.0 } else { sign * outputs[measure] as f64 }
-            });
-            let is_rounds = model.script.measures[measure].value.is_rounds();
-            let each_round = last_round(model).filter(|_| is_rounds).map(|op| (op, sign));
-            let goal = Goal {
-                at_end: &|node| at_end[node as usize],
-                each_round,
-                endless: if is_rounds { sign * VAST } else { 0.0 },
-                gm: options.gm,
-            };
-            best::best_play(model, graph, &goal, budget)
-        });
-        let mut best = best.transpose()?;
-        let mut follow =
-            |policy: &[u32]| flow::flow(&Chain { graph, policy }, last_round(model), options.horizon, budget);
-        let flow = follow(best.as_ref().map_or(&[], |best| &best.policy))?;
-        let Some(own) = &mut best else { return Ok(Self { best, advice: None, flow }) };
-        let advice = Some(advice::advice(model, graph, own, &flow.visits));
-        Ok(Self { flow: follow(&own.policy)?, best, advice })
-    }
-
-    fn report(&self, model: &Model<'_>, graph: &Graph<f64>, cut: f64, options: &Solving) -> Report {
-        let flow = &self.flow;
-        let mut tally = Tally {
-            outputs: vec![BTreeMap::new(); model.code.outputs.len()],
-            never_ends: flow.never_ends,
-            counted: None,
-        };
-        each_ending(model, graph, &flow.visits, |_, outputs, chance| {
-            tally
-                .outputs
-                .iter_mut()
-                .zip(outputs)
-                .filter(|_| *chance > 0.0)
-                .for_each(|(tally, value)| *tally.entry(*value).or_default() += chance);
-        });
-        if let (Some(rounds), Some(op)) = (&flow.rounds, last_round(model)) {
-            let count = graph
-                .stages
-                .iter()
-                .find_map(|stage| stage.round.filter(|(own, _)| *own == op))
-                .and_then(|(_, count)| count);
-            tally.counted = Some(crate::report::Counted {
-                mean: rounds.mean,
-                stopped: rounds.stopped.clone(),
-                rest: rounds.rest,
-                count,
-            });
-        }
-        let exploded: f64 = graph.remainders.iter().map(|(node, chance)| flow.visits[*node as usize] * chance).sum();
-        let mut report = Report::of(model, Method::Exact, &tally, options.horizon);
-        report.remainder = Some(cut + exploded + if flow.error > 1e-12 { flow.error } else { 0.0 })
-            .filter(|remainder| *remainder > 0.0);
-        report.best_play.clone_from(&self.advice);
-        report
-    }
+fn no_best_play(model: &Model<'_>) -> Error {
+    let span = model.code.last_loop.map(|last| last.span).unwrap_or_default();
+    Draft::new(span, "there is no best play: a choice can put off the end of this loop for any number of rounds")
+        .help("give the loop a count, as in `repeat 20 until …`, or aim at another measure")
+        .into_error(&model.script.sources)
 }

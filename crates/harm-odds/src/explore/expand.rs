@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use harm_dsl::{Error, ir::OFFER_WIDTH};
 use harm_engine::machine::{Code, Fault, Machine, Op, Pause, Shortcut};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Model, States,
@@ -50,6 +50,8 @@ pub(crate) struct Expander<'a, W> {
     pub remainder: f64,
     /// If set, it is given the first way to each found state.
     pub ways: Option<Vec<Way>>,
+    /// In code that is compiled for coverage, the parts that any way has been through.
+    pub reached: FxHashSet<usize>,
     draws: Vec<Draw>,
     rolls: FxHashMap<(usize, [i64; 3]), Arc<Outcomes<W>>>,
     stretches: FxHashMap<usize, Option<Arc<Outcomes<W>>>>,
@@ -70,6 +72,7 @@ impl<'a, W: Weight> Expander<'a, W> {
             next: vec![],
             remainder: 0.0,
             ways: None,
+            reached: FxHashSet::default(),
             draws: vec![],
             rolls: FxHashMap::default(),
             stretches: FxHashMap::default(),
@@ -163,6 +166,7 @@ impl<'a, W: Weight> Expander<'a, W> {
                 }
                 Pause::Fault(fault) => break Ok(Some(fault)),
                 Pause::Driver(Op::Merge { .. }) => may_merge |= ways > 1,
+                Pause::Driver(Op::Trace { trace }) => self.reached.extend(self.machine.part_reached(code, trace)),
                 Pause::Driver(Op::Ask { offers, .. }) => {
                     if model.chooser(self.machine.at).is_some()
                         && self.machine.lists[offers as usize].len() > OFFER_WIDTH

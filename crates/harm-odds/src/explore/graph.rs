@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use harm_engine::machine::{Code, Op, Shortcuts};
+use rustc_hash::FxHashSet;
 
 use super::{Expander, Interrupt, Model, Place, States};
 use crate::{
@@ -45,6 +46,8 @@ pub(crate) struct Graph<W> {
     pub run_outs: Vec<(u32, u32)>,
     /// Nodes at which exploding dice were cut off, with the chance of it.
     pub remainders: Vec<(u32, f64)>,
+    /// In code that is compiled for coverage, the parts that exploring has been through.
+    pub reached: FxHashSet<usize>,
     /// How many times play had gone round a loop with no count when it first reached each node.
     laps: Vec<u32>,
     chance_bytes: usize,
@@ -79,6 +82,7 @@ impl<W: Weight> Graph<W> {
             stages: stages(&model.code),
             run_outs: vec![],
             remainders: vec![],
+            reached: FxHashSet::default(),
             laps: vec![],
             chance_bytes: 0,
         }
@@ -92,6 +96,10 @@ impl<W: Weight> Graph<W> {
     pub fn edges(&self, node: u32) -> (&[u32], &[W]) {
         let range = self.edges_of[node as usize].clone();
         (&self.to[range.clone()], &self.chances[range])
+    }
+
+    pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.kinds).filter_map(move |(node, own)| (*own == kind).then_some(node))
     }
 
     pub fn place(&self, node: u32) -> Place {
@@ -139,6 +147,7 @@ impl<W: Weight> Graph<W> {
                     share.fill(batch.iter().skip(at * SHARE).take(SHARE).map(|node| states.get(*node)), left)
                 });
                 for (share, nodes) in busy.iter_mut().zip(batch.chunks(SHARE)) {
+                    self.reached.extend(share.expander.reached.drain());
                     share.stopped.take().map_or(Ok(()), Err)?;
                     budget.spend(left.work.abs_diff(share.expander.budget.work) + 30 * share.edges.len() as u64)?;
                     self.link(model, share, nodes, (stage, round), &mut waiting);

@@ -1,9 +1,18 @@
 //! Finds members of a family that the code cannot tell apart.
 //!
-//! If a family is only reached through uniform picks and "the highest", and no table that is
-//! looked up by member tells two neighbours apart, then swapping their values changes no chance.
 //! Each run of such neighbours is kept sorted, which turns a product of states into a choice with
-//! repetition. Runs must be unbroken, because a tie for "the highest" goes to the first.
+//! repetition. That is safe if shuffling a run, and every index into it, changes no chance. So every
+//! op that touches the family or an index must be one of these, and any other rules the family out:
+//!
+//! - A uniform pick of a member, or the family's sum, highest or lowest. None of them knows the order.
+//! - A load or a store through an index, or a copy of an index. The shuffle moves the index with its member.
+//! - A look-up by index. A run breaks wherever the table tells two neighbours apart.
+//! - A use of one member by its name. That member is a run of its own.
+//! - "The member with the highest", which on a tie is the first. Runs are unbroken, so after a shuffle
+//!   that is a member of the same run with the same value. The two can trade places unseen only if no
+//!   other index is live there, since that index might be one of them.
+//!
+//! A state is sorted only where no index is live.
 
 use std::{collections::BTreeSet, ops::Range};
 
@@ -63,16 +72,22 @@ struct Webs {
     reads: Vec<(usize, Reg, usize)>,
     /// The webs that are live where there are states.
     live: FxHashMap<usize, Vec<usize>>,
+    /// Each op that picks the member with the highest or lowest, and the webs that are live there.
+    tie_breaks: Vec<(usize, Vec<usize>)>,
+}
+
+fn breaks_ties(op: Op) -> bool {
+    matches!(op, Op::Scan { scan: Scan::WithHighest | Scan::WithLowest, .. })
 }
 
 impl Webs {
     fn of(code: &Code, states: &FxHashMap<usize, Live>) -> Self {
         let targets: BTreeSet<usize> = code.ops.iter().filter_map(|op| op.jumps_to()).collect();
-        let live = liveness(code, |at| targets.contains(&at));
+        let live = liveness(code, |at| targets.contains(&at) || breaks_ties(code.ops[at]));
         let mut webs = Self::default();
         let mut now: Vec<usize> = (0..code.image.len()).map(|_| webs.set_by(None)).collect();
         let mut at_targets: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-        for (&target, live) in &live {
+        for (&target, live) in live.iter().filter(|(at, _)| targets.contains(at)) {
             at_targets.insert(target, live.regs.iter().map(|_| webs.blank()).collect());
         }
         let arrive = |webs: &mut Self, now: &[usize], target: usize| {
@@ -91,6 +106,9 @@ impl Webs {
             }
             webs.live
                 .extend(states.get(&at).map(|live| (at, live.regs.iter().map(|reg| now[*reg as usize]).collect())));
+            if breaks_ties(op) {
+                webs.tie_breaks.push((at, live[&at].regs.iter().map(|reg| now[*reg as usize]).collect()));
+            }
             code.reads(op, |reg| webs.reads.push((at, reg, now[reg as usize])));
             match (op, op.sets()) {
                 (Op::Move { to, from }, _) => now[to as usize] = now[from as usize],
@@ -141,7 +159,7 @@ impl Webs {
             Op::Store { first, index, from, .. } => first == family.start && index == reg && from != reg,
             _ => false,
         };
-        let picks_from_it = |op: Op| matches!(op, Op::Scan { scan: Scan::WithHighest | Scan::WithLowest, first, .. } if first == family.start);
+        let picks_from_it = |op: Op| breaks_ties(op) && matches!(op, Op::Scan { first, .. } if first == family.start);
         let (reads, sets) = (
             || self.reads.iter().filter(|(at, ..)| *at >= start),
             || self.sets.iter().map(|(at, web)| (at.filter(|at| *at >= start), self.root(*web))),
@@ -153,6 +171,10 @@ impl Webs {
             picks_from_it(op) || matches!(op, Op::Uniform { count, .. } if constant(count) == Some(len as i64))
         };
         if !sets().filter(|(_, web)| indexes.contains(web)).all(|(at, _)| at.is_some_and(|at| is_fair(code.ops[at]))) {
+            return None;
+        }
+        let mut own_tie_breaks = self.tie_breaks.iter().filter(|(at, _)| *at >= start && picks_from_it(code.ops[*at]));
+        if own_tie_breaks.any(|(_, live)| live.iter().any(|web| indexes.contains(&self.root(*web)))) {
             return None;
         }
         let mut breaks = vec![false; len + 1];

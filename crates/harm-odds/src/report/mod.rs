@@ -26,7 +26,7 @@ pub struct Report {
     /// The chance that the last loop's `until` has stopped it after 0, 1, 2… rounds.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ended_by_round: Vec<f64>,
-    /// The chance that a loop never ends. Such play is in no distribution, and adds 0 to a mean.
+    /// The chance that a loop never ends. Such play is in no distribution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub never_ends: Option<f64>,
     /// At most this much chance lies past where an exploding die or a counter was cut off.
@@ -61,9 +61,12 @@ pub struct Measure {
     /// Its name.
     #[serde(skip)]
     pub name: String,
-    /// For true or false, the chance of true; for a length of time, seconds. Names have no mean,
-    /// and nor has `rounds` if the loop may never end.
+    /// For true or false, the chance that play ends with it true; for a length of time, seconds.
+    /// Names have no mean, and nor has a number if play may never end.
     pub mean: Option<f64>,
+    /// If play may never end and yet sometimes does, a number's mean among the plays that end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_if_ends: Option<f64>,
     /// The mean in its lowest terms, if that was asked for and no counter was cut off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fraction: Option<String>,
@@ -124,12 +127,13 @@ impl Measure {
         horizon: usize,
     ) -> Self {
         let is_rounds = own.value.is_rounds();
+        let ends: f64 = raw.values().sum();
         raw.remove(&ABSENT);
         let mut mean = raw.iter().fold(0.0, |sum, (value, chance)| sum + *value as f64 * chance);
         let mut beyond = model.code.last_loop.filter(|last| is_rounds && !last.has_count).map(|_| 0.0);
         match tally.counted.as_ref().filter(|_| is_rounds) {
             Some(counted) => {
-                let run_out = counted.count.map(|count| (count, counted.rest - tally.never_ends));
+                let run_out = counted.count.map(|count| (count, counted.rest));
                 (0..)
                     .zip(counted.stopped.iter().copied())
                     .chain(run_out)
@@ -154,15 +158,15 @@ impl Measure {
         if own.ty == Type::Text {
             distribution.sort_by(|a, b| a.0.cmp(&b.0));
         }
-        let has_mean =
-            matches!(own.ty, Type::Number | Type::Flag | Type::Duration) && !(is_rounds && tally.never_ends > 0.0);
-        let mean = if own.ty == Type::Flag { mean.min(1.0) } else { mean };
+        let is_number = matches!(own.ty, Type::Number | Type::Duration);
+        let may_not_end = tally.never_ends > 0.0;
         Self {
             name: own.name.clone(),
-            mean: has_mean.then_some(mean),
+            mean: if own.ty == Type::Flag { Some(mean.min(1.0)) } else { (is_number && !may_not_end).then_some(mean) },
+            mean_if_ends: (is_number && may_not_end && ends > 0.0).then(|| mean / ends),
             fraction: None,
             ci95: None,
-            beyond,
+            beyond: beyond.map(|chance| chance.min(1.0)),
             distribution,
         }
     }
@@ -207,22 +211,25 @@ impl Report {
         self.measures.iter().find(|measure| harm_dsl::ir::fold(&measure.name) == harm_dsl::ir::fold(name))
     }
 
-    /// Checks the `target` lines of the scenario that this is the report of.
+    /// Checks the `target` lines of the scenario that this is the report of. All fail if play may never end.
     pub fn check_targets(&self, scenario: &Scenario) -> Result<(), Error> {
         const SLACK: f64 = 1e-12;
         let script = scenario.script();
         let missed = script.targets.iter().filter_map(|target| {
             let measure = self.measures.get(target.measure)?;
             let slack = |end: f64| SLACK * end.abs().max(1.0);
-            let found = match measure.mean {
+            let draft =
+                |found: String| Draft::new(target.span, format!("`{}` misses its target: {found}", measure.name));
+            let draft = match measure.mean.filter(|_| self.never_ends.is_none()) {
                 Some(mean) if mean >= target.low - slack(target.low) && mean <= target.high + slack(target.high) => {
                     return None;
                 }
-                Some(mean) if measure.is_chance() => format!("is {} ({})", percent(mean), text::digits(mean)),
-                Some(mean) => format!("has a mean of {}", text::digits(mean)),
-                None => "has no mean, because the loop may never end".into(),
+                Some(mean) if measure.is_chance() => draft(format!("it is {} ({})", percent(mean), text::digits(mean))),
+                Some(mean) => draft(format!("it has a mean of {}", text::digits(mean))),
+                None => draft(format!("play never ends with chance {}", percent(self.never_ends.unwrap_or(0.0)))).help(
+                    "a target is about all play. Give the loop a count, or an `until` that is always met in the end",
+                ),
             };
-            let draft = Draft::new(target.span, format!("`{}` misses its target: it {found}", measure.name));
             Some(draft.severity(Severity::Failure).resolve(&script.sources))
         });
         Some(missed.collect::<Vec<_>>())

@@ -116,8 +116,13 @@ impl fmt::Display for Report {
                         None => write!(f, "  ({})", measure.fraction.clone().unwrap_or_else(|| digits(mean)))?,
                     }
                 }
-                (None, _) if measure.beyond.is_some() => write!(f, ": no mean, because the loop may never end")?,
+                (None, _) if let Some(mean) = measure.mean_if_ends => {
+                    write!(f, ": mean {} among the plays that end", measure.show(mean))?
+                }
                 (None, _) => {}
+            }
+            if let Some(chance) = self.never_ends {
+                write!(f, "  (no end: {})", percent(chance))?;
             }
             writeln!(f)?;
             let own = measure.rows();
@@ -141,7 +146,7 @@ impl fmt::Display for Report {
         if let Some(chance) = self.never_ends {
             writeln!(
                 f,
-                "\nA loop never ends with chance {}. That play is in none of the figures above.",
+                "\nA loop never ends with chance {}. That play is in none of the rows above.",
                 percent(chance)
             )?;
         }

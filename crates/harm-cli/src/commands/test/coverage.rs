@@ -1,11 +1,13 @@
-//! What no scenario reached.
+//! What no scenario can reach.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     io::{self, Write},
+    path::{Path, PathBuf},
 };
 
 use harm_engine::{Part, Playthrough, Scenario, printable};
+use harm_odds::{Method, Solving};
 
 use crate::show::{BOLD, DIM};
 
@@ -14,6 +16,8 @@ use crate::show::{BOLD, DIM};
 pub struct Coverage {
     /// By file, and then by place: each part, and whether it was reached.
     files: BTreeMap<String, BTreeMap<Key, bool>>,
+    /// The scenarios that were too large to follow in every way.
+    sampled: Vec<PathBuf>,
 }
 
 type Key = (usize, usize, &'static str, String);
@@ -23,8 +27,16 @@ fn key(part: Part) -> (String, Key) {
 }
 
 impl Coverage {
-    pub fn add(&mut self, scenario: &Scenario, played: &Playthrough) {
-        let reached: BTreeSet<_> = played.reached().into_iter().map(key).collect();
+    pub fn add(&mut self, path: &Path, scenario: &Scenario, options: &Solving) {
+        let (reached, method) = match harm_odds::coverage(scenario, options) {
+            Ok(coverage) => (coverage.reached, coverage.method),
+            // A scenario that is too long to compile whole can still be played line by line.
+            Err(_) => (Playthrough::new(scenario, super::SEED).reached(), Method::Sampled),
+        };
+        if method != Method::Exact {
+            self.sampled.push(path.into());
+        }
+        let reached: BTreeSet<_> = reached.into_iter().map(key).collect();
         for part in scenario.ruleset().parts().into_iter().map(key) {
             let is_reached = reached.contains(&part);
             *self.files.entry(part.0).or_default().entry(part.1).or_default() |= is_reached;
@@ -39,6 +51,10 @@ impl Coverage {
             for ((line, column, kind, name), _) in missed {
                 writeln!(out, "  not reached: {kind} `{}`  {DIM}{file}:{line}:{column}{DIM:#}", printable(name))?;
             }
+        }
+        for path in &self.sampled {
+            let path = path.to_string_lossy();
+            writeln!(out, "\n{} has too many ways to follow them all, so it may reach more.", printable(&path))?;
         }
         Ok(())
     }

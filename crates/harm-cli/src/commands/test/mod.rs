@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Store each snapshot that is missing or differs
     #[arg(long)]
     accept: bool,
-    /// List the rules, table rows and options that no scenario reached
+    /// List the rules, table rows and options that no scenario can reach, whatever the dice
     #[arg(long)]
     coverage: bool,
     #[command(flatten)]
@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     for path in &scenarios {
         let tested = arguments.rules.scenario(path).and_then(|scenario| {
             if arguments.coverage {
-                coverage.add(&scenario, &Playthrough::new(&scenario, SEED));
+                coverage.add(path, &scenario, &arguments.memory.solving());
             }
             test(path, &scenario, arguments)
         });

@@ -176,7 +176,7 @@ impl<'a> Compiler<'a> {
         let count = repeat.count.as_ref().map(|count| self.value(count));
         let driver_counts = match (self.purpose, count.map(|count| self.known(count))) {
             _ if !repeat.outermost => None,
-            (Purpose::Solve { .. }, None) => Some(None),
+            (Purpose::Solve { .. } | Purpose::Cover, None) => Some(None),
             (Purpose::Solve { counted: true }, Some(Operand::Const(count)))
                 if self.shortcuts.takes(Shortcut::CountedRounds) =>
             {

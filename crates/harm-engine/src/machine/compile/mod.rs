@@ -29,6 +29,8 @@ pub enum Purpose {
     /// As `Sample`, with merges. The driver counts the rounds of each outermost loop that has no
     /// count; with `counted`, also of those that have a fixed one.
     Solve { counted: bool },
+    /// As `Solve` with `counted` off, but what matters is the parts of the ruleset that are reached.
+    Cover,
 }
 
 struct Compiler<'a> {
@@ -107,7 +109,7 @@ pub fn compile_scenario(
         compiler.locals = compiler.temps(statement.locals);
         match (&statement.node, compiler.tally) {
             (_, Some(tally)) if is_measure && statement.is_rounds() => compiler.code.outputs.push(tally),
-            (node, _) if is_measure => compiler.output(node),
+            (node, _) if is_measure && purpose != Purpose::Cover => compiler.output(node),
             (node, _) => compiler.step(node),
         }
         compiler.release(0);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{BinOp, ListRef, Node, Place, ROUNDS, Span, Stop, StopKind, Storage, Summary};
+use harm_dsl::ir::{BinOp, ListRef, Node, Place, Point, ROUNDS, Span, Stop, StopKind, Storage, Summary};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -22,7 +22,7 @@ impl<'a> Compiler<'a> {
                 let mark = self.temps_used;
                 self.line(answers, *span, |this| this.step(body));
                 self.release(mark);
-                if let Purpose::Solve { .. } = self.purpose {
+                if let Purpose::Solve { .. } | Purpose::Cover = self.purpose {
                     self.emit(Op::Merge { forced: false });
                 }
             }
@@ -129,6 +129,10 @@ impl<'a> Compiler<'a> {
                 let values = self.regs(values);
                 self.trace(Says::Point(point.clone()), *span, values);
             }
+            Node::Trace(point, span, values) if self.purpose == Purpose::Cover && point.part().is_some() => {
+                let values = if let Point::Reached(_) = **point { self.regs(values) } else { vec![] };
+                self.emit_trace(Says::Point(point.clone()), *span, values);
+            }
             Node::Event(call) => self.event(call),
             Node::Repeat(repeat) => self.repeat(node, repeat),
             _ => {}
@@ -151,9 +155,13 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn trace(&mut self, says: Says, span: Span, values: Vec<Reg>) {
         if self.purpose == Purpose::Explain {
-            self.code.traces.push((says, values));
-            self.emit_at(span, Op::Trace { trace: self.code.traces.len() as u32 - 1 });
+            self.emit_trace(says, span, values);
         }
+    }
+
+    fn emit_trace(&mut self, says: Says, span: Span, values: Vec<Reg>) {
+        self.code.traces.push((says, values));
+        self.emit_at(span, Op::Trace { trace: self.code.traces.len() as u32 - 1 });
     }
 
     pub(super) fn stop(&mut self, stop: &Arc<Stop>, values: Vec<Reg>) {

@@ -22,6 +22,8 @@ function amount(measure: Measure, value: number): string {
 export function headline(measure: Measure): { figure: string; gloss: string } {
   if (measure.mean !== null)
     return { figure: amount(measure, measure.mean), gloss: isChance(measure) ? "chance" : "on average" };
+  if (measure.mean_if_ends !== undefined)
+    return { figure: amount(measure, measure.mean_if_ends), gloss: "on average, if play ends" };
   const [likeliest] = Object.entries(measure.distribution).sort((a, b) => b[1] - a[1]);
   if (!likeliest || measure.beyond !== undefined) return { figure: "No mean", gloss: "it may never end" };
   return { figure: percent(likeliest[1]), gloss: `${spaced(likeliest[0]) || "empty"}, the likeliest` };
@@ -46,12 +48,14 @@ export function Figures({ report, baseline }: { report: Report; baseline: Report
               <p>
                 <strong>{figure}</strong> <span class="faint">{gloss}</span>
               </p>
+              {report.never_ends && <p class="faint">No end: {percent(report.never_ends)}</p>}
               {measure.ci95 && (
                 <p class="faint">95% sure: {measure.ci95.map((end) => amount(measure, end)).join(" to ")}</p>
               )}
               {before && (
                 <p class="before">
                   was {headline(before).figure} <b>{shift(measure, before)}</b>
+                  {baseline?.never_ends && ` (no end: ${percent(baseline.never_ends)})`}
                 </p>
               )}
             </div>

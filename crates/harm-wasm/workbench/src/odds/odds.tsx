@@ -13,7 +13,7 @@ import { withScenario } from "../work/work.ts";
 import { Chart } from "./chart.tsx";
 import { Figures, headline } from "./figures.tsx";
 import { OneWay } from "./playthrough.tsx";
-import { chances, distribution, isChance, measureOf, survival } from "./series.ts";
+import { chances, distribution, hasMean, isChance, measureOf, survival } from "./series.ts";
 import { baseline, choosing, isSolving, report, solved } from "./solving.ts";
 
 function Charts({ now, before }: { now: Report; before: Report | undefined }) {
@@ -51,9 +51,9 @@ function Choosing({ now }: { now: Report }) {
   const goals = Object.entries(now.measures).flatMap(([name, measure]) => {
     const words = isChance(measure) ? ["to avoid", "to bring about"] : ["to lower", "to raise"];
     const both = [{ minimize: name }, { maximize: name }];
-    return measure.mean === null
-      ? []
-      : both.map((how, at) => ({ how, label: `Best ${words[at] ?? ""} ${spaced(name)}` }));
+    // Where first options never end, a number has no values yet, and best play is what would give it some.
+    const canBeAimedAt = hasMean(measure) || Object.keys(measure.distribution).length === 0;
+    return canBeAimedAt ? both.map((how, at) => ({ how, label: `Best ${words[at] ?? ""} ${spaced(name)}` })) : [];
   });
   const chooseGoal = (json: string) => (choosing.value = json === "{}" ? {} : { ...(JSON.parse(json) as Solving), gm });
   return (

@@ -17,12 +17,17 @@ export interface Series {
 const MOST_BARS = 100;
 const SECONDS: Record<string, number> = { s: 1, min: 60, h: 3600, day: 86_400 };
 
+/** Whether it has a mean, if only among the plays that end. */
+export function hasMean(measure: Measure): boolean {
+  return measure.mean !== null || measure.mean_if_ends !== undefined;
+}
+
 export function isChance(measure: Measure): boolean {
   return measure.mean !== null && "true" in measure.distribution;
 }
 
 export function isDuration(measure: Measure): boolean {
-  return measure.mean !== null && !isChance(measure) && Object.keys(measure.distribution).some((key) => isNaN(+key));
+  return hasMean(measure) && !isChance(measure) && Object.keys(measure.distribution).some((key) => isNaN(+key));
 }
 
 /** A measure may have any name, `constructor` too. */
