@@ -14,6 +14,7 @@ export default defineConfig({
     { name: "tests", testMatch: "*.test.ts" },
     { name: "measure", testMatch: "measure.ts" },
     { name: "screenshots", testMatch: "screenshots.ts" },
+    { name: "freeze", testMatch: "freeze.ts" },
   ],
   use: {
     baseURL: url,

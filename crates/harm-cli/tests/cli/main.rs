@@ -14,6 +14,7 @@ mod odds;
 mod output;
 mod paths;
 mod play;
+mod releases;
 mod rulebook;
 mod scenarios;
 mod sittings;
