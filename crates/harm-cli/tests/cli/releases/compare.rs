@@ -22,19 +22,19 @@ const ABSOLUTE_ERROR: f64 = 1e-12;
 pub struct Difference {
     /// A JSON pointer into the frozen answer.
     at: String,
-    frozen: Option<Value>,
-    today: Option<Value>,
+    frozen: String,
+    today: String,
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let show = |value: &Option<Value>| value.as_ref().map_or("nothing".into(), Value::to_string);
-        write!(f, "`{}` was {:.300}, and is now {:.300}", self.at, show(&self.frozen), show(&self.today))
+        write!(f, "`{}` was {:.300}, and is now {:.300}", self.at, self.frozen, self.today)
     }
 }
 
 fn differ(at: &str, frozen: Option<&Value>, today: Option<&Value>) -> Result<(), Difference> {
-    Err(Difference { at: at.into(), frozen: frozen.cloned(), today: today.cloned() })
+    let show = |value: Option<&Value>| value.map_or("nothing".into(), Value::to_string);
+    Err(Difference { at: at.into(), frozen: show(frozen), today: show(today) })
 }
 
 /// What a later release may add to a list.
