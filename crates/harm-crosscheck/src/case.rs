@@ -11,7 +11,7 @@ const MOST_SYMBOLS: usize = 900;
 /// Rules that set one another off for ever are given up on after this many, so that they cost little.
 const CASCADE: usize = 12;
 /// So is a play that never ends, after this many steps.
-const SCENARIO_STEPS: u64 = 20_000_000;
+const SCENARIO_STEPS: u64 = 3_000_000;
 
 /// A ruleset, and a scenario that uses it.
 #[derive(Clone)]

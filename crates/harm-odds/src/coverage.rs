@@ -1,12 +1,12 @@
 //! The parts of a ruleset that a scenario can reach.
 
-use harm_dsl::{Error, Part, Scenario};
-use harm_engine::machine::{Dice, Machine, Op, Pause, Purpose, compile_scenario};
+use harm_dsl::{Part, Scenario};
+use harm_engine::machine::{Dice, Machine, Op, Pause, Purpose};
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Method, Solving,
-    explore::{Graph, Kind, Model},
+    Method, Solving, Unsolved,
+    explore::{Graph, Kind, Model, compile},
     weight::Budget,
 };
 
@@ -27,12 +27,13 @@ pub struct Coverage {
 
 /// The parts of its ruleset that a scenario can reach, however unlikely that is. Each unanswered
 /// choice takes its first option. Of the options, only the memory limit matters.
-pub fn coverage(scenario: &Scenario, options: &Solving) -> Result<Coverage, Error> {
+pub fn coverage(scenario: &Scenario, options: &Solving) -> Result<Coverage, Unsolved> {
     let rules = scenario.ruleset();
-    let code = compile_scenario(rules.program(), scenario.script(), Purpose::Cover, options.shortcuts)?;
-    let model = Model::new(scenario, code, vec![], options.shortcuts);
+    let mut budget = Budget::of(options.megabytes);
+    let code = compile(scenario, Purpose::Cover, options.shortcuts, &budget)?;
+    let model = Model::new(scenario, code, vec![], options.shortcuts, &mut budget)?;
     let mut graph = Graph::<f64>::new(&model);
-    let explored = graph.explore(&model, MOST_LAPS, &mut Budget::of(options.megabytes));
+    let explored = graph.explore(&model, MOST_LAPS, &mut budget);
     let is_whole = explored.is_ok() && graph.nodes_of(Kind::Cut).next().is_none();
     let mut reached = graph.reached;
     if !is_whole {

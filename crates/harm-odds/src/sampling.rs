@@ -6,18 +6,20 @@ use std::{
 };
 
 use harm_dsl::{Error, Scenario};
-use harm_engine::machine::{Code, Dice, Fault, Machine, Op, Pause, Purpose, Shortcut, compile_scenario};
+use harm_engine::machine::{Code, Dice, Fault, Machine, Op, Pause, Purpose, Reg, Shortcut, liveness};
 use rustc_hash::FxHashMap;
 
 use crate::{
     Method, Report, Sampling, Unsolved,
-    explore::{Draw, Expander, Model, Place, States, literal},
+    explore::{Draw, Expander, Model, Place, States, compile, literal},
     report::{Tally, check_measured, percent},
     threads,
     weight::Budget,
     witness,
 };
 
+/// The most memory for the scenario's code, and for what is known of it.
+const MEGABYTES: u64 = 4_000;
 /// Trials that a worker takes at a time.
 const BATCH: u64 = 1_024;
 /// After this many passes of loops with no count, and at each doubling, a trial is asked whether it can still end.
@@ -28,6 +30,8 @@ const STATES_AHEAD: usize = 20_000;
 struct Worker<'a> {
     code: &'a Code,
     fused: &'a Code,
+    /// The registers that a trial may read before it sets them. No others need to be reset.
+    read_first: &'a [Reg],
     machine: Machine,
     steps: i64,
     /// Sees only the state that can change the course of play.
@@ -44,14 +48,21 @@ pub fn sample(scenario: &Scenario, options: &Sampling<'_>) -> Result<Report, Uns
     if options.trials == 0 {
         return Err(Unsolved::Failed(Error::plain("there must be at least one trial", None)));
     }
-    let code = compile_scenario(scenario.ruleset().program(), scenario.script(), Purpose::Sample, options.shortcuts)
-        .map_err(Unsolved::Failed)?;
+    let mut budget = Budget::of(MEGABYTES);
+    let code = compile(scenario, Purpose::Sample, options.shortcuts, &budget)?;
     let fused = if options.shortcuts.takes(Shortcut::Fusing) { code.fused() } else { code.clone() };
-    let model = Model::new(scenario, Code { kept: Default::default(), ..code }, vec![], literal(options.shortcuts));
+    let read_first = liveness(&code, |at| at == 0).remove(&0).unwrap_or_default().regs;
+    let model = Model::new(
+        scenario,
+        Code { kept: Default::default(), ..code },
+        vec![],
+        literal(options.shortcuts),
+        &mut budget,
+    )?;
     // Each trial has its own generator, so it matters not which thread plays it.
     let base = Dice::new(options.seed).below(u64::MAX);
     let dice = |trial: u64| Dice::new(base.wrapping_add(trial));
-    let mut workers: Vec<Worker> = (0..threads::count()).map(|_| Worker::new(&model, &fused)).collect();
+    let mut workers: Vec<Worker> = (0..threads::count()).map(|_| Worker::new(&model, &fused, &read_first)).collect();
     let (taken, done, first_endless) = (AtomicU64::new(0), AtomicU64::new(0), AtomicU64::new(u64::MAX));
     threads::each(&mut workers, |_, worker| {
         loop {
@@ -121,12 +132,13 @@ fn interval(mean: f64, is_chance: bool, counts: &FxHashMap<i64, u64>, trials: u6
 }
 
 impl<'a> Worker<'a> {
-    fn new(model: &'a Model<'a>, fused: &'a Code) -> Self {
+    fn new(model: &'a Model<'a>, fused: &'a Code, read_first: &'a [Reg]) -> Self {
         let (code, steps) = (&model.code, i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX));
         let (scout, outputs) = (Expander::new(model, Budget::of(50)), vec![FxHashMap::default(); code.outputs.len()]);
         Self {
             code,
             fused,
+            read_first,
             machine: Machine::new(code),
             steps,
             scout,
@@ -150,7 +162,9 @@ impl<'a> Worker<'a> {
     }
 
     fn restart(&mut self) {
-        self.machine.memory.copy_from_slice(&self.code.image);
+        for reg in self.read_first.iter().map(|reg| *reg as usize) {
+            self.machine.memory[reg] = self.code.image[reg];
+        }
         self.machine.lists.iter_mut().for_each(Vec::clear);
         self.machine.start(self.code, 0, self.steps);
     }
@@ -204,6 +218,7 @@ impl<'a> Worker<'a> {
             if place.is_fault
                 || self.code.ops[place.at] == Op::Halt
                 || states.len() > STATES_AHEAD
+                || self.scout.budget.holds(states.size()).is_err()
                 || self.scout.expand(states.get(next)).is_err()
             {
                 break true;

@@ -128,7 +128,28 @@ impl Budget {
         self.spend(work)
     }
 
+    /// What is left while this much memory is in use.
+    pub fn less(self, bytes: usize) -> Result<Self, Spent> {
+        Ok(Self { bytes: self.bytes.checked_sub(bytes).ok_or(Spent)?, ..self })
+    }
+
+    /// Does some work while this much memory is in use.
+    pub fn beside<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> Result<T, Spent>) -> Result<T, Spent> {
+        let mut left = self.less(bytes)?;
+        let done = work(&mut left);
+        self.work = left.work;
+        done
+    }
+
     pub fn holds(&self, bytes: usize) -> Result<(), Spent> {
         if bytes > self.bytes { Err(Spent) } else { Ok(()) }
+    }
+}
+
+/// Grows a vector by an eighth at a time. Doubling could take it far past the limit in one step.
+#[inline]
+pub(crate) fn make_room<T>(vector: &mut Vec<T>, more: usize) {
+    if vector.capacity() - vector.len() < more {
+        vector.reserve_exact(more + vector.len() / 8 + 64);
     }
 }

@@ -6,16 +6,18 @@ use harm_dsl::{
     Error, Scenario,
     ir::{Draft, StopKind},
 };
-use harm_engine::machine::{Code, Fault, Machine, Op, Purpose, compile_scenario};
+use harm_engine::machine::{Code, Fault, Machine, Op, Purpose};
 
 use crate::{
-    explore::{Draw, Expander, Model, Place, States, literal},
+    explore::{Draw, Expander, Model, Place, States, compile, literal},
     report::percent,
     weight::Budget,
 };
 
 /// Of a long way, only this many of the last draws are told.
 pub(crate) const MOST_DRAWS: usize = 40;
+/// The search for a way is given no more than this, so that an error does not take long to come.
+const MOST_MEGABYTES: u64 = 400;
 
 /// Of the ops at which play stops short, the one to report: an error before a failed expectation,
 /// and then the first in the scenario. With it, the chance of stopping at that place.
@@ -31,16 +33,16 @@ fn same_place(code: &Code, at: usize, other_code: &Code, other: usize) -> bool {
     (own.span, own.line) == (other.span, other.line)
 }
 
-pub(crate) fn of_odds(scenario: &Scenario, solved: &Model<'_>, faults: &[(usize, f64)]) -> Error {
+pub(crate) fn of_odds(scenario: &Scenario, solved: &Model<'_>, faults: &[(usize, f64)], megabytes: u64) -> Error {
     let (at, chance) = gravest(&solved.code, faults);
     let chance = format!("its chance is {}", percent(chance));
     // The solver's own states are merged and shuffled, so the way is found in plain ones.
-    let plain = compile_scenario(solved.program, solved.script, Purpose::Solve { counted: false }, solved.shortcuts);
-    let plain = plain.map(|code| Model::new(scenario, code, solved.choosers.clone(), literal(solved.shortcuts)));
-    match plain
-        .ok()
-        .and_then(|plain| Some((search(&plain, |found| same_place(&plain.code, found, &solved.code, at))?, plain)))
-    {
+    let mut budget = Budget::of(megabytes.min(MOST_MEGABYTES));
+    let plain = compile(scenario, Purpose::Solve { counted: false }, solved.shortcuts, &budget)
+        .and_then(|code| Model::new(scenario, code, solved.choosers.clone(), literal(solved.shortcuts), &mut budget));
+    match plain.ok().and_then(|plain| {
+        Some((search(&plain, budget, |found| same_place(&plain.code, found, &solved.code, at))?, plain))
+    }) {
         Some(((draws, fault, machine), plain)) => explain(&plain, &machine, fault, &chance, &draws),
         None => {
             let (site, mut machine) = (solved.code.sites[at], Machine::new(&solved.code));
@@ -58,14 +60,15 @@ pub(crate) fn of_odds(scenario: &Scenario, solved: &Model<'_>, faults: &[(usize,
 }
 
 /// A shortest way to a fault at a wanted op.
-fn search(model: &Model<'_>, wanted: impl Fn(usize) -> bool) -> Option<(Vec<Draw>, Fault, Machine)> {
-    let mut expander = Expander::<f64>::new(model, Budget::of(400));
+fn search(model: &Model<'_>, budget: Budget, wanted: impl Fn(usize) -> bool) -> Option<(Vec<Draw>, Fault, Machine)> {
+    let mut expander = Expander::<f64>::new(model, budget);
+    let mut way_bytes = 0;
     expander.ways = Some(vec![]);
     let (mut states, mut came_from, mut waiting) = (States::default(), vec![(0, vec![])], VecDeque::from([0]));
     states.number(expander.state());
     while let Some(node) = waiting.pop_front() {
+        expander.budget.bytes = budget.less(states.size() + way_bytes + model.long_lists().size()).ok()?.bytes;
         expander.expand(states.get(node)).ok()?;
-        expander.budget.holds(states.size() + came_from.len() * 300).ok()?;
         for (found, (draws, fault)) in expander.ways.as_mut()?.drain(..).enumerate() {
             let state = expander.found.get(found as u32);
             let place = Place::of(state);
@@ -81,6 +84,7 @@ fn search(model: &Model<'_>, wanted: impl Fn(usize) -> bool) -> Option<(Vec<Draw
                 && model.code.ops[place.at] != Op::Halt
                 && let (next, true) = states.number(state)
             {
+                way_bytes += 100 + draws.iter().map(|draw| 64 + draw.result.len() * 8).sum::<usize>();
                 came_from.push((node, draws));
                 waiting.push_back(next);
             }

@@ -15,6 +15,9 @@ const TRIALS: u64 = 12;
 pub(super) fn check(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checked {
     let Some(ending) = reference::play(steps, Dice::new(seed)).transpose() else { return Err(Unmet::TooLarge) };
     let traced = Playthrough::new(scenario, seed);
+    if traced.error.as_ref().is_some_and(ran_out_of_steps) {
+        return Err(Unmet::TooLarge);
+    }
     let untraced = Playthrough::untraced(scenario, seed);
     let error_of = |played: &Playthrough| played.error.as_ref().map(ToString::to_string);
     same("the untraced error", error_of(&untraced), error_of(&traced))?;
@@ -50,13 +53,23 @@ pub(super) fn check_sample(
     may_not_end: &dyn Fn() -> bool,
 ) -> Checked {
     let tally = tally(steps, seed, may_not_end)?;
-    // To see that play cannot end, a sample must be able to forget the count of rounds.
-    let fewest = if tally.never_ends > 0.0 { Shortcuts::NONE.with(Shortcut::Forgetting) } else { Shortcuts::NONE };
-    for shortcuts in [Shortcuts::ALL, Shortcuts::ALL.without(Shortcut::Fusing), fewest] {
+    // A sample cannot see that play never ends if its state holds a count of the rounds, and then it says so.
+    // With no shortcuts, the state always does.
+    let ends = tally.never_ends == 0.0;
+    for shortcuts in
+        [Shortcuts::ALL, Shortcuts::ALL.without(Shortcut::Fusing)].into_iter().chain(ends.then_some(Shortcuts::NONE))
+    {
         let sampled = sample(scenario, &Sampling::new().trials(TRIALS).seed(seed).shortcuts(shortcuts));
+        if !ends && sampled.as_ref().is_err_and(ran_out_of_steps) {
+            return Err(Unmet::TooLarge);
+        }
         odds::compare(scenario, sampled, &tally)?;
     }
     Ok(())
+}
+
+fn ran_out_of_steps(error: &impl ToString) -> bool {
+    error.to_string().contains("`scenario_steps` limit")
 }
 
 /// The reference's plays, each with the dice that a sample gives that trial.

@@ -390,6 +390,11 @@ impl Op {
 }
 
 impl Code {
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        self.ops.len() * (size_of::<Op>() + size_of::<Site>()) + self.image.len() * 9
+    }
+
     /// Calls `read` on each register that `op` may read.
     pub fn reads(&self, mut op: Op, mut read: impl FnMut(Reg)) {
         use Op::*;

@@ -208,6 +208,23 @@ fn keep_reachable(code: &mut Code, needed: &[bool], leads_to: &[u32]) {
     code.sites.retain(|_| for_sites.next() == Some(&true));
 }
 
+impl Code {
+    /// About how much memory it takes to work out what is live: a bit for each register at each jump.
+    pub fn liveness_bytes(&self) -> usize {
+        let jumps = self.ops.iter().filter(|op| op.jumps_to().is_some()).count();
+        jumps.saturating_mul(self.image.len() / 8 + 24).saturating_add(self.ops.len() * 40)
+    }
+
+    /// The most registers and lists that are live at any one op.
+    pub fn most_live(&self) -> usize {
+        let mut most = 0;
+        Analysis::of(self, false, true).sweep(|_, _, live| {
+            most = most.max(live.0.iter().map(|word| word.count_ones() as usize).sum());
+        });
+        most
+    }
+}
+
 /// What is live before each op that `wanted` picks. With `code.kept` emptied, that is only what
 /// can change the course of play.
 pub fn liveness(code: &Code, wanted: impl Fn(usize) -> bool) -> FxHashMap<usize, Live> {

@@ -18,6 +18,8 @@ pub enum Shortcut {
     Forgetting,
     /// A state leaves out the columns of a list that nothing reads.
     UnreadColumns,
+    /// A long list is stored once, for all the states that hold it.
+    SharedLists,
     /// Members of a family that cannot be told apart are kept sorted.
     AlikeMembers,
     /// Values of `rounds` past every constant that it is compared with are as one.
@@ -33,7 +35,7 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    pub const EACH: [Self; 13] = [
+    pub const EACH: [Self; 14] = [
         Self::Folding,
         Self::Pruning,
         Self::Narrowing,
@@ -41,6 +43,7 @@ impl Shortcut {
         Self::Fusing,
         Self::Forgetting,
         Self::UnreadColumns,
+        Self::SharedLists,
         Self::AlikeMembers,
         Self::RoundsCap,
         Self::CountedRounds,

@@ -29,8 +29,15 @@ struct Condition {
     high: i64,
 }
 
-/// Where options tie, the policy is changed to the one that the lines describe.
-pub(super) fn advice(model: &Model<'_>, graph: &Graph<f64>, best: &mut Best, visits: &[f64]) -> Vec<String> {
+/// Where options tie, the policy is changed to the one that the lines describe. Fewer situations are
+/// described if they would take more memory than `most_bytes`.
+pub(super) fn advice(
+    model: &Model<'_>,
+    graph: &Graph<f64>,
+    best: &mut Best,
+    visits: &[f64],
+    most_bytes: usize,
+) -> Vec<String> {
     let mut asked: BTreeMap<(Option<u32>, usize), Vec<u32>> = BTreeMap::new();
     for node in met_by_good_play(graph, best).filter(|node| graph.kinds[*node as usize] == Kind::Choice) {
         let at = graph.place(node).at;
@@ -41,10 +48,16 @@ pub(super) fn advice(model: &Model<'_>, graph: &Graph<f64>, best: &mut Best, vis
     let (mut lines, mut machine) = (vec![], Machine::new(&model.code));
     for ((who, question), mut nodes) in asked {
         nodes.sort_by(|a, b| visits[*b as usize].total_cmp(&visits[*a as usize]));
+        let mut bytes = 0;
+        let fits = |situation: &Situation| {
+            bytes += 150 * (situation.facts.len() + situation.options.len());
+            bytes <= most_bytes
+        };
         let situations: Vec<Situation> = nodes
             .iter()
             .take(MOST_SITUATIONS)
             .filter_map(|node| situation(model, graph, best, *node, &mut machine))
+            .take_while(fits)
             .collect();
         let question = &model.program.questions[question];
         let owner = Some(model.character_name(who.unwrap_or(0) as usize))

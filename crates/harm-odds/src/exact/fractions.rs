@@ -22,8 +22,9 @@ pub(super) fn add(
     best: Option<(usize, Best)>,
     most_laps: u32,
     options: &Solving,
+    bytes: usize,
 ) -> Result<Report, Unsolved> {
-    let mut budget = Budget::of(options.megabytes);
+    let mut budget = Budget { bytes, ..Budget::of(options.megabytes) };
     let (mut fractions, explodes) =
         means(&model, best.as_ref().map(|(_, best)| best), most_laps, options, &mut budget)?;
     if explodes {
@@ -31,9 +32,11 @@ pub(super) fn add(
         model.negligible = model.negligible.sqrt();
         let mut graph = Graph::new(&model);
         let explored = graph.explore(&model, most_laps, &mut budget).map_err(|_| Spent);
-        let solved =
-            explored.and_then(|()| Solved::of(&model, &graph, best.map(|(goal, _)| goal), options, &mut budget));
+        let solved = explored.and_then(|()| {
+            budget.beside(graph.size(), |left| Solved::of(&model, &graph, best.map(|(goal, _)| goal), options, left))
+        });
         let best = solved.map_err(|Spent| too_large(&model, &graph, options))?.best;
+        drop(graph);
         let (sooner, _) = means(&model, best.as_ref(), most_laps, options, &mut budget)?;
         fractions
             .iter_mut()
@@ -57,7 +60,9 @@ fn means(
 ) -> Result<(Vec<Option<RBig>>, bool), Unsolved> {
     let (mut graph, policy) = (Graph::<RBig>::new(model), best.map_or(&[][..], |best| &best.policy));
     let explored = graph.explore(model, most_laps, budget).map_err(|_| Spent);
-    let flow = explored.and_then(|()| flow(&Chain { graph: &graph, policy }, last_round(model), 0, budget));
+    let flow = explored.and_then(|()| {
+        budget.beside(graph.size(), |left| flow(&Chain { graph: &graph, policy }, last_round(model), 0, left))
+    });
     let flow = flow.map_err(|Spent| too_large(model, &graph, options))?;
     let own_rounds = |measure: &harm_dsl::ir::Measure| flow.rounds.as_ref().filter(|_| measure.value.is_rounds());
     let mut means: Vec<RBig> = model

@@ -7,7 +7,7 @@ use std::{
 
 use harm_engine::machine::{Shortcut, Shortcuts};
 
-use crate::weight::{Budget, Spent, Weight};
+use crate::weight::{Budget, Spent, Weight, make_room};
 
 /// Which way a system is solved.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,6 +73,8 @@ impl<W: Weight> System<W> {
                 moves.add(chance);
                 match place(to) {
                     Some(to) => {
+                        make_room(&mut system.to, 1);
+                        make_room(&mut system.chances, 1);
                         system.to.push(to);
                         system.chances.push(chance.clone());
                     }

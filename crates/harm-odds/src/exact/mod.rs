@@ -14,11 +14,11 @@ use harm_dsl::{
     Error, Owner, Scenario,
     ir::{Draft, Type, fold, suggest},
 };
-use harm_engine::machine::{Purpose, compile_scenario};
+use harm_engine::machine::Purpose;
 
 use crate::{
     Gm, Report, Solving, Unsolved,
-    explore::{Graph, Interrupt, Kind, Model},
+    explore::{Graph, Interrupt, Kind, Model, compile},
     report::check_measured,
     weight::Budget,
     witness,
@@ -39,15 +39,13 @@ const LAPS_FOR_BEST_PLAY: u32 = 10_000;
 
 /// Each measure's exact mean and distribution.
 pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved> {
-    let (program, script) = (scenario.ruleset().program(), scenario.script());
     let goal =
         options.goal.as_ref().map(|(name, _)| measure_named(scenario, name)).transpose().map_err(Unsolved::Failed)?;
-    // Best play can differ from round to round, so there a count of rounds is part of the state.
-    let code = compile_scenario(program, script, Purpose::Solve { counted: goal.is_none() }, options.shortcuts)
-        .map_err(Unsolved::Failed)?;
-    let choosers = [goal.map(|_| Owner::Player), goal.filter(|_| options.gm != Gm::First).map(|_| Owner::Gm)];
-    let model = Model::new(scenario, code, choosers.into_iter().flatten().collect(), options.shortcuts);
     let mut budget = Budget::of(options.megabytes);
+    // Best play can differ from round to round, so there a count of rounds is part of the state.
+    let code = compile(scenario, Purpose::Solve { counted: goal.is_none() }, options.shortcuts, &budget)?;
+    let choosers = [goal.map(|_| Owner::Player), goal.filter(|_| options.gm != Gm::First).map(|_| Owner::Gm)];
+    let model = Model::new(scenario, code, choosers.into_iter().flatten().collect(), options.shortcuts, &mut budget)?;
     let mut most_laps = FIRST_LAPS;
     let mut so_far = None;
     let mut earlier_mean = None;
@@ -55,7 +53,7 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
         let mut graph = Graph::new(&model);
         let solved = graph
             .explore(&model, most_laps, &mut budget)
-            .and_then(|()| Ok(Solved::of(&model, &graph, goal, options, &mut budget)?));
+            .and_then(|()| Ok(budget.beside(graph.size(), |left| Solved::of(&model, &graph, goal, options, left))?));
         let solved = match solved {
             Ok(solved) => solved,
             Err(Interrupt::Endless(error)) => return Err(Unsolved::Failed(error)),
@@ -65,7 +63,8 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
             solved.chances_of(&graph, Kind::Fault).map(|(node, chance)| (graph.place(node).at, chance)).collect();
         let cut: f64 = solved.chances_of(&graph, Kind::Cut).map(|(_, chance)| chance).sum();
         if !faults.is_empty() && (cut <= NEGLIGIBLE || most_laps > LAPS_FOR_A_FAULT) {
-            return Err(Unsolved::Failed(witness::of_odds(scenario, &model, &faults)));
+            drop((solved, graph));
+            return Err(Unsolved::Failed(witness::of_odds(scenario, &model, &faults, options.megabytes)));
         }
         check_measured(scenario).map_err(Unsolved::Failed)?;
         if solved.best.as_ref().is_some_and(|best| best.is_exceeded_by(solved.flow.never_ends)) {
@@ -77,7 +76,8 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
             let report = solved.report(&model, &graph, cut, options);
             #[cfg(feature = "fractions")]
             if options.fractions {
-                return fractions::add(report, model, goal.zip(solved.best), most_laps, options);
+                drop(graph);
+                return fractions::add(report, model, goal.zip(solved.best), most_laps, options, budget.bytes);
             }
             return Ok(report);
         }

@@ -17,12 +17,19 @@ use crate::{
     weight::{Budget, Spent, Weight},
 };
 
+/// What best play needs for each node, besides what solving does.
+const BEST_PLAY_BYTES: usize = 70;
+/// What one value of a measure takes, on its way to the report.
+const VALUE_BYTES: usize = 200;
+
 pub(super) struct Solved {
     pub best: Option<Best>,
     /// Whether best play's mean would be the same if what lies past the explored depth were as good as any end.
     pub is_deep_enough: bool,
     advice: Option<Vec<String>>,
     pub flow: Flow<f64>,
+    /// The chance of each value of each output.
+    outputs: Vec<BTreeMap<i64, f64>>,
 }
 
 /// The `Round` op of the last loop, if its rounds are counted here and not in the state.
@@ -63,8 +70,11 @@ impl Solved {
             flow(&Chain { graph, policy }, last_round(model), options.horizon, budget)
         };
         let Some(measure) = goal else {
-            return Ok(Self { best: None, is_deep_enough: true, advice: None, flow: follow(&[], budget)? });
+            let flow = follow(&[], budget)?;
+            let outputs = outputs(model, graph, &flow.visits, budget)?;
+            return Ok(Self { best: None, is_deep_enough: true, advice: None, flow, outputs });
         };
+        *budget = budget.less(graph.len() * BEST_PLAY_BYTES)?;
         let mut goal = goal_for(model, graph, measure, options);
         // A cut counts as worse than any end, so that putting things off until the cut is no win either.
         let worst = goal.at_end.iter().copied().fold(0.0, f64::min);
@@ -76,9 +86,10 @@ impl Solved {
             is_deep_enough = is_same_mean(best_play(model, graph, &goal, budget)?.values[0], best.values[0]);
         }
         let visits = follow(&best.policy, budget)?.visits;
-        let advice = Some(advice(model, graph, &mut best, &visits));
+        let advice = Some(advice(model, graph, &mut best, &visits, budget.bytes));
         let flow = follow(&best.policy, budget)?;
-        Ok(Self { best: Some(best), is_deep_enough, advice, flow })
+        let outputs = outputs(model, graph, &flow.visits, budget)?;
+        Ok(Self { best: Some(best), is_deep_enough, advice, flow, outputs })
     }
 
     /// Each node of this kind that play comes to, with its chance.
@@ -89,12 +100,6 @@ impl Solved {
     /// `cut` is the chance of going past the depth that was explored.
     pub fn report(&self, model: &Model<'_>, graph: &Graph<f64>, cut: f64, options: &Solving) -> Report {
         let flow = &self.flow;
-        let mut outputs = vec![BTreeMap::new(); model.code.outputs.len()];
-        each_ending(model, graph, |node, values| {
-            for (chances, value) in outputs.iter_mut().zip(values).filter(|_| flow.visits[node] > 0.0) {
-                *chances.entry(*value).or_default() += flow.visits[node];
-            }
-        });
         let stage = graph.stages.iter().filter_map(|stage| stage.round).find(|(op, _)| Some(*op) == last_round(model));
         let counted = flow.rounds.as_ref().zip(stage).map(|(rounds, (_, count))| Counted {
             mean: rounds.mean,
@@ -102,7 +107,7 @@ impl Solved {
             rest: rounds.rest,
             count,
         });
-        let tally = Tally { outputs, never_ends: flow.never_ends, counted };
+        let tally = Tally { outputs: self.outputs.clone(), never_ends: flow.never_ends, counted };
         let exploded: f64 = graph.remainders.iter().map(|(node, chance)| flow.visits[*node as usize] * chance).sum();
         let missed = if flow.error > 1e-12 { flow.error } else { 0.0 };
         let mut report = Report::of(model, Method::Exact, &tally, options.horizon);
@@ -110,6 +115,25 @@ impl Solved {
         report.best_play.clone_from(&self.advice);
         report
     }
+}
+
+fn outputs(
+    model: &Model<'_>,
+    graph: &Graph<f64>,
+    visits: &[f64],
+    budget: &Budget,
+) -> Result<Vec<BTreeMap<i64, f64>>, Spent> {
+    let mut outputs = vec![BTreeMap::new(); model.code.outputs.len()];
+    let mut fits = Ok(());
+    each_ending(model, graph, |node, values| {
+        if fits.is_ok() && visits[node] > 0.0 {
+            for (chances, value) in outputs.iter_mut().zip(values) {
+                *chances.entry(*value).or_default() += visits[node];
+            }
+            fits = budget.holds(outputs.iter().map(BTreeMap::len).sum::<usize>() * VALUE_BYTES);
+        }
+    });
+    fits.map(|()| outputs)
 }
 
 fn goal_for(model: &Model<'_>, graph: &Graph<f64>, measure: usize, options: &Solving) -> Goal {

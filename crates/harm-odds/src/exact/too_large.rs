@@ -1,9 +1,13 @@
 //! Says what made a problem too large to solve.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    hash::BuildHasher,
+};
 
 use harm_dsl::ir::Draft;
 use harm_engine::machine::{Machine, Op};
+use rustc_hash::FxBuildHasher;
 
 use crate::{
     Solving, Unsolved,
@@ -11,21 +15,22 @@ use crate::{
     weight::Weight,
 };
 
-/// How many of the states are looked at.
+/// At most this many of the states are looked at, and no more than fill about this many bytes.
 const SAMPLE: usize = 20_000;
+const SAMPLE_BYTES: usize = 1_000_000;
 
 pub(super) fn too_large<W: Weight>(model: &Model<'_>, graph: &Graph<W>, options: &Solving) -> Unsolved {
     let (code, mut machine) = (&model.code, Machine::new(&model.code));
-    let mut values: BTreeMap<String, BTreeSet<Vec<i64>>> = BTreeMap::new();
-    for node in
-        (0..graph.len() as u32).step_by(graph.len().div_ceil(SAMPLE).max(1)).filter(|node| !graph.place(*node).is_fault)
-    {
+    let mut values: BTreeMap<String, BTreeSet<u64>> = BTreeMap::new();
+    let step = graph.len().div_ceil(SAMPLE).max(graph.states.size() / SAMPLE_BYTES).max(1);
+    for node in (0..graph.len() as u32).step_by(step).filter(|node| !graph.place(*node).is_fault) {
         model.unpack(graph.states.get(node), &mut machine);
-        let mut note = |name: String, value: Vec<i64>| values.entry(name).or_default().insert(value);
-        model.features(&machine).into_iter().for_each(|feature| _ = note(feature.name, vec![feature.value]));
+        let mut note =
+            |name: String, value: &[i64]| values.entry(name).or_default().insert(FxBuildHasher.hash_one(value));
+        model.features(&machine).into_iter().for_each(|feature| _ = note(feature.name, &[feature.value]));
         for (list, id) in code.sheets.iter().flat_map(|sheet| model.program.lists.iter().zip(sheet.lists..)) {
             if model.shape(machine.at).live.lists.contains(&id) {
-                note(list.name.clone(), machine.lists[id as usize].clone());
+                note(list.name.clone(), &machine.lists[id as usize]);
             }
         }
     }

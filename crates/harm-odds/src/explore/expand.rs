@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Model, States,
     outcomes::{self, Outcomes},
+    states::Packer,
 };
 use crate::weight::{Budget, Spent, Weight};
 
@@ -57,9 +58,10 @@ pub(crate) struct Expander<'a, W> {
     stretches: FxHashMap<usize, Option<Arc<Outcomes<W>>>>,
     /// A copy of the code, in which a stretch's end can be made a stop.
     patched: Option<Code>,
+    /// The memory that `rolls`, `stretches` and `patched` hold.
+    kept_bytes: usize,
     saved: Vec<i64>,
-    values: Vec<i64>,
-    bytes: Vec<u8>,
+    packer: Packer<'a>,
 }
 
 impl<'a, W: Weight> Expander<'a, W> {
@@ -77,17 +79,20 @@ impl<'a, W: Weight> Expander<'a, W> {
             rolls: FxHashMap::default(),
             stretches: FxHashMap::default(),
             patched: None,
+            kept_bytes: 0,
             saved: vec![],
-            values: vec![],
-            bytes: vec![],
+            packer: Packer::new(model),
         }
+    }
+
+    pub fn size(&self) -> usize {
+        self.kept_bytes + self.found.size()
     }
 
     /// The machine's state, packed.
     pub fn state(&mut self) -> &[u8] {
-        self.bytes.clear();
-        self.model.pack(&self.machine, false, &mut self.values, &mut self.bytes);
-        &self.bytes
+        self.packer.pack(&self.machine);
+        &self.packer.bytes
     }
 
     /// The state in which a loop's rounds run out, from one in which another would begin.
@@ -125,12 +130,17 @@ impl<'a, W: Weight> Expander<'a, W> {
 
     /// Numbers the machine's state among those found.
     fn note(&mut self, fault: Option<Fault>) -> Result<u32, Spent> {
-        self.bytes.clear();
-        self.model.pack(&self.machine, fault.is_some(), &mut self.values, &mut self.bytes);
-        self.budget.spend(40 + 2 * self.bytes.len() as u64)?;
-        let (number, is_new) = self.found.number(&self.bytes);
+        match fault {
+            Some(_) => self.packer.pack_fault(&self.machine),
+            None => self.packer.pack(&self.machine),
+        }
+        let stored = std::mem::take(&mut self.packer.stored);
+        self.budget.bytes = self.budget.less(stored + stored / 8)?.bytes;
+        let cells: usize = self.machine.lists.iter().map(Vec::len).sum();
+        self.budget.spend(40 + (2 * (self.packer.bytes.len() + stored) + cells / 2) as u64)?;
+        let (number, is_new) = self.found.number(&self.packer.bytes);
         if is_new {
-            self.budget.holds(self.found.size() * 4)?;
+            self.budget.holds(self.kept_bytes + self.found.size() * 4)?;
             self.ways
                 .iter_mut()
                 .for_each(|ways| ways.push((self.draws.clone(), fault.map(|fault| (fault, self.machine.clone())))));
@@ -174,7 +184,8 @@ impl<'a, W: Weight> Expander<'a, W> {
                         break Ok(None);
                     }
                 }
-                Pause::Driver(_) if may_merge => break Ok(None),
+                // A roll that is not further on than the last is in a loop, where the ways would multiply at each pass.
+                Pause::Driver(_) if may_merge || ways > 1 && self.machine.at < from => break Ok(None),
                 Pause::Driver(_) => match self.outcomes()? {
                     (outcomes, is_stretch) if outcomes.each.len() > 1 => break Err((outcomes, is_stretch)),
                     (outcomes, is_stretch) => match self.take(self.machine.at, &outcomes.each[0].0, is_stretch) {
@@ -240,6 +251,7 @@ impl<'a, W: Weight> Expander<'a, W> {
         if !self.model.shape(at).stretch.is_empty() {
             if !self.stretches.contains_key(&at) {
                 let outcomes = self.stretch(at)?;
+                self.kept_bytes += outcomes.as_ref().map_or(0, Outcomes::size);
                 self.stretches.insert(at, outcomes.map(Arc::new));
             }
             if let Some(outcomes) = &self.stretches[&at] {
@@ -267,28 +279,37 @@ impl<'a, W: Weight> Expander<'a, W> {
         }
         let outcomes = match (code.ops[machine.at], first) {
             (Op::Roll { roll, .. }, _) => {
-                outcomes::of_throw(&machine.throw(code, roll), self.model.negligible, &mut self.budget)?
+                let throw = machine.throw(code, roll);
+                self.budget
+                    .beside(self.kept_bytes, |budget| outcomes::of_throw(&throw, self.model.negligible, budget))?
             }
             (_, first) => {
-                self.budget.holds(key.1[0] as usize * 100)?;
+                self.budget.less(self.kept_bytes)?.holds((key.1[0] as usize).saturating_mul(100))?;
                 Outcomes {
                     each: (0..key.1[0]).map(|at| (vec![first.unwrap_or(0) + at], W::one_in(key.1[0]))).collect(),
                     remainder: 0.0,
                 }
             }
         };
-        self.budget.bytes =
-            self.budget.bytes.saturating_sub(outcomes.each.iter().map(|(result, _)| 64 + result.len() * 8).sum());
+        self.kept_bytes += outcomes.size();
         Ok(self.rolls.entry(key).or_insert(Arc::new(outcomes)).clone())
     }
 
     /// Each result is a way out, and then what is set for it. `None` if the stretch has too many ways through it, or one that meets a fault.
     fn stretch(&mut self, at: usize) -> Result<Option<Outcomes<W>>, Spent> {
         let exits = &self.model.shape(at).stretch;
+        if self.patched.is_none() {
+            self.kept_bytes += self.model.code.bytes();
+            self.budget.holds(self.kept_bytes)?;
+        }
         let mut code = self.patched.take().unwrap_or_else(|| self.model.code.clone());
         exits.iter().for_each(|(exit, _)| code.ops[*exit] = Op::Halt);
         let (mut results, mut remainder, mut ways) = (BTreeMap::new(), 0.0, 0);
-        let mut waiting = vec![(self.machine.clone(), W::whole(1))];
+        // A stretch reads no list, so its many machines go without their entries.
+        let mut first = self.machine.clone();
+        first.lists.fill(vec![]);
+        let machine_bytes = 200 + first.memory.len() * 8 + first.lists.len() * size_of::<Vec<i64>>();
+        let mut waiting = vec![(first, W::whole(1))];
         let is_whole = loop {
             let Some((mut machine, chance)) = waiting.pop() else { break true };
             self.budget.spend(200 + machine.memory.len() as u64)?;
@@ -310,7 +331,10 @@ impl<'a, W: Weight> Expander<'a, W> {
                         land(&code, &mut next, machine.at, result).ok().map(|()| (next, chance.times(own)))
                     };
                     let fits = ways <= WAYS_IN_A_STRETCH
-                        && self.budget.holds(outcomes.each.len() * machine.memory.len() * 32).is_ok();
+                        && self
+                            .budget
+                            .holds(self.kept_bytes + 2 * (waiting.len() + outcomes.each.len()) * machine_bytes)
+                            .is_ok();
                     let Some(next) = fits.then(|| outcomes.each.iter().map(each).collect::<Option<Vec<_>>>()).flatten()
                     else {
                         break false;

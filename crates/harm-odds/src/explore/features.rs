@@ -17,7 +17,8 @@ impl Model<'_> {
     pub fn features(&self, machine: &Machine) -> Vec<Feature> {
         let (program, code, live) = (self.program, &self.code, &self.shape(machine.at).live);
         let held = |reg: Reg| {
-            (code.is_constant[reg as usize] || live.regs.contains(&reg)).then(|| machine.memory[reg as usize])
+            (code.is_constant[reg as usize] || live.regs.binary_search(&reg).is_ok())
+                .then(|| machine.memory[reg as usize])
         };
         let mut features = vec![];
         let mut add = |name: String, ty: Type, value: Option<i64>| {

@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use harm_engine::machine::{Code, Op, Shortcuts};
+use harm_engine::machine::{Op, Shortcuts};
 use rustc_hash::FxHashSet;
 
-use super::{Expander, Interrupt, Model, Place, States};
+use super::{Expander, Interrupt, Model, Place, Stage, States, stages::stages};
 use crate::{
     threads,
-    weight::{Budget, Weight},
+    weight::{Budget, Spent, Weight, make_room},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,15 +23,6 @@ pub(crate) enum Kind {
     Fault,
     /// It lies past the depth that was explored.
     Cut,
-}
-
-/// A stretch of the code. Chance only ever flows on to later stages.
-#[derive(Clone, Debug)]
-pub(crate) struct Stage {
-    pub ops: Range<usize>,
-    /// If it is a loop whose rounds are counted here: its `Round` op, and its count if it has one.
-    pub round: Option<(usize, Option<i64>)>,
-    pub nodes: Vec<u32>,
 }
 
 pub(crate) struct Graph<W> {
@@ -51,6 +42,7 @@ pub(crate) struct Graph<W> {
     /// How many times play had gone round a loop with no count when it first reached each node.
     laps: Vec<u32>,
     chance_bytes: usize,
+    long_list_bytes: usize,
 }
 
 /// A worker, and the edges that it has found for a run of nodes.
@@ -67,8 +59,8 @@ struct Share<'a, W> {
 /// Nodes for one worker at a time. Fewer are not worth a thread.
 const SHARE: usize = 512;
 /// What solving will need for each node and each edge, besides the graph itself.
-const NODE_BYTES: usize = 130;
-const EDGE_BYTES: usize = 12;
+const NODE_BYTES: usize = 180;
+const EDGE_BYTES: usize = 16;
 
 impl<W: Weight> Graph<W> {
     pub fn new(model: &Model<'_>) -> Self {
@@ -85,6 +77,7 @@ impl<W: Weight> Graph<W> {
             reached: FxHashSet::default(),
             laps: vec![],
             chance_bytes: 0,
+            long_list_bytes: 0,
         }
     }
 
@@ -109,8 +102,9 @@ impl<W: Weight> Graph<W> {
     pub fn size(&self) -> usize {
         self.states.size()
             + self.len() * NODE_BYTES
-            + self.to.len() * (4 + size_of::<W>() + EDGE_BYTES)
+            + self.to.capacity() * (4 + size_of::<W>() + EDGE_BYTES)
             + self.chance_bytes
+            + self.long_list_bytes
     }
 
     /// Explores from the start, which is node 0, going at most `most_laps` times round loops with
@@ -128,38 +122,74 @@ impl<W: Weight> Graph<W> {
         let mut waiting: BTreeMap<(usize, i64), Vec<u32>> = BTreeMap::new();
         self.meet(model, shares[0].expander.state(), (0, 0), 0, &mut waiting);
         while let Some(((stage, round), mut nodes)) = waiting.pop_first() {
-            if let Some((op, Some(count))) = self.stages[stage].round {
-                let target = model.code.ops[op].jumps_to().unwrap_or(op);
-                for &node in nodes.iter().filter(|node| self.kinds[**node as usize] == Kind::Round).collect::<Vec<_>>()
-                {
-                    let state = shares[0].expander.run_out(self.states.get(node), target);
-                    let after = self.meet(model, state, (stage, round), self.laps[node as usize], &mut waiting);
-                    self.run_outs.push((node, after));
-                }
-                nodes.retain(|_| round <= count);
+            let count = self.stages[stage].round.and_then(|(_, count)| count);
+            if count.is_some_and(|count| round > count) {
+                nodes.clear();
             }
-            nodes
-                .extract_if(.., |node| self.laps[*node as usize] > most_laps)
-                .for_each(|node| self.kinds[node as usize] = Kind::Cut);
+            for node in nodes.extract_if(.., |node| self.laps[*node as usize] > most_laps) {
+                self.kinds[node as usize] = Kind::Cut;
+            }
             for batch in nodes.chunks(SHARE * shares.len()) {
-                let (busy, states, left) = (&mut shares[..batch.len().div_ceil(SHARE)], &self.states, *budget);
-                threads::each(busy, |at, share| {
-                    share.fill(batch.iter().skip(at * SHARE).take(SHARE).map(|node| states.get(*node)), left)
-                });
-                for (share, nodes) in busy.iter_mut().zip(batch.chunks(SHARE)) {
-                    self.reached.extend(share.expander.reached.drain());
-                    share.stopped.take().map_or(Ok(()), Err)?;
-                    budget.spend(left.work.abs_diff(share.expander.budget.work) + 30 * share.edges.len() as u64)?;
-                    self.link(model, share, nodes, (stage, round), &mut waiting);
-                    budget.holds(self.size().saturating_mul(if self.len() > u32::MAX as usize / 2 {
-                        usize::MAX
-                    } else {
-                        1
-                    }))?;
-                }
+                self.expand(model, batch, (stage, round), &mut shares, &mut waiting, budget)?;
+            }
+            if waiting.first_key_value().is_none_or(|((next, _), _)| *next > stage) {
+                self.run_out(model, stage, &mut shares[0].expander, &mut waiting, budget)?;
             }
         }
         Ok(())
+    }
+
+    /// Finds the edges of some nodes, with each worker taking a share of them and of the memory that is left.
+    fn expand(
+        &mut self,
+        model: &Model<'_>,
+        nodes: &[u32],
+        when: (usize, i64),
+        shares: &mut [Share<W>],
+        waiting: &mut BTreeMap<(usize, i64), Vec<u32>>,
+        budget: &mut Budget,
+    ) -> Result<(), Interrupt> {
+        let (busy, idle) = shares.split_at_mut(nodes.len().div_ceil(SHARE));
+        let left = budget.less(self.size() + idle.iter().map(Share::size).sum::<usize>())?;
+        let each = Budget { bytes: left.bytes / busy.len(), ..left };
+        let states = &self.states;
+        threads::each(busy, |at, share| {
+            share.fill(nodes.iter().skip(at * SHARE).take(SHARE).map(|node| states.get(*node)), each)
+        });
+        self.long_list_bytes = model.long_lists().size();
+        for (share, nodes) in busy.iter_mut().zip(nodes.chunks(SHARE)) {
+            self.reached.extend(share.expander.reached.drain());
+            share.stopped.take().map_or(Ok(()), Err)?;
+            budget.spend(each.work.abs_diff(share.expander.budget.work) + 30 * share.edges.len() as u64)?;
+            self.link(model, share, nodes, when, waiting);
+            self.fits(budget)?;
+        }
+        Ok(())
+    }
+
+    /// Once a loop with a count is explored, goes on from wherever that count can run out.
+    fn run_out(
+        &mut self,
+        model: &Model<'_>,
+        stage: usize,
+        expander: &mut Expander<'_, W>,
+        waiting: &mut BTreeMap<(usize, i64), Vec<u32>>,
+        budget: &mut Budget,
+    ) -> Result<(), Spent> {
+        let Some((op, Some(count))) = self.stages[stage].round else { return Ok(()) };
+        let target = model.code.ops[op].jumps_to().unwrap_or(op);
+        for node in self.stages[stage].last_rounds(self, count, budget)? {
+            let state = expander.run_out(self.states.get(node), target);
+            let after = self.meet(model, state, (stage, count), self.laps[node as usize], waiting);
+            self.run_outs.push((node, after));
+            self.fits(budget)?;
+        }
+        Ok(())
+    }
+
+    fn fits(&self, budget: &Budget) -> Result<(), Spent> {
+        // Nodes are numbered in 32 bits.
+        if self.len() > u32::MAX as usize / 2 { Err(Spent) } else { budget.holds(self.size()) }
     }
 
     fn link(
@@ -170,6 +200,8 @@ impl<W: Weight> Graph<W> {
         when: (usize, i64),
         waiting: &mut BTreeMap<(usize, i64), Vec<u32>>,
     ) {
+        make_room(&mut self.to, share.edges.len());
+        make_room(&mut self.chances, share.edges.len());
         let (mut edges, mut from) = (share.edges.drain(..), 0);
         for (&node, &(count, remainder)) in nodes.iter().zip(&share.nodes) {
             self.edges_of[node as usize] = self.to.len()..self.to.len() + count;
@@ -226,37 +258,27 @@ impl<W: Weight> Graph<W> {
 }
 
 impl<W: Weight> Share<'_, W> {
+    fn size(&self) -> usize {
+        self.bytes.capacity() + self.edges.capacity() * size_of::<(usize, W)>() + self.expander.size()
+    }
+
     fn fill<'s>(&mut self, mut states: impl Iterator<Item = &'s [u8]>, budget: Budget) {
         self.bytes.clear();
         self.nodes.clear();
-        self.expander.budget.work = budget.work;
+        self.expander.budget = budget;
         let expand = |state| {
             self.expander.expand(state)?;
+            // What is found is held here, and may be held again in the graph, where each edge may bring a node.
+            let edges = self.edges.len() + self.expander.next.len();
+            let bytes = self.bytes.len() + self.expander.found.size();
+            budget.holds(3 * bytes + edges * (NODE_BYTES / 2) + self.expander.size())?;
             self.nodes.push((self.expander.next.len(), self.expander.remainder));
             for (found, chance) in self.expander.next.drain(..) {
                 self.bytes.extend_from_slice(self.expander.found.get(found));
                 self.edges.push((self.bytes.len(), chance));
             }
-            Ok(budget.holds((self.bytes.len() + self.edges.len() * size_of::<(usize, W)>()) * 2 * threads::count())?)
+            Ok(())
         };
         self.stopped = states.try_for_each(expand).err();
     }
-}
-
-fn stages(code: &Code) -> Vec<Stage> {
-    let (mut stages, mut from) = (vec![], 0);
-    for (at, op) in code.ops.iter().enumerate() {
-        let Op::Round { index, target } = *op else { continue };
-        let start = code.ops[..at].iter().rposition(|op| *op == Op::Merge { forced: true }).unwrap_or(at);
-        let closes = |op: &Op| matches!(op, Op::Again { target, .. } if *target as usize == start + 1);
-        let next_loop = code.ops[at + 1..target as usize].iter().position(|op| matches!(op, Op::Round { .. }));
-        let within = &code.ops[at..next_loop.map_or(target as usize, |next| at + next)];
-        // With no way back, its body always stops play, and holds no states worth counting.
-        let end = at + 1 + within.iter().rposition(closes).unwrap_or(0);
-        stages.push(Stage { ops: from..start, round: None, nodes: vec![] });
-        stages.push(Stage { ops: start..end, round: Some((at, code.rounds[index as usize].0)), nodes: vec![] });
-        from = end;
-    }
-    stages.push(Stage { ops: from..code.ops.len(), round: None, nodes: vec![] });
-    stages
 }

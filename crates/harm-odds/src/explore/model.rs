@@ -1,5 +1,7 @@
 //! A scenario's code, with what is known of it before any state is explored.
 
+use std::sync::Mutex;
+
 use harm_dsl::{
     Owner, Scenario,
     ir::{BinOp, KEY, PRESENT, Program, ROUNDS, Script},
@@ -7,7 +9,8 @@ use harm_dsl::{
 use harm_engine::machine::{Code, ListId, Live, Op, Reg, Shortcut, Shortcuts, Speller, liveness};
 use rustc_hash::FxHashMap;
 
-use super::symmetry;
+use super::{States, compile::too_much_code, symmetry};
+use crate::{Unsolved, weight::Budget};
 
 /// What a state holds at one op.
 #[derive(Default)]
@@ -37,6 +40,8 @@ pub(crate) struct Model<'a> {
     pub negligible: f64,
     /// For each list, the columns that nothing reads, such as a note of where a wound is.
     pub unread: Vec<Vec<usize>>,
+    /// Each long list that any state holds, packed.
+    pub(super) long_lists: Mutex<States>,
     shape_at: Vec<u32>,
     shapes: Vec<Shape>,
 }
@@ -46,7 +51,14 @@ pub(super) fn is_chance(op: Op) -> bool {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(scenario: &'a Scenario, code: Code, choosers: Vec<Owner>, shortcuts: Shortcuts) -> Self {
+    /// The memory that it holds is taken out of `budget`.
+    pub fn new(
+        scenario: &'a Scenario,
+        code: Code,
+        choosers: Vec<Owner>,
+        shortcuts: Shortcuts,
+        budget: &mut Budget,
+    ) -> Result<Self, Unsolved> {
         let (program, script) = (scenario.ruleset().program(), scenario.script());
         let unread = match shortcuts.takes(Shortcut::UnreadColumns) {
             true => unread_columns(program, &code),
@@ -60,6 +72,7 @@ impl<'a> Model<'a> {
             choosers,
             negligible: super::outcomes::NEGLIGIBLE,
             unread,
+            long_lists: Mutex::default(),
             shape_at: vec![],
             shapes: vec![],
         };
@@ -73,6 +86,14 @@ impl<'a> Model<'a> {
                 _ => {}
             }
         }
+        let most_live =
+            if shortcuts.takes(Shortcut::Forgetting) { model.code.most_live() } else { model.code.image.len() };
+        // What is live where there are states, and where their stretches end.
+        let held = holds_states.iter().filter(|holds| **holds).count().saturating_mul(200 + most_live * 16);
+        let held = held.saturating_add(model.code.bytes());
+        let needed = held.saturating_add(model.code.liveness_bytes());
+        let spare = budget.less(needed).map_err(|_| too_much_code(scenario, needed))?;
+        budget.bytes -= held;
         let mut live = liveness(&model.code, |at| holds_states[at]);
         if !shortcuts.takes(Shortcut::Forgetting) {
             let everything = everything(&model.code);
@@ -82,7 +103,8 @@ impl<'a> Model<'a> {
         }
         let has_choices = (0..ops.len()).any(|at| model.chooser(at).is_some());
         // Best play is described by the members' own names, so they must not be shuffled.
-        let mut alike = if shortcuts.takes(Shortcut::AlikeMembers) && !has_choices {
+        let has_room = spare.holds(ops.len().saturating_mul(most_live * symmetry::BYTES_FOR_EACH)).is_ok();
+        let mut alike = if shortcuts.takes(Shortcut::AlikeMembers) && !has_choices && has_room {
             symmetry::find(&model.code, &live)
         } else {
             FxHashMap::default()
@@ -116,7 +138,7 @@ impl<'a> Model<'a> {
             });
         }
         (model.shape_at, model.shapes) = (shape_at, shapes);
-        model
+        Ok(model)
     }
 
     #[inline]

@@ -14,6 +14,12 @@ pub(super) struct Outcomes<W> {
     pub remainder: f64,
 }
 
+impl<W> Outcomes<W> {
+    pub fn size(&self) -> usize {
+        self.each.iter().map(|(result, _)| 64 + result.len() * 8).sum()
+    }
+}
+
 /// An exploding die stops once going on is less likely than this. Its last top face then stands as
 /// it is, so that no chance is lost and the odds of reaching any smaller total are exact.
 pub(crate) const NEGLIGIBLE: f64 = 1e-18;

@@ -1,12 +1,16 @@
 //! States packed into bytes, and numbered in the order that they are met.
 
-use std::hash::BuildHasher;
+use std::{
+    hash::BuildHasher,
+    sync::{MutexGuard, PoisonError},
+};
 
-use harm_engine::machine::Machine;
+use harm_engine::machine::{Machine, Shortcut};
 use hashbrown::{HashTable, hash_table::Entry};
 use rustc_hash::FxBuildHasher;
 
 use super::Model;
+use crate::weight::make_room;
 
 /// Where a state stands in the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,28 +50,82 @@ impl Place {
     }
 }
 
-impl Model<'_> {
-    /// Appends the machine's state to `bytes`. `values` is only room to work in.
+/// A list with this many cells or more is stored once, and a state holds only its number. Steps that go
+/// through a list mostly leave it as it was, and would otherwise copy all of it at each entry.
+const LONG_LIST: usize = 128;
+
+/// Packs states, and remembers the long lists that it packed last.
+pub(super) struct Packer<'a> {
+    model: &'a Model<'a>,
+    /// The latest state.
+    pub bytes: Vec<u8>,
+    /// The memory that it has added to the model's long lists.
+    pub stored: usize,
+    values: Vec<i64>,
+    /// By list: its cells when it was last long, and their number.
+    last_long: Vec<(Vec<i64>, u32)>,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(model: &'a Model<'a>) -> Self {
+        Self { model, bytes: vec![], stored: 0, values: vec![], last_long: vec![(vec![], 0); model.code.widths.len()] }
+    }
+
+    pub fn pack_fault(&mut self, machine: &Machine) {
+        self.bytes.clear();
+        put(&mut self.bytes, !(machine.at as i64));
+    }
+
     #[inline]
-    pub fn pack(&self, machine: &Machine, is_fault: bool, values: &mut Vec<i64>, bytes: &mut Vec<u8>) {
-        if is_fault {
-            return put(bytes, !(machine.at as i64));
-        }
+    pub fn pack(&mut self, machine: &Machine) {
+        let Self { model, bytes, values, .. } = self;
+        bytes.clear();
         put(bytes, machine.at as i64);
-        let shape = self.shape(machine.at);
+        let shape = model.shape(machine.at);
         values.clear();
         values.extend(shape.live.regs.iter().map(|reg| machine.memory[*reg as usize]));
         shape.alike.iter().for_each(|run| values[run.clone()].sort_unstable());
         shape.caps.iter().for_each(|(place, cap)| values[*place] = values[*place].min(*cap));
         values.iter().for_each(|value| put(bytes, *value));
         for list in shape.live.lists.iter().map(|list| *list as usize) {
-            values.clone_from(&machine.lists[list]);
-            for column in &self.unread[list] {
-                values.iter_mut().skip(*column).step_by(self.code.widths[list]).for_each(|cell| *cell = 0);
+            let cells = &machine.lists[list];
+            if cells.len() >= LONG_LIST && self.model.shortcuts.takes(Shortcut::SharedLists) {
+                self.pack_long_list(list, cells);
+            } else {
+                self.pack_list(list, cells);
             }
-            put(bytes, values.len() as i64);
-            values.iter().for_each(|value| put(bytes, *value));
         }
+    }
+
+    fn pack_list(&mut self, list: usize, cells: &Vec<i64>) {
+        self.values.clone_from(cells);
+        for column in &self.model.unread[list] {
+            self.values.iter_mut().skip(*column).step_by(self.model.code.widths[list]).for_each(|cell| *cell = 0);
+        }
+        put(&mut self.bytes, cells.len() as i64);
+        self.values.iter().for_each(|value| put(&mut self.bytes, *value));
+    }
+
+    /// Its number is written negated, where a short list has its length.
+    fn pack_long_list(&mut self, list: usize, cells: &Vec<i64>) {
+        if self.last_long[list].0 != *cells {
+            let start = self.bytes.len();
+            self.pack_list(list, cells);
+            let (number, is_new) = self.model.long_lists().number(&self.bytes[start..]);
+            if is_new {
+                self.stored += self.bytes.len() - start;
+            }
+            self.bytes.truncate(start);
+            self.last_long[list].0.clone_from(cells);
+            self.last_long[list].1 = number;
+        }
+        put(&mut self.bytes, !i64::from(self.last_long[list].1));
+    }
+}
+
+impl Model<'_> {
+    pub fn long_lists(&self) -> MutexGuard<'_, States> {
+        self.long_lists.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn unpack(&self, state: &[u8], machine: &mut Machine) {
@@ -76,9 +134,16 @@ impl Model<'_> {
         let live = &self.shape(machine.at).live;
         live.regs.iter().for_each(|reg| machine.memory[*reg as usize] = take(&mut bytes));
         for list in &live.lists {
-            let (list, length) = (&mut machine.lists[*list as usize], take(&mut bytes));
-            list.clear();
-            list.extend((0..length).map(|_| take(&mut bytes)));
+            let cells = &mut machine.lists[*list as usize];
+            cells.clear();
+            match take(&mut bytes) {
+                length @ 0.. => cells.extend((0..length).map(|_| take(&mut bytes))),
+                negated => {
+                    let long_lists = self.long_lists();
+                    let mut stored = long_lists.get(!negated as u32).iter();
+                    cells.extend((0..take(&mut stored)).map(|_| take(&mut stored)));
+                }
+            }
         }
     }
 }
@@ -112,6 +177,7 @@ impl States {
             Entry::Occupied(known) => (*known.get(), false),
             Entry::Vacant(place) => {
                 place.insert(ends.len() as u32);
+                make_room(bytes, state.len());
                 bytes.extend_from_slice(state);
                 ends.push(bytes.len());
                 (ends.len() as u32 - 1, true)
@@ -130,7 +196,8 @@ impl States {
     }
 
     pub fn size(&self) -> usize {
-        self.bytes.len() + self.ends.len() * 8 + self.numbers.capacity() * 6
+        // The table is in memory twice while it grows.
+        self.bytes.capacity() + self.ends.capacity() * 8 + self.numbers.capacity() * 9
     }
 }
 

@@ -22,6 +22,8 @@ use rustc_hash::FxHashMap;
 
 /// Past this many ops, the search would cost more than it is likely to save.
 const MOST_OPS: usize = 20_000;
+/// The most memory that it takes for each live register at each op.
+pub(super) const BYTES_FOR_EACH: usize = 32;
 
 /// For each op in `states`, the runs of its live registers that may be sorted.
 pub(super) fn find(code: &Code, states: &FxHashMap<usize, Live>) -> FxHashMap<usize, Vec<Range<usize>>> {

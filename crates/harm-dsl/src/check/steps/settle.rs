@@ -37,38 +37,60 @@ impl Checker<'_> {
         let mut writes = Summary::of(&body, &self.program).writes;
         let (rules, fields) = self.affected(&mut writes, span)?;
         let (mut before, mut pass) = (vec![], vec![]);
+        // What the pass has read so far, and what it has held within bounds.
+        let mut looked_at = BTreeSet::new();
+        let mut held = BTreeSet::new();
         for field in fields {
             let own = self.program.fields[field].clone();
+            for bound in own.min.into_iter().chain(own.max) {
+                looked_at.extend(&self.program.routines[bound].summary.reads);
+            }
+            held.extend((own.first..own.first + own.len).map(Storage::Slot));
             for member in 0..own.len {
                 pass.push(self.run(Job::Assign(field), vec![member.into(), own.place(member.into()).read()], span)?);
             }
         }
+        let bounds_move_bounds = !looked_at.is_disjoint(&held);
         let (fired, old, most) = (self.temp(), self.temp(), self.limits.cascade);
         for at in rules {
             let Rule { trigger: Trigger::Watch(trigger, _), part, ref each, .. } = self.declared.rules[at] else {
                 continue;
             };
+            let each = each.as_ref().map(|(_, ty)| *ty);
             let (name, rule_span) = (self.program.parts[part].name.clone(), self.program.parts[part].span);
             let endless = Message::new(format!(
                 "rules keep setting each other off, `{name}` among them: the `cascade` limit is {most}"
             ));
             let endless = endless.fault(rule_span, "give one of them an `if` that stops it");
-            let lookouts = match each.as_ref().map(|(_, ty)| *ty) {
+            let lookouts = match each {
                 Some(Type::Entry(list, _)) => vec![self.watch_entries(at, trigger, list, old, span)?],
                 Some(Type::Option(set)) => {
                     self.watch_members(at, trigger, self.program.sets[set].members.len(), old, span)?
                 }
                 _ => self.watch_members(at, trigger, 1, old, span)?,
             };
+            let fire_routine = self.routine(Job::Fire(at), span)?;
+            let changes = self.program.routines[fire_routine].summary.writes.clone();
             for Lookout { start, look, member } in lookouts {
                 let fire = vec![
                     Node::set(fired, Node::local(fired).with(BinOp::Add, 1)),
                     Node::local(fired).with(BinOp::Gt, most).then(endless.clone()),
                     self.run(Job::Fire(at), vec![member, Node::local(old)], span)?,
-                    Node::Continue,
                 ];
+                let reads = Summary::of(&look, &self.program).reads;
+                // The first rule whose trigger is met fires, so after each the search starts again. But a
+                // look at what this rule cannot have changed would find nothing, and is left out.
+                let starts_again = bounds_move_bounds || !changes.is_disjoint(&looked_at);
+                let may_fire_again = !changes.is_disjoint(&reads) || matches!(each, Some(Type::Entry(..)));
+                pass.push(if starts_again {
+                    look.then(Node::Block([fire, vec![Node::Continue]].concat()))
+                } else if may_fire_again {
+                    Node::Loop(Box::new(look.either(Node::Block(fire), Node::Break)), span)
+                } else {
+                    look.then(Node::Block(fire))
+                });
+                looked_at.extend(reads);
                 before.push(start);
-                pass.push(look.then(Node::Block(fire)));
             }
         }
         pass.push(Node::Break);

@@ -55,11 +55,12 @@ impl Compiler<'_> {
 
     pub(super) fn sheet(&mut self) -> SheetAt {
         let who = self.site.who.unwrap_or(0) as usize;
-        self.code.sheets.iter().find(|sheet| sheet.who == who).copied().unwrap_or_else(|| {
+        self.sheets.get(&who).copied().unwrap_or_else(|| {
             let sheet = SheetAt { who, slots: self.code.image.len() as Reg, lists: self.code.widths.len() as ListId };
             (0..self.program.slots).for_each(|_| _ = self.fresh(0));
             self.code.widths.extend(self.program.lists.iter().map(|list| list.width));
             self.code.sheets.push(sheet);
+            self.sheets.insert(who, sheet);
             sheet
         })
     }

@@ -12,7 +12,7 @@ use harm_dsl::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Code, ListId, Op, Reg, Shortcut, Shortcuts, Site, optimise::optimise};
+use super::{Code, ListId, Op, Reg, SheetAt, Shortcut, Shortcuts, Site};
 use emit::Label;
 use facts::{Facts, Operand};
 
@@ -43,6 +43,8 @@ struct Compiler<'a> {
     site: Site,
     constants: FxHashMap<i64, Reg>,
     globals: FxHashMap<usize, Reg>,
+    /// By character.
+    sheets: FxHashMap<usize, SheetAt>,
     scratch: FxHashMap<ListRef, ListId>,
     /// Each is set once in a line, and used again by the next line.
     temps: Vec<Reg>,
@@ -76,12 +78,12 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
     code.kept.0.extend(code.globals.iter().map(|(_, reg)| *reg));
     // Working out what is live takes a bit for each register at each jump, which vast code cannot afford.
     if purpose == Purpose::Often && code.ops.len().saturating_mul(code.image.len()) < 1 << 30 {
-        optimise(&mut code, true, Shortcuts::ALL);
+        code.optimise(true, Shortcuts::ALL, usize::MAX);
     }
     code
 }
 
-/// Code for a whole scenario, from empty sheets to its measures. One more output follows
+/// Code for a whole scenario, from empty sheets to its measures, not yet optimised. One more output follows
 /// theirs: the rounds after which the last loop's `until` stopped it, or -1. That, and the measure
 /// `rounds`, are absent where it is the driver that counted them.
 pub fn compile_scenario(
@@ -128,10 +130,7 @@ pub fn compile_scenario(
         }
     }
     compiler.code.outputs.push(stopped_at);
-    let mut code = compiler.finish();
-    // A trial draws every die that play would, so that no gain in pruning can change what a seed gives.
-    optimise(&mut code, purpose == Purpose::Sample, shortcuts);
-    Ok(code)
+    Ok(compiler.finish())
 }
 
 fn last_loop(node: &Node, found: &mut Option<Span>) {
@@ -155,6 +154,7 @@ impl<'a> Compiler<'a> {
             site: Site::default(),
             constants: FxHashMap::default(),
             globals: FxHashMap::default(),
+            sheets: FxHashMap::default(),
             scratch: FxHashMap::default(),
             temps: vec![],
             temps_used: 0,

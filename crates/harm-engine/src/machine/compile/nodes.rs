@@ -6,7 +6,7 @@ use harm_dsl::ir::{BinOp, ListRef, Node, Place, Point, ROUNDS, Span, Stop, StopK
 use rustc_hash::FxHashSet;
 
 use super::{
-    super::{Op, Reg, Says},
+    super::{Op, Reg, Says, SheetAt},
     Compiler, Label, Operand, Purpose,
 };
 
@@ -379,16 +379,20 @@ impl<'a> Compiler<'a> {
             .chain(self.tally)
             .collect();
         changed.extend((ROUNDS..=ROUNDS + self.program.results.len()).filter_map(|global| self.globals.get(&global)));
+        let mut characters = FxHashSet::from_iter([self.site.who.unwrap_or(0) as usize]);
         let mut waiting = vec![node];
         while let Some(node) = waiting.pop() {
-            if let Node::Write(Place::Local(local), _) = node {
-                changed.insert(self.locals[*local]);
+            match node {
+                Node::Write(Place::Local(local), _) => _ = changed.insert(self.locals[*local]),
+                Node::As(who, _) => _ = characters.insert(*who),
+                _ => {}
             }
             node.children(&mut |child| waiting.push(child));
         }
+        let sheets: Vec<&SheetAt> = characters.iter().filter_map(|who| self.sheets.get(who)).collect();
         for storage in Summary::of(node, self.program).writes {
             if let Storage::Slot(slot) = storage {
-                changed.extend(self.code.sheets.iter().map(|sheet| sheet.slots + slot as Reg));
+                changed.extend(sheets.iter().map(|sheet| sheet.slots + slot as Reg));
             }
         }
         changed

@@ -6,37 +6,50 @@ mod tabulate;
 
 use super::{Code, Op, Reg, Shortcut, Shortcuts, live};
 
-/// Past this many registers for each op in all, only dead code is removed.
-const LARGEST: usize = 3_000_000;
-
-/// With `faithful`, every roll, choice and fault stays, even if nothing reads its result.
-pub(super) fn optimise(code: &mut Code, faithful: bool, shortcuts: Shortcuts) {
-    let prune = |code: &mut Code| {
-        if shortcuts.takes(Shortcut::Pruning) {
-            live::prune(code, faithful);
-        }
-    };
-    prune(code);
-    let narrow: (Shortcut, fn(&mut Code)) = (Shortcut::Narrowing, ranges::narrow);
-    for (shortcut, pass) in [narrow, (Shortcut::Tabulating, tabulate::tabulate), narrow] {
-        if shortcuts.takes(shortcut) && code.ops.len() * code.image.len() <= LARGEST {
-            pass(code);
-            prune(code);
-        }
-    }
-    // An event whose loops have all gone has no steps to count.
-    let mut has_loop = false;
-    for at in (0..code.ops.len()).rev() {
-        match code.ops[at] {
-            Op::Again { in_event: true, .. } => has_loop = true,
-            Op::Refuel if !std::mem::take(&mut has_loop) => code.ops[at] = nothing(at),
-            _ => {}
-        }
-    }
-    prune(code);
-}
+/// Past this many live registers at each op in all, only dead code is removed.
+const LARGEST: usize = 10_000_000;
+/// What the other passes keep for each of those.
+const BYTES_FOR_EACH: usize = 24;
 
 impl Code {
+    /// With `faithful`, every roll, choice and fault stays, even if nothing reads its result. Besides
+    /// [`liveness_bytes`](Self::liveness_bytes), it uses no more memory than `most_bytes`.
+    pub fn optimise(&mut self, faithful: bool, shortcuts: Shortcuts, most_bytes: usize) {
+        let prune = |code: &mut Code| {
+            if shortcuts.takes(Shortcut::Pruning) {
+                live::prune(code, faithful);
+            }
+        };
+        prune(self);
+        let largest = LARGEST.min(most_bytes / BYTES_FOR_EACH);
+        // The first test is the cheaper, and nearly always settles it.
+        if self.ops.len().saturating_mul(self.image.len()) <= largest
+            || self.ops.len().saturating_mul(self.most_live() + 50) <= largest
+        {
+            let narrow: (Shortcut, fn(&mut Code)) = (Shortcut::Narrowing, ranges::narrow);
+            for (shortcut, pass) in [narrow, (Shortcut::Tabulating, tabulate::tabulate), narrow] {
+                if shortcuts.takes(shortcut) {
+                    pass(self);
+                    prune(self);
+                }
+            }
+        }
+        self.drop_needless_refuels();
+        prune(self);
+    }
+
+    /// An event whose loops have all gone has no steps to count.
+    fn drop_needless_refuels(&mut self) {
+        let mut has_loop = false;
+        for at in (0..self.ops.len()).rev() {
+            match self.ops[at] {
+                Op::Again { in_event: true, .. } => has_loop = true,
+                Op::Refuel if !std::mem::take(&mut has_loop) => self.ops[at] = nothing(at),
+                _ => {}
+            }
+        }
+    }
+
     fn constant(&mut self, value: i64) -> Reg {
         let known =
             self.image.iter().zip(&self.is_constant).position(|(own, is_constant)| *is_constant && *own == value);

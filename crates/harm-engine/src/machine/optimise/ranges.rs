@@ -1,6 +1,7 @@
 //! The least and the most that each register can hold at each op, and the tests that this settles.
 
 use harm_dsl::ir::{BinOp, Reading, Scan};
+use rustc_hash::FxHashMap;
 
 use super::{super::liveness, Code, Op, Reg, nothing};
 
@@ -265,14 +266,17 @@ pub(super) fn narrow(code: &mut Code) {
             })),
         }
     });
+    let constants = (0..code.image.len()).filter(|reg| code.is_constant[*reg]);
+    let mut known: FxHashMap<i64, Reg> = constants.map(|reg| (code.image[reg], reg as Reg)).collect();
+    let mut constant = |code: &mut Code, value: i64| *known.entry(value).or_insert_with(|| code.constant(value));
     for (at, rewrite) in rewrites {
         code.ops[at] = match rewrite {
             Rewrite::To(op) => op,
-            Rewrite::Constant(to, value) => Op::Move { to, from: code.constant(value) },
+            Rewrite::Constant(to, value) => Op::Move { to, from: constant(code, value) },
         };
     }
     for (at, place, value) in fixed {
-        let constant = code.constant(value);
+        let constant = constant(code, value);
         code.ops[at].operands().into_iter().nth(place).flatten().into_iter().for_each(|reg| *reg = constant);
     }
 }

@@ -176,6 +176,11 @@ export function Ticker() {
           {title(name)} <b>{headline(measure).figure}</b>
         </span>
       ))}
+      {report.value?.never_ends && (
+        <span>
+          No end <b>{percent(report.value.never_ends)}</b>
+        </span>
+      )}
     </p>
   );
 }
