@@ -2,39 +2,12 @@
 
 import json
 import math
-import os
-import statistics
-import subprocess
 import sys
-import time
-from dataclasses import dataclass
 
-HARM = "target/release/harm"
+from timing import HARM, median
+
 FIGHTS = "tests/cases/odds"
 TRIALS = "1000000"
-
-
-@dataclass
-class Run:
-    seconds: float
-    megabytes: float
-    output: str
-
-
-def once(command: list[str]) -> Run:
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"{' '.join(command)} failed")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
-
-
-def median(command: list[str], times: int) -> Run:
-    runs = [once(command) for _ in range(times)]
-    return Run(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].output)
 
 
 def row(work: str, measure: str, peer_name: str, peer: list[str], tolerance: float = 1e-9) -> None:

@@ -63,3 +63,17 @@ fn simpler(derivation: &Derivation) -> Vec<Derivation> {
     }
     simpler
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_shrinks_to_what_makes_it_fail() {
+        let fails = |case: &Case| case.to_string().contains("remainder(");
+        let case = (0..).map(Case::generate).find(|case| fails(case) && case.length() > 3_000).unwrap();
+        let shrunk = shrink(case, fails);
+        assert!(shrunk.to_string().contains("remainder(1, 2)") && shrunk.length() < 1_000, "{shrunk}");
+        assert!(shrunk.load().is_ok());
+    }
+}

@@ -251,3 +251,15 @@ fn a_century_passes_in_few_steps_in_every_bundled_ruleset() {
         play_within(limits.clone(), Ruleset::bundled_source(name).unwrap().text(), "wait 100 years").unwrap();
     }
 }
+
+#[test]
+fn a_long_note_is_cut_short() {
+    let mut limits = harm_engine::Limits::default();
+    limits.text_length = 10;
+    let text =
+        format!(r#"Ruleset(format: 1, name: "Talk", events: {{ "talk": Event(then: "note '{}'") }})"#, "é".repeat(500));
+    let options = harm_engine::LoadOptions::new().limits(limits).rules(harm_engine::Source::new("talk.ron", text));
+    let scenario = harm_engine::Scenario::load(harm_engine::Source::new("talk.harm", "talk"), &options).unwrap();
+    let told = serde_json::to_string(&harm_engine::Playthrough::new(&scenario, 0).steps).unwrap();
+    assert!(told.contains(&format!("\"{}…\"", "é".repeat(50))), "{told}");
+}

@@ -1,10 +1,10 @@
 //! The scenarios in `tests/cases/`, whose expectations come from the games' rules.
 
-use crate::harness::{assert_errors_as_headed, harm};
+use crate::harness::{assert_errors_as_headed, assert_snapshot_beside, files, first_line, harm, numbers_after};
 
 #[test]
 fn the_cases_pass() {
-    for folder in ["four-systems", "more-systems", "as-typed", "odds"] {
+    for folder in ["four-systems", "more-systems", "as-typed", "odds", "faults"] {
         harm(&["test", &format!("tests/cases/{folder}")]).ok();
     }
 }
@@ -12,4 +12,29 @@ fn the_cases_pass() {
 #[test]
 fn the_error_cases_fail_as_their_first_lines_say() {
     assert_errors_as_headed("tests/cases/errors");
+}
+
+#[test]
+fn the_wrong_rulesets_fail_as_their_first_lines_say() {
+    for path in files("tests/cases/errors", "ron") {
+        let checked = harm(&["check", &path]);
+        assert_eq!(checked.status, 2, "{path}");
+        assert_points_as_headed(&path, &checked.errors);
+    }
+}
+
+#[test]
+fn the_warning_cases_warn_as_their_first_lines_say() {
+    for path in [files("tests/cases/warnings", "ron"), files("tests/cases/warnings", "harm")].concat() {
+        let checked = harm(&["check", &path]);
+        assert_eq!(checked.status, 0, "{path}");
+        assert_points_as_headed(&path, &checked.errors);
+    }
+}
+
+#[track_caller]
+fn assert_points_as_headed(path: &str, errors: &str) {
+    let lines = numbers_after(&first_line(path), "at line ");
+    assert!(lines.iter().any(|line| errors.contains(&format!("{path}:{line}:"))), "{errors}");
+    assert_snapshot_beside(path, errors);
 }

@@ -67,16 +67,27 @@ pub fn assert_snapshot_beside(path: &str, text: &str) {
 /// Each scenario in `folder` must fail as its first line says ("Exit 2, at line 3"), in the words of its snapshot.
 pub fn assert_errors_as_headed(folder: &str) {
     for path in files(folder, "harm") {
-        let text = std::fs::read_to_string(root().join(&path)).unwrap();
-        let number_after =
-            |words: &str| text.split(words).nth(1).unwrap().split(|c: char| !c.is_ascii_digit()).next().unwrap();
-        let (run, test) = (harm(&["run", &path, "--seed", "1"]), harm(&["test", &path]));
-        for ran in [&run, &test] {
-            assert_eq!(ran.status.to_string(), number_after("Exit "), "{path}");
-            assert!(ran.errors.contains(&format!("{path}:{}:", number_after("at line "))), "{}", ran.errors);
+        let heading = first_line(&path);
+        let test = harm(&["test", &path]);
+        let run = (!heading.contains("under `harm test`")).then(|| harm(&["run", &path, "--seed", "1"]));
+        for ran in run.iter().chain([&test]) {
+            assert_eq!(ran.status, numbers_after(&heading, "Exit ")[0], "{path}");
+            let line = numbers_after(&heading, "at line ")[0];
+            assert!(ran.errors.contains(&format!("{path}:{line}:")), "{}", ran.errors);
         }
         assert_snapshot_beside(&path, &test.errors);
     }
+}
+
+pub fn first_line(path: &str) -> String {
+    std::fs::read_to_string(root().join(path)).unwrap().lines().next().unwrap().into()
+}
+
+/// The number that follows `words`, and any more that are joined to it by "or".
+pub fn numbers_after(text: &str, words: &str) -> Vec<i32> {
+    let rest = text.split_once(words).unwrap().1;
+    let listed = rest.split([' ', ',', ';', ':', '.']).filter(|word| *word != "or");
+    listed.map_while(|word| word.parse().ok()).collect()
 }
 
 /// Runs `harm` with the words of `line`, in a new folder that holds these files.

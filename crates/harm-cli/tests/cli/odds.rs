@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{assert_snapshot_beside, files, harm, harm_on};
+use crate::harness::{assert_snapshot_beside, files, harm, harm_on, root};
 
 fn report(line: &str) -> Value {
     serde_json::from_str(&harm(&line.split(' ').chain(["--json"]).collect::<Vec<_>>()).ok()).unwrap()
@@ -19,7 +19,8 @@ fn assert_near(figure: &Value, expected: f64) {
 #[test]
 fn targets_worked_out_on_paper_are_met() {
     let scenarios = files("tests/odds", "harm");
-    let paths = scenarios.iter().map(String::as_str).filter(|path| !path.contains("/errors/"));
+    let has_target = |path: &&str| std::fs::read_to_string(root().join(path)).unwrap().contains("\ntarget ");
+    let paths = scenarios.iter().map(String::as_str).filter(|path| !path.contains("/errors/")).filter(has_target);
     harm(&["test"].into_iter().chain(paths).collect::<Vec<_>>()).ok();
 }
 
@@ -130,8 +131,103 @@ fn a_loop_that_may_never_end_says_so() {
     assert_near(&exact["never_ends"], 1.0 / 3.0);
     assert_eq!(exact["measures"]["rounds"]["mean"], Value::Null);
     assert_near(&exact["measures"]["rounds"]["beyond"], 1.0 / 3.0 + 2.0 / 3.0 / 4.0);
+    assert_near(&exact["measures"]["rounds"]["mean_if_ends"], 2.0);
+    assert_near(&exact["measures"]["done"]["mean"], 2.0 / 3.0);
     let sampled = report("sim tests/odds/never-ends.harm --trials 2000 --seed 1");
     assert!((sampled["never_ends"].as_f64().unwrap() - 1.0 / 3.0).abs() < 0.04);
+    assert!((sampled["measures"]["rounds"]["mean_if_ends"].as_f64().unwrap() - 2.0).abs() < 0.2);
+}
+
+#[test]
+fn play_that_never_ends_is_no_part_of_a_mean() {
+    // Half of all play is stuck, and the rest falls 1d2.
+    let hurt = &report("odds tests/cases/errors/target-with-no-end.harm")["measures"]["hurt"];
+    assert_eq!(hurt["mean"], Value::Null);
+    assert_near(&hurt["mean_if_ends"], 1.5);
+    let shown = harm(&["odds", "tests/cases/errors/target-with-no-end.harm"]).ok();
+    assert!(shown.contains("hurt: mean 1.5000 among the plays that end  (no end: 50.00%)"), "{shown}");
+}
+
+#[test]
+fn a_target_on_a_chance_fails_too_if_play_may_never_end() {
+    let text =
+        "use fortuna\nlet stuck = 1d4 == 1\nrepeat until not stuck { wait 0s }\nmeasure dead\ntarget dead 0% to 100%";
+    let ran = harm_on(&[("a.harm", text)], "test a.harm");
+    assert_eq!(ran.status, 1);
+    assert!(ran.errors.contains("play never ends with chance 25.00%"), "{}", ran.errors);
+}
+
+#[test]
+fn the_chance_of_no_end_is_shown_wherever_a_figure_is() {
+    // With any armour, play is stuck 1 time in 4.
+    let text = "use fortuna\nlet stuck = 1d4 <= armor\nrepeat until not stuck { wait 0s }\nharm 3\nmeasure dead\nmeasure clock";
+    let plated = r#"Ruleset(format: 1, name: "Plated", extends: "fortuna", stats: { "armor": Change(default: 1) })"#;
+    let shown = |line: &str| {
+        let printed = harm_on(&[("a.harm", text), ("plated.ron", plated)], line).ok();
+        printed.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    };
+    for (line, words) in [
+        (
+            "sweep a.harm armor=0..1",
+            "mean clock if play ends no end\n 0 0.00% 3.0000 3.0000 0.00%\n 1 0.00% none 2.0000 25.00%",
+        ),
+        ("sweep a.harm armor=0..1 --csv", "armor,dead,clock,clock if play ends,no end\n0,0,3,3,0\n1,0,,2,0.25\n"),
+        ("sweep a.harm armor=0..1 --svg", "Chance of no end"),
+        ("diff a.harm fortuna plated.ron", "never ends 0.00% 25.00% +25.00"),
+        ("diff a.harm fortuna plated.ron", "mean clock if play ends none 2.0000"),
+        ("diff a.harm fortuna plated.ron --svg", "(no end: 0.00% → 25.00%)"),
+        ("odds a.harm --rules plated.ron --csv", "clock,mean_if_ends,,2\n"),
+    ] {
+        assert!(shown(line).contains(words), "{line}: {}", shown(line));
+    }
+}
+
+#[test]
+fn an_earlier_loop_that_may_never_end_takes_nothing_from_the_last_loops_rounds() {
+    let rounds = |last: &str| {
+        let text = format!(
+            "use fortuna\nlet stuck = 1d4 == 1\nrepeat until not stuck {{ wait 0s }}\n{last} {{ harm 1 }}\nmeasure rounds"
+        );
+        let printed = harm_on(&[("a.harm", &text)], "odds a.harm --json").ok();
+        serde_json::from_str::<Value>(&printed).unwrap()["measures"]["rounds"].clone()
+    };
+    assert_eq!(rounds("repeat 2")["distribution"], json!({ "2": 0.75 }));
+    assert_near(&rounds("repeat until clock == 2")["beyond"], 0.25);
+}
+
+#[test]
+fn a_loop_that_is_never_entered_has_no_rounds_for_certain() {
+    let report = report("odds tests/cases/faults/loop-never-entered.harm");
+    assert_eq!(report["measures"]["rounds"]["distribution"], json!({ "0": 1.0 }));
+    assert_eq!(report["ended_by_round"], json!([1.0]));
+}
+
+#[test]
+fn putting_things_off_for_ever_is_not_a_win() {
+    for line in ["tests/cases/faults/no-stalling.harm --minimize hurt", "tests/odds/ledge.harm --minimize won"] {
+        let report = report(&format!("odds {line}"));
+        assert_eq!(report.get("never_ends"), None, "{line}");
+        let advice = report["best_play"].to_string();
+        assert!(advice.contains("take cross") || advice.contains("take leap"), "{advice}");
+    }
+    assert_near(&report("odds tests/cases/faults/no-stalling.harm --minimize hurt")["measures"]["hurt"]["mean"], 1.5);
+    // Nor is putting them off until a counter is cut off.
+    let counted = report("odds tests/odds/dithering.harm --minimize won");
+    assert_near(&counted["measures"]["won"]["mean"], 1.0 / 3.0);
+    assert_near(&counted["measures"]["scars"]["mean"], 1.0);
+    let longest = harm(&["odds", "tests/odds/ledge.harm", "--maximize", "rounds"]);
+    assert!(longest.status == 2 && longest.errors.contains("there is no best play"), "{}", longest.errors);
+}
+
+#[test]
+fn best_play_looks_past_the_first_depth_that_is_explored() {
+    // Whoever waits for 200 rounds wins for certain.
+    let rules = root().join("tests/odds/counters.ron").display().to_string();
+    let text = format!(
+        "use {rules:?}\nrepeat until done {{ \nstep 0\nledge\n}}\nmeasure prize = won or scars > 200\nmeasure scars"
+    );
+    let printed = harm_on(&[("a.harm", &text)], "odds a.harm --maximize prize").ok();
+    assert!(printed.contains("prize: 100.00%"), "{printed}");
 }
 
 #[test]

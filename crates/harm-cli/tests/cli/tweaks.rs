@@ -115,3 +115,21 @@ fn coverage_names_what_was_not_reached() {
     assert!(listed("use fortuna\nharm 1").contains("not reached: rule `midnight`"));
     assert!(!listed("use fortuna\ncharacter clock=5\nharm 1").contains("not reached: rule `midnight`"));
 }
+
+#[test]
+fn coverage_counts_what_any_roll_reaches() {
+    let rules = r#"Ruleset(format: 1, name: "Rare", tracks: { "hurt": Number, "dead": Flag },
+        escalation: {
+            "killing_blow": Rule(on_reaching: "hurt == 1000000", then: "dead = true"),
+            "overkill": Rule(on_reaching: "hurt > 1000000", then: "dead = true"),
+        },
+        events: { "hit": Event(then: "mark hurt (roll one 1d100) * (roll two 1d100) * (roll three 1d100)") })"#;
+    let files = [("rare.ron", rules), ("a.harm", "use \"rare.ron\"\nhit\nmeasure dead")];
+    let listed = harm_on(&files, "test a.harm --coverage").ok();
+    assert!(
+        listed.contains("overkill") && !listed.contains("killing_blow") && !listed.contains("too many"),
+        "{listed}"
+    );
+    let listed = harm_on(&files, "test a.harm --coverage --memory 1").ok();
+    assert!(listed.contains("a.harm has too many ways to follow them all"), "{listed}");
+}

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use harm_engine::{Call, CharacterId, Error, EventOutline, Game, Kind, Outcome, Ruleset, Value, machine::Dice};
 
-use super::{Checked, Unmet, same};
+use super::{Checked, Unmet, ran_out_of_steps, same};
 
 const ACTIONS: usize = 8;
 
@@ -28,7 +28,12 @@ pub(super) fn check(rules: &Ruleset, seed: u64) -> Checked {
             Some(event) => Action::Event(call(rules, event, &mut dice).map_err(wrong)?),
             None => Action::Wait(Duration::from_mins(30 * (1 + dice.below(4)))),
         };
-        same("the untraced outcome", perform(&mut untraced, who, &action), perform(&mut traced, who, &action))?;
+        let told = perform(&mut traced, who, &action);
+        // Tracing takes steps of its own, so it meets their limit first.
+        if ran_out_of_steps(&told) {
+            return Err(Unmet::TooLarge);
+        }
+        same("the untraced outcome", perform(&mut untraced, who, &action), told)?;
         same("the untraced sheet", untraced.sheet(who).map_err(wrong)?, traced.sheet(who).map_err(wrong)?)?;
     }
     Ok(())

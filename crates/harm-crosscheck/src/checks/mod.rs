@@ -137,6 +137,10 @@ fn near(what: &str, found: f64, wanted: f64) -> Checked {
     if (found - wanted).abs() <= 1e-8 * wanted.abs().max(1.0) { Ok(()) } else { differs(what, found, wanted) }
 }
 
+fn ran_out_of_steps(error: &impl ToString) -> bool {
+    error.to_string().contains("`scenario_steps` limit")
+}
+
 fn decode(scenario: &Scenario, ty: Type, raw: i64) -> Value {
     scenario.ruleset().program().decode(ty, raw, &|key| scenario.script().texts.get(&key).cloned())
 }

@@ -7,7 +7,7 @@ use harm_engine::{
 };
 use harm_odds::{Sampling, sample};
 
-use super::{Checked, Unmet, decode, differs, odds, same};
+use super::{Checked, Unmet, decode, differs, odds, ran_out_of_steps, same};
 use crate::reference::{self, Ending, Halt, Odds, Steps};
 
 const TRIALS: u64 = 12;
@@ -66,10 +66,6 @@ pub(super) fn check_sample(
         odds::compare(scenario, sampled, &tally)?;
     }
     Ok(())
-}
-
-fn ran_out_of_steps(error: &impl ToString) -> bool {
-    error.to_string().contains("`scenario_steps` limit")
 }
 
 /// The reference's plays, each with the dice that a sample gives that trial.

@@ -392,7 +392,7 @@ impl Op {
 impl Code {
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.ops.len() * (size_of::<Op>() + size_of::<Site>()) + self.image.len() * 9
+        self.ops.capacity() * size_of::<Op>() + self.sites.capacity() * size_of::<Site>() + self.image.capacity() * 9
     }
 
     /// Calls `read` on each register that `op` may read.

@@ -43,24 +43,24 @@ impl Speller<'_> {
     }
 
     pub fn fill(&self, template: &Template, values: impl IntoIterator<Item = i64>) -> String {
-        let (mut values, mut text, mut labelled) = (values.into_iter(), String::new(), 0);
-        for piece in &template.0 {
-            match piece {
-                Piece::Text(words) => text.push_str(words),
-                Piece::Value(ty) => text.extend(values.next().map(|raw| self.value(*ty, raw).to_string())),
-                Piece::Labelled(words, ty) => {
-                    if let Some(raw) = values.next().filter(|raw| *raw != ABSENT) {
-                        text.extend([
-                            if labelled == 0 { ": " } else { ", and " },
-                            words,
-                            &self.value(*ty, raw).to_string(),
-                        ]);
-                        labelled += 1;
-                    }
-                }
+        let mut values = values.into_iter();
+        let mut joints = std::iter::once(": ").chain(std::iter::repeat(", and "));
+        self.join(template.0.iter().filter_map(|piece| match piece {
+            Piece::Text(words) => Some(words.clone()),
+            Piece::Value(ty) => Some(self.value(*ty, values.next()?).to_string()),
+            Piece::Labelled(words, ty) => {
+                let value = self.value(*ty, values.next().filter(|raw| *raw != ABSENT)?);
+                Some(format!("{}{words}{value}", joints.next()?))
             }
-            // A few words that show a long text many times could fill the memory.
-            let most = self.program.limits.text_length.saturating_mul(10);
+        }))
+    }
+
+    /// Cuts the whole short if it is too long: a few words that show a long text many times could fill the memory.
+    pub fn join(&self, pieces: impl Iterator<Item = String>) -> String {
+        let most = self.program.limits.text_length.saturating_mul(10);
+        let mut text = String::new();
+        for piece in pieces {
+            text += &piece;
             if text.len() > most {
                 text.truncate(text.floor_char_boundary(most));
                 return text + "…";

@@ -260,7 +260,7 @@ fn note(template: &Template, numbers: &[i64], speller: Speller<'_>) -> String {
         Piece::Text(words) => Some(words.clone()),
         Piece::Value(ty) | Piece::Labelled(_, ty) => numbers.next().map(|raw| said(*ty, &speller.value(*ty, *raw))),
     };
-    template.0.iter().filter_map(piece).collect()
+    speller.join(template.0.iter().filter_map(piece))
 }
 
 /// A ruling's own words are about the ruleset and not about this moment, so it is only pointed to.

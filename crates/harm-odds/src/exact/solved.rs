@@ -17,6 +17,8 @@ use crate::{
     weight::{Budget, Spent, Weight},
 };
 
+/// Play that has gone deep enough to be solved comes half as far with much less chance than this.
+const SELDOM: f64 = 1e-3;
 /// What best play needs for each node, besides what solving does.
 const BEST_PLAY_BYTES: usize = 70;
 /// What one value of a measure takes, on its way to the report.
@@ -85,7 +87,12 @@ impl Solved {
             goal.at_cut = goal.at_end.iter().copied().fold(0.0, f64::max);
             is_deep_enough = is_same_mean(best_play(model, graph, &goal, budget)?.values[0], best.values[0]);
         }
-        let visits = follow(&best.policy, budget)?.visits;
+        let mut visits = follow(&best.policy, budget)?.visits;
+        // With a counter in the state, a tie can put things off until just before the cut, wherever that is.
+        if graph.far_nodes().map(|node| visits[node as usize]).sum::<f64>() > SELDOM {
+            best.hurry(graph, budget)?;
+            visits = follow(&best.policy, budget)?.visits;
+        }
         let advice = Some(advice(model, graph, &mut best, &visits, budget.bytes));
         let flow = follow(&best.policy, budget)?;
         let outputs = outputs(model, graph, &flow.visits, budget)?;

@@ -5,6 +5,9 @@ use harm_engine::machine::{Code, Purpose, Shortcuts, compile_scenario};
 
 use crate::{Unsolved, weight::Budget};
 
+/// The most memory that an op takes while the code is still growing.
+const OP_BYTES: usize = 220;
+
 pub(crate) fn compile(
     scenario: &Scenario,
     purpose: Purpose,
@@ -12,11 +15,14 @@ pub(crate) fn compile(
     budget: &Budget,
 ) -> Result<Code, Unsolved> {
     let program = scenario.ruleset().program();
-    let mut code = compile_scenario(program, scenario.script(), purpose, shortcuts).map_err(Unsolved::Failed)?;
+    let code = compile_scenario(program, scenario.script(), purpose, shortcuts, budget.bytes / OP_BYTES);
+    let mut code = code.map_err(Unsolved::Failed)?.ok_or_else(|| too_much_code(scenario, budget.bytes))?;
     let needed = code.bytes() + code.liveness_bytes();
     let left = budget.less(needed).map_err(|_| too_much_code(scenario, needed))?;
     // A trial draws every die that play would, so that no gain in pruning can change what a seed gives.
     code.optimise(purpose == Purpose::Sample, shortcuts, left.bytes);
+    code.ops.shrink_to_fit();
+    code.sites.shrink_to_fit();
     Ok(code)
 }
 

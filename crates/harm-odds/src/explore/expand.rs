@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Model, States,
     outcomes::{self, Outcomes},
-    states::Packer,
+    packing::Packer,
 };
 use crate::weight::{Budget, Spent, Weight};
 

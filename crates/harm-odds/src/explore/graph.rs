@@ -95,6 +95,12 @@ impl<W: Weight> Graph<W> {
         (0..).zip(&self.kinds).filter_map(move |(node, own)| (*own == kind).then_some(node))
     }
 
+    /// The nodes that are more than halfway to a cut, if there is one.
+    pub fn far_nodes(&self) -> impl Iterator<Item = u32> {
+        let half = self.nodes_of(Kind::Cut).next().map_or(u32::MAX, |cut| self.laps[cut as usize] / 2);
+        (0..).zip(&self.laps).filter_map(move |(node, laps)| (*laps > half).then_some(node))
+    }
+
     pub fn place(&self, node: u32) -> Place {
         Place::of(self.states.get(node))
     }

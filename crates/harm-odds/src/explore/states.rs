@@ -1,207 +1,98 @@
-//! States packed into bytes, and numbered in the order that they are met.
+//! Packed states, numbered in the order that they are met.
 
-use std::{
-    hash::BuildHasher,
-    sync::{MutexGuard, PoisonError},
-};
+use std::hash::BuildHasher;
 
-use harm_engine::machine::{Machine, Shortcut};
 use hashbrown::{HashTable, hash_table::Entry};
 use rustc_hash::FxBuildHasher;
 
-use super::Model;
-use crate::weight::make_room;
-
-/// Where a state stands in the code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub at: usize,
-    /// Whether play cannot go on from it. Such a state holds nothing more.
-    pub is_fault: bool,
+#[derive(Default)]
+pub(crate) struct States {
+    store: Store,
+    numbers: HashTable<u32>,
 }
 
-#[inline]
-fn put(bytes: &mut Vec<u8>, value: i64) {
-    let mut rest = (value << 1 ^ value >> 63) as u64;
-    while rest >= 0x80 {
-        bytes.push(rest as u8 | 0x80);
-        rest >>= 7;
-    }
-    bytes.push(rest as u8);
+/// The states' bytes, in blocks. One vector would need its own size again each time that it grew.
+#[derive(Default)]
+struct Store {
+    blocks: Vec<Vec<u8>>,
+    ends: Vec<End>,
+    /// The memory of all but the last block.
+    full_bytes: usize,
 }
 
-#[inline]
-fn take(bytes: &mut std::slice::Iter<'_, u8>) -> i64 {
-    let (mut rest, mut shift) = (0, 0);
-    for byte in bytes {
-        rest |= u64::from(byte & 0x7f) << shift;
-        shift += 7;
-        if byte & 0x80 == 0 {
-            break;
-        }
-    }
-    (rest >> 1) as i64 ^ -((rest & 1) as i64)
+/// A state starts where the one before it ends, unless it is the first of its block.
+#[derive(Clone, Copy)]
+struct End {
+    block: u32,
+    offset: u32,
 }
 
-impl Place {
-    pub fn of(state: &[u8]) -> Self {
-        let code = take(&mut state.iter());
-        Self { at: (code ^ code >> 63) as usize, is_fault: code < 0 }
-    }
-}
+const BLOCK: usize = 1 << 18;
 
-/// A list with this many cells or more is stored once, and a state holds only its number. Steps that go
-/// through a list mostly leave it as it was, and would otherwise copy all of it at each entry.
-const LONG_LIST: usize = 128;
-
-/// Packs states, and remembers the long lists that it packed last.
-pub(super) struct Packer<'a> {
-    model: &'a Model<'a>,
-    /// The latest state.
-    pub bytes: Vec<u8>,
-    /// The memory that it has added to the model's long lists.
-    pub stored: usize,
-    values: Vec<i64>,
-    /// By list: its cells when it was last long, and their number.
-    last_long: Vec<(Vec<i64>, u32)>,
-}
-
-impl<'a> Packer<'a> {
-    pub fn new(model: &'a Model<'a>) -> Self {
-        Self { model, bytes: vec![], stored: 0, values: vec![], last_long: vec![(vec![], 0); model.code.widths.len()] }
-    }
-
-    pub fn pack_fault(&mut self, machine: &Machine) {
-        self.bytes.clear();
-        put(&mut self.bytes, !(machine.at as i64));
+impl Store {
+    #[inline]
+    fn get(&self, number: u32) -> &[u8] {
+        let end = self.ends[number as usize];
+        let before = (number as usize).checked_sub(1).map(|before| self.ends[before]);
+        let start = before.filter(|before| before.block == end.block).map_or(0, |before| before.offset);
+        &self.blocks[end.block as usize][start as usize..end.offset as usize]
     }
 
     #[inline]
-    pub fn pack(&mut self, machine: &Machine) {
-        let Self { model, bytes, values, .. } = self;
-        bytes.clear();
-        put(bytes, machine.at as i64);
-        let shape = model.shape(machine.at);
-        values.clear();
-        values.extend(shape.live.regs.iter().map(|reg| machine.memory[*reg as usize]));
-        shape.alike.iter().for_each(|run| values[run.clone()].sort_unstable());
-        shape.caps.iter().for_each(|(place, cap)| values[*place] = values[*place].min(*cap));
-        values.iter().for_each(|value| put(bytes, *value));
-        for list in shape.live.lists.iter().map(|list| *list as usize) {
-            let cells = &machine.lists[list];
-            if cells.len() >= LONG_LIST && self.model.shortcuts.takes(Shortcut::SharedLists) {
-                self.pack_long_list(list, cells);
-            } else {
-                self.pack_list(list, cells);
-            }
-        }
-    }
-
-    fn pack_list(&mut self, list: usize, cells: &Vec<i64>) {
-        self.values.clone_from(cells);
-        for column in &self.model.unread[list] {
-            self.values.iter_mut().skip(*column).step_by(self.model.code.widths[list]).for_each(|cell| *cell = 0);
-        }
-        put(&mut self.bytes, cells.len() as i64);
-        self.values.iter().for_each(|value| put(&mut self.bytes, *value));
-    }
-
-    /// Its number is written negated, where a short list has its length.
-    fn pack_long_list(&mut self, list: usize, cells: &Vec<i64>) {
-        if self.last_long[list].0 != *cells {
-            let start = self.bytes.len();
-            self.pack_list(list, cells);
-            let (number, is_new) = self.model.long_lists().number(&self.bytes[start..]);
-            if is_new {
-                self.stored += self.bytes.len() - start;
-            }
-            self.bytes.truncate(start);
-            self.last_long[list].0.clone_from(cells);
-            self.last_long[list].1 = number;
-        }
-        put(&mut self.bytes, !i64::from(self.last_long[list].1));
-    }
-}
-
-impl Model<'_> {
-    pub fn long_lists(&self) -> MutexGuard<'_, States> {
-        self.long_lists.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn unpack(&self, state: &[u8], machine: &mut Machine) {
-        let mut bytes = state.iter();
-        machine.at = take(&mut bytes) as usize;
-        let live = &self.shape(machine.at).live;
-        live.regs.iter().for_each(|reg| machine.memory[*reg as usize] = take(&mut bytes));
-        for list in &live.lists {
-            let cells = &mut machine.lists[*list as usize];
-            cells.clear();
-            match take(&mut bytes) {
-                length @ 0.. => cells.extend((0..length).map(|_| take(&mut bytes))),
-                negated => {
-                    let long_lists = self.long_lists();
-                    let mut stored = long_lists.get(!negated as u32).iter();
-                    cells.extend((0..take(&mut stored)).map(|_| take(&mut stored)));
+    fn push(&mut self, state: &[u8]) {
+        match self.blocks.last_mut() {
+            Some(last) if last.len() + state.len() <= BLOCK => last.extend_from_slice(state),
+            last => {
+                if let Some(full) = last {
+                    full.shrink_to_fit();
+                    self.full_bytes += full.len();
                 }
+                self.blocks.push(state.to_vec());
             }
         }
+        let block = self.blocks.len() - 1;
+        self.ends.push(End { block: block as u32, offset: self.blocks[block].len() as u32 });
     }
-}
-
-#[derive(Default)]
-pub(crate) struct States {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-    numbers: HashTable<u32>,
 }
 
 impl States {
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.store.ends.len()
     }
 
     pub fn get(&self, number: u32) -> &[u8] {
-        stored(&self.bytes, &self.ends, number)
+        self.store.get(number)
     }
 
     /// The state's number, and whether it is new.
     #[inline]
     pub fn number(&mut self, state: &[u8]) -> (u32, bool) {
-        let Self { bytes, ends, numbers } = self;
+        let Self { store, numbers } = self;
         let hash = |state: &[u8]| FxBuildHasher.hash_one(state);
-        match numbers.entry(
-            hash(state),
-            |known| stored(bytes, ends, *known) == state,
-            |known| hash(stored(bytes, ends, *known)),
-        ) {
+        match numbers.entry(hash(state), |known| store.get(*known) == state, |known| hash(store.get(*known))) {
             Entry::Occupied(known) => (*known.get(), false),
             Entry::Vacant(place) => {
-                place.insert(ends.len() as u32);
-                make_room(bytes, state.len());
-                bytes.extend_from_slice(state);
-                ends.push(bytes.len());
-                (ends.len() as u32 - 1, true)
+                let number = store.ends.len() as u32;
+                place.insert(number);
+                store.push(state);
+                (number, true)
             }
         }
     }
 
     pub fn clear(&mut self) {
         // Clearing takes as long as the table is large, so one that grew is let go.
-        if self.numbers.capacity() > 1024 {
+        if self.numbers.capacity() > 1024 || self.store.blocks.len() > 1 {
             *self = Self::default();
         }
-        self.bytes.clear();
-        self.ends.clear();
+        self.store.blocks.iter_mut().for_each(Vec::clear);
+        self.store.ends.clear();
         self.numbers.clear();
     }
 
     pub fn size(&self) -> usize {
+        let Store { blocks, ends, full_bytes } = &self.store;
         // The table is in memory twice while it grows.
-        self.bytes.capacity() + self.ends.capacity() * 8 + self.numbers.capacity() * 9
+        full_bytes + blocks.last().map_or(0, Vec::capacity) + ends.capacity() * 8 + self.numbers.capacity() * 9
     }
-}
-
-#[inline]
-fn stored<'a>(bytes: &'a [u8], ends: &[usize], number: u32) -> &'a [u8] {
-    &bytes[(number as usize).checked_sub(1).map_or(0, |before| ends[before])..ends[number as usize]]
 }

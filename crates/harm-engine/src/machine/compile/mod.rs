@@ -38,6 +38,8 @@ struct Compiler<'a> {
     purpose: Purpose,
     shortcuts: Shortcuts,
     code: Code,
+    /// Past this many ops the code will be thrown away, so no more of it is written.
+    most_ops: usize,
     /// `None` where no play can reach.
     facts: Option<Facts>,
     site: Site,
@@ -85,14 +87,15 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
 
 /// Code for a whole scenario, from empty sheets to its measures, not yet optimised. One more output follows
 /// theirs: the rounds after which the last loop's `until` stopped it, or -1. That, and the measure
-/// `rounds`, are absent where it is the driver that counted them.
+/// `rounds`, are absent where it is the driver that counted them. `None` if it takes more than `most_ops`.
 pub fn compile_scenario(
     program: &Program,
     script: &Script,
     purpose: Purpose,
     shortcuts: Shortcuts,
-) -> Result<Code, Error> {
-    let mut compiler = Compiler::new(program, purpose, shortcuts);
+    most_ops: usize,
+) -> Result<Option<Code>, Error> {
+    let mut compiler = Compiler { most_ops, ..Compiler::new(program, purpose, shortcuts) };
     script.statements.iter().for_each(|statement| last_loop(&statement.node, &mut compiler.last_loop));
     for global in ROUNDS..=ROUNDS + program.results.len() {
         let reg = compiler.global(global);
@@ -114,6 +117,9 @@ pub fn compile_scenario(
             (node, _) if is_measure && purpose != Purpose::Cover => compiler.output(node),
             (node, _) => compiler.step(node),
         }
+        if compiler.code.ops.len() > most_ops {
+            return Ok(None);
+        }
         compiler.release(0);
         // Working out what is live takes a bit for each register at each jump.
         size = size
@@ -130,7 +136,7 @@ pub fn compile_scenario(
         }
     }
     compiler.code.outputs.push(stopped_at);
-    Ok(compiler.finish())
+    Ok(Some(compiler.finish()))
 }
 
 fn last_loop(node: &Node, found: &mut Option<Span>) {
@@ -151,6 +157,7 @@ impl<'a> Compiler<'a> {
             shortcuts,
             code: Code { most_dice, most_rows: limits.list_length, event_steps, ..Code::default() },
             facts: Some(if shortcuts.takes(Shortcut::Folding) { Facts::new() } else { Facts::never_learning() }),
+            most_ops: usize::MAX,
             site: Site::default(),
             constants: FxHashMap::default(),
             globals: FxHashMap::default(),

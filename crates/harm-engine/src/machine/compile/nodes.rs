@@ -39,7 +39,7 @@ impl<'a> Compiler<'a> {
         let span = self.site.span;
         self.code.effort += 1;
         match node {
-            _ if self.facts.is_none() => NOTHING,
+            _ if self.facts.is_none() || self.code.ops.len() > self.most_ops => NOTHING,
             Node::Const(value) => Operand::Const(*value),
             Node::Read(place) => self.read(place),
             Node::Math(first, terms) => terms.iter().fold(self.value(first), |left, (op, term, span)| {

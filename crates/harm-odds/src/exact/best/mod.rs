@@ -75,6 +75,10 @@ pub(super) struct Best {
 struct Risks(Vec<f64>);
 
 impl Risks {
+    fn is_hopeless(&self, node: u32) -> bool {
+        self.0[node as usize] == 1.0
+    }
+
     /// Whether the option of the choice at `node` that leads to `to` is as likely to end as any.
     fn allow(&self, node: u32, to: u32) -> bool {
         self.0[to as usize] <= self.0[node as usize] * (1.0 + SAME_RISK)
@@ -91,6 +95,19 @@ impl Best {
     /// so that no way of ending is best.
     pub fn is_exceeded_by(&self, never_ends: f64) -> bool {
         never_ends > self.risks.0[0] * (1.0 + 1e-6)
+    }
+
+    /// Among options that are as good as any, takes those that end play soonest, and counts no others as good.
+    pub fn hurry(&mut self, graph: &Graph<f64>, budget: &mut Budget) -> Result<(), Spent> {
+        let aim = Aim {
+            reward: &|_| -1.0,
+            chooser: &|node| self.choosers[node as usize].map(|_| Side::For),
+            allows: &|node, to| self.ties(graph, node, to),
+            endless: None,
+        };
+        self.policy = among_ways_that_end(graph, &components_of(graph), &aim, &self.risks, budget)?.policy;
+        self.is_idle.fill(true);
+        Ok(())
     }
 
     fn taken(&self, graph: &Graph<f64>, node: u32) -> u32 {
@@ -110,16 +127,15 @@ pub(super) fn best_play(
     goal: &Goal,
     budget: &mut Budget,
 ) -> Result<Best, Spent> {
-    let nodes: Vec<u32> = (0..graph.len() as u32).collect();
-    let components = Search::new(graph.len()).components(&nodes, |node| graph.edges(node).0);
-    let chooser = |node: &u32| match graph.kinds[*node as usize] {
-        Kind::Choice if goal.gm == Gm::Harsh && model.chooser(graph.place(*node).at) == Some(Owner::Gm) => {
+    let components = components_of(graph);
+    let chooser = |node: u32| match graph.kinds[node as usize] {
+        Kind::Choice if goal.gm == Gm::Harsh && model.chooser(graph.place(node).at) == Some(Owner::Gm) => {
             Some(Side::Against)
         }
         Kind::Choice => Some(Side::For),
         _ => None,
     };
-    let choosers: Vec<Option<Side>> = nodes.iter().map(chooser).collect();
+    let choosers: Vec<Option<Side>> = (0..graph.len() as u32).map(chooser).collect();
     let risks = least_risks(graph, &components, budget)?;
     let reward = |node: u32| match (graph.kinds[node as usize], goal.each_round) {
         (Kind::End, _) => goal.at_end[node as usize],
@@ -135,28 +151,43 @@ pub(super) fn best_play(
         allows: &|node, to| risks.allow(node, to),
         endless: None,
     };
-    let mut solver = Solver::new(graph, &aim);
-    let mut cycles = vec![];
-    for component in components.iter().rev() {
-        match Cycle::of(graph, component) {
-            _ if component.iter().all(|node| risks.0[*node as usize] == 1.0) => {}
-            None => solver.settle(component[0]),
-            Some(cycle) => {
-                solver.take_first_allowed(component);
-                cycle.lead_out(&aim, &mut solver.policy);
-                solver.iterate(component, budget)?;
-                cycles.push(component);
-            }
-        }
-    }
-    let Solver { policy, values, .. } = solver;
+    let Solver { policy, values, .. } = among_ways_that_end(graph, &components, &aim, &risks, budget)?;
     let mut best = Best { policy, values, risks, choosers, is_idle: vec![false; graph.len()] };
-    for cycle in cycles.into_iter().filter_map(|component| Cycle::of(graph, component)) {
+    for cycle in components.iter().filter_map(|component| Cycle::of(graph, component)) {
         for node in cycle.where_play_can_stay(|node, to| best.ties(graph, node, to)) {
-            best.is_idle[node as usize] = true;
+            best.is_idle[node as usize] = !best.risks.is_hopeless(node);
         }
     }
     Ok(best)
+}
+
+fn components_of(graph: &Graph<f64>) -> Components {
+    let nodes: Vec<u32> = (0..graph.len() as u32).collect();
+    Search::new(graph.len()).components(&nodes, |node| graph.edges(node).0)
+}
+
+fn among_ways_that_end<'a>(
+    graph: &'a Graph<f64>,
+    components: &Components,
+    aim: &'a Aim<'a>,
+    risks: &Risks,
+    budget: &mut Budget,
+) -> Result<Solver<'a>, Spent> {
+    let mut solver = Solver::new(graph, aim);
+    for component in components.iter().rev() {
+        if component.iter().all(|node| risks.is_hopeless(*node)) {
+            continue;
+        }
+        match Cycle::of(graph, component) {
+            None => solver.settle(component[0]),
+            Some(cycle) => {
+                solver.take_first_allowed(component);
+                cycle.lead_out(aim, &mut solver.policy);
+                solver.iterate(component, budget)?;
+            }
+        }
+    }
+    Ok(solver)
 }
 
 /// Both sides want play to end. A fault and a cut are ends too, since each is reported in its own way.
