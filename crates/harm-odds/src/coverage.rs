@@ -25,8 +25,8 @@ pub struct Coverage {
     pub method: Method,
 }
 
-/// The parts of its ruleset that a scenario can reach, however unlikely that is. Each unanswered
-/// choice takes its first option. Of the options, only the memory limit matters.
+/// The parts of its ruleset that a scenario can reach, by any roll that [`solve`](crate::solve) follows.
+/// Each unanswered choice takes its first option. Of the options, only the memory limit matters.
 pub fn coverage(scenario: &Scenario, options: &Solving) -> Result<Coverage, Unsolved> {
     let rules = scenario.ruleset();
     let mut budget = Budget::of(options.megabytes);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{assert_snapshot_beside, files, harm, harm_on, root};
+use crate::harness::{Ran, assert_snapshot_beside, files, harm, harm_on, root};
 
 fn report(line: &str) -> Value {
     serde_json::from_str(&harm(&line.split(' ').chain(["--json"]).collect::<Vec<_>>()).ok()).unwrap()
@@ -219,15 +219,30 @@ fn putting_things_off_for_ever_is_not_a_win() {
     assert!(longest.status == 2 && longest.errors.contains("there is no best play"), "{}", longest.errors);
 }
 
+fn digging(lines: &str, flags: &str) -> Ran {
+    let rules = std::fs::read_to_string(root().join("tests/odds/digging.ron")).unwrap();
+    let text = format!("use \"digging.ron\"\nrepeat until {lines}");
+    harm_on(&[("digging.ron", &rules), ("a.harm", &text)], &format!("odds a.harm --json {flags}"))
+}
+
 #[test]
-fn best_play_looks_past_the_first_depth_that_is_explored() {
-    // Whoever waits for 200 rounds wins for certain.
-    let rules = root().join("tests/odds/counters.ron").display().to_string();
-    let text = format!(
-        "use {rules:?}\nrepeat until done {{ \nstep 0\nledge\n}}\nmeasure prize = won or scars > 200\nmeasure scars"
-    );
-    let printed = harm_on(&[("a.harm", &text)], "odds a.harm --maximize prize").ok();
-    assert!(printed.contains("prize: 100.00%"), "{printed}");
+fn best_play_follows_a_counter_as_far_as_it_matters() {
+    for (lines, flags, mean) in [
+        ("done { turn }\nmeasure goal = gold >= 200", "--maximize goal", 1.0),
+        ("done or gold >= 200 { turn }\nmeasure goal = gold", "--maximize goal", 200.0),
+        // One more dig is worth it while 1/200 of the gold is less than 199/200 of a piece.
+        ("done { push }\nmeasure goal = gold", "--maximize goal", 199.0 * 0.995_f64.powi(199)),
+        // Neither side may dig for ever, though it never comes to the same state twice.
+        ("done { leap }\nmeasure goal = done\nmeasure gold", "--maximize goal", 0.5),
+        ("done { await }\nmeasure goal = stuck\nmeasure gold", "--minimize goal --gm harsh", 1.0),
+    ] {
+        let report: Value = serde_json::from_str(&digging(lines, flags).ok()).unwrap();
+        assert_near(&report["measures"]["goal"]["mean"], mean);
+    }
+    let unbounded = digging("done { turn }\nmeasure gold", "--maximize gold");
+    assert!(unbounded.status == 2 && unbounded.errors.contains("there is no best play"), "{}", unbounded.errors);
+    let out_of_sight = digging("done { turn }\nmeasure rich = gold >= 50000", "--maximize rich").ok();
+    assert!(out_of_sight.contains("more than 10368 rounds was not looked at"), "{out_of_sight}");
 }
 
 #[test]

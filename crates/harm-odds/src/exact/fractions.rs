@@ -6,7 +6,7 @@ use harm_dsl::ir::ABSENT;
 use super::{
     best::Best,
     flow::{Chain, flow},
-    solved::{Solved, each_ending, last_round},
+    solved::{Objective, Solved, each_ending, last_round},
     too_large,
 };
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
 pub(super) fn add(
     mut report: Report,
     mut model: Model<'_>,
-    best: Option<(usize, Best)>,
+    best: Option<(Objective, Best)>,
     most_laps: u32,
     options: &Solving,
     bytes: usize,
@@ -33,7 +33,9 @@ pub(super) fn add(
         let mut graph = Graph::new(&model);
         let explored = graph.explore(&model, most_laps, &mut budget).map_err(|_| Spent);
         let solved = explored.and_then(|()| {
-            budget.beside(graph.size(), |left| Solved::of(&model, &graph, best.map(|(goal, _)| goal), options, left))
+            budget.beside(graph.size(), |left| {
+                Solved::of(&model, &graph, best.map(|(objective, _)| objective), options, left)
+            })
         });
         let best = solved.map_err(|Spent| too_large(&model, &graph, options))?.best;
         drop(graph);

@@ -20,10 +20,10 @@ use crate::{
     Gm, Report, Solving, Unsolved,
     explore::{Graph, Interrupt, Kind, Model, compile},
     report::check_measured,
-    weight::Budget,
+    weight::{Budget, Spent},
     witness,
 };
-use solved::{Solved, is_same_mean};
+use solved::{Cuts, Objective, Solved, is_same_mean};
 use too_large::too_large;
 
 /// A counter with no bound is followed until the chance of going further is below this.
@@ -35,6 +35,7 @@ const FIRST_LAPS: u32 = 128;
 /// Past this many laps, a fault is reported though its chance may yet grow.
 const LAPS_FOR_A_FAULT: u32 = 4_096;
 /// Past this many laps, best play that going deeper did not change is taken to be the best.
+/// If it is still changing at three times as many, there is taken to be none.
 const LAPS_FOR_BEST_PLAY: u32 = 10_000;
 
 /// Each measure's exact mean and distribution.
@@ -49,11 +50,13 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
     let mut most_laps = FIRST_LAPS;
     let mut so_far = None;
     let mut earlier_mean = None;
+    let mut earlier_cut = f64::INFINITY;
     loop {
         let mut graph = Graph::new(&model);
+        let mut objective = goal.map(|measure| Objective { measure, cuts: Cuts::End });
         let solved = graph
             .explore(&model, most_laps, &mut budget)
-            .and_then(|()| Ok(budget.beside(graph.size(), |left| Solved::of(&model, &graph, goal, options, left))?));
+            .and_then(|()| Ok(solve_graph(&model, &graph, &mut objective, &mut earlier_cut, options, &mut budget)?));
         let solved = match solved {
             Ok(solved) => solved,
             Err(Interrupt::Endless(error)) => return Err(Unsolved::Failed(error)),
@@ -61,7 +64,7 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
         };
         let faults: Vec<(usize, f64)> =
             solved.chances_of(&graph, Kind::Fault).map(|(node, chance)| (graph.place(node).at, chance)).collect();
-        let cut: f64 = solved.chances_of(&graph, Kind::Cut).map(|(_, chance)| chance).sum();
+        let cut = solved.cut(&graph);
         if !faults.is_empty() && (cut <= NEGLIGIBLE || most_laps > LAPS_FOR_A_FAULT) {
             drop((solved, graph));
             return Err(Unsolved::Failed(witness::of_odds(scenario, &model, &faults, options.megabytes)));
@@ -73,19 +76,44 @@ pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved>
         let mean = solved.best.as_ref().map(|best| best.values[0]);
         let is_steady = solved.is_deep_enough || mean.zip(earlier_mean).is_some_and(|(a, b)| is_same_mean(a, b));
         if cut <= NEGLIGIBLE && is_steady && (solved.is_deep_enough || most_laps > LAPS_FOR_BEST_PLAY) {
-            let report = solved.report(&model, &graph, cut, options);
+            let report = solved.report(&model, &graph, most_laps, options);
             #[cfg(feature = "fractions")]
             if options.fractions {
                 drop(graph);
-                return fractions::add(report, model, goal.zip(solved.best), most_laps, options, budget.bytes);
+                return fractions::add(report, model, objective.zip(solved.best), most_laps, options, budget.bytes);
             }
             return Ok(report);
         }
+        if cut <= NEGLIGIBLE && most_laps > 3 * LAPS_FOR_BEST_PLAY {
+            return Err(Unsolved::Failed(no_best_play(&model)));
+        }
         so_far = (cut <= TOLERABLE && is_steady && faults.is_empty() && !options.fractions)
-            .then(|| solved.report(&model, &graph, cut, options));
+            .then(|| solved.report(&model, &graph, most_laps, options));
         earlier_mean = mean;
         most_laps = most_laps.saturating_mul(3);
     }
+}
+
+/// If best play comes to a cut as often as it did at the depth before, it is putting things off. It
+/// is then found again with cuts that count as no end, and `objective` is left saying so.
+fn solve_graph(
+    model: &Model<'_>,
+    graph: &Graph<f64>,
+    objective: &mut Option<Objective>,
+    earlier_cut: &mut f64,
+    options: &Solving,
+    budget: &mut Budget,
+) -> Result<Solved, Spent> {
+    let mut solve = |objective| budget.beside(graph.size(), |left| Solved::of(model, graph, objective, options, left));
+    let solved = solve(*objective)?;
+    let cut = solved.cut(graph);
+    let is_put_off = cut > 0.99 * std::mem::replace(earlier_cut, cut) && cut > NEGLIGIBLE;
+    match objective {
+        Some(Objective { cuts, .. }) if is_put_off => *cuts = Cuts::NeverEnd,
+        _ => return Ok(solved),
+    }
+    drop(solved);
+    solve(*objective)
 }
 
 fn measure_named(scenario: &Scenario, name: &str) -> Result<usize, Error> {
@@ -104,7 +132,7 @@ fn measure_named(scenario: &Scenario, name: &str) -> Result<usize, Error> {
 
 fn no_best_play(model: &Model<'_>) -> Error {
     let span = model.code.last_loop.map(|last| last.span).unwrap_or_default();
-    Draft::new(span, "there is no best play: a choice can put off the end of this loop for any number of rounds")
+    Draft::new(span, "there is no best play: the longer that a choice puts off the end of this loop, the more it gains")
         .help("give the loop a count, as in `repeat 20 until …`, or aim at another measure")
         .into_error(&model.script.sources)
 }

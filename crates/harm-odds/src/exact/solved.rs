@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use harm_dsl::ir::ABSENT;
+use harm_dsl::ir::{ABSENT, Type};
 use harm_engine::machine::{Machine, Op};
 
 use super::{
@@ -24,9 +24,28 @@ const BEST_PLAY_BYTES: usize = 70;
 /// What one value of a measure takes, on its way to the report.
 const VALUE_BYTES: usize = 200;
 
+/// What lies past a cut is taken to be at most this many times as good as the best end before it.
+const FAR_PRIZE: f64 = 1e6;
+
+/// What best play aims at.
+#[derive(Clone, Copy)]
+pub(super) struct Objective {
+    pub measure: usize,
+    pub cuts: Cuts,
+}
+
+/// What best play makes of going past the depth that was explored.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cuts {
+    /// Play would have ended later on, so going deeper makes them rarer.
+    End,
+    /// Some side is putting things off, and would at any depth.
+    NeverEnd,
+}
+
 pub(super) struct Solved {
     pub best: Option<Best>,
-    /// Whether best play's mean would be the same if what lies past the explored depth were as good as any end.
+    /// Whether best play's mean would be the same, however good what lies past the explored depth.
     pub is_deep_enough: bool,
     advice: Option<Vec<String>>,
     pub flow: Flow<f64>,
@@ -60,18 +79,17 @@ pub(super) fn is_same_mean(a: f64, b: f64) -> bool {
 }
 
 impl Solved {
-    /// `goal` is the measure that best play aims at.
     pub fn of(
         model: &Model<'_>,
         graph: &Graph<f64>,
-        goal: Option<usize>,
+        objective: Option<Objective>,
         options: &Solving,
         budget: &mut Budget,
     ) -> Result<Self, Spent> {
         let follow = |policy: &[u32], budget: &mut Budget| {
             flow(&Chain { graph, policy }, last_round(model), options.horizon, budget)
         };
-        let Some(measure) = goal else {
+        let Some(Objective { measure, cuts }) = objective else {
             let flow = follow(&[], budget)?;
             let outputs = outputs(model, graph, &flow.visits, budget)?;
             return Ok(Self { best: None, is_deep_enough: true, advice: None, flow, outputs });
@@ -80,11 +98,14 @@ impl Solved {
         let mut goal = goal_for(model, graph, measure, options);
         // A cut counts as worse than any end, so that putting things off until the cut is no win either.
         let worst = goal.at_end.iter().copied().fold(0.0, f64::min);
-        goal.at_cut = 2.0 * worst - 1.0;
+        goal.at_cut = (cuts == Cuts::End).then_some(2.0 * worst - 1.0);
         let mut best = best_play(model, graph, &goal, budget)?;
-        let mut is_deep_enough = true;
-        if graph.nodes_of(Kind::Cut).next().is_some() {
-            goal.at_cut = goal.at_end.iter().copied().fold(0.0, f64::max);
+        let mut is_deep_enough = cuts == Cuts::End;
+        if is_deep_enough && graph.nodes_of(Kind::Cut).next().is_some() {
+            goal.at_cut = Some(match model.script.measures[measure].ty {
+                Type::Flag => sign(options).max(0.0),
+                _ => FAR_PRIZE * goal.at_end.iter().map(|value| value.abs()).fold(1.0, f64::max),
+            });
             is_deep_enough = is_same_mean(best_play(model, graph, &goal, budget)?.values[0], best.values[0]);
         }
         let mut visits = follow(&best.policy, budget)?.visits;
@@ -104,8 +125,12 @@ impl Solved {
         graph.nodes_of(kind).map(|node| (node, self.flow.visits[node as usize])).filter(|(_, chance)| *chance > 0.0)
     }
 
-    /// `cut` is the chance of going past the depth that was explored.
-    pub fn report(&self, model: &Model<'_>, graph: &Graph<f64>, cut: f64, options: &Solving) -> Report {
+    /// The chance of going past the depth that was explored.
+    pub fn cut(&self, graph: &Graph<f64>) -> f64 {
+        self.chances_of(graph, Kind::Cut).map(|(_, chance)| chance).sum()
+    }
+
+    pub fn report(&self, model: &Model<'_>, graph: &Graph<f64>, most_laps: u32, options: &Solving) -> Report {
         let flow = &self.flow;
         let stage = graph.stages.iter().filter_map(|stage| stage.round).find(|(op, _)| Some(*op) == last_round(model));
         let counted = flow.rounds.as_ref().zip(stage).map(|(rounds, (_, count))| Counted {
@@ -118,8 +143,11 @@ impl Solved {
         let exploded: f64 = graph.remainders.iter().map(|(node, chance)| flow.visits[*node as usize] * chance).sum();
         let missed = if flow.error > 1e-12 { flow.error } else { 0.0 };
         let mut report = Report::of(model, Method::Exact, &tally, options.horizon);
-        report.remainder = Some(cut + exploded + missed).filter(|remainder| *remainder > 0.0);
+        report.remainder = Some(self.cut(graph) + exploded + missed).filter(|remainder| *remainder > 0.0);
         report.best_play.clone_from(&self.advice);
+        if let Some(lines) = report.best_play.as_mut().filter(|_| !self.is_deep_enough) {
+            lines.push(format!("a way of playing that takes more than {most_laps} rounds was not looked at"));
+        }
         report
     }
 }
@@ -143,8 +171,12 @@ fn outputs(
     fits.map(|()| outputs)
 }
 
+fn sign(options: &Solving) -> f64 {
+    if matches!(options.goal, Some((_, true))) { 1.0 } else { -1.0 }
+}
+
 fn goal_for(model: &Model<'_>, graph: &Graph<f64>, measure: usize, options: &Solving) -> Goal {
-    let sign = if matches!(options.goal, Some((_, true))) { 1.0 } else { -1.0 };
+    let sign = sign(options);
     let mut at_end = vec![0.0; graph.len()];
     each_ending(model, graph, |node, outputs| {
         if outputs[measure] != ABSENT {
@@ -153,5 +185,5 @@ fn goal_for(model: &Model<'_>, graph: &Graph<f64>, measure: usize, options: &Sol
     });
     let is_rounds = model.script.measures[measure].value.is_rounds();
     let each_round = last_round(model).filter(|_| is_rounds).map(|op| RoundReward { op, reward: sign });
-    Goal { at_end, at_cut: 0.0, each_round, gm: options.gm }
+    Goal { at_end, at_cut: None, each_round, gm: options.gm }
 }

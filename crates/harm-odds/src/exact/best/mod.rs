@@ -25,13 +25,15 @@ use iterate::{Aim, Solver};
 const VAST: f64 = 1e30;
 /// Risks that differ by less than this share are taken to be equal.
 const SAME_RISK: f64 = 1e-9;
+/// If a cut counts as no end, every long tail carries some risk. No more than this is overlooked.
+const SLIGHT_RISK: f64 = 1e-20;
 
 /// What the player wants. Larger is better.
 pub(super) struct Goal {
     /// By node, for those at which play ends.
     pub at_end: Vec<f64>,
-    /// Of a node that lies past the depth that was explored.
-    pub at_cut: f64,
+    /// Of a node that lies past the depth that was explored. `None` if it counts as play that never ends.
+    pub at_cut: Option<f64>,
     pub each_round: Option<RoundReward>,
     pub gm: Gm,
 }
@@ -71,17 +73,20 @@ pub(super) struct Best {
     is_idle: Vec<bool>,
 }
 
-/// Each node's risk. It is 0 exactly where play can be made to end for certain, and 1 where it cannot end.
-struct Risks(Vec<f64>);
+struct Risks {
+    /// By node. It is 0 exactly where play can be made to end for certain, and 1 where it cannot end.
+    of: Vec<f64>,
+    overlooked: f64,
+}
 
 impl Risks {
     fn is_hopeless(&self, node: u32) -> bool {
-        self.0[node as usize] == 1.0
+        self.of[node as usize] == 1.0
     }
 
     /// Whether the option of the choice at `node` that leads to `to` is as likely to end as any.
     fn allow(&self, node: u32, to: u32) -> bool {
-        self.0[to as usize] <= self.0[node as usize] * (1.0 + SAME_RISK)
+        self.of[to as usize] <= self.of[node as usize] * (1.0 + SAME_RISK) + self.overlooked
     }
 }
 
@@ -94,7 +99,7 @@ impl Best {
     /// Whether a chance of no end is more than could be helped. That happens only when each round is a gain,
     /// so that no way of ending is best.
     pub fn is_exceeded_by(&self, never_ends: f64) -> bool {
-        never_ends > self.risks.0[0] * (1.0 + 1e-6)
+        never_ends > self.risks.of[0] * (1.0 + 1e-6) + self.risks.overlooked.sqrt()
     }
 
     /// Among options that are as good as any, takes those that end play soonest, and counts no others as good.
@@ -136,13 +141,15 @@ pub(super) fn best_play(
         _ => None,
     };
     let choosers: Vec<Option<Side>> = (0..graph.len() as u32).map(chooser).collect();
-    let risks = least_risks(graph, &components, budget)?;
+    let risks = least_risks(graph, &components, goal, budget)?;
     let reward = |node: u32| match (graph.kinds[node as usize], goal.each_round) {
         (Kind::End, _) => goal.at_end[node as usize],
-        (Kind::Cut, _) => goal.at_cut,
+        (Kind::Cut, _) => goal.at_cut.unwrap_or(0.0),
         (Kind::Fault, _) => -VAST,
         // A round counts only in play that ends.
-        (Kind::Round, Some(round)) if graph.place(node).at == round.op => round.reward * (1.0 - risks.0[node as usize]),
+        (Kind::Round, Some(round)) if graph.place(node).at == round.op => {
+            round.reward * (1.0 - risks.of[node as usize])
+        }
         _ => 0.0,
     };
     let aim = Aim {
@@ -190,8 +197,8 @@ fn among_ways_that_end<'a>(
     Ok(solver)
 }
 
-/// Both sides want play to end. A fault and a cut are ends too, since each is reported in its own way.
-fn least_risks(graph: &Graph<f64>, components: &Components, budget: &mut Budget) -> Result<Risks, Spent> {
+/// Both sides want play to end. A fault is an end too, since it is reported in its own way.
+fn least_risks(graph: &Graph<f64>, components: &Components, goal: &Goal, budget: &mut Budget) -> Result<Risks, Spent> {
     let aim = Aim {
         reward: &|_| 0.0,
         chooser: &|node| (graph.kinds[node as usize] == Kind::Choice).then_some(Side::For),
@@ -204,7 +211,8 @@ fn least_risks(graph: &Graph<f64>, components: &Components, budget: &mut Budget)
     for component in components.iter().rev() {
         let ends = |node: &u32| {
             let next = graph.edges(*node).0;
-            next.is_empty() || next.iter().any(|to| can_end[*to as usize])
+            let stops = next.is_empty() && (goal.at_cut.is_some() || graph.kinds[*node as usize] != Kind::Cut);
+            stops || next.iter().any(|to| can_end[*to as usize])
         };
         if !component.iter().any(ends) {
             component.iter().for_each(|node| solver.values[*node as usize] = -1.0);
@@ -231,5 +239,6 @@ fn least_risks(graph: &Graph<f64>, components: &Components, budget: &mut Budget)
         };
         own.abs().min(1.0)
     };
-    Ok(Risks((0..graph.len() as u32).map(risk).collect()))
+    let overlooked = if goal.at_cut.is_some() { 0.0 } else { SLIGHT_RISK };
+    Ok(Risks { of: (0..graph.len() as u32).map(risk).collect(), overlooked })
 }
