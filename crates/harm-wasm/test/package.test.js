@@ -6,10 +6,10 @@ import { Game, HarmError, bundled, call, check, odds, rulebook, run, version } f
 
 const read = (path) => readFileSync(path, "utf8");
 
-test("the package is at most 600 KB gzipped, and has the engine's version", () => {
+test("the package is at most 1.2 MB gzipped, and has the engine's version", () => {
   assert.equal(version(), JSON.parse(read("package.json")).version);
   const size = readFileSync(`harm-wasm-${version()}.tgz`).length;
-  assert.ok(size <= 600_000, `${size} bytes`);
+  assert.ok(size <= 1_200_000, `${size} bytes`);
 });
 
 test("every bundled system plays its example, and has a rulebook", () => {

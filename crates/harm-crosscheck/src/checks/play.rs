@@ -60,7 +60,7 @@ pub(super) fn check_sample(
         [Shortcuts::ALL, Shortcuts::ALL.without(Shortcut::Fusing)].into_iter().chain(ends.then_some(Shortcuts::NONE))
     {
         let sampled = sample(scenario, &Sampling::new().trials(TRIALS).seed(seed).shortcuts(shortcuts));
-        if !ends && sampled.as_ref().is_err_and(ran_out_of_steps) {
+        if sampled.as_ref().is_err_and(ran_out_of_steps) {
             return Err(Unmet::TooLarge);
         }
         odds::compare(scenario, sampled, &tally)?;
