@@ -70,6 +70,10 @@ pub(super) fn compare(scenario: &Scenario, found: Result<Report, Unsolved>, want
 /// The error must give the chance of one of the places at which the reference's play stops.
 fn compare_failure(error: &Error, wanted: &Odds) -> Checked {
     let text = error.to_string();
+    let told = text.split("its chance is ").nth(1).and_then(|rest| rest.split('%').next()?.parse::<f64>().ok());
+    if told.is_some_and(|percent| percent / 100.0 < SLIGHT) {
+        return Err(Unmet::TooLarge);
+    }
     let mut by_place: BTreeMap<_, f64> = BTreeMap::new();
     for (failure, chance) in &wanted.failures {
         *by_place.entry((failure.line, failure.span)).or_default() += chance;

@@ -108,6 +108,10 @@ impl<'a> Analysis<'a> {
                     live.set(self.lists_from + list as usize, false);
                 }
                 self.code.reads(op, |reg| live.set(self.bits[reg as usize], true));
+                // A push that stays for its limit on length needs whatever shortens the list to stay too.
+                if let (Op::Push { list, .. }, true) = (op, self.faithful) {
+                    live.set(self.lists_from + list as usize, true);
+                }
                 self.code.lists_read(&op).iter().for_each(|list| live.set(self.lists_from + *list as usize, true));
             }
             if let Some(known) = self.at_targets[at].as_mut().filter(|known| **known != live) {
