@@ -127,10 +127,7 @@ fn a_column_that_nothing_reads_adds_no_states() {
 
 #[test]
 fn a_list_that_nothing_reads_is_still_cleared_in_a_sample() {
-    let rules = r#"Ruleset(format: 1, name: "Notes", tracks: { "cuts": List, "turns": Number },
-        events: { "cut": Event(then: "clear cuts; add cuts 'Cut'; turns += 1") })"#;
-    let files = [("notes.ron", rules), ("a.harm", "use \"notes.ron\"\nrepeat 1500 { cut }\nmeasure turns")];
-    assert!(harm_on(&files, "sim a.harm --trials 2").ok().contains("turns: mean 1500.0000"));
+    assert_near(&report("sim tests/odds/unread-list.harm --trials 2")["measures"]["hurt"]["mean"], 4.0);
 }
 
 #[test]

@@ -4,7 +4,10 @@ use harm_dsl::Scenario;
 use harm_engine::machine::Shortcuts;
 use harm_odds::{Gm, Report, Solving, Unsolved, solve};
 
-use super::{Checked, Unmet, differs, near, odds::solving};
+use super::{
+    Checked, Unmet, differs, near,
+    odds::{is_too_unlikely, solving},
+};
 use crate::reference::{self, Steps};
 
 pub(super) fn check(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checked {
@@ -53,7 +56,7 @@ fn check_with_no_count(scenario: &Scenario, best: &Solving, gm: Gm) -> Checked {
 fn solved(scenario: &Scenario, options: &Solving) -> Checked<Option<Report>> {
     match solve(scenario, options) {
         Ok(report) => Ok(Some(report)),
-        Err(Unsolved::Failed(_)) => Ok(None),
+        Err(Unsolved::Failed(error)) if !is_too_unlikely(&error) => Ok(None),
         Err(_) => Err(Unmet::TooLarge),
     }
 }

@@ -67,11 +67,17 @@ pub(super) fn compare(scenario: &Scenario, found: Result<Report, Unsolved>, want
     near("the chance of stopping after the last round told", 0.0, later.map(|(_, chance)| chance).sum())
 }
 
+/// Whether the error gives a chance that the reference could not tell from none.
+pub(super) fn is_too_unlikely(error: &Error) -> bool {
+    let text = error.to_string();
+    let told = text.split("its chance is ").nth(1).and_then(|rest| rest.split('%').next()?.parse::<f64>().ok());
+    told.is_some_and(|percent| percent / 100.0 < SLIGHT)
+}
+
 /// The error must give the chance of one of the places at which the reference's play stops.
 fn compare_failure(error: &Error, wanted: &Odds) -> Checked {
     let text = error.to_string();
-    let told = text.split("its chance is ").nth(1).and_then(|rest| rest.split('%').next()?.parse::<f64>().ok());
-    if told.is_some_and(|percent| percent / 100.0 < SLIGHT) {
+    if is_too_unlikely(error) {
         return Err(Unmet::TooLarge);
     }
     let mut by_place: BTreeMap<_, f64> = BTreeMap::new();
