@@ -109,7 +109,9 @@ impl<'a> Analysis<'a> {
                 }
                 self.code.reads(op, |reg| live.set(self.bits[reg as usize], true));
                 // A push that stays for its limit on length needs whatever shortens the list to stay too.
-                if let (Op::Push { list, .. }, true) = (op, self.faithful) {
+                if self.faithful
+                    && let Op::Push { list, .. } = op
+                {
                     live.set(self.lists_from + list as usize, true);
                 }
                 self.code.lists_read(&op).iter().for_each(|list| live.set(self.lists_from + *list as usize, true));

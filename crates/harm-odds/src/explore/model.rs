@@ -101,8 +101,8 @@ impl<'a> Model<'a> {
                 own.clone_from(&everything);
             }
         }
-        let has_choices = (0..ops.len()).any(|at| model.chooser(at).is_some());
         // Best play is described by the members' own names, so they must not be shuffled.
+        let has_choices = (0..ops.len()).any(|at| model.chooser(at).is_some());
         let has_room = spare.holds(ops.len().saturating_mul(most_live * symmetry::BYTES_FOR_EACH)).is_ok();
         let mut alike = if shortcuts.takes(Shortcut::AlikeMembers) && !has_choices && has_room {
             symmetry::find(&model.code, &live)

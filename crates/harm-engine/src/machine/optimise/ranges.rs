@@ -266,8 +266,8 @@ pub(super) fn narrow(code: &mut Code) {
             })),
         }
     });
-    let constants = (0..code.image.len()).filter(|reg| code.is_constant[*reg]);
-    let mut known: FxHashMap<i64, Reg> = constants.map(|reg| (code.image[reg], reg as Reg)).collect();
+    // `Code::constant` searches every register, so it is asked once for each value.
+    let mut known: FxHashMap<i64, Reg> = FxHashMap::default();
     let mut constant = |code: &mut Code, value: i64| *known.entry(value).or_insert_with(|| code.constant(value));
     for (at, rewrite) in rewrites {
         code.ops[at] = match rewrite {
