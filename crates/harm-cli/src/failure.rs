@@ -37,7 +37,11 @@ impl Failure {
         match self {
             Self::Problems(error) => {
                 show_problems(error.problems());
-                return if error.is_failed_check() { Self::FAILED_CHECK } else { Self::BAD_INPUT };
+                return if error.is_failed_check() {
+                    Self::FAILED_CHECK
+                } else {
+                    Self::BAD_INPUT
+                };
             }
             Self::Traced(error, steps) => {
                 let (status, mut to) = (Self::Problems(error).show(), anstream::stderr());
@@ -69,7 +73,11 @@ impl Failure {
 
     /// Success for status 0, and else a failure that has been shown.
     pub fn of_status(status: u8) -> Result<(), Self> {
-        if status == 0 { Ok(()) } else { Err(Self::Shown(status)) }
+        if status == 0 {
+            Ok(())
+        } else {
+            Err(Self::Shown(status))
+        }
     }
 }
 
@@ -87,7 +95,12 @@ pub fn show_problems(problems: &[Problem]) {
     for mut problem in problems.iter().cloned() {
         // miette would put an empty heading over each related note.
         let notes = std::mem::take(&mut problem.related);
-        if [problem].iter().chain(&notes).try_for_each(|part| handler.render_report(&mut text, part)).is_ok() {
+        if [problem]
+            .iter()
+            .chain(&notes)
+            .try_for_each(|part| handler.render_report(&mut text, part))
+            .is_ok()
+        {
             text.push('\n');
         }
     }

@@ -51,7 +51,10 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
-    if matches!(command, Command::Test(_) | Command::Odds(_) | Command::Diff(_) | Command::Sweep(_)) {
+    if matches!(
+        command,
+        Command::Test(_) | Command::Odds(_) | Command::Diff(_) | Command::Sweep(_)
+    ) {
         // These solve and then write files, so the solver's threads must leave Ctrl-C to this one.
         _ = signals::deferred(|| rayon::ThreadPoolBuilder::new().build_global());
     }
@@ -70,5 +73,6 @@ fn main() -> ExitCode {
         Command::Sweep(arguments) => sweep::run(&arguments, &mut out),
     };
     let flushed = out.flush().map_err(Failure::from);
-    done.and(flushed).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    done.and(flushed)
+        .map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

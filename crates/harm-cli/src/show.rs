@@ -21,19 +21,36 @@ pub fn steps(out: &mut impl Write, steps: &[Step]) -> io::Result<()> {
 }
 
 /// The first `shown` steps have been drawn already. Unless `finished`, more will follow the last.
-pub fn more_steps(out: &mut impl Write, steps: &[Step], shown: usize, finished: bool) -> io::Result<()> {
+pub fn more_steps(
+    out: &mut impl Write,
+    steps: &[Step],
+    shown: usize,
+    finished: bool,
+) -> io::Result<()> {
     let (mut indent, mut owner) = (2, None);
-    let is_between_lines =
-        |step: &Step| step.starts_line() || matches!(step.fact, Fact::Roll { name: None, .. } | Fact::Measure { .. });
+    let is_between_lines = |step: &Step| {
+        step.starts_line()
+            || matches!(
+                step.fact,
+                Fact::Roll { name: None, .. } | Fact::Measure { .. }
+            )
+    };
     for (at, step) in steps.iter().enumerate() {
         let text = printable(&step.text);
         let line = match step.fact {
             Fact::Character { .. } if step.text == "character" => continue,
             _ if step.starts_line() => {
                 (indent, owner) = (2, step.who.as_ref());
-                let mut own = steps[at + 1..].iter().take_while(|next| !next.starts_line());
-                let is_idle = finished && matches!(step.fact, Fact::Event { .. }) && own.all(is_between_lines);
-                format!("{BOLD}> {text}{BOLD:#}{}", if is_idle { "\n  Nothing changes" } else { "" })
+                let mut own = steps[at + 1..]
+                    .iter()
+                    .take_while(|next| !next.starts_line());
+                let is_idle = finished
+                    && matches!(step.fact, Fact::Event { .. })
+                    && own.all(is_between_lines);
+                format!(
+                    "{BOLD}> {text}{BOLD:#}{}",
+                    if is_idle { "\n  Nothing changes" } else { "" }
+                )
             }
             // A scenario's own dice are rolled before the line that uses them.
             Fact::Roll { name: None, .. } => format!("{DIM}(rolled {text}){DIM:#}"),
@@ -56,34 +73,68 @@ pub fn more_steps(out: &mut impl Write, steps: &[Step], shown: usize, finished: 
 }
 
 pub fn sheet(out: &mut impl Write, sheet: &Sheet) -> io::Result<()> {
-    let title = if sheet.name.is_empty() { "Sheet".into() } else { printable(&sheet.name) };
-    writeln!(out, "{BOLD}── {title} {}{BOLD:#}", "─".repeat(40_usize.saturating_sub(title.width())))?;
-    let (drawn, plain): (Vec<&FieldState>, Vec<&FieldState>) = sheet
-        .fields
+    let title = if sheet.name.is_empty() {
+        "Sheet".into()
+    } else {
+        printable(&sheet.name)
+    };
+    writeln!(
+        out,
+        "{BOLD}── {title} {}{BOLD:#}",
+        "─".repeat(40_usize.saturating_sub(title.width()))
+    )?;
+    let (drawn, plain): (Vec<&FieldState>, Vec<&FieldState>) =
+        sheet.fields.iter().partition(|field| {
+            field.drawn_as != DrawnAs::Plain || !field.is_stat && field.max.is_some()
+        });
+    let width = drawn
         .iter()
-        .partition(|field| field.drawn_as != DrawnAs::Plain || !field.is_stat && field.max.is_some());
-    let width = drawn.iter().map(|field| field.name.width()).max().unwrap_or(0);
+        .map(|field| field.name.width())
+        .max()
+        .unwrap_or(0);
     for field in drawn {
-        writeln!(out, "{}{}  {}", printable(&field.name), " ".repeat(width - field.name.width()), track(field))?;
+        writeln!(
+            out,
+            "{}{}  {}",
+            printable(&field.name),
+            " ".repeat(width - field.name.width()),
+            track(field)
+        )?;
     }
     for list in &sheet.lists {
         entries(out, list)?;
     }
     let of_kind = |is_stat: bool| {
-        plain.iter().filter(move |field| field.is_stat == is_stat).map(|field| (field.name.as_str(), &field.value))
+        plain
+            .iter()
+            .filter(move |field| field.is_stat == is_stat)
+            .map(|field| (field.name.as_str(), &field.value))
     };
     row(out, of_kind(false).chain(sheet.values.iter()))?;
     row(out, of_kind(true))?;
     for timer in &sheet.timers {
-        let of = timer.of.as_ref().map_or(String::new(), |of| format!(" ({of})"));
-        let unit = timer
-            .unit
+        let of = timer
+            .of
             .as_ref()
-            .map_or(String::new(), |unit| format!(" {unit}{}", if timer.left == Value::Number(1) { "" } else { "s" }));
+            .map_or(String::new(), |of| format!(" ({of})"));
+        let unit = timer.unit.as_ref().map_or(String::new(), |unit| {
+            format!(
+                " {unit}{}",
+                if timer.left == Value::Number(1) {
+                    ""
+                } else {
+                    "s"
+                }
+            )
+        });
         writeln!(
             out,
             "{DIM}{}{DIM:#}",
-            printable(&format!("{}{of}: due in {}{unit}", timer.name, timer.left.spoken()))
+            printable(&format!(
+                "{}{of}: due in {}{unit}",
+                timer.name,
+                timer.left.spoken()
+            ))
         )?;
     }
     Ok(())
@@ -99,10 +150,18 @@ fn track(field: &FieldState) -> String {
         .filter(|(full, all)| (0..=*all).contains(full) && *all <= MOST_BOXES);
     let drawing = match (field.drawn_as, size) {
         (DrawnAs::Boxes, Some((full, all))) => {
-            format!("{}{} ", "■ ".repeat(full as usize), "□ ".repeat((all - full) as usize))
+            format!(
+                "{}{} ",
+                "■ ".repeat(full as usize),
+                "□ ".repeat((all - full) as usize)
+            )
         }
         (DrawnAs::Clock, Some((full, all))) => {
-            format!("({}{})  ", "●".repeat(full as usize), "○".repeat((all - full) as usize))
+            format!(
+                "({}{})  ",
+                "●".repeat(full as usize),
+                "○".repeat((all - full) as usize)
+            )
         }
         _ => String::new(),
     };
@@ -110,7 +169,12 @@ fn track(field: &FieldState) -> String {
         Some(min) => format!("{value} ({min} to {max})"),
         None => format!("{value}/{max}"),
     };
-    format!("{drawing}{number}{}", field.label().map_or(String::new(), |label| format!("  {}", printable(label))))
+    format!(
+        "{drawing}{number}{}",
+        field
+            .label()
+            .map_or(String::new(), |label| format!("  {}", printable(label)))
+    )
 }
 
 fn entries(out: &mut impl Write, list: &ListState) -> io::Result<()> {
@@ -120,11 +184,22 @@ fn entries(out: &mut impl Write, list: &ListState) -> io::Result<()> {
     }
     writeln!(out, "{name}")?;
     if list.levels.is_empty() {
-        return list.entries.iter().try_for_each(|entry| writeln!(out, "  {}", printable(&entry.summary())));
+        return list
+            .entries
+            .iter()
+            .try_for_each(|entry| writeln!(out, "  {}", printable(&entry.summary())));
     }
-    let width = list.levels.iter().map(|level| level.level.to_string().width()).max().unwrap_or(0);
+    let width = list
+        .levels
+        .iter()
+        .map(|level| level.level.to_string().width())
+        .max()
+        .unwrap_or(0);
     for level in list.levels.iter().rev() {
-        let here = list.entries.iter().filter(|entry| entry.get("level") == Some(&level.level));
+        let here = list
+            .entries
+            .iter()
+            .filter(|entry| entry.get("level") == Some(&level.level));
         let less_level = |entry: &harm_engine::Named| {
             entry
                 .iter()
@@ -132,20 +207,38 @@ fn entries(out: &mut impl Write, list: &ListState) -> io::Result<()> {
                 .map(|(field, value)| (field.into(), value.clone()))
                 .collect::<harm_engine::Named>()
         };
-        let mut slots: Vec<String> =
-            here.map(|entry| format!("[{}]", printable(&less_level(entry).summary()))).collect();
-        slots.resize(slots.len().max(level.slots.unwrap_or(0).clamp(0, MOST_BOXES) as usize), "[      ]".into());
+        let mut slots: Vec<String> = here
+            .map(|entry| format!("[{}]", printable(&less_level(entry).summary())))
+            .collect();
+        slots.resize(
+            slots
+                .len()
+                .max(level.slots.unwrap_or(0).clamp(0, MOST_BOXES) as usize),
+            "[      ]".into(),
+        );
         if level.slots.is_none_or(|room| room > slots.len() as i64) {
             slots.push("[      ] …".into());
         }
         let label = level.level.to_string();
-        writeln!(out, "{}", format!("  {label}{}  {}", " ".repeat(width - label.width()), slots.join(" ")).trim_end())?;
+        writeln!(
+            out,
+            "{}",
+            format!(
+                "  {label}{}  {}",
+                " ".repeat(width - label.width()),
+                slots.join(" ")
+            )
+            .trim_end()
+        )?;
     }
     Ok(())
 }
 
 /// Small values side by side. A flag is a box.
-fn row<'a>(out: &mut impl Write, values: impl Iterator<Item = (&'a str, &'a Value)>) -> io::Result<()> {
+fn row<'a>(
+    out: &mut impl Write,
+    values: impl Iterator<Item = (&'a str, &'a Value)>,
+) -> io::Result<()> {
     let mut lines: Vec<String> = vec![];
     for (name, value) in values {
         let cell = match value {
@@ -153,12 +246,17 @@ fn row<'a>(out: &mut impl Write, values: impl Iterator<Item = (&'a str, &'a Valu
             Value::Text(text) if text.is_empty() => format!("{name}: none"),
             _ => format!("{name}: {}", value.spoken()),
         };
-        match lines.last_mut().filter(|line| line.width() + cell.width() + 3 <= WIDTH) {
+        match lines
+            .last_mut()
+            .filter(|line| line.width() + cell.width() + 3 <= WIDTH)
+        {
             Some(line) => line.extend(["   ", &cell]),
             None => lines.push(cell),
         }
     }
-    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+    lines
+        .iter()
+        .try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
 
 pub fn json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {

@@ -8,8 +8,13 @@
 pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
     use nix::sys::signal::{SigSet, SigmaskHow, Signal};
 
-    let endings =
-        SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP, Signal::SIGQUIT, Signal::SIGXFSZ]);
+    let endings = SigSet::from_iter([
+        Signal::SIGINT,
+        Signal::SIGTERM,
+        Signal::SIGHUP,
+        Signal::SIGQUIT,
+        Signal::SIGXFSZ,
+    ]);
     let before = endings.thread_swap_mask(SigmaskHow::SIG_BLOCK);
     let done = work();
     _ = before.and_then(|before| before.thread_set_mask());

@@ -44,20 +44,32 @@ impl Case {
     }
 
     fn write(seed: u64, dice: Option<Dice>, wanted: &[Derivation]) -> Self {
-        let mut writer = Writer { dice, established: BTreeSet::new(), scoped: vec![], symbols: 0 };
+        let mut writer = Writer {
+            dice,
+            established: BTreeSet::new(),
+            scoped: vec![],
+            symbols: 0,
+        };
         let mut ruleset = String::new();
         let of_ruleset = writer.expand("ruleset", wanted.first(), &mut ruleset);
         writer.symbols = 0;
         let mut scenario = String::new();
         let of_scenario = writer.expand("scenario", wanted.get(1), &mut scenario);
-        Self { seed, ruleset, scenario, derivations: vec![of_ruleset, of_scenario] }
+        Self {
+            seed,
+            ruleset,
+            scenario,
+            derivations: vec![of_ruleset, of_scenario],
+        }
     }
 
     pub(crate) fn load(&self) -> Result<Scenario, Error> {
         let mut limits = Limits::default();
         limits.cascade = CASCADE;
         limits.scenario_steps = SCENARIO_STEPS;
-        let options = LoadOptions::new().limits(limits).rules(Source::new("generated.ron", &self.ruleset));
+        let options = LoadOptions::new()
+            .limits(limits)
+            .rules(Source::new("generated.ron", &self.ruleset));
         Scenario::load(Source::new("generated.harm", &self.scenario), &options)
     }
 
@@ -78,13 +90,20 @@ impl Case {
 
     /// Every line of the grammar, as [`ways`](Self::ways) gives them.
     pub fn every_way() -> BTreeSet<(&'static str, usize)> {
-        GRAMMAR.iter().flat_map(|(symbol, ways)| (0..ways.len()).map(|way| (*symbol, way))).collect()
+        GRAMMAR
+            .iter()
+            .flat_map(|(symbol, ways)| (0..ways.len()).map(|way| (*symbol, way)))
+            .collect()
     }
 }
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "--- generated.ron\n{}\n--- generated.harm\n{}", self.ruleset, self.scenario)
+        write!(
+            f,
+            "--- generated.ron\n{}\n--- generated.harm\n{}",
+            self.ruleset, self.scenario
+        )
     }
 }
 
@@ -97,16 +116,27 @@ struct Writer {
 }
 
 impl Writer {
-    fn expand(&mut self, symbol: Name, wanted: Option<&Derivation>, text: &mut String) -> Derivation {
+    fn expand(
+        &mut self,
+        symbol: Name,
+        wanted: Option<&Derivation>,
+        text: &mut String,
+    ) -> Derivation {
         self.symbols += 1;
         let wanted = wanted.filter(|wanted| wanted.symbol == symbol);
         let ways = GRAMMAR.get(symbol).map_or(&[][..], Vec::as_slice);
         let Some(way) = self.choose(ways, wanted.map(|wanted| wanted.way)) else {
             // The case then fails to load, and the error points here.
             text.push_str(&format!("<no way to write `{symbol}`>"));
-            return Derivation { symbol, way: 0, parts: vec![] };
+            return Derivation {
+                symbol,
+                way: 0,
+                parts: vec![],
+            };
         };
-        let wanted_parts = wanted.filter(|wanted| wanted.way == way).map_or(&[][..], |wanted| &wanted.parts);
+        let wanted_parts = wanted
+            .filter(|wanted| wanted.way == way)
+            .map_or(&[][..], |wanted| &wanted.parts);
         let mut parts = vec![];
         for piece in &ways[way].pieces {
             match piece {
@@ -124,8 +154,9 @@ impl Writer {
     }
 
     fn choose(&mut self, ways: &[Way], wanted: Option<usize>) -> Option<usize> {
-        let open: Vec<usize> =
-            (0..ways.len()).filter(|way| ways[*way].guard.iter().all(|fact| self.agrees_with(*fact))).collect();
+        let open: Vec<usize> = (0..ways.len())
+            .filter(|way| ways[*way].guard.iter().all(|fact| self.agrees_with(*fact)))
+            .collect();
         let simplest = open.first().copied();
         let Some(dice) = self.dice.as_mut().filter(|_| self.symbols <= MOST_SYMBOLS) else {
             return wanted.filter(|way| open.contains(way)).or(simplest);

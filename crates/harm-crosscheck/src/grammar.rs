@@ -40,7 +40,11 @@ pub enum Piece {
 
 fn read() -> BTreeMap<Name, Vec<Way>> {
     // The space around a way's text is dropped, so a text that starts with one says `$(space)`.
-    let space = Way { weight: 1, guard: vec![], pieces: vec![Piece::Text(" ")] };
+    let space = Way {
+        weight: 1,
+        guard: vec![],
+        pieces: vec![Piece::Text(" ")],
+    };
     let mut grammar = BTreeMap::from([("space", vec![space])]);
     let mut symbol = "";
     for line in FILES.iter().flat_map(|file| file.lines()) {
@@ -63,7 +67,11 @@ fn read() -> BTreeMap<Name, Vec<Way>> {
 }
 
 fn way(guard: &'static str, text: &'static str) -> Way {
-    let mut way = Way { weight: 1, guard: vec![], pieces: pieces(text) };
+    let mut way = Way {
+        weight: 1,
+        guard: vec![],
+        pieces: pieces(text),
+    };
     for word in guard.split_whitespace() {
         match word.parse() {
             Ok(weight) => way.weight = weight,
@@ -74,7 +82,10 @@ fn way(guard: &'static str, text: &'static str) -> Way {
 }
 
 fn fact(word: Name) -> Fact {
-    Fact { name: word.trim_start_matches(['+', '-', '!']), holds: !word.starts_with(['-', '!']) }
+    Fact {
+        name: word.trim_start_matches(['+', '-', '!']),
+        holds: !word.starts_with(['-', '!']),
+    }
 }
 
 fn pieces(mut text: &'static str) -> Vec<Piece> {
@@ -82,16 +93,26 @@ fn pieces(mut text: &'static str) -> Vec<Piece> {
     while let Some(at) = text.find(['$', '@']) {
         pieces.push(Piece::Text(&text[..at]));
         let after = &text[at + 1..];
-        let (inside, rest) = match after.strip_prefix('(').and_then(|after| after.split_once(')')) {
+        let (inside, rest) = match after
+            .strip_prefix('(')
+            .and_then(|after| after.split_once(')'))
+        {
             Some(bracketed) => bracketed,
-            None => after.split_at(after.find(|c: char| !c.is_ascii_lowercase() && c != '_').unwrap_or(after.len())),
+            None => after.split_at(
+                after
+                    .find(|c: char| !c.is_ascii_lowercase() && c != '_')
+                    .unwrap_or(after.len()),
+            ),
         };
         let mut words = inside.split_whitespace();
         let name = words.next().unwrap_or_default();
         if text[at..].starts_with('@') {
             pieces.push(Piece::Establishes(name));
         } else {
-            pieces.push(Piece::Symbol { name, within: words.map(fact).collect() });
+            pieces.push(Piece::Symbol {
+                name,
+                within: words.map(fact).collect(),
+            });
         }
         text = rest;
     }

@@ -33,7 +33,13 @@ pub fn examine(case: &Case) -> Result<Vec<Check>, Box<Disagreement>> {
         match verdict {
             Verdict::Agrees => {}
             Verdict::TooLarge => too_large.push(check),
-            Verdict::Differs(detail) => return Err(Box::new(Disagreement { check, detail, case: case.clone() })),
+            Verdict::Differs(detail) => {
+                return Err(Box::new(Disagreement {
+                    check,
+                    detail,
+                    case: case.clone(),
+                }));
+            }
         }
     }
     Ok(too_large)
@@ -48,12 +54,20 @@ impl Disagreement {
             _ => None,
         };
         let case = shrink::shrink(self.case, |case| detail_of(case).is_some());
-        Self { check, detail: detail_of(&case).unwrap_or(self.detail), case }
+        Self {
+            check,
+            detail: detail_of(&case).unwrap_or(self.detail),
+            case,
+        }
     }
 }
 
 impl fmt::Display for Disagreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "seed {} fails {:?}: {}\n{}", self.case.seed, self.check, self.detail, self.case)
+        write!(
+            f,
+            "seed {} fails {:?}: {}\n{}",
+            self.case.seed, self.check, self.detail, self.case
+        )
     }
 }

@@ -23,7 +23,10 @@ struct Findings {
 }
 
 fn main() -> ExitCode {
-    let numbers: Result<Vec<u64>, _> = std::env::args().skip(1).map(|argument| argument.parse()).collect();
+    let numbers: Result<Vec<u64>, _> = std::env::args()
+        .skip(1)
+        .map(|argument| argument.parse())
+        .collect();
     let seeds = match numbers.as_deref() {
         Ok([]) => 0..CASES,
         Ok([cases]) => 0..*cases,
@@ -38,15 +41,23 @@ fn main() -> ExitCode {
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
             scope.spawn(|| {
-                while let Some(seed) = Some(next.fetch_add(1, Relaxed)).filter(|seed| seeds.contains(seed)) {
+                while let Some(seed) =
+                    Some(next.fetch_add(1, Relaxed)).filter(|seed| seeds.contains(seed))
+                {
                     try_seed(seed, &findings);
                 }
             });
         }
     });
-    let findings = findings.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let findings = findings
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
     findings.print();
-    if findings.failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if findings.failed.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 fn try_seed(seed: u64, findings: &Mutex<Findings>) {
@@ -65,7 +76,10 @@ fn try_seed(seed: u64, findings: &Mutex<Findings>) {
             if is_shown {
                 println!("{}\n", disagreement.shrunk());
             } else {
-                println!("seed {seed} fails {:?}: {}", disagreement.check, disagreement.detail);
+                println!(
+                    "seed {seed} fails {:?}: {}",
+                    disagreement.check, disagreement.detail
+                );
             }
         }
     }
@@ -80,7 +94,11 @@ impl Findings {
         println!("{:<28}{:>10}{:>10}", "check", "differs", "too large");
         for check in Check::each() {
             let name = format!("{check:?}");
-            println!("{name:<28}{:>10}{:>10}", count(&self.failed, check), count(&self.too_large, check));
+            println!(
+                "{name:<28}{:>10}{:>10}",
+                count(&self.failed, check),
+                count(&self.too_large, check)
+            );
         }
         println!("{} of {} cases disagree", self.failed.len(), self.examined);
     }

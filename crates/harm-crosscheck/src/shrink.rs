@@ -11,9 +11,16 @@ pub fn shrink(mut case: Case, fails: impl Fn(&Case) -> bool) -> Case {
     loop {
         let before = case.length();
         let mut place = 0;
-        while let Some(replacements) = nth(&mut case.derivations, &mut place.clone()).map(|own| simpler(own)) {
-            let candidates = replacements.into_iter().map(|replacement| replaced(&case, place, replacement));
-            match candidates.filter(|candidate| candidate.length() < case.length()).find(&fails) {
+        while let Some(replacements) =
+            nth(&mut case.derivations, &mut place.clone()).map(|own| simpler(own))
+        {
+            let candidates = replacements
+                .into_iter()
+                .map(|replacement| replaced(&case, place, replacement));
+            match candidates
+                .filter(|candidate| candidate.length() < case.length())
+                .find(&fails)
+            {
                 Some(shorter) => case = shorter,
                 None => place += 1,
             }
@@ -48,10 +55,18 @@ fn nth<'a>(derivations: &'a mut [Derivation], left: &mut usize) -> Option<&'a mu
 
 fn simpler(derivation: &Derivation) -> Vec<Derivation> {
     let symbol = derivation.symbol;
-    let mut simpler = vec![Derivation { symbol, way: 0, parts: vec![] }];
+    let mut simpler = vec![Derivation {
+        symbol,
+        way: 0,
+        parts: vec![],
+    }];
     // The first way often has one symbol, which any one of this way's may fill.
     for part in &derivation.parts {
-        simpler.push(Derivation { symbol, way: 0, parts: vec![part.clone()] });
+        simpler.push(Derivation {
+            symbol,
+            way: 0,
+            parts: vec![part.clone()],
+        });
     }
     let mut inside: Vec<&Derivation> = derivation.parts.iter().collect();
     while let Some(part) = inside.pop() {
@@ -71,9 +86,15 @@ mod tests {
     #[test]
     fn a_case_shrinks_to_what_makes_it_fail() {
         let fails = |case: &Case| case.to_string().contains("remainder(");
-        let case = (0..).map(Case::generate).find(|case| fails(case) && case.length() > 3_000).unwrap();
+        let case = (0..)
+            .map(Case::generate)
+            .find(|case| fails(case) && case.length() > 3_000)
+            .unwrap();
         let shrunk = shrink(case, fails);
-        assert!(shrunk.to_string().contains("remainder(1, 2)") && shrunk.length() < 1_000, "{shrunk}");
+        assert!(
+            shrunk.to_string().contains("remainder(1, 2)") && shrunk.length() < 1_000,
+            "{shrunk}"
+        );
         assert!(shrunk.load().is_ok());
     }
 }

@@ -17,12 +17,16 @@ pub(crate) fn parse_duration(text: &str) -> Option<i64> {
     let mut rest = text.as_str();
     loop {
         let (count, after_count) = rest.split_at(rest.find(char::is_alphabetic)?);
-        let unit_length = after_count.find(|c: char| !c.is_alphabetic()).unwrap_or(after_count.len());
+        let unit_length = after_count
+            .find(|c: char| !c.is_alphabetic())
+            .unwrap_or(after_count.len());
         let (unit, after_unit) = after_count.split_at(unit_length);
         total = total.checked_add(term(count, unit)?)?;
         rest = after_unit;
         if rest.is_empty() {
-            return i64::try_from(total.as_secs()).ok().filter(|_| total.subsec_nanos() == 0);
+            return i64::try_from(total.as_secs())
+                .ok()
+                .filter(|_| total.subsec_nanos() == 0);
         }
     }
 }
@@ -33,5 +37,7 @@ fn term(count: &str, unit: &str) -> Option<Duration> {
         "y" | "yr" | "yrs" | "year" | "years" => ("days", 365),
         unit => (unit, 1),
     };
-    humantime::parse_duration(&format!("{count}{unit}")).ok()?.checked_mul(times)
+    humantime::parse_duration(&format!("{count}{unit}"))
+        .ok()?
+        .checked_mul(times)
 }

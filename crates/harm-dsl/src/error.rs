@@ -27,7 +27,9 @@ impl Error {
 
     /// Whether the input was sound, and an `expect`, `refused` or `target` in it did not hold.
     pub fn is_failed_check(&self) -> bool {
-        self.problems.iter().all(|problem| problem.severity == Severity::Failure)
+        self.problems
+            .iter()
+            .all(|problem| problem.severity == Severity::Failure)
     }
 
     #[doc(hidden)]
@@ -39,7 +41,11 @@ impl Error {
     #[doc(hidden)]
     pub fn moved(mut self, from: &str, to: &str, after: usize) -> Self {
         for problem in &mut self.problems {
-            if let Some((at, excerpt)) = problem.at.as_mut().filter(|at| at.file == from).zip(problem.excerpt.as_mut())
+            if let Some((at, excerpt)) = problem
+                .at
+                .as_mut()
+                .filter(|at| at.file == from)
+                .zip(problem.excerpt.as_mut())
             {
                 (at.file, at.line, at.end_line) = (to.into(), at.line + after, at.end_line + after);
                 (excerpt.file, excerpt.line) = (to.into(), excerpt.line + after);
@@ -52,13 +58,24 @@ impl Error {
     #[doc(hidden)]
     pub fn plain(message: impl Into<String>, help: Option<String>) -> Self {
         let (severity, message) = (Severity::Error, message.into());
-        Self::of(vec![Problem { severity, message, help, at: None, label: None, related: vec![], excerpt: None }])
+        Self::of(vec![Problem {
+            severity,
+            message,
+            help,
+            at: None,
+            label: None,
+            related: vec![],
+            excerpt: None,
+        }])
     }
 
     /// An error at one byte of a text that is no ruleset or scenario.
     #[doc(hidden)]
     pub fn placed(source: &Source, offset: usize, message: String, help: &str) -> Self {
-        let (mut sources, offset) = (Sources::default(), source.text().floor_char_boundary(offset));
+        let (mut sources, offset) = (
+            Sources::default(),
+            source.text().floor_char_boundary(offset),
+        );
         let span = sources.add(source.clone()).part(offset, offset);
         Draft::new(span, message).help(help).into_error(&sources)
     }
@@ -152,13 +169,22 @@ impl Diagnostic for Problem {
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        let label = self.label.as_ref().map(|label| printable(label).into_owned());
+        let label = self
+            .label
+            .as_ref()
+            .map(|label| printable(label).into_owned());
         let under = self.excerpt.as_ref()?.under;
-        Some(Box::new(std::iter::once(LabeledSpan::new_primary_with_span(label, under))))
+        Some(Box::new(std::iter::once(
+            LabeledSpan::new_primary_with_span(label, under),
+        )))
     }
 
     fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn Diagnostic> + '_>> {
-        Some(Box::new(self.related.iter().map(|problem| problem as &dyn Diagnostic)))
+        Some(Box::new(
+            self.related
+                .iter()
+                .map(|problem| problem as &dyn Diagnostic),
+        ))
     }
 }
 
@@ -177,21 +203,47 @@ impl Excerpt {
         const REACH: usize = 100;
         let source = sources.of(span);
         let (text, start) = (source.text(), span.start as usize);
-        let shown = |c: char| if steers(c) && c != '\t' { '\u{fffd}' } else { c };
+        let shown = |c: char| {
+            if steers(c) && c != '\t' {
+                '\u{fffd}'
+            } else {
+                c
+            }
+        };
         let on_line = |c: &char| *c != '\n';
         let head = text.get(source.line_at(start).1..start).unwrap_or_default();
         let cut = head.char_indices().rev().nth(REACH).map(|(at, _)| at);
         let mut window = String::from(if cut.is_some() { "…" } else { "" });
         window.extend(head[cut.unwrap_or(0)..].chars().map(shown));
         let from = window.len();
-        let marked = sources.text(span).chars().take_while(on_line).take(REACH).count();
-        let mut tail = text.get(start..).unwrap_or_default().chars().take_while(on_line).map(shown);
+        let marked = sources
+            .text(span)
+            .chars()
+            .take_while(on_line)
+            .take(REACH)
+            .count();
+        let mut tail = text
+            .get(start..)
+            .unwrap_or_default()
+            .chars()
+            .take_while(on_line)
+            .map(shown);
         window.extend(tail.by_ref().take(marked));
         let under = (from..window.len()).into();
         window.extend(tail.by_ref().take(REACH));
         // A mark at the very end of the line needs a cell to stand under.
-        window.extend(tail.next().map(|_| '…').or((window.len() == from).then_some(' ')));
-        Self { file: printable(&at.file).into(), text: window, under, line: at.line - 1, column: at.column - 1 }
+        window.extend(
+            tail.next()
+                .map(|_| '…')
+                .or((window.len() == from).then_some(' ')),
+        );
+        Self {
+            file: printable(&at.file).into(),
+            text: window,
+            under,
+            line: at.line - 1,
+            column: at.column - 1,
+        }
     }
 }
 
@@ -203,7 +255,14 @@ impl SourceCode for Excerpt {
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, miette::MietteError> {
         let (file, all) = (self.file.clone(), (0..self.text.len()).into());
-        Ok(Box::new(MietteSpanContents::new_named(file, self.text.as_bytes(), all, self.line, self.column, 1)))
+        Ok(Box::new(MietteSpanContents::new_named(
+            file,
+            self.text.as_bytes(),
+            all,
+            self.line,
+            self.column,
+            1,
+        )))
     }
 }
 
@@ -225,7 +284,14 @@ impl Draft {
     /// An error at `span`.
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Parts { severity: Severity::Error, span, message, label: None, help: None, related: vec![] }))
+        Self(Box::new(Parts {
+            severity: Severity::Error,
+            span,
+            message,
+            label: None,
+            help: None,
+            related: vec![],
+        }))
     }
 
     /// An error that says which limit was passed.
@@ -259,11 +325,37 @@ impl Draft {
 
     /// The finished problem.
     pub fn resolve(self, sources: &Sources) -> Problem {
-        let Parts { severity, span, message, label, help, related } = *self.0;
-        let (at, message, help) = (sources.locate(span), shortened(message), help.map(shortened));
-        let note = |(span, note)| Draft::new(span, note).severity(Severity::Note).resolve(sources);
-        let (excerpt, related) = (Some(Excerpt::new(sources, span, &at)), related.into_iter().map(note).collect());
-        Problem { severity, message, help, at: Some(at), label, related, excerpt }
+        let Parts {
+            severity,
+            span,
+            message,
+            label,
+            help,
+            related,
+        } = *self.0;
+        let (at, message, help) = (
+            sources.locate(span),
+            shortened(message),
+            help.map(shortened),
+        );
+        let note = |(span, note)| {
+            Draft::new(span, note)
+                .severity(Severity::Note)
+                .resolve(sources)
+        };
+        let (excerpt, related) = (
+            Some(Excerpt::new(sources, span, &at)),
+            related.into_iter().map(note).collect(),
+        );
+        Problem {
+            severity,
+            message,
+            help,
+            at: Some(at),
+            label,
+            related,
+            excerpt,
+        }
     }
 
     /// The finished problem, as an error.
@@ -288,8 +380,14 @@ impl Problems {
 
     pub(crate) fn add(&mut self, draft: Draft) -> Reported {
         // A choice or an armour rule is checked at each use, and would repeat itself.
-        let same = |other: &Draft| other.0.span == draft.0.span && other.0.message == draft.0.message;
-        let room = self.0.iter().filter(|d| d.0.severity == draft.0.severity).count() < Self::MOST;
+        let same =
+            |other: &Draft| other.0.span == draft.0.span && other.0.message == draft.0.message;
+        let room = self
+            .0
+            .iter()
+            .filter(|d| d.0.severity == draft.0.severity)
+            .count()
+            < Self::MOST;
         if room && !self.0.iter().any(same) {
             self.0.push(draft);
         }
@@ -310,7 +408,11 @@ impl Problems {
 
     /// Points each problem after the first `count` at one more place.
     pub(crate) fn note_since(&mut self, count: usize, span: Span, note: &str) {
-        for draft in self.0.iter_mut().skip(count).filter(|d| d.0.related.is_empty() && d.0.severity == Severity::Error)
+        for draft in self
+            .0
+            .iter_mut()
+            .skip(count)
+            .filter(|d| d.0.related.is_empty() && d.0.severity == Severity::Error)
         {
             draft.0.related.push((span, note.into()));
         }
@@ -321,7 +423,10 @@ impl Problems {
     }
 
     pub(crate) fn errors_since(&self, count: usize) -> bool {
-        self.0.iter().skip(count).any(|draft| draft.0.severity == Severity::Error)
+        self.0
+            .iter()
+            .skip(count)
+            .any(|draft| draft.0.severity == Severity::Error)
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -331,9 +436,18 @@ impl Problems {
     /// The warnings, or the errors if there are any.
     pub(crate) fn finish(mut self, sources: &Sources) -> Result<Vec<Problem>, Error> {
         let failed = self.has_errors();
-        self.0.retain(|draft| !failed || draft.0.severity == Severity::Error);
+        self.0
+            .retain(|draft| !failed || draft.0.severity == Severity::Error);
         self.0.sort_by_key(|draft| draft.0.span);
-        let problems = self.0.into_iter().map(|draft| draft.resolve(sources)).collect();
-        if failed { Err(Error::of(problems)) } else { Ok(problems) }
+        let problems = self
+            .0
+            .into_iter()
+            .map(|draft| draft.resolve(sources))
+            .collect();
+        if failed {
+            Err(Error::of(problems))
+        } else {
+            Ok(problems)
+        }
     }
 }

@@ -29,8 +29,8 @@ pub use error::{Error, Problem, Severity};
 pub use limits::Limits;
 pub use load::{LoadOptions, Loader};
 pub use outline::{
-    DrawnAs, EventOutline, FieldOutline, Kind, ListOutline, Outline, Owner, Parameter, QuestionOutline, SettingOutline,
-    ValueOutline, Written,
+    DrawnAs, EventOutline, FieldOutline, Kind, ListOutline, Outline, Owner, Parameter,
+    QuestionOutline, SettingOutline, ValueOutline, Written,
 };
 pub use ruleset::{Part, Ruleset};
 pub use scenario::Scenario;

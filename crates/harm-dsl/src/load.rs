@@ -72,7 +72,9 @@ impl<'a> LoadOptions<'a> {
 }
 
 pub(crate) fn bundled(name: &str) -> Option<Source> {
-    let (name, text) = harm_rulesets::ALL.iter().find(|(known, _)| *known == fold(name))?;
+    let (name, text) = harm_rulesets::ALL
+        .iter()
+        .find(|(known, _)| *known == fold(name))?;
     Some(Source::new(format!("{name}.ron (bundled)"), text))
 }
 
@@ -89,19 +91,31 @@ pub(crate) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(options: &'a LoadOptions<'a>) -> Self {
-        Self { options, sources: Sources::default(), problems: Problems::default() }
+        Self {
+            options,
+            sources: Sources::default(),
+            problems: Problems::default(),
+        }
     }
 
     pub fn add(&mut self, source: Source) -> Checked<Span> {
-        let (size, most) = (source.text().len(), self.options.limits.file_size.min(u32::MAX as usize));
+        let (size, most) = (
+            source.text().len(),
+            self.options.limits.file_size.min(u32::MAX as usize),
+        );
         let span = self.sources.add(source);
         if size > most {
             let what = format!("this file is {size} bytes long");
-            return self.problems.fail(Draft::limit(span.part(0, 0), &what, "file_size", most));
+            return self
+                .problems
+                .fail(Draft::limit(span.part(0, 0), &what, "file_size", most));
         }
         if self.sources.text(span).starts_with("{\\rtf") {
-            let help = "save it again as plain text. In TextEdit, choose Format, then Make Plain Text";
-            return self.problems.fail(Draft::new(span.part(0, 5), "this file is saved as rich text").help(help));
+            let help =
+                "save it again as plain text. In TextEdit, choose Format, then Make Plain Text";
+            return self
+                .problems
+                .fail(Draft::new(span.part(0, 5), "this file is saved as rich text").help(help));
         }
         Ok(span)
     }
@@ -114,25 +128,28 @@ impl<'a> Reading<'a> {
                     "{} A file of your own is named by its path, in quotes: \"{name}.ron\"",
                     sentence(suggest(name, bundled_names()))
                 );
-                return self
-                    .problems
-                    .fail(Draft::new(span, format!("no bundled ruleset is called `{name}`")).help(help));
+                return self.problems.fail(
+                    Draft::new(span, format!("no bundled ruleset is called `{name}`")).help(help),
+                );
             };
             return Ok(source);
         }
         let Some(loader) = self.options.loader else {
             let draft = Draft::new(span, format!("`{name}` cannot be opened here"));
-            return self
-                .problems
-                .fail(draft.help("only bundled rulesets can be reached, because this program gave no loader"));
+            return self.problems.fail(draft.help(
+                "only bundled rulesets can be reached, because this program gave no loader",
+            ));
         };
-        loader.load(name, self.sources.of(span).name()).map_err(|why| {
-            let help = match name.contains(char::is_control) {
-                true => "in a path, write `/` in place of `\\`: it works everywhere",
-                false => "a path starts from the folder of the file that it is written in",
-            };
-            self.problems.add(Draft::new(span, format!("cannot read `{name}`: {why}")).help(help))
-        })
+        loader
+            .load(name, self.sources.of(span).name())
+            .map_err(|why| {
+                let help = match name.contains(char::is_control) {
+                    true => "in a path, write `/` in place of `\\`: it works everywhere",
+                    false => "a path starts from the folder of the file that it is written in",
+                };
+                self.problems
+                    .add(Draft::new(span, format!("cannot read `{name}`: {why}")).help(help))
+            })
     }
 
     /// Reads a ruleset and all that it extends into one tree.
@@ -153,7 +170,12 @@ impl<'a> Reading<'a> {
                     self.options.limits.ruleset_size,
                 ));
             }
-            let item = ron::read(source.text(), span, &self.options.limits, &mut self.problems)?;
+            let item = ron::read(
+                source.text(),
+                span,
+                &self.options.limits,
+                &mut self.problems,
+            )?;
             self.check_format(&item)?;
             if let Some(base) = item.field("extends") {
                 next = Some(self.base(base, &names)?);
@@ -166,13 +188,20 @@ impl<'a> Reading<'a> {
     fn base(&mut self, base: &Item, chain: &[String]) -> Checked<Source> {
         let Some(name) = base.word() else {
             let help = "write a bundled ruleset's name or a path, in quotes";
-            return self.problems.fail(Draft::new(base.span, "`extends` names one ruleset").help(help));
+            return self
+                .problems
+                .fail(Draft::new(base.span, "`extends` names one ruleset").help(help));
         };
         let source = self.find(name, base.span)?;
         if chain.iter().any(|seen| seen == source.name()) {
             let circle = format!("{} → {}", chain.join(" → "), source.name());
-            let draft = Draft::new(base.span, format!("these rulesets extend each other in a cycle: {circle}"));
-            return self.problems.fail(draft.help("one of them must stand on its own, or extend a bundled ruleset"));
+            let draft = Draft::new(
+                base.span,
+                format!("these rulesets extend each other in a cycle: {circle}"),
+            );
+            return self.problems.fail(
+                draft.help("one of them must stand on its own, or extend a bundled ruleset"),
+            );
         }
         let most = self.options.limits.extends_depth;
         if chain.len() >= most {
@@ -190,14 +219,19 @@ impl<'a> Reading<'a> {
         let draft = match (&item.shape, item.field("format")) {
             (Shape::Record(..), Some(format)) if item.is("Ruleset") => match format.shape {
                 Shape::Number(1) => return Ok(()),
-                Shape::Number(newer @ 2..) => {
-                    Draft::new(format.span, format!("this ruleset is in format {newer}, and this harm reads format 1"))
-                        .help("use a newer release of harm")
-                }
-                _ => Draft::new(format.span, "this is not a format's number").help("write `format: 1`"),
+                Shape::Number(newer @ 2..) => Draft::new(
+                    format.span,
+                    format!("this ruleset is in format {newer}, and this harm reads format 1"),
+                )
+                .help("use a newer release of harm"),
+                _ => Draft::new(format.span, "this is not a format's number")
+                    .help("write `format: 1`"),
             },
-            _ if item.is("Ruleset") => Draft::new(item.head(), "this ruleset does not say which format it is in")
-                .help("add `format: 1,` as its first line"),
+            _ if item.is("Ruleset") => Draft::new(
+                item.head(),
+                "this ruleset does not say which format it is in",
+            )
+            .help("add `format: 1,` as its first line"),
             _ => Draft::new(item.head(), "this is not a ruleset").help(ron::FORM),
         };
         self.problems.fail(draft)

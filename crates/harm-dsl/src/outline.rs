@@ -204,9 +204,15 @@ impl Outline {
                 Type::Flag => Kind::Flag,
                 Type::Text => Kind::Text,
                 Type::Duration => Kind::Duration,
-                Type::Option(set) => Kind::OneOf { options: options(set) },
-                Type::Several(set) => Kind::SeveralOf { options: options(set) },
-                Type::Entry(list, _) => Kind::Entry { list: program.lists[list].name.clone() },
+                Type::Option(set) => Kind::OneOf {
+                    options: options(set),
+                },
+                Type::Several(set) => Kind::SeveralOf {
+                    options: options(set),
+                },
+                Type::Entry(list, _) => Kind::Entry {
+                    list: program.lists[list].name.clone(),
+                },
             }
         };
         let parameter = |param: &Param| Parameter {
@@ -240,12 +246,24 @@ impl Outline {
                 family: field.family.map(|_| field.name.clone()),
                 about: field.about.clone(),
                 is_stat: field.is_stat,
-                kind: kind(field.ty, Bounds { min: fixed(field.min), max: fixed(field.max) }),
+                kind: kind(
+                    field.ty,
+                    Bounds {
+                        min: fixed(field.min),
+                        max: fixed(field.max),
+                    },
+                ),
             })),
-            lists: Vec::from_iter(program.lists.iter().map(|list| ListOutline {
-                name: list.name.clone(),
-                about: list.about.clone(),
-                fields: list.fields.iter().map(|(field, _)| parameter(field)).collect(),
+            lists: Vec::from_iter(program.lists.iter().map(|list| {
+                ListOutline {
+                    name: list.name.clone(),
+                    about: list.about.clone(),
+                    fields: list
+                        .fields
+                        .iter()
+                        .map(|(field, _)| parameter(field))
+                        .collect(),
+                }
             })),
             values: Vec::from_iter(program.values.iter().map(|value| ValueOutline {
                 name: value.name.clone(),
@@ -258,14 +276,24 @@ impl Outline {
                 about: event.about.clone(),
                 parameters: event.params.iter().map(parameter).collect(),
             })),
-            questions: Vec::from_iter(program.questions.iter().map(|question| QuestionOutline {
-                name: question.name.clone(),
-                about: question.about.clone(),
-                owner: question.owner,
-                options:
-                    question.names.iter().filter(|(alias, name)| alias == name).map(|(_, name)| spelt(*name)).collect(),
+            questions: Vec::from_iter(program.questions.iter().map(|question| {
+                QuestionOutline {
+                    name: question.name.clone(),
+                    about: question.about.clone(),
+                    owner: question.owner,
+                    options: question
+                        .names
+                        .iter()
+                        .filter(|(alias, name)| alias == name)
+                        .map(|(_, name)| spelt(*name))
+                        .collect(),
+                }
             })),
-            results: program.results.iter().map(|(name, _)| name.clone()).collect(),
+            results: program
+                .results
+                .iter()
+                .map(|(name, _)| name.clone())
+                .collect(),
             story_time: program.story_time.clone(),
         }
     }
@@ -289,20 +317,33 @@ pub enum Written {
 
 impl Written {
     pub(crate) fn of(item: &Item) -> Self {
-        let kind = item.kind().map(|kind| kind.text.clone()).unwrap_or_default();
+        let kind = item
+            .kind()
+            .map(|kind| kind.text.clone())
+            .unwrap_or_default();
         match &item.shape {
             Shape::Number(number) => Self::Plain(number.to_string()),
             Shape::Flag(flag) => Self::Plain(flag.to_string()),
-            Shape::Text(text) | Shape::Word(text) => {
-                Self::Plain(text.text.lines().map(str::trim).collect::<Vec<_>>().join("\n"))
-            }
+            Shape::Text(text) | Shape::Word(text) => Self::Plain(
+                text.text
+                    .lines()
+                    .map(str::trim)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            ),
             Shape::List(items) => Self::List(items.iter().map(Self::of).collect()),
-            Shape::Map(entries) => {
-                Self::Names(entries.iter().map(|entry| (reflow(entry.name()), Self::of(&entry.value))).collect())
-            }
+            Shape::Map(entries) => Self::Names(
+                entries
+                    .iter()
+                    .map(|entry| (reflow(entry.name()), Self::of(&entry.value)))
+                    .collect(),
+            ),
             Shape::Record(_, fields) => Self::Record(
                 kind,
-                fields.iter().map(|field: &Entry| (field.folded(), Self::of(&field.value))).collect(),
+                fields
+                    .iter()
+                    .map(|field: &Entry| (field.folded(), Self::of(&field.value)))
+                    .collect(),
             ),
             Shape::Wrapped(_, inner) => Self::Record(kind, vec![(String::new(), Self::of(inner))]),
         }
@@ -318,7 +359,10 @@ impl Written {
 
     /// The value of one of its names or fields.
     pub fn get(&self, name: &str) -> Option<&Written> {
-        self.entries().iter().find(|(own, _)| fold(own) == fold(name)).map(|(_, value)| value)
+        self.entries()
+            .iter()
+            .find(|(own, _)| fold(own) == fold(name))
+            .map(|(_, value)| value)
     }
 }
 
@@ -326,12 +370,29 @@ impl Written {
 impl std::fmt::Display for Written {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let entry = |(name, value): &(String, Written)| {
-            if name.is_empty() { value.to_string() } else { format!("{name}: {value}") }
+            if name.is_empty() {
+                value.to_string()
+            } else {
+                format!("{name}: {value}")
+            }
         };
-        let entries = self.entries().iter().map(entry).collect::<Vec<_>>().join(", ");
+        let entries = self
+            .entries()
+            .iter()
+            .map(entry)
+            .collect::<Vec<_>>()
+            .join(", ");
         match self {
             Self::Plain(text) => f.write_str(&text.replace('\n', " ⏎ ")),
-            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => write!(
+                f,
+                "[{}]",
+                items
+                    .iter()
+                    .map(Self::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
             Self::Names(_) => write!(f, "{{{entries}}}"),
             Self::Record(kind, _) => write!(f, "{kind}({entries})"),
         }

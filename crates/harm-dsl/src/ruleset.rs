@@ -45,7 +45,10 @@ impl Ruleset {
     /// The text of a bundled ruleset, to show or to [`load`](Self::load) with other settings.
     pub fn bundled_source(name: &str) -> Result<Source, Error> {
         load::bundled(name).ok_or_else(|| {
-            Error::plain(format!("no bundled ruleset is called `{name}`"), Some(suggest(name, load::bundled_names())))
+            Error::plain(
+                format!("no bundled ruleset is called `{name}`"),
+                Some(suggest(name, load::bundled_names())),
+            )
         })
     }
 
@@ -61,10 +64,18 @@ impl Ruleset {
         Self::finish(reading, checked)
     }
 
-    pub(crate) fn finish(reading: Reading<'_>, checked: Checked<(Program, Item)>) -> Result<Self, Error> {
+    pub(crate) fn finish(
+        reading: Reading<'_>,
+        checked: Checked<(Program, Item)>,
+    ) -> Result<Self, Error> {
         let warnings = reading.problems.finish(&reading.sources)?;
-        let (program, tree) = checked.map_err(|_| Error::plain("this text cannot be read", None))?;
-        Ok(Self(Arc::new(Loaded { program, tree, warnings })))
+        let (program, tree) =
+            checked.map_err(|_| Error::plain("this text cannot be read", None))?;
+        Ok(Self(Arc::new(Loaded {
+            program,
+            tree,
+            warnings,
+        })))
     }
 
     /// The game's name.
@@ -106,12 +117,21 @@ impl Ruleset {
     #[doc(hidden)]
     pub fn parts_where(&self, keep: impl Fn(usize) -> bool) -> Vec<Part> {
         let program = self.program();
-        let mut parts: Vec<_> =
-            program.parts.iter().enumerate().filter(|(at, _)| keep(*at)).map(|(_, part)| part).collect();
+        let mut parts: Vec<_> = program
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| keep(*at))
+            .map(|(_, part)| part)
+            .collect();
         parts.sort_by_key(|part| part.span);
         parts
             .into_iter()
-            .map(|part| Part { kind: part.kind, name: part.name.clone(), at: program.sources.locate(part.span) })
+            .map(|part| Part {
+                kind: part.kind,
+                name: part.name.clone(),
+                at: program.sources.locate(part.span),
+            })
             .collect()
     }
 
@@ -129,12 +149,23 @@ impl std::fmt::Debug for Ruleset {
 
 impl Reading<'_> {
     /// `changes` come from a `use` line. The options' own are laid over them.
-    pub(crate) fn checked(&mut self, source: Source, mut changes: Vec<(Word, Expr)>) -> Checked<(Program, Item)> {
+    pub(crate) fn checked(
+        &mut self,
+        source: Source,
+        mut changes: Vec<(Word, Expr)>,
+    ) -> Checked<(Program, Item)> {
         let limits = &self.options.limits;
         for (name, value) in &self.options.settings {
             let text = format!("{name}={value}");
             let snippet = Snippet::plain(&text, self.add(Source::new("changed setting", &text))?);
-            changes.push(Parser { snippet: &snippet, limits, problems: &mut self.problems }.setting_change()?);
+            changes.push(
+                Parser {
+                    snippet: &snippet,
+                    limits,
+                    problems: &mut self.problems,
+                }
+                .setting_change()?,
+            );
         }
         let known = self.problems.len();
         let origin = source.name().into();
@@ -143,7 +174,18 @@ impl Reading<'_> {
         if self.problems.len() > known && tree.field("extends").is_some() {
             return Err(Reported);
         }
-        let program = check::ruleset(&tree, &extras, &changes, &self.sources, limits, &mut self.problems);
-        if self.problems.errors_since(known) { Err(Reported) } else { Ok((Program { origin, ..program }, tree)) }
+        let program = check::ruleset(
+            &tree,
+            &extras,
+            &changes,
+            &self.sources,
+            limits,
+            &mut self.problems,
+        );
+        if self.problems.errors_since(known) {
+            Err(Reported)
+        } else {
+            Ok((Program { origin, ..program }, tree))
+        }
     }
 }

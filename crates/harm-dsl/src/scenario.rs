@@ -29,7 +29,11 @@ impl Scenario {
             Err(reported) => (Err(reported), Script::default()),
         };
         let warnings = own.finish(&reading.sources)?.into();
-        Ok(Self { ruleset: Ruleset::finish(reading, loaded)?, script: Arc::new(script), warnings })
+        Ok(Self {
+            ruleset: Ruleset::finish(reading, loaded)?,
+            script: Arc::new(script),
+            warnings,
+        })
     }
 
     /// Its ruleset, with the scenario's settings.
@@ -44,7 +48,10 @@ impl Scenario {
 
     /// The names of its measures.
     pub fn measures(&self) -> impl Iterator<Item = &str> {
-        self.script.measures.iter().map(|measure| measure.name.as_str())
+        self.script
+            .measures
+            .iter()
+            .map(|measure| measure.name.as_str())
     }
 
     /// Whether it has a `target` line.
@@ -73,7 +80,9 @@ impl Scenario {
     #[doc(hidden)]
     pub fn failed_snapshot(&self, message: &str, help: &str) -> Error {
         let draft = Draft::new(self.script.snapshot.unwrap_or_default(), message).help(help);
-        draft.severity(crate::Severity::Failure).into_error(&self.script.sources)
+        draft
+            .severity(crate::Severity::Failure)
+            .into_error(&self.script.sources)
     }
 
     #[doc(hidden)]
@@ -93,13 +102,17 @@ impl Reading<'_> {
             .find(|line| !line.is_empty() && !line.starts_with("//"))
             .is_some_and(|first| first.starts_with("Ruleset("))
         {
-            let help =
-                "a ruleset's file name ends in `.ron`, and a scenario names it on its first line: `use \"mine.ron\"`";
-            return self
-                .problems
-                .fail(Draft::new(text.span.part(0, 0), "this is a ruleset, not a scenario").help(help));
+            let help = "a ruleset's file name ends in `.ron`, and a scenario names it on its first line: `use \"mine.ron\"`";
+            return self.problems.fail(
+                Draft::new(text.span.part(0, 0), "this is a ruleset, not a scenario").help(help),
+            );
         }
-        let mut lines = Parser { snippet: &text, limits: &self.options.limits, problems: &mut self.problems }.lines();
+        let mut lines = Parser {
+            snippet: &text,
+            limits: &self.options.limits,
+            problems: &mut self.problems,
+        }
+        .lines();
         let used = match lines.first().map(|line| &line.form) {
             Some(Flow::Simple(Line::Use(name, settings))) => Some((name.clone(), settings.clone())),
             _ => None,
@@ -114,56 +127,105 @@ impl Reading<'_> {
                     lines.first().map_or(text.span.part(0, 0), |line| line.span),
                     "this scenario does not start by naming its ruleset",
                 );
-                return self.problems.fail(draft.help("make its first line `use NAME` or `use \"path.ron\"`"));
+                return self
+                    .problems
+                    .fail(draft.help("make its first line `use NAME` or `use \"path.ron\"`"));
             }
         };
         let settings = used.map(|(_, settings)| settings).unwrap_or_default();
         for (at, setting) in settings.iter().enumerate() {
-            if setting.member.is_some() || settings[..at].iter().any(|earlier| earlier.name.key == setting.name.key) {
+            if setting.member.is_some()
+                || settings[..at]
+                    .iter()
+                    .any(|earlier| earlier.name.key == setting.name.key)
+            {
                 self.problems.add(
-                    Draft::new(setting.name.span, format!("`{}` takes one value, given once", setting.name.text))
-                        .help("keep one `setting=value`"),
+                    Draft::new(
+                        setting.name.span,
+                        format!("`{}` takes one value, given once", setting.name.text),
+                    )
+                    .help("keep one `setting=value`"),
                 );
             }
         }
-        let (program, tree) =
-            self.checked(ruleset, settings.into_iter().map(|setting| (setting.name, setting.value)).collect())?;
+        let (program, tree) = self.checked(
+            ruleset,
+            settings
+                .into_iter()
+                .map(|setting| (setting.name, setting.value))
+                .collect(),
+        )?;
         for (stat, value) in &self.options.stats {
             self.change_stat(&mut lines, stat, value)?;
         }
-        let problems = if self.problems.has_errors() { &mut self.problems } else { own };
+        let problems = if self.problems.has_errors() {
+            &mut self.problems
+        } else {
+            own
+        };
         let script = check::scenario(&program, &lines, text.span, problems);
         Ok((program, tree, script))
     }
 
     fn change_stat(&mut self, lines: &mut Block<Line>, stat: &str, value: &str) -> Checked<()> {
-        let (who, stat) = stat.rsplit_once('.').map_or((None, stat), |(who, stat)| (Some(who), stat));
+        let (who, stat) = stat
+            .rsplit_once('.')
+            .map_or((None, stat), |(who, stat)| (Some(who), stat));
         let text = format!("character {stat}={value}");
         let text = Snippet::plain(&text, self.add(Source::new("changed stat", &text))?);
-        let line = Parser { snippet: &text, limits: &self.options.limits, problems: &mut self.problems }.lines().pop();
+        let line = Parser {
+            snippet: &text,
+            limits: &self.options.limits,
+            problems: &mut self.problems,
+        }
+        .lines()
+        .pop();
         let Some(Flow::Simple(Line::Character(None, changes))) = line.map(|line| line.form) else {
             return Err(Reported);
         };
-        if !lines.iter().any(|line| matches!(line.form, Flow::Simple(Line::Character(..)))) {
-            lines.insert(0, Statement { form: Flow::Simple(Line::Character(None, vec![])), span: text.span });
+        if !lines
+            .iter()
+            .any(|line| matches!(line.form, Flow::Simple(Line::Character(..))))
+        {
+            lines.insert(
+                0,
+                Statement {
+                    form: Flow::Simple(Line::Character(None, vec![])),
+                    span: text.span,
+                },
+            );
         }
-        let member = |stat: &Named| stat.member.as_ref().and_then(|member| member.name()).map(|name| name.key.clone());
+        let member = |stat: &Named| {
+            stat.member
+                .as_ref()
+                .and_then(|member| member.name())
+                .map(|name| name.key.clone())
+        };
         let mut found = false;
         for line in lines {
             if let Flow::Simple(Line::Character(name, stats)) = &mut line.form
                 && who.is_none_or(|who| name.as_ref().is_some_and(|name| name.key == fold(who)))
             {
-                stats
-                    .retain(|own| changes.iter().all(|new| own.name.key != new.name.key || member(own) != member(new)));
+                stats.retain(|own| {
+                    changes
+                        .iter()
+                        .all(|new| own.name.key != new.name.key || member(own) != member(new))
+                });
                 stats.extend(changes.iter().cloned());
                 found = true;
             }
         }
-        let missing = || Draft::new(text.span, format!("no character is called `{}`", who.unwrap_or_default()));
+        let missing = || {
+            Draft::new(
+                text.span,
+                format!("no character is called `{}`", who.unwrap_or_default()),
+            )
+        };
         if found {
             Ok(())
         } else {
-            self.problems.fail(missing().help("write a name from one of the `character` lines"))
+            self.problems
+                .fail(missing().help("write a name from one of the `character` lines"))
         }
     }
 }

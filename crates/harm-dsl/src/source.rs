@@ -54,8 +54,16 @@ impl Source {
             }
         }
         let counts = text.as_bytes().chunks(STRIDE).map(chars_in).chain([0]);
-        let chars_before = counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
-        Self(Arc::new(Inner { name: name.as_ref().into(), text, separators, line_starts, chars_before }))
+        let chars_before = counts
+            .scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count)))
+            .collect();
+        Self(Arc::new(Inner {
+            name: name.as_ref().into(),
+            text,
+            separators,
+            line_starts,
+            chars_before,
+        }))
     }
 
     /// The name that it was given.
@@ -91,7 +99,8 @@ impl Source {
         let (line, start) = self.line_at(offset);
         let chars_before = |at: usize| {
             let at = at.min(self.text().len());
-            self.0.chars_before[at / STRIDE] + chars_in(&self.text().as_bytes()[at - at % STRIDE..at])
+            self.0.chars_before[at / STRIDE]
+                + chars_in(&self.text().as_bytes()[at - at % STRIDE..at])
         };
         (line + 1, chars_before(offset) - chars_before(start) + 1)
     }
@@ -136,19 +145,29 @@ impl Span {
     /// The same stretch of `to`, if it lies within `from`, which has the same text.
     pub fn moved(self, from: Span, to: Span) -> Span {
         if from.holds(self) {
-            to.part((self.start - from.start) as usize, (self.end - from.start) as usize)
+            to.part(
+                (self.start - from.start) as usize,
+                (self.end - from.start) as usize,
+            )
         } else {
             self
         }
     }
 
     pub(crate) fn to(self, last: Span) -> Span {
-        Span { end: last.end.max(self.start), ..self }
+        Span {
+            end: last.end.max(self.start),
+            ..self
+        }
     }
 
     /// The bytes `start..end` of this span.
     pub(crate) fn part(self, start: usize, end: usize) -> Span {
-        Span { source: self.source, start: self.start + start as u32, end: self.start + end as u32 }
+        Span {
+            source: self.source,
+            start: self.start + start as u32,
+            end: self.start + end as u32,
+        }
     }
 }
 
@@ -161,7 +180,11 @@ impl Sources {
     pub(crate) fn add(&mut self, source: Source) -> Span {
         let end = u32::try_from(source.text().len()).unwrap_or(u32::MAX);
         self.0.push(source);
-        Span { source: self.0.len() as u32 - 1, start: 0, end }
+        Span {
+            source: self.0.len() as u32 - 1,
+            start: 0,
+            end,
+        }
     }
 
     pub(crate) fn of(&self, span: Span) -> &Source {
@@ -170,7 +193,10 @@ impl Sources {
 
     /// The text under `span`.
     pub fn text(&self, span: Span) -> &str {
-        self.of(span).text().get(span.start as usize..span.end as usize).unwrap_or_default()
+        self.of(span)
+            .text()
+            .get(span.start as usize..span.end as usize)
+            .unwrap_or_default()
     }
 
     /// Where `span` is, as people count.
@@ -178,6 +204,12 @@ impl Sources {
         let source = self.of(span);
         let (line, column) = source.position(span.start as usize);
         let (end_line, end_column) = source.position(span.end as usize);
-        Location { file: source.name().into(), line, column, end_line, end_column }
+        Location {
+            file: source.name().into(),
+            line,
+            column,
+            end_line,
+            end_column,
+        }
     }
 }

@@ -13,7 +13,11 @@ pub(crate) fn is_blank(c: char) -> bool {
 
 /// The grammar's `word_char`. Whatever looks at text ahead of the grammar must agree with it on this.
 pub(crate) fn is_word(c: char) -> bool {
-    if c.is_ascii() { c.is_ascii_alphanumeric() || c == '_' } else { pest::unicode::XID_CONTINUE(c) }
+    if c.is_ascii() {
+        c.is_ascii_alphanumeric() || c == '_'
+    } else {
+        pest::unicode::XID_CONTINUE(c)
+    }
 }
 
 /// The form in which names compare: no case, no outer spaces, one Unicode spelling.
@@ -23,11 +27,14 @@ pub fn fold(text: &str) -> String {
         return text.to_ascii_lowercase();
     }
     let apart = decomposed(text);
-    let plain = apart.chars().filter(|c| !UNSEEN.contains(c)).map(|c| match c {
-        c if c.is_whitespace() && !c.is_ascii() => ' ',
-        '\u{2019}' => '\'',
-        c => c,
-    });
+    let plain = apart
+        .chars()
+        .filter(|c| !UNSEEN.contains(c))
+        .map(|c| match c {
+            c if c.is_whitespace() && !c.is_ascii() => ' ',
+            '\u{2019}' => '\'',
+            c => c,
+        });
     composed(&caseless(&plain.collect::<String>()))
 }
 
@@ -43,7 +50,9 @@ pub fn key(text: &str) -> i64 {
     }
     let hash = folded
         .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+        });
     ((hash >> 1 | 1 << 62) & !1) as i64
 }
 
@@ -52,27 +61,41 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.chars().any(steers) {
         return Cow::Borrowed(text);
     }
-    let spell = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    let spell = |c: char| {
+        if steers(c) {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
     Cow::Owned(text.chars().map(spell).collect())
 }
 
 pub(crate) fn steers(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// A message that quotes a very long text, less its middle.
 pub(crate) fn shortened(mut text: String) -> String {
     const EACH_END: usize = 1_000;
     if text.len() > 3 * EACH_END {
-        text.replace_range(text.floor_char_boundary(EACH_END)..text.floor_char_boundary(text.len() - EACH_END), "…");
+        text.replace_range(
+            text.floor_char_boundary(EACH_END)..text.floor_char_boundary(text.len() - EACH_END),
+            "…",
+        );
     }
     text
 }
 
 /// Advice for a decimal or a percentage: the same sum in whole numbers.
 pub(crate) fn without_a_point(written: &str) -> String {
-    let (number, scale) = written.strip_suffix('%').map_or((written, 1.0), |number| (number, 100.0));
-    let share = number.parse().map_or(f64::NAN, |number: f64| number / scale);
+    let (number, scale) = written
+        .strip_suffix('%')
+        .map_or((written, 1.0), |number| (number, 100.0));
+    let share = number
+        .parse()
+        .map_or(f64::NAN, |number: f64| number / scale);
     let fraction = (2..=1000)
         .map(f64::from)
         .map(|under| ((share * under).round(), under))
@@ -93,7 +116,10 @@ pub(crate) fn reflow(text: &str) -> String {
 /// `a`, `b` or `c`, each in backticks, cut short if there are many.
 pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>, last: &str) -> String {
     const MOST: usize = 24;
-    let mut names: Vec<String> = names.into_iter().map(|n| format!("`{}`", n.as_ref())).collect();
+    let mut names: Vec<String> = names
+        .into_iter()
+        .map(|n| format!("`{}`", n.as_ref()))
+        .collect();
     if names.len() > MOST {
         let more = names.len() - MOST;
         names.truncate(MOST);
@@ -117,10 +143,15 @@ pub(crate) fn nearest<'a>(word: &str, names: &[&'a str]) -> Option<&'a str> {
     let short = names.iter().filter(|name| name.len() <= 160);
     let close = short.clone().map(|name| (distance(name), *name)).min();
     let part = || {
-        let holds = |name: &str| length >= 4 && name.contains(&word) || name.len() >= 3 && word.starts_with(name);
+        let holds = |name: &str| {
+            length >= 4 && name.contains(&word) || name.len() >= 3 && word.starts_with(name)
+        };
         short.clone().find(|name| holds(&fold(name))).copied()
     };
-    close.filter(|(slips, _)| *slips <= length.div_ceil(3) && *slips < length).map(|(_, name)| name).or_else(part)
+    close
+        .filter(|(slips, _)| *slips <= length.div_ceil(3) && *slips < length)
+        .map(|(_, name)| name)
+        .or_else(part)
 }
 
 /// Advice for an unknown `word`: the nearest of `names`, or else all of them.
@@ -136,5 +167,9 @@ pub fn suggest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) ->
 
 /// Advice that more will follow.
 pub(crate) fn sentence(advice: String) -> String {
-    if advice.ends_with('?') { advice } else { advice + "." }
+    if advice.ends_with('?') {
+        advice
+    } else {
+        advice + "."
+    }
 }

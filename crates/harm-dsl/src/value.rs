@@ -11,7 +11,10 @@ use crate::duration::parse_duration;
 /// In JSON it is a number, a boolean, a string or an array. A duration is written as a string
 /// such as `"1h30min"`, and such a string is accepted wherever a duration is expected.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
-#[serde(untagged, expecting = "expected a whole number, true, false, text or a list of these")]
+#[serde(
+    untagged,
+    expecting = "expected a whole number, true, false, text or a list of these"
+)]
 #[non_exhaustive]
 pub enum Value {
     /// A whole number.
@@ -32,7 +35,14 @@ impl Value {
     pub fn literal(&self) -> String {
         match self {
             Self::Text(text) => quote(text),
-            Self::List(items) => format!("[{}]", items.iter().map(Self::literal).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => format!(
+                "[{}]",
+                items
+                    .iter()
+                    .map(Self::literal)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
             other => other.to_string(),
         }
     }
@@ -44,7 +54,11 @@ impl Value {
             Self::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
             Self::Duration(seconds) => spoken_duration(*seconds),
             Self::List(items) if items.is_empty() => "none".into(),
-            Self::List(items) => items.iter().map(Self::spoken).collect::<Vec<_>>().join(", "),
+            Self::List(items) => items
+                .iter()
+                .map(Self::spoken)
+                .collect::<Vec<_>>()
+                .join(", "),
             other => other.to_string(),
         }
     }
@@ -102,8 +116,15 @@ pub(crate) fn spoken_duration(seconds: i64) -> String {
         left %= size;
         (count > 0).then(|| format!("{count} {unit}{}", if count == 1 { "" } else { "s" }))
     };
-    let parts: Vec<String> =
-        [(86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second")].into_iter().filter_map(part).collect();
+    let parts: Vec<String> = [
+        (86_400, "day"),
+        (3_600, "hour"),
+        (60, "minute"),
+        (1, "second"),
+    ]
+    .into_iter()
+    .filter_map(part)
+    .collect();
     match seconds {
         0 => "no time".into(),
         ..0 => format!("minus {}", parts.join(" ")),
@@ -118,7 +139,15 @@ impl fmt::Display for Value {
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Text(text) => f.write_str(text),
             Self::Duration(seconds) => write_duration(f, *seconds),
-            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => write!(
+                f,
+                "[{}]",
+                items
+                    .iter()
+                    .map(Self::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
         }
     }
 }

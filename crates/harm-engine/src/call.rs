@@ -44,7 +44,10 @@ impl Call {
         let unknown = || {
             Error::plain(
                 format!("no event is called `{event}`"),
-                Some(suggest(event, program.events.iter().map(|event| &event.name))),
+                Some(suggest(
+                    event,
+                    program.events.iter().map(|event| &event.name),
+                )),
             )
         };
         let event = program.event(event).ok_or_else(unknown)?;
@@ -67,15 +70,25 @@ impl Call {
 
     /// A handle for one of the event's parameters.
     pub fn parameter(&self, name: &str) -> Result<ParameterId, Error> {
-        let Event { name: event, params, .. } = self.described();
+        let Event {
+            name: event,
+            params,
+            ..
+        } = self.described();
         let unknown = || {
             Error::plain(
                 format!("`{event}` takes nothing called `{name}`"),
                 Some(suggest(name, params.iter().map(|param| &param.name))),
             )
         };
-        let at = params.iter().position(|param| fold(&param.name) == fold(name)).ok_or_else(unknown)?;
-        Ok(ParameterId { event: self.event, at })
+        let at = params
+            .iter()
+            .position(|param| fold(&param.name) == fold(name))
+            .ok_or_else(unknown)?;
+        Ok(ParameterId {
+            event: self.event,
+            at,
+        })
     }
 
     /// Gives a parameter a value. For a number or a flag, this allocates nothing.
@@ -84,18 +97,33 @@ impl Call {
     }
 
     /// Looks up an option or a text once, for a call that changes between a few of them.
-    pub fn argument(&self, parameter: ParameterId, value: impl Into<Value>) -> Result<Argument, Error> {
+    pub fn argument(
+        &self,
+        parameter: ParameterId,
+        value: impl Into<Value>,
+    ) -> Result<Argument, Error> {
         let (param, value) = (self.own(parameter)?, value.into());
         let raw = encode(self.ruleset.program(), &param.name, param.ty, &value)?;
-        let text =
-            if let (Type::Text, Value::Text(text)) = (param.ty, &value) { Some(text.trim().into()) } else { None };
-        Ok(Argument { parameter, ty: param.ty, raw, text })
+        let text = if let (Type::Text, Value::Text(text)) = (param.ty, &value) {
+            Some(text.trim().into())
+        } else {
+            None
+        };
+        Ok(Argument {
+            parameter,
+            ty: param.ty,
+            raw,
+            text,
+        })
     }
 
     /// Uses an argument that was made for this event. It allocates nothing.
     pub fn put(&mut self, argument: &Argument) -> Result<(), Error> {
         let (param, program) = (self.own(argument.parameter)?, self.ruleset.program());
-        let (ty, was_lacking) = (param.ty, self.arguments[argument.parameter.at] == ABSENT && is_needed(param));
+        let (ty, was_lacking) = (
+            param.ty,
+            self.arguments[argument.parameter.at] == ABSENT && is_needed(param),
+        );
         if ty != argument.ty
             || matches!(ty, Type::Option(set) if argument.raw as usize >= program.sets[set].members.len())
         {
@@ -121,7 +149,11 @@ impl Call {
     }
 
     pub(crate) fn spell(&self, key: i64) -> Option<Arc<str>> {
-        self.arguments.iter().zip(&self.texts).find_map(|(raw, text)| text.as_ref().filter(|_| *raw == key)).cloned()
+        self.arguments
+            .iter()
+            .zip(&self.texts)
+            .find_map(|(raw, text)| text.as_ref().filter(|_| *raw == key))
+            .cloned()
     }
 
     /// Checks that it is for this ruleset, and has every argument that it needs.
@@ -137,7 +169,12 @@ impl Call {
     #[cold]
     fn say_what_it_lacks(&self, ruleset: &Ruleset) -> Result<(), Error> {
         let event = self.described();
-        match event.params.iter().zip(&self.arguments).find(|(param, raw)| **raw == ABSENT && is_needed(param)) {
+        match event
+            .params
+            .iter()
+            .zip(&self.arguments)
+            .find(|(param, raw)| **raw == ABSENT && is_needed(param))
+        {
             Some((param, _)) => Err(Error::plain(
                 format!("`{}` needs a value for `{}`", event.name, param.name),
                 Some(format!("give {}", ruleset.program().describe(param.ty))),
@@ -171,11 +208,18 @@ pub(crate) fn encode(program: &Program, name: &str, ty: Type, value: &Value) -> 
             (Type::Option(set), Value::Text(text)) => suggest(text, program.sets[set].names()),
             _ => format!("give {}", program.describe(ty)),
         };
-        Error::plain(format!("`{name}` cannot be {}", value.literal()), Some(help))
+        Error::plain(
+            format!("`{name}` cannot be {}", value.literal()),
+            Some(help),
+        )
     })
 }
 
 /// The spelling of a host's value, if it is the text with this key.
 pub(crate) fn spelling(value: &Value, wanted: i64) -> Option<Arc<str>> {
-    if let Value::Text(text) = value { (key(text) == wanted).then(|| text.trim().into()) } else { None }
+    if let Value::Text(text) = value {
+        (key(text) == wanted).then(|| text.trim().into())
+    } else {
+        None
+    }
 }

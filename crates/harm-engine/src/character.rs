@@ -22,7 +22,10 @@ pub(crate) struct Spellings(pub Vec<(i64, Arc<str>)>);
 
 impl Spellings {
     pub fn get(&self, key: i64) -> Option<Arc<str>> {
-        self.0.iter().find(|(known, _)| *known == key).map(|(_, text)| text.clone())
+        self.0
+            .iter()
+            .find(|(known, _)| *known == key)
+            .map(|(_, text)| text.clone())
     }
 
     /// The steps that an [`update`](Self::update) counts for.
@@ -45,7 +48,10 @@ impl Spellings {
 
 impl Character {
     pub fn blank(program: &Program) -> Self {
-        Self { cells: vec![0; program.slots + program.lists.len()], spellings: Spellings::default() }
+        Self {
+            cells: vec![0; program.slots + program.lists.len()],
+            spellings: Spellings::default(),
+        }
     }
 
     /// The cells of each list.
@@ -61,8 +67,12 @@ impl Character {
 
     #[inline]
     pub fn load(&self, program: &Program, at: SheetAt, machine: &mut Machine) {
-        machine.memory[at.slots as usize..][..program.slots].copy_from_slice(&self.cells[..program.slots]);
-        for (list, cells) in machine.lists[at.lists as usize..].iter_mut().zip(self.lists(program)) {
+        machine.memory[at.slots as usize..][..program.slots]
+            .copy_from_slice(&self.cells[..program.slots]);
+        for (list, cells) in machine.lists[at.lists as usize..]
+            .iter_mut()
+            .zip(self.lists(program))
+        {
             list.clear();
             // Most lists are empty, and copying nothing still costs a call.
             if !cells.is_empty() {
@@ -75,8 +85,10 @@ impl Character {
     pub fn store(&mut self, program: &Program, at: SheetAt, machine: &Machine) {
         let lists = &machine.lists[at.lists as usize..][..program.lists.len()];
         self.cells.truncate(program.slots);
-        self.cells.copy_from_slice(&machine.memory[at.slots as usize..][..program.slots]);
-        self.cells.reserve_exact(lists.iter().fold(0, |cells, list| cells + list.len() + 1));
+        self.cells
+            .copy_from_slice(&machine.memory[at.slots as usize..][..program.slots]);
+        self.cells
+            .reserve_exact(lists.iter().fold(0, |cells, list| cells + list.len() + 1));
         for list in lists {
             self.cells.push(list.len() as i64);
             if !list.is_empty() {

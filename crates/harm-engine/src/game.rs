@@ -7,8 +7,9 @@ use harm_dsl::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Asking, Call, Named, Question, Reading, Sheet, Step, action::Action, call::foreign, character::Character,
-    globals::GlobalSpellings, machine::Dice, question::Answered, runners::Runners, undo::OpenLogs,
+    Asking, Call, Named, Question, Reading, Sheet, Step, action::Action, call::foreign,
+    character::Character, globals::GlobalSpellings, machine::Dice, question::Answered,
+    runners::Runners, undo::OpenLogs,
 };
 
 /// Some characters under one ruleset.
@@ -66,7 +67,11 @@ pub(crate) struct Manner {
 }
 
 impl Manner {
-    pub const SILENT: Self = Self { traces: false, asks_rolls: false, asks_choices: false };
+    pub const SILENT: Self = Self {
+        traces: false,
+        asks_rolls: false,
+        asks_choices: false,
+    };
 }
 
 /// A character in one [`Game`].
@@ -96,13 +101,17 @@ impl<'a> Report<'a> {
     pub fn result(&self, name: &str) -> Option<Value> {
         let results = &self.game.ruleset.program().results;
         let exact = results.iter().position(|(own, _)| own == name);
-        self.result_at(exact.or_else(|| results.iter().position(|(own, _)| fold(own) == fold(name)))?)
+        self.result_at(
+            exact.or_else(|| results.iter().position(|(own, _)| fold(own) == fold(name)))?,
+        )
     }
 
     /// Every result that the event reported: for lines with an event in them, what `last` holds. A wait reports none.
     pub fn results(&self) -> Named {
         let results = self.game.ruleset.program().results.iter().enumerate();
-        results.filter_map(|(at, (name, _))| Some((name.clone(), self.result_at(at)?))).collect()
+        results
+            .filter_map(|(at, (name, _))| Some((name.clone(), self.result_at(at)?)))
+            .collect()
     }
 
     /// Its steps, if the game is [tracing](Game::set_tracing).
@@ -112,7 +121,8 @@ impl<'a> Report<'a> {
 
     fn result_at(&self, at: usize) -> Option<Value> {
         let (program, state) = (self.game.ruleset.program(), &self.game.state);
-        let raw = Some(state.globals[ROUNDS + 1 + at]).filter(|raw| *raw != ABSENT && self.has_results)?;
+        let raw = Some(state.globals[ROUNDS + 1 + at])
+            .filter(|raw| *raw != ABSENT && self.has_results)?;
         Some(program.decode(program.results[at].1, raw, &|key| state.spellings.get(key)))
     }
 }
@@ -120,7 +130,9 @@ impl<'a> Report<'a> {
 impl Game {
     /// A game with no characters. It rolls its own dice, asks every choice, and does not trace.
     pub fn new(ruleset: &Ruleset, seed: u64) -> Self {
-        let globals = std::iter::once(0).chain(ruleset.program().results.iter().map(|_| ABSENT)).collect();
+        let globals = std::iter::once(0)
+            .chain(ruleset.program().results.iter().map(|_| ABSENT))
+            .collect();
         let state = State {
             scope: Scope::default(),
             characters: vec![],
@@ -129,8 +141,18 @@ impl Game {
             dice: Dice::new(seed),
             logs: OpenLogs::default(),
         };
-        let manner = Manner { asks_choices: true, ..Manner::SILENT };
-        Self { ruleset: ruleset.clone(), state, waiting: None, manner, runners: Runners::default(), trace: vec![] }
+        let manner = Manner {
+            asks_choices: true,
+            ..Manner::SILENT
+        };
+        Self {
+            ruleset: ruleset.clone(),
+            state,
+            waiting: None,
+            manner,
+            runners: Runners::default(),
+            trace: vec![],
+        }
     }
 
     /// Its ruleset.
@@ -154,7 +176,11 @@ impl Game {
     }
 
     /// Adds a character, with any stats or starting values. The name must be new; one may be empty.
-    pub fn add_character(&mut self, name: &str, values: &[(&str, Value)]) -> Result<CharacterId, Error> {
+    pub fn add_character(
+        &mut self,
+        name: &str,
+        values: &[(&str, Value)],
+    ) -> Result<CharacterId, Error> {
         self.not_waiting()?;
         self.create(name.trim(), values)
     }
@@ -163,13 +189,21 @@ impl Game {
     pub fn character(&self, name: &str) -> Result<CharacterId, Error> {
         let scope = &self.state.scope;
         scope.character(name).map(CharacterId).ok_or_else(|| {
-            Error::plain(format!("no character is called `{name}`"), Some(suggest(name, &scope.characters)))
+            Error::plain(
+                format!("no character is called `{name}`"),
+                Some(suggest(name, &scope.characters)),
+            )
         })
     }
 
     /// Every character, with its name, in the order added.
     pub fn characters(&self) -> impl ExactSizeIterator<Item = (CharacterId, &str)> {
-        self.state.scope.characters.iter().enumerate().map(|(at, name)| (CharacterId(at), name.as_str()))
+        self.state
+            .scope
+            .characters
+            .iter()
+            .enumerate()
+            .map(|(at, name)| (CharacterId(at), name.as_str()))
     }
 
     /// Applies an event to a character.
@@ -180,12 +214,24 @@ impl Game {
         let (program, manner) = (self.ruleset.program(), self.manner);
         if !manner.traces
             && !manner.asks_rolls
-            && self.runners.plain(program, call).apply(program, &mut self.state, who.0, call, manner)
+            && self.runners.plain(program, call).apply(
+                program,
+                &mut self.state,
+                who.0,
+                call,
+                manner,
+            )
         {
             self.trace.clear();
-            return Ok(Outcome::Done(Report { game: self, has_results: true }));
+            return Ok(Outcome::Done(Report {
+                game: self,
+                has_results: true,
+            }));
         }
-        self.perform(&Action::Event(who.0, std::borrow::Cow::Borrowed(call)), vec![])
+        self.perform(
+            &Action::Event(who.0, std::borrow::Cow::Borrowed(call)),
+            vec![],
+        )
     }
 
     /// Passes clock time for everyone: a [`Duration`](std::time::Duration), or text such as `"2h"`.
@@ -198,7 +244,16 @@ impl Game {
                 Some("give a length of time that is 0 or more, such as \"2h\"".into()),
             )
         };
-        self.perform(&Action::Wait(0, length.seconds().filter(|seconds| *seconds >= 0).ok_or_else(wrong)?), vec![])
+        self.perform(
+            &Action::Wait(
+                0,
+                length
+                    .seconds()
+                    .filter(|seconds| *seconds >= 0)
+                    .ok_or_else(wrong)?,
+            ),
+            vec![],
+        )
     }
 
     /// Passes story time for everyone, in one of the ruleset's units, such as `"scene"`.
@@ -206,7 +261,10 @@ impl Game {
         self.not_waiting()?;
         let program = self.ruleset.program();
         let clock = program.clock(unit).ok_or_else(|| {
-            Error::plain(format!("`{unit}` is not a unit of story time"), Some(suggest(unit, &program.story_time)))
+            Error::plain(
+                format!("`{unit}` is not a unit of story time"),
+                Some(suggest(unit, &program.story_time)),
+            )
         })?;
         self.perform(&Action::Wait(clock, count.into()), vec![])
     }
@@ -231,16 +289,24 @@ impl Game {
 
     /// Answers a choice with the option at this position, counting from 0.
     pub fn choose(&mut self, position: usize) -> Result<Outcome<'_>, Error> {
-        let Some(Asking::Choice { options, .. }) = self.question().map(|question| &question.asking) else {
+        let Some(Asking::Choice { options, .. }) = self.question().map(|question| &question.asking)
+        else {
             return Err(Error::plain("no choice is waiting", None));
         };
         let missing = || {
             Error::plain(
                 format!("there is no option {position}"),
-                Some(format!("the options are {}", listed(options.iter().map(|offer| offer.value.to_string()), "and"))),
+                Some(format!(
+                    "the options are {}",
+                    listed(options.iter().map(|offer| offer.value.to_string()), "and")
+                )),
             )
         };
-        self.go_on(options.get(position).ok_or_else(missing)?.value.clone(), Some(position), false)
+        self.go_on(
+            options.get(position).ok_or_else(missing)?.value.clone(),
+            Some(position),
+            false,
+        )
     }
 
     /// Answers a roll with the game's own dice.
@@ -261,16 +327,30 @@ impl Game {
     pub fn legal_events(&self, who: CharacterId) -> Result<Vec<&str>, Error> {
         let (character, program) = (self.sheet_of(who)?, self.ruleset.program());
         let is_open = |gate: usize| crate::reading::evaluate(program, character, gate, 0).is_some();
-        Ok(program.events.iter().filter(|event| is_open(event.gate)).map(|event| event.name.as_str()).collect())
+        Ok(program
+            .events
+            .iter()
+            .filter(|event| is_open(event.gate))
+            .map(|event| event.name.as_str())
+            .collect())
     }
 
     /// Why the rules would refuse this call, as far as they get without a roll or a choice.
     pub fn refusal(&self, who: CharacterId, call: &Call) -> Result<Option<String>, Error> {
         let mut trial = Game::new(&self.ruleset, 0);
         trial.state.characters.push(self.sheet_of(who)?.clone());
-        trial.state.scope.add(&harm_dsl::ir::Addition::Character(String::new()));
+        trial
+            .state
+            .scope
+            .add(&harm_dsl::ir::Addition::Character(String::new()));
         trial.set_asking_rolls(true);
-        Ok(if let Outcome::Refused(reason) = trial.apply(CharacterId(0), call)? { Some(reason) } else { None })
+        Ok(
+            if let Outcome::Refused(reason) = trial.apply(CharacterId(0), call)? {
+                Some(reason)
+            } else {
+                None
+            },
+        )
     }
 
     /// The value of an expression, such as `"hurt"` or `"count(wounds) > 2"`, for a character.
@@ -282,11 +362,18 @@ impl Game {
     /// A character's whole sheet.
     pub fn sheet(&self, who: CharacterId) -> Result<Sheet, Error> {
         let character = self.sheet_of(who)?;
-        Ok(Sheet::of(self.ruleset.program(), &self.state.scope.characters[who.0], character))
+        Ok(Sheet::of(
+            self.ruleset.program(),
+            &self.state.scope.characters[who.0],
+            character,
+        ))
     }
 
     pub(crate) fn sheet_of(&self, who: CharacterId) -> Result<&Character, Error> {
-        self.state.characters.get(who.0).ok_or_else(|| foreign("character"))
+        self.state
+            .characters
+            .get(who.0)
+            .ok_or_else(|| foreign("character"))
     }
 
     fn not_waiting(&self) -> Result<(), Error> {
@@ -298,10 +385,26 @@ impl Game {
         })
     }
 
-    fn go_on(&mut self, value: Value, position: Option<usize>, rolled: bool) -> Result<Outcome<'_>, Error> {
-        let Waiting { action, mut answers, question } =
-            self.waiting.clone().ok_or_else(|| Error::plain("no question is waiting", None))?;
-        answers.push(Answered { name: question.name, value, position, rolled });
+    fn go_on(
+        &mut self,
+        value: Value,
+        position: Option<usize>,
+        rolled: bool,
+    ) -> Result<Outcome<'_>, Error> {
+        let Waiting {
+            action,
+            mut answers,
+            question,
+        } = self
+            .waiting
+            .clone()
+            .ok_or_else(|| Error::plain("no question is waiting", None))?;
+        answers.push(Answered {
+            name: question.name,
+            value,
+            position,
+            rolled,
+        });
         self.perform(&action, answers)
     }
 }

@@ -44,9 +44,9 @@ pub use game::{CharacterId, Game, Outcome, Report};
 #[doc(hidden)]
 pub use harm_dsl::ir::{fold, spelt, suggest};
 pub use harm_dsl::{
-    DrawnAs, Error, EventOutline, FieldOutline, Kind, Limits, ListOutline, LoadOptions, Loader, Location, Outline,
-    Owner, Parameter, Part, Problem, QuestionOutline, Ruleset, Scenario, SettingOutline, Severity, Source, Value,
-    ValueOutline, Written, printable,
+    DrawnAs, Error, EventOutline, FieldOutline, Kind, Limits, ListOutline, LoadOptions, Loader,
+    Location, Outline, Owner, Parameter, Part, Problem, QuestionOutline, Ruleset, Scenario,
+    SettingOutline, Severity, Source, Value, ValueOutline, Written, printable,
 };
 pub use playthrough::Playthrough;
 pub use question::{Asking, Offer, Question};

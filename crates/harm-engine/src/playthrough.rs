@@ -44,13 +44,23 @@ impl Playthrough {
 
     /// The parts of the ruleset that its steps reached.
     pub fn reached(&self) -> Vec<Part> {
-        self.rules.parts_where(|part| self.reached.get(part) == Some(&true))
+        self.rules
+            .parts_where(|part| self.reached.get(part) == Some(&true))
     }
 
     fn play(scenario: &Scenario, seed: u64, traces: bool) -> Self {
         let (rules, script) = (scenario.ruleset(), scenario.script());
         let (program, mut state) = (rules.program(), Game::new(rules, seed).state);
-        let mut sitting = Sitting::new(program, Manner { traces, asks_rolls: false, asks_choices: false }, traces, &[]);
+        let mut sitting = Sitting::new(
+            program,
+            Manner {
+                traces,
+                asks_rolls: false,
+                asks_choices: false,
+            },
+            traces,
+            &[],
+        );
         let played = script
             .statements
             .iter()
@@ -64,12 +74,16 @@ impl Playthrough {
                     .find_map(|character| character.spellings.get(key))
                     .or_else(|| script.texts.get(&key).cloned())
             };
-            Ok((measure.name.clone(), program.decode(measure.ty, raw, &spell)))
+            Ok((
+                measure.name.clone(),
+                program.decode(measure.ty, raw, &spell),
+            ))
         };
-        let (measures, error) = match played.and_then(|()| script.measures.iter().map(measure).collect()) {
-            Ok(measures) => (measures, None),
-            Err(halt) => (Named::default(), Some(halt.into_error())),
-        };
+        let (measures, error) =
+            match played.and_then(|()| script.measures.iter().map(measure).collect()) {
+                Ok(measures) => (measures, None),
+                Err(halt) => (Named::default(), Some(halt.into_error())),
+            };
         let characters = state
             .scope
             .characters

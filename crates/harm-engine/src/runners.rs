@@ -27,7 +27,8 @@ impl Runner {
 
     pub fn shared(program: &Program, task: Task, traced: bool) -> Self {
         let compile = || task.compile(program, traced, 0);
-        let kept = Shared::of(program).map(|shared| shared.tasks[task.place(program, traced)].get_or_init(compile));
+        let kept = Shared::of(program)
+            .map(|shared| shared.tasks[task.place(program, traced)].get_or_init(compile));
         Self::of(kept.map_or_else(compile, Arc::clone))
     }
 
@@ -35,10 +36,15 @@ impl Runner {
     /// known beforehand, and whatever rests on them.
     pub fn without(program: &Program, event: usize, absent: u64) -> Self {
         let compile = || Task::Event(event).compile(program, false, absent);
-        let Some(mut shapes) = Shared::of(program).and_then(|shared| shared.shapes[event].lock().ok()) else {
+        let Some(mut shapes) =
+            Shared::of(program).and_then(|shared| shared.shapes[event].lock().ok())
+        else {
             return Self::of(compile());
         };
-        let known = shapes.iter().find(|(own, _)| *own == absent).map(|(_, code)| code.clone());
+        let known = shapes
+            .iter()
+            .find(|(own, _)| *own == absent)
+            .map(|(_, code)| code.clone());
         if known.is_none() && shapes.len() == MOST_SHAPES {
             return Self::shared(program, Task::Event(event), false);
         }
@@ -46,7 +52,10 @@ impl Runner {
     }
 
     fn of(code: Arc<Code>) -> Self {
-        Self { machine: Machine::new(&code), code }
+        Self {
+            machine: Machine::new(&code),
+            code,
+        }
     }
 }
 
@@ -65,7 +74,10 @@ struct Shared {
 impl Shared {
     fn of(program: &Program) -> Option<&Self> {
         program.compiled.get_or_init(|| Self {
-            tasks: vec![OnceLock::new(); Task::Routine(program.routines.len(), 0).place(program, false)],
+            tasks: vec![
+                OnceLock::new();
+                Task::Routine(program.routines.len(), 0).place(program, false)
+            ],
             shapes: program.events.iter().map(|_| Mutex::default()).collect(),
         })
     }
@@ -94,7 +106,13 @@ impl Task {
     }
 
     fn compile(self, program: &Program, traced: bool, absent: u64) -> Arc<Code> {
-        let input = |at: usize| if absent & bit(at) == 0 { Place::Input(at).read() } else { ABSENT.into() };
+        let input = |at: usize| {
+            if absent & bit(at) == 0 {
+                Place::Input(at).read()
+            } else {
+                ABSENT.into()
+            }
+        };
         let inputs = |count: usize| (0..count).map(input).collect();
         let node = match self {
             Self::Create => Node::Call(program.create, inputs(program.field_slots)),
@@ -104,13 +122,30 @@ impl Task {
                 Node::Call(program.clocks[clock].next, vec![]),
             ]),
             Self::Event(event) => {
-                let (arguments, span) = (inputs(program.events[event].params.len()), program.events[event].span);
-                Node::Event(Box::new(EventCall { event, arguments, attempt: Attempt::Must, span }))
+                let (arguments, span) = (
+                    inputs(program.events[event].params.len()),
+                    program.events[event].span,
+                );
+                Node::Event(Box::new(EventCall {
+                    event,
+                    arguments,
+                    attempt: Attempt::Must,
+                    span,
+                }))
             }
             Self::Routine(routine, arguments) => Node::Call(routine, inputs(arguments)),
         };
-        let purpose = if traced { Purpose::Explain } else { Purpose::Often };
-        Arc::new(compile_node(program, &Node::As(0, Box::new(node)), 0, purpose))
+        let purpose = if traced {
+            Purpose::Explain
+        } else {
+            Purpose::Often
+        };
+        Arc::new(compile_node(
+            program,
+            &Node::As(0, Box::new(node)),
+            0,
+            purpose,
+        ))
     }
 }
 
@@ -133,7 +168,10 @@ impl Runners {
 
     #[inline]
     pub fn plain(&mut self, program: &Program, call: &Call) -> &mut Plain {
-        let found = self.plain.get(call.event).and_then(|all| all.iter().position(|plain| plain.absent == call.absent));
+        let found = self
+            .plain
+            .get(call.event)
+            .and_then(|all| all.iter().position(|plain| plain.absent == call.absent));
         let at = found.unwrap_or_else(|| self.add_plain(program, call));
         &mut self.plain[call.event][at]
     }
@@ -178,7 +216,10 @@ impl Lines {
     }
 
     pub fn keep(&mut self, line: &Statement, runner: Runner) {
-        if let Some(first) = line.repeats.filter(|_| self.ops + runner.code.ops.len() <= Self::MOST_OPS) {
+        if let Some(first) = line
+            .repeats
+            .filter(|_| self.ops + runner.code.ops.len() <= Self::MOST_OPS)
+        {
             self.ops += runner.code.ops.len();
             self.kept.insert(first, (runner, line.span));
         }

@@ -51,13 +51,17 @@ pub struct FieldState {
 impl FieldState {
     /// What its value is called, if the track has labels.
     pub fn label(&self) -> Option<&str> {
-        let Value::Number(value) = self.value else { return None };
+        let Value::Number(value) = self.value else {
+            return None;
+        };
         label(&self.labels, self.min, value)
     }
 }
 
 pub(crate) fn label(labels: &[String], min: Option<i64>, value: i64) -> Option<&str> {
-    labels.get(usize::try_from(value.checked_sub(min.unwrap_or(0))?.checked_sub(1)?).ok()?).map(String::as_str)
+    labels
+        .get(usize::try_from(value.checked_sub(min.unwrap_or(0))?.checked_sub(1)?).ok()?)
+        .map(String::as_str)
 }
 
 /// A list, or a ladder of slots.
@@ -98,16 +102,23 @@ pub struct TimerState {
 
 impl Sheet {
     pub(crate) fn of(program: &Program, name: &str, character: &Character) -> Self {
-        let decode = |ty: Type, raw: i64| program.decode(ty, raw, &|key| character.spellings.get(key));
+        let decode =
+            |ty: Type, raw: i64| program.decode(ty, raw, &|key| character.spellings.get(key));
         let run = |routine: usize, member: usize| evaluate(program, character, routine, member);
         let rows: Vec<Vec<&[i64]>> = Vec::from_iter(
             character
                 .lists(program)
                 .zip(&program.lists)
-                .map(|(cells, list)| cells.chunks_exact(list.width).filter(|row| row[PRESENT] != 0).collect()),
+                .map(|(cells, list)| {
+                    cells
+                        .chunks_exact(list.width)
+                        .filter(|row| row[PRESENT] != 0)
+                        .collect()
+                }),
         );
         let fields = program.field_members().map(|(field, member)| {
-            let end = |routine: Option<usize>| run(routine.filter(|_| field.ty == Type::Number)?, member);
+            let end =
+                |routine: Option<usize>| run(routine.filter(|_| field.ty == Type::Number)?, member);
             FieldState {
                 name: program.slot_name(field, member),
                 family: field.family.map(|_| field.name.clone()),
@@ -120,60 +131,90 @@ impl Sheet {
                 labels: field.labels.clone(),
             }
         });
-        let lists = program.lists.iter().zip(&rows).map(|(list, rows)| ListState {
-            name: list.name.clone(),
-            entries: rows
-                .iter()
-                .map(|row| {
-                    list.fields
-                        .iter()
-                        .map(|(field, column)| (field.name.clone(), decode(field.ty, row[*column])))
-                        .collect()
-                })
-                .collect(),
-            levels: list
-                .levels
-                .iter()
-                .map(|(level, room)| LevelState {
-                    level: decode(list.fields[1].0.ty, *level),
-                    slots: room.and_then(|room| run(room, 0)),
-                })
-                .collect(),
-        });
-        let values = program.values.iter().filter(|value| value.params.is_empty()).filter_map(|value| {
-            let raw = run(value.routine, 0)?;
-            let shown = match program.routines[value.routine].ty {
-                Type::Entry(list, _) => decode(
-                    program.lists[list].fields[0].0.ty,
-                    *character.lists(program).nth(list)?.get(raw as usize * program.lists[list].width + KEY)?,
-                ),
-                ty => decode(ty, raw),
-            };
-            Some((value.name.clone(), shown))
-        });
+        let lists = program
+            .lists
+            .iter()
+            .zip(&rows)
+            .map(|(list, rows)| ListState {
+                name: list.name.clone(),
+                entries: rows
+                    .iter()
+                    .map(|row| {
+                        list.fields
+                            .iter()
+                            .map(|(field, column)| {
+                                (field.name.clone(), decode(field.ty, row[*column]))
+                            })
+                            .collect()
+                    })
+                    .collect(),
+                levels: list
+                    .levels
+                    .iter()
+                    .map(|(level, room)| LevelState {
+                        level: decode(list.fields[1].0.ty, *level),
+                        slots: room.and_then(|room| run(room, 0)),
+                    })
+                    .collect(),
+            });
+        let values = program
+            .values
+            .iter()
+            .filter(|value| value.params.is_empty())
+            .filter_map(|value| {
+                let raw = run(value.routine, 0)?;
+                let shown = match program.routines[value.routine].ty {
+                    Type::Entry(list, _) => decode(
+                        program.lists[list].fields[0].0.ty,
+                        *character
+                            .lists(program)
+                            .nth(list)?
+                            .get(raw as usize * program.lists[list].width + KEY)?,
+                    ),
+                    ty => decode(ty, raw),
+                };
+                Some((value.name.clone(), shown))
+            });
         let timers = program.windows.iter().flat_map(|window| {
             let each: Vec<(Option<Value>, i64)> = match window.timer {
                 Timer::Slots { first, set: None } => vec![(None, character.cells[first])],
-                Timer::Slots { first, set: Some(set) } => program.sets[set]
+                Timer::Slots {
+                    first,
+                    set: Some(set),
+                } => program.sets[set]
                     .names()
                     .zip(&character.cells[first..])
                     .map(|(name, timer)| (Some(name.into()), *timer))
                     .collect(),
                 Timer::Column { list, column } => rows[list]
                     .iter()
-                    .map(|row| (Some(decode(program.lists[list].fields[0].0.ty, row[KEY])), row[column]))
+                    .map(|row| {
+                        (
+                            Some(decode(program.lists[list].fields[0].0.ty, row[KEY])),
+                            row[column],
+                        )
+                    })
                     .collect(),
             };
-            let unit = window.clock.checked_sub(1).map(|at| &program.story_time[at]);
+            let unit = window
+                .clock
+                .checked_sub(1)
+                .map(|at| &program.story_time[at]);
             let left = move |timer: i64| {
-                if unit.is_some() { Value::Number(timer - DUE) } else { Value::Duration(timer - DUE) }
+                if unit.is_some() {
+                    Value::Number(timer - DUE)
+                } else {
+                    Value::Duration(timer - DUE)
+                }
             };
-            each.into_iter().filter(|(_, timer)| *timer >= DUE).map(move |(of, timer)| TimerState {
-                name: window.name.clone(),
-                of,
-                left: left(timer),
-                unit: unit.cloned(),
-            })
+            each.into_iter()
+                .filter(|(_, timer)| *timer >= DUE)
+                .map(move |(of, timer)| TimerState {
+                    name: window.name.clone(),
+                    of,
+                    left: left(timer),
+                    unit: unit.cloned(),
+                })
         });
         Self {
             name: name.into(),

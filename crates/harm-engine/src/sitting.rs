@@ -5,8 +5,8 @@ use std::sync::Arc;
 use harm_dsl::{
     Error, Owner, Value,
     ir::{
-        ABSENT, Ask, OFFER_GROUP, OFFER_LABEL, OFFER_WIDTH, Program, Reading, Sources, StopKind, Type, fold, key,
-        listed,
+        ABSENT, Ask, OFFER_GROUP, OFFER_LABEL, OFFER_WIDTH, Program, Reading, Sources, StopKind,
+        Type, fold, key, listed,
     },
 };
 use rustc_hash::FxHashMap;
@@ -40,7 +40,9 @@ impl Halt {
         match self {
             Self::Refused(_, Some(error)) | Self::Failed(error) => error,
             Self::Refused(reason, None) => Error::plain(reason, None),
-            Self::Asked(..) | Self::MustExplain => Error::plain("there is nobody here to answer a question", None),
+            Self::Asked(..) | Self::MustExplain => {
+                Error::plain("there is nobody here to answer a question", None)
+            }
         }
     }
 }
@@ -106,19 +108,52 @@ impl<'a> Sitting<'a> {
     ) -> Result<i64, Halt> {
         let (program, code, machine) = (self.program, &*runner.code, &mut runner.machine);
         let actual = |who: usize| subject.unwrap_or(who);
-        state.will_change(code.sheets.iter().map(|at| actual(at.who)), code.globals.iter().map(|(global, _)| *global));
-        let State { scope, characters, globals, spellings, dice, .. } = state;
-        code.sheets.iter().for_each(|at| characters[actual(at.who)].load(program, *at, machine));
-        code.globals.iter().for_each(|(global, reg)| machine.memory[*reg as usize] = globals[*global]);
-        code.inputs.iter().for_each(|(input, reg)| machine.memory[*reg as usize] = inputs[*input]);
+        state.will_change(
+            code.sheets.iter().map(|at| actual(at.who)),
+            code.globals.iter().map(|(global, _)| *global),
+        );
+        let State {
+            scope,
+            characters,
+            globals,
+            spellings,
+            dice,
+            ..
+        } = state;
+        code.sheets
+            .iter()
+            .for_each(|at| characters[actual(at.who)].load(program, *at, machine));
+        code.globals
+            .iter()
+            .for_each(|(global, reg)| machine.memory[*reg as usize] = globals[*global]);
+        code.inputs
+            .iter()
+            .for_each(|(input, reg)| machine.memory[*reg as usize] = inputs[*input]);
         machine.start(code, 0, self.fuel - code.ops.len() as i64);
-        let on_sheets = |key| code.sheets.iter().find_map(|at| characters[actual(at.who)].spellings.get(key));
-        let any_spelling = |key| on_sheets(key).or_else(|| spell(key)).or_else(|| spellings.get(key));
-        let speller = Speller { program, sources, spell: &any_spelling };
+        let on_sheets = |key| {
+            code.sheets
+                .iter()
+                .find_map(|at| characters[actual(at.who)].spellings.get(key))
+        };
+        let any_spelling = |key| {
+            on_sheets(key)
+                .or_else(|| spell(key))
+                .or_else(|| spellings.get(key))
+        };
+        let speller = Speller {
+            program,
+            sources,
+            spell: &any_spelling,
+        };
         let mut driven = self.drive(code, machine, dice, speller);
         self.fuel = machine.fuel;
-        let name_of =
-            |who: usize| scope.characters.get(actual(who)).or(self.newcomer.as_ref()).map_or("", String::as_str);
+        let name_of = |who: usize| {
+            scope
+                .characters
+                .get(actual(who))
+                .or(self.newcomer.as_ref())
+                .map_or("", String::as_str)
+        };
         let faulted = matches!(driven, Err(Stopped::Fault(_)));
         if self.traced
             && let Err(at) = self.recorder.explain(code, speller, &name_of, faulted)
@@ -142,11 +177,19 @@ impl<'a> Sitting<'a> {
             Err(Stopped::Question) => {
                 let who = code.sites[machine.at].who.unwrap_or(0) as usize;
                 let mut character: Character = characters[actual(who)].clone();
-                code.sheets.iter().filter(|at| at.who == who).for_each(|at| character.store(program, *at, machine));
+                code.sheets
+                    .iter()
+                    .filter(|at| at.who == who)
+                    .for_each(|at| character.store(program, *at, machine));
                 character.spellings.update(&character.cells, any_spelling);
                 let sheet = Sheet::of(program, name_of(who), &character);
-                let question =
-                    question(code, machine, speller, std::mem::take(&mut self.recorder).into_steps(false), sheet);
+                let question = question(
+                    code,
+                    machine,
+                    speller,
+                    std::mem::take(&mut self.recorder).into_steps(false),
+                    sheet,
+                );
                 return Err(question.map_or(Halt::MustExplain, |question| {
                     Halt::Asked(Box::new(question), std::mem::take(&mut self.answers))
                 }));
@@ -159,7 +202,12 @@ impl<'a> Sitting<'a> {
             for at in code.sheets.iter().rev() {
                 met.extend(characters[at.who].spellings.0.iter().cloned());
             }
-            for &key in machine.memory.iter().chain(machine.lists.iter().flatten()).filter(|cell| **cell >= LEAST_KEY) {
+            for &key in machine
+                .memory
+                .iter()
+                .chain(machine.lists.iter().flatten())
+                .filter(|cell| **cell >= LEAST_KEY)
+            {
                 if !met.contains_key(&key)
                     && let Some(text) = spell(key).or_else(|| spellings.get(key))
                 {
@@ -168,8 +216,16 @@ impl<'a> Sitting<'a> {
             }
         }
         // The ruleset's own texts are noted too, so that a text keeps its first spelling, saved or not.
-        let spell = |key| met.get(&key).cloned().or_else(|| spell(key)).or_else(|| program.texts.get(&key).cloned());
-        let values = code.globals.iter().map(|(global, reg)| (*global, machine.memory[*reg as usize]));
+        let spell = |key| {
+            met.get(&key)
+                .cloned()
+                .or_else(|| spell(key))
+                .or_else(|| program.texts.get(&key).cloned())
+        };
+        let values = code
+            .globals
+            .iter()
+            .map(|(global, reg)| (*global, machine.memory[*reg as usize]));
         spellings.assign(globals, values, |key| on_sheets(key).or_else(|| spell(key)));
         for at in &code.sheets {
             let character = &mut characters[actual(at.who)];
@@ -194,16 +250,23 @@ impl<'a> Sitting<'a> {
                 Pause::Halt => return Ok(()),
                 Pause::Fault(fault) => return Err(Stopped::Fault(fault)),
                 Pause::Driver(Op::Roll { roll, .. }) => self.roll(code, machine, dice, roll)?,
-                Pause::Driver(Op::Uniform { count, .. }) => {
-                    machine.resume(code, dice.below(machine.memory[count as usize] as u64) as i64)
-                }
+                Pause::Driver(Op::Uniform { count, .. }) => machine.resume(
+                    code,
+                    dice.below(machine.memory[count as usize] as u64) as i64,
+                ),
                 Pause::Driver(Op::Ask { ask, offers, .. }) => {
-                    let row = self.choose(&code.asks[ask as usize], &machine.lists[offers as usize], speller)?;
+                    let row = self.choose(
+                        &code.asks[ask as usize],
+                        &machine.lists[offers as usize],
+                        speller,
+                    )?;
                     machine.resume(code, row as i64);
                 }
                 Pause::Driver(Op::Trace { trace }) => {
                     machine.fuel -= TRACE_STEPS;
-                    self.recorder.record(self.program, code, machine, trace).map_err(Stopped::Fault)?;
+                    self.recorder
+                        .record(self.program, code, machine, trace)
+                        .map_err(Stopped::Fault)?;
                     machine.resume(code, 0);
                 }
                 Pause::Driver(_) => machine.resume(code, 0),
@@ -217,11 +280,16 @@ impl<'a> Sitting<'a> {
 
     /// The next answer that was given beforehand, which must be to this question.
     fn next_given(&mut self, question: usize) -> Result<Option<&'a Answered>, Stopped> {
-        let Some((first, rest)) = self.given.split_first() else { return Ok(None) };
+        let Some((first, rest)) = self.given.split_first() else {
+            return Ok(None);
+        };
         let name = &self.program.questions[question].name;
         if fold(&first.name) != fold(name) {
             return Err(Stopped::Mismatch(Error::plain(
-                format!("the rules now ask `{name}` where `{}` was answered", first.name),
+                format!(
+                    "the rules now ask `{name}` where `{}` was answered",
+                    first.name
+                ),
                 None,
             )));
         }
@@ -229,7 +297,13 @@ impl<'a> Sitting<'a> {
         Ok(Some(first))
     }
 
-    fn roll(&mut self, code: &Code, machine: &mut Machine, dice: &mut Dice, roll: u32) -> Result<(), Stopped> {
+    fn roll(
+        &mut self,
+        code: &Code,
+        machine: &mut Machine,
+        dice: &mut Dice,
+        roll: u32,
+    ) -> Result<(), Stopped> {
         let Some(question) = code.rolls[roll as usize].roll.question else {
             return machine.roll(code, roll, dice).map_err(Stopped::Fault);
         };
@@ -243,11 +317,20 @@ impl<'a> Sitting<'a> {
         }
         let name = &self.program.questions[question].name;
         let number = |value: &Value| {
-            if let Value::Number(number) = value { Some(*number).filter(|number| *number != ABSENT) } else { None }
+            if let Value::Number(number) = value {
+                Some(*number).filter(|number| *number != ABSENT)
+            } else {
+                None
+            }
         };
-        match given.map(|given| &given.value).filter(|value| !rolled || **value != Value::List(vec![])) {
+        match given
+            .map(|given| &given.value)
+            .filter(|value| !rolled || **value != Value::List(vec![]))
+        {
             None => machine.land(code, roll),
-            Some(Value::List(faces)) if let Some(faces) = faces.iter().map(number).collect::<Option<Vec<_>>>() => {
+            Some(Value::List(faces))
+                if let Some(faces) = faces.iter().map(number).collect::<Option<Vec<_>>>() =>
+            {
                 machine.give(code, roll, ABSENT, &faces)
             }
             Some(total) if let Some(total) = number(total) => machine.give(code, roll, total, &[]),
@@ -260,14 +343,34 @@ impl<'a> Sitting<'a> {
         }
         .map_err(Stopped::Fault)?;
         if self.can_be_asked() {
-            let faces = || Value::List(machine.faces.iter().map(|face| Value::Number(*face)).collect());
-            let value = given.filter(|_| !rolled).map_or_else(faces, |given| given.value.clone());
-            self.answers.push(Answered { name: name.clone(), value, position: None, rolled });
+            let faces = || {
+                Value::List(
+                    machine
+                        .faces
+                        .iter()
+                        .map(|face| Value::Number(*face))
+                        .collect(),
+                )
+            };
+            let value = given
+                .filter(|_| !rolled)
+                .map_or_else(faces, |given| given.value.clone());
+            self.answers.push(Answered {
+                name: name.clone(),
+                value,
+                position: None,
+                rolled,
+            });
         }
         Ok(())
     }
 
-    fn choose(&mut self, ask: &Ask, offers: &[i64], speller: Speller<'_>) -> Result<usize, Stopped> {
+    fn choose(
+        &mut self,
+        ask: &Ask,
+        offers: &[i64],
+        speller: Speller<'_>,
+    ) -> Result<usize, Stopped> {
         let Some(given) = self.next_given(ask.question)? else {
             if self.manner.asks_choices {
                 return Err(Stopped::Question);
@@ -287,7 +390,8 @@ impl<'a> Sitting<'a> {
         let is_meant = |offer: &[i64]| {
             let (group, label) = (&ask.groups[offer[OFFER_GROUP] as usize], offer[OFFER_LABEL]);
             let is_alias = || matches!(&given.value, Value::Text(text) if !group.free_text && question.names.contains(&(key(text), label)));
-            self.program.encode(group.label, &given.value) == Some(label) || group.label == Type::Text && is_alias()
+            self.program.encode(group.label, &given.value) == Some(label)
+                || group.label == Type::Text && is_alias()
         };
         let rows: Vec<&[i64]> = offers.chunks_exact(OFFER_WIDTH).collect();
         let row = given
@@ -295,19 +399,34 @@ impl<'a> Sitting<'a> {
             .filter(|at| rows.get(*at).is_some_and(|offer| is_meant(offer)))
             .or_else(|| rows.iter().position(|offer| is_meant(offer)));
         let row = row.ok_or_else(|| {
-            let offered = listed(speller.offers(ask, offers).iter().map(Value::to_string), "or");
+            let offered = listed(
+                speller.offers(ask, offers).iter().map(Value::to_string),
+                "or",
+            );
             Stopped::Mismatch(Error::plain(
-                format!("`{}` is not among the options that `{}` offers now", given.value, question.name),
+                format!(
+                    "`{}` is not among the options that `{}` offers now",
+                    given.value, question.name
+                ),
                 Some(format!("answer {offered}")),
             ))
         })?;
-        self.answers.push(Answered { position: Some(row), ..given.clone() });
+        self.answers.push(Answered {
+            position: Some(row),
+            ..given.clone()
+        });
         Ok(row)
     }
 }
 
 /// The question that the machine stands at.
-fn question(code: &Code, machine: &Machine, speller: Speller<'_>, trace: Vec<Step>, sheet: Sheet) -> Option<Question> {
+fn question(
+    code: &Code,
+    machine: &Machine,
+    speller: Speller<'_>,
+    trace: Vec<Step>,
+    sheet: Sheet,
+) -> Option<Question> {
     let program = speller.program;
     let (question, asking) = match code.ops[machine.at] {
         Op::Roll { roll, .. } => {
@@ -316,29 +435,56 @@ fn question(code: &Code, machine: &Machine, speller: Speller<'_>, trace: Vec<Ste
                 matches!(throw.reading, Reading::Faces(_)),
                 (throw.reading == Reading::Successes).then_some(throw.threshold),
             );
-            (code.rolls[roll as usize].roll.question?, Asking::Roll { dice: throw.notation(), faces_only, success_on })
+            (
+                code.rolls[roll as usize].roll.question?,
+                Asking::Roll {
+                    dice: throw.notation(),
+                    faces_only,
+                    success_on,
+                },
+            )
         }
         Op::Ask { ask, offers, .. } => {
             let (ask, offers) = (&code.asks[ask as usize], &machine.lists[offers as usize]);
-            let offer = |(value, row): (Value, &[i64])| Offer { value, about: offer_about(program, ask, row) };
-            let options =
-                speller.offers(ask, offers).into_iter().zip(offers.chunks_exact(OFFER_WIDTH)).map(offer).collect();
+            let offer = |(value, row): (Value, &[i64])| Offer {
+                value,
+                about: offer_about(program, ask, row),
+            };
+            let options = speller
+                .offers(ask, offers)
+                .into_iter()
+                .zip(offers.chunks_exact(OFFER_WIDTH))
+                .map(offer)
+                .collect();
             (
                 ask.question,
-                Asking::Choice { owner: program.questions[ask.question].owner.unwrap_or(Owner::Player), options },
+                Asking::Choice {
+                    owner: program.questions[ask.question]
+                        .owner
+                        .unwrap_or(Owner::Player),
+                    options,
+                },
             )
         }
         _ => return None,
     };
     let question = &program.questions[question];
-    Some(Question { name: question.name.clone(), about: question.about.clone(), asking, trace, sheet })
+    Some(Question {
+        name: question.name.clone(),
+        about: question.about.clone(),
+        asking,
+        trace,
+        sheet,
+    })
 }
 
 /// What one row of the offers means: its table row's words, or else its option's.
 pub(crate) fn offer_about(program: &Program, ask: &Ask, offer: &[i64]) -> Option<String> {
     let group = &ask.groups[offer[OFFER_GROUP] as usize];
     let own = if let Type::Option(set) = group.label {
-        program.sets[set].members[offer[OFFER_LABEL] as usize].about.as_ref()
+        program.sets[set].members[offer[OFFER_LABEL] as usize]
+            .about
+            .as_ref()
     } else {
         None
     };

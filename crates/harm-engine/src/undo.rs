@@ -49,17 +49,24 @@ impl State {
     ) {
         for log in &mut self.logs.0 {
             for who in sheets.clone().filter(|who| *who < log.character_count) {
-                log.sheets.entry(who).or_insert_with(|| self.characters[who].clone());
+                log.sheets
+                    .entry(who)
+                    .or_insert_with(|| self.characters[who].clone());
             }
             for global in globals.clone().filter(|global| *global < log.global_count) {
                 let value = self.globals[global];
-                log.globals.entry(global).or_insert_with(|| (value, self.spellings.get(value)));
+                log.globals
+                    .entry(global)
+                    .or_insert_with(|| (value, self.spellings.get(value)));
             }
         }
     }
 
     /// Does some work, and takes it all back if it fails.
-    pub fn transaction<T, E>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+    pub fn transaction<T, E>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
         let depth = self.open_log();
         let done = work(self);
         let log = self.close_log(depth);
@@ -120,7 +127,8 @@ pub struct Undo(Log);
 impl Undo {
     /// It may be kept for long, so it drops what the work left as it was: a `wait` copies every sheet.
     fn new(mut log: Log, state: &State) -> Self {
-        log.sheets.retain(|who, sheet| *sheet != state.characters[*who]);
+        log.sheets
+            .retain(|who, sheet| *sheet != state.characters[*who]);
         Self(log)
     }
 
@@ -131,7 +139,10 @@ impl Undo {
         log.scope != state.scope.mark()
             || log.dice.to_hex() != state.dice.to_hex()
             || !log.sheets.is_empty()
-            || log.globals.iter().any(|(global, (value, _))| *value != state.globals[*global])
+            || log
+                .globals
+                .iter()
+                .any(|(global, (value, _))| *value != state.globals[*global])
     }
 
     /// How many characters there were before the work.
@@ -143,8 +154,16 @@ impl Undo {
     pub fn changed_characters(&self, game: &Game) -> Vec<CharacterId> {
         let now = &game.state.characters;
         let drawn = |character| Sheet::of(game.ruleset.program(), "", character);
-        let changed = self.0.sheets.iter().filter(|(who, old)| drawn(old) != drawn(&now[**who]));
-        changed.map(|(who, _)| *who).chain(self.0.character_count..now.len()).map(CharacterId).collect()
+        let changed = self
+            .0
+            .sheets
+            .iter()
+            .filter(|(who, old)| drawn(old) != drawn(&now[**who]));
+        changed
+            .map(|(who, _)| *who)
+            .chain(self.0.character_count..now.len())
+            .map(CharacterId)
+            .collect()
     }
 }
 
@@ -175,7 +194,12 @@ impl Game {
     pub fn undoable<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Undo) {
         let waiting = self.waiting.clone();
         let depth = self.state.open_log();
-        let mut attempt = Attempt { game: self, depth, waiting, is_finished: false };
+        let mut attempt = Attempt {
+            game: self,
+            depth,
+            waiting,
+            is_finished: false,
+        };
         let done = work(attempt.game);
         attempt.is_finished = true;
         let log = attempt.game.state.close_log(depth);

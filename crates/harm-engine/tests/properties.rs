@@ -13,19 +13,34 @@ fn state(game: &Game, who: CharacterId) -> (Sheet, String) {
     let mut probe = game.clone();
     probe.cancel();
     probe.set_tracing(true);
-    let Ok(harm_engine::Outcome::Done(report)) = probe.play("let probe = 1d1000000000") else { panic!("no roll") };
-    (game.sheet(who).unwrap(), report.trace().last().unwrap().text.clone())
+    let Ok(harm_engine::Outcome::Done(report)) = probe.play("let probe = 1d1000000000") else {
+        panic!("no roll")
+    };
+    (
+        game.sheet(who).unwrap(),
+        report.trace().last().unwrap().text.clone(),
+    )
 }
 
 /// How each turn ended, and the state after the last.
 fn course(play: &Play, prepare: impl FnOnce(&mut Game)) -> (Vec<Ended>, (Sheet, String)) {
     let (mut game, who) = play.start();
     prepare(&mut game);
-    (play.turns.iter().map(|turn| turn.take(&mut game, who)).collect(), state(&game, who))
+    (
+        play.turns
+            .iter()
+            .map(|turn| turn.take(&mut game, who))
+            .collect(),
+        state(&game, who),
+    )
 }
 
 fn scenario(play: &Play) -> Scenario {
-    Scenario::load(Source::new("random.harm", play.scenario()), &LoadOptions::new()).unwrap()
+    Scenario::load(
+        Source::new("random.harm", play.scenario()),
+        &LoadOptions::new(),
+    )
+    .unwrap()
 }
 
 proptest! {

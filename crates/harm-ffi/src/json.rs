@@ -15,7 +15,9 @@ use crate::boundary::{handed_over, text};
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn harm_json_quote(string: *const c_char) -> *mut c_char {
     // SAFETY: the caller vouches for it.
-    let string = unsafe { text("string", string) }.ok().filter(|_| !string.is_null());
+    let string = unsafe { text("string", string) }
+        .ok()
+        .filter(|_| !string.is_null());
     handed_over(catch_unwind(|| Some(Value::from(string?).to_string())).unwrap_or_default())
 }
 
@@ -30,7 +32,11 @@ pub unsafe extern "C" fn harm_json_quote(string: *const c_char) -> *mut c_char {
 pub unsafe extern "C" fn harm_json_get(json: *const c_char, pointer: *const c_char) -> *mut c_char {
     // SAFETY: the caller vouches for both.
     let (json, pointer) = unsafe { (text("json", json).ok(), text("pointer", pointer).ok()) };
-    let get = || match serde_json::from_str::<Value>(json?).ok()?.pointer_mut(pointer?)?.take() {
+    let get = || match serde_json::from_str::<Value>(json?)
+        .ok()?
+        .pointer_mut(pointer?)?
+        .take()
+    {
         Value::Null => None,
         Value::String(text) => Some(text),
         other => Some(other.to_string()),

@@ -40,9 +40,20 @@ pub struct HarmGame {
 /// `name` and `request` are strings, and `reply` can be written to. `request` may be NULL if it has
 /// no fields, and `reply` if it is not wanted.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn harm_call(name: *const c_char, request: *const c_char, reply: *mut *mut c_char) -> HarmStatus {
+pub unsafe extern "C" fn harm_call(
+    name: *const c_char,
+    request: *const c_char,
+    reply: *mut *mut c_char,
+) -> HarmStatus {
     // SAFETY: the caller vouches for all three.
-    unsafe { guarded(reply, || Ok(harm_host::call(text("name", name)?, text("request", request)?)?)) }
+    unsafe {
+        guarded(reply, || {
+            Ok(harm_host::call(
+                text("name", name)?,
+                text("request", request)?,
+            )?)
+        })
+    }
 }
 
 /// Starts a game from a `seed`, or resumes one from a `save`. It sets `*game` to a game that the
@@ -89,7 +100,9 @@ pub unsafe extern "C" fn harm_game_call(
     unsafe {
         guarded(reply, || {
             let (name, request) = (text("name", name)?, text("request", request)?);
-            let game = game.as_mut().ok_or_else(|| Failed::request("`game` is NULL"))?;
+            let game = game
+                .as_mut()
+                .ok_or_else(|| Failed::request("`game` is NULL"))?;
             Ok(game.session.call(name, request)?)
         })
     }

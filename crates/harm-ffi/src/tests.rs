@@ -10,7 +10,12 @@ use std::{
 use crate::{HarmStatus::*, *};
 
 fn taken(string: *mut c_char) -> Option<String> {
-    let text = (!string.is_null()).then(|| unsafe { CStr::from_ptr(string) }.to_str().unwrap().to_owned());
+    let text = (!string.is_null()).then(|| {
+        unsafe { CStr::from_ptr(string) }
+            .to_str()
+            .unwrap()
+            .to_owned()
+    });
     unsafe { harm_string_free(string) };
     text
 }
@@ -25,7 +30,10 @@ fn part(pointer: &CStr, call: impl FnOnce(*mut *mut c_char) -> HarmStatus) -> (H
 
 fn open() -> *mut HarmGame {
     let (mut game, request) = (null_mut(), cr#"{"ruleset": {"text": "Ruleset(format: 1, name: \"Calm\", events: {\"nod\": Event(then: Nothing)})"}, "seed": 7}"#);
-    assert_eq!(unsafe { harm_game_open(request.as_ptr(), &raw mut game, null_mut()) }, Ok);
+    assert_eq!(
+        unsafe { harm_game_open(request.as_ptr(), &raw mut game, null_mut()) },
+        Ok
+    );
     game
 }
 
@@ -37,48 +45,94 @@ fn null_and_bytes_that_are_not_text_are_failures() {
         message
     };
     unsafe {
-        assert!(message(&|reply| harm_call(null(), null(), reply)).starts_with("there is no call called ``"));
+        assert!(
+            message(&|reply| harm_call(null(), null(), reply))
+                .starts_with("there is no call called ``")
+        );
         assert_eq!(
             message(&|reply| harm_call(c"run".as_ptr(), c"{\xff".as_ptr(), reply)),
             "`request` is not UTF-8 after 1 bytes"
         );
-        assert_eq!(message(&|reply| harm_game_open(null(), null_mut(), reply)), "`game` is NULL");
-        assert_eq!(message(&|reply| harm_game_call(null_mut(), c"save".as_ptr(), null(), reply)), "`game` is NULL");
+        assert_eq!(
+            message(&|reply| harm_game_open(null(), null_mut(), reply)),
+            "`game` is NULL"
+        );
+        assert_eq!(
+            message(&|reply| harm_game_call(null_mut(), c"save".as_ptr(), null(), reply)),
+            "`game` is NULL"
+        );
         harm_game_free(null_mut());
     }
 }
 
 #[test]
 fn a_game_that_does_not_open_is_null() {
-    let (mut game, request) = (std::ptr::dangling_mut(), cr#"{"ruleset": "unheard_of", "seed": 7}"#);
-    let message =
-        part(c"/problems/0/message", |reply| unsafe { harm_game_open(request.as_ptr(), &raw mut game, reply) });
-    assert_eq!((message, game), ((Failed, "no bundled ruleset is called `unheard_of`".into()), null_mut()));
+    let (mut game, request) = (
+        std::ptr::dangling_mut(),
+        cr#"{"ruleset": "unheard_of", "seed": 7}"#,
+    );
+    let message = part(c"/problems/0/message", |reply| unsafe {
+        harm_game_open(request.as_ptr(), &raw mut game, reply)
+    });
+    assert_eq!(
+        (message, game),
+        (
+            (Failed, "no bundled ruleset is called `unheard_of`".into()),
+            null_mut()
+        )
+    );
 }
 
 #[test]
 fn a_failure_and_a_panic_come_back_as_replies() {
     let game = open();
-    let call =
-        |name: &CStr, pointer| part(pointer, |reply| unsafe { harm_game_call(game, name.as_ptr(), null(), reply) });
+    let call = |name: &CStr, pointer| {
+        part(pointer, |reply| unsafe {
+            harm_game_call(game, name.as_ptr(), null(), reply)
+        })
+    };
     assert_eq!(call(c"apply", c"/kind"), (Failed, "request".into()));
     assert_eq!(call(c"characters", c""), (Ok, "[]".into()));
-    let panicked = part(c"/message", |reply| unsafe { guarded(reply, || panic!("on purpose")) });
-    assert_eq!(panicked, (Panicked, "harm has a fault of its own: on purpose".into()));
+    let panicked = part(c"/message", |reply| unsafe {
+        guarded(reply, || panic!("on purpose"))
+    });
+    assert_eq!(
+        panicked,
+        (Panicked, "harm has a fault of its own: on purpose".into())
+    );
     unsafe { harm_game_free(game) };
 }
 
 #[test]
 fn text_goes_into_json_and_comes_out_the_same() {
-    let get = |json: &CStr, pointer: &CStr| taken(unsafe { harm_json_get(json.as_ptr(), pointer.as_ptr()) });
-    assert_eq!(taken(unsafe { harm_json_quote(c"é \"a\"\\\n".as_ptr()) }).unwrap(), r#""é \"a\"\\\n""#);
-    assert_eq!(get(cr#"{"a": ["é \"a\"\\\n"]}"#, c"/a/0").unwrap(), "é \"a\"\\\n");
-    assert_eq!(get(c"18446744073709551615", c"").unwrap(), "18446744073709551615");
+    let get = |json: &CStr, pointer: &CStr| {
+        taken(unsafe { harm_json_get(json.as_ptr(), pointer.as_ptr()) })
+    };
     assert_eq!(
-        [get(c"{}", c"/a"), get(c"{", c""), get(c"null", c""), get(cr#""\u0000""#, c"")],
+        taken(unsafe { harm_json_quote(c"é \"a\"\\\n".as_ptr()) }).unwrap(),
+        r#""é \"a\"\\\n""#
+    );
+    assert_eq!(
+        get(cr#"{"a": ["é \"a\"\\\n"]}"#, c"/a/0").unwrap(),
+        "é \"a\"\\\n"
+    );
+    assert_eq!(
+        get(c"18446744073709551615", c"").unwrap(),
+        "18446744073709551615"
+    );
+    assert_eq!(
+        [
+            get(c"{}", c"/a"),
+            get(c"{", c""),
+            get(c"null", c""),
+            get(cr#""\u0000""#, c"")
+        ],
         [None, None, None, None]
     );
-    assert_eq!([null(), c"\xff".as_ptr()].map(|text| taken(unsafe { harm_json_quote(text) })), [None, None]);
+    assert_eq!(
+        [null(), c"\xff".as_ptr()].map(|text| taken(unsafe { harm_json_quote(text) })),
+        [None, None]
+    );
 }
 
 /// The line is one that a library under harm has panicked on. However it fails, the game goes on.
@@ -86,11 +140,23 @@ fn text_goes_into_json_and_comes_out_the_same() {
 fn a_game_outlasts_a_length_of_time_too_long_to_add_up() {
     let game = open();
     let call = |name: &CStr, request: &CStr| {
-        part(c"", |reply| unsafe { harm_game_call(game, name.as_ptr(), request.as_ptr(), reply) })
+        part(c"", |reply| unsafe {
+            harm_game_call(game, name.as_ptr(), request.as_ptr(), reply)
+        })
     };
-    assert_eq!(call(c"play", cr#"{"lines": "character Ada; let n = 2"}"#).0, Ok);
+    assert_eq!(
+        call(c"play", cr#"{"lines": "character Ada; let n = 2"}"#).0,
+        Ok
+    );
     let before = call(c"save", c"");
-    assert_ne!(call(c"play", cr#"{"lines": "character Bo; wait 18446744073709551615s 0.5s 0.5s"}"#).0, Ok);
+    assert_ne!(
+        call(
+            c"play",
+            cr#"{"lines": "character Bo; wait 18446744073709551615s 0.5s 0.5s"}"#
+        )
+        .0,
+        Ok
+    );
     assert_eq!(call(c"save", c""), before);
     assert_eq!(call(c"play", cr#"{"lines": "nod; expect n == 2"}"#).0, Ok);
     unsafe { harm_game_free(game) };

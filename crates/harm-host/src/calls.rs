@@ -19,8 +19,12 @@ const CALLS: &[(&str, Call)] = &[
     ("version", version),
     ("bundled", bundled),
     ("check", check),
-    ("outline", |request| reply(&Loading::finish(request)?.ruleset()?.outline())),
-    ("rulebook", |request| reply(&Loading::finish(request)?.ruleset()?.rulebook())),
+    ("outline", |request| {
+        reply(&Loading::finish(request)?.ruleset()?.outline())
+    }),
+    ("rulebook", |request| {
+        reply(&Loading::finish(request)?.ruleset()?.rulebook())
+    }),
     ("run", run),
     ("odds", odds),
     ("sim", sim),
@@ -39,7 +43,10 @@ fn version(request: Request) -> Result<String, Failure> {
 fn bundled(request: Request) -> Result<String, Failure> {
     request.finish()?;
     let describe = |name: &str| {
-        let (source, outline) = (Ruleset::bundled_source(name)?, Ruleset::bundled(name)?.outline());
+        let (source, outline) = (
+            Ruleset::bundled_source(name)?,
+            Ruleset::bundled(name)?.outline(),
+        );
         Ok(json!({
             "name": name, "title": outline.name, "about": outline.about, "file": source.name(), "text": source.text(),
         }))
@@ -51,14 +58,21 @@ fn bundled(request: Request) -> Result<String, Failure> {
 fn check(request: Request) -> Result<String, Failure> {
     let loading = Loading::finish(request)?;
     let checked = loading.warnings();
-    let problems = loading.files.located(checked.as_ref().map_or_else(Error::problems, Vec::as_slice));
-    reply(&json!({ "ok": checked.is_ok(), "problems": problems, "missing_files": loading.files.missing() }))
+    let problems = loading
+        .files
+        .located(checked.as_ref().map_or_else(Error::problems, Vec::as_slice));
+    reply(
+        &json!({ "ok": checked.is_ok(), "problems": problems, "missing_files": loading.files.missing() }),
+    )
 }
 
 fn run(mut request: Request) -> Result<String, Failure> {
     let seed = request.seed()?;
     let scenario = Loading::finish(request)?.scenario()?;
-    let played = reply(&Playthrough::new(&scenario, seed.ok_or_else(|| missing("seed"))?))?;
+    let played = reply(&Playthrough::new(
+        &scenario,
+        seed.ok_or_else(|| missing("seed"))?,
+    ))?;
     // Indented as `harm run --json` is, since a host that did so itself might round the numbers.
     // It goes by way of the text, because a second serialiser would weigh on the npm package.
     Ok(serde_json::from_str::<Json>(&played).map_or(played, |json| format!("{json:#}")))
@@ -66,19 +80,44 @@ fn run(mut request: Request) -> Result<String, Failure> {
 
 fn odds(mut request: Request) -> Result<String, Failure> {
     let mut solving = Solving::new();
-    solving = request.optional("horizon")?.into_iter().fold(solving, Solving::horizon);
-    solving = request.optional("memory_mb")?.into_iter().fold(solving, Solving::memory_limit);
-    let goal: (Option<String>, Option<String>) = (request.optional("minimize")?, request.optional("maximize")?);
+    solving = request
+        .optional("horizon")?
+        .into_iter()
+        .fold(solving, Solving::horizon);
+    solving = request
+        .optional("memory_mb")?
+        .into_iter()
+        .fold(solving, Solving::memory_limit);
+    let goal: (Option<String>, Option<String>) =
+        (request.optional("minimize")?, request.optional("maximize")?);
     let gm = request.optional::<String>("gm")?;
     solving = match (goal, &gm) {
         ((Some(measure), None), _) => solving.minimize(measure),
         ((None, Some(measure)), _) => solving.maximize(measure),
         ((None, None), None) => solving,
-        ((None, None), _) => return Err(Failure::request("`gm` needs `minimize` or `maximize`".into(), None)),
-        _ => return Err(Failure::request("give `minimize` or `maximize`, and not both".into(), None)),
+        ((None, None), _) => {
+            return Err(Failure::request(
+                "`gm` needs `minimize` or `maximize`".into(),
+                None,
+            ));
+        }
+        _ => {
+            return Err(Failure::request(
+                "give `minimize` or `maximize`, and not both".into(),
+                None,
+            ));
+        }
     };
     if let Some(gm) = gm {
-        solving = solving.gm(look_up("GM", &gm, &[("first", Gm::First), ("kind", Gm::Kind), ("harsh", Gm::Harsh)])?);
+        solving = solving.gm(look_up(
+            "GM",
+            &gm,
+            &[
+                ("first", Gm::First),
+                ("kind", Gm::Kind),
+                ("harsh", Gm::Harsh),
+            ],
+        )?);
     }
     let loading = Loading::finish(request)?;
     let scenario = loading.scenario()?;
@@ -87,7 +126,10 @@ fn odds(mut request: Request) -> Result<String, Failure> {
         other => loading.failure(&other.into()),
     })?;
     let missed = report.check_targets(&scenario).err();
-    reply(&Solved { report, missed_targets: missed.map(|missed| loading.files.located(missed.problems())) })
+    reply(&Solved {
+        report,
+        missed_targets: missed.map(|missed| loading.files.located(missed.problems())),
+    })
 }
 
 #[derive(Serialize)]
@@ -100,9 +142,18 @@ struct Solved {
 
 fn sim(mut request: Request) -> Result<String, Failure> {
     let mut sampling = Sampling::new();
-    sampling = request.optional("horizon")?.into_iter().fold(sampling, Sampling::horizon);
-    sampling = request.optional("trials")?.into_iter().fold(sampling, Sampling::trials);
+    sampling = request
+        .optional("horizon")?
+        .into_iter()
+        .fold(sampling, Sampling::horizon);
+    sampling = request
+        .optional("trials")?
+        .into_iter()
+        .fold(sampling, Sampling::trials);
     sampling = request.seed()?.into_iter().fold(sampling, Sampling::seed);
     let loading = Loading::finish(request)?;
-    reply(&harm_odds::sample(&loading.scenario()?, &sampling).map_err(|why| loading.failure(&why.into()))?)
+    reply(
+        &harm_odds::sample(&loading.scenario()?, &sampling)
+            .map_err(|why| loading.failure(&why.into()))?,
+    )
 }

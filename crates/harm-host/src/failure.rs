@@ -19,17 +19,29 @@ pub struct Failure {
 impl Failure {
     /// It as a host should see it: `kind`, `message`, `problems` and `missing_files`.
     pub fn to_json(&self) -> String {
-        let Self { kind, message, problems, missing_files } = self;
+        let Self {
+            kind,
+            message,
+            problems,
+            missing_files,
+        } = self;
         json!({ "kind": kind, "message": message, "problems": problems, "missing_files": missing_files }).to_string()
     }
 
     pub(crate) fn request(message: String, help: Option<String>) -> Self {
-        Self { kind: "request", ..Self::of(&Error::plain(message, help), &Files::default()) }
+        Self {
+            kind: "request",
+            ..Self::of(&Error::plain(message, help), &Files::default())
+        }
     }
 
     pub(crate) fn of(error: &Error, files: &Files) -> Self {
         Self {
-            kind: if error.is_failed_check() { "failed_check" } else { "input" },
+            kind: if error.is_failed_check() {
+                "failed_check"
+            } else {
+                "input"
+            },
             message: error.to_string(),
             problems: files.located(error.problems()),
             missing_files: files.missing(),
@@ -37,7 +49,10 @@ impl Failure {
     }
 
     pub(crate) fn too_large(self) -> Self {
-        Self { kind: "too_large", ..self }
+        Self {
+            kind: "too_large",
+            ..self
+        }
     }
 }
 

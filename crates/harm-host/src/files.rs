@@ -22,12 +22,18 @@ impl Files {
         if let Some(text) = self.texts.get(&tidy(path)) {
             return Ok(Source::new(path, text));
         }
-        self.missing.lock().into_iter().for_each(|mut missing| missing.push(tidy(path)));
+        self.missing
+            .lock()
+            .into_iter()
+            .for_each(|mut missing| missing.push(tidy(path)));
         Err("there is no such file".into())
     }
 
     pub fn missing(&self) -> Vec<String> {
-        self.missing.lock().map(|missing| missing.clone()).unwrap_or_default()
+        self.missing
+            .lock()
+            .map(|missing| missing.clone())
+            .unwrap_or_default()
     }
 
     /// Problems as JSON, with offsets that index a JavaScript, Java or C# string.
@@ -40,7 +46,12 @@ impl Files {
                     let mut sources = Ruleset::bundled_names().flat_map(Ruleset::bundled_source);
                     sources.find(|source| source.name() == at.file)
                 };
-                let ends = |text| [offset(text, at.line, at.column), offset(text, at.end_line, at.end_column)];
+                let ends = |text| {
+                    [
+                        offset(text, at.line, at.column),
+                        offset(text, at.end_line, at.end_column),
+                    ]
+                };
                 json["at"]["utf16"] = match (self.texts.get(&tidy(&at.file)), &bundled()) {
                     (Some(text), _) => json!(ends(text)),
                     (None, source) => json!(source.as_ref().map(|source| ends(source.text()))),
@@ -54,7 +65,10 @@ impl Files {
 
 impl Loader for Files {
     fn load(&self, path: &str, from: &str) -> Result<Source, String> {
-        let folder = from.rfind(SLASHES).filter(|_| !path.starts_with(SLASHES)).map_or("", |slash| &from[..=slash]);
+        let folder = from
+            .rfind(SLASHES)
+            .filter(|_| !path.starts_with(SLASHES))
+            .map_or("", |slash| &from[..=slash]);
         self.open(&tidy(&format!("{folder}{path}")))
     }
 }
@@ -71,18 +85,29 @@ fn tidy(path: &str) -> String {
             part => parts.push(part),
         }
     }
-    format!("{}{}", if path.starts_with(SLASHES) { "/" } else { "" }, parts.join("/"))
+    format!(
+        "{}{}",
+        if path.starts_with(SLASHES) { "/" } else { "" },
+        parts.join("/")
+    )
 }
 
 /// The UTF-16 units before a line and column. Columns do not count a byte-order mark; offsets do.
 fn offset(text: &str, line: usize, column: usize) -> usize {
     let mut chars = text.chars().peekable();
-    let (mut units, mut here) = (chars.next_if_eq(&'\u{feff}').map_or(0, char::len_utf16), (1, 1));
+    let (mut units, mut here) = (
+        chars.next_if_eq(&'\u{feff}').map_or(0, char::len_utf16),
+        (1, 1),
+    );
     while here < (line, column)
         && let Some(c) = chars.next()
     {
         let ends_line = c == '\n' || c == '\r' && chars.peek() != Some(&'\n');
-        here = if ends_line { (here.0 + 1, 1) } else { (here.0, here.1 + 1) };
+        here = if ends_line {
+            (here.0 + 1, 1)
+        } else {
+            (here.0, here.1 + 1)
+        };
         units += c.len_utf16();
     }
     units

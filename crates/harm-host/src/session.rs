@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use harm_engine::{
-    Call, CharacterId, Error, Game, Named, Outcome, Problem, Question, Save, Source, Step, Undo, Value, transcript,
+    Call, CharacterId, Error, Game, Named, Outcome, Problem, Question, Save, Source, Step, Undo,
+    Value, transcript,
 };
 use serde::Serialize;
 
@@ -48,9 +49,17 @@ impl Options {
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "snake_case")]
 enum Ended<'a> {
-    Done { results: Named, trace: &'a [Step], lines: Vec<String> },
-    Refused { reason: String },
-    Asked { question: Box<Question> },
+    Done {
+        results: Named,
+        trace: &'a [Step],
+        lines: Vec<String>,
+    },
+    Refused {
+        reason: String,
+    },
+    Asked {
+        question: Box<Question>,
+    },
 }
 
 type Method = fn(&mut Session, Request) -> Result<String, Failure>;
@@ -66,15 +75,29 @@ const METHODS: &[(&str, Method)] = &[
     ("cancel", Session::cancel),
     ("undo", Session::undo),
     ("set_options", Session::set_options),
-    ("question", |session, request| session.read(request, |game| Ok(game.question()))),
-    ("characters", |session, request| {
-        session.read(request, |game| Ok(Vec::from_iter(game.characters().map(|(_, name)| name))))
+    ("question", |session, request| {
+        session.read(request, |game| Ok(game.question()))
     }),
-    ("outline", |session, request| session.read(request, |game| Ok(game.ruleset().outline()))),
-    ("sheet", |session, request| session.read_of(request, Game::sheet)),
-    ("legal_events", |session, request| session.read_of(request, Game::legal_events)),
-    ("save", |session, request| session.read(request, |game| Ok(game.save().to_string()))),
-    ("misfits", |session, request| session.read(request, |_| Ok(session.files.located(&session.misfits)))),
+    ("characters", |session, request| {
+        session.read(request, |game| {
+            Ok(Vec::from_iter(game.characters().map(|(_, name)| name)))
+        })
+    }),
+    ("outline", |session, request| {
+        session.read(request, |game| Ok(game.ruleset().outline()))
+    }),
+    ("sheet", |session, request| {
+        session.read_of(request, Game::sheet)
+    }),
+    ("legal_events", |session, request| {
+        session.read_of(request, Game::legal_events)
+    }),
+    ("save", |session, request| {
+        session.read(request, |game| Ok(game.save().to_string()))
+    }),
+    ("misfits", |session, request| {
+        session.read(request, |_| Ok(session.files.located(&session.misfits)))
+    }),
     ("refusal", Session::refusal),
     ("value", Session::value),
 ];
@@ -94,13 +117,25 @@ impl Session {
                 (game, vec![])
             }
             (None, Some(save)) => {
-                let resumed = Save::read(&Source::new("save", &save)).and_then(|save| Game::resume(&ruleset, &save));
+                let resumed = Save::read(&Source::new("save", &save))
+                    .and_then(|save| Game::resume(&ruleset, &save));
                 loading.files.add("save", save);
                 resumed.map_err(|error| loading.failure(&error))?
             }
-            _ => return Err(Failure::request("a game needs `seed` or `save`, and not both".into(), None)),
+            _ => {
+                return Err(Failure::request(
+                    "a game needs `seed` or `save`, and not both".into(),
+                    None,
+                ));
+            }
         };
-        let mut session = Self { game, files: loading.files, options, misfits, history: VecDeque::new() };
+        let mut session = Self {
+            game,
+            files: loading.files,
+            options,
+            misfits,
+            history: VecDeque::new(),
+        };
         session.follow_options();
         Ok(session)
     }
@@ -113,11 +148,19 @@ impl Session {
     }
 
     fn add_character(&mut self, mut request: Request) -> Result<String, Failure> {
-        let (name, values) = (request.optional::<String>("name")?.unwrap_or_default(), request.named("values")?);
+        let (name, values) = (
+            request.optional::<String>("name")?.unwrap_or_default(),
+            request.named("values")?,
+        );
         request.finish()?;
-        let values: Vec<(&str, Value)> = values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+        let values: Vec<(&str, Value)> = values
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.clone()))
+            .collect();
         let (replied, undo) = self.game.undoable(|game| {
-            let added = game.add_character(&name, &values).and_then(|who| game.sheet(who));
+            let added = game
+                .add_character(&name, &values)
+                .and_then(|who| game.sheet(who));
             reply(&added.map_err(|error| Failure::of(&error, &self.files))?)
         });
         if replied.is_ok() {
@@ -171,13 +214,18 @@ impl Session {
         request.finish()?;
         if self.options.undo_depth == 0 {
             let help = "set `undo_depth` to the number of steps to keep";
-            return Err(Failure::request("this game keeps no history".into(), Some(help.into())));
+            return Err(Failure::request(
+                "this game keeps no history".into(),
+                Some(help.into()),
+            ));
         }
         if self.game.question().is_some() {
             self.game.cancel();
             return reply(&true);
         }
-        let Some(latest) = self.history.pop_back() else { return reply(&false) };
+        let Some(latest) = self.history.pop_back() else {
+            return reply(&false);
+        };
         self.game.undo(&latest);
         reply(&true)
     }
@@ -210,16 +258,21 @@ impl Session {
         request.finish()?;
         let mut is_done = false;
         // The reply is made inside too, so that nothing is kept that the host was not told of.
-        let (replied, undo) =
-            self.game.undoable(|game| match action(game).map_err(|error| Failure::of(&error, &self.files))? {
+        let (replied, undo) = self.game.undoable(|game| {
+            match action(game).map_err(|error| Failure::of(&error, &self.files))? {
                 Outcome::Done(report) => {
                     is_done = true;
                     let trace = report.trace();
-                    reply(&Ended::Done { results: report.results(), trace, lines: transcript(trace) })
+                    reply(&Ended::Done {
+                        results: report.results(),
+                        trace,
+                        lines: transcript(trace),
+                    })
                 }
                 Outcome::Refused(reason) => reply(&Ended::Refused { reason }),
                 Outcome::Asked(question) => reply(&Ended::Asked { question }),
-            });
+            }
+        });
         if is_done {
             self.remember(undo);
         }
@@ -246,18 +299,38 @@ impl Session {
 
     fn who(&self, request: &mut Request) -> Result<CharacterId, Failure> {
         let mut all = self.game.characters();
-        match (request.optional::<String>("character")?, all.next(), all.next()) {
-            (Some(name), ..) => self.game.character(&name).map_err(|error| self.failure(&error)),
+        match (
+            request.optional::<String>("character")?,
+            all.next(),
+            all.next(),
+        ) {
+            (Some(name), ..) => self
+                .game
+                .character(&name)
+                .map_err(|error| self.failure(&error)),
             (None, Some((only, _)), None) => Ok(only),
-            (None, None, _) => Err(Failure::request("this game has no character".into(), Some("add one first".into()))),
-            (None, ..) => Err(wrong("character", &"it can be left out only while the game has one character")),
+            (None, None, _) => Err(Failure::request(
+                "this game has no character".into(),
+                Some("add one first".into()),
+            )),
+            (None, ..) => Err(wrong(
+                "character",
+                &"it can be left out only while the game has one character",
+            )),
         }
     }
 
     fn event(&self, request: &mut Request) -> Result<Call, Failure> {
-        let (event, arguments) = (request.required::<String>("event")?, request.named("arguments")?);
+        let (event, arguments) = (
+            request.required::<String>("event")?,
+            request.named("arguments")?,
+        );
         Call::new(self.game.ruleset(), &event)
-            .and_then(|call| arguments.into_iter().try_fold(call, |call, (name, value)| call.with(&name, value)))
+            .and_then(|call| {
+                arguments
+                    .into_iter()
+                    .try_fold(call, |call, (name, value)| call.with(&name, value))
+            })
             .map_err(|error| self.failure(&error))
     }
 
@@ -271,12 +344,17 @@ impl Session {
     }
 
     fn forget_oldest(&mut self) {
-        self.history.drain(..self.history.len().saturating_sub(self.options.undo_depth));
+        self.history
+            .drain(..self.history.len().saturating_sub(self.options.undo_depth));
     }
 
     fn follow_options(&mut self) {
         self.options.trace.inspect(|on| self.game.set_tracing(*on));
-        self.options.ask_rolls.inspect(|on| self.game.set_asking_rolls(*on));
-        self.options.ask_choices.inspect(|on| self.game.set_asking_choices(*on));
+        self.options
+            .ask_rolls
+            .inspect(|on| self.game.set_asking_rolls(*on));
+        self.options
+            .ask_choices
+            .inspect(|on| self.game.set_asking_choices(*on));
     }
 }

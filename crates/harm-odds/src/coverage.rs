@@ -41,7 +41,11 @@ pub fn coverage(scenario: &Scenario, options: &Solving) -> Result<Coverage, Unso
     }
     Ok(Coverage {
         reached: rules.parts_where(|part| reached.contains(&part)),
-        method: if is_whole { Method::Exact } else { Method::Sampled },
+        method: if is_whole {
+            Method::Exact
+        } else {
+            Method::Sampled
+        },
     })
 }
 

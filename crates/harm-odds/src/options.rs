@@ -32,7 +32,14 @@ pub struct Solving {
 
 impl Default for Solving {
     fn default() -> Self {
-        Self { megabytes: 2_000, horizon: 100, fractions: false, goal: None, gm: Gm::First, shortcuts: Shortcuts::ALL }
+        Self {
+            megabytes: 2_000,
+            horizon: 100,
+            fractions: false,
+            goal: None,
+            gm: Gm::First,
+            shortcuts: Shortcuts::ALL,
+        }
     }
 }
 
@@ -99,7 +106,13 @@ pub struct Sampling<'a> {
 
 impl Default for Sampling<'_> {
     fn default() -> Self {
-        Self { trials: 100_000, seed: 0, horizon: 100, progress: None, shortcuts: Shortcuts::ALL }
+        Self {
+            trials: 100_000,
+            seed: 0,
+            horizon: 100,
+            progress: None,
+            shortcuts: Shortcuts::ALL,
+        }
     }
 }
 

@@ -6,7 +6,9 @@ use std::{
 };
 
 use harm_dsl::{Error, Scenario};
-use harm_engine::machine::{Code, Dice, Fault, Machine, Op, Pause, Purpose, Reg, Shortcut, liveness};
+use harm_engine::machine::{
+    Code, Dice, Fault, Machine, Op, Pause, Purpose, Reg, Shortcut, liveness,
+};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -46,15 +48,28 @@ struct Worker<'a> {
 /// Each measure's mean and distribution, as sampled, with 95% intervals.
 pub fn sample(scenario: &Scenario, options: &Sampling<'_>) -> Result<Report, Unsolved> {
     if options.trials == 0 {
-        return Err(Unsolved::Failed(Error::plain("there must be at least one trial", None)));
+        return Err(Unsolved::Failed(Error::plain(
+            "there must be at least one trial",
+            None,
+        )));
     }
     let mut budget = Budget::of(MEGABYTES);
     let code = compile(scenario, Purpose::Sample, options.shortcuts, &budget)?;
-    let fused = if options.shortcuts.takes(Shortcut::Fusing) { code.fused() } else { code.clone() };
-    let read_first = liveness(&code, |at| at == 0).remove(&0).unwrap_or_default().regs;
+    let fused = if options.shortcuts.takes(Shortcut::Fusing) {
+        code.fused()
+    } else {
+        code.clone()
+    };
+    let read_first = liveness(&code, |at| at == 0)
+        .remove(&0)
+        .unwrap_or_default()
+        .regs;
     let model = Model::new(
         scenario,
-        Code { kept: Default::default(), ..code },
+        Code {
+            kept: Default::default(),
+            ..code
+        },
         vec![],
         literal(options.shortcuts),
         &mut budget,
@@ -62,8 +77,14 @@ pub fn sample(scenario: &Scenario, options: &Sampling<'_>) -> Result<Report, Uns
     // Each trial has its own generator, so it matters not which thread plays it.
     let base = Dice::new(options.seed).below(u64::MAX);
     let dice = |trial: u64| Dice::new(base.wrapping_add(trial));
-    let mut workers: Vec<Worker> = (0..threads::count()).map(|_| Worker::new(&model, &fused, &read_first)).collect();
-    let (taken, done, first_endless) = (AtomicU64::new(0), AtomicU64::new(0), AtomicU64::new(u64::MAX));
+    let mut workers: Vec<Worker> = (0..threads::count())
+        .map(|_| Worker::new(&model, &fused, &read_first))
+        .collect();
+    let (taken, done, first_endless) = (
+        AtomicU64::new(0),
+        AtomicU64::new(0),
+        AtomicU64::new(u64::MAX),
+    );
     threads::each(&mut workers, |_, worker| {
         loop {
             let first = taken.fetch_add(BATCH, Relaxed);
@@ -72,42 +93,72 @@ pub fn sample(scenario: &Scenario, options: &Sampling<'_>) -> Result<Report, Uns
                 return;
             }
             for trial in batch.clone() {
-                if trial > first_endless.load(Relaxed) || worker.count(trial, &mut dice(trial)) == Some(Fault::Steps) {
+                if trial > first_endless.load(Relaxed)
+                    || worker.count(trial, &mut dice(trial)) == Some(Fault::Steps)
+                {
                     first_endless.fetch_min(trial, Relaxed);
                     return;
                 }
             }
             let count = batch.end - batch.start;
-            options.progress.into_iter().for_each(|report| report(done.fetch_add(count, Relaxed) + count));
+            options
+                .progress
+                .into_iter()
+                .for_each(|report| report(done.fetch_add(count, Relaxed) + count));
         }
     });
     let Some(mut all) = workers.into_iter().reduce(Worker::merge) else {
-        return Err(Unsolved::Failed(Error::plain("there are no threads to sample on", None)));
+        return Err(Unsolved::Failed(Error::plain(
+            "there are no threads to sample on",
+            None,
+        )));
     };
     let share = |count: u64| count as f64 / options.trials as f64;
     if !all.faults.is_empty() {
-        let faults: Vec<(usize, f64)> = all.faults.iter().map(|(at, (count, _))| (*at, share(*count))).collect();
+        let faults: Vec<(usize, f64)> = all
+            .faults
+            .iter()
+            .map(|(at, (count, _))| (*at, share(*count)))
+            .collect();
         let (at, chance) = witness::gravest(&model.code, &faults);
         let (trial, chance) = match first_endless.into_inner() {
-            u64::MAX => (all.faults[&at].1, Some(format!("its chance is about {}", percent(chance)))),
+            u64::MAX => (
+                all.faults[&at].1,
+                Some(format!("its chance is about {}", percent(chance))),
+            ),
             trial => (trial, None),
         };
-        return Err(Unsolved::Failed(all.retell(&model, &mut dice(trial), chance)));
+        return Err(Unsolved::Failed(all.retell(
+            &model,
+            &mut dice(trial),
+            chance,
+        )));
     }
     check_measured(scenario).map_err(Unsolved::Failed)?;
     let outputs = all
         .outputs
         .iter()
-        .map(|counts| counts.iter().map(|(value, count)| (*value, share(*count))).collect())
+        .map(|counts| {
+            counts
+                .iter()
+                .map(|(value, count)| (*value, share(*count)))
+                .collect()
+        })
         .collect();
     let mut report = Report::of(
         &model,
         Method::Sampled,
-        &Tally { outputs, never_ends: share(all.never_ends), counted: None },
+        &Tally {
+            outputs,
+            never_ends: share(all.never_ends),
+            counted: None,
+        },
         options.horizon,
     );
     for (measure, counts) in report.measures.iter_mut().zip(&all.outputs) {
-        measure.ci95 = measure.mean.map(|mean| interval(mean, measure.is_chance(), counts, options.trials));
+        measure.ci95 = measure
+            .mean
+            .map(|mean| interval(mean, measure.is_chance(), counts, options.trials));
     }
     (report.trials, report.seed) = (Some(options.trials), Some(options.seed));
     Ok(report)
@@ -118,23 +169,34 @@ fn interval(mean: f64, is_chance: bool, counts: &FxHashMap<i64, u64>, trials: u6
     const Z: f64 = 1.959_963_984_540_054;
     let trials = trials as f64;
     if is_chance {
-        let (pull, spread) =
-            (Z * Z / trials, Z * (mean * (1.0 - mean) / trials + Z * Z / (4.0 * trials * trials)).sqrt());
+        let (pull, spread) = (
+            Z * Z / trials,
+            Z * (mean * (1.0 - mean) / trials + Z * Z / (4.0 * trials * trials)).sqrt(),
+        );
         return [
             ((mean + pull / 2.0 - spread) / (1.0 + pull)).clamp(0.0, mean),
             ((mean + pull / 2.0 + spread) / (1.0 + pull)).clamp(mean, 1.0),
         ];
     }
     let counts: BTreeMap<&i64, &u64> = counts.iter().collect();
-    let squares: f64 = counts.iter().map(|(value, count)| (**value as f64 - mean).powi(2) * **count as f64).sum();
+    let squares: f64 = counts
+        .iter()
+        .map(|(value, count)| (**value as f64 - mean).powi(2) * **count as f64)
+        .sum();
     let spread = Z * (squares / (trials - 1.0).max(1.0) / trials).sqrt();
     [mean - spread, mean + spread]
 }
 
 impl<'a> Worker<'a> {
     fn new(model: &'a Model<'a>, fused: &'a Code, read_first: &'a [Reg]) -> Self {
-        let (code, steps) = (&model.code, i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX));
-        let (scout, outputs) = (Expander::new(model, Budget::of(50)), vec![FxHashMap::default(); code.outputs.len()]);
+        let (code, steps) = (
+            &model.code,
+            i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX),
+        );
+        let (scout, outputs) = (
+            Expander::new(model, Budget::of(50)),
+            vec![FxHashMap::default(); code.outputs.len()],
+        );
         Self {
             code,
             fused,
@@ -152,7 +214,9 @@ impl<'a> Worker<'a> {
     fn merge(mut self, other: Self) -> Self {
         self.never_ends += other.never_ends;
         for (own, theirs) in self.outputs.iter_mut().zip(other.outputs) {
-            theirs.into_iter().for_each(|(value, count)| *own.entry(value).or_default() += count);
+            theirs
+                .into_iter()
+                .for_each(|(value, count)| *own.entry(value).or_default() += count);
         }
         for (at, (count, first)) in other.faults {
             let own = self.faults.entry(at).or_insert((0, first));
@@ -176,7 +240,11 @@ impl<'a> Worker<'a> {
         loop {
             match self.machine.run(self.fused, Some(dice)) {
                 Pause::Halt => {
-                    let values = self.code.outputs.iter().map(|reg| self.machine.memory[*reg as usize]);
+                    let values = self
+                        .code
+                        .outputs
+                        .iter()
+                        .map(|reg| self.machine.memory[*reg as usize]);
                     self.outputs
                         .iter_mut()
                         .zip(values)
@@ -185,7 +253,11 @@ impl<'a> Worker<'a> {
                 }
                 Pause::Fault(fault) => {
                     self.faults.entry(self.machine.at).or_insert((0, trial)).0 += 1;
-                    return Some(if fault == Fault::EventSteps { Fault::Steps } else { fault });
+                    return Some(if fault == Fault::EventSteps {
+                        Fault::Steps
+                    } else {
+                        fault
+                    });
                 }
                 Pause::Driver(Op::Merge { .. }) => {
                     passes += 1;
@@ -223,7 +295,8 @@ impl<'a> Worker<'a> {
             {
                 break true;
             }
-            (0..self.scout.found.len() as u32).for_each(|found| _ = states.number(self.scout.found.get(found)));
+            (0..self.scout.found.len() as u32)
+                .for_each(|found| _ = states.number(self.scout.found.get(found)));
             next += 1;
         };
         if self.can_end.len() < STATES_AHEAD {
@@ -245,18 +318,24 @@ impl<'a> Worker<'a> {
             };
             let at = machine.at;
             match op {
-                Op::Roll { roll, .. } if let Err(fault) = machine.roll(code, roll, dice) => break fault,
+                Op::Roll { roll, .. } if let Err(fault) = machine.roll(code, roll, dice) => {
+                    break fault;
+                }
                 Op::Roll { .. } => {}
                 Op::Die { sides, .. } => machine.resume(code, dice.below(sides.into()) as i64 + 1),
-                Op::Uniform { count, .. } => {
-                    machine.resume(code, dice.below(machine.memory[count as usize] as u64) as i64)
-                }
+                Op::Uniform { count, .. } => machine.resume(
+                    code,
+                    dice.below(machine.memory[count as usize] as u64) as i64,
+                ),
                 _ => machine.resume(code, 0),
             }
             draws.extend(
                 op.sets()
                     .filter(|_| !matches!(op, Op::Ask { .. }))
-                    .map(|to| Draw { at, result: vec![machine.memory[to as usize]] }),
+                    .map(|to| Draw {
+                        at,
+                        result: vec![machine.memory[to as usize]],
+                    }),
             );
             if draws.len() > 4 * witness::MOST_DRAWS {
                 draws.drain(..2 * witness::MOST_DRAWS);

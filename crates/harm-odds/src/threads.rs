@@ -13,7 +13,13 @@ pub(crate) fn each<T: Send>(workers: &mut [T], work: impl Fn(usize, &mut T) + Sy
     #[cfg(feature = "threads")]
     if workers.len() > 1 {
         use rayon::prelude::*;
-        return workers.par_iter_mut().enumerate().for_each(|(at, worker)| work(at, worker));
+        return workers
+            .par_iter_mut()
+            .enumerate()
+            .for_each(|(at, worker)| work(at, worker));
     }
-    workers.iter_mut().enumerate().for_each(|(at, worker)| work(at, worker));
+    workers
+        .iter_mut()
+        .enumerate()
+        .for_each(|(at, worker)| work(at, worker));
 }

@@ -114,8 +114,12 @@ impl Budget {
     const WORK_FOR_A_MEGABYTE: u64 = 8_000_000;
 
     pub fn of(megabytes: u64) -> Self {
-        let work = i64::try_from(megabytes.saturating_mul(Self::WORK_FOR_A_MEGABYTE)).unwrap_or(i64::MAX);
-        Self { work, bytes: usize::try_from(megabytes.saturating_mul(1_000_000)).unwrap_or(usize::MAX) }
+        let work =
+            i64::try_from(megabytes.saturating_mul(Self::WORK_FOR_A_MEGABYTE)).unwrap_or(i64::MAX);
+        Self {
+            work,
+            bytes: usize::try_from(megabytes.saturating_mul(1_000_000)).unwrap_or(usize::MAX),
+        }
     }
 
     #[inline]
@@ -130,11 +134,18 @@ impl Budget {
 
     /// What is left while this much memory is in use.
     pub fn less(self, bytes: usize) -> Result<Self, Spent> {
-        Ok(Self { bytes: self.bytes.checked_sub(bytes).ok_or(Spent)?, ..self })
+        Ok(Self {
+            bytes: self.bytes.checked_sub(bytes).ok_or(Spent)?,
+            ..self
+        })
     }
 
     /// Does some work while this much memory is in use.
-    pub fn beside<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> Result<T, Spent>) -> Result<T, Spent> {
+    pub fn beside<T>(
+        &mut self,
+        bytes: usize,
+        work: impl FnOnce(&mut Self) -> Result<T, Spent>,
+    ) -> Result<T, Spent> {
         let mut left = self.less(bytes)?;
         let done = work(&mut left);
         self.work = left.work;
@@ -142,7 +153,11 @@ impl Budget {
     }
 
     pub fn holds(&self, bytes: usize) -> Result<(), Spent> {
-        if bytes > self.bytes { Err(Spent) } else { Ok(()) }
+        if bytes > self.bytes {
+            Err(Spent)
+        } else {
+            Ok(())
+        }
     }
 }
 

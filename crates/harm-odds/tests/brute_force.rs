@@ -26,49 +26,92 @@ struct Case {
 }
 
 fn case() -> impl Strategy<Value = Case> {
-    (play(4), 1..3_usize, any::<[bool; 4]>(), any::<[Index; 3]>()).prop_map(|(play, rounds, is_random, picks)| {
-        let outline = play.rules.outline();
-        let lines = play.turns.iter().zip(is_random).map(|(turn, is_random)| {
-            let Action::Event(name, arguments) = &turn.action else {
-                return (turn.action.line(), vec![turn.action.clone()]);
-            };
-            let first = outline.events.iter().find(|event| event.name == *name).unwrap().parameters.first();
-            match first.filter(|_| is_random).map(|first| (&first.name, &first.kind)) {
-                Some((first, Kind::OneOf { options, .. })) => {
-                    let others: Vec<_> = arguments.iter().filter(|(own, _)| own != first).cloned().collect();
-                    let with = |option: &String| {
-                        Action::Event(name.clone(), [&others[..], &[(first.clone(), option.as_str().into())]].concat())
-                    };
-                    (
-                        format!("try {} {first}=random", Action::Event(name.clone(), others.clone()).line()),
-                        options.iter().map(with).collect(),
-                    )
+    (play(4), 1..3_usize, any::<[bool; 4]>(), any::<[Index; 3]>()).prop_map(
+        |(play, rounds, is_random, picks)| {
+            let outline = play.rules.outline();
+            let lines = play.turns.iter().zip(is_random).map(|(turn, is_random)| {
+                let Action::Event(name, arguments) = &turn.action else {
+                    return (turn.action.line(), vec![turn.action.clone()]);
+                };
+                let first = outline
+                    .events
+                    .iter()
+                    .find(|event| event.name == *name)
+                    .unwrap()
+                    .parameters
+                    .first();
+                match first
+                    .filter(|_| is_random)
+                    .map(|first| (&first.name, &first.kind))
+                {
+                    Some((first, Kind::OneOf { options, .. })) => {
+                        let others: Vec<_> = arguments
+                            .iter()
+                            .filter(|(own, _)| own != first)
+                            .cloned()
+                            .collect();
+                        let with = |option: &String| {
+                            Action::Event(
+                                name.clone(),
+                                [&others[..], &[(first.clone(), option.as_str().into())]].concat(),
+                            )
+                        };
+                        (
+                            format!(
+                                "try {} {first}=random",
+                                Action::Event(name.clone(), others.clone()).line()
+                            ),
+                            options.iter().map(with).collect(),
+                        )
+                    }
+                    _ => (
+                        format!("try {}", turn.action.line()),
+                        vec![turn.action.clone()],
+                    ),
                 }
-                _ => (format!("try {}", turn.action.line()), vec![turn.action.clone()]),
+            });
+            let tracks: Vec<_> = outline
+                .fields
+                .iter()
+                .filter(|field| {
+                    !field.is_stat && matches!(field.kind, Kind::Number { .. } | Kind::Flag)
+                })
+                .collect();
+            let measures = picks
+                .iter()
+                .map(|pick| pick.get(&tracks).name.clone())
+                .collect();
+            Case {
+                lines: lines.collect(),
+                play,
+                rounds,
+                measures,
             }
-        });
-        let tracks: Vec<_> = outline
-            .fields
-            .iter()
-            .filter(|field| !field.is_stat && matches!(field.kind, Kind::Number { .. } | Kind::Flag))
-            .collect();
-        let measures = picks.iter().map(|pick| pick.get(&tracks).name.clone()).collect();
-        Case { lines: lines.collect(), play, rounds, measures }
-    })
+        },
+    )
 }
 
 type Endings = BTreeMap<Vec<Value>, f64>;
 
 fn mean(endings: &Endings) -> f64 {
     let number = |value: &Value| {
-        if let Value::Number(number) = value { *number as f64 } else { f64::from(*value == Value::Flag(true)) }
+        if let Value::Number(number) = value {
+            *number as f64
+        } else {
+            f64::from(*value == Value::Flag(true))
+        }
     };
-    endings.iter().map(|(values, chance)| number(&values[0]) * chance).sum()
+    endings
+        .iter()
+        .map(|(values, chance)| number(&values[0]) * chance)
+        .sum()
 }
 
 fn average(ways: Vec<Endings>) -> Endings {
     let (count, mut all) = (ways.len() as f64, Endings::new());
-    ways.into_iter().flatten().for_each(|(values, chance)| *all.entry(values).or_default() += chance / count);
+    ways.into_iter()
+        .flatten()
+        .for_each(|(values, chance)| *all.entry(values).or_default() += chance / count);
     all
 }
 
@@ -76,9 +119,20 @@ fn average(ways: Vec<Endings>) -> Endings {
 fn throws(dice: &str) -> Option<Vec<Value>> {
     let (count, sides) = dice.split_once('d')?;
     let (count, sides): (u32, i64) = (count.parse().ok()?, sides.parse().ok()?);
-    let faces =
-        |throw: i64| Value::List((0..count).map(|die| Value::Number(throw / sides.pow(die) % sides + 1)).collect());
-    Some((0..sides.checked_pow(count).filter(|all| *all <= MOST_ANSWERS as i64)?).map(faces).collect())
+    let faces = |throw: i64| {
+        Value::List(
+            (0..count)
+                .map(|die| Value::Number(throw / sides.pow(die) % sides + 1))
+                .collect(),
+        )
+    };
+    Some(
+        (0..sides
+            .checked_pow(count)
+            .filter(|all| *all <= MOST_ANSWERS as i64)?)
+            .map(faces)
+            .collect(),
+    )
 }
 
 struct Counter<'a> {
@@ -92,25 +146,49 @@ struct Counter<'a> {
 impl Counter<'_> {
     /// `None` if there are too many ways, or one meets an error.
     fn from(&mut self, game: &Game, line: usize) -> Option<Endings> {
-        let Case { lines, rounds, measures, .. } = self.case;
+        let Case {
+            lines,
+            rounds,
+            measures,
+            ..
+        } = self.case;
         let who = self.who;
         let Some(question) = game.question() else {
             if line == lines.len() * rounds {
-                return Some([(measures.iter().map(|name| game.value(who, name).unwrap()).collect(), 1.0)].into());
+                return Some(
+                    [(
+                        measures
+                            .iter()
+                            .map(|name| game.value(who, name).unwrap())
+                            .collect(),
+                        1.0,
+                    )]
+                    .into(),
+                );
             }
             let actions = &lines[line % lines.len()].1;
-            return self.each(game, line + 1, actions, |game, action| Ended::of(action.begin(game, who))).map(average);
+            return self
+                .each(game, line + 1, actions, |game, action| {
+                    Ended::of(action.begin(game, who))
+                })
+                .map(average);
         };
         match &question.asking {
             Asking::Choice { options, owner, .. } => {
-                let positions: Vec<usize> = (0..if self.is_contest { options.len() } else { 1 }).collect();
+                let positions: Vec<usize> =
+                    (0..if self.is_contest { options.len() } else { 1 }).collect();
                 let sign = if *owner == Owner::Gm { -1.0 } else { 1.0 };
-                let ways = self.each(game, line, &positions, |game, position| Ended::of(game.choose(*position)))?;
-                ways.into_iter().min_by(|a, b| (sign * mean(a)).total_cmp(&(sign * mean(b))))
+                let ways = self.each(game, line, &positions, |game, position| {
+                    Ended::of(game.choose(*position))
+                })?;
+                ways.into_iter()
+                    .min_by(|a, b| (sign * mean(a)).total_cmp(&(sign * mean(b))))
             }
-            Asking::Roll { dice, .. } => {
-                self.each(game, line, &throws(dice)?, |game, faces| Ended::of(game.answer(faces.clone()))).map(average)
-            }
+            Asking::Roll { dice, .. } => self
+                .each(game, line, &throws(dice)?, |game, faces| {
+                    Ended::of(game.answer(faces.clone()))
+                })
+                .map(average),
             _ => None,
         }
     }
@@ -140,14 +218,32 @@ impl Case {
     fn counted(&self, is_contest: bool) -> Option<Endings> {
         let (mut game, who) = self.play.start();
         game.set_asking_rolls(true);
-        Counter { case: self, who, is_contest, answers: MOST_ANSWERS }.from(&game, 0)
+        Counter {
+            case: self,
+            who,
+            is_contest,
+            answers: MOST_ANSWERS,
+        }
+        .from(&game, 0)
     }
 
     fn scenario(&self) -> Scenario {
-        let start = Play { turns: vec![], ..self.play.clone() }.scenario();
-        let lines: String = self.lines.iter().map(|(line, _)| format!("{line}\n")).collect();
-        let measures: String =
-            self.measures.iter().enumerate().map(|(at, name)| format!("measure m{at} = {name}\n")).collect();
+        let start = Play {
+            turns: vec![],
+            ..self.play.clone()
+        }
+        .scenario();
+        let lines: String = self
+            .lines
+            .iter()
+            .map(|(line, _)| format!("{line}\n"))
+            .collect();
+        let measures: String = self
+            .measures
+            .iter()
+            .enumerate()
+            .map(|(at, name)| format!("measure m{at} = {name}\n"))
+            .collect();
         let text = format!("{start}repeat {} {{\n{lines}}}\n{measures}", self.rounds);
         Scenario::load(Source::new("random.harm", text), &LoadOptions::new()).unwrap()
     }
@@ -196,10 +292,18 @@ fn nineteen_intervals_in_twenty_hold_the_exact_mean() {
     let (exact, mut held) = (solve(&scenario, &Solving::new()).unwrap(), [0; 2]);
     for seed in 0..400 {
         let sampled = sample(&scenario, &Sampling::new().trials(300).seed(seed)).unwrap();
-        for (at, [low, high]) in sampled.measures.iter().map(|measure| measure.ci95.unwrap()).enumerate() {
+        for (at, [low, high]) in sampled
+            .measures
+            .iter()
+            .map(|measure| measure.ci95.unwrap())
+            .enumerate()
+        {
             held[at] += usize::from((low..=high).contains(&exact.measures[at].mean.unwrap()));
         }
     }
     // 380 are expected, give or take 4.4.
-    assert!(held.iter().all(|held| (366..=394).contains(held)), "{held:?}");
+    assert!(
+        held.iter().all(|held| (366..=394).contains(held)),
+        "{held:?}"
+    );
 }

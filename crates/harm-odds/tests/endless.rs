@@ -24,7 +24,8 @@ struct Outcome {
 }
 
 fn doors(last_trap: bool) -> impl Strategy<Value = Doors> {
-    let room = prop_oneof![5 => 0..ROOMS, 1 => Just(if last_trap { TRAP } else { 5 }), 2 => 5..8_usize];
+    let room =
+        prop_oneof![5 => 0..ROOMS, 1 => Just(if last_trap { TRAP } else { 5 }), 2 => 5..8_usize];
     prop::array::uniform(prop::array::uniform(prop::array::uniform(room)))
 }
 
@@ -33,8 +34,14 @@ fn scenario(doors: &Doors, gm_rooms: Policy) -> Scenario {
     let mut choices = String::new();
     let mut steps = String::new();
     for (room, [left, right]) in doors.iter().enumerate() {
-        let by = if gm_rooms >> room & 1 == 1 { "Gm" } else { "Player" };
-        let door = |[heads, tails]: &[usize; 2]| format!("\"room = if roll coin 1d2 == 1 then {heads} else {tails}\"");
+        let by = if gm_rooms >> room & 1 == 1 {
+            "Gm"
+        } else {
+            "Player"
+        };
+        let door = |[heads, tails]: &[usize; 2]| {
+            format!("\"room = if roll coin 1d2 == 1 then {heads} else {tails}\"")
+        };
         let options = format!("\"left\": {}, \"right\": {}", door(left), door(right));
         choices += &format!("\"door_{room}\": Choice(by: {by}, options: {{ {options} }}), ");
         steps += &format!("if room == {room} {{ ask door_{room} }} else ");
@@ -44,11 +51,19 @@ fn scenario(doors: &Doors, gm_rooms: Policy) -> Scenario {
             events: {{ "walk": Event(then: "{steps}{{ room = {TRAP} }}") }})"#
     );
     let text = "repeat until room >= 5 { walk }\nmeasure room\nmeasure rounds";
-    Scenario::load(Source::new("maze.harm", text), &LoadOptions::new().rules(Source::new("maze.ron", rules))).unwrap()
+    Scenario::load(
+        Source::new("maze.harm", text),
+        &LoadOptions::new().rules(Source::new("maze.ron", rules)),
+    )
+    .unwrap()
 }
 
 fn follow(doors: &Doors, policy: Policy) -> Outcome {
-    let mut outcome = Outcome { ends: 0.0, score: 0.0, rounds: 0.0 };
+    let mut outcome = Outcome {
+        ends: 0.0,
+        score: 0.0,
+        rounds: 0.0,
+    };
     let mut chances = [1.0, 0.0, 0.0, 0.0];
     for round in 1..2_000 {
         let mut next = [0.0; 8];

@@ -15,14 +15,21 @@ fn each(count: usize, line: impl Fn(usize) -> String) -> String {
 #[track_caller]
 fn assert_within_the_limit(text: &str, options: Solving) {
     let scenario = Scenario::load(Source::new("large.harm", text), &LoadOptions::new()).unwrap();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap();
     let used = pool.install(|| {
         allocation_counter::measure(|| {
             let solved = solve(&scenario, &options.memory_limit(MEGABYTES));
             assert!(!matches!(solved, Err(Unsolved::Failed(error)) if !error.is_failed_check()));
         })
     });
-    assert!(used.bytes_max <= MEGABYTES * 1_000_000, "{} bytes", used.bytes_max);
+    assert!(
+        used.bytes_max <= MEGABYTES * 1_000_000,
+        "{} bytes",
+        used.bytes_max
+    );
 }
 
 #[test]
@@ -32,37 +39,59 @@ fn many_characters() {
     let measures = each(50, |at| format!("measure c{at}.clock"));
     for waits in [0, 3] {
         let waits = "wait 1h\n".repeat(waits);
-        assert_within_the_limit(&format!("use fortuna\n{characters}{blows}{waits}{measures}"), Solving::new());
+        assert_within_the_limit(
+            &format!("use fortuna\n{characters}{blows}{waits}{measures}"),
+            Solving::new(),
+        );
     }
 }
 
 #[test]
 fn wide_states() {
     // Each is nine bytes in a state.
-    let wide = each(300, |at| format!("let w{at} = first * 1000000000000000 + {at}"));
+    let wide = each(300, |at| {
+        format!("let w{at} = first * 1000000000000000 + {at}")
+    });
     let dice = each(12, |at| format!("let d_{at} = 1d6"));
-    let measures = each(300, |at| format!("measure w{at}")) + &each(12, |at| format!("measure d_{at}"));
-    assert_within_the_limit(&format!("use fortuna\nlet first = 1d2\n{wide}{dice}{measures}"), Solving::new());
+    let measures =
+        each(300, |at| format!("measure w{at}")) + &each(12, |at| format!("measure d_{at}"));
+    assert_within_the_limit(
+        &format!("use fortuna\nlet first = 1d2\n{wide}{dice}{measures}"),
+        Solving::new(),
+    );
 }
 
 #[test]
 fn many_measures_of_many_values() {
     let measures = each(200, |at| format!("measure m{at} = roll_once + {at}"));
-    assert_within_the_limit(&format!("use fortuna\nlet roll_once = 1d4000\n{measures}"), Solving::new());
+    assert_within_the_limit(
+        &format!("use fortuna\nlet roll_once = 1d4000\n{measures}"),
+        Solving::new(),
+    );
 }
 
 #[test]
 fn large_rolls() {
-    for roll in ["1d3000000", "highest(30d20, 3)", "1d200 * 1000000 + 1d200 * 1000 + 1d200"] {
-        assert_within_the_limit(&format!("use fortuna\nmeasure total = {roll}"), Solving::new());
+    for roll in [
+        "1d3000000",
+        "highest(30d20, 3)",
+        "1d200 * 1000000 + 1d200 * 1000 + 1d200",
+    ] {
+        assert_within_the_limit(
+            &format!("use fortuna\nmeasure total = {roll}"),
+            Solving::new(),
+        );
     }
 }
 
 #[test]
 fn a_large_cycle() {
     for most in [2, 3, 4] {
-        let fight = "repeat until dying { if 1d4 == 1 { short_rest track=worst } else { worsen random } }";
-        let text = format!("use kodranni track_max={most}\n{fight}\nmeasure bleeding + fog + shock + exposed");
+        let fight =
+            "repeat until dying { if 1d4 == 1 { short_rest track=worst } else { worsen random } }";
+        let text = format!(
+            "use kodranni track_max={most}\n{fight}\nmeasure bleeding + fog + shock + exposed"
+        );
         assert_within_the_limit(&text, Solving::new());
     }
 }

@@ -17,11 +17,15 @@ impl Session {
     /// Starts or resumes one. It throws a failure's JSON.
     #[wasm_bindgen(constructor)]
     pub fn open(request: &str) -> Result<Session, String> {
-        harm_host::Session::open(request).map(Self).map_err(|failure| failure.to_json())
+        harm_host::Session::open(request)
+            .map(Self)
+            .map_err(|failure| failure.to_json())
     }
 
     /// Makes a call on it. It throws a failure's JSON.
     pub fn call(&mut self, name: &str, request: &str) -> Result<String, String> {
-        self.0.call(name, request).map_err(|failure| failure.to_json())
+        self.0
+            .call(name, request)
+            .map_err(|failure| failure.to_json())
     }
 }

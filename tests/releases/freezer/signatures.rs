@@ -6,10 +6,11 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use harm_engine::{
-    Argument, Asking, Call, CharacterId, DrawnAs, Error, EventOutline, Fact, FieldOutline, FieldState, Game, Kind,
-    LevelState, Limits, ListOutline, ListState, LoadOptions, Loader, Location, Named, Offer, Outcome, Outline, Owner,
-    Parameter, ParameterId, Part, Playthrough, Problem, Question, QuestionOutline, Reading, Report, Ruleset, Save,
-    Scenario, SettingOutline, Severity, Sheet, Source, Step, TimerState, Value, ValueOutline, printable, transcript,
+    Argument, Asking, Call, CharacterId, DrawnAs, Error, EventOutline, Fact, FieldOutline,
+    FieldState, Game, Kind, LevelState, Limits, ListOutline, ListState, LoadOptions, Loader,
+    Location, Named, Offer, Outcome, Outline, Owner, Parameter, ParameterId, Part, Playthrough,
+    Problem, Question, QuestionOutline, Reading, Report, Ruleset, Save, Scenario, SettingOutline,
+    Severity, Sheet, Source, Step, TimerState, Value, ValueOutline, printable, transcript,
 };
 use harm_host::{Failure, Session};
 use harm_odds::{Gm, Measure, Method, Sampling, Solving, Unsolved};
@@ -43,8 +44,15 @@ fn loading(name: &str, text: String) -> Result<(), Error> {
     let source: Source = Source::new(name, &text);
     let _: [&str; 2] = [source.name(), source.text()];
     let closure = |path: &str, _from: &str| -> Result<Source, String> { Err(path.into()) };
-    let options: LoadOptions<'_> = LoadOptions::new().loader(&NoFiles).loader(&closure).limits(Limits::default());
-    let options = options.set(name, 1).set(text, name).set_stat(name, true).rules(source.clone());
+    let options: LoadOptions<'_> = LoadOptions::new()
+        .loader(&NoFiles)
+        .loader(&closure)
+        .limits(Limits::default());
+    let options = options
+        .set(name, 1)
+        .set(text, name)
+        .set_stat(name, true)
+        .rules(source.clone());
 
     let _: Vec<&'static str> = Ruleset::bundled_names().collect();
     let _: Result<Source, Error> = Ruleset::bundled_source(name);
@@ -72,9 +80,19 @@ fn errors(error: Error) {
 }
 
 fn values(name: &str, named: Named) {
-    let _: [Value; 5] = [1i64.into(), 1i32.into(), true.into(), name.into(), String::new().into()];
+    let _: [Value; 5] = [
+        1i64.into(),
+        1i32.into(),
+        true.into(),
+        name.into(),
+        String::new().into(),
+    ];
     let _: [Value; 2] = [Duration::ZERO.into(), [1, 2].into()];
-    let _: [Value; 3] = [Value::Number(1i64), Value::Duration(1i64), Value::Flag(true)];
+    let _: [Value; 3] = [
+        Value::Number(1i64),
+        Value::Duration(1i64),
+        Value::Flag(true),
+    ];
     let _: String = Value::List(vec![Value::Text(String::new())]).literal();
     let _: std::borrow::Cow<'_, str> = printable(name);
     let _: Option<&Value> = named.get(name);
@@ -90,8 +108,12 @@ fn playing(rules: &Ruleset, name: &str, value: Value) -> Result<(), Error> {
     let _: [Result<(), Error>; 2] = [call.set(parameter, 1), call.put(&argument)];
 
     let mut game: Game = Game::new(rules, 0u64);
-    let _: [(); 4] =
-        [game.set_tracing(true), game.set_asking_rolls(true), game.set_asking_choices(true), game.cancel()];
+    let _: [(); 4] = [
+        game.set_tracing(true),
+        game.set_asking_rolls(true),
+        game.set_asking_choices(true),
+        game.cancel(),
+    ];
     let who: CharacterId = game.add_character(name, &[(name, value.clone())])?;
     let _: Result<Outcome<'_>, Error> = game.apply(who, &call);
     let _: Result<Outcome<'_>, Error> = game.wait(name);
@@ -145,10 +167,17 @@ fn saving(game: &Game, source: &Source, name: &str) {
 }
 
 fn odds(scenario: &Scenario, name: &str) -> Result<(), Unsolved> {
-    let solving: Solving = Solving::new().memory_limit(1u64).horizon(1usize).fractions(true);
+    let solving: Solving = Solving::new()
+        .memory_limit(1u64)
+        .horizon(1usize)
+        .fractions(true);
     let solving = solving.minimize(name).maximize(String::new()).gm(Gm::Kind);
     let progress = |_trials: u64| {};
-    let sampling: Sampling<'_> = Sampling::new().trials(1u64).seed(1u64).horizon(1usize).progress(&progress);
+    let sampling: Sampling<'_> = Sampling::new()
+        .trials(1u64)
+        .seed(1u64)
+        .horizon(1usize)
+        .progress(&progress);
     let _: Result<harm_odds::Report, Unsolved> = harm_odds::sample(scenario, &sampling);
     let report: harm_odds::Report = harm_odds::solve(scenario, &solving)?;
     let _: Option<&Measure> = report.measure(name);
@@ -168,11 +197,37 @@ fn hosting(name: &str, request: &str, failure: Failure) -> Result<(), Failure> {
     Ok(())
 }
 
-fields!(Limits { file_size: usize, ruleset_size: usize, scenario_length: usize, nesting: usize });
-fields!(Limits { expression_length: usize, name_length: usize, text_length: usize, dice: usize, list_length: usize });
-fields!(Limits { extends_depth: usize, cascade: usize, rule_size: usize, trace_length: usize });
-fields!(Limits { load_steps: u64, event_steps: u64, scenario_steps: u64 });
-fields!(Location { file: String, line: usize, column: usize, end_line: usize, end_column: usize });
+fields!(Limits {
+    file_size: usize,
+    ruleset_size: usize,
+    scenario_length: usize,
+    nesting: usize
+});
+fields!(Limits {
+    expression_length: usize,
+    name_length: usize,
+    text_length: usize,
+    dice: usize,
+    list_length: usize
+});
+fields!(Limits {
+    extends_depth: usize,
+    cascade: usize,
+    rule_size: usize,
+    trace_length: usize
+});
+fields!(Limits {
+    load_steps: u64,
+    event_steps: u64,
+    scenario_steps: u64
+});
+fields!(Location {
+    file: String,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize
+});
 fields!(Problem { severity: Severity, message: String, help: Option<String>, label: Option<String> });
 fields!(Problem { at: Option<Location>, related: Vec<Problem> });
 fields!(Part { kind: &'static str, name: String, at: Location });
@@ -210,21 +265,52 @@ fields!(Playthrough { ruleset: String, seed: u64, steps: Vec<Step>, characters: 
 fields!(Playthrough { measures: Named, error: Option<Error> });
 fields!(Step { fact: Fact, who: Option<String>, text: String, at: Option<Location> });
 variant!(Fact::Character { values: Named });
-variant!(Fact::Event { name: String, arguments: Named });
+variant!(Fact::Event {
+    name: String,
+    arguments: Named
+});
 variant!(Fact::Wait { length: Value, unit: Option<String> });
-variant!(Fact::Let { name: String, value: Value });
-variant!(Fact::Measure { name: String, value: Value });
+variant!(Fact::Let {
+    name: String,
+    value: Value
+});
+variant!(Fact::Measure {
+    name: String,
+    value: Value
+});
 variant!(Fact::Time { elapsed: Value, unit: Option<String> });
 variant!(Fact::Rule { name: String });
 variant!(Fact::Window { name: String, of: Option<Value> });
-variant!(Fact::Armour { name: String, before: i64, by: i64, after: i64 });
-variant!(Fact::Band { name: String, band: String, total: Value });
+variant!(Fact::Armour {
+    name: String,
+    before: i64,
+    by: i64,
+    after: i64
+});
+variant!(Fact::Band {
+    name: String,
+    band: String,
+    total: Value
+});
 variant!(Fact::Roll { name: Option<String>, dice: String, faces: Vec<i64>, total: i64 });
 variant!(Fact::Choice { name: String, owner: Owner, offered: Vec<Value>, taken: Value });
-variant!(Fact::Change { name: String, before: Value, after: Value });
-variant!(Fact::Added { list: String, entry: Named });
-variant!(Fact::Removed { list: String, name: Value });
-variant!(Fact::Result { name: String, value: Value });
+variant!(Fact::Change {
+    name: String,
+    before: Value,
+    after: Value
+});
+variant!(Fact::Added {
+    list: String,
+    entry: Named
+});
+variant!(Fact::Removed {
+    list: String,
+    name: Value
+});
+variant!(Fact::Result {
+    name: String,
+    value: Value
+});
 variant!(Fact::Refused { reason: String });
 
 fields!(harm_odds::Report { method: Method, measures: Vec<Measure>, ended_by_round: Vec<f64> });

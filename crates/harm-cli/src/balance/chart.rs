@@ -42,7 +42,10 @@ pub struct Panel {
 /// The plots of one report, or of several laid over each other.
 pub fn of_reports(reports: &[(&str, &Report)]) -> Vec<Panel> {
     let series = |heights: &dyn Fn(&Report) -> Vec<Option<f64>>| {
-        reports.iter().map(|(name, report)| (name.to_string(), heights(report))).collect()
+        reports
+            .iter()
+            .map(|(name, report)| (name.to_string(), heights(report)))
+            .collect()
     };
     let chances = |title: &str, across: &str, places, series, is_line| Panel {
         title: title.into(),
@@ -52,23 +55,50 @@ pub fn of_reports(reports: &[(&str, &Report)]) -> Vec<Panel> {
         is_chance: true,
         is_line,
     };
-    let (flags, others): (Vec<&Measure>, Vec<&Measure>) =
-        reports.iter().take(1).flat_map(|(_, report)| &report.measures).partition(|measure| measure.is_chance());
+    let (flags, others): (Vec<&Measure>, Vec<&Measure>) = reports
+        .iter()
+        .take(1)
+        .flat_map(|(_, report)| &report.measures)
+        .partition(|measure| measure.is_chance());
     let mut panels = vec![];
-    let rounds = reports.iter().map(|(_, report)| report.ended_by_round.len()).max().unwrap_or(0);
+    let rounds = reports
+        .iter()
+        .map(|(_, report)| report.ended_by_round.len())
+        .max()
+        .unwrap_or(0);
     if rounds > 2 {
         let curve = |report: &Report| {
             let curve = &report.ended_by_round;
-            (0..rounds).map(|round| curve.get(round).or(curve.last()).copied()).collect()
+            (0..rounds)
+                .map(|round| curve.get(round).or(curve.last()).copied())
+                .collect()
         };
         let settled = |round: &usize| {
-            reports.iter().all(|(_, report)| report.ended_by_round.get(*round).is_none_or(|chance| *chance > 0.9995))
+            reports.iter().all(|(_, report)| {
+                report
+                    .ended_by_round
+                    .get(*round)
+                    .is_none_or(|chance| *chance > 0.9995)
+            })
         };
-        let places = (0..=(2..rounds).find(settled).unwrap_or(rounds - 1)).map(|round| round.to_string()).collect();
-        panels.push(chances("Chance that it is over", "rounds", places, series(&curve), true));
+        let places = (0..=(2..rounds).find(settled).unwrap_or(rounds - 1))
+            .map(|round| round.to_string())
+            .collect();
+        panels.push(chances(
+            "Chance that it is over",
+            "rounds",
+            places,
+            series(&curve),
+            true,
+        ));
     }
     if !flags.is_empty() {
-        let means = |report: &Report| flags.iter().map(|flag| report.measure(&flag.name)?.mean).collect();
+        let means = |report: &Report| {
+            flags
+                .iter()
+                .map(|flag| report.measure(&flag.name)?.mean)
+                .collect()
+        };
         panels.push(chances(
             "Chances",
             "",
@@ -78,7 +108,11 @@ pub fn of_reports(reports: &[(&str, &Report)]) -> Vec<Panel> {
         ));
     }
     for measure in others {
-        let own = || reports.iter().filter_map(|(_, report)| report.measure(&measure.name));
+        let own = || {
+            reports
+                .iter()
+                .filter_map(|(_, report)| report.measure(&measure.name))
+        };
         let values = values(own());
         let heights = |report: &Report| {
             let known: BTreeMap<&Value, f64> = report
@@ -87,16 +121,28 @@ pub fn of_reports(reports: &[(&str, &Report)]) -> Vec<Panel> {
                 .flat_map(|own| &own.distribution)
                 .map(|(value, chance)| (value, *chance))
                 .collect();
-            values.iter().map(|value| Some(known.get(value).copied().unwrap_or(0.0))).collect()
+            values
+                .iter()
+                .map(|value| Some(known.get(value).copied().unwrap_or(0.0)))
+                .collect()
         };
         let listed = |figures: Vec<String>, word: &str| {
-            if figures.is_empty() { String::new() } else { format!(", {word} {}", figures.join(" → ")) }
+            if figures.is_empty() {
+                String::new()
+            } else {
+                format!(", {word} {}", figures.join(" → "))
+            }
         };
-        let means = listed(own().filter_map(|own| Some(own.show(own.mean?))).collect(), "mean");
+        let means = listed(
+            own().filter_map(|own| Some(own.show(own.mean?))).collect(),
+            "mean",
+        );
         let means_if_ends = own().filter_map(|own| Some(own.show(own.mean_if_ends?)));
         let means_if_ends = listed(means_if_ends.collect(), "mean if play ends");
         let beyond = listed(
-            own().filter_map(|own| own.beyond.filter(|chance| *chance > 5e-5).map(percent)).collect(),
+            own()
+                .filter_map(|own| own.beyond.filter(|chance| *chance > 5e-5).map(percent))
+                .collect(),
             "beyond the chart",
         );
         let places = values.iter().map(Value::to_string).collect();
@@ -108,9 +154,14 @@ pub fn of_reports(reports: &[(&str, &Report)]) -> Vec<Panel> {
             values.len() > 120,
         ));
     }
-    if reports.iter().any(|(_, report)| report.never_ends.is_some()) {
-        let figures: Vec<String> =
-            reports.iter().map(|(_, report)| percent(report.never_ends.unwrap_or(0.0))).collect();
+    if reports
+        .iter()
+        .any(|(_, report)| report.never_ends.is_some())
+    {
+        let figures: Vec<String> = reports
+            .iter()
+            .map(|(_, report)| percent(report.never_ends.unwrap_or(0.0)))
+            .collect();
         for panel in &mut panels {
             panel.title += &format!(" (no end: {})", figures.join(" → "));
         }
@@ -122,9 +173,14 @@ pub fn of_reports(reports: &[(&str, &Report)]) -> Vec<Panel> {
 fn values<'a>(measures: impl Iterator<Item = &'a Measure>) -> Vec<Value> {
     let mut values: Vec<Value> = vec![];
     for measure in measures {
-        let most = measure.distribution.iter().map(|(_, chance)| *chance).fold(0.0, f64::max);
-        let is_seen =
-            |(_, chance): &&(Value, f64)| *chance > most / 1000.0 || measure.distribution.len() <= MOST_FIGURES;
+        let most = measure
+            .distribution
+            .iter()
+            .map(|(_, chance)| *chance)
+            .fold(0.0, f64::max);
+        let is_seen = |(_, chance): &&(Value, f64)| {
+            *chance > most / 1000.0 || measure.distribution.len() <= MOST_FIGURES
+        };
         let seen: Vec<Value> = measure
             .distribution
             .iter()
@@ -150,10 +206,15 @@ pub fn svg(title: &str, panels: &[Panel]) -> Result<String, Failure> {
     let mut text = String::new();
     let mut draw = || {
         let page =
-            SVGBackend::with_string(&mut text, (WIDTH, 50 + PANEL_HEIGHT * panels.len() as u32)).into_drawing_area();
+            SVGBackend::with_string(&mut text, (WIDTH, 50 + PANEL_HEIGHT * panels.len() as u32))
+                .into_drawing_area();
         page.fill(&WHITE)?;
         let (top, rest) = page.split_vertically(50);
-        top.draw_text(&printable(title), &(FONT, 26, FontStyle::Bold).into_font().color(&INK), (20, 16))?;
+        top.draw_text(
+            &printable(title),
+            &(FONT, 26, FontStyle::Bold).into_font().color(&INK),
+            (20, 16),
+        )?;
         rest.split_evenly((panels.len().max(1), 1))
             .iter()
             .zip(panels)
@@ -166,16 +227,42 @@ pub fn svg(title: &str, panels: &[Panel]) -> Result<String, Failure> {
 
 impl Panel {
     fn figure(&self, height: f64, decimals: usize) -> String {
-        let text = format!("{:.decimals$}", if self.is_chance { height * 100.0 } else { height });
-        text.trim_end_matches('0').trim_end_matches('.').to_owned() + if self.is_chance { "%" } else { "" }
+        let text = format!(
+            "{:.decimals$}",
+            if self.is_chance {
+                height * 100.0
+            } else {
+                height
+            }
+        );
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+            + if self.is_chance { "%" } else { "" }
     }
 
-    fn draw(&self, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
-        let (count, text) = (self.places.len(), |size: u32| (FONT, size).into_font().color(&INK));
-        let heights = || self.series.iter().flat_map(|(_, heights)| heights.iter().take(count).flatten().copied());
+    fn draw(
+        &self,
+        area: &DrawingArea<SVGBackend<'_>, Shift>,
+    ) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
+        let (count, text) = (self.places.len(), |size: u32| {
+            (FONT, size).into_font().color(&INK)
+        });
+        let heights = || {
+            self.series
+                .iter()
+                .flat_map(|(_, heights)| heights.iter().take(count).flatten().copied())
+        };
         let (low, high) = (heights().fold(0.0, f64::min), heights().fold(0.0, f64::max));
-        let high = if high > low { high + (high - low) * 0.12 } else { 1.0 };
-        let longest = self.places.iter().map(|place| place.chars().count()).max().unwrap_or(0);
+        let high = if high > low {
+            high + (high - low) * 0.12
+        } else {
+            1.0
+        };
+        let longest = self
+            .places
+            .iter()
+            .map(|place| place.chars().count())
+            .max()
+            .unwrap_or(0);
         let wanted = (count * (longest + 3).min(16)).div_ceil(84);
         let step = (0..9)
             .flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)))
@@ -190,7 +277,10 @@ impl Panel {
             .margin_bottom(6)
             .x_label_area_size(44)
             .y_label_area_size(50)
-            .build_cartesian_2d((-50..count.max(1) as i64 * 100 - 50).with_key_points(ticks), low..high)?;
+            .build_cartesian_2d(
+                (-50..count.max(1) as i64 * 100 - 50).with_key_points(ticks),
+                low..high,
+            )?;
         chart
             .configure_mesh()
             .disable_x_mesh()
@@ -201,40 +291,57 @@ impl Panel {
             .label_style(text(15))
             .x_desc(printable(&self.across))
             .x_label_formatter(&|at| {
-                self.places.get(*at as usize / 100).map_or(String::new(), |place| printable(place).into())
+                self.places
+                    .get(*at as usize / 100)
+                    .map_or(String::new(), |place| printable(place).into())
             })
             .y_label_formatter(&|height| self.figure(*height, 6))
             .draw()?;
-        let width = if count < 4 { 20 * count as i64 } else { 80 } / self.series.len().max(1) as i64;
+        let width =
+            if count < 4 { 20 * count as i64 } else { 80 } / self.series.len().max(1) as i64;
         for (at, (name, heights)) in self.series.iter().enumerate() {
             let colour = COLOURS[at % COLOURS.len()];
-            let shift = if self.is_line { 0 } else { (2 * at as i64 + 1 - self.series.len() as i64) * width / 2 };
-            let points =
-                || (0..count as i64).zip(heights).filter_map(|(place, height)| Some((place * 100 + shift, (*height)?)));
+            let shift = if self.is_line {
+                0
+            } else {
+                (2 * at as i64 + 1 - self.series.len() as i64) * width / 2
+            };
+            let points = || {
+                (0..count as i64)
+                    .zip(heights)
+                    .filter_map(|(place, height)| Some((place * 100 + shift, (*height)?)))
+            };
             let drawn = if self.is_line {
                 chart.draw_series(LineSeries::new(points(), colour.stroke_width(2)))?
             } else {
-                chart.draw_series(
-                    points().map(|(x, y)| Rectangle::new([(x - width / 2, 0.0), (x + width / 2, y)], colour.filled())),
-                )?
+                chart.draw_series(points().map(|(x, y)| {
+                    Rectangle::new([(x - width / 2, 0.0), (x + width / 2, y)], colour.filled())
+                }))?
             };
-            drawn
-                .label(printable(name))
-                .legend(move |(x, y)| Rectangle::new([(x, y - 5), (x + 14, y + 5)], colour.filled()));
+            drawn.label(printable(name)).legend(move |(x, y)| {
+                Rectangle::new([(x, y - 5), (x + 14, y + 5)], colour.filled())
+            });
             if self.is_line && count <= 30 {
                 chart.draw_series(points().map(|point| Circle::new(point, 3, colour.filled())))?;
             }
-            if count * self.series.len() <= MOST_FIGURES && (self.series.len() == 1 || !self.is_line) {
+            if count * self.series.len() <= MOST_FIGURES
+                && (self.series.len() == 1 || !self.is_line)
+            {
                 let above = text(14).pos(Pos::new(HPos::Center, VPos::Bottom));
                 let figure = |point: (i64, f64)| {
-                    EmptyElement::at(point) + Text::new(self.figure(point.1, 2), (0, -6), above.clone())
+                    EmptyElement::at(point)
+                        + Text::new(self.figure(point.1, 2), (0, -6), above.clone())
                 };
                 chart.draw_series(points().map(figure))?;
             }
         }
         if self.series.len() > 1 {
             let rises = self.series[0].1.first() < self.series[0].1.get(count.saturating_sub(1));
-            let corner = if rises { SeriesLabelPosition::UpperLeft } else { SeriesLabelPosition::UpperRight };
+            let corner = if rises {
+                SeriesLabelPosition::UpperLeft
+            } else {
+                SeriesLabelPosition::UpperRight
+            };
             chart
                 .configure_series_labels()
                 .position(corner)

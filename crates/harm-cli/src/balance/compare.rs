@@ -29,7 +29,8 @@ impl Figure<'_> {
     }
 
     fn has_moved(&self) -> bool {
-        self.change().is_none_or(|change| change.abs() > SLACK + 1e-11 * self.sides[0].unwrap_or(0.0).abs())
+        self.change()
+            .is_none_or(|change| change.abs() > SLACK + 1e-11 * self.sides[0].unwrap_or(0.0).abs())
     }
 
     fn is_headline(&self) -> bool {
@@ -40,11 +41,16 @@ impl Figure<'_> {
         // As many decimals as it takes to see the change.
         let least = if self.is_chance { 2 } else { 4 };
         let change = self.change().filter(|_| self.has_moved());
-        let decimals = change.map_or(least, |change| (-change.abs().log10().floor()).clamp(least as f64, 6.0) as usize);
+        let decimals = change.map_or(least, |change| {
+            (-change.abs().log10().floor()).clamp(least as f64, 6.0) as usize
+        });
         let shown = |side| match self.side(side) {
             None => "none".into(),
             Some(figure) if self.is_chance && decimals == least => percent(figure / 100.0),
-            Some(figure) => format!("{figure:.decimals$}{}", if self.is_chance { "%" } else { "" }),
+            Some(figure) => format!(
+                "{figure:.decimals$}{}",
+                if self.is_chance { "%" } else { "" }
+            ),
         };
         vec![
             self.what.into(),
@@ -65,11 +71,20 @@ impl<'a> Comparison<'a> {
             for line in text.lines() {
                 let (what, figure) = line.rsplit_once(": ")?;
                 let at = *places.entry(what).or_insert_with(|| {
-                    figures.push(Figure { what, is_chance: figure.ends_with('%'), sides: [None; 2] });
+                    figures.push(Figure {
+                        what,
+                        is_chance: figure.ends_with('%'),
+                        sides: [None; 2],
+                    });
                     figures.len() - 1
                 });
-                figures[at].sides[side] =
-                    Some(figure.trim_end_matches('%').parse().ok().filter(|figure: &f64| figure.is_finite())?);
+                figures[at].sides[side] = Some(
+                    figure
+                        .trim_end_matches('%')
+                        .parse()
+                        .ok()
+                        .filter(|figure: &f64| figure.is_finite())?,
+                );
             }
         }
         Some(Self(figures))
@@ -81,19 +96,28 @@ impl<'a> Comparison<'a> {
 
     /// Every mean, every chance of true and the chance of no end, and the other chances that moved most.
     pub fn table(&self, headings: [&str; 2]) -> String {
-        let is_detail =
-            |figure: &&Figure| !figure.is_headline() && figure.has_moved() && !figure.what.ends_with(" = false");
+        let is_detail = |figure: &&Figure| {
+            !figure.is_headline() && figure.has_moved() && !figure.what.ends_with(" = false")
+        };
         let size = |figure: &Figure| figure.change().unwrap_or(0.0).abs();
         let mut details: Vec<&Figure> = self.0.iter().filter(is_detail).collect();
         details.sort_by(|a, b| size(b).total_cmp(&size(a)));
         let left_out = details.split_off(details.len().min(MOST_DETAILS)).len();
-        let is_shown =
-            |figure: &&Figure| figure.is_headline() || details.iter().any(|detail| detail.what == figure.what);
-        let heading = ["", headings[0], headings[1], "change"].map(String::from).into();
-        let rows: Vec<Vec<String>> =
-            [heading].into_iter().chain(self.0.iter().filter(is_shown).map(Figure::row)).collect();
-        let note =
-            if left_out > 0 { format!("  and {left_out} more chances that moved less\n") } else { String::new() };
+        let is_shown = |figure: &&Figure| {
+            figure.is_headline() || details.iter().any(|detail| detail.what == figure.what)
+        };
+        let heading = ["", headings[0], headings[1], "change"]
+            .map(String::from)
+            .into();
+        let rows: Vec<Vec<String>> = [heading]
+            .into_iter()
+            .chain(self.0.iter().filter(is_shown).map(Figure::row))
+            .collect();
+        let note = if left_out > 0 {
+            format!("  and {left_out} more chances that moved less\n")
+        } else {
+            String::new()
+        };
         table::columns(&rows, 1) + &note
     }
 }

@@ -67,12 +67,19 @@ enum Temper {
 
 impl Exact {
     pub fn solving(&self) -> Solving {
-        let solving = self.memory.solving().horizon(self.horizon.rounds()).gm(match self.gm {
-            None => Gm::First,
-            Some(Temper::Kind) => Gm::Kind,
-            Some(Temper::Harsh) => Gm::Harsh,
-        });
-        self.maximize.iter().fold(self.minimize.iter().fold(solving, Solving::minimize), Solving::maximize)
+        let solving = self
+            .memory
+            .solving()
+            .horizon(self.horizon.rounds())
+            .gm(match self.gm {
+                None => Gm::First,
+                Some(Temper::Kind) => Gm::Kind,
+                Some(Temper::Harsh) => Gm::Harsh,
+            });
+        self.maximize.iter().fold(
+            self.minimize.iter().fold(solving, Solving::minimize),
+            Solving::maximize,
+        )
     }
 }
 
@@ -103,14 +110,19 @@ impl Output {
         out: &mut impl Write,
         find: impl FnOnce() -> Result<(String, F), Failure>,
     ) -> Result<(), Failure> {
-        let printed = [self.json, self.csv == Some(None), self.svg == Some(None)].into_iter().filter(|on| *on).count();
+        let printed = [self.json, self.csv == Some(None), self.svg == Some(None)]
+            .into_iter()
+            .filter(|on| *on)
+            .count();
         if printed > 1 {
             return Err(Failure::Plain(
                 "only one of `--json`, `--csv` and `--svg` can be printed. Give the others a file: `--svg odds.svg`"
                     .into(),
             ));
         }
-        let is_input = |path: &&PathBuf| files::has_extension(path, "harm") || files::has_extension(path, "ron");
+        let is_input = |path: &&PathBuf| {
+            files::has_extension(path, "harm") || files::has_extension(path, "ron")
+        };
         if let Some(path) = self.csv.iter().chain(&self.svg).flatten().find(is_input) {
             return Err(Failure::Plain(format!(
                 "`{}` would be written over, because it follows `--csv` or `--svg`. Put that flag last",
@@ -122,8 +134,12 @@ impl Output {
             Some(path) => files::write(path, &text, Existing::Replace),
             None => Ok(out.write_all(text.as_bytes())?),
         };
-        self.csv.iter().try_for_each(|to| send(to, table::csv(&findings.csv())?))?;
-        self.svg.iter().try_for_each(|to| send(to, chart::svg(&title, &findings.panels())?))?;
+        self.csv
+            .iter()
+            .try_for_each(|to| send(to, table::csv(&findings.csv())?))?;
+        self.svg
+            .iter()
+            .try_for_each(|to| send(to, chart::svg(&title, &findings.panels())?))?;
         match (self.json, printed) {
             (true, _) => Ok(show::json(out, &findings)?),
             (false, 0) => Ok(write!(out, "{findings}")?),
@@ -137,7 +153,11 @@ impl Findings for Report {
         let row = |measure: &str, figure: &str, value: table::Cell, number: f64| {
             vec![measure.into(), figure.into(), value, number.into()]
         };
-        let mut rows = vec![["measure", "figure", "value", "number"].map(Into::into).into()];
+        let mut rows = vec![
+            ["measure", "figure", "value", "number"]
+                .map(Into::into)
+                .into(),
+        ];
         for measure in &self.measures {
             let [low, high] = measure.ci95.map_or([None; 2], |ends| ends.map(Some));
             let figures = [
@@ -147,17 +167,30 @@ impl Findings for Report {
                 ("ci95_high", high),
                 ("beyond", measure.beyond),
             ];
+            rows.extend(figures.iter().filter_map(|(name, number)| {
+                Some(row(&measure.name, name, "".into(), (*number)?))
+            }));
             rows.extend(
-                figures.iter().filter_map(|(name, number)| Some(row(&measure.name, name, "".into(), (*number)?))),
-            );
-            rows.extend(
-                measure.distribution.iter().map(|(value, chance)| row(&measure.name, "chance", value.into(), *chance)),
+                measure
+                    .distribution
+                    .iter()
+                    .map(|(value, chance)| row(&measure.name, "chance", value.into(), *chance)),
             );
         }
         let by_round = self.ended_by_round.iter().enumerate();
-        rows.extend(by_round.map(|(round, chance)| row("", "ended_by_round", (round as f64).into(), *chance)));
-        let figures = [("never_ends", self.never_ends), ("remainder", self.remainder)];
-        rows.extend(figures.iter().filter_map(|(name, number)| Some(row("", name, "".into(), (*number)?))));
+        rows.extend(
+            by_round
+                .map(|(round, chance)| row("", "ended_by_round", (round as f64).into(), *chance)),
+        );
+        let figures = [
+            ("never_ends", self.never_ends),
+            ("remainder", self.remainder),
+        ];
+        rows.extend(
+            figures
+                .iter()
+                .filter_map(|(name, number)| Some(row("", name, "".into(), (*number)?))),
+        );
         rows
     }
 
@@ -168,5 +201,9 @@ impl Findings for Report {
 
 /// A chart's title: the game, and the scenario's file.
 pub fn title(scenario: &harm_engine::Scenario, path: &std::path::Path) -> String {
-    format!("{}: {}", scenario.ruleset().name(), path.file_stem().unwrap_or_default().display())
+    format!(
+        "{}: {}",
+        scenario.ruleset().name(),
+        path.file_stem().unwrap_or_default().display()
+    )
 }

@@ -23,12 +23,19 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let mut status = 0;
     for path in &arguments.files {
-        let is_ruleset = has_extension(path, "ron") || path.extension().is_none() && !path.is_file();
+        let is_ruleset =
+            has_extension(path, "ron") || path.extension().is_none() && !path.is_file();
         // A ruleset's warnings are for when it is itself checked, and not for each of its scenarios.
         let warnings = if is_ruleset {
-            arguments.rules.ruleset(path).map(|ruleset| ruleset.warnings().to_vec())
+            arguments
+                .rules
+                .ruleset(path)
+                .map(|ruleset| ruleset.warnings().to_vec())
         } else {
-            arguments.rules.scenario_quietly(path).map(|scenario| scenario.warnings().to_vec())
+            arguments
+                .rules
+                .scenario_quietly(path)
+                .map(|scenario| scenario.warnings().to_vec())
         };
         match warnings {
             Ok(warnings) => {

@@ -20,6 +20,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let rules = Rules { settings: arguments.settings.clone(), ..Rules::default() };
+    let rules = Rules {
+        settings: arguments.settings.clone(),
+        ..Rules::default()
+    };
     Ok(out.write_all(rules.ruleset(&arguments.ruleset)?.rulebook().as_bytes())?)
 }

@@ -32,7 +32,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     arguments.output.show(out, || {
         let scenario = arguments.rules.scenario(&arguments.scenario)?;
-        let report = harm_odds::solve(&scenario, &arguments.exact.solving().fractions(arguments.fractions))?;
+        let report = harm_odds::solve(
+            &scenario,
+            &arguments.exact.solving().fractions(arguments.fractions),
+        )?;
         Ok((title(&scenario, &arguments.scenario), report))
     })
 }

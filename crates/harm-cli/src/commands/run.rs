@@ -34,19 +34,35 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = arguments.rules.scenario(&arguments.scenario)?;
     let played = Playthrough::new(&scenario, arguments.seed.unwrap_or_else(super::fresh_seed));
-    let printed = if arguments.json { show::json(out, &played) } else { print(out, &played) };
-    played.error.map_or(printed.map_err(Failure::from), |error| Err(error.into()))
+    let printed = if arguments.json {
+        show::json(out, &played)
+    } else {
+        print(out, &played)
+    };
+    played
+        .error
+        .map_or(printed.map_err(Failure::from), |error| Err(error.into()))
 }
 
 fn print(out: &mut impl Write, played: &Playthrough) -> io::Result<()> {
-    writeln!(out, "{DIM}{}, seed {}{DIM:#}\n", printable(&played.ruleset), played.seed)?;
+    writeln!(
+        out,
+        "{DIM}{}, seed {}{DIM:#}\n",
+        printable(&played.ruleset),
+        played.seed
+    )?;
     show::steps(out, &played.steps)?;
     for sheet in played.characters.iter().filter(|_| played.error.is_none()) {
         writeln!(out)?;
         show::sheet(out, sheet)?;
     }
     for (at, (name, value)) in played.measures.iter().enumerate() {
-        writeln!(out, "{}{}", if at == 0 { "\n" } else { "" }, printable(&format!("measure {name}: {value}")))?;
+        writeln!(
+            out,
+            "{}{}",
+            if at == 0 { "\n" } else { "" },
+            printable(&format!("measure {name}: {value}"))
+        )?;
     }
     Ok(())
 }

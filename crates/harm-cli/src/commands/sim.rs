@@ -20,7 +20,9 @@ const LONG: Duration = Duration::from_millis(500);
 
 /// Estimate the odds of a scenario's measures by playing it many times
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  harm sim fight.harm\n  harm sim fight.harm --trials 10000000 --seed 7 --json")]
+#[command(
+    after_help = "Examples:\n  harm sim fight.harm\n  harm sim fight.harm --trials 10000000 --seed 7 --json"
+)]
 pub struct Arguments {
     /// The scenario
     scenario: PathBuf,
@@ -44,10 +46,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     arguments.output.show(out, || {
         let scenario = arguments.rules.scenario(&arguments.scenario)?;
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into());
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into());
         let threads = crate::signals::deferred(|| threads.build());
-        let threads = threads.map_err(|error| Failure::Plain(format!("cannot start the threads: {error}")))?;
-        let (bar, start) = (ProgressBar::new(arguments.trials).with_finish(ProgressFinish::AndClear), Instant::now());
+        let threads = threads
+            .map_err(|error| Failure::Plain(format!("cannot start the threads: {error}")))?;
+        let (bar, start) = (
+            ProgressBar::new(arguments.trials).with_finish(ProgressFinish::AndClear),
+            Instant::now(),
+        );
         let progress = |done| {
             if start.elapsed() > LONG {
                 bar.set_position(done);
@@ -58,6 +65,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
             .seed(arguments.seed.unwrap_or_else(super::fresh_seed))
             .horizon(arguments.horizon.rounds())
             .progress(&progress);
-        Ok((title(&scenario, &arguments.scenario), threads.install(|| harm_odds::sample(&scenario, &sampling))?))
+        Ok((
+            title(&scenario, &arguments.scenario),
+            threads.install(|| harm_odds::sample(&scenario, &sampling))?,
+        ))
     })
 }

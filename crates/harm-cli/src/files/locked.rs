@@ -34,7 +34,10 @@ impl LockedFile {
                 path.display()
             )));
         }
-        let mut file = Self { path: path.into(), locked: None };
+        let mut file = Self {
+            path: path.into(),
+            locked: None,
+        };
         file.lock()?;
         Ok(file)
     }
@@ -45,7 +48,10 @@ impl LockedFile {
 
     /// What it held when it was opened, if it existed. On Windows, only the lock's own handle can read it.
     pub fn read(&self) -> Result<Option<Source>, Failure> {
-        let read = self.locked.as_ref().map(|locked| read_open(locked.as_file(), &self.path));
+        let read = self
+            .locked
+            .as_ref()
+            .map(|locked| read_open(locked.as_file(), &self.path));
         read.transpose().map_err(|why| unreadable(&self.path, &why))
     }
 
@@ -53,12 +59,21 @@ impl LockedFile {
         if self.locked.is_some() {
             self.lock()?;
         }
-        let existing = if self.locked.is_some() { Existing::Replace } else { Existing::Keep };
+        let existing = if self.locked.is_some() {
+            Existing::Replace
+        } else {
+            Existing::Keep
+        };
         // Nobody else has the new file, so this fails only on a file system that has no locks.
-        match put_in_place(&self.path, text, existing, |new| _ = new.try_lock()).and_then(Handle::from_file) {
+        match put_in_place(&self.path, text, existing, |new| _ = new.try_lock())
+            .and_then(Handle::from_file)
+        {
             Ok(new) => self.locked = Some(new),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                let message = format!("`{}` was made by another program after this sitting began", self.path.display());
+                let message = format!(
+                    "`{}` was made by another program after this sitting began",
+                    self.path.display()
+                );
                 return Err(Failure::advised(
                     message,
                     "start `harm play` again, to go on from it or with another `--save`",
@@ -87,8 +102,12 @@ impl LockedFile {
             match File::try_lock(named.as_file()) {
                 Ok(()) => self.locked = Some(named),
                 Err(TryLockError::WouldBlock) => {
-                    let message = format!("`{}` is in use by another `harm play`", self.path.display());
-                    return Err(Failure::advised(message, "leave that one first, or give this one another `--save`"));
+                    let message =
+                        format!("`{}` is in use by another `harm play`", self.path.display());
+                    return Err(Failure::advised(
+                        message,
+                        "leave that one first, or give this one another `--save`",
+                    ));
                 }
                 // On a file system that has no locks, a save must still work.
                 Err(TryLockError::Error(_)) => {

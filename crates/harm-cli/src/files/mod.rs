@@ -45,13 +45,20 @@ pub fn setting(text: &str) -> Result<(String, String), String> {
 
 impl Rules {
     pub fn options(&self) -> Result<LoadOptions<'static>, Failure> {
-        let options = self
-            .settings
-            .changes
-            .iter()
-            .fold(LoadOptions::new().loader(&beside), |options, (name, value)| options.set(name, value));
-        let options = self.stats.iter().fold(options, |options, (name, value)| options.set_stat(name, value));
-        Ok(self.rules.as_deref().map(ruleset_source).transpose()?.into_iter().fold(options, LoadOptions::rules))
+        let options = self.settings.changes.iter().fold(
+            LoadOptions::new().loader(&beside),
+            |options, (name, value)| options.set(name, value),
+        );
+        let options = self.stats.iter().fold(options, |options, (name, value)| {
+            options.set_stat(name, value)
+        });
+        Ok(self
+            .rules
+            .as_deref()
+            .map(ruleset_source)
+            .transpose()?
+            .into_iter()
+            .fold(options, LoadOptions::rules))
     }
 
     /// Loads a scenario, and shows its own warnings. Its ruleset's are for when that is itself checked.
@@ -79,12 +86,15 @@ impl Rules {
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 pub fn ruleset_source(name: &Path) -> Result<Source, Failure> {
     match name.to_str() {
-        Some(word) if !word.contains(['.', '/', '\\']) && !name.is_file() => Ok(Ruleset::bundled_source(word)?),
+        Some(word) if !word.contains(['.', '/', '\\']) && !name.is_file() => {
+            Ok(Ruleset::bundled_source(word)?)
+        }
         _ => source(name),
     }
 }
@@ -114,7 +124,9 @@ fn tidy(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut tidy, part| {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => drop(tidy.pop()),
+            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => {
+                drop(tidy.pop())
+            }
             part => tidy.push(part),
         }
         tidy
@@ -127,15 +139,21 @@ fn read(path: &Path) -> Result<Source, String> {
 
 fn read_open(file: &File, path: &Path) -> Result<Source, String> {
     let (most, mut bytes) = (Limits::default().file_size, vec![]);
-    file.take(most as u64 + 1).read_to_end(&mut bytes).map_err(|error| plainly(&error))?;
+    file.take(most as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| plainly(&error))?;
     if bytes.len() > most {
-        return Err(format!("it is too long: the `file_size` limit is {most} bytes"));
+        return Err(format!(
+            "it is too long: the `file_size` limit is {most} bytes"
+        ));
     }
     let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
     match text.find(|c| c == '\0' || damaged && c == char::REPLACEMENT_CHARACTER) {
         Some(at) => {
-            let (line, column) =
-                (text[..at].split('\n').count(), text[..at].chars().rev().take_while(|c| *c != '\n').count() + 1);
+            let (line, column) = (
+                text[..at].split('\n').count(),
+                text[..at].chars().rev().take_while(|c| *c != '\n').count() + 1,
+            );
             Err(format!(
                 "at {}:{line}:{column} it is not UTF-8 text. Save it again, with UTF-8 as its encoding",
                 path.display()

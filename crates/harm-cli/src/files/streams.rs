@@ -28,7 +28,9 @@ pub(super) fn append(path: &Path, text: &str) -> io::Result<()> {
 /// Whether it is one such as `/dev/fd/3`, which Linux keeps as `/proc/PID/fd/3`.
 fn is_descriptor(path: &Path) -> bool {
     let folder = folder_of(path).canonicalize();
-    folder.is_ok_and(|folder| folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd"))
+    folder.is_ok_and(|folder| {
+        folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd")
+    })
 }
 
 /// Standard output or standard error, if `path` is where it goes.
@@ -37,10 +39,20 @@ fn standard_stream(path: &Path) -> Option<File> {
     use std::os::{fd::AsFd, unix::fs::MetadataExt};
 
     let wanted = path.metadata().ok()?;
-    let is_wanted =
-        |stream: &File| stream.metadata().is_ok_and(|own| own.dev() == wanted.dev() && own.ino() == wanted.ino());
-    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
-    streams.into_iter().flatten().map(File::from).find(is_wanted)
+    let is_wanted = |stream: &File| {
+        stream
+            .metadata()
+            .is_ok_and(|own| own.dev() == wanted.dev() && own.ino() == wanted.ino())
+    };
+    let streams = [
+        io::stdout().as_fd().try_clone_to_owned(),
+        io::stderr().as_fd().try_clone_to_owned(),
+    ];
+    streams
+        .into_iter()
+        .flatten()
+        .map(File::from)
+        .find(is_wanted)
 }
 
 #[cfg(not(unix))]

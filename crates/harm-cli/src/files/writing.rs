@@ -30,7 +30,11 @@ pub fn write(path: &Path, text: &str, existing: Existing) -> Result<(), Failure>
 }
 
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::Plain(format!("cannot write `{}`: {}", path.display(), plainly(error)))
+    Failure::Plain(format!(
+        "cannot write `{}`: {}",
+        path.display(),
+        plainly(error)
+    ))
 }
 
 /// Writes beside the file and then renames, so that no reader ever sees half of it. `prepare` is
@@ -88,5 +92,7 @@ pub(super) fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 pub(super) fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    file.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }

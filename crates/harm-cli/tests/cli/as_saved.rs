@@ -38,7 +38,11 @@ fn run(ruleset: &[u8], scenario: &[u8]) -> Ran {
     fs::create_dir(folder.path().join("my rules")).unwrap();
     fs::write(folder.path().join("my rules/blóð.ron"), ruleset).unwrap();
     fs::write(folder.path().join("a fight (2).HARM"), scenario).unwrap();
-    harm_in(folder.path(), &["run", "a fight (2).HARM", "--seed", "1"], "")
+    harm_in(
+        folder.path(),
+        &["run", "a fight (2).HARM", "--seed", "1"],
+        "",
+    )
 }
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -51,7 +55,12 @@ fn every_ordinary_way_of_saving_plays_the_same() {
     assert!(clean.contains("Struck on the left arm."), "{clean}");
     let ways: [fn(&str) -> Vec<u8>; 11] = [
         |text| format!("\u{feff}{text}").into(),
-        |text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes),
+        |text| {
+            utf16(
+                &format!("\u{feff}{}", text.replace('\n', "\r\n")),
+                u16::to_le_bytes,
+            )
+        },
         |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
@@ -82,7 +91,11 @@ fn what_is_pasted_into_a_scenario_means_what_it_looks_like() {
     ];
     for (clean, pasted) in changes {
         assert!(SCENARIO.contains(clean));
-        run(RULESET.as_bytes(), SCENARIO.replace(clean, pasted).as_bytes()).ok();
+        run(
+            RULESET.as_bytes(),
+            SCENARIO.replace(clean, pasted).as_bytes(),
+        )
+        .ok();
     }
 }
 
@@ -90,12 +103,28 @@ fn what_is_pasted_into_a_scenario_means_what_it_looks_like() {
 fn a_file_that_is_not_plain_unicode_text_says_how_to_save_it() {
     let refused = |scenario: &[u8], words: &str| {
         let ran = run(RULESET.as_bytes(), scenario);
-        assert!(ran.status == 2 && ran.errors.contains(words), "{}", ran.errors);
+        assert!(
+            ran.status == 2 && ran.errors.contains(words),
+            "{}",
+            ran.errors
+        );
     };
-    refused(b"use fortuna\ncharacter Zo\xeb\n", ".HARM:2:13 it is not UTF-8 text. Save it again");
-    refused(&utf16(SCENARIO, u16::to_le_bytes), "Save it again, with UTF-8");
-    refused(b"{\\rtf1\\ansi use fortuna\\par}", "save it again as plain text");
+    refused(
+        b"use fortuna\ncharacter Zo\xeb\n",
+        ".HARM:2:13 it is not UTF-8 text. Save it again",
+    );
+    refused(
+        &utf16(SCENARIO, u16::to_le_bytes),
+        "Save it again, with UTF-8",
+    );
+    refused(
+        b"{\\rtf1\\ansi use fortuna\\par}",
+        "save it again as plain text",
+    );
     refused(RULESET.as_bytes(), "this is a ruleset, not a scenario");
-    refused(b"use fortuna\n// A note.\n", "a comment in a scenario starts with `#`");
+    refused(
+        b"use fortuna\n// A note.\n",
+        "a comment in a scenario starts with `#`",
+    );
     refused(b"use fortuna\ncharacter O'Brien\n", "in double quotes");
 }

@@ -1,6 +1,8 @@
 //! The scenarios in `tests/cases/`, whose expectations come from the games' rules.
 
-use crate::harness::{assert_errors_as_headed, assert_snapshot_beside, files, first_line, harm, numbers_after};
+use crate::harness::{
+    assert_errors_as_headed, assert_snapshot_beside, files, first_line, harm, numbers_after,
+};
 
 #[test]
 fn the_cases_pass() {
@@ -25,7 +27,12 @@ fn the_wrong_rulesets_fail_as_their_first_lines_say() {
 
 #[test]
 fn the_warning_cases_warn_as_their_first_lines_say() {
-    for path in [files("tests/cases/warnings", "ron"), files("tests/cases/warnings", "harm")].concat() {
+    for path in [
+        files("tests/cases/warnings", "ron"),
+        files("tests/cases/warnings", "harm"),
+    ]
+    .concat()
+    {
         let checked = harm(&["check", &path]);
         assert_eq!(checked.status, 0, "{path}");
         assert_points_as_headed(&path, &checked.errors);
@@ -35,6 +42,11 @@ fn the_warning_cases_warn_as_their_first_lines_say() {
 #[track_caller]
 fn assert_points_as_headed(path: &str, errors: &str) {
     let lines = numbers_after(&first_line(path), "at line ");
-    assert!(lines.iter().any(|line| errors.contains(&format!("{path}:{line}:"))), "{errors}");
+    assert!(
+        lines
+            .iter()
+            .any(|line| errors.contains(&format!("{path}:{line}:"))),
+        "{errors}"
+    );
     assert_snapshot_beside(path, errors);
 }

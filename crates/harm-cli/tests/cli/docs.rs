@@ -18,28 +18,46 @@ use crate::harness::{files, harm_in, root};
 
 #[test]
 fn every_snippet_does_what_its_page_shows() {
-    let readme = root().join("README.md").exists().then(|| "README.md".to_owned());
+    let readme = root()
+        .join("README.md")
+        .exists()
+        .then(|| "README.md".to_owned());
     let mut faults = vec![];
     for page in files("docs", "md").into_iter().chain(readme) {
-        let (text, folder) = (fs::read_to_string(root().join(&page)).unwrap(), tempfile::tempdir().unwrap());
-        for path in ["examples", "rulesets", "tests"].into_iter().flat_map(data_files) {
+        let (text, folder) = (
+            fs::read_to_string(root().join(&page)).unwrap(),
+            tempfile::tempdir().unwrap(),
+        );
+        for path in ["examples", "rulesets", "tests"]
+            .into_iter()
+            .flat_map(data_files)
+        {
             fs::create_dir_all(folder.path().join(&path).parent().unwrap()).unwrap();
             fs::copy(root().join(&path), folder.path().join(&path)).unwrap();
         }
         let mut lines = text.lines().zip(1..);
         while let Some((line, number)) = lines.next() {
-            let Some(info) = line.trim_start().strip_prefix("```") else { continue };
-            let body: Vec<&str> =
-                lines.by_ref().map(|(line, _)| line).take_while(|line| line.trim() != "```").collect();
+            let Some(info) = line.trim_start().strip_prefix("```") else {
+                continue;
+            };
+            let body: Vec<&str> = lines
+                .by_ref()
+                .map(|(line, _)| line)
+                .take_while(|line| line.trim() != "```")
+                .collect();
             let tried = match info.split_whitespace().collect::<Vec<_>>()[..] {
                 ["ron" | "harm", name] if root().join(name).is_file() => extract(name, &body),
-                [kind @ ("ron" | "harm")] => file(folder.path(), &format!("snippet.{kind}"), &body, true),
+                [kind @ ("ron" | "harm")] => {
+                    file(folder.path(), &format!("snippet.{kind}"), &body, true)
+                }
                 ["ron" | "harm", name] => file(folder.path(), name, &body, true),
                 ["ron" | "harm", name, "fails"] => file(folder.path(), name, &body, false),
-                ["console"] => {
-                    body.chunk_by(|_, next| !next.starts_with("$ ")).try_for_each(|shown| command(folder.path(), shown))
+                ["console"] => body
+                    .chunk_by(|_, next| !next.starts_with("$ "))
+                    .try_for_each(|shown| command(folder.path(), shown)),
+                ["ron" | "harm" | "console", ..] => {
+                    Err("this fence follows no convention of docs.rs".into())
                 }
-                ["ron" | "harm" | "console", ..] => Err("this fence follows no convention of docs.rs".into()),
                 _ => Ok(()),
             };
             faults.extend(tried.err().map(|why| format!("{page}:{number}: {why}")));
@@ -57,23 +75,51 @@ fn data_files(folder: &str) -> Vec<String> {
 
 fn extract(name: &str, body: &[&str]) -> Result<(), String> {
     let text = fs::read_to_string(root().join(name)).unwrap();
-    let shown: Vec<&str> = ["…"].into_iter().chain(body.iter().map(|line| line.trim())).chain(["…"]).collect();
+    let shown: Vec<&str> = ["…"]
+        .into_iter()
+        .chain(body.iter().map(|line| line.trim()))
+        .chain(["…"])
+        .collect();
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
-    if shows(&shown, &lines) { Ok(()) } else { Err(format!("this is not an extract of {name}")) }
+    if shows(&shown, &lines) {
+        Ok(())
+    } else {
+        Err(format!("this is not an extract of {name}"))
+    }
 }
 
 fn file(folder: &Path, name: &str, body: &[&str], passes: bool) -> Result<(), String> {
     fs::write(folder.join(name), body.join("\n") + "\n").unwrap();
-    let ran = harm_in(folder, &[if name.ends_with(".ron") { "check" } else { "test" }, name], "");
-    if (ran.status == 0 && ran.errors.is_empty()) == passes { Ok(()) } else { Err(ran.out + &ran.errors) }
+    let ran = harm_in(
+        folder,
+        &[
+            if name.ends_with(".ron") {
+                "check"
+            } else {
+                "test"
+            },
+            name,
+        ],
+        "",
+    );
+    if (ran.status == 0 && ran.errors.is_empty()) == passes {
+        Ok(())
+    } else {
+        Err(ran.out + &ran.errors)
+    }
 }
 
 fn command(folder: &Path, shown: &[&str]) -> Result<(), String> {
-    let line =
-        shown[0].strip_prefix("$ harm").ok_or("only `$ harm …` can be run: put other commands in an `sh` fence")?;
+    let line = shown[0]
+        .strip_prefix("$ harm")
+        .ok_or("only `$ harm …` can be run: put other commands in an `sh` fence")?;
     let words = shlex::split(line).ok_or("this command has an unclosed quote")?;
     let ran = match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [arguments @ .., "<", input] => harm_in(folder, arguments, &fs::read_to_string(folder.join(input)).unwrap()),
+        [arguments @ .., "<", input] => harm_in(
+            folder,
+            arguments,
+            &fs::read_to_string(folder.join(input)).unwrap(),
+        ),
         arguments => harm_in(folder, arguments, ""),
     };
     let (printed, expected) = (ran.out + &ran.errors, shown[1..].join("\n"));
@@ -81,7 +127,11 @@ fn command(folder: &Path, shown: &[&str]) -> Result<(), String> {
         "" => ran.status == 0,
         _ => shows(&trimmed_lines(&expected), &trimmed_lines(&printed)),
     };
-    if holds { Ok(()) } else { Err(format!("`harm{line}` prints:\n{printed}")) }
+    if holds {
+        Ok(())
+    } else {
+        Err(format!("`harm{line}` prints:\n{printed}"))
+    }
 }
 
 fn trimmed_lines(text: &str) -> Vec<&str> {

@@ -14,11 +14,19 @@ fn read(path: &str) -> String {
 fn load(path: &str) -> (Scenario, Vec<String>) {
     let opened = RefCell::new(vec![]);
     let loader = |name: &str, from: &str| -> Result<Source, String> {
-        let path = Path::new(from).with_file_name(name).to_str().unwrap().replace('\\', "/");
+        let path = Path::new(from)
+            .with_file_name(name)
+            .to_str()
+            .unwrap()
+            .replace('\\', "/");
         opened.borrow_mut().push(path.clone());
         Ok(Source::new(&path, read(&path)))
     };
-    let scenario = Scenario::load(Source::new(path, read(path)), &LoadOptions::new().loader(&loader)).unwrap();
+    let scenario = Scenario::load(
+        Source::new(path, read(path)),
+        &LoadOptions::new().loader(&loader),
+    )
+    .unwrap();
     (scenario, opened.into_inner())
 }
 
@@ -31,8 +39,13 @@ fn the_examples_pass() {
 fn every_example_says_what_it_expects() {
     for path in files("examples", "harm") {
         let (scenario, _) = load(&path);
-        let has_expect = read(&path).lines().any(|line| line.trim_start().starts_with("expect "));
-        assert!(has_expect || scenario.has_targets(), "{path} needs an `expect` or a `target`");
+        let has_expect = read(&path)
+            .lines()
+            .any(|line| line.trim_start().starts_with("expect "));
+        assert!(
+            has_expect || scenario.has_targets(),
+            "{path} needs an `expect` or a `target`"
+        );
     }
 }
 
@@ -41,14 +54,24 @@ fn every_example_says_what_it_expects() {
 fn the_yard_fight_has_the_odds_that_its_rules_give() {
     let printed = harm(&["odds", "examples/kodranni.harm", "--fractions", "--json"]).ok();
     let report: serde_json::Value = serde_json::from_str(&printed).unwrap();
-    for (measure, fraction) in [("dying", "25715/93312"), ("rounds", "217/54"), ("dexterity_left", "3635/5832")] {
-        assert_eq!(report["measures"][measure]["fraction"], fraction, "{measure}");
+    for (measure, fraction) in [
+        ("dying", "25715/93312"),
+        ("rounds", "217/54"),
+        ("dexterity_left", "3635/5832"),
+    ] {
+        assert_eq!(
+            report["measures"][measure]["fraction"], fraction,
+            "{measure}"
+        );
     }
 }
 
 #[test]
 fn every_example_ruleset_is_played_by_an_example() {
-    let played: BTreeSet<String> = files("examples", "harm").iter().flat_map(|path| load(path).1).collect();
+    let played: BTreeSet<String> = files("examples", "harm")
+        .iter()
+        .flat_map(|path| load(path).1)
+        .collect();
     for path in files("examples", "ron") {
         assert!(played.contains(&path), "no example uses {path}");
     }
@@ -61,7 +84,11 @@ fn every_example_can_be_played_solved_and_sampled_with_any_seed() {
         let (scenario, _) = load(&path);
         for seed in 0..50 {
             let played = Playthrough::untraced(&scenario, seed);
-            assert!(played.error.is_none(), "{path}, seed {seed}: {:?}", played.error);
+            assert!(
+                played.error.is_none(),
+                "{path}, seed {seed}: {:?}",
+                played.error
+            );
         }
         if scenario.measures().next().is_some() {
             harm(&["odds", &path]).ok();

@@ -23,7 +23,10 @@ impl Ran {
 
 /// The repository's top folder.
 pub fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .canonicalize()
+        .unwrap()
 }
 
 /// Runs `harm` in the repository's top folder.
@@ -33,22 +36,45 @@ pub fn harm(arguments: &[&str]) -> Ran {
 
 pub fn harm_in(folder: &Path, arguments: &[&str], input: &str) -> Ran {
     let mut command = Command::new(env!("CARGO_BIN_EXE_harm"));
-    command.args(arguments).current_dir(folder).env_remove("CLICOLOR_FORCE");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    command
+        .args(arguments)
+        .current_dir(folder)
+        .env_remove("CLICOLOR_FORCE");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
     let ran = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: ran.status.code().expect("harm was killed"), out: text(ran.stdout), errors: text(ran.stderr) }
+    Ran {
+        status: ran.status.code().expect("harm was killed"),
+        out: text(ran.stdout),
+        errors: text(ran.stderr),
+    }
 }
 
 /// The files under `folder` with this extension, as paths from the top folder.
 pub fn files(folder: &str, extension: &str) -> Vec<String> {
-    let entries = walkdir::WalkDir::new(root().join(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
-    let paths =
-        entries.map(|entry| entry.into_path()).filter(|path| path.extension().is_some_and(|own| own == extension));
-    let found: Vec<String> =
-        paths.map(|path| path.strip_prefix(root()).unwrap().to_str().unwrap().replace('\\', "/")).collect();
+    let entries = walkdir::WalkDir::new(root().join(folder))
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
+    let paths = entries
+        .map(|entry| entry.into_path())
+        .filter(|path| path.extension().is_some_and(|own| own == extension));
+    let found: Vec<String> = paths
+        .map(|path| {
+            path.strip_prefix(root())
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace('\\', "/")
+        })
+        .collect();
     assert!(!found.is_empty(), "no .{extension} files in {folder}");
     found
 }
@@ -69,24 +95,36 @@ pub fn assert_errors_as_headed(folder: &str) {
     for path in files(folder, "harm") {
         let heading = first_line(&path);
         let test = harm(&["test", &path]);
-        let run = (!heading.contains("under `harm test`")).then(|| harm(&["run", &path, "--seed", "1"]));
+        let run =
+            (!heading.contains("under `harm test`")).then(|| harm(&["run", &path, "--seed", "1"]));
         for ran in run.iter().chain([&test]) {
             assert_eq!(ran.status, numbers_after(&heading, "Exit ")[0], "{path}");
             let line = numbers_after(&heading, "at line ")[0];
-            assert!(ran.errors.contains(&format!("{path}:{line}:")), "{}", ran.errors);
+            assert!(
+                ran.errors.contains(&format!("{path}:{line}:")),
+                "{}",
+                ran.errors
+            );
         }
         assert_snapshot_beside(&path, &test.errors);
     }
 }
 
 pub fn first_line(path: &str) -> String {
-    std::fs::read_to_string(root().join(path)).unwrap().lines().next().unwrap().into()
+    std::fs::read_to_string(root().join(path))
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap()
+        .into()
 }
 
 /// The number that follows `words`, and any more that are joined to it by "or".
 pub fn numbers_after(text: &str, words: &str) -> Vec<i32> {
     let rest = text.split_once(words).unwrap().1;
-    let listed = rest.split([' ', ',', ';', ':', '.']).filter(|word| *word != "or");
+    let listed = rest
+        .split([' ', ',', ';', ':', '.'])
+        .filter(|word| *word != "or");
     listed.map_while(|word| word.parse().ok()).collect()
 }
 

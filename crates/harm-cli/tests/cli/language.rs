@@ -14,33 +14,60 @@ fn is_wrong(path: &str) -> bool {
 #[test]
 fn the_scenarios_pass() {
     let scenarios = files("tests/language", "harm");
-    let right = scenarios.iter().map(String::as_str).filter(|path| !is_wrong(path));
+    let right = scenarios
+        .iter()
+        .map(String::as_str)
+        .filter(|path| !is_wrong(path));
     harm(&["test"].into_iter().chain(right).collect::<Vec<_>>()).ok();
 }
 
 #[test]
 fn errors_and_warnings_are_just_where_the_comments_say() {
     let squeezed = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '│', "");
-    for path in [files("tests/language", "ron"), files("tests/language/wrong", "harm")].concat() {
+    for path in [
+        files("tests/language", "ron"),
+        files("tests/language/wrong", "harm"),
+    ]
+    .concat()
+    {
         let text = fs::read_to_string(root().join(&path)).unwrap();
-        let ran = harm(&[if path.ends_with(".ron") { "check" } else { "test" }, &path]);
+        let ran = harm(&[
+            if path.ends_with(".ron") {
+                "check"
+            } else {
+                "test"
+            },
+            &path,
+        ]);
         let mut told: Vec<String> = vec![];
         for line in ran.errors.lines() {
             told.extend(line.trim_start().starts_with(['×', '⚠']).then(String::new));
-            told.last_mut().into_iter().for_each(|problem| problem.push_str(line));
+            told.last_mut()
+                .into_iter()
+                .for_each(|problem| problem.push_str(line));
         }
         for (line, number) in text.lines().zip(1..) {
             for (kind, sign) in [(" error: ", '×'), (" warning: ", '⚠')] {
-                let Some((_, words)) = line.split_once(kind) else { continue };
+                let Some((_, words)) = line.split_once(kind) else {
+                    continue;
+                };
                 let found = told.iter().position(|problem| {
                     problem.trim_start().starts_with(sign)
                         && problem.contains(&format!("{path}:{number}:"))
                         && squeezed(problem).contains(&squeezed(words))
                 });
-                told.remove(found.unwrap_or_else(|| panic!("{path}:{number} was not told so:\n{}", ran.errors)));
+                told.remove(
+                    found.unwrap_or_else(|| {
+                        panic!("{path}:{number} was not told so:\n{}", ran.errors)
+                    }),
+                );
             }
         }
         assert!(told.is_empty(), "{path} was told more:\n{}", ran.errors);
-        assert_eq!(ran.status, if text.contains(" error: ") { 2 } else { 0 }, "{path}");
+        assert_eq!(
+            ran.status,
+            if text.contains(" error: ") { 2 } else { 0 },
+            "{path}"
+        );
     }
 }

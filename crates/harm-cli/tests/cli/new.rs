@@ -8,9 +8,23 @@ use crate::harness::harm_in;
 
 fn assert_sound(folder: &Path, name: &str) {
     let ruleset = format!("{name}.ron");
-    assert!(fs::read_to_string(folder.join(&ruleset)).unwrap().lines().count() < 40);
-    assert!(fs::read_to_string(folder.join(format!("{name}.harm"))).unwrap().contains("\nexpect "), "{name}");
-    assert_eq!(harm_in(folder, &["check", &ruleset], "").ok(), format!("{ruleset}: ok\n"));
+    assert!(
+        fs::read_to_string(folder.join(&ruleset))
+            .unwrap()
+            .lines()
+            .count()
+            < 40
+    );
+    assert!(
+        fs::read_to_string(folder.join(format!("{name}.harm")))
+            .unwrap()
+            .contains("\nexpect "),
+        "{name}"
+    );
+    assert_eq!(
+        harm_in(folder, &["check", &ruleset], "").ok(),
+        format!("{ruleset}: ok\n")
+    );
     harm_in(folder, &["test", &format!("{name}.harm")], "").ok();
 }
 
@@ -19,7 +33,12 @@ fn a_new_ruleset_passes_its_own_test_and_can_be_extended() {
     let folder = tempfile::tempdir().unwrap();
     harm_in(folder.path(), &["new", "Zé's game"], "").ok();
     assert_sound(folder.path(), "Zé's game");
-    harm_in(folder.path(), &["new", "grim.ron", "--from", "Zé's game.ron"], "").ok();
+    harm_in(
+        folder.path(),
+        &["new", "grim.ron", "--from", "Zé's game.ron"],
+        "",
+    )
+    .ok();
     assert_sound(folder.path(), "grim");
 }
 
@@ -33,7 +52,9 @@ fn every_bundled_system_can_be_extended_as_the_comments_show() {
         let text = fs::read_to_string(&path).unwrap();
         let tried = ["settings", "tracks", "events", "healing", "escalation"]
             .iter()
-            .fold(text.clone(), |text, section| text.replace(&format!("// {section}:"), &format!("{section}:")));
+            .fold(text.clone(), |text, section| {
+                text.replace(&format!("// {section}:"), &format!("{section}:"))
+            });
         assert_ne!(tried, text);
         fs::write(&path, tried).unwrap();
         harm_in(folder.path(), &["check", &format!("{name}.ron")], "").ok();
@@ -44,9 +65,17 @@ fn every_bundled_system_can_be_extended_as_the_comments_show() {
 fn nothing_is_written_over_and_a_failure_writes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("mine.harm"), "kept").unwrap();
-    for arguments in [&["new", "mine"][..], &["new", "a/b"], &["new", ""], &["new", "other", "--from", "missing"]] {
+    for arguments in [
+        &["new", "mine"][..],
+        &["new", "a/b"],
+        &["new", ""],
+        &["new", "other", "--from", "missing"],
+    ] {
         assert_eq!(harm_in(folder.path(), arguments, "").status, 2);
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    assert_eq!(fs::read_to_string(folder.path().join("mine.harm")).unwrap(), "kept");
+    assert_eq!(
+        fs::read_to_string(folder.path().join("mine.harm")).unwrap(),
+        "kept"
+    );
 }

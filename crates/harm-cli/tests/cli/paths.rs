@@ -12,9 +12,19 @@ use crate::harness::harm_in;
 
 fn folder() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("fight.harm"), "use fortuna \n harm 1 \n measure clock").unwrap();
+    fs::write(
+        folder.path().join("fight.harm"),
+        "use fortuna \n harm 1 \n measure clock",
+    )
+    .unwrap();
     fs::create_dir(folder.path().join("folder.harm")).unwrap();
-    assert!(Command::new("mkfifo").arg(folder.path().join("pipe.ron")).status().unwrap().success());
+    assert!(
+        Command::new("mkfifo")
+            .arg(folder.path().join("pipe.ron"))
+            .status()
+            .unwrap()
+            .success()
+    );
     folder
 }
 
@@ -22,23 +32,41 @@ fn folder() -> tempfile::TempDir {
 fn what_is_no_file_is_refused_and_not_waited_for() {
     let folder = folder();
     fs::write(folder.path().join("piped.harm"), "use \"pipe.ron\"").unwrap();
-    for (path, why) in
-        [("folder.harm", "it is a folder"), ("piped.harm", "it is not a file"), ("/dev/zero", "`file_size` limit")]
-    {
+    for (path, why) in [
+        ("folder.harm", "it is a folder"),
+        ("piped.harm", "it is not a file"),
+        ("/dev/zero", "`file_size` limit"),
+    ] {
         let ran = harm_in(folder.path(), &["run", path], "");
-        assert!(ran.status == 2 && ran.errors.contains(why), "{}", ran.errors);
+        assert!(
+            ran.status == 2 && ran.errors.contains(why),
+            "{}",
+            ran.errors
+        );
     }
 }
 
 #[test]
 fn a_file_is_replaced_whole_and_keeps_its_links_and_permissions() {
     let folder = folder();
-    let (file, link) = (folder.path().join("odds.csv"), folder.path().join("link.csv"));
-    let write = || harm_in(folder.path(), &["odds", "fight.harm", "--csv", "link.csv"], "");
+    let (file, link) = (
+        folder.path().join("odds.csv"),
+        folder.path().join("link.csv"),
+    );
+    let write = || {
+        harm_in(
+            folder.path(),
+            &["odds", "fight.harm", "--csv", "link.csv"],
+            "",
+        )
+    };
     fs::write(&file, "old").unwrap();
     symlink(&file, &link).unwrap();
     fs::set_permissions(&file, fs::Permissions::from_mode(0o440)).unwrap();
-    assert_eq!((write().status, fs::read_to_string(&file).unwrap()), (2, "old".into()));
+    assert_eq!(
+        (write().status, fs::read_to_string(&file).unwrap()),
+        (2, "old".into())
+    );
 
     fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
     let reader = fs::File::open(&file).unwrap();
@@ -58,7 +86,12 @@ fn a_pipe_is_written_to_and_not_replaced() {
         let pipe = pipe.clone();
         || fs::read_to_string(pipe).unwrap()
     });
-    harm_in(folder.path(), &["odds", "fight.harm", "--csv", "pipe.csv"], "").ok();
+    harm_in(
+        folder.path(),
+        &["odds", "fight.harm", "--csv", "pipe.csv"],
+        "",
+    )
+    .ok();
     assert!(pipe.metadata().unwrap().file_type().is_fifo());
     assert!(reader.join().unwrap().contains("clock"));
 }
@@ -70,26 +103,45 @@ fn a_log_that_the_shell_has_opened_is_added_to() {
     let log_after = |line: &str| {
         fs::write(folder.path().join("log"), "earlier\n").unwrap();
         let mut shell = Command::new("sh");
-        shell.args(["-c", line, env!("CARGO_BIN_EXE_harm")]).current_dir(folder.path());
+        shell
+            .args(["-c", line, env!("CARGO_BIN_EXE_harm")])
+            .current_dir(folder.path());
         assert!(shell.output().unwrap().status.success(), "{line}");
         fs::read_to_string(folder.path().join("log")).unwrap()
     };
-    let printed = |arguments: &[&str]| harm_in(folder.path(), &[&["odds", "fight.harm"], arguments].concat(), "").ok();
+    let printed = |arguments: &[&str]| {
+        harm_in(
+            folder.path(),
+            &[&["odds", "fight.harm"], arguments].concat(),
+            "",
+        )
+        .ok()
+    };
     let table = printed(&[]);
     for flag in ["--csv", "--svg"] {
         let text = printed(&[flag]);
         for (ending, expected) in [
             ("/dev/stdout >> log", format!("earlier\n{text}{table}")),
             ("/dev/stdout > log", format!("{text}{table}")),
-            ("/dev/stdout | cat >> log", format!("earlier\n{text}{table}")),
+            (
+                "/dev/stdout | cat >> log",
+                format!("earlier\n{text}{table}"),
+            ),
             ("link.csv >> log", format!("earlier\n{text}{table}")),
             ("log >> log", format!("earlier\n{text}{table}")),
             ("/dev/stderr 2>> log", format!("earlier\n{text}")),
             ("/dev/fd/3 3>> log", format!("earlier\n{text}")),
         ] {
-            assert_eq!(log_after(&format!("\"$0\" odds fight.harm {flag} {ending}")), expected, "{flag} {ending}");
+            assert_eq!(
+                log_after(&format!("\"$0\" odds fight.harm {flag} {ending}")),
+                expected,
+                "{flag} {ending}"
+            );
         }
     }
     let log = log_after("echo 'write /dev/stdout' | \"$0\" play fortuna --seed 1 >> log");
-    assert!(log.starts_with("earlier\nFortuna, seed 1\nuse fortuna\nWrote /dev/stdout"), "{log}");
+    assert!(
+        log.starts_with("earlier\nFortuna, seed 1\nuse fortuna\nWrote /dev/stdout"),
+        "{log}"
+    );
 }

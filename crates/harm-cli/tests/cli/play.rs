@@ -50,7 +50,11 @@ impl Folder {
     }
 
     pub fn run(&self, command: &str, input: &str) -> Ran {
-        harm_in(self.0.path(), &command.split(' ').collect::<Vec<_>>(), input)
+        harm_in(
+            self.0.path(),
+            &command.split(' ').collect::<Vec<_>>(),
+            input,
+        )
     }
 }
 
@@ -60,8 +64,15 @@ fn play(input: &str) -> Ran {
 
 #[test]
 fn a_scenario_can_be_piped_in_whole() {
-    for path in files("tests/cases/four-systems", "harm").into_iter().chain(files("tests/cases/more-systems", "harm")) {
-        let ran = harm_in(&root(), &["play"], &fs::read_to_string(root().join(&path)).unwrap());
+    for path in files("tests/cases/four-systems", "harm")
+        .into_iter()
+        .chain(files("tests/cases/more-systems", "harm"))
+    {
+        let ran = harm_in(
+            &root(),
+            &["play"],
+            &fs::read_to_string(root().join(&path)).unwrap(),
+        );
         assert_eq!(ran.status, 0, "{path}: {}", ran.errors);
     }
 }
@@ -70,7 +81,14 @@ fn a_scenario_can_be_piped_in_whole() {
 fn a_choice_offers_what_is_legal_and_takes_a_name_or_a_number() {
     let out =
         play("scare\nflee\nexpect fled\nundo\nscare\n2\nexpect fled\nhit 4\nscare\nnerve=faint # a comment\n").ok();
-    assert_eq!((out.matches("2. flee").count(), out.matches("3. faint").count()), (3, 1), "{out}");
+    assert_eq!(
+        (
+            out.matches("2. flee").count(),
+            out.matches("3. faint").count()
+        ),
+        (3, 1),
+        "{out}"
+    );
     assert!(out.contains("chooses faint"), "{out}");
     // Options that are numbers are not numbered as well.
     play("pray\n2\nexpect luck == 0\n").ok();
@@ -80,7 +98,12 @@ fn a_choice_offers_what_is_legal_and_takes_a_name_or_a_number() {
 fn a_wrong_answer_leaves_the_question_standing() {
     let ran = play("scare\nfaint\n7\nflee\nexpect fled and hurt == 1\n");
     assert_eq!(ran.status, 2);
-    assert_eq!(ran.errors.matches("is not among the options").count(), 2, "{}", ran.errors);
+    assert_eq!(
+        ran.errors.matches("is not among the options").count(),
+        2,
+        "{}",
+        ran.errors
+    );
     assert!(ran.out.contains("hurt == 1: holds"), "{}", ran.out);
 }
 
@@ -111,20 +134,33 @@ fn a_mistyped_line_costs_nothing_and_is_placed() {
     let clean = play("fall\nwrite\n").ok();
     let ran = play("\nhti 1d6\nhit 1d6+20\nfall; stitch\nfall\nwrite\n");
     assert_eq!((ran.status, &ran.out), (2, &clean));
-    for part in
-        ["<stdin>:2:1", "did you mean `hit`?", "<stdin>:3:", "<stdin>:4:1: the rules refuse this: Nothing is cut."]
-    {
+    for part in [
+        "<stdin>:2:1",
+        "did you mean `hit`?",
+        "<stdin>:3:",
+        "<stdin>:4:1: the rules refuse this: Nothing is cut.",
+    ] {
         assert!(ran.errors.contains(part), "{part} is not in {}", ran.errors);
     }
     let failed = play("hit 2\nexpect hurt == 3\nmeasure hurt\n");
     assert_eq!(failed.status, 1);
-    assert!(failed.errors.contains("`hurt` is 2") && failed.out.contains("measure hurt: 2"), "{}", failed.errors);
+    assert!(
+        failed.errors.contains("`hurt` is 2") && failed.out.contains("measure hurt: 2"),
+        "{}",
+        failed.errors
+    );
 }
 
 #[test]
 fn help_is_drawn_from_the_ruleset() {
     let out = play("hit 0\nhelp\nhelp hit\nhelp nerve\n").ok();
-    for part in ["hit AMOUNT", "A blow.", "0 to 9. How hard.", "(not now)", "nerve=stand|flee|faint"] {
+    for part in [
+        "hit AMOUNT",
+        "A blow.",
+        "0 to 9. How hard.",
+        "(not now)",
+        "nerve=stand|flee|faint",
+    ] {
         assert!(out.contains(part), "{part} is not in {out}");
     }
 }
@@ -137,11 +173,20 @@ fn an_event_hides_a_command_of_its_name() {
 #[test]
 fn a_sitting_has_one_ruleset() {
     let folder = Folder::new();
-    assert!(folder.run("play", "hit 1\n").errors.contains("there is no ruleset yet"));
-    let ran =
-        folder.run("play", "use \"rules.ron\" heals_in=1h; hit 1\nuse \"rules.ron\"\nwait 1h\nexpect hurt == 0\n");
     assert!(
-        ran.errors.contains("<stdin>:2:1: this sitting is under way") && ran.out.contains("holds"),
+        folder
+            .run("play", "hit 1\n")
+            .errors
+            .contains("there is no ruleset yet")
+    );
+    let ran = folder.run(
+        "play",
+        "use \"rules.ron\" heals_in=1h; hit 1\nuse \"rules.ron\"\nwait 1h\nexpect hurt == 0\n",
+    );
+    assert!(
+        ran.errors
+            .contains("<stdin>:2:1: this sitting is under way")
+            && ran.out.contains("holds"),
         "{}",
         ran.errors
     );
@@ -152,39 +197,79 @@ fn the_written_scenario_keeps_settings_checks_and_entries_of_one_name() {
     let folder = Folder::new();
     fs::create_dir(folder.0.path().join("kept")).unwrap();
     let lines = "cut \"Arm\" 1\ncut \"Arm\" 2\nstitch\n2\nexpect cuts[\"Arm\"].depth == 1\nrepeat 1 { hit 1 }\nexpect rounds == 1\n";
-    folder.run("play rules.ron --set heals_in=1h", &format!("{lines}write kept/it\nwrite kept/it\n")).ok();
+    folder
+        .run(
+            "play rules.ron --set heals_in=1h",
+            &format!("{lines}write kept/it\nwrite kept/it\n"),
+        )
+        .ok();
     let expected = "use \"../rules.ron\" heals_in=1h\ncharacter\ncut name=\"Arm\" depth=1\ncut name=\"Arm\" depth=2\n\
         stitch which=offer(2)\nexpect cuts[\"Arm\"].depth == 1\nhit amount=1\n# expect rounds == 1\n";
     assert_eq!(folder.get("kept/it.harm"), expected);
-    assert_eq!(folder.run("play rules.ron", "write kept/it.harm\n").status, 2);
+    assert_eq!(
+        folder.run("play rules.ron", "write kept/it.harm\n").status,
+        2
+    );
     assert_eq!(folder.get("kept/it.harm"), expected);
 }
 
 #[test]
 fn a_save_keeps_the_rules_the_timers_and_a_waiting_question() {
     let folder = Folder::new();
-    folder.run("play rules.ron --set heals_in=1h --save s.json", "hit 2\nwait 40min\nscare\n").ok();
-    let out = folder.run("play --save s.json", "flee\nwait 20min\nexpect fled and hurt == 2\nwrite all\n").ok();
+    folder
+        .run(
+            "play rules.ron --set heals_in=1h --save s.json",
+            "hit 2\nwait 40min\nscare\n",
+        )
+        .ok();
+    let out = folder
+        .run(
+            "play --save s.json",
+            "flee\nwait 20min\nexpect fled and hurt == 2\nwrite all\n",
+        )
+        .ok();
     assert!(out.contains("2. flee"), "{out}");
-    assert!(folder.get("all.harm").contains("hit amount=2\nwait 40min\nscare nerve=flee\n"));
+    assert!(
+        folder
+            .get("all.harm")
+            .contains("hit amount=2\nwait 40min\nscare nerve=flee\n")
+    );
 }
 
 #[test]
 fn undo_puts_the_save_back_too() {
     let folder = Folder::new();
-    folder.run("play rules.ron --save s.json", "hit 2\nwait 40min\n").ok();
+    folder
+        .run("play rules.ron --save s.json", "hit 2\nwait 40min\n")
+        .ok();
     let before = folder.get("s.json");
-    folder.run("play --save s.json", "fall\nlet n = 1d6\ncharacter bo\nwait 3h\nundo\nundo\nundo\nundo\n").ok();
+    folder
+        .run(
+            "play --save s.json",
+            "fall\nlet n = 1d6\ncharacter bo\nwait 3h\nundo\nundo\nundo\nundo\n",
+        )
+        .ok();
     assert_eq!(folder.get("s.json"), before);
 }
 
 #[test]
 fn a_save_opens_under_changed_rules_and_says_what_is_lost() {
     let folder = Folder::new();
-    folder.run("play rules.ron --set heals_in=1h --save s.json", "hit 6\n").ok();
-    folder.put("rules.ron", &RULES.replace("max: 6", "max: 4").replace("heals_in", "mends_in"));
+    folder
+        .run("play rules.ron --set heals_in=1h --save s.json", "hit 6\n")
+        .ok();
+    folder.put(
+        "rules.ron",
+        &RULES
+            .replace("max: 6", "max: 4")
+            .replace("heals_in", "mends_in"),
+    );
     let ran = folder.run("play --save s.json", "expect hurt == 4\n");
-    assert!(ran.errors.contains("`hurt`") && ran.errors.contains("heals_in=1h"), "{}", ran.errors);
+    assert!(
+        ran.errors.contains("`hurt`") && ran.errors.contains("heals_in=1h"),
+        "{}",
+        ran.errors
+    );
     ran.ok();
 }
 
@@ -194,24 +279,47 @@ fn a_save_that_cannot_be_opened_is_left_as_it_was() {
     folder.run("play rules.ron --save s.json", "hit 2\n").ok();
     let good = folder.get("s.json");
     let newer = good.replacen("\"format\": 1", "\"format\": 2", 1);
-    for (text, rules) in
-        [(&good[..good.len() / 2], "rules.ron"), (&newer, "rules.ron"), ("", "rules.ron"), (&good, "fortuna")]
-    {
+    for (text, rules) in [
+        (&good[..good.len() / 2], "rules.ron"),
+        (&newer, "rules.ron"),
+        ("", "rules.ron"),
+        (&good, "fortuna"),
+    ] {
         folder.put("s.json", text);
-        assert_eq!(folder.run(&format!("play {rules} --save s.json"), "wait 1h\n").status, 2);
+        assert_eq!(
+            folder
+                .run(&format!("play {rules} --save s.json"), "wait 1h\n")
+                .status,
+            2
+        );
         assert_eq!(folder.get("s.json"), text);
     }
-    assert!(folder.run("play rules.ron --save nowhere/s.json", "hit 1\n").errors.contains("cannot write"));
+    assert!(
+        folder
+            .run("play rules.ron --save nowhere/s.json", "hit 1\n")
+            .errors
+            .contains("cannot write")
+    );
 }
 
 #[test]
 fn a_line_that_has_been_shown_outlasts_a_kill() {
     let folder = Folder::new();
     let mut command = Command::new(env!("CARGO_BIN_EXE_harm"));
-    command.args(["play", "rules.ron", "--save", "s.json"]).current_dir(folder.0.path());
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    command
+        .args(["play", "rules.ron", "--save", "s.json"])
+        .current_dir(folder.0.path());
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.as_mut().unwrap().write_all(b"hit 3\n").unwrap();
-    assert!(BufReader::new(child.stdout.as_mut().unwrap()).lines().any(|line| line.unwrap().contains("hit amount=3")));
+    assert!(
+        BufReader::new(child.stdout.as_mut().unwrap())
+            .lines()
+            .any(|line| line.unwrap().contains("hit amount=3"))
+    );
     child.kill().unwrap();
     child.wait().unwrap();
     folder.run("play --save s.json", "expect hurt == 3\n").ok();
@@ -219,29 +327,65 @@ fn a_line_that_has_been_shown_outlasts_a_kill() {
 
 #[test]
 fn a_scenario_in_place_of_the_ruleset_is_explained() {
-    assert!(harm(&["play", "examples/fortuna.harm"]).errors.contains("harm run examples/fortuna.harm"));
+    assert!(
+        harm(&["play", "examples/fortuna.harm"])
+            .errors
+            .contains("harm run examples/fortuna.harm")
+    );
 }
 
 #[test]
 fn any_line_end_parts_piped_lines() {
     for end in ["\r", "\u{2028}", "\u{2029}"] {
-        let lines = ["use \"rules.ron\" # ours", "scare", "flee", "expect fled and hurt == 1", "write", ""];
+        let lines = [
+            "use \"rules.ron\" # ours",
+            "scare",
+            "flee",
+            "expect fled and hurt == 1",
+            "write",
+            "",
+        ];
         let folder = Folder::new();
         let usual = folder.run("play --seed 1", &lines.join("\n")).ok();
-        assert_eq!(folder.run("play --seed 1", &lines.join(end)).ok(), usual, "{end:?}");
+        assert_eq!(
+            folder.run("play --seed 1", &lines.join(end)).ok(),
+            usual,
+            "{end:?}"
+        );
     }
 }
 
 #[test]
 fn a_sitting_is_written_though_its_ruleset_has_been_edited() {
     let folder = Folder::new();
-    folder.run("play rules.ron --save s.json", "hit 2\npray\n0\nexpect hurt == 2\nhit 1\nmeasure hurt\n").ok();
-    folder.put("rules.ron", &RULES.replace("mark hurt amount", "mark hurt 2 * amount").replace("\"pray\"", "\"beg\""));
+    folder
+        .run(
+            "play rules.ron --save s.json",
+            "hit 2\npray\n0\nexpect hurt == 2\nhit 1\nmeasure hurt\n",
+        )
+        .ok();
+    folder.put(
+        "rules.ron",
+        &RULES
+            .replace("mark hurt amount", "mark hurt 2 * amount")
+            .replace("\"pray\"", "\"beg\""),
+    );
     let ran = folder.run("play --save s.json", "write all\n");
-    assert!(ran.errors.contains("comes to other sheets"), "{}", ran.errors);
-    assert!(ran.ok().ends_with("Wrote all.harm. Lines that would not hold there are comments: 2.\n"));
-    let expected =
-        "use \"rules.ron\"\ncharacter\nhit amount=2\n# pray spend=0\n# expect hurt == 2\nhit amount=1\nmeasure hurt\n";
+    assert!(
+        ran.errors.contains("comes to other sheets"),
+        "{}",
+        ran.errors
+    );
+    assert!(
+        ran.ok()
+            .ends_with("Wrote all.harm. Lines that would not hold there are comments: 2.\n")
+    );
+    let expected = "use \"rules.ron\"\ncharacter\nhit amount=2\n# pray spend=0\n# expect hurt == 2\nhit amount=1\nmeasure hurt\n";
     assert_eq!(folder.get("all.harm"), expected);
-    assert!(folder.run("run all.harm", "").ok().ends_with("measure hurt: 6\n"));
+    assert!(
+        folder
+            .run("run all.harm", "")
+            .ok()
+            .ends_with("measure hurt: 6\n")
+    );
 }

@@ -32,32 +32,52 @@ impl Running {
     fn start(folder: &Folder, line: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_harm"));
         command.args(line.split(' ')).current_dir(folder.0.path());
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let out = BufReader::new(child.stdout.take().unwrap());
         Self { child, out }
     }
 
     fn send(&mut self, lines: &str) {
-        self.child.stdin.as_mut().unwrap().write_all(lines.as_bytes()).unwrap();
+        self.child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(lines.as_bytes())
+            .unwrap();
     }
 
     /// Waits until the line has been played and shown.
     fn play(&mut self, line: &str) {
         self.send(&format!("{line}\nexpect true\n"));
-        assert!((&mut self.out).lines().any(|line| line.unwrap() == "expect true: holds"));
+        assert!(
+            (&mut self.out)
+                .lines()
+                .any(|line| line.unwrap() == "expect true: holds")
+        );
     }
 
     fn finish(mut self, lines: &str) -> Ran {
         self.send(lines);
         let ran = self.child.wait_with_output().unwrap();
         let out = std::io::read_to_string(self.out).unwrap();
-        Ran { status: ran.status.code().unwrap(), out, errors: String::from_utf8(ran.stderr).unwrap() }
+        Ran {
+            status: ran.status.code().unwrap(),
+            out,
+            errors: String::from_utf8(ran.stderr).unwrap(),
+        }
     }
 }
 
 fn names_in(folder: &Folder) -> Vec<String> {
     let entries = fs::read_dir(folder.0.path()).unwrap();
-    let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<String> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -73,10 +93,14 @@ fn folder_with_link() -> Folder {
 #[test]
 fn a_save_finds_its_ruleset_by_any_of_its_names() {
     let folder = folder_with_link();
-    folder.run("play rules.ron --save link.json", "hit 1\n").ok();
+    folder
+        .run("play rules.ron --save link.json", "hit 1\n")
+        .ok();
     folder.run("play --save far/away/s.json", "hit 1\n").ok();
     folder.run("play --save link.json", "hit 1\n").ok();
-    folder.run("play --save far/away/s.json", "expect hurt == 3\n").ok();
+    folder
+        .run("play --save far/away/s.json", "expect hurt == 3\n")
+        .ok();
     assert!(folder.0.path().join("link.json").is_symlink());
 }
 
@@ -85,9 +109,18 @@ fn a_save_that_names_its_ruleset_from_the_link_still_opens() {
     let folder = folder_with_link();
     folder.run("play rules.ron --save s.json", "hit 1\n").ok();
     folder.put("far/away/s.json", &folder.get("s.json"));
-    folder.put("far/away/rules.ron", &RULES.replace("Scuffle", "Another").replace("max: 6", "max: 2"));
-    folder.run("play --save link.json", "hit 4\nexpect hurt == 5\n").ok();
-    folder.run("play --save far/away/s.json", "expect hurt == 5\n").ok();
+    folder.put(
+        "far/away/rules.ron",
+        &RULES
+            .replace("Scuffle", "Another")
+            .replace("max: 6", "max: 2"),
+    );
+    folder
+        .run("play --save link.json", "hit 4\nexpect hurt == 5\n")
+        .ok();
+    folder
+        .run("play --save far/away/s.json", "expect hurt == 5\n")
+        .ok();
 }
 
 #[test]
@@ -109,13 +142,24 @@ fn a_save_has_one_player_at_a_time() {
     for name in ["link.json", "far/away/s.json"] {
         first.play("hit 1");
         let second = folder.run(&format!("play --save {name}"), "hit 3\n");
-        assert!(second.status == 2 && second.errors.contains("in use by another"), "{}", second.errors);
+        assert!(
+            second.status == 2 && second.errors.contains("in use by another"),
+            "{}",
+            second.errors
+        );
         assert_eq!(second.out, "");
     }
     first.child.kill().unwrap();
     first.child.wait().unwrap();
-    folder.run("play --save link.json", "expect hurt == 2\n").ok();
-    assert_eq!(fs::read_dir(folder.0.path().join("far/away")).unwrap().count(), 1);
+    folder
+        .run("play --save link.json", "expect hurt == 2\n")
+        .ok();
+    assert_eq!(
+        fs::read_dir(folder.0.path().join("far/away"))
+            .unwrap()
+            .count(),
+        1
+    );
     assert_eq!(names_in(&folder), ["far", "link.json", "rules.ron"]);
 }
 
@@ -127,7 +171,11 @@ fn a_save_that_another_player_has_made_meanwhile_is_kept() {
     slow.out.read_line(&mut String::new()).unwrap();
     folder.run("play rules.ron --save s.json", "hit 3\n").ok();
     let ran = slow.finish("use \"rules.ron\"\nhit 1\n");
-    assert!(ran.status == 2 && ran.errors.contains("made by another program"), "{}", ran.errors);
+    assert!(
+        ran.status == 2 && ran.errors.contains("made by another program"),
+        "{}",
+        ran.errors
+    );
     folder.run("play --save s.json", "expect hurt == 3\n").ok();
 }
 
@@ -138,10 +186,18 @@ fn a_line_that_cannot_be_saved_is_not_shown() {
         let mut running = Running::start(&folder, "play rules.ron --save s.json");
         running.play("hit 1");
         let before = folder.get("s.json");
-        fs::set_permissions(folder.0.path().join("s.json"), fs::Permissions::from_mode(0o444)).unwrap();
+        fs::set_permissions(
+            folder.0.path().join("s.json"),
+            fs::Permissions::from_mode(0o444),
+        )
+        .unwrap();
         let ran = running.finish(line);
         assert_eq!((ran.status, ran.out.as_str()), (2, ""), "{line}");
-        assert!(ran.errors.contains("cannot write") && ran.errors.contains("from <stdin>:3 on"), "{}", ran.errors);
+        assert!(
+            ran.errors.contains("cannot write") && ran.errors.contains("from <stdin>:3 on"),
+            "{}",
+            ran.errors
+        );
         assert_eq!(folder.get("s.json"), before);
         assert_eq!(names_in(&folder), ["rules.ron", "s.json"]);
     }
@@ -154,8 +210,15 @@ fn a_sitting_is_written_while_its_ruleset_is_broken() {
     running.play("hit 1");
     folder.put("rules.ron", "Ruleset(");
     let ran = running.finish("write all\n");
-    assert!(ran.status == 0 && ran.errors.contains("it is untried"), "{}", ran.errors);
-    assert_eq!(folder.get("all.harm"), "use \"rules.ron\"\ncharacter\nhit amount=1\nexpect true\n");
+    assert!(
+        ran.status == 0 && ran.errors.contains("it is untried"),
+        "{}",
+        ran.errors
+    );
+    assert_eq!(
+        folder.get("all.harm"),
+        "use \"rules.ron\"\ncharacter\nhit amount=1\nexpect true\n"
+    );
 }
 
 #[test]
@@ -176,8 +239,13 @@ fn a_signal_during_a_save_leaves_no_temporary_file() {
         kill(Pid::from_raw(running.child.id() as i32), signal).unwrap();
         // A shell starts a background job with SIGINT ignored, and then it ends with its input.
         let ended = running.child.wait().unwrap();
-        assert!(ended.signal() == Some(signal as i32) || signal == Signal::SIGINT && ended.success(), "{ended}");
+        assert!(
+            ended.signal() == Some(signal as i32) || signal == Signal::SIGINT && ended.success(),
+            "{ended}"
+        );
         assert_eq!(names_in(&folder), ["rules.ron", "s.json"]);
-        folder.run("play --save s.json", "expect long != \"\"\n").ok();
+        folder
+            .run("play --save s.json", "expect long != \"\"\n")
+            .ok();
     }
 }

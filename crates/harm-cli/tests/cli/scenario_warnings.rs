@@ -16,9 +16,19 @@ fn a_measure_that_comes_too_soon_is_warned_of() {
         "sweep s.harm armor=0,1,2",
     ] {
         let ran = harm_on(&[("s.harm", TOO_SOON)], line);
-        assert_eq!(ran.errors.matches("`first_blow` is measured at the end").count(), 1, "{line}: {}", ran.errors);
+        assert_eq!(
+            ran.errors
+                .matches("`first_blow` is measured at the end")
+                .count(),
+            1,
+            "{line}: {}",
+            ran.errors
+        );
         assert!(ran.errors.contains("s.harm:3:22"), "{}", ran.errors);
         assert!(!ran.ok().contains("is measured"), "{line}");
     }
-    assert_eq!(harm_on(&[("s.harm", TOO_SOON)], "check s.harm").ok(), "s.harm: ok, with 1 warning\n");
+    assert_eq!(
+        harm_on(&[("s.harm", TOO_SOON)], "check s.harm").ok(),
+        "s.harm: ok, with 1 warning\n"
+    );
 }

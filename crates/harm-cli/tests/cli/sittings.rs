@@ -13,17 +13,39 @@ use random_play::{Play, Turn, config, play};
 /// One thing to undo, whether or not the event is refused. The numbers answer its questions, or
 /// are mistakes if it has none.
 fn typed(turn: &Turn) -> String {
-    let attempt = if matches!(turn.action, random_play::Action::Event(..)) { "try " } else { "" };
-    format!("{attempt}{}; wait 0s\n{}\n{}\n", turn.action.line(), turn.pick % 4 + 1, turn.pick % 3 + 1)
+    let attempt = if matches!(turn.action, random_play::Action::Event(..)) {
+        "try "
+    } else {
+        ""
+    };
+    format!(
+        "{attempt}{}; wait 0s\n{}\n{}\n",
+        turn.action.line(),
+        turn.pick % 4 + 1,
+        turn.pick % 3 + 1
+    )
 }
 
 /// Plays `lines` after the character's own, and gives what `closing` then prints.
 fn sit(folder: &Path, play: &Play, lines: &str, closing: &str) -> String {
-    let start: String = play.scenario().lines().take(2).flat_map(|line| [line, "\n"]).collect();
-    let dice = if play.seed.is_multiple_of(3) { "own" } else { "auto" };
+    let start: String = play
+        .scenario()
+        .lines()
+        .take(2)
+        .flat_map(|line| [line, "\n"])
+        .collect();
+    let dice = if play.seed.is_multiple_of(3) {
+        "own"
+    } else {
+        "auto"
+    };
     let input = format!("{start}dice {dice}\n{lines}expect true\n{closing}");
     let ran = harm_in(folder, &["play", "--seed", &play.seed.to_string()], &input);
-    assert!(!ran.errors.contains("can replay"), "{input}\n{}", ran.errors);
+    assert!(
+        !ran.errors.contains("can replay"),
+        "{input}\n{}",
+        ran.errors
+    );
     ran.out.split_once("expect true: holds\n").unwrap().1.into()
 }
 

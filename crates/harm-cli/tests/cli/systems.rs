@@ -15,7 +15,11 @@ fn each_plays_as_its_snapshot_says() {
 fn between_them_they_reach_every_part_of_every_bundled_ruleset() {
     let report = harm(&["test", "tests/play", "--coverage"]).ok();
     assert!(!report.contains("not reached"), "{report}");
-    assert_eq!(report.matches("parts reached").count(), files("rulesets", "ron").len(), "{report}");
+    assert_eq!(
+        report.matches("parts reached").count(),
+        files("rulesets", "ron").len(),
+        "{report}"
+    );
 }
 
 /// The interpreter knows no game: with a ruleset's words changed, the same play comes out.
@@ -23,19 +27,47 @@ fn between_them_they_reach_every_part_of_every_bundled_ruleset() {
 fn a_ruleset_plays_the_same_under_other_names() {
     let folder = tempfile::tempdir().unwrap();
     for (system, words) in [
-        ("fortuna", ["clock", "fatigue", "miracle", "treated", "dead", "afflict"]),
-        ("keepers", ["lesser", "great", "stress", "bargain", "dead", "shaken"]),
-        ("kodranni", ["bleeding", "fever", "exertion", "dying", "dead", "light"]),
-        ("malandros", ["degree", "angry", "enduring", "suffer", "dead", "pistol"]),
+        (
+            "fortuna",
+            ["clock", "fatigue", "miracle", "treated", "dead", "afflict"],
+        ),
+        (
+            "keepers",
+            ["lesser", "great", "stress", "bargain", "dead", "shaken"],
+        ),
+        (
+            "kodranni",
+            ["bleeding", "fever", "exertion", "dying", "dead", "light"],
+        ),
+        (
+            "malandros",
+            ["degree", "angry", "enduring", "suffer", "dead", "pistol"],
+        ),
     ] {
         let renamed_copy = |path: &str, name: &str| {
-            let (text, copy) = (fs::read_to_string(root().join(path)).unwrap(), folder.path().join(name));
-            fs::write(&copy, words.iter().fold(text, |text, word| text.replace(word, &format!("zz{word}")))).unwrap();
+            let (text, copy) = (
+                fs::read_to_string(root().join(path)).unwrap(),
+                folder.path().join(name),
+            );
+            fs::write(
+                &copy,
+                words
+                    .iter()
+                    .fold(text, |text, word| text.replace(word, &format!("zz{word}"))),
+            )
+            .unwrap();
             copy.to_str().unwrap().to_owned()
         };
         let rules = renamed_copy(&format!("rulesets/{system}.ron"), "copy.ron");
-        let scenario = renamed_copy(&format!("tests/cases/four-systems/{system}-long-play.harm"), "copy.harm");
+        let scenario = renamed_copy(
+            &format!("tests/cases/four-systems/{system}-long-play.harm"),
+            "copy.harm",
+        );
         harm(&["test", &scenario, "--rules", &rules]).ok();
-        assert_eq!(harm(&["test", &scenario]).status, 2, "{system} was not renamed");
+        assert_eq!(
+            harm(&["test", &scenario]).status,
+            2,
+            "{system} was not renamed"
+        );
     }
 }

@@ -26,8 +26,12 @@ struct Terminal {
 }
 
 fn play(folder: &Folder, term: &str) -> Command {
-    let command = Command::new(env!("CARGO_BIN_EXE_harm")).args(["play", "rules.ron", "--save", "s.json"]);
-    command.current_dir(folder.0.path()).env("TERM", term).env("NO_COLOR", "1")
+    let command =
+        Command::new(env!("CARGO_BIN_EXE_harm")).args(["play", "rules.ron", "--save", "s.json"]);
+    command
+        .current_dir(folder.0.path())
+        .env("TERM", term)
+        .env("NO_COLOR", "1")
 }
 
 impl Terminal {
@@ -43,7 +47,12 @@ impl Terminal {
                 _ = sender.send(bytes[..count].to_vec());
             }
         });
-        let mut terminal = Self { keys, screen, unread: vec![], child };
+        let mut terminal = Self {
+            keys,
+            screen,
+            unread: vec![],
+            child,
+        };
         terminal.read_until("play> ");
         terminal
     }
@@ -56,12 +65,19 @@ impl Terminal {
     #[track_caller]
     fn read_until(&mut self, text: &str) -> String {
         loop {
-            if let Some(at) = self.unread.windows(text.len()).position(|shown| shown == text.as_bytes()) {
+            if let Some(at) = self
+                .unread
+                .windows(text.len())
+                .position(|shown| shown == text.as_bytes())
+            {
                 return String::from_utf8(self.unread.drain(..at + text.len()).collect()).unwrap();
             }
             match self.screen.recv_timeout(PATIENCE) {
                 Ok(bytes) => self.unread.extend(bytes),
-                Err(_) => panic!("`{text}` is not in {}", String::from_utf8_lossy(&self.unread)),
+                Err(_) => panic!(
+                    "`{text}` is not in {}",
+                    String::from_utf8_lossy(&self.unread)
+                ),
             }
         }
     }
@@ -104,27 +120,40 @@ fn the_prompt_stays_out_of_a_redirected_log() {
         terminal.quit();
         let log = folder.get("log");
         assert!(log.contains("chooses flee"), "{log}");
-        assert!(!log.contains("play> ") && !log.contains("answer> ") && !log.contains(['\x1b', '\r']), "{log:?}");
+        assert!(
+            !log.contains("play> ") && !log.contains("answer> ") && !log.contains(['\x1b', '\r']),
+            "{log:?}"
+        );
     }
 }
 
 #[test]
 fn a_line_that_cannot_be_saved_is_taken_back_unseen() {
     let folder = Folder::new();
-    let set_mode =
-        |mode| fs::set_permissions(folder.0.path().join("s.json"), fs::Permissions::from_mode(mode)).unwrap();
+    let set_mode = |mode| {
+        fs::set_permissions(
+            folder.0.path().join("s.json"),
+            fs::Permissions::from_mode(mode),
+        )
+        .unwrap()
+    };
     let mut terminal = Terminal::start(play(&folder, "xterm"));
     terminal.press("hit 1\rscare\r");
     terminal.read_until("answer> ");
     set_mode(0o444);
     terminal.press("flee\r");
     let shown = terminal.read_until("taken back");
-    assert!(shown.contains("cannot write") && !shown.contains("chooses flee"), "{shown}");
+    assert!(
+        shown.contains("cannot write") && !shown.contains("chooses flee"),
+        "{shown}"
+    );
     terminal.read_until("answer> ");
     set_mode(0o644);
     terminal.press("stand\rmeasure hurt\rundo\r");
     terminal.read_until("measure hurt: 2");
     terminal.read_until("Undone: scare");
     terminal.quit();
-    folder.run("play --save s.json", "expect hurt == 1 and not fled\n").ok();
+    folder
+        .run("play --save s.json", "expect hurt == 1 and not fled\n")
+        .ok();
 }

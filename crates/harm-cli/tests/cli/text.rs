@@ -18,12 +18,23 @@ fn folder() -> tempfile::TempDir {
             "rest": Event(refused_if: { "true": "NAME" }),
         },
     )"#;
-    let scenario =
-        "use \"odd.ron\" \n character \"NAME\" \n hit \"NAME\" \n try rest \n measure \"NAME\" = cuts \n measure worst";
+    let scenario = "use \"odd.ron\" \n character \"NAME\" \n hit \"NAME\" \n try rest \n measure \"NAME\" = cuts \n measure worst";
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("odd.ron"), ruleset.replace("NAME", WRITTEN)).unwrap();
-    fs::write(folder.path().join("odd.harm"), scenario.replace("NAME", WRITTEN)).unwrap();
-    fs::write(folder.path().join("wrong.harm"), format!("use \"odd.ron\" \n \"{WRITTEN}\": rest # {NAME}")).unwrap();
+    fs::write(
+        folder.path().join("odd.ron"),
+        ruleset.replace("NAME", WRITTEN),
+    )
+    .unwrap();
+    fs::write(
+        folder.path().join("odd.harm"),
+        scenario.replace("NAME", WRITTEN),
+    )
+    .unwrap();
+    fs::write(
+        folder.path().join("wrong.harm"),
+        format!("use \"odd.ron\" \n \"{WRITTEN}\": rest # {NAME}"),
+    )
+    .unwrap();
     folder
 }
 
@@ -31,15 +42,28 @@ fn folder() -> tempfile::TempDir {
 fn output(arguments: &str) -> String {
     let folder = folder();
     let ran = harm_in(folder.path(), &Vec::from_iter(arguments.split(' ')), "");
-    assert_eq!(ran.status, if arguments.contains("wrong") { 2 } else { 0 }, "{arguments}: {}", ran.errors);
+    assert_eq!(
+        ran.status,
+        if arguments.contains("wrong") { 2 } else { 0 },
+        "{arguments}: {}",
+        ran.errors
+    );
     let text = fs::read_to_string(folder.path().join("out")).unwrap_or(ran.out + &ran.errors);
-    assert!(!text.contains(['\u{1b}', '\u{7f}', '\u{9b}', '\u{202e}']), "{arguments}: {text}");
+    assert!(
+        !text.contains(['\u{1b}', '\u{7f}', '\u{9b}', '\u{202e}']),
+        "{arguments}: {text}"
+    );
     text
 }
 
 #[test]
 fn in_a_terminal() {
-    for command in ["run odd.harm", "odds odd.harm", "sim odd.harm --trials 9", "check wrong.harm"] {
+    for command in [
+        "run odd.harm",
+        "odds odd.harm",
+        "sim odd.harm --trials 9",
+        "check wrong.harm",
+    ] {
         // Off a terminal an escape is dropped, so the whole name must be seen to be there.
         assert!(output(command).contains(SHOWN), "{command}");
     }
@@ -49,30 +73,67 @@ fn in_a_terminal() {
 fn in_json() {
     let json = |command| serde_json::from_str::<serde_json::Value>(&output(command)).unwrap();
     let played = json("run odd.harm --json");
-    assert_eq!([&played["ruleset"], &played["characters"][0]["name"], &played["measures"]["worst"]], [NAME; 3]);
+    assert_eq!(
+        [
+            &played["ruleset"],
+            &played["characters"][0]["name"],
+            &played["measures"]["worst"]
+        ],
+        [NAME; 3]
+    );
     let solved = json("odds odd.harm --json");
-    assert_eq!([&solved["measures"][NAME]["mean"], &solved["measures"]["worst"]["distribution"][NAME]], [1.0; 2]);
+    assert_eq!(
+        [
+            &solved["measures"][NAME]["mean"],
+            &solved["measures"]["worst"]["distribution"][NAME]
+        ],
+        [1.0; 2]
+    );
 }
 
 #[test]
 fn in_a_spreadsheet() {
-    for command in ["odds odd.harm --csv out", "sweep odd.harm size=1..2 --csv out"] {
+    for command in [
+        "odds odd.harm --csv out",
+        "sweep odd.harm size=1..2 --csv out",
+    ] {
         let text = output(command);
-        let rows = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records();
-        let cells: Vec<String> = rows.flat_map(|row| Vec::from_iter(row.unwrap().iter().map(String::from))).collect();
-        assert!(cells.contains(&format!("'{SHOWN}")) && !cells.iter().any(|cell| cell.starts_with('=')), "{text}");
+        let rows = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .from_reader(text.as_bytes())
+            .into_records();
+        let cells: Vec<String> = rows
+            .flat_map(|row| Vec::from_iter(row.unwrap().iter().map(String::from)))
+            .collect();
+        assert!(
+            cells.contains(&format!("'{SHOWN}")) && !cells.iter().any(|cell| cell.starts_with('=')),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn in_a_chart() {
     let text = output("odds odd.harm --svg out");
-    assert!(text.contains("&lt;b&gt;&amp;*x*") && !text.contains("<b>"), "{text}");
+    assert!(
+        text.contains("&lt;b&gt;&amp;*x*") && !text.contains("<b>"),
+        "{text}"
+    );
 }
 
 #[test]
 fn in_a_rulebook_page() {
-    let source = harm_engine::Source::new("odd.ron", fs::read_to_string(folder().path().join("odd.ron")).unwrap());
-    let page = harm_engine::Ruleset::load(source, &Default::default()).unwrap().rulebook();
-    assert!(page.contains(r"\<b\>\&\*x\*\|\[a\](b)") && !page.contains("<b>") && !page.contains('\u{1b}'), "{page}");
+    let source = harm_engine::Source::new(
+        "odd.ron",
+        fs::read_to_string(folder().path().join("odd.ron")).unwrap(),
+    );
+    let page = harm_engine::Ruleset::load(source, &Default::default())
+        .unwrap()
+        .rulebook();
+    assert!(
+        page.contains(r"\<b\>\&\*x\*\|\[a\](b)")
+            && !page.contains("<b>")
+            && !page.contains('\u{1b}'),
+        "{page}"
+    );
 }

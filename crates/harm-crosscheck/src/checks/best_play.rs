@@ -11,7 +11,12 @@ use super::{
 use crate::reference::{self, Steps};
 
 pub(super) fn check(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checked {
-    if steps.program.questions.iter().all(|question| question.owner.is_none()) {
+    if steps
+        .program
+        .questions
+        .iter()
+        .all(|question| question.owner.is_none())
+    {
         return Ok(());
     }
     let gm = [Gm::First, Gm::Kind, Gm::Harsh][seed as usize % 3];
@@ -24,12 +29,18 @@ pub(super) fn check(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checke
 }
 
 fn check_whole_tree(scenario: &Scenario, steps: &Steps<'_>, best: &Solving, gm: Gm) -> Checked {
-    let Some(wanted) = reference::best_mean(steps, gm).as_ref()?.to_owned() else { return Ok(()) };
+    let Some(wanted) = reference::best_mean(steps, gm).as_ref()?.to_owned() else {
+        return Ok(());
+    };
     for shortcuts in [Shortcuts::ALL, Shortcuts::NONE] {
         let Some(report) = solved(scenario, &best.clone().shortcuts(shortcuts))? else {
             return differs("best play", "an error", wanted);
         };
-        near("best play's mean", mean(&report).unwrap_or(f64::NAN), wanted)?;
+        near(
+            "best play's mean",
+            mean(&report).unwrap_or(f64::NAN),
+            wanted,
+        )?;
     }
     Ok(())
 }
@@ -39,15 +50,27 @@ fn check_with_no_count(scenario: &Scenario, best: &Solving, gm: Gm) -> Checked {
     if gm == Gm::Harsh {
         return solved(scenario, best).map(drop);
     }
-    let Some(first) = solved(scenario, &solving())? else { return Ok(()) };
+    let Some(first) = solved(scenario, &solving())? else {
+        return Ok(());
+    };
     let Some(best) = solved(scenario, best)? else {
         // It would rather meet an error than go on for ever.
-        return if first.never_ends.is_some() { Ok(()) } else { differs("best play", "an error", first) };
+        return if first.never_ends.is_some() {
+            Ok(())
+        } else {
+            differs("best play", "an error", first)
+        };
     };
     let risk = |report: &Report| report.never_ends.unwrap_or(0.0);
-    near("best play's chance of no end", risk(&best), risk(&best).min(risk(&first)))?;
+    near(
+        "best play's chance of no end",
+        risk(&best),
+        risk(&best).min(risk(&first)),
+    )?;
     match (mean(&best), mean(&first)) {
-        (Some(best), Some(own)) if first.never_ends.is_none() => near("best play's mean", best, best.min(own)),
+        (Some(best), Some(own)) if first.never_ends.is_none() => {
+            near("best play's mean", best, best.min(own))
+        }
         _ => Ok(()),
     }
 }

@@ -13,6 +13,8 @@ pub(super) fn check(scenario: &Scenario, walked: &Odds) -> Checked {
         _ => return Err(Unmet::TooLarge),
     };
     let names = |parts: Vec<Part>| parts.into_iter().map(|part| part.name).collect::<Vec<_>>();
-    let wanted = scenario.ruleset().parts_where(|part| walked.reached.contains(&part));
+    let wanted = scenario
+        .ruleset()
+        .parts_where(|part| walked.reached.contains(&part));
     same("what is reached", names(found.reached), names(wanted))
 }

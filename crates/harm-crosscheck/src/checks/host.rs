@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use harm_engine::{Call, CharacterId, Error, EventOutline, Game, Kind, Outcome, Ruleset, Value, machine::Dice};
+use harm_engine::{
+    Call, CharacterId, Error, EventOutline, Game, Kind, Outcome, Ruleset, Value, machine::Dice,
+};
 
 use super::{Checked, Unmet, ran_out_of_steps, same};
 
@@ -18,7 +20,9 @@ pub(super) fn check(rules: &Ruleset, seed: u64) -> Checked {
     let mut untraced = Game::new(rules, seed);
     untraced.set_asking_choices(false);
     // A bound or a watching rule may meet an error on a new sheet, which `Play` compares.
-    let Ok(who) = untraced.add_character("ana", &[]) else { return Ok(()) };
+    let Ok(who) = untraced.add_character("ana", &[]) else {
+        return Ok(());
+    };
     let mut traced = untraced.clone();
     traced.set_tracing(true);
     let events = rules.outline().events;
@@ -33,8 +37,16 @@ pub(super) fn check(rules: &Ruleset, seed: u64) -> Checked {
         if ran_out_of_steps(&told) {
             return Err(Unmet::TooLarge);
         }
-        same("the untraced outcome", perform(&mut untraced, who, &action), told)?;
-        same("the untraced sheet", untraced.sheet(who).map_err(wrong)?, traced.sheet(who).map_err(wrong)?)?;
+        same(
+            "the untraced outcome",
+            perform(&mut untraced, who, &action),
+            told,
+        )?;
+        same(
+            "the untraced sheet",
+            untraced.sheet(who).map_err(wrong)?,
+            traced.sheet(who).map_err(wrong)?,
+        )?;
     }
     Ok(())
 }
@@ -46,7 +58,9 @@ fn call(rules: &Ruleset, event: &EventOutline, dice: &mut Dice) -> Result<Call, 
             continue;
         }
         let value = match &parameter.kind {
-            Kind::OneOf { options, .. } => options[dice.below(options.len() as u64) as usize].as_str().into(),
+            Kind::OneOf { options, .. } => options[dice.below(options.len() as u64) as usize]
+                .as_str()
+                .into(),
             Kind::Flag => Value::Flag(dice.below(2) == 0),
             _ => Value::Number(dice.below(4) as i64),
         };

@@ -48,10 +48,26 @@ pub enum Check {
 impl Check {
     /// In the order that they are made.
     pub fn each() -> Vec<Self> {
-        let mut checks = vec![Self::Loads, Self::Play, Self::Host, Self::Sample, Self::Odds];
+        let mut checks = vec![
+            Self::Loads,
+            Self::Play,
+            Self::Host,
+            Self::Sample,
+            Self::Odds,
+        ];
         // Only a sample fuses its draws, and `Sample` tries that off and on.
-        checks.extend(Shortcut::EACH.into_iter().filter(|own| *own != Shortcut::Fusing).map(Self::OddsWithout));
-        checks.extend([Self::OddsWithNoShortcut, Self::Fractions, Self::BestPlay, Self::Coverage]);
+        checks.extend(
+            Shortcut::EACH
+                .into_iter()
+                .filter(|own| *own != Shortcut::Fusing)
+                .map(Self::OddsWithout),
+        );
+        checks.extend([
+            Self::OddsWithNoShortcut,
+            Self::Fractions,
+            Self::BestPlay,
+            Self::Coverage,
+        ]);
         checks
     }
 }
@@ -81,7 +97,10 @@ impl From<&GiveUp> for Unmet {
 
 /// Makes these checks in order, up to the first that fails. A panic is a failure like any other.
 pub fn make(case: &Case, checks: &[Check]) -> Vec<(Check, Verdict)> {
-    let scenario = match unless_it_panics(|| case.load().map_err(|error| Unmet::Differs(error.to_string()))) {
+    let scenario = match unless_it_panics(|| {
+        case.load()
+            .map_err(|error| Unmet::Differs(error.to_string()))
+    }) {
         Ok(scenario) => scenario,
         Err(unmet) => return vec![(Check::Loads, verdict(Err(unmet)))],
     };
@@ -125,16 +144,26 @@ fn verdict(outcome: Checked) -> Verdict {
 }
 
 fn differs<T>(what: &str, found: impl Debug, wanted: impl Debug) -> Checked<T> {
-    Err(Unmet::Differs(format!("{what} is {found:?}, and should be {wanted:?}")))
+    Err(Unmet::Differs(format!(
+        "{what} is {found:?}, and should be {wanted:?}"
+    )))
 }
 
 fn same<T: PartialEq + Debug>(what: &str, found: T, wanted: T) -> Checked {
-    if found == wanted { Ok(()) } else { differs(what, found, wanted) }
+    if found == wanted {
+        Ok(())
+    } else {
+        differs(what, found, wanted)
+    }
 }
 
 /// Equal but for rounding, and for the chance that the reference does not follow.
 fn near(what: &str, found: f64, wanted: f64) -> Checked {
-    if (found - wanted).abs() <= 1e-8 * wanted.abs().max(1.0) { Ok(()) } else { differs(what, found, wanted) }
+    if (found - wanted).abs() <= 1e-8 * wanted.abs().max(1.0) {
+        Ok(())
+    } else {
+        differs(what, found, wanted)
+    }
 }
 
 fn ran_out_of_steps(error: &impl ToString) -> bool {
@@ -142,5 +171,8 @@ fn ran_out_of_steps(error: &impl ToString) -> bool {
 }
 
 fn decode(scenario: &Scenario, ty: Type, raw: i64) -> Value {
-    scenario.ruleset().program().decode(ty, raw, &|key| scenario.script().texts.get(&key).cloned())
+    scenario
+        .ruleset()
+        .program()
+        .decode(ty, raw, &|key| scenario.script().texts.get(&key).cloned())
 }

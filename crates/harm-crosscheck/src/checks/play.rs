@@ -13,7 +13,9 @@ use crate::reference::{self, Ending, Halt, Odds, Steps};
 const TRIALS: u64 = 12;
 
 pub(super) fn check(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checked {
-    let Some(ending) = reference::play(steps, Dice::new(seed)).transpose() else { return Err(Unmet::TooLarge) };
+    let Some(ending) = reference::play(steps, Dice::new(seed)).transpose() else {
+        return Err(Unmet::TooLarge);
+    };
     let traced = Playthrough::new(scenario, seed);
     if traced.error.as_ref().is_some_and(ran_out_of_steps) {
         return Err(Unmet::TooLarge);
@@ -21,27 +23,59 @@ pub(super) fn check(scenario: &Scenario, steps: &Steps<'_>, seed: u64) -> Checke
     let untraced = Playthrough::untraced(scenario, seed);
     let error_of = |played: &Playthrough| played.error.as_ref().map(ToString::to_string);
     same("the untraced error", error_of(&untraced), error_of(&traced))?;
-    same("the untraced sheets", &untraced.characters, &traced.characters)?;
-    same("the untraced measures", &untraced.measures, &traced.measures)?;
+    same(
+        "the untraced sheets",
+        &untraced.characters,
+        &traced.characters,
+    )?;
+    same(
+        "the untraced measures",
+        &untraced.measures,
+        &traced.measures,
+    )?;
     match (ending, &traced.error) {
         (Ok(Ending { world, .. }), None) => {
             let program = steps.program;
             for (sheet, wanted) in traced.characters.iter().zip(&world.sheets) {
-                for ((field, (declared, _)), raw) in sheet.fields.iter().zip(program.field_members()).zip(&wanted.slots)
+                for ((field, (declared, _)), raw) in sheet
+                    .fields
+                    .iter()
+                    .zip(program.field_members())
+                    .zip(&wanted.slots)
                 {
-                    same(&field.name, &field.value, &decode(scenario, declared.ty, *raw))?;
+                    same(
+                        &field.name,
+                        &field.value,
+                        &decode(scenario, declared.ty, *raw),
+                    )?;
                 }
                 for (list, rows) in sheet.lists.iter().zip(&wanted.lists) {
-                    same(&format!("the length of {}", list.name), list.entries.len(), rows.len())?;
+                    same(
+                        &format!("the length of {}", list.name),
+                        list.entries.len(),
+                        rows.len(),
+                    )?;
                 }
             }
-            let found: Vec<Value> = traced.measures.iter().map(|(_, value)| value.clone()).collect();
+            let found: Vec<Value> = traced
+                .measures
+                .iter()
+                .map(|(_, value)| value.clone())
+                .collect();
             let measured = scenario.script().measures.iter().zip(world.measured);
-            same("the measures", found, measured.map(|(own, raw)| decode(scenario, own.ty, raw)).collect())
+            same(
+                "the measures",
+                found,
+                measured
+                    .map(|(own, raw)| decode(scenario, own.ty, raw))
+                    .collect(),
+            )
         }
-        (Err(Halt::Failed(failure)), Some(error)) => {
-            same("whether a check failed", error.is_failed_check(), failure.kind == StopKind::Failure)
-        }
+        (Err(Halt::Failed(failure)), Some(error)) => same(
+            "whether a check failed",
+            error.is_failed_check(),
+            failure.kind == StopKind::Failure,
+        ),
         (ending, error) => differs("the error", error, ending.map(drop)),
     }
 }
@@ -56,10 +90,17 @@ pub(super) fn check_sample(
     // A sample cannot see that play never ends if its state holds a count of the rounds, and then it says so.
     // With no shortcuts, the state always does.
     let ends = tally.never_ends == 0.0;
-    for shortcuts in
-        [Shortcuts::ALL, Shortcuts::ALL.without(Shortcut::Fusing)].into_iter().chain(ends.then_some(Shortcuts::NONE))
+    for shortcuts in [Shortcuts::ALL, Shortcuts::ALL.without(Shortcut::Fusing)]
+        .into_iter()
+        .chain(ends.then_some(Shortcuts::NONE))
     {
-        let sampled = sample(scenario, &Sampling::new().trials(TRIALS).seed(seed).shortcuts(shortcuts));
+        let sampled = sample(
+            scenario,
+            &Sampling::new()
+                .trials(TRIALS)
+                .seed(seed)
+                .shortcuts(shortcuts),
+        );
         if sampled.as_ref().is_err_and(ran_out_of_steps) {
             return Err(Unmet::TooLarge);
         }

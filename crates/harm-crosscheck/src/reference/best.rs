@@ -19,9 +19,19 @@ struct Search<'a> {
 
 /// The least mean of the first measure that the player can be sure of. `None` if some way of playing meets an error.
 pub fn best_mean(steps: &Steps<'_>, gm: Gm) -> Result<Option<f64>, GiveUp> {
-    let choosers: &[Owner] = if gm == Gm::First { &[Owner::Player] } else { &[Owner::Player, Owner::Gm] };
+    let choosers: &[Owner] = if gm == Gm::First {
+        &[Owner::Player]
+    } else {
+        &[Owner::Player, Owner::Gm]
+    };
     let forest = Forest::new(steps, choosers);
-    let mut search = Search { forest, end: steps.count(), gm, known: FxHashMap::default(), can_fail: false };
+    let mut search = Search {
+        forest,
+        end: steps.count(),
+        gm,
+        known: FxHashMap::default(),
+        can_fail: false,
+    };
     let mean = search.from(Position::default(), Forest::FIRST_WORLD)?;
     Ok((!search.can_fail).then_some(mean))
 }
@@ -42,8 +52,11 @@ impl Search<'_> {
 
     fn through(&mut self, tree: &Tree, position: Position) -> Result<f64, GiveUp> {
         self.forest.spend(2)?;
-        let mut each =
-            |ways: &[Tree]| ways.iter().map(|way| self.through(way, position)).collect::<Result<Vec<_>, _>>();
+        let mut each = |ways: &[Tree]| {
+            ways.iter()
+                .map(|way| self.through(way, position))
+                .collect::<Result<Vec<_>, _>>()
+        };
         Ok(match tree {
             Tree::Chance(ways) => each(ways)?.iter().sum::<f64>() / ways.len() as f64,
             Tree::Choice(owner, options) => {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use harm_dsl::{
     Owner,
     ir::{
-        ABSENT, Answers, Attempt, BinOp, EventCall, KEY, ListRef, Node, OFFER_RANK, PRESENT, Place, Point, Program,
-        ROUNDS, Reading, Roll, Scan, Span, StopKind,
+        ABSENT, Answers, Attempt, BinOp, EventCall, KEY, ListRef, Node, OFFER_RANK, PRESENT, Place,
+        Point, Program, ROUNDS, Reading, Roll, Scan, Span, StopKind,
     },
 };
 use harm_engine::machine::Throw;
@@ -69,7 +69,11 @@ enum Address {
     Global(usize),
     Result(usize),
     Slot(usize),
-    Cell { list: ListRef, row: i64, column: usize },
+    Cell {
+        list: ListRef,
+        row: i64,
+        column: usize,
+    },
 }
 
 impl<'a> Interpreter<'a> {
@@ -143,19 +147,33 @@ impl<'a> Interpreter<'a> {
             }
             Node::Lookup(index, table) => {
                 let index = self.value(index)?;
-                table.get(index as usize).copied().ok_or_else(|| meaningless("a table's row", index))
+                table
+                    .get(index as usize)
+                    .copied()
+                    .ok_or_else(|| meaningless("a table's row", index))
             }
             Node::Position(key, table) => {
                 let key = self.value(key)?;
-                Ok(table.iter().find(|(known, _)| *known == key).map_or(-1, |(_, value)| *value))
+                Ok(table
+                    .iter()
+                    .find(|(known, _)| *known == key)
+                    .map_or(-1, |(_, value)| *value))
             }
-            Node::Scan { scan: kind, first, len } => {
-                Ok(scan(*kind, &self.world.sheets[self.who].slots[*first..][..*len]))
-            }
+            Node::Scan {
+                scan: kind,
+                first,
+                len,
+            } => Ok(scan(
+                *kind,
+                &self.world.sheets[self.who].slots[*first..][..*len],
+            )),
             Node::Rows(list) => Ok(self.list(*list).len() as i64),
             Node::Find(list, key) => {
                 let key = self.value(key)?;
-                let row = self.list(*list).iter().position(|row| row[KEY] == key && row[PRESENT] != 0);
+                let row = self
+                    .list(*list)
+                    .iter()
+                    .position(|row| row[KEY] == key && row[PRESENT] != 0);
                 Ok(row.map_or(-1, |row| row as i64))
             }
             Node::Push(list, cells, _) => {
@@ -172,10 +190,16 @@ impl<'a> Interpreter<'a> {
                 Ok(0)
             }
             Node::Rank => {
-                self.list(ListRef::Offers).sort_by_key(|offer| offer[OFFER_RANK]);
+                self.list(ListRef::Offers)
+                    .sort_by_key(|offer| offer[OFFER_RANK]);
                 Ok(0)
             }
-            Node::Roll { roll, count, sides, threshold } => {
+            Node::Roll {
+                roll,
+                count,
+                sides,
+                threshold,
+            } => {
                 let throw = Throw {
                     count: self.value(count)?,
                     sides: self.value(sides)?,
@@ -197,7 +221,11 @@ impl<'a> Interpreter<'a> {
             Node::Ask(ask) => self.ask(ask.question),
             Node::Stop(stop, values) => {
                 self.values(values)?;
-                Err(Halt::Failed(Failure { kind: stop.kind, span: stop.span, line: self.line }))
+                Err(Halt::Failed(Failure {
+                    kind: stop.kind,
+                    span: stop.span,
+                    line: self.line,
+                }))
             }
             Node::Trace(point, _, values) => self.note(point, values).map(|()| 0),
             Node::As(who, inner) => {
@@ -208,14 +236,17 @@ impl<'a> Interpreter<'a> {
             }
             Node::Line(body, answers, span) => {
                 let outer = self.line.replace(*span);
-                self.answers.extend(answers.iter().map(|answers| (answers, 0)));
+                self.answers
+                    .extend(answers.iter().map(|answers| (answers, 0)));
                 let value = self.value(body);
                 self.answers.clear();
                 self.line = outer;
                 value
             }
             Node::Event(call) => self.event(call).map(|()| 0),
-            Node::Repeat(_) => Err(Halt::Meaningless("a scenario's `repeat` inside a line".into())),
+            Node::Repeat(_) => Err(Halt::Meaningless(
+                "a scenario's `repeat` inside a line".into(),
+            )),
         }
     }
 
@@ -234,11 +265,17 @@ impl<'a> Interpreter<'a> {
     }
 
     fn fault(&self, span: Span) -> Halt {
-        Halt::Failed(Failure { kind: StopKind::Fault, span, line: self.line })
+        Halt::Failed(Failure {
+            kind: StopKind::Fault,
+            span,
+            line: self.line,
+        })
     }
 
     fn fork(&mut self, fork: Fork) -> Outcome {
-        (self.decide)(fork).map(|way| way as i64).ok_or(Halt::Undecided(fork))
+        (self.decide)(fork)
+            .map(|way| way as i64)
+            .ok_or(Halt::Undecided(fork))
     }
 
     fn call(&mut self, routine: usize, arguments: Vec<i64>) -> Outcome {
@@ -258,14 +295,17 @@ impl<'a> Interpreter<'a> {
         let before = (call.attempt != Attempt::Must).then(|| self.world.sheets.clone());
         self.results.clear();
         match (self.call(event.routine, arguments), before) {
-            (Ok(_), _) if call.attempt == Attempt::Refused => {
-                Err(Halt::Failed(Failure { kind: StopKind::Failure, span: call.span, line: self.line }))
-            }
+            (Ok(_), _) if call.attempt == Attempt::Refused => Err(Halt::Failed(Failure {
+                kind: StopKind::Failure,
+                span: call.span,
+                line: self.line,
+            })),
             (Ok(_), _) => {
                 for result in 0..self.program.results.len() {
-                    self.world
-                        .globals
-                        .insert(ROUNDS + 1 + result, self.results.get(&result).copied().unwrap_or(ABSENT));
+                    self.world.globals.insert(
+                        ROUNDS + 1 + result,
+                        self.results.get(&result).copied().unwrap_or(ABSENT),
+                    );
                 }
                 Ok(())
             }
@@ -279,8 +319,17 @@ impl<'a> Interpreter<'a> {
 
     fn note(&mut self, point: &Point, values: &'a [Node]) -> Outcome<()> {
         let part = match *point {
-            Point::Fired(part) | Point::Opened(part, _) | Point::Armour(part, _) | Point::Band(part, _) => part,
-            Point::Reached(first) => first + self.values(values)?.first().map_or(0, |offset| *offset as usize),
+            Point::Fired(part)
+            | Point::Opened(part, _)
+            | Point::Armour(part, _)
+            | Point::Band(part, _) => part,
+            Point::Reached(first) => {
+                first
+                    + self
+                        .values(values)?
+                        .first()
+                        .map_or(0, |offset| *offset as usize)
+            }
             _ => return Ok(()),
         };
         self.reached.insert(part);
@@ -289,7 +338,11 @@ impl<'a> Interpreter<'a> {
 
     /// The line's next answer to a question, and where it was written. It sees the scenario's locals.
     fn answer(&mut self, question: Option<usize>) -> Outcome<Option<(i64, Span)>> {
-        let Some((answers, asked)) = self.answers.iter_mut().find(|(own, _)| Some(own.question) == question) else {
+        let Some((answers, asked)) = self
+            .answers
+            .iter_mut()
+            .find(|(own, _)| Some(own.question) == question)
+        else {
             return Ok(None);
         };
         let answers: &'a Answers = answers;
@@ -306,7 +359,9 @@ impl<'a> Interpreter<'a> {
             Some((row, span)) if row < 0 => Err(self.fault(span)),
             Some((row, _)) => Ok(row),
             None => {
-                let owner = self.program.questions[question].owner.unwrap_or(Owner::Player);
+                let owner = self.program.questions[question]
+                    .owner
+                    .unwrap_or(Owner::Player);
                 let offers = self.list(ListRef::Offers).len();
                 self.fork(Fork::Choice(owner, offers as u64))
             }
@@ -323,7 +378,12 @@ impl<'a> Interpreter<'a> {
                 throw.check_faces(&faces).map_err(|_| self.fault(span))?;
                 faces
             }
-            Some((total, span)) => return throw.check_total(total).map(|()| total).map_err(|_| self.fault(span)),
+            Some((total, span)) => {
+                return throw
+                    .check_total(total)
+                    .map(|()| total)
+                    .map_err(|_| self.fault(span));
+            }
             None => self.roll_each_die(throw)?,
         };
         if let Reading::Faces(pool) = throw.reading {
@@ -331,7 +391,10 @@ impl<'a> Interpreter<'a> {
             *self.list(ListRef::Pool(pool)) = faces.iter().map(|face| vec![*face]).collect();
         }
         Ok(match throw.reading {
-            Reading::Successes => faces.iter().filter(|face| **face >= throw.threshold).count() as i64,
+            Reading::Successes => faces
+                .iter()
+                .filter(|face| **face >= throw.threshold)
+                .count() as i64,
             _ => faces.iter().sum(),
         })
     }
@@ -370,18 +433,28 @@ impl<'a> Interpreter<'a> {
             Place::Input(input) => return Err(meaningless("a host's input", *input as i64)),
             Place::Slot(slot) => Address::Slot(*slot),
             Place::Member { first, len, index } => match self.value(index)? {
-                member if (0..*len as i64).contains(&member) => Address::Slot(first + member as usize),
+                member if (0..*len as i64).contains(&member) => {
+                    Address::Slot(first + member as usize)
+                }
                 member => return Err(meaningless("a family's member", member)),
             },
-            Place::Cell { list, row, column } => Address::Cell { list: *list, row: self.value(row)?, column: *column },
+            Place::Cell { list, row, column } => Address::Cell {
+                list: *list,
+                row: self.value(row)?,
+                column: *column,
+            },
         })
     }
 
     fn read(&mut self, address: &Address) -> Outcome {
         match *address {
-            Address::Local(local) => self.locals()[local].ok_or_else(|| meaningless("an unset local", local as i64)),
+            Address::Local(local) => {
+                self.locals()[local].ok_or_else(|| meaningless("an unset local", local as i64))
+            }
             Address::Global(ROUNDS) => Ok(self.rounds),
-            Address::Global(global) => Ok(self.world.globals.get(&global).copied().unwrap_or(ABSENT)),
+            Address::Global(global) => {
+                Ok(self.world.globals.get(&global).copied().unwrap_or(ABSENT))
+            }
             Address::Result(result) => Ok(self.results.get(&result).copied().unwrap_or(ABSENT)),
             Address::Slot(slot) => Ok(self.world.sheets[self.who].slots[slot]),
             Address::Cell { list, row, column } => self.cell(list, row, column).copied(),
@@ -400,7 +473,10 @@ impl<'a> Interpreter<'a> {
     }
 
     fn cell(&mut self, list: ListRef, row: i64, column: usize) -> Outcome<&mut i64> {
-        let cells = self.list(list).get_mut(row as usize).ok_or_else(|| meaningless("a list's row", row))?;
+        let cells = self
+            .list(list)
+            .get_mut(row as usize)
+            .ok_or_else(|| meaningless("a list's row", row))?;
         Ok(&mut cells[column])
     }
 }

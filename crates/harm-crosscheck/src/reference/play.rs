@@ -26,7 +26,10 @@ pub fn play(steps: &Steps<'_>, mut dice: Dice) -> Result<Option<Ending>, Halt> {
     let mut position = Position::default();
     for _ in 0..MOST_STEPS {
         if position.step == steps.count() {
-            return Ok(Some(Ending { world: interpreter.world, stopped_at: position.stopped_at }));
+            return Ok(Some(Ending {
+                world: interpreter.world,
+                stopped_at: position.stopped_at,
+            }));
         }
         position = position.after(steps.take(position.step, &mut interpreter)?);
         interpreter.rounds = position.rounds;

@@ -60,9 +60,21 @@ impl Position {
     pub fn after(self, advance: Advance) -> Self {
         match advance {
             Advance::To(step) => Self { step, ..self },
-            Advance::ResetRounds => Self { step: self.step + 1, rounds: 0, ..self },
-            Advance::CountRound => Self { step: self.step + 1, rounds: self.rounds + 1, ..self },
-            Advance::StopLastLoop(step) => Self { step, stopped_at: Some(self.rounds), ..self },
+            Advance::ResetRounds => Self {
+                step: self.step + 1,
+                rounds: 0,
+                ..self
+            },
+            Advance::CountRound => Self {
+                step: self.step + 1,
+                rounds: self.rounds + 1,
+                ..self
+            },
+            Advance::StopLastLoop(step) => Self {
+                step,
+                stopped_at: Some(self.rounds),
+                ..self
+            },
         }
     }
 }
@@ -80,7 +92,8 @@ pub struct Steps<'a> {
 impl<'a> Steps<'a> {
     pub fn of(scenario: &'a Scenario) -> Self {
         let script = scenario.script();
-        let adds_character = |statement: &&Statement| matches!(statement.adds, Some(Addition::Character(_)));
+        let adds_character =
+            |statement: &&Statement| matches!(statement.adds, Some(Addition::Character(_)));
         let mut steps = Self {
             program: scenario.ruleset().program(),
             steps: vec![],
@@ -106,8 +119,14 @@ impl<'a> Steps<'a> {
     }
 
     pub fn first_world(&self) -> World {
-        let sheet = Sheet { slots: vec![0; self.program.slots], lists: vec![vec![]; self.program.lists.len()] };
-        World { sheets: vec![sheet; self.characters], ..World::default() }
+        let sheet = Sheet {
+            slots: vec![0; self.program.slots],
+            lists: vec![vec![]; self.program.lists.len()],
+        };
+        World {
+            sheets: vec![sheet; self.characters],
+            ..World::default()
+        }
     }
 
     fn add(&mut self, node: &'a Node) {
@@ -126,11 +145,18 @@ impl<'a> Steps<'a> {
     }
 
     fn add_arms(&mut self, arms: &'a [(Node, Node)], otherwise: &'a Node) {
-        let Some(((condition, body), later)) = arms.split_first() else { return self.add(otherwise) };
+        let Some(((condition, body), later)) = arms.split_first() else {
+            return self.add(otherwise);
+        };
         let test = self.leave_room();
         self.add(body);
         let skip = self.leave_room();
-        self.steps[test] = Step::Branch { condition, truth: false, target: self.count(), stops_last_loop: false };
+        self.steps[test] = Step::Branch {
+            condition,
+            truth: false,
+            target: self.count(),
+            stops_last_loop: false,
+        };
         self.add_arms(later, otherwise);
         self.steps[skip] = Step::Jump(self.count());
     }
@@ -145,7 +171,12 @@ impl<'a> Steps<'a> {
         self.steps.push(Step::Jump(test));
         let end = self.count();
         self.steps.push(Step::End(begin));
-        self.steps[test] = Step::Branch { condition: &repeat.until, truth: true, target: end, stops_last_loop: false };
+        self.steps[test] = Step::Branch {
+            condition: &repeat.until,
+            truth: true,
+            target: end,
+            stops_last_loop: false,
+        };
         self.steps[pass] = Step::Pass { repeat, begin, end };
     }
 
@@ -156,22 +187,34 @@ impl<'a> Steps<'a> {
     }
 
     fn mark_last_loop(&mut self) {
-        let begin = self.steps.iter().rposition(|step| matches!(step, Step::Begin(repeat) if repeat.outermost));
-        if let Some(Step::Branch { stops_last_loop, .. }) = begin.map(|begin| &mut self.steps[begin + 1]) {
+        let begin = self
+            .steps
+            .iter()
+            .rposition(|step| matches!(step, Step::Begin(repeat) if repeat.outermost));
+        if let Some(Step::Branch {
+            stops_last_loop, ..
+        }) = begin.map(|begin| &mut self.steps[begin + 1])
+        {
             *stops_last_loop = true;
         }
     }
 
     fn node(&self, step: usize) -> Option<&'a Node> {
         match self.steps[step] {
-            Step::Do(node) | Step::Measure(node) | Step::Branch { condition: node, .. } => Some(node),
+            Step::Do(node)
+            | Step::Measure(node)
+            | Step::Branch {
+                condition: node, ..
+            } => Some(node),
             Step::Begin(repeat) => repeat.count.as_ref(),
             _ => None,
         }
     }
 
     pub fn reads_rounds(&self, step: usize) -> bool {
-        self.places(step).iter().any(|place| matches!(place, Place::Global(ROUNDS)))
+        self.places(step)
+            .iter()
+            .any(|place| matches!(place, Place::Global(ROUNDS)))
     }
 
     /// The locals that no other step of its statement names. They are forgotten after it, so that worlds can be equal.
@@ -179,14 +222,23 @@ impl<'a> Steps<'a> {
         let starts = |at: &usize| matches!(self.steps[*at], Step::Statement(_));
         let first = (0..step).rfind(starts).unwrap_or(0);
         let last = (step..self.count()).find(starts).unwrap_or(self.count());
-        let shared: BTreeSet<usize> = (first..last).filter(|at| *at != step).flat_map(|at| self.locals(at)).collect();
-        self.locals(step).filter(|local| !shared.contains(local)).collect()
+        let shared: BTreeSet<usize> = (first..last)
+            .filter(|at| *at != step)
+            .flat_map(|at| self.locals(at))
+            .collect();
+        self.locals(step)
+            .filter(|local| !shared.contains(local))
+            .collect()
     }
 
     fn locals(&self, step: usize) -> impl Iterator<Item = usize> {
-        self.places(step)
-            .into_iter()
-            .filter_map(|place| if let Place::Local(local) = place { Some(*local) } else { None })
+        self.places(step).into_iter().filter_map(|place| {
+            if let Place::Local(local) = place {
+                Some(*local)
+            } else {
+                None
+            }
+        })
     }
 
     fn places(&self, step: usize) -> Vec<&'a Place> {
@@ -205,7 +257,11 @@ impl<'a> Steps<'a> {
     where
         'a: 'b,
     {
-        interpreter.line = self.blocks.iter().rfind(|(steps, _)| steps.contains(&step)).map(|(_, line)| *line);
+        interpreter.line = self
+            .blocks
+            .iter()
+            .rfind(|(steps, _)| steps.contains(&step))
+            .map(|(_, line)| *line);
         let next = Advance::To(step + 1);
         Ok(match self.steps[step] {
             Step::Do(node) => interpreter.value(node).map(|_| next)?,
@@ -214,8 +270,16 @@ impl<'a> Steps<'a> {
                 interpreter.world.measured.push(value);
                 next
             }
-            Step::Branch { condition, truth, target, stops_last_loop } => {
-                match ((interpreter.value(condition)? != 0) == truth, stops_last_loop) {
+            Step::Branch {
+                condition,
+                truth,
+                target,
+                stops_last_loop,
+            } => {
+                match (
+                    (interpreter.value(condition)? != 0) == truth,
+                    stops_last_loop,
+                ) {
                     (true, true) => Advance::StopLastLoop(target),
                     (true, false) => Advance::To(target),
                     (false, _) => next,
@@ -227,7 +291,11 @@ impl<'a> Steps<'a> {
                     let count = interpreter.value(count)?;
                     interpreter.world.passes_left.insert(step, count);
                 }
-                if repeat.outermost { Advance::ResetRounds } else { next }
+                if repeat.outermost {
+                    Advance::ResetRounds
+                } else {
+                    next
+                }
             }
             Step::Pass { repeat, begin, end } => {
                 match interpreter.world.passes_left.get_mut(&begin) {
@@ -235,7 +303,11 @@ impl<'a> Steps<'a> {
                     Some(left) => *left -= 1,
                     None => {}
                 }
-                if repeat.outermost { Advance::CountRound } else { next }
+                if repeat.outermost {
+                    Advance::CountRound
+                } else {
+                    next
+                }
             }
             Step::End(begin) => {
                 interpreter.world.passes_left.remove(&begin);

@@ -67,8 +67,12 @@ impl<'a> Forest<'a> {
         let mut forest = Self {
             steps,
             choosers,
-            reads_rounds: (0..steps.count()).map(|step| steps.reads_rounds(step)).collect(),
-            own_locals: (0..steps.count()).map(|step| steps.own_locals(step)).collect(),
+            reads_rounds: (0..steps.count())
+                .map(|step| steps.reads_rounds(step))
+                .collect(),
+            own_locals: (0..steps.count())
+                .map(|step| steps.own_locals(step))
+                .collect(),
             worlds: vec![],
             ids: FxHashMap::default(),
             trees: FxHashMap::default(),
@@ -85,12 +89,24 @@ impl<'a> Forest<'a> {
 
     pub fn spend(&mut self, effort: usize) -> Result<(), GiveUp> {
         self.effort += effort;
-        if self.effort > MOST_EFFORT { Err(GiveUp::TooLarge) } else { Ok(()) }
+        if self.effort > MOST_EFFORT {
+            Err(GiveUp::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn tree(&mut self, position: Position, world: WorldId) -> Result<Rc<Tree>, GiveUp> {
-        let rounds = if self.reads_rounds[position.step] { position.rounds } else { 0 };
-        let root = Root { step: position.step, rounds, world };
+        let rounds = if self.reads_rounds[position.step] {
+            position.rounds
+        } else {
+            0
+        };
+        let root = Root {
+            step: position.step,
+            rounds,
+            world,
+        };
         if let Some(known) = self.trees.get(&root) {
             return Ok(known.clone());
         }
@@ -121,7 +137,12 @@ impl<'a> Forest<'a> {
         let world = self.world(root.world).clone();
         let mut interpreter = Interpreter::new(self.steps.program, world, root.rounds, &mut decide);
         let taken = self.steps.take(root.step, &mut interpreter);
-        let Interpreter { mut world, reached, effort, .. } = interpreter;
+        let Interpreter {
+            mut world,
+            reached,
+            effort,
+            ..
+        } = interpreter;
         self.reached.extend(reached);
         self.spend(effort + 30)?;
         match taken {
@@ -132,18 +153,26 @@ impl<'a> Forest<'a> {
                 Ok(Tree::Done(advance, self.id_of(world)))
             }
             Err(Halt::Failed(failure)) => Ok(Tree::Failed(failure)),
-            Err(Halt::Undecided(Fork::Chance(ways))) => {
-                self.branches(root, decisions, ways, chance / ways as f64).map(Tree::Chance)
-            }
-            Err(Halt::Undecided(Fork::Choice(owner, ways))) => {
-                self.branches(root, decisions, ways, chance).map(|options| Tree::Choice(owner, options))
-            }
+            Err(Halt::Undecided(Fork::Chance(ways))) => self
+                .branches(root, decisions, ways, chance / ways as f64)
+                .map(Tree::Chance),
+            Err(Halt::Undecided(Fork::Choice(owner, ways))) => self
+                .branches(root, decisions, ways, chance)
+                .map(|options| Tree::Choice(owner, options)),
             Err(Halt::Meaningless(why)) => Err(GiveUp::Meaningless(why)),
-            Err(Halt::Break | Halt::Continue) => Err(GiveUp::Meaningless("it leaves a loop that it is not in".into())),
+            Err(Halt::Break | Halt::Continue) => Err(GiveUp::Meaningless(
+                "it leaves a loop that it is not in".into(),
+            )),
         }
     }
 
-    fn branches(&mut self, root: Root, decisions: &mut Vec<u64>, ways: u64, chance: f64) -> Result<Vec<Tree>, GiveUp> {
+    fn branches(
+        &mut self,
+        root: Root,
+        decisions: &mut Vec<u64>,
+        ways: u64,
+        chance: f64,
+    ) -> Result<Vec<Tree>, GiveUp> {
         let mut branches = vec![];
         for way in 0..ways {
             decisions.push(way);

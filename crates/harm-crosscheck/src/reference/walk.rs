@@ -58,15 +58,28 @@ struct Walker<'a> {
 /// Each choice takes its first option.
 pub fn walk(steps: &Steps<'_>) -> Result<Odds, GiveUp> {
     let waiting = vec![Waiting::default(); steps.count() + 1];
-    let mut walker = Walker { forest: Forest::new(steps, &[]), waiting, odds: Odds::default(), come_out: 0.0 };
+    let mut walker = Walker {
+        forest: Forest::new(steps, &[]),
+        waiting,
+        odds: Odds::default(),
+        come_out: 0.0,
+    };
     walker.waiting[0].insert((Position::default(), Forest::FIRST_WORLD), 1.0);
     let mut quiet = 0;
     for _ in 0..MOST_SWEEPS {
         walker.sweep()?;
-        quiet = if walker.come_out < TRICKLE { quiet + 1 } else { 0 };
+        quiet = if walker.come_out < TRICKLE {
+            quiet + 1
+        } else {
+            0
+        };
         let going_round: f64 = walker.waiting.iter().flat_map(Waiting::values).sum();
         if going_round < TRICKLE || quiet == QUIET_SWEEPS {
-            return Ok(Odds { never_ends: going_round, reached: walker.forest.reached, ..walker.odds });
+            return Ok(Odds {
+                never_ends: going_round,
+                reached: walker.forest.reached,
+                ..walker.odds
+            });
         }
     }
     Err(GiveUp::TooLarge)
@@ -83,7 +96,11 @@ impl Walker<'_> {
             }
         }
         for ((position, world), chance) in std::mem::take(&mut self.waiting[end]) {
-            self.odds.add(&self.forest.world(world).measured, position.stopped_at, chance);
+            self.odds.add(
+                &self.forest.world(world).measured,
+                position.stopped_at,
+                chance,
+            );
             self.come_out += chance;
         }
         Ok(())
@@ -93,7 +110,9 @@ impl Walker<'_> {
         match tree {
             Tree::Done(advance, world) => {
                 let position = from.after(*advance);
-                *self.waiting[position.step].entry((position, *world)).or_default() += chance;
+                *self.waiting[position.step]
+                    .entry((position, *world))
+                    .or_default() += chance;
             }
             Tree::Failed(failure) => {
                 *self.odds.failures.entry(*failure).or_default() += chance;

@@ -91,11 +91,17 @@ pub(super) struct Frame {
 
 impl Frame {
     pub fn new(mode: Mode) -> Self {
-        Self { mode, ..Self::default() }
+        Self {
+            mode,
+            ..Self::default()
+        }
     }
 
     pub fn find(&self, key: &str) -> Option<&Binding> {
-        self.bindings.iter().rev().find(|binding| binding.key == key)
+        self.bindings
+            .iter()
+            .rev()
+            .find(|binding| binding.key == key)
     }
 }
 
@@ -181,12 +187,19 @@ impl Checker<'_> {
     }
 
     /// Works out `value` once, and hands `then` a way to read it as often as it likes.
-    pub(super) fn once(&mut self, value: Node, then: impl FnOnce(&mut Self, Node) -> Checked<Node>) -> Checked<Node> {
+    pub(super) fn once(
+        &mut self,
+        value: Node,
+        then: impl FnOnce(&mut Self, Node) -> Checked<Node>,
+    ) -> Checked<Node> {
         if value.constant().is_some() {
             return then(self, value);
         }
         let local = self.temp();
-        Ok(Node::Block(vec![Node::set(local, value), then(self, Node::local(local))?]))
+        Ok(Node::Block(vec![
+            Node::set(local, value),
+            then(self, Node::local(local))?,
+        ]))
     }
 }
 
@@ -214,7 +227,15 @@ impl Message {
     }
 
     pub fn stop(self, kind: StopKind, span: Span, help: Option<String>) -> Node {
-        Node::Stop(Arc::new(Stop { kind, text: self.template, help, span }), self.values)
+        Node::Stop(
+            Arc::new(Stop {
+                kind,
+                text: self.template,
+                help,
+                span,
+            }),
+            self.values,
+        )
     }
 
     pub fn fault(self, span: Span, help: impl Into<String>) -> Node {

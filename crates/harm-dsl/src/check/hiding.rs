@@ -30,11 +30,20 @@ impl Checker<'_> {
             return;
         }
         self.charge(self.lets.len() / 64);
-        let is_let = self.script.is_some() || self.lets.iter().any(|known| Some(known.span) == outer.declared);
+        let is_let = self.script.is_some()
+            || self
+                .lets
+                .iter()
+                .any(|known| Some(known.span) == outer.declared);
         if builds_on_it && is_let && outer.level.loops < here.loops {
             self.warn_of_let(name, outer.declared);
         }
-        if let Some(outer) = self.frame.bindings.iter_mut().rfind(|binding| binding.local == outer.local) {
+        if let Some(outer) = self
+            .frame
+            .bindings
+            .iter_mut()
+            .rfind(|binding| binding.local == outer.local)
+        {
             outer.hidden_by = Some(name.clone());
         }
     }
@@ -44,19 +53,25 @@ impl Checker<'_> {
         if let Some(inner) = &binding.hidden_by {
             self.warn_of_let(inner, binding.declared);
         }
-        let Some(declared) = binding.declared else { return };
+        let Some(declared) = binding.declared else {
+            return;
+        };
         let is_borrowed = binding.level.declarations < self.frame.level.declarations;
         if is_borrowed
             && !binding.stands_in
             && let Some(what) = self.hidden_by(binding)
         {
             let text = &word.text;
-            let message = format!("here `{text}` is the parameter or `let` of that name, and not the {what}");
+            let message =
+                format!("here `{text}` is the parameter or `let` of that name, and not the {what}");
             let help = format!(
                 "rename one of them. If it is meant to stand in for the {what}, start it from that: `default: \"{text}\"`, or `let {text} = {text}`"
             );
-            self.problems
-                .warn(Draft::new(word.span, message).help(help).also(declared, format!("this hides the {what}")));
+            self.problems.warn(
+                Draft::new(word.span, message)
+                    .help(help)
+                    .also(declared, format!("this hides the {what}")),
+            );
         }
     }
 
@@ -69,11 +84,17 @@ impl Checker<'_> {
 
     /// What the ruleset has of the same name, that could as well have been meant.
     fn hidden_by(&self, binding: &Binding) -> Option<&'static str> {
-        let (name, _) = self.program.names.get(&binding.key).filter(|_| !self.is_extra(binding))?;
+        let (name, _) = self
+            .program
+            .names
+            .get(&binding.key)
+            .filter(|_| !self.is_extra(binding))?;
         let field = match *name {
             Name::Setting(_) => return Some("setting"),
             Name::Value(at) if self.program.values[at].params.is_empty() => return Some("value"),
-            Name::Field(field) if self.program.fields[field].family.is_none() => &self.program.fields[field],
+            Name::Field(field) if self.program.fields[field].family.is_none() => {
+                &self.program.fields[field]
+            }
             Name::Member(field, _) => &self.program.fields[field],
             _ => return None,
         };
@@ -89,7 +110,9 @@ impl Checker<'_> {
                 format!("to change it, leave `let` out: `{text} = …` or `{text} += 1`. Otherwise, use another name")
             }
         };
-        let message = format!("this `let` makes a new `{text}`, and the one outside its block does not change");
+        let message = format!(
+            "this `let` makes a new `{text}`, and the one outside its block does not change"
+        );
         let mut draft = Draft::new(inner.span, message).help(help);
         if let Some(outer) = outer {
             draft = draft.also(outer, "it hides this");

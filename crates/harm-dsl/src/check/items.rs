@@ -15,7 +15,12 @@ pub(super) type Layout = (&'static str, &'static [&'static str]);
 impl<'a> Checker<'a> {
     /// Which of `layouts` the item has. A kind may be left out when there is only one.
     pub(super) fn layout(&mut self, item: &Item, layouts: &[Layout]) -> Checked<&'static str> {
-        let kinds = || layouts.iter().map(|(kind, _)| *kind).filter(|kind| !kind.is_empty());
+        let kinds = || {
+            layouts
+                .iter()
+                .map(|(kind, _)| *kind)
+                .filter(|kind| !kind.is_empty())
+        };
         let found = match (item.kind(), layouts) {
             (Some(_), _) => layouts.iter().find(|(kind, _)| item.is(kind)),
             (None, [only]) if matches!(item.shape, Shape::Record(..)) => Some(only),
@@ -31,9 +36,13 @@ impl<'a> Checker<'a> {
             } else {
                 "`(name: value, …)`".into()
             };
-            let near = item.kind().and_then(|word| nearest(&word.text, &kinds().collect::<Vec<_>>()));
+            let near = item
+                .kind()
+                .and_then(|word| nearest(&word.text, &kinds().collect::<Vec<_>>()));
             let near = near.or_else(|| {
-                item.kind().and_then(|word| plain_kind(&word.text)).filter(|kind| kinds().any(|own| own == *kind))
+                item.kind()
+                    .and_then(|word| plain_kind(&word.text))
+                    .filter(|kind| kinds().any(|own| own == *kind))
             });
             let help = match (near, &item.shape) {
                 (Some(near), _) => format!("did you mean `{near}`?"),
@@ -42,26 +51,51 @@ impl<'a> Checker<'a> {
                 ),
                 _ => format!("write {forms}"),
             };
-            let message = item.kind().map_or("this does not say what kind of thing it is".into(), |word| {
-                format!("`{}` cannot be declared here", word.text)
-            });
+            let message = item.kind().map_or(
+                "this does not say what kind of thing it is".into(),
+                |word| format!("`{}` cannot be declared here", word.text),
+            );
             return self.fail(Draft::new(item.head(), message).help(help));
         };
-        if matches!(item.shape, Shape::Wrapped(..)) && !["OneOf", "SeveralOf", "Entry"].contains(&kind) {
-            let help = format!("put the field's name first, as in `{kind}({}: …)`", fields.first().unwrap_or(&"about"));
-            return self.fail(Draft::new(item.head(), format!("the value in `{kind}(…)` has no name")).help(help));
+        if matches!(item.shape, Shape::Wrapped(..))
+            && !["OneOf", "SeveralOf", "Entry"].contains(&kind)
+        {
+            let help = format!(
+                "put the field's name first, as in `{kind}({}: …)`",
+                fields.first().unwrap_or(&"about")
+            );
+            return self.fail(
+                Draft::new(item.head(), format!("the value in `{kind}(…)` has no name")).help(help),
+            );
         }
-        self.only_fields(item, if kind.is_empty() { "this".into() } else { format!("`{kind}`") }, fields).map(|()| kind)
+        self.only_fields(
+            item,
+            if kind.is_empty() {
+                "this".into()
+            } else {
+                format!("`{kind}`")
+            },
+            fields,
+        )
+        .map(|()| kind)
     }
 
-    pub(super) fn only_fields<S: AsRef<str>>(&mut self, item: &Item, owner: String, fields: &[S]) -> Checked<()> {
+    pub(super) fn only_fields<S: AsRef<str>>(
+        &mut self,
+        item: &Item,
+        owner: String,
+        fields: &[S],
+    ) -> Checked<()> {
         self.charge(item.fields().len() * fields.len() / 16);
         self.afford(item.head())?;
         let known = || fields.iter().map(AsRef::as_ref).chain(["about", "ruling"]);
         let check = |entry: &Entry| match entry.folded() {
             name if !known().any(|field| fold(field) == name) => self.fail(
-                Draft::new(entry.key.span, format!("{owner} has no field called `{}`", entry.name()))
-                    .help(suggest(&name, known())),
+                Draft::new(
+                    entry.key.span,
+                    format!("{owner} has no field called `{}`", entry.name()),
+                )
+                .help(suggest(&name, known())),
             ),
             name if name == "about" || name == "ruling" => self.quoted(&entry.value).map(drop),
             _ => Ok(()),
@@ -70,17 +104,26 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn need(&mut self, item: &'a Item, field: &str, example: &str) -> Checked<&'a Item> {
-        let owner = item.kind().map_or(String::new(), |kind| format!(" `{}`", kind.text));
+        let owner = item
+            .kind()
+            .map_or(String::new(), |kind| format!(" `{}`", kind.text));
         let missing = || {
             Draft::new(item.head(), format!("this{owner} needs `{field}`"))
                 .help(format!("add it, as in `{field}: {example}`"))
         };
-        item.field(field).ok_or_else(|| self.problems.add(missing()))
+        item.field(field)
+            .ok_or_else(|| self.problems.add(missing()))
     }
 
     /// Which one of `fields` the item has.
-    pub(super) fn one_field(&mut self, item: &'a Item, fields: &[&'static str]) -> Checked<(&'static str, &'a Item)> {
-        let mut found = fields.iter().filter_map(|field| Some((*field, item.field(field)?)));
+    pub(super) fn one_field(
+        &mut self,
+        item: &'a Item,
+        fields: &[&'static str],
+    ) -> Checked<(&'static str, &'a Item)> {
+        let mut found = fields
+            .iter()
+            .filter_map(|field| Some((*field, item.field(field)?)));
         match (found.next(), found.next()) {
             (Some(only), None) => Ok(only),
             (Some((a, _)), Some((b, second))) => self.fail(
@@ -96,7 +139,10 @@ _ => "add one of them", })),
     pub(super) fn quoted<'i>(&mut self, item: &'i Item) -> Checked<&'i Snippet> {
         match &item.shape {
             Shape::Text(text) => Ok(text),
-            _ => self.fail(Draft::new(item.head(), "this should be text").help("put it in quotes: `\"like this\"`")),
+            _ => self.fail(
+                Draft::new(item.head(), "this should be text")
+                    .help("put it in quotes: `\"like this\"`"),
+            ),
         }
     }
 
@@ -106,16 +152,25 @@ _ => "add one of them", })),
             Some(text) => Ok(Word::new(&text.text, text.span)),
             None if matches!(item.shape, Shape::Number(_)) => {
                 let help = "to allow only some numbers, name each in a table: `Table(gives: Number, rows: { \"small\": 4, \"large\": 8 })`";
-                self.fail(Draft::new(item.head(), "this should be a name, and is a number").help(help))
+                self.fail(
+                    Draft::new(item.head(), "this should be a name, and is a number").help(help),
+                )
             }
-            None => self.fail(Draft::new(item.head(), "this should be a name").help("write one name, in quotes")),
+            None => self.fail(
+                Draft::new(item.head(), "this should be a name").help("write one name, in quotes"),
+            ),
         }
     }
 
     /// A name that the ruleset makes up, which expressions must be able to spell.
     pub(super) fn new_name(&mut self, text: &Snippet) -> Checked<Word> {
         if text.text.len() > self.limits.name_length {
-            let draft = Draft::limit(text.span, "this name is too long", "name_length", self.limits.name_length);
+            let draft = Draft::limit(
+                text.span,
+                "this name is too long",
+                "name_length",
+                self.limits.name_length,
+            );
             return self.fail(draft.help("keep the name short, and put the rest in `about`"));
         }
         self.afford(text.span)?;
@@ -130,7 +185,9 @@ _ => "add one of them", })),
                 true => format!("a name is one word, of letters, digits and `_`: try `{joined}`"),
                 false => "a name starts with a letter, and is neither dice such as `d6` nor one of `and`, `or`, `not`, `if`, `then`, `else`, `true` and `false`".into(),
             };
-            return self.fail(Draft::new(text.span, format!("`{}` cannot be a name", text.text)).help(help));
+            return self.fail(
+                Draft::new(text.span, format!("`{}` cannot be a name", text.text)).help(help),
+            );
         }
         Ok(Word::new(&text.text, text.span))
     }
@@ -139,13 +196,27 @@ _ => "add one of them", })),
     pub(super) fn entries(&mut self, item: &'a Item, field: &str) -> Checked<&'a [Entry]> {
         match item.field(field) {
             None => Ok(&[]),
-            Some(Item { shape: Shape::Map(entries), .. }) => Ok(entries),
+            Some(Item {
+                shape: Shape::Map(entries),
+                ..
+            }) => Ok(entries),
             Some(other) => {
                 let name = other.each().first().and_then(Item::word).unwrap_or("name");
-                let value =
-                    if ["takes", "fields", "columns", "stats", "tracks"].contains(&field) { "Number" } else { "…" };
-                let help = format!("write them between curly brackets: `{field}: {{ \"{name}\": {value} }}`");
-                self.fail(Draft::new(other.head(), format!("`{field}` holds names with their values")).help(help))
+                let value = if ["takes", "fields", "columns", "stats", "tracks"].contains(&field) {
+                    "Number"
+                } else {
+                    "…"
+                };
+                let help = format!(
+                    "write them between curly brackets: `{field}: {{ \"{name}\": {value} }}`"
+                );
+                self.fail(
+                    Draft::new(
+                        other.head(),
+                        format!("`{field}` holds names with their values"),
+                    )
+                    .help(help),
+                )
             }
         }
     }
@@ -153,7 +224,10 @@ _ => "add one of them", })),
     pub(super) fn switch(&mut self, item: &Item, field: &str) -> Checked<bool> {
         match item.field(field) {
             None => Ok(false),
-            Some(Item { shape: Shape::Flag(on), .. }) => Ok(*on),
+            Some(Item {
+                shape: Shape::Flag(on),
+                ..
+            }) => Ok(*on),
             Some(other) => self.fail(
                 Draft::new(other.head(), format!("`{field}` is true or false"))
                     .help(format!("write `{field}: true`, with no quotes")),
@@ -168,12 +242,18 @@ _ => "add one of them", })),
         field: &str,
         words: &[&'static str],
     ) -> Checked<Option<&'static str>> {
-        let Some(value) = item.field(field) else { return Ok(None) };
+        let Some(value) = item.field(field) else {
+            return Ok(None);
+        };
         let written = value.word().unwrap_or_default();
         match words.iter().find(|word| word.eq_ignore_ascii_case(written)) {
             Some(word) => Ok(Some(word)),
             None => self.fail(
-                Draft::new(value.head(), format!("`{field}` is {}", listed(words, "or"))).help(suggest(written, words)),
+                Draft::new(
+                    value.head(),
+                    format!("`{field}` is {}", listed(words, "or")),
+                )
+                .help(suggest(written, words)),
             ),
         }
     }
@@ -185,7 +265,9 @@ _ => "add one of them", })),
             (Shape::Flag(flag), _) => Form::Flag(*flag),
             (Shape::Text(text), Some(Type::Text)) => Form::Text(reflow(&text.text)),
             (Shape::Text(text) | Shape::Word(text), _) => return self.parser(text).expression(),
-            (Shape::List(items), _) => Form::List(all(items.iter().map(|item| self.parsed(item, None)))?),
+            (Shape::List(items), _) => {
+                Form::List(all(items.iter().map(|item| self.parsed(item, None)))?)
+            }
             _ => {
                 return self.fail(
                     Draft::new(item.head(), "this should be a value")
@@ -193,7 +275,10 @@ _ => "add one of them", })),
                 );
             }
         };
-        Ok(Expr { form, span: item.span })
+        Ok(Expr {
+            form,
+            span: item.span,
+        })
     }
 
     pub(super) fn item(&mut self, item: &Item, want: Type) -> Checked<Node> {
@@ -212,7 +297,9 @@ _ => "add one of them", })),
     }
 
     pub(super) fn condition_in(&mut self, mode: Mode, item: &Item, field: &str) -> Checked<Node> {
-        item.field(field).map_or(Ok(1.into()), |condition| self.in_mode(mode, |this| this.item(condition, Type::Flag)))
+        item.field(field).map_or(Ok(1.into()), |condition| {
+            self.in_mode(mode, |this| this.item(condition, Type::Flag))
+        })
     }
 }
 
@@ -232,5 +319,6 @@ pub(super) fn prose(item: &Item, field: &str) -> Option<String> {
 }
 
 pub(super) fn is_unlimited(item: &Item) -> bool {
-    item.word().is_some_and(|word| word.eq_ignore_ascii_case("Unlimited"))
+    item.word()
+        .is_some_and(|word| word.eq_ignore_ascii_case("Unlimited"))
 }

@@ -57,9 +57,12 @@ impl Checker<'_> {
         let Routine { body, ty, .. } = &self.program.routines[id];
         let node = match body.constant() {
             Some(value)
-                if arguments
-                    .iter()
-                    .all(|argument| matches!(argument, Node::Const(_) | Node::Read(crate::ir::Place::Local(_)))) =>
+                if arguments.iter().all(|argument| {
+                    matches!(
+                        argument,
+                        Node::Const(_) | Node::Read(crate::ir::Place::Local(_))
+                    )
+                }) =>
             {
                 value.into()
             }
@@ -87,7 +90,12 @@ impl Checker<'_> {
         self.under_way.pop();
         let id = body.and_then(|Typed { node, ty }| {
             let summary = self.measured(&node, span)?;
-            self.edit().routines.push(Routine { locals, body: node, ty, summary });
+            self.edit().routines.push(Routine {
+                locals,
+                body: node,
+                ty,
+                summary,
+            });
             Ok(self.program.routines.len() - 1)
         });
         self.edit().jobs.insert(job, id.ok());
@@ -96,26 +104,43 @@ impl Checker<'_> {
 
     /// Notes that something is being checked, unless it already is, which is a cycle.
     pub(super) fn enter(&mut self, job: Option<Job>, title: String, span: Span) -> Checked<()> {
-        let Some(at) = self.under_way.iter().position(|(other, name)| *other == job && *name == title) else {
+        let Some(at) = self
+            .under_way
+            .iter()
+            .position(|(other, name)| *other == job && *name == title)
+        else {
             self.under_way.push((job, title));
             return Ok(());
         };
-        let mut circle: Vec<&str> =
-            self.under_way[at..].iter().map(|(_, name)| name.as_str()).chain([title.as_str()]).collect();
+        let mut circle: Vec<&str> = self.under_way[at..]
+            .iter()
+            .map(|(_, name)| name.as_str())
+            .chain([title.as_str()])
+            .collect();
         circle.retain(|name| !name.is_empty());
         let help = match job {
             Some(Job::Mark(_)) => {
                 "a rule can mark its own track again only in its own steps, and not through `do` or `add`. To change the track without marking it, use `+=`"
             }
-            Some(Job::Action(_) | Job::Add(_)) | None => "to do something several times, use `repeat`",
+            Some(Job::Action(_) | Job::Add(_)) | None => {
+                "to do something several times, use `repeat`"
+            }
             _ => "one of these must be worked out without the others",
         };
-        let draft = Draft::new(span, format!("{title} depends on itself, in a cycle: {}", circle.join(" → ")));
+        let draft = Draft::new(
+            span,
+            format!(
+                "{title} depends on itself, in a cycle: {}",
+                circle.join(" → ")
+            ),
+        );
         self.fail(draft.help(help))
     }
 
     fn title(&self, job: Job) -> String {
-        let (program, field) = (&self.program, |field: usize| &self.program.fields[field].name);
+        let (program, field) = (&self.program, |field: usize| {
+            &self.program.fields[field].name
+        });
         match job {
             Job::Setting(at) => format!("`{}`", program.settings[at].name),
             Job::Column(set, _) | Job::Row(set) => format!("`{}`", program.sets[set].name),
@@ -123,7 +148,9 @@ impl Checker<'_> {
             Job::Action(at) => format!("`{}`", self.declared.actions[at].name.text),
             Job::Min(at) | Job::Max(at) => format!("the range of `{}`", field(at)),
             Job::Mark(at) => format!("marking `{}`", field(at)),
-            Job::Add(list) | Job::Room(list, _) => format!("adding to `{}`", program.lists[list].name),
+            Job::Add(list) | Job::Room(list, _) => {
+                format!("adding to `{}`", program.lists[list].name)
+            }
             _ => String::new(),
         }
     }
@@ -175,54 +202,119 @@ impl Checker<'_> {
             self.edit().events[at].gate = self.routine(Job::Gate(at), top)?;
         }
         for clock in 0..=self.program.story_time.len() {
-            let clock =
-                Clock { next: self.routine(Job::Next(clock), top)?, elapse: self.routine(Job::Elapse(clock), top)? };
+            let clock = Clock {
+                next: self.routine(Job::Next(clock), top)?,
+                elapse: self.routine(Job::Elapse(clock), top)?,
+            };
             self.edit().clocks.push(clock);
         }
         self.edit().create = self.routine(Job::Create, top)?;
         self.edit().refit_fields = self.routine(Job::RefitFields, top)?;
         self.edit().refit_lists = self.routine(Job::RefitLists, top)?;
         self.edit().open_windows = self.routine(Job::OpenWindows, top)?;
-        self.within_size(self.sheet_size(), "this ruleset's sheet is too large to show", top)
+        self.within_size(
+            self.sheet_size(),
+            "this ruleset's sheet is too large to show",
+            top,
+        )
     }
 
     fn every_job(&self) -> Vec<(Job, Span)> {
         let (program, declared) = (&self.program, &self.declared);
-        let mut jobs: Vec<(Job, Span)> =
-            declared.settings.iter().enumerate().map(|(at, item)| (Job::Setting(at), item.head())).collect();
+        let mut jobs: Vec<(Job, Span)> = declared
+            .settings
+            .iter()
+            .enumerate()
+            .map(|(at, item)| (Job::Setting(at), item.head()))
+            .collect();
         for (&set, table) in &declared.tables {
-            jobs.extend((0..program.sets[set].columns.len()).map(|column| (Job::Column(set, column), table.span)));
-            jobs.extend(program.sets[set].ranged.then_some((Job::Row(set), table.span)));
+            jobs.extend(
+                (0..program.sets[set].columns.len())
+                    .map(|column| (Job::Column(set, column), table.span)),
+            );
+            jobs.extend(
+                program.sets[set]
+                    .ranged
+                    .then_some((Job::Row(set), table.span)),
+            );
         }
-        jobs.extend(declared.values.iter().enumerate().map(|(at, value)| (Job::Value(at), value.name.span)));
+        jobs.extend(
+            declared
+                .values
+                .iter()
+                .enumerate()
+                .map(|(at, value)| (Job::Value(at), value.name.span)),
+        );
         for (at, field) in declared.fields.iter().enumerate() {
             jobs.extend([Job::Start(at), Job::Assign(at)].map(|job| (job, field.item.head())));
-            jobs.extend(field.ty.is_markable().then_some((Job::Mark(at), field.item.head())));
+            jobs.extend(
+                field
+                    .ty
+                    .is_markable()
+                    .then_some((Job::Mark(at), field.item.head())),
+            );
         }
         for (list, declared) in declared.lists.iter().enumerate() {
             jobs.push((Job::Add(list), declared.item.head()));
         }
-        for (at, rule) in declared.rules.iter().enumerate().filter(|(_, rule)| rule.watches()) {
+        for (at, rule) in declared
+            .rules
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| rule.watches())
+        {
             jobs.extend([Job::Watch(at), Job::Fire(at)].map(|job| (job, rule.item.head())));
         }
-        jobs.extend(declared.actions.iter().enumerate().map(|(at, action)| (Job::Action(at), action.name.span)));
-        jobs.extend([Job::OutOfPlay, Job::Timers, Job::OpenWindows, Job::Create].map(|job| (job, declared.top)));
-        jobs.extend(program.events.iter().enumerate().map(|(at, event)| (Job::Event(at), event.span)));
+        jobs.extend(
+            declared
+                .actions
+                .iter()
+                .enumerate()
+                .map(|(at, action)| (Job::Action(at), action.name.span)),
+        );
+        jobs.extend(
+            [Job::OutOfPlay, Job::Timers, Job::OpenWindows, Job::Create]
+                .map(|job| (job, declared.top)),
+        );
+        jobs.extend(
+            program
+                .events
+                .iter()
+                .enumerate()
+                .map(|(at, event)| (Job::Event(at), event.span)),
+        );
         jobs
     }
 
     /// A line passes arguments and answers alike, so one name cannot be both.
     fn question_names_are_free(&mut self) -> Checked<()> {
-        let params = self.declared.actions.iter().take(self.program.events.len()).flat_map(|action| &action.params);
+        let params = self
+            .declared
+            .actions
+            .iter()
+            .take(self.program.events.len())
+            .flat_map(|action| &action.params);
         let clashes: Vec<Draft> = params
             .filter(|(name, _)| !self.is_withdrawn(name))
             .filter_map(|(name, _)| {
-                let question = self.program.questions.iter().find(|question| fold(&question.name) == name.key)?;
-                let draft =
-                    Draft::new(name.span, format!("`{}` names both a parameter and a roll or choice", name.text));
+                let question = self
+                    .program
+                    .questions
+                    .iter()
+                    .find(|question| fold(&question.name) == name.key)?;
+                let draft = Draft::new(
+                    name.span,
+                    format!(
+                        "`{}` names both a parameter and a roll or choice",
+                        name.text
+                    ),
+                );
                 Some(
                     draft
-                        .help(format!("rename one, so that `{}=` on a line has one meaning", name.text))
+                        .help(format!(
+                            "rename one, so that `{}=` on a line has one meaning",
+                            name.text
+                        ))
                         .also(question.span, "here is the other"),
                 )
             })

@@ -40,7 +40,10 @@ struct Typed {
 
 impl Typed {
     fn new(node: impl Into<Node>, ty: Type) -> Self {
-        Self { node: node.into(), ty }
+        Self {
+            node: node.into(),
+            ty,
+        }
     }
 }
 
@@ -78,13 +81,21 @@ pub(crate) fn ruleset(
     limits: &Limits,
     problems: &mut Problems,
 ) -> Program {
-    let program = Program { sources: sources.clone(), limits: limits.clone(), ..Program::default() };
+    let program = Program {
+        sources: sources.clone(),
+        limits: limits.clone(),
+        ..Program::default()
+    };
     let mut checker = Checker::new(Cow::Owned(program), problems);
     checker.declared.extras = extras;
     // What failed to be declared would be reported again at each use of its name.
-    if checker.declare(tree, changes).is_ok() && checker.check_all().is_err() && !checker.problems.has_errors() {
+    if checker.declare(tree, changes).is_ok()
+        && checker.check_all().is_err()
+        && !checker.problems.has_errors()
+    {
         checker.problems.add(
-            Draft::new(tree.head(), "this ruleset cannot be used").help("this is a fault in harm: please report it"),
+            Draft::new(tree.head(), "this ruleset cannot be used")
+                .help("this is a fault in harm: please report it"),
         );
     }
     let mut program = checker.program.into_owned();
@@ -123,7 +134,11 @@ impl<'a> Checker<'a> {
         if self.script.is_none() {
             self.charge(6 * snippet.text.len());
         }
-        Parser { snippet, limits: &self.limits, problems: self.problems }
+        Parser {
+            snippet,
+            limits: &self.limits,
+            problems: self.problems,
+        }
     }
 
     fn edit(&mut self) -> &mut Program {
@@ -131,7 +146,10 @@ impl<'a> Checker<'a> {
     }
 
     fn written(&self, span: Span) -> String {
-        let sources = self.script.as_ref().map_or(&self.program.sources, |script| &script.script.sources);
+        let sources = self
+            .script
+            .as_ref()
+            .map_or(&self.program.sources, |script| &script.script.sources);
         let mut words = crate::text::reflow(sources.text(span));
         if let Some((at, _)) = words.char_indices().nth(120) {
             words.replace_range(at.., "…");
@@ -148,15 +166,25 @@ impl<'a> Checker<'a> {
     }
 
     fn spelling(&self, key: i64) -> String {
-        self.texts.get(&key).or(self.program.texts.get(&key)).map(|text| text.to_string()).unwrap_or_default()
+        self.texts
+            .get(&key)
+            .or(self.program.texts.get(&key))
+            .map(|text| text.to_string())
+            .unwrap_or_default()
     }
 
     fn show(&self, ty: Type, raw: i64) -> String {
-        self.program.decode(ty, raw, &|key| self.texts.get(&key).cloned()).to_string()
+        self.program
+            .decode(ty, raw, &|key| self.texts.get(&key).cloned())
+            .to_string()
     }
 }
 
 /// Every value, or the failure if there was one. Unlike `collect`, it checks them all.
 fn all<T>(checked: impl IntoIterator<Item = Checked<T>>) -> Checked<Vec<T>> {
-    checked.into_iter().collect::<Vec<_>>().into_iter().collect()
+    checked
+        .into_iter()
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }

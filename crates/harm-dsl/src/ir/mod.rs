@@ -46,5 +46,9 @@ pub const ROUNDS: usize = 0;
 
 /// A name as a scenario would write it: bare if it can be, and else in quotes.
 pub fn spelt(name: &str) -> String {
-    if crate::syntax::Parser::is_name(name) { name.into() } else { crate::Value::from(name).literal() }
+    if crate::syntax::Parser::is_name(name) {
+        name.into()
+    } else {
+        crate::Value::from(name).literal()
+    }
 }

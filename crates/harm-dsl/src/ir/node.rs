@@ -121,7 +121,14 @@ impl BinOp {
             Self::Mul => a.checked_mul(b)?,
             Self::Div => a.checked_div(b)? - i64::from((a < 0) != (b < 0) && inexact()),
             Self::DivUp => a.checked_div(b)? + i64::from((a < 0) == (b < 0) && inexact()),
-            Self::Rem => a.checked_rem(b)? + if (a < 0) != (b < 0) && inexact() { b } else { 0 },
+            Self::Rem => {
+                a.checked_rem(b)?
+                    + if (a < 0) != (b < 0) && inexact() {
+                        b
+                    } else {
+                        0
+                    }
+            }
             Self::Min => return Some(a.min(b)),
             Self::Max => return Some(a.max(b)),
             Self::Eq => (a == b).into(),
@@ -135,7 +142,10 @@ impl BinOp {
     }
 
     pub fn compares(self) -> bool {
-        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
+        matches!(
+            self,
+            Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge
+        )
     }
 }
 
@@ -258,7 +268,10 @@ impl Point {
     /// The part of the ruleset that it stands for. For `Reached`, that is the first that it may.
     pub fn part(&self) -> Option<usize> {
         match *self {
-            Self::Fired(part) | Self::Opened(part, _) | Self::Armour(part, _) | Self::Band(part, _) => Some(part),
+            Self::Fired(part)
+            | Self::Opened(part, _)
+            | Self::Armour(part, _)
+            | Self::Band(part, _) => Some(part),
             Self::Reached(first) => Some(first),
             _ => None,
         }
@@ -325,7 +338,11 @@ impl Node {
 
     /// `self op other`. `span` is blamed if that overflows.
     pub fn op(self, op: BinOp, other: Node, span: Span) -> Node {
-        if let Some(value) = self.constant().zip(other.constant()).and_then(|(a, b)| op.apply(a, b)) {
+        if let Some(value) = self
+            .constant()
+            .zip(other.constant())
+            .and_then(|(a, b)| op.apply(a, b))
+        {
             return Self::Const(value);
         }
         match self {
@@ -368,25 +385,42 @@ impl Node {
 
     pub fn branch(mut arms: Vec<(Node, Node)>, mut otherwise: Node) -> Node {
         arms.retain(|(condition, _)| condition.constant() != Some(0));
-        if let Some(at) = arms.iter().position(|(condition, _)| condition.constant().is_some()) {
+        if let Some(at) = arms
+            .iter()
+            .position(|(condition, _)| condition.constant().is_some())
+        {
             otherwise = arms.swap_remove(at).1;
             arms.truncate(at);
         }
-        if arms.is_empty() { otherwise } else { Self::If(arms, Box::new(otherwise)) }
+        if arms.is_empty() {
+            otherwise
+        } else {
+            Self::If(arms, Box::new(otherwise))
+        }
     }
 
     /// The one of `cases` at this index, which must be cheap to work out again.
     pub fn select(self, mut cases: Vec<Node>) -> Node {
-        if let Some(table) = cases.iter().map(Node::constant).collect::<Option<Arc<[i64]>>>() {
+        if let Some(table) = cases
+            .iter()
+            .map(Node::constant)
+            .collect::<Option<Arc<[i64]>>>()
+        {
             return self.lookup(table);
         }
         let last = cases.pop().unwrap_or(Self::NOTHING);
-        let arms = cases.into_iter().enumerate().map(|(i, case)| (self.clone().with(BinOp::Eq, i), case));
+        let arms = cases
+            .into_iter()
+            .enumerate()
+            .map(|(i, case)| (self.clone().with(BinOp::Eq, i), case));
         Self::branch(arms.collect(), last)
     }
 
     pub fn lookup(self, table: Arc<[i64]>) -> Node {
-        match self.constant().and_then(|at| table.get(usize::try_from(at).ok()?)) {
+        match self
+            .constant()
+            .and_then(|at| table.get(usize::try_from(at).ok()?))
+        {
             Some(value) => Self::Const(*value),
             None => Self::Lookup(Box::new(self), table),
         }
@@ -400,24 +434,53 @@ impl Node {
     pub fn children<'a>(&'a self, visit: &mut dyn FnMut(&'a Node)) {
         match self {
             Self::Read(place) => place.inner().into_iter().for_each(visit),
-            Self::Write(place, value) => place.inner().into_iter().chain([&**value]).for_each(visit),
-            Self::Math(first, terms) => [&**first].into_iter().chain(terms.iter().map(|term| &term.1)).for_each(visit),
-            Self::If(arms, otherwise) => arms.iter().flat_map(|(a, b)| [a, b]).chain([&**otherwise]).for_each(visit),
+            Self::Write(place, value) => {
+                place.inner().into_iter().chain([&**value]).for_each(visit)
+            }
+            Self::Math(first, terms) => [&**first]
+                .into_iter()
+                .chain(terms.iter().map(|term| &term.1))
+                .for_each(visit),
+            Self::If(arms, otherwise) => arms
+                .iter()
+                .flat_map(|(a, b)| [a, b])
+                .chain([&**otherwise])
+                .for_each(visit),
             Self::All(nodes) | Self::Any(nodes) | Self::Block(nodes) | Self::Call(_, nodes) => {
                 nodes.iter().for_each(visit)
             }
-            Self::Push(_, nodes, _) | Self::Stop(_, nodes) | Self::Trace(_, _, nodes) => nodes.iter().for_each(visit),
-            Self::Not(node) | Self::Loop(node, _) | Self::Lookup(node, _) | Self::Position(node, _) => visit(node),
+            Self::Push(_, nodes, _) | Self::Stop(_, nodes) | Self::Trace(_, _, nodes) => {
+                nodes.iter().for_each(visit)
+            }
+            Self::Not(node)
+            | Self::Loop(node, _)
+            | Self::Lookup(node, _)
+            | Self::Position(node, _) => visit(node),
             Self::Find(_, node) | Self::Uniform(node, _) | Self::As(_, node) => visit(node),
-            Self::Roll { count, sides, threshold, .. } => {
-                [count, sides, threshold].into_iter().for_each(|node| visit(node))
-            }
-            Self::Line(body, answers, _) => {
-                [&**body].into_iter().chain(answers.iter().flat_map(|a| &a.given).map(|a| &a.0)).for_each(visit)
-            }
+            Self::Roll {
+                count,
+                sides,
+                threshold,
+                ..
+            } => [count, sides, threshold]
+                .into_iter()
+                .for_each(|node| visit(node)),
+            Self::Line(body, answers, _) => [&**body]
+                .into_iter()
+                .chain(answers.iter().flat_map(|a| &a.given).map(|a| &a.0))
+                .for_each(visit),
             Self::Event(call) => call.arguments.iter().for_each(visit),
-            Self::Repeat(repeat) => repeat.count.iter().chain([&repeat.until, &repeat.body]).for_each(visit),
-            Self::Const(_) | Self::Break | Self::Continue | Self::Scan { .. } | Self::Rank | Self::Ask(_) => {}
+            Self::Repeat(repeat) => repeat
+                .count
+                .iter()
+                .chain([&repeat.until, &repeat.body])
+                .for_each(visit),
+            Self::Const(_)
+            | Self::Break
+            | Self::Continue
+            | Self::Scan { .. }
+            | Self::Rank
+            | Self::Ask(_) => {}
             Self::Rows(_) | Self::Empty(_) | Self::Tidy(_) => {}
         }
     }
@@ -443,7 +506,11 @@ impl From<usize> for Node {
 
 impl Place {
     pub fn cell(list: ListRef, row: Node, column: usize) -> Place {
-        Self::Cell { list, row: Box::new(row), column }
+        Self::Cell {
+            list,
+            row: Box::new(row),
+            column,
+        }
     }
 
     pub fn read(&self) -> Node {

@@ -255,7 +255,10 @@ impl OptionSet {
     }
 
     pub fn position_of(&self, key: i64) -> Option<usize> {
-        self.positions.iter().find(|(known, _)| *known == key).map(|(_, at)| *at as usize)
+        self.positions
+            .iter()
+            .find(|(known, _)| *known == key)
+            .map(|(_, at)| *at as usize)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -273,7 +276,11 @@ impl Field {
         match member.constant() {
             _ if self.family.is_none() => Place::Slot(self.first),
             Some(at) => Place::Slot(self.first + at as usize),
-            None => Place::Member { first: self.first, len: self.len, index: Box::new(member) },
+            None => Place::Member {
+                first: self.first,
+                len: self.len,
+                index: Box::new(member),
+            },
         }
     }
 }
@@ -287,19 +294,25 @@ impl Bounds {
 impl Program {
     pub fn event(&self, name: &str) -> Option<usize> {
         let name = fold(name);
-        self.events.iter().position(|event| fold(&event.name) == name)
+        self.events
+            .iter()
+            .position(|event| fold(&event.name) == name)
     }
 
     pub fn question(&self, name: &str) -> Option<usize> {
         let name = fold(name);
-        self.questions.iter().position(|question| fold(&question.name) == name)
+        self.questions
+            .iter()
+            .position(|question| fold(&question.name) == name)
     }
 
     /// The clock of a unit of story time, in the singular or the plural.
     pub fn clock(&self, unit: &str) -> Option<usize> {
         let unit = fold(unit);
-        let is_unit =
-            |own: &String| unit.strip_prefix(&fold(own)).is_some_and(|ending| ["", "s", "es"].contains(&ending));
+        let is_unit = |own: &String| {
+            unit.strip_prefix(&fold(own))
+                .is_some_and(|ending| ["", "s", "es"].contains(&ending))
+        };
         self.story_time.iter().position(is_unit).map(|at| at + 1)
     }
 
@@ -314,26 +327,42 @@ impl Program {
 
     /// Each field slot in order, as its field and member.
     pub fn field_members(&self) -> impl Iterator<Item = (&Field, usize)> {
-        self.fields.iter().flat_map(|field| (0..field.len).map(move |member| (field, member)))
+        self.fields
+            .iter()
+            .flat_map(|field| (0..field.len).map(move |member| (field, member)))
     }
 
     /// `spell` gives the text of a key that is not the ruleset's own.
     pub fn decode(&self, ty: Type, raw: i64, spell: &dyn Fn(i64) -> Option<Arc<str>>) -> Value {
         let option = |set: usize, at: usize| {
-            Value::Text(self.sets[set].members.get(at).map(|m| m.name.clone()).unwrap_or_default())
+            Value::Text(
+                self.sets[set]
+                    .members
+                    .get(at)
+                    .map(|m| m.name.clone())
+                    .unwrap_or_default(),
+            )
         };
         match ty {
             Type::Number | Type::Pool(_) | Type::Entry(..) => Value::Number(raw),
             Type::Flag => Value::Flag(raw != 0),
             Type::Duration => Value::Duration(raw),
-            Type::Text => {
-                Value::Text(spell(raw).or_else(|| self.texts.get(&raw).cloned()).as_deref().unwrap_or_default().into())
-            }
+            Type::Text => Value::Text(
+                spell(raw)
+                    .or_else(|| self.texts.get(&raw).cloned())
+                    .as_deref()
+                    .unwrap_or_default()
+                    .into(),
+            ),
             Type::Option(set) => option(set, raw as usize),
             Type::Several(set) => {
                 let base = self.sets[set].base();
-                let copies =
-                    |at: usize| std::iter::repeat_n(option(set, at), (raw / base.pow(at as u32) % base) as usize);
+                let copies = |at: usize| {
+                    std::iter::repeat_n(
+                        option(set, at),
+                        (raw / base.pow(at as u32) % base) as usize,
+                    )
+                };
                 Value::List((0..self.sets[set].members.len()).flat_map(copies).collect())
             }
         }
@@ -346,13 +375,17 @@ impl Program {
             (Type::Flag, Value::Flag(flag)) => Some((*flag).into()),
             (Type::Duration, _) => value.seconds().filter(|&n| n != super::ABSENT),
             (Type::Text, Value::Text(text)) => Some(key(text)),
-            (Type::Option(set), Value::Text(name)) => self.sets[set].position(name).map(|at| at as i64),
+            (Type::Option(set), Value::Text(name)) => {
+                self.sets[set].position(name).map(|at| at as i64)
+            }
             (Type::Several(set), Value::List(items)) => items.iter().try_fold(0, |raw, item| {
                 let base = self.sets[set].base();
                 let weight = base.pow(self.encode(Type::Option(set), item)? as u32);
                 (raw / weight % base < base - 1).then_some(raw + weight)
             }),
-            (Type::Several(_), Value::Text(_)) => self.encode(ty, &Value::List(vec![value.clone()])),
+            (Type::Several(_), Value::Text(_)) => {
+                self.encode(ty, &Value::List(vec![value.clone()]))
+            }
             _ => None,
         }
     }
@@ -365,7 +398,10 @@ impl Program {
             Type::Text => "text".into(),
             Type::Duration => "a length of time".into(),
             Type::Option(set) => format!("one of {}", super::listed(self.sets[set].names(), "or")),
-            Type::Several(set) => format!("a list of any of {}", super::listed(self.sets[set].names(), "and")),
+            Type::Several(set) => format!(
+                "a list of any of {}",
+                super::listed(self.sets[set].names(), "and")
+            ),
             Type::Entry(list, _) => format!("an entry of `{}`", self.lists[list].name),
         }
     }

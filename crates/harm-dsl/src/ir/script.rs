@@ -94,7 +94,9 @@ impl Scope {
             }
             Addition::Let(name, ty) => match self.binding(name) {
                 Some(at) if self.lets[at].1 == *ty => {}
-                Some(at) => self.retyped.push((at, std::mem::replace(&mut self.lets[at].1, *ty))),
+                Some(at) => self
+                    .retyped
+                    .push((at, std::mem::replace(&mut self.lets[at].1, *ty))),
                 None => {
                     self.let_at.insert(fold(name), self.lets.len());
                     self.lets.push((name.clone(), *ty));
@@ -104,7 +106,11 @@ impl Scope {
     }
 
     pub fn mark(&self) -> ScopeMark {
-        ScopeMark { characters: self.characters.len(), lets: self.lets.len(), retyped: self.retyped.len() }
+        ScopeMark {
+            characters: self.characters.len(),
+            lets: self.lets.len(),
+            retyped: self.retyped.len(),
+        }
     }
 
     /// Takes back all that was added since `mark`.

@@ -33,7 +33,9 @@ impl Summary {
 
     fn add(&mut self, node: &Node, program: &Program, depth: usize, merged: &mut BTreeSet<usize>) {
         (self.nodes, self.size) = (self.nodes + 1, self.size.saturating_add(1));
-        self.questions = self.questions.saturating_add(matches!(node, Node::Roll { .. } | Node::Ask(_)).into());
+        self.questions = self
+            .questions
+            .saturating_add(matches!(node, Node::Roll { .. } | Node::Ask(_)).into());
         let questions = self.questions;
         self.depth = self.depth.max(depth);
         let called = match node {
@@ -55,7 +57,9 @@ impl Summary {
         match node {
             Node::Read(place) => note(&mut self.reads, place),
             Node::Write(place, _) => note(&mut self.writes, place),
-            Node::Scan { first, len, .. } => self.reads.extend((*first..first + len).map(Storage::Slot)),
+            Node::Scan { first, len, .. } => {
+                self.reads.extend((*first..first + len).map(Storage::Slot))
+            }
             Node::Rows(ListRef::Sheet(list)) | Node::Find(ListRef::Sheet(list), _) => {
                 self.reads.insert(Storage::List(*list));
             }
@@ -68,10 +72,14 @@ impl Summary {
         node.children(&mut |child| self.add(child, program, depth + 1, merged));
         if let Node::Line(_, answers, _) = node {
             let size = |answers: &Answers| {
-                answers.given.iter().fold(0, |size, (given, _)| Self::of(given, program).size.saturating_add(size))
+                answers.given.iter().fold(0, |size, (given, _)| {
+                    Self::of(given, program).size.saturating_add(size)
+                })
             };
             let largest = answers.iter().map(size).max().unwrap_or(0);
-            self.size = self.size.saturating_add(largest.saturating_mul(self.questions - questions));
+            self.size = self
+                .size
+                .saturating_add(largest.saturating_mul(self.questions - questions));
         }
     }
 }
@@ -80,7 +88,10 @@ fn note(set: &mut BTreeSet<Storage>, place: &Place) {
     match place {
         Place::Slot(slot) => set.extend([Storage::Slot(*slot)]),
         Place::Member { first, len, .. } => set.extend((*first..first + len).map(Storage::Slot)),
-        Place::Cell { list: ListRef::Sheet(list), .. } => set.extend([Storage::List(*list)]),
+        Place::Cell {
+            list: ListRef::Sheet(list),
+            ..
+        } => set.extend([Storage::List(*list)]),
         _ => {}
     }
 }

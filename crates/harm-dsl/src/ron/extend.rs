@@ -23,12 +23,16 @@ pub(crate) fn extend(mut chain: Vec<Item>, problems: &mut Problems) -> Checked<M
     while let Some(house) = chain.pop() {
         extras.give_way(&mut merged, &house);
         merged.span = house.span;
-        if let (Shape::Record(_, base), Shape::Record(_, fields)) = (&mut merged.shape, house.shape) {
+        if let (Shape::Record(_, base), Shape::Record(_, fields)) = (&mut merged.shape, house.shape)
+        {
             change_fields(base, fields, problems);
         }
     }
     extras.put_last(&mut merged);
-    Ok(Merged { tree: merged, extras: extras.parameters })
+    Ok(Merged {
+        tree: merged,
+        extras: extras.parameters,
+    })
 }
 
 pub(super) fn is_edit(item: &Item) -> bool {
@@ -44,17 +48,24 @@ fn is_addition(item: &Item) -> bool {
 /// Reports every edit inside something that is new, where there is nothing to edit.
 fn refuse_edits(item: &Item, because: &str, problems: &mut Problems) {
     if let Some(kind) = item.kind().filter(|_| is_edit(item)) {
-        let help = "`Change`, `Add` and `Remove` act on what the ruleset named by `extends` already has";
+        let help =
+            "`Change`, `Add` and `Remove` act on what the ruleset named by `extends` already has";
         problems.add(
-            Draft::new(kind.span, format!("there is nothing for `{}` to act on: {because}", kind.text)).help(help),
+            Draft::new(
+                kind.span,
+                format!("there is nothing for `{}` to act on: {because}", kind.text),
+            )
+            .help(help),
         );
         return;
     }
     match &item.shape {
-        Shape::List(items) => items.iter().for_each(|item| refuse_edits(item, because, problems)),
-        Shape::Map(entries) | Shape::Record(_, entries) => {
-            entries.iter().for_each(|entry| refuse_edits(&entry.value, because, problems))
-        }
+        Shape::List(items) => items
+            .iter()
+            .for_each(|item| refuse_edits(item, because, problems)),
+        Shape::Map(entries) | Shape::Record(_, entries) => entries
+            .iter()
+            .for_each(|entry| refuse_edits(&entry.value, because, problems)),
         Shape::Wrapped(_, inner) => refuse_edits(inner, because, problems),
         _ => {}
     }
@@ -72,15 +83,26 @@ fn change_fields(base: &mut Vec<Entry>, fields: Vec<Entry>, problems: &mut Probl
             (Some(at), _) if is_removal(&field.value) => drop(base.remove(at)),
             (Some(at), _) => change(&mut base[at].value, field.value, problems),
             (None, Shape::Map(_)) => {
-                let mut value = Item { shape: Shape::Map(vec![]), span: field.value.span };
+                let mut value = Item {
+                    shape: Shape::Map(vec![]),
+                    span: field.value.span,
+                };
                 change(&mut value, field.value, problems);
-                base.push(Entry { key: field.key, value });
+                base.push(Entry {
+                    key: field.key,
+                    value,
+                });
             }
-            (None, Shape::Wrapped(_, added)) if is_addition(&field.value) => {
-                base.push(Entry { value: (**added).clone(), key: field.key })
-            }
+            (None, Shape::Wrapped(_, added)) if is_addition(&field.value) => base.push(Entry {
+                value: (**added).clone(),
+                key: field.key,
+            }),
             (None, _) => {
-                refuse_edits(&field.value, &format!("the base has no `{}` here", field.name()), problems);
+                refuse_edits(
+                    &field.value,
+                    &format!("the base has no `{}` here", field.name()),
+                    problems,
+                );
                 base.push(field);
             }
         }
@@ -91,19 +113,28 @@ fn change_fields(base: &mut Vec<Entry>, fields: Vec<Entry>, problems: &mut Probl
 fn change_names(base: &mut Vec<Entry>, entries: Vec<Entry>, problems: &mut Problems) {
     for entry in entries {
         let name = entry.name();
-        match (base.iter().position(|old| old.folded() == entry.folded()), is_edit(&entry.value)) {
+        match (
+            base.iter().position(|old| old.folded() == entry.folded()),
+            is_edit(&entry.value),
+        ) {
             (Some(at), _) if is_removal(&entry.value) => drop(base.remove(at)),
             (Some(at), true) => change(&mut base[at].value, entry.value, problems),
             (Some(at), false) => {
                 let help = format!(
                     "to alter it, write `\"{name}\": Change(…)` around the new value, or around just the fields that differ"
                 );
-                let draft = Draft::new(entry.key.span, format!("the base ruleset already has `{name}`")).help(help);
+                let draft = Draft::new(
+                    entry.key.span,
+                    format!("the base ruleset already has `{name}`"),
+                )
+                .help(help);
                 problems.add(draft.also(base[at].key.span, "it is declared here"));
             }
             (None, true) => {
-                let draft =
-                    Draft::new(entry.key.span, format!("the base ruleset has no `{name}` here to change or remove"));
+                let draft = Draft::new(
+                    entry.key.span,
+                    format!("the base ruleset has no `{name}` here to change or remove"),
+                );
                 problems.add(draft.help(suggest(name, base.iter().map(Entry::name))));
             }
             (None, false) => {
@@ -121,13 +152,27 @@ fn change(old: &mut Item, new: Item, problems: &mut Problems) {
     match new.shape {
         Shape::Map(entries) => match &mut old.shape {
             Shape::Map(base) => change_names(base, entries, problems),
-            _ => replace(old, Item { shape: Shape::Map(entries), span: new.span }, problems),
+            _ => replace(
+                old,
+                Item {
+                    shape: Shape::Map(entries),
+                    span: new.span,
+                },
+                problems,
+            ),
         },
-        Shape::Wrapped(_, items) if edits && (adds || removes) => edit_list(old, &items, adds_at, problems),
+        Shape::Wrapped(_, items) if edits && (adds || removes) => {
+            edit_list(old, &items, adds_at, problems)
+        }
         Shape::Wrapped(_, value) if edits => {
-            let is_plain = matches!(value.shape, Shape::Number(_) | Shape::Flag(_) | Shape::Text(_));
+            let is_plain = matches!(
+                value.shape,
+                Shape::Number(_) | Shape::Flag(_) | Shape::Text(_)
+            );
             let default = match &mut old.shape {
-                Shape::Record(_, fields) if is_plain => fields.iter_mut().find(|field| field.folded() == "default"),
+                Shape::Record(_, fields) if is_plain => {
+                    fields.iter_mut().find(|field| field.folded() == "default")
+                }
                 _ => None,
             };
             match default {
@@ -150,12 +195,23 @@ fn change(old: &mut Item, new: Item, problems: &mut Problems) {
                     .help("write `Change(field: value)`, `Add([…])`, `Remove([…])` or `Remove`"),
             ),
         ),
-        shape => replace(old, Item { shape, span: new.span }, problems),
+        shape => replace(
+            old,
+            Item {
+                shape,
+                span: new.span,
+            },
+            problems,
+        ),
     }
 }
 
 fn replace(old: &mut Item, new: Item, problems: &mut Problems) {
-    refuse_edits(&new, "the value around it replaces the old one whole", problems);
+    refuse_edits(
+        &new,
+        "the value around it replaces the old one whole",
+        problems,
+    );
     *old = new;
 }
 
@@ -165,7 +221,13 @@ fn open_up(item: &mut Item) -> Option<&mut Vec<Entry>> {
         Shape::Word(kind) => item.shape = Shape::Record(Some(kind.clone()), vec![]),
         Shape::Wrapped(kind, options) if item.is("OneOf") || item.is("SeveralOf") => {
             let key = crate::syntax::Snippet::plain("options", kind.span);
-            item.shape = Shape::Record(Some(kind.clone()), vec![Entry { key, value: (**options).clone() }]);
+            item.shape = Shape::Record(
+                Some(kind.clone()),
+                vec![Entry {
+                    key,
+                    value: (**options).clone(),
+                }],
+            );
         }
         _ => {}
     }
@@ -185,12 +247,23 @@ fn edit_list(old: &mut Item, items: &Item, adds_at: Option<usize>, problems: &mu
     let mut list = old.each().to_vec();
     for (done, item) in items.each().iter().enumerate() {
         let name = item.word().map(fold);
-        match list.iter().position(|old| name.is_some() && old.word().map(fold) == name) {
-            _ if let Some(at) = adds_at => list.insert(at.saturating_add(done).min(list.len()), item.clone()),
+        match list
+            .iter()
+            .position(|old| name.is_some() && old.word().map(fold) == name)
+        {
+            _ if let Some(at) = adds_at => {
+                list.insert(at.saturating_add(done).min(list.len()), item.clone())
+            }
             Some(at) => drop(list.remove(at)),
             None => {
-                let help = suggest(item.word().unwrap_or_default(), list.iter().filter_map(Item::word));
-                problems.add(Draft::new(item.head(), "the base ruleset's list does not hold this").help(help));
+                let help = suggest(
+                    item.word().unwrap_or_default(),
+                    list.iter().filter_map(Item::word),
+                );
+                problems.add(
+                    Draft::new(item.head(), "the base ruleset's list does not hold this")
+                        .help(help),
+                );
             }
         }
     }

@@ -39,15 +39,23 @@ impl Extras {
                 Some(Shape::Number(number)) if spec.is("Number") => Form::Number(*number),
                 Some(Shape::Flag(flag)) if spec.is("Flag") => Form::Flag(*flag),
                 _ => {
-                    let draft =
-                        Draft::new(spec.head(), "an extra parameter is a `Number` or a `Flag` with a plain default");
+                    let draft = Draft::new(
+                        spec.head(),
+                        "an extra parameter is a `Number` or a `Flag` with a plain default",
+                    );
                     problems.add(draft.help("write it like `Extra(Number(default: 0))`"));
                     continue;
                 }
             };
             let name = Word::new(&parameter.key.text, parameter.key.span);
             self.names.insert(name.span);
-            self.parameters.push(ExtraParameter { name, default: Expr { form, span: spec.span } });
+            self.parameters.push(ExtraParameter {
+                name,
+                default: Expr {
+                    form,
+                    span: spec.span,
+                },
+            });
         }
         for member in member_lists(ruleset).flatten() {
             if unmark(member) {
@@ -65,17 +73,26 @@ impl Extras {
             return;
         }
         for (event, parameters) in parameter_lists(base) {
-            let own = entries(house.field("events")).iter().find(|own| own.folded() == event);
+            let own = entries(house.field("events"))
+                .iter()
+                .find(|own| own.folded() == event);
             let own = entries(own.and_then(|event| event.value.field("takes")));
-            let is_declared = |name: &str| own.iter().any(|own| own.folded() == name && !is_edit(&own.value));
-            parameters
-                .retain(|parameter| !self.names.contains(&parameter.key.span) || !is_declared(&parameter.folded()));
+            let is_declared = |name: &str| {
+                own.iter()
+                    .any(|own| own.folded() == name && !is_edit(&own.value))
+            };
+            parameters.retain(|parameter| {
+                !self.names.contains(&parameter.key.span) || !is_declared(&parameter.folded())
+            });
         }
         let mut declared = FxHashSet::default();
         declared_names(house, &mut declared);
         for members in member_lists(base) {
             let is_extra = |member: &Item| self.names.contains(&member.span);
-            let mut extras = members.iter().filter(|member| is_extra(member)).filter_map(Item::word);
+            let mut extras = members
+                .iter()
+                .filter(|member| is_extra(member))
+                .filter_map(Item::word);
             if extras.any(|name| declared.contains(&fold(name))) {
                 members.retain(|member| !is_extra(member));
             }
@@ -94,7 +111,9 @@ impl Extras {
 
 /// Turns `Extra(thing)` into `thing`, and says whether it did.
 fn unmark(item: &mut Item) -> bool {
-    let Shape::Wrapped(_, inner) = &item.shape else { return false };
+    let Shape::Wrapped(_, inner) = &item.shape else {
+        return false;
+    };
     let is_extra = item.is("Extra");
     if is_extra {
         *item = (**inner).clone();
@@ -105,7 +124,9 @@ fn unmark(item: &mut Item) -> bool {
 /// Gathers each name under `item` that an expression could use on its own: those of things on the
 /// sheet and beside it, and those of options. Parameters and `let`s hide a member anyway.
 fn declared_names(item: &Item, names: &mut FxHashSet<String>) {
-    const NAMING: [&str; 9] = ["settings", "tables", "stats", "tracks", "values", "rows", "members", "options", "also"];
+    const NAMING: [&str; 9] = [
+        "settings", "tables", "stats", "tracks", "values", "rows", "members", "options", "also",
+    ];
     match &item.shape {
         Shape::Record(_, parts) | Shape::Map(parts) => {
             for part in parts {
@@ -118,7 +139,9 @@ fn declared_names(item: &Item, names: &mut FxHashSet<String>) {
                     names.extend(part.value.word().map(fold));
                 }
                 // A table may be just a list of options, and an edit of one, or of a `OneOf`, just adds to it.
-                if ["tables", "stats", "tracks", "takes", "fields", "columns"].contains(&field.as_str()) {
+                if ["tables", "stats", "tracks", "takes", "fields", "columns"]
+                    .contains(&field.as_str())
+                {
                     for declaration in entries(Some(&part.value)) {
                         listed_names(&declaration.value, names);
                     }
@@ -126,7 +149,9 @@ fn declared_names(item: &Item, names: &mut FxHashSet<String>) {
                 declared_names(&part.value, names);
             }
         }
-        Shape::Wrapped(_, options) if item.is("OneOf") || item.is("SeveralOf") => listed_names(options, names),
+        Shape::Wrapped(_, options) if item.is("OneOf") || item.is("SeveralOf") => {
+            listed_names(options, names)
+        }
         Shape::Wrapped(_, inner) => declared_names(inner, names),
         _ => {}
     }
@@ -136,7 +161,12 @@ fn declared_names(item: &Item, names: &mut FxHashSet<String>) {
 fn listed_names(item: &Item, names: &mut FxHashSet<String>) {
     match &item.shape {
         Shape::List(items) => names.extend(items.iter().filter_map(Item::word).map(fold)),
-        Shape::Map(entries) => names.extend(entries.iter().filter(|entry| !is_edit(&entry.value)).map(Entry::folded)),
+        Shape::Map(entries) => names.extend(
+            entries
+                .iter()
+                .filter(|entry| !is_edit(&entry.value))
+                .map(Entry::folded),
+        ),
         Shape::Wrapped(_, inner) if !item.is("Remove") => {
             names.extend(inner.word().map(fold));
             listed_names(inner, names);
@@ -147,7 +177,10 @@ fn listed_names(item: &Item, names: &mut FxHashSet<String>) {
 
 fn entries(map: Option<&Item>) -> &[Entry] {
     match map {
-        Some(Item { shape: Shape::Map(entries), .. }) => entries,
+        Some(Item {
+            shape: Shape::Map(entries),
+            ..
+        }) => entries,
         _ => &[],
     }
 }
@@ -159,11 +192,13 @@ fn fields_called<'a>(
     field: &'static str,
 ) -> impl Iterator<Item = (String, &'a mut Item)> {
     let sections = parts(ruleset).filter(|section| sections.contains(&section.folded().as_str()));
-    sections.flat_map(|section| parts(&mut section.value)).filter_map(move |declaration| {
-        let name = declaration.folded();
-        let found = parts(&mut declaration.value).find(|own| own.folded() == field)?;
-        Some((name, &mut found.value))
-    })
+    sections
+        .flat_map(|section| parts(&mut section.value))
+        .filter_map(move |declaration| {
+            let name = declaration.folded();
+            let found = parts(&mut declaration.value).find(|own| own.folded() == field)?;
+            Some((name, &mut found.value))
+        })
 }
 
 /// The names or fields of an item, or of what it wraps, as `Change(…)` may.
@@ -177,9 +212,11 @@ fn parts(item: &mut Item) -> std::slice::IterMut<'_, Entry> {
 
 /// Each event's folded name and its parameters.
 fn parameter_lists(ruleset: &mut Item) -> impl Iterator<Item = (String, &mut Vec<Entry>)> {
-    fields_called(ruleset, &["events"], "takes").filter_map(|(event, takes)| match &mut takes.shape {
-        Shape::Map(parameters) => Some((event, parameters)),
-        _ => None,
+    fields_called(ruleset, &["events"], "takes").filter_map(|(event, takes)| {
+        match &mut takes.shape {
+            Shape::Map(parameters) => Some((event, parameters)),
+            _ => None,
+        }
     })
 }
 

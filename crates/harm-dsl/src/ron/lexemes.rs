@@ -13,13 +13,22 @@ use crate::text::is_word;
 
 /// The byte that ron's line and column stand for.
 pub(super) fn offset(text: &str, position: Position) -> usize {
-    let start: usize = text.split_inclusive('\n').take(position.line.saturating_sub(1)).map(str::len).sum();
-    text[start..].char_indices().nth(position.col.saturating_sub(1)).map_or(text.len(), |(at, _)| start + at)
+    let start: usize = text
+        .split_inclusive('\n')
+        .take(position.line.saturating_sub(1))
+        .map(str::len)
+        .sum();
+    text[start..]
+        .char_indices()
+        .nth(position.col.saturating_sub(1))
+        .map_or(text.len(), |(at, _)| start + at)
 }
 
 /// The length of the spaces, comments and `#![…]` attributes before a text's value, if all are valid.
 pub(super) fn preamble(text: &str) -> Option<usize> {
-    Deserializer::from_str(text).ok().map(|reader| text.len() - reader.remainder().len())
+    Deserializer::from_str(text)
+        .ok()
+        .map(|reader| text.len() - reader.remainder().len())
 }
 
 pub(super) fn is_space(c: char) -> bool {
@@ -47,7 +56,9 @@ pub(super) fn block_comment(text: &str) -> Option<usize> {
 /// The length of the word that `text` starts with, if any. After `r#`, one may hold `.`, `+` and `-`.
 pub(super) fn word(text: &str) -> Option<usize> {
     if let Some(raw) = text.strip_prefix("r#") {
-        let length = raw.find(|c| !is_word(c) && !".+-".contains(c)).unwrap_or(raw.len());
+        let length = raw
+            .find(|c| !is_word(c) && !".+-".contains(c))
+            .unwrap_or(raw.len());
         return (length > 0).then_some(2 + length);
     }
     let starts_word = text.starts_with(|c| c == '_' || pest::unicode::XID_START(c));

@@ -49,13 +49,16 @@ impl Item {
     /// The word before the brackets, or the bare word.
     pub fn kind(&self) -> Option<&Snippet> {
         match &self.shape {
-            Shape::Word(kind) | Shape::Record(Some(kind), _) | Shape::Wrapped(kind, _) => Some(kind),
+            Shape::Word(kind) | Shape::Record(Some(kind), _) | Shape::Wrapped(kind, _) => {
+                Some(kind)
+            }
             _ => None,
         }
     }
 
     pub fn is(&self, kind: &str) -> bool {
-        self.kind().is_some_and(|own| own.text.eq_ignore_ascii_case(kind))
+        self.kind()
+            .is_some_and(|own| own.text.eq_ignore_ascii_case(kind))
     }
 
     /// What to underline for the item as a whole.
@@ -75,7 +78,10 @@ impl Item {
     }
 
     pub fn field(&self, name: &str) -> Option<&Item> {
-        self.fields().iter().find(|entry| entry.key.text.eq_ignore_ascii_case(name)).map(|entry| &entry.value)
+        self.fields()
+            .iter()
+            .find(|entry| entry.key.text.eq_ignore_ascii_case(name))
+            .map(|entry| &entry.value)
     }
 
     /// Its text, whether quoted or bare.

@@ -14,12 +14,25 @@ use crate::{
     syntax::Snippet,
 };
 
-pub(crate) fn read(written: &str, span: Span, limits: &Limits, problems: &mut Problems) -> Checked<Item> {
+pub(crate) fn read(
+    written: &str,
+    span: Span,
+    limits: &Limits,
+    problems: &mut Problems,
+) -> Checked<Item> {
     // ron takes a bare `Some` for the start of `Some(…)`, and a raw value may not end in an open `//`
     // comment. So it finds its way through a copy with neither, in which every byte keeps its place.
     let text = written.replace("Some", "S0me") + "\n";
-    let value = &text[lexemes::preamble(&text).filter(|length| *length < text.len()).unwrap_or(0)..];
-    let mut reader = Reader { text: &text, written, span, limits, problems };
+    let value = &text[lexemes::preamble(&text)
+        .filter(|length| *length < text.len())
+        .unwrap_or(0)..];
+    let mut reader = Reader {
+        text: &text,
+        written,
+        span,
+        limits,
+        problems,
+    };
     let raw: &RawValue = reader.parse(value, |from| <&RawValue>::deserialize(from))?;
     reader.item(raw, 0)
 }
@@ -60,13 +73,21 @@ impl<'a> Reader<'a> {
         read: impl FnOnce(&mut ::ron::Deserializer<'a>) -> ::ron::Result<T>,
     ) -> Checked<T> {
         // ron counts two levels of its own for each of ours.
-        let options = ::ron::Options::default().with_recursion_limit(self.limits.nesting.saturating_mul(2) + 4);
+        let options = ::ron::Options::default()
+            .with_recursion_limit(self.limits.nesting.saturating_mul(2) + 4);
         let attempt = || -> Result<T, SpannedError> {
             let mut from = ::ron::Deserializer::from_str_with_options(part, &options)?;
-            read(&mut from).and_then(|value| from.end().map(|()| value)).map_err(|error| from.span_error(error))
+            read(&mut from)
+                .and_then(|value| from.end().map(|()| value))
+                .map_err(|error| from.span_error(error))
         };
         attempt().map_err(|error| {
-            for slip in slips::explain(&error, self.as_written(part), self.span_of(part), self.limits) {
+            for slip in slips::explain(
+                &error,
+                self.as_written(part),
+                self.span_of(part),
+                self.limits,
+            ) {
                 self.problems.add(slip);
             }
             Reported
@@ -80,17 +101,22 @@ impl<'a> Reader<'a> {
             return Err(Reported);
         }
         if depth > self.limits.nesting {
-            return self.problems.fail(slips::too_deep(span.part(0, 1), self.limits));
+            return self
+                .problems
+                .fail(slips::too_deep(span.part(0, 1), self.limits));
         }
-        let is_text =
-            part.starts_with('"') || (part.starts_with('r') && part[1..].trim_start_matches('#').starts_with('"'));
+        let is_text = part.starts_with('"')
+            || (part.starts_with('r') && part[1..].trim_start_matches('#').starts_with('"'));
         let shape = match part.chars().next() {
             _ if is_text => Shape::Text(self.quoted(part)?),
             Some('[') => Shape::List(self.items(part, depth, false)?),
             Some('{') => {
                 let pairs: Vec<(&RawValue, &RawValue)> =
                     self.parse(part, |from| from.deserialize_map(Pairs(PhantomData)))?;
-                let entries: Vec<_> = pairs.into_iter().map(|(key, value)| (self.key(key, depth), value)).collect();
+                let entries: Vec<_> = pairs
+                    .into_iter()
+                    .map(|(key, value)| (self.key(key, depth), value))
+                    .collect();
                 Shape::Map(self.entries(entries, depth)?)
             }
             Some('0'..='9' | '-' | '+' | '.') => match whole_number(part) {
@@ -109,9 +135,15 @@ impl<'a> Reader<'a> {
         match (word, kind) {
             ("true" | "false", _) => Ok(Shape::Flag(word == "true")),
             (_, Some(word)) if rest.is_empty() => Ok(Shape::Word(word)),
-            (_, kind) => match (self.parse(rest, |from| from.deserialize_any(Brackets))?, kind) {
+            (_, kind) => match (
+                self.parse(rest, |from| from.deserialize_any(Brackets))?,
+                kind,
+            ) {
                 (Inside::Fields(pairs), kind) => {
-                    let entries = pairs.into_iter().map(|(key, value)| (Ok(self.word(key)), value)).collect();
+                    let entries = pairs
+                        .into_iter()
+                        .map(|(key, value)| (Ok(self.word(key)), value))
+                        .collect();
                     Ok(Shape::Record(kind, self.entries(entries, depth)?))
                 }
                 (Inside::Values(0), kind) => Ok(Shape::Record(kind, vec![])),
@@ -121,8 +153,13 @@ impl<'a> Reader<'a> {
                 }
                 (Inside::Values(_), _) => {
                     let help = "put a name before each value, as in `(max: 6, start: 0)`. A plain list goes in square brackets";
-                    self.problems
-                        .fail(Draft::new(self.span_of(part), "the values in these brackets have no names").help(help))
+                    self.problems.fail(
+                        Draft::new(
+                            self.span_of(part),
+                            "the values in these brackets have no names",
+                        )
+                        .help(help),
+                    )
                 }
             },
         }
@@ -130,11 +167,17 @@ impl<'a> Reader<'a> {
 
     fn items(&mut self, part: &'a str, depth: usize, round: bool) -> Checked<Vec<Item>> {
         let raws: Vec<&RawValue> = match round {
-            true => vec![self.parse(part, |from| <(&RawValue,)>::deserialize(from))?.0],
+            true => vec![
+                self.parse(part, |from| <(&RawValue,)>::deserialize(from))?
+                    .0,
+            ],
             false => self.parse(part, |from| Vec::deserialize(from))?,
         };
         self.within_length(raws.len(), self.span_of(part))?;
-        let items: Vec<_> = raws.into_iter().map(|raw| self.item(raw, depth + 1)).collect();
+        let items: Vec<_> = raws
+            .into_iter()
+            .map(|raw| self.item(raw, depth + 1))
+            .collect();
         items.into_iter().collect()
     }
 
@@ -143,7 +186,12 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let what = format!("there are {length} entries here");
-        self.problems.fail(Draft::limit(span.part(0, 1), &what, "list_length", self.limits.list_length))
+        self.problems.fail(Draft::limit(
+            span.part(0, 1),
+            &what,
+            "list_length",
+            self.limits.list_length,
+        ))
     }
 
     fn key(&mut self, raw: &'a RawValue, depth: usize) -> Checked<Snippet> {
@@ -154,16 +202,23 @@ impl<'a> Reader<'a> {
             Shape::Word(key) => {
                 // The meaning is plain, so reading goes on and finds the other slips too.
                 let help = format!("write `\"{}\"`", key.text);
-                self.problems.add(Draft::new(key.span, "a name between `{` and `}` needs quotes").help(help));
+                self.problems.add(
+                    Draft::new(key.span, "a name between `{` and `}` needs quotes").help(help),
+                );
                 Ok(key)
             }
             _ => self.problems.fail(
-                Draft::new(item.head(), "this is not a name").help("write a name in quotes, then `:` and its value"),
+                Draft::new(item.head(), "this is not a name")
+                    .help("write a name in quotes, then `:` and its value"),
             ),
         }
     }
 
-    fn entries(&mut self, pairs: Vec<(Checked<Snippet>, &'a RawValue)>, depth: usize) -> Checked<Vec<Entry>> {
+    fn entries(
+        &mut self,
+        pairs: Vec<(Checked<Snippet>, &'a RawValue)>,
+        depth: usize,
+    ) -> Checked<Vec<Entry>> {
         if let Some((Ok(first), _)) = pairs.first() {
             self.within_length(pairs.len(), first.span)?;
         }
@@ -175,9 +230,15 @@ impl<'a> Reader<'a> {
                 match seen.entry(entry.folded()) {
                     hash_map::Entry::Vacant(place) => drop(place.insert(entry.key.span)),
                     hash_map::Entry::Occupied(first) => {
-                        let draft = Draft::new(entry.key.span, format!("`{}` is written twice", entry.name()));
-                        self.problems
-                            .add(draft.help("keep one of them, or rename one").also(*first.get(), "here is the first"));
+                        let draft = Draft::new(
+                            entry.key.span,
+                            format!("`{}` is written twice", entry.name()),
+                        );
+                        self.problems.add(
+                            draft
+                                .help("keep one of them, or rename one")
+                                .also(*first.get(), "here is the first"),
+                        );
                         continue;
                     }
                 }
@@ -192,9 +253,15 @@ impl<'a> Reader<'a> {
         let close = part.rfind('"').unwrap_or(0).max(open);
         let written = self.as_written(&part[open..close]);
         let span = self.span_of(&part[open..close]);
-        let text: String = ::ron::from_str(self.as_written(part))
-            .map_err(|_| self.problems.add(Draft::new(span, "this text cannot be read")))?;
-        Ok(if written == text { Snippet::plain(written, span) } else { Snippet::escaped(text, written, span) })
+        let text: String = ::ron::from_str(self.as_written(part)).map_err(|_| {
+            self.problems
+                .add(Draft::new(span, "this text cannot be read"))
+        })?;
+        Ok(if written == text {
+            Snippet::plain(written, span)
+        } else {
+            Snippet::escaped(text, written, span)
+        })
     }
 }
 

@@ -39,7 +39,13 @@ pub(super) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str, span: Span) -> Self {
-        Self { text, span, at: lexemes::preamble(text).unwrap_or(0), slips: vec![], is_lost: false }
+        Self {
+            text,
+            span,
+            at: lexemes::preamble(text).unwrap_or(0),
+            slips: vec![],
+            is_lost: false,
+        }
     }
 
     pub fn span_of(&self, range: &Range<usize>) -> Span {
@@ -59,7 +65,8 @@ impl<'a> Tokens<'a> {
     }
 
     fn slip(&mut self, length: usize, message: &str, help: &str) {
-        self.slips.push(Draft::new(self.span.part(self.at, self.at + length), message).help(help));
+        self.slips
+            .push(Draft::new(self.span.part(self.at, self.at + length), message).help(help));
     }
 
     fn lose<T>(&mut self, length: usize, message: &str, help: &str) -> Option<T> {
@@ -70,7 +77,10 @@ impl<'a> Tokens<'a> {
 
     fn token(&mut self, wants_colon: bool) -> Option<(Option<Token>, usize)> {
         let rest = &self.text[self.at..];
-        let c = rest.chars().next().filter(|_| self.slips.len() < Problems::MOST)?;
+        let c = rest
+            .chars()
+            .next()
+            .filter(|_| self.slips.len() < Problems::MOST)?;
         let line = || rest.find('\n').unwrap_or(rest.len());
         let size = c.len_utf8();
         let starts_number = rest[size..].starts_with(|c: char| c.is_ascii_digit());
@@ -85,27 +95,65 @@ impl<'a> Tokens<'a> {
                 Some(length) => return Some((None, length)),
                 None => return self.lose(2, "this comment is never closed", "end it with `*/`"),
             },
-            'r' if rest[1..].trim_start_matches('#').starts_with('"') => return self.raw_text(rest),
+            'r' if rest[1..].trim_start_matches('#').starts_with('"') => {
+                return self.raw_text(rest);
+            }
             '"' => return self.text(rest),
-            _ if CURLY_QUOTES.contains(&c) || SINGLE_QUOTES.contains(&c) => return Some(self.wrongly_quoted(rest, c)),
+            _ if CURLY_QUOTES.contains(&c) || SINGLE_QUOTES.contains(&c) => {
+                return Some(self.wrongly_quoted(rest, c));
+            }
             '(' | '[' | '{' => Token::Open(c),
             ')' | ']' | '}' => Token::Close(c),
             ',' => Token::Comma,
             ':' => Token::Colon,
             '#' if rest.starts_with("#![") => {
                 let help = "take the line out: a ruleset needs none";
-                return mend(None, line(), "this attribute is misspelt, or is not at the top of the file", help);
+                return mend(
+                    None,
+                    line(),
+                    "this attribute is misspelt, or is not at the top of the file",
+                    help,
+                );
             }
-            '#' => return mend(None, line(), "a comment in a ruleset starts with `//`", "write `//` in place of `#`"),
+            '#' => {
+                return mend(
+                    None,
+                    line(),
+                    "a comment in a ruleset starts with `//`",
+                    "write `//` in place of `#`",
+                );
+            }
             '`' if rest.starts_with("```") => {
-                return mend(None, line(), "this line is not part of the ruleset", "take it out");
+                return mend(
+                    None,
+                    line(),
+                    "this line is not part of the ruleset",
+                    "take it out",
+                );
             }
-            ';' => return mend(Some(Token::Comma), 1, "entries are parted by commas", "write `,` in place of `;`"),
+            ';' => {
+                return mend(
+                    Some(Token::Comma),
+                    1,
+                    "entries are parted by commas",
+                    "write `,` in place of `;`",
+                );
+            }
             '=' if wants_colon => {
-                return mend(Some(Token::Colon), 1, "a name is followed by `:`, not `=`", "write `:` in its place");
+                return mend(
+                    Some(Token::Colon),
+                    1,
+                    "a name is followed by `:`, not `=`",
+                    "write `:` in its place",
+                );
             }
             '−' | '–' | '—' if starts_number => {
-                return mend(None, size, "this is a dash, from a word processor", "type a plain `-` in its place");
+                return mend(
+                    None,
+                    size,
+                    "this is a dash, from a word processor",
+                    "type a plain `-` in its place",
+                );
             }
             '-' | '+' | '.' | '0'..='9' if let Some(length) = lexemes::number(rest) => {
                 return Some(with_tail(Token::Number, rest, length));
@@ -114,12 +162,21 @@ impl<'a> Tokens<'a> {
                 return Some(with_tail(Token::Loose, rest, size));
             }
             _ if "+-*/<>=!%−–—×÷≤≥≠".contains(c) => Token::Loose,
-            _ if let Some(length) = lexemes::word(rest) => return Some(with_tail(Token::Word, rest, length)),
+            _ if let Some(length) = lexemes::word(rest) => {
+                return Some(with_tail(Token::Word, rest, length));
+            }
             _ if is_blank(c) => {
                 let message = "this is a no-break space, or another special one";
                 return mend(None, size, message, "delete it and type a plain space");
             }
-            _ => return mend(None, size, &format!("`{c}` does not belong here"), "delete it, or put it inside quotes"),
+            _ => {
+                return mend(
+                    None,
+                    size,
+                    &format!("`{c}` does not belong here"),
+                    "delete it, or put it inside quotes",
+                );
+            }
         };
         Some((Some(token), size))
     }
@@ -129,7 +186,11 @@ impl<'a> Tokens<'a> {
         let close = format!("\"{}", &rest[1..open - 1]);
         match rest[open..].find(&close) {
             Some(length) => Some((Some(Token::Text), open + length + close.len())),
-            None => self.lose(open, "this text is never closed", &format!("add `{close}` at its end")),
+            None => self.lose(
+                open,
+                "this text is never closed",
+                &format!("add `{close}` at its end"),
+            ),
         }
     }
 
@@ -144,7 +205,8 @@ impl<'a> Tokens<'a> {
             }
         };
         // What follows a closing quote is never a word, unless that quote was meant to open some text.
-        let is_closed = end.is_some_and(|end| !rest[end..].starts_with(|c: char| c.is_alphanumeric() || c == '_'));
+        let is_closed = end
+            .is_some_and(|end| !rest[end..].starts_with(|c: char| c.is_alphanumeric() || c == '_'));
         let written = &rest[..end.unwrap_or(rest.len())];
         let line = written.lines().next().unwrap_or_default();
         match line.rfind(CURLY_QUOTES) {
@@ -157,7 +219,8 @@ impl<'a> Tokens<'a> {
             }
             Some(at) => {
                 let length = line.ceil_char_boundary(at + 1);
-                self.slips.push(curly(self.span.part(self.at + at, self.at + length)));
+                self.slips
+                    .push(curly(self.span.part(self.at + at, self.at + length)));
                 Some((Some(Token::Text), length))
             }
             None if end == Some(line.len()) && !line.contains(": ") => {
@@ -172,10 +235,17 @@ impl<'a> Tokens<'a> {
     fn wrongly_quoted(&mut self, rest: &str, open: char) -> (Option<Token>, usize) {
         let is_single = SINGLE_QUOTES.contains(&open);
         let closes = |&(at, c): &(usize, char)| match is_single {
-            true => SINGLE_QUOTES.contains(&c) && !rest[at + c.len_utf8()..].starts_with(char::is_alphanumeric),
+            true => {
+                SINGLE_QUOTES.contains(&c)
+                    && !rest[at + c.len_utf8()..].starts_with(char::is_alphanumeric)
+            }
             false => CURLY_QUOTES.contains(&c) || c == '"',
         };
-        let (at, close) = rest.char_indices().skip(1).find(closes).unwrap_or((0, open));
+        let (at, close) = rest
+            .char_indices()
+            .skip(1)
+            .find(closes)
+            .unwrap_or((0, open));
         let length = at + close.len_utf8();
         let span = self.span.part(self.at, self.at + length);
         self.slips.push(match close {
@@ -190,16 +260,21 @@ impl<'a> Tokens<'a> {
 
 /// `token`, which is `length` bytes of `text`, unless more runs straight on from it, as in `2d6` and `this.size`.
 fn with_tail(token: Token, text: &str, length: usize) -> (Option<Token>, usize) {
-    match text[length..].find(|c| !is_word(c) && c != '.').unwrap_or(text.len() - length) {
+    match text[length..]
+        .find(|c| !is_word(c) && c != '.')
+        .unwrap_or(text.len() - length)
+    {
         0 => (Some(token), length),
         tail => (Some(Token::Loose), length + tail),
     }
 }
 
 fn curly(span: Span) -> Draft {
-    Draft::new(span, "this is a curly quote, from a word processor").help("type a straight `\"` in its place")
+    Draft::new(span, "this is a curly quote, from a word processor")
+        .help("type a straight `\"` in its place")
 }
 
 pub(super) fn single_quotes(span: Span) -> Draft {
-    Draft::new(span, "text here goes in double quotes").help("type `\"` in place of each single quote")
+    Draft::new(span, "text here goes in double quotes")
+        .help("type `\"` in place of each single quote")
 }

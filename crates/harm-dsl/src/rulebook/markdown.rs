@@ -9,7 +9,12 @@ pub(super) fn text(words: &str) -> String {
     let first = words.find(|c: char| !c.is_ascii_digit());
     let mut escaped = String::new();
     for (at, c) in words.char_indices() {
-        let starts_block = Some(at) == first && if at == 0 { "-+=".contains(c) } else { ".)".contains(c) };
+        let starts_block = Some(at) == first
+            && if at == 0 {
+                "-+=".contains(c)
+            } else {
+                ".)".contains(c)
+            };
         if starts_block || "\\`*_[]<>|#&~$".contains(c) || words[at..].starts_with("://") {
             escaped.push('\\');
         }
@@ -20,8 +25,16 @@ pub(super) fn text(words: &str) -> String {
 
 /// A name as it is said aloud.
 pub(super) fn spoken(name: &str) -> String {
-    let words: Vec<&str> = name.trim().split('_').filter(|word| !word.is_empty()).collect();
-    text(&if words.is_empty() { name.into() } else { words.join(" ") })
+    let words: Vec<&str> = name
+        .trim()
+        .split('_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    text(&if words.is_empty() {
+        name.into()
+    } else {
+        words.join(" ")
+    })
 }
 
 /// A name in the middle of a sentence.
@@ -31,7 +44,10 @@ pub(super) fn term(name: &str) -> String {
 
 pub(super) fn capital(words: &str) -> String {
     let mut chars = words.chars();
-    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+    chars
+        .next()
+        .map(|first| first.to_uppercase().chain(chars).collect())
+        .unwrap_or_default()
 }
 
 /// The kind keeps apart an event and a choice of one name, so that each can be linked to.
@@ -40,7 +56,9 @@ pub(super) fn title(name: &str, kind: &str) -> String {
 }
 
 pub(super) fn link(name: &str, kind: &str) -> String {
-    let kept = title(name, kind).to_lowercase().replace(['(', ')', '\\'], "");
+    let kept = title(name, kind)
+        .to_lowercase()
+        .replace(['(', ')', '\\'], "");
     format!("[{}](#{})", spoken(name), kept.replace(' ', "-"))
 }
 
@@ -61,15 +79,23 @@ pub(super) struct Bullet {
 
 impl Bullet {
     pub fn new(words: String) -> Self {
-        Self { words, under: vec![] }
+        Self {
+            words,
+            under: vec![],
+        }
     }
 
     /// `head` and then `steps`, on one line if there is only one.
     pub fn leading(head: String, steps: Vec<Bullet>) -> Self {
         match &steps[..] {
             [] => Self::new(format!("{head}: Nothing happens.")),
-            [only] if only.under.is_empty() && !only.is_conditional() => Self::new(format!("{head}: {}", only.words)),
-            _ => Self { words: format!("{head}:"), under: steps },
+            [only] if only.under.is_empty() && !only.is_conditional() => {
+                Self::new(format!("{head}: {}", only.words))
+            }
+            _ => Self {
+                words: format!("{head}:"),
+                under: steps,
+            },
         }
     }
 
@@ -80,19 +106,28 @@ impl Bullet {
     /// As sentences for a table's cell, which cannot hold a list.
     pub fn inline(bullets: &[Bullet]) -> String {
         let one = |(at, bullet): (usize, &Bullet)| {
-            let leaves_condition = at > 0 && bullets[at - 1].is_conditional() && !bullet.words.starts_with("Otherwise");
+            let leaves_condition = at > 0
+                && bullets[at - 1].is_conditional()
+                && !bullet.words.starts_with("Otherwise");
             let start = if leaves_condition { "Then: " } else { "" };
             match &bullet.under[..] {
                 [] => format!("{start}{}", bullet.words),
                 under => format!("{start}{} ({})", bullet.words, Self::inline(under)),
             }
         };
-        bullets.iter().enumerate().map(one).collect::<Vec<_>>().join(" ")
+        bullets
+            .iter()
+            .enumerate()
+            .map(one)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn write(&self, depth: usize, page: &mut String) {
         page.extend([&"  ".repeat(depth), "- ", &self.words, "\n"]);
-        self.under.iter().for_each(|bullet| bullet.write(depth + 1, page));
+        self.under
+            .iter()
+            .for_each(|bullet| bullet.write(depth + 1, page));
     }
 }
 
@@ -112,7 +147,9 @@ impl Page {
 
     pub fn bullets(&mut self, bullets: &[Bullet]) {
         if !bullets.is_empty() {
-            bullets.iter().for_each(|bullet| bullet.write(0, &mut self.0));
+            bullets
+                .iter()
+                .for_each(|bullet| bullet.write(0, &mut self.0));
             self.0.push('\n');
         }
     }
@@ -122,11 +159,16 @@ impl Page {
         if rows.is_empty() {
             return;
         }
-        let filled: Vec<usize> = (0..heads.len()).filter(|at| rows.iter().any(|row| !row[*at].is_empty())).collect();
+        let filled: Vec<usize> = (0..heads.len())
+            .filter(|at| rows.iter().any(|row| !row[*at].is_empty()))
+            .collect();
         let line = |cells: Vec<&str>| format!("| {} |\n", cells.join(" | "));
         self.0 += &line(filled.iter().map(|at| heads[*at].as_ref()).collect());
         self.0 += &format!("|{}\n", "---|".repeat(filled.len()));
-        self.0.extend(rows.iter().map(|row| line(filled.iter().map(|at| row[*at].as_str()).collect())));
+        self.0.extend(
+            rows.iter()
+                .map(|row| line(filled.iter().map(|at| row[*at].as_str()).collect())),
+        );
         self.0.push('\n');
     }
 }

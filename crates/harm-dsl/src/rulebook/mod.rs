@@ -35,23 +35,50 @@ struct Book<'a> {
 }
 
 pub(crate) fn write(program: &Program, tree: &Item) -> String {
-    let (book, mut page) = (Book { program, tree, hidden: RefCell::default() }, Page::default());
+    let (book, mut page) = (
+        Book {
+            program,
+            tree,
+            hidden: RefCell::default(),
+        },
+        Page::default(),
+    );
     type Section<'a> = (&'static str, &'static str, fn(&Book<'a>, &mut Page));
     let sections: [Section; 12] = [
         ("The sheet", "", Book::sheet),
-        ("Values", "These are worked out from the sheet.", Book::values),
+        (
+            "Values",
+            "These are worked out from the sheet.",
+            Book::values,
+        ),
         ("Events", "", Book::events),
         ("Armour", "", Book::armour),
-        ("Escalation", TIME, |book, page| book.rules(page, "escalation")),
-        ("Healing", if book.section("escalation").is_empty() { TIME } else { "" }, |book, page| {
-            book.rules(page, "healing")
+        ("Escalation", TIME, |book, page| {
+            book.rules(page, "escalation")
         }),
+        (
+            "Healing",
+            if book.section("escalation").is_empty() {
+                TIME
+            } else {
+                ""
+            },
+            |book, page| book.rules(page, "healing"),
+        ),
         ("Moves", "", Book::moves),
         ("Choices", "", Book::choices),
         ("Procedures", "", Book::procedures),
         ("Tables", "", Book::tables),
-        ("Settings", "A table may change these before play.", Book::settings),
-        ("Rulings", "What this ruleset decides where the game is silent or unclear.", Book::rulings),
+        (
+            "Settings",
+            "A table may change these before play.",
+            Book::settings,
+        ),
+        (
+            "Rulings",
+            "What this ruleset decides where the game is silent or unclear.",
+            Book::rulings,
+        ),
     ];
     let filled = sections.into_iter().filter_map(|(heading, lead, write)| {
         let mut body = Page::default();
@@ -61,14 +88,20 @@ pub(crate) fn write(program: &Program, tree: &Item) -> String {
     });
     let filled: Vec<_> = filled.collect();
     page.heading(1, &text(&program.name));
-    [&program.about, &program.credit].into_iter().flatten().for_each(|words| page.paragraph(&text(words)));
-    let contents =
-        filled.iter().map(|(heading, ..)| format!("[{heading}](#{})", heading.to_lowercase().replace(' ', "-")));
+    [&program.about, &program.credit]
+        .into_iter()
+        .flatten()
+        .for_each(|words| page.paragraph(&text(words)));
+    let contents = filled
+        .iter()
+        .map(|(heading, ..)| format!("[{heading}](#{})", heading.to_lowercase().replace(' ', "-")));
     page.paragraph(&contents.collect::<Vec<_>>().join(" · "));
     page.paragraph(HOW_TO_READ);
     if !program.story_time.is_empty() {
         let units = series(program.story_time.iter().map(|unit| spoken(unit)), "or");
-        page.paragraph(&format!("Story time passes by the {units}. No unit of it converts to hours or to another."));
+        page.paragraph(&format!(
+            "Story time passes by the {units}. No unit of it converts to hours or to another."
+        ));
     }
     for (heading, lead, body) in filled {
         page.heading(2, heading);
@@ -85,14 +118,27 @@ impl<'a> Book<'a> {
 
     /// The procedure or event of this name: its own spelling, its kind and its declaration.
     fn routine(&self, name: &Word) -> Option<(&'a str, &'static str, &'a Item)> {
-        [("procedures", "procedure"), ("events", "event")].into_iter().find_map(|(section, kind)| {
-            let found = self.section(section).iter().find(|entry| entry.folded() == name.key)?;
-            Some((found.name(), kind, &found.value))
-        })
+        [("procedures", "procedure"), ("events", "event")]
+            .into_iter()
+            .find_map(|(section, kind)| {
+                let found = self
+                    .section(section)
+                    .iter()
+                    .find(|entry| entry.folded() == name.key)?;
+                Some((found.name(), kind, &found.value))
+            })
     }
 
-    fn read<T>(&self, snippet: &Snippet, read: impl FnOnce(&mut Parser<'_>) -> Option<T>) -> Option<T> {
-        read(&mut Parser { snippet, limits: &self.program.limits, problems: &mut Problems::default() })
+    fn read<T>(
+        &self,
+        snippet: &Snippet,
+        read: impl FnOnce(&mut Parser<'_>) -> Option<T>,
+    ) -> Option<T> {
+        read(&mut Parser {
+            snippet,
+            limits: &self.program.limits,
+            problems: &mut Problems::default(),
+        })
     }
 
     fn parsed<T>(&self, item: &Item, read: impl FnOnce(&mut Parser<'_>) -> Option<T>) -> Option<T> {
@@ -121,15 +167,23 @@ impl<'a> Book<'a> {
             match &section.value.shape {
                 _ if section.folded() == "settings" => {
                     found.extend(self.program.settings.iter().filter_map(|setting| {
-                        let now = expr::value(&self.program.decode(setting.ty, setting.value, &|_| None));
+                        let now =
+                            expr::value(&self.program.decode(setting.ty, setting.value, &|_| None));
                         let name = capital(&spoken(&setting.name));
-                        Some(Bullet::new(format!("**{name}** ({now}): {}", text(setting.ruling.as_ref()?))))
+                        Some(Bullet::new(format!(
+                            "**{name}** ({now}): {}",
+                            text(setting.ruling.as_ref()?)
+                        )))
                     }))
                 }
-                Shape::Map(declarations) => {
-                    declarations.iter().for_each(|one| rulings(&one.value, &capital(&spoken(one.name())), &mut found))
-                }
-                _ => rulings(&section.value, &capital(&spoken(section.name())), &mut found),
+                Shape::Map(declarations) => declarations
+                    .iter()
+                    .for_each(|one| rulings(&one.value, &capital(&spoken(one.name())), &mut found)),
+                _ => rulings(
+                    &section.value,
+                    &capital(&spoken(section.name())),
+                    &mut found,
+                ),
             }
         }
         page.bullets(&found);
@@ -140,13 +194,20 @@ impl<'a> Book<'a> {
 fn rulings(item: &Item, place: &str, found: &mut Vec<Bullet>) {
     found.extend(prose(item, "ruling").map(|ruling| Bullet::new(format!("**{place}:** {ruling}"))));
     match &item.shape {
-        Shape::Map(named) => {
-            named.iter().for_each(|one| rulings(&one.value, &format!("{place}, {}", spoken(one.name())), found))
-        }
-        Shape::Record(_, fields) => fields.iter().for_each(|field| rulings(&field.value, place, found)),
-        Shape::List(cases) => {
-            cases.iter().enumerate().for_each(|(at, case)| rulings(case, &format!("{place}, row {}", at + 1), found))
-        }
+        Shape::Map(named) => named.iter().for_each(|one| {
+            rulings(
+                &one.value,
+                &format!("{place}, {}", spoken(one.name())),
+                found,
+            )
+        }),
+        Shape::Record(_, fields) => fields
+            .iter()
+            .for_each(|field| rulings(&field.value, place, found)),
+        Shape::List(cases) => cases
+            .iter()
+            .enumerate()
+            .for_each(|(at, case)| rulings(case, &format!("{place}, row {}", at + 1), found)),
         _ => {}
     }
 }
@@ -159,7 +220,13 @@ fn entries<'a>(item: &'a Item, field: &str) -> &'a [Entry] {
 }
 
 fn is_on(item: &Item, field: &str) -> bool {
-    matches!(item.field(field), Some(Item { shape: Shape::Flag(true), .. }))
+    matches!(
+        item.field(field),
+        Some(Item {
+            shape: Shape::Flag(true),
+            ..
+        })
+    )
 }
 
 fn prose(item: &Item, field: &str) -> Option<String> {
@@ -171,5 +238,9 @@ fn about(item: &Item) -> String {
 }
 
 fn sentences<const N: usize>(parts: [String; N]) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

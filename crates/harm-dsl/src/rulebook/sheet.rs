@@ -14,8 +14,10 @@ use crate::{
 
 impl Book<'_> {
     pub(super) fn sheet(&self, page: &mut Page) {
-        let (lists, tracks): (Vec<&Entry>, Vec<&Entry>) =
-            self.section("tracks").iter().partition(|track| track.value.is("List") || track.value.is("Slots"));
+        let (lists, tracks): (Vec<&Entry>, Vec<&Entry>) = self
+            .section("tracks")
+            .iter()
+            .partition(|track| track.value.is("List") || track.value.is("Slots"));
         let stats: Vec<&Entry> = self.section("stats").iter().collect();
         for (head, fields) in [("Stat", &stats), ("Track", &tracks)] {
             let row = |field: &&Entry| {
@@ -27,7 +29,10 @@ impl Book<'_> {
                     sentences([about(item), self.marking(item)]),
                 ]
             };
-            page.table(&[head, "Holds", "Starts at", "Notes"], &fields.iter().map(row).collect::<Vec<_>>());
+            page.table(
+                &[head, "Holds", "Starts at", "Notes"],
+                &fields.iter().map(row).collect::<Vec<_>>(),
+            );
         }
         for family in stats.iter().chain(&tracks) {
             let rows = entries(&family.value, "members");
@@ -42,36 +47,64 @@ impl Book<'_> {
     /// What a stat, track, field or parameter can be.
     pub(super) fn holds(&self, spec: &Item, from_zero: bool) -> String {
         let options = |last: &str| series(self.options(spec), last);
-        match spec.kind().map(|kind| fold(&kind.text)).unwrap_or_default().as_str() {
+        match spec
+            .kind()
+            .map(|kind| fold(&kind.text))
+            .unwrap_or_default()
+            .as_str()
+        {
             "flag" => "yes or no".into(),
             "text" => "any words".into(),
             "oneof" => options("or"),
             "severalof" => format!("any of {}", options("and")),
-            "entry" => format!("an entry of {}", term(argument(spec, "of").and_then(Item::word).unwrap_or_default())),
+            "entry" => format!(
+                "an entry of {}",
+                term(
+                    argument(spec, "of")
+                        .and_then(Item::word)
+                        .unwrap_or_default()
+                )
+            ),
             kind => {
                 let end = |end: &Item| (!end.is("Unlimited")).then(|| self.item(end, Reach::Sum));
                 let is_time = kind == "duration";
-                let min = spec.field("min").map_or((from_zero && !is_time).then(|| "0".into()), end);
+                let min = spec
+                    .field("min")
+                    .map_or((from_zero && !is_time).then(|| "0".into()), end);
                 match (min, spec.field("max").and_then(end)) {
                     (Some(min), Some(max)) => format!("{min} to {max}"),
                     (Some(min), None) => format!("{min} or more"),
                     (None, Some(max)) => format!("up to {max}"),
-                    (None, None) => if is_time { "a length of time" } else { "any number" }.into(),
+                    (None, None) => if is_time {
+                        "a length of time"
+                    } else {
+                        "any number"
+                    }
+                    .into(),
                 }
             }
         }
     }
 
     fn options(&self, spec: &Item) -> Vec<String> {
-        let Some(options) = argument(spec, "options") else { return vec![] };
-        match options.word().and_then(|name| self.program.sets.iter().find(|set| fold(&set.name) == fold(name))) {
+        let Some(options) = argument(spec, "options") else {
+            return vec![];
+        };
+        match options.word().and_then(|name| {
+            self.program
+                .sets
+                .iter()
+                .find(|set| fold(&set.name) == fold(name))
+        }) {
             Some(set) => set.names().map(term).collect(),
             None => names(options),
         }
     }
 
     fn holds_each(&self, item: &Item) -> String {
-        let members = item.field("members").map(|members| series(names(members), "and"));
+        let members = item
+            .field("members")
+            .map(|members| series(names(members), "and"));
         match members.or_else(|| item.field("for_each").and_then(Item::word).map(term)) {
             Some(members) => format!("{}, for each of {members}", self.holds(item, true)),
             None => self.holds(item, true),
@@ -101,9 +134,15 @@ impl Book<'_> {
     }
 
     fn marking(&self, track: &Item) -> String {
-        let labels = track.field("labels").map(|labels| labels.each().iter().filter_map(Item::word).enumerate());
-        let labels =
-            labels.map(|labels| series(labels.map(|(at, label)| format!("{} ({})", text(label), at + 1)), "and"));
+        let labels = track
+            .field("labels")
+            .map(|labels| labels.each().iter().filter_map(Item::word).enumerate());
+        let labels = labels.map(|labels| {
+            series(
+                labels.map(|(at, label)| format!("{} ({})", text(label), at + 1)),
+                "and",
+            )
+        });
         sentences(
             [
                 counts_down(track).then(|| "Marks lower it.".into()),
@@ -120,15 +159,33 @@ impl Book<'_> {
     fn list(&self, page: &mut Page, list: &Entry) {
         let item = &list.value;
         self.start_entry(page, list, if item.is("Slots") { "slots" } else { "list" });
-        let mut parts = vec![format!("its {}", term(item.field("named_by").and_then(Item::word).unwrap_or("name")))];
+        let mut parts = vec![format!(
+            "its {}",
+            term(
+                item.field("named_by")
+                    .and_then(Item::word)
+                    .unwrap_or("name")
+            )
+        )];
         parts.extend(item.is("Slots").then(|| "a *level*".into()));
         let fields = entries(item, "fields");
         parts.extend((!fields.is_empty()).then(|| "what follows".into()));
-        page.paragraph(&format!("It starts empty. Each entry has {}.", series(parts, "and")));
+        page.paragraph(&format!(
+            "It starts empty. Each entry has {}.",
+            series(parts, "and")
+        ));
         let row = |field: &Entry| {
-            vec![term(field.name()), self.holds(&field.value, true), self.start(&field.value), about(&field.value)]
+            vec![
+                term(field.name()),
+                self.holds(&field.value, true),
+                self.start(&field.value),
+                about(&field.value),
+            ]
         };
-        page.table(&["Field", "Holds", "Unless given", "Notes"], &fields.iter().map(row).collect::<Vec<_>>());
+        page.table(
+            &["Field", "Holds", "Unless given", "Notes"],
+            &fields.iter().map(row).collect::<Vec<_>>(),
+        );
         if item.is("Slots") {
             self.ladder(page, item);
         }
@@ -136,11 +193,24 @@ impl Book<'_> {
 
     fn ladder(&self, page: &mut Page, item: &Item) {
         let room = |level: &Entry| {
-            let slots =
-                if level.value.is("Unlimited") { "any number".into() } else { self.item(&level.value, Reach::Clause) };
-            vec![if level.name().parse::<i64>().is_ok() { level.name().into() } else { term(level.name()) }, slots]
+            let slots = if level.value.is("Unlimited") {
+                "any number".into()
+            } else {
+                self.item(&level.value, Reach::Clause)
+            };
+            vec![
+                if level.name().parse::<i64>().is_ok() {
+                    level.name().into()
+                } else {
+                    term(level.name())
+                },
+                slots,
+            ]
         };
-        page.table(&["Level", "Slots"], &entries(item, "slots").iter().map(room).collect::<Vec<_>>());
+        page.table(
+            &["Level", "Slots"],
+            &entries(item, "slots").iter().map(room).collect::<Vec<_>>(),
+        );
         page.paragraph(match item.field("when_full") {
             Some(full) if full.is("PastTheTop") => "If its level is full, a new entry goes past the top.",
             _ => "If its level is full, a new entry moves up to the next level with room, or else goes past the top.",
@@ -154,7 +224,13 @@ impl Book<'_> {
                 None => "any".into(),
                 Some(level) if level.is("Unchanged") => "unchanged".into(),
                 Some(level) if level.is("PastTheTop") => "past the top".into(),
-                Some(levels) => series(levels.each().iter().map(|level| self.item(level, Reach::Sum)), "or"),
+                Some(levels) => series(
+                    levels
+                        .each()
+                        .iter()
+                        .map(|level| self.item(level, Reach::Sum)),
+                    "or",
+                ),
             };
             let row = |case: &Item| {
                 let test = self.field(case, "if", Reach::Clause).unwrap_or_default();
@@ -166,13 +242,18 @@ impl Book<'_> {
                     about(case),
                 ]
             };
-            page.table(&["Old", "New", "If", "Becomes", "Notes"], &cases.each().iter().map(row).collect::<Vec<_>>());
+            page.table(
+                &["Old", "New", "If", "Becomes", "Notes"],
+                &cases.each().iter().map(row).collect::<Vec<_>>(),
+            );
         }
         let after = [
             ("on_moving_up", "When a repeat raises an entry (*old*)"),
             ("past_the_top", "Past the top, in place of the entry"),
         ];
-        let bullet = |(field, head): (&str, &str)| Some(Bullet::leading(head.into(), self.steps(item.field(field)?)));
+        let bullet = |(field, head): (&str, &str)| {
+            Some(Bullet::leading(head.into(), self.steps(item.field(field)?)))
+        };
         page.bullets(&after.into_iter().filter_map(bullet).collect::<Vec<_>>());
     }
 
@@ -180,11 +261,25 @@ impl Book<'_> {
         let row = |value: &Entry| {
             let item = &value.value;
             self.begin(item);
-            let takes: Vec<String> = entries(item, "takes").iter().map(|parameter| term(parameter.name())).collect();
-            let takes = if takes.is_empty() { String::new() } else { format!(" for {}", takes.join(" with ")) };
-            vec![term(value.name()) + &takes, self.item(item.field("is").unwrap_or(item), Reach::Clause), about(item)]
+            let takes: Vec<String> = entries(item, "takes")
+                .iter()
+                .map(|parameter| term(parameter.name()))
+                .collect();
+            let takes = if takes.is_empty() {
+                String::new()
+            } else {
+                format!(" for {}", takes.join(" with "))
+            };
+            vec![
+                term(value.name()) + &takes,
+                self.item(item.field("is").unwrap_or(item), Reach::Clause),
+                about(item),
+            ]
         };
-        page.table(&["Value", "Is", "Notes"], &self.section("values").iter().map(row).collect::<Vec<_>>());
+        page.table(
+            &["Value", "Is", "Notes"],
+            &self.section("values").iter().map(row).collect::<Vec<_>>(),
+        );
     }
 
     pub(super) fn tables(&self, page: &mut Page) {
@@ -209,14 +304,35 @@ impl Book<'_> {
             .collect();
         let row = |row: &Entry| {
             let cell = |column: &Entry| {
-                let own = row.value.fields().iter().find(|cell| cell.folded() == column.folded());
-                own.map_or_else(|| self.start(&column.value), |cell| self.cell(&column.value, &cell.value))
+                let own = row
+                    .value
+                    .fields()
+                    .iter()
+                    .find(|cell| cell.folded() == column.folded());
+                own.map_or_else(
+                    || self.start(&column.value),
+                    |cell| self.cell(&column.value, &cell.value),
+                )
             };
-            let name = if table.field("ranges").is_some() { self.band(&row.key) } else { term(row.name()) };
-            let gives = table.field("gives").map(|spec| self.cell(spec, &row.value)).unwrap_or_default();
-            let also = row.value.field("also").map(|also| series(names(also), "or"));
+            let name = if table.field("ranges").is_some() {
+                self.band(&row.key)
+            } else {
+                term(row.name())
+            };
+            let gives = table
+                .field("gives")
+                .map(|spec| self.cell(spec, &row.value))
+                .unwrap_or_default();
+            let also = row
+                .value
+                .field("also")
+                .map(|also| series(names(also), "or"));
             let ends = [also.unwrap_or_default(), about(&row.value)];
-            [name, gives].into_iter().chain(columns.iter().map(cell)).chain(ends).collect()
+            [name, gives]
+                .into_iter()
+                .chain(columns.iter().map(cell))
+                .chain(ends)
+                .collect()
         };
         page.table(&heads, &rows.iter().map(row).collect::<Vec<_>>());
         let note = |column: &Entry| {
@@ -230,14 +346,28 @@ impl Book<'_> {
         let row = |setting: &Setting| {
             let now = value(&self.program.decode(setting.ty, setting.value, &|_| None));
             let other = match setting.ty {
-                Type::Option(set) => format!("It can be {}.", series(self.program.sets[set].names().map(term), "or")),
+                Type::Option(set) => format!(
+                    "It can be {}.",
+                    series(self.program.sets[set].names().map(term), "or")
+                ),
                 _ => String::new(),
             };
-            let notes = [setting.about.as_deref().or(setting.ruling.as_deref()).map(text).unwrap_or_default(), other];
+            let notes = [
+                setting
+                    .about
+                    .as_deref()
+                    .or(setting.ruling.as_deref())
+                    .map(text)
+                    .unwrap_or_default(),
+                other,
+            ];
             // In the spelling that a scenario needs to change it.
             vec![format!("`{}`", setting.name), now, sentences(notes)]
         };
-        page.table(&["Setting", "Value", "Notes"], &self.program.settings.iter().map(row).collect::<Vec<_>>());
+        page.table(
+            &["Setting", "Value", "Notes"],
+            &self.program.settings.iter().map(row).collect::<Vec<_>>(),
+        );
     }
 }
 
@@ -247,13 +377,22 @@ fn counts_down(track: &Item) -> bool {
 
 /// The value in `Kind(value)`, or in `Kind(field: value)`.
 fn argument<'a>(spec: &'a Item, field: &str) -> Option<&'a Item> {
-    if let Shape::Wrapped(_, inner) = &spec.shape { Some(inner) } else { spec.field(field) }
+    if let Shape::Wrapped(_, inner) = &spec.shape {
+        Some(inner)
+    } else {
+        spec.field(field)
+    }
 }
 
 /// The names in a list, or those of some rows.
 fn names(item: &Item) -> Vec<String> {
     match &item.shape {
         Shape::Map(rows) => rows.iter().map(|row| term(row.name())).collect(),
-        _ => item.each().iter().filter_map(Item::word).map(term).collect(),
+        _ => item
+            .each()
+            .iter()
+            .filter_map(Item::word)
+            .map(term)
+            .collect(),
     }
 }

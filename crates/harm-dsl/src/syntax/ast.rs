@@ -13,7 +13,11 @@ pub(crate) struct Word {
 
 impl Word {
     pub fn new(text: &str, span: Span) -> Self {
-        Self { text: text.trim().into(), key: crate::text::fold(text), span }
+        Self {
+            text: text.trim().into(),
+            key: crate::text::fold(text),
+            span,
+        }
     }
 }
 
@@ -76,18 +80,34 @@ impl Expr {
         let any = |exprs: &[Expr]| exprs.iter().any(|expr| expr.mentions(key));
         match &self.form {
             Form::Name(word) => word.key == key,
-            Form::Number(_) | Form::Flag(_) | Form::Text(_) | Form::Duration(_) | Form::Dice { .. } => false,
+            Form::Number(_)
+            | Form::Flag(_)
+            | Form::Text(_)
+            | Form::Duration(_)
+            | Form::Dice { .. } => false,
             Form::Roll(_, inner) | Form::Negate(inner) | Form::Not(inner) => inner.mentions(key),
-            Form::List(parts) | Form::Call(_, parts) | Form::And(parts) | Form::Or(parts) => any(parts),
-            Form::Member(owner, member) => owner.mentions(key) || member.name().is_none() && member.mentions(key),
+            Form::List(parts) | Form::Call(_, parts) | Form::And(parts) | Form::Or(parts) => {
+                any(parts)
+            }
+            Form::Member(owner, member) => {
+                owner.mentions(key) || member.name().is_none() && member.mentions(key)
+            }
             Form::Index(a, b) | Form::Compare(_, a, b) | Form::In(a, b) | Form::Range(a, b) => {
                 a.mentions(key) || b.mentions(key)
             }
-            Form::Math(first, terms) => first.mentions(key) || terms.iter().any(|(_, term)| term.mentions(key)),
-            Form::If(arms, otherwise) => {
-                arms.iter().any(|(test, value)| test.mentions(key) || value.mentions(key)) || otherwise.mentions(key)
+            Form::Math(first, terms) => {
+                first.mentions(key) || terms.iter().any(|(_, term)| term.mentions(key))
             }
-            Form::Each(each) => each.source.mentions(key) || any(each.value.as_slice()) || any(each.filter.as_slice()),
+            Form::If(arms, otherwise) => {
+                arms.iter()
+                    .any(|(test, value)| test.mentions(key) || value.mentions(key))
+                    || otherwise.mentions(key)
+            }
+            Form::Each(each) => {
+                each.source.mentions(key)
+                    || any(each.value.as_slice())
+                    || any(each.filter.as_slice())
+            }
         }
     }
 
@@ -95,9 +115,12 @@ impl Expr {
     pub fn each(&self) -> Option<Each> {
         match &self.form {
             Form::Each(each) => Some((**each).clone()),
-            Form::In(name, source) => {
-                Some(Each { value: None, name: name.name()?.clone(), source: (**source).clone(), filter: None })
-            }
+            Form::In(name, source) => Some(Each {
+                value: None,
+                name: name.name()?.clone(),
+                source: (**source).clone(),
+                filter: None,
+            }),
             _ => None,
         }
     }

@@ -44,10 +44,20 @@ impl Parser<'_> {
         let text = &self.snippet.text[all.clone()];
         let word = text.find(|c| !is_word(c)).unwrap_or(text.len());
         let rest = all.end - text[word..].trim_start_matches(is_blank).len()..all.end;
-        Clause { keyword: text[..word].to_lowercase(), rest, span: self.snippet.span_of(all.start, all.end), all }
+        Clause {
+            keyword: text[..word].to_lowercase(),
+            rest,
+            span: self.snippet.span_of(all.start, all.end),
+            all,
+        }
     }
 
-    fn block<A: Simple>(&mut self, pieces: &mut Pieces, opened: Option<usize>, depth: usize) -> Block<A> {
+    fn block<A: Simple>(
+        &mut self,
+        pieces: &mut Pieces,
+        opened: Option<usize>,
+        depth: usize,
+    ) -> Block<A> {
         let (mut block, snippet) = (vec![], self.snippet);
         let brace = |at: usize| snippet.span_of(at, at + 1);
         while let Some(piece) = pieces.next().filter(|_| !self.problems.is_full()) {
@@ -67,33 +77,48 @@ impl Parser<'_> {
                     skip_block(pieces);
                 }
                 Piece::Clause(Err(_)) => {
-                    if pieces.next_if(|piece| matches!(piece, Piece::Open(_))).is_some() {
+                    if pieces
+                        .next_if(|piece| matches!(piece, Piece::Open(_)))
+                        .is_some()
+                    {
                         skip_block(pieces);
                     }
                 }
                 Piece::Clause(Ok(range)) => {
                     let clause = self.clause(range);
                     block.extend(
-                        self.statement(&clause, pieces, depth).map(|form| Statement { form, span: clause.span }),
+                        self.statement(&clause, pieces, depth)
+                            .map(|form| Statement {
+                                form,
+                                span: clause.span,
+                            }),
                     );
                 }
             }
         }
         if let Some(at) = opened.filter(|_| !self.problems.is_full()) {
-            self.problems
-                .add(Draft::new(brace(at), "this `{` is never closed").help("add `}` after the block's last line"));
+            self.problems.add(
+                Draft::new(brace(at), "this `{` is never closed")
+                    .help("add `}` after the block's last line"),
+            );
         }
         block
     }
 
-    fn statement<A: Simple>(&mut self, clause: &Clause, pieces: &mut Pieces, depth: usize) -> Checked<Flow<A>> {
+    fn statement<A: Simple>(
+        &mut self,
+        clause: &Clause,
+        pieces: &mut Pieces,
+        depth: usize,
+    ) -> Checked<Flow<A>> {
         match clause.keyword.as_str() {
             _ if A::claims(self, clause) => A::read(self, clause).map(Flow::Simple),
             "let" => self.binding(clause),
             "if" => self.conditional(clause, pieces, depth),
             "else" => {
-                let _: Checked<Block<A>> =
-                    self.body(Err::<(), _>(Reported), clause, pieces, depth).map(|(_, body)| body);
+                let _: Checked<Block<A>> = self
+                    .body(Err::<(), _>(Reported), clause, pieces, depth)
+                    .map(|(_, body)| body);
                 self.problems.fail(
                     Draft::new(clause.span, "this `else` follows no `if`")
                         .help("it comes straight after the `}` of an `if`"),
@@ -101,43 +126,70 @@ impl Parser<'_> {
             }
             "repeat" => {
                 let head = self.repeat_head(clause);
-                self.body(head, clause, pieces, depth).map(|((count, until), body)| Flow::Repeat { count, until, body })
+                self.body(head, clause, pieces, depth)
+                    .map(|((count, until), body)| Flow::Repeat { count, until, body })
             }
             "for" if A::BREAKS != Breaks::End => {
                 let head = self.for_head(clause);
-                self.body(head, clause, pieces, depth).map(|(each, body)| Flow::For(Box::new(each), body))
+                self.body(head, clause, pieces, depth)
+                    .map(|(each, body)| Flow::For(Box::new(each), body))
             }
             _ => A::read(self, clause).map(Flow::Simple),
         }
     }
 
     fn binding<A>(&mut self, clause: &Clause) -> Checked<Flow<A>> {
-        let read = self.parse(Rule::whole_let, clause.rest.clone(), "`let blow = 2 + 3`").and_then(|mut parts| {
-            let name = self.word(&parts.one()?)?;
-            Ok(Flow::Let(name, self.expr(parts.one()?)?))
-        });
-        Ok(read.unwrap_or_else(|_| Flow::BrokenLet(Word::new(&self.clause(clause.rest.clone()).keyword, clause.span))))
+        let read = self
+            .parse(Rule::whole_let, clause.rest.clone(), "`let blow = 2 + 3`")
+            .and_then(|mut parts| {
+                let name = self.word(&parts.one()?)?;
+                Ok(Flow::Let(name, self.expr(parts.one()?)?))
+            });
+        Ok(read.unwrap_or_else(|_| {
+            Flow::BrokenLet(Word::new(
+                &self.clause(clause.rest.clone()).keyword,
+                clause.span,
+            ))
+        }))
     }
 
     fn repeat_head(&mut self, clause: &Clause) -> Checked<(Option<Expr>, Option<Expr>)> {
-        let mut parts =
-            self.parse(Rule::whole_repeat, clause.rest.clone(), "`repeat 5 { … }` or `repeat until dead { … }`")?;
-        let count = parts.take_if(Rule::expr).map(|count| self.expr(count)).transpose()?;
-        Ok((count, parts.last().map(|until| self.expr(until)).transpose()?))
+        let mut parts = self.parse(
+            Rule::whole_repeat,
+            clause.rest.clone(),
+            "`repeat 5 { … }` or `repeat until dead { … }`",
+        )?;
+        let count = parts
+            .take_if(Rule::expr)
+            .map(|count| self.expr(count))
+            .transpose()?;
+        Ok((
+            count,
+            parts.last().map(|until| self.expr(until)).transpose()?,
+        ))
     }
 
     fn for_head(&mut self, clause: &Clause) -> Checked<Each> {
         let usage = "`for wound in wounds where wound.level > 1 { … }`";
-        let part = self.parse(Rule::whole_each, clause.rest.clone(), usage)?.one()?;
+        let part = self
+            .parse(Rule::whole_each, clause.rest.clone(), usage)?
+            .one()?;
         let head = self.expr(part)?;
         let each = head.each().filter(|each| each.value.is_none());
         each.ok_or_else(|| {
-            self.problems
-                .add(Draft::new(head.span, "`for` needs `NAME in …`").help(format!("it is written like {usage}")))
+            self.problems.add(
+                Draft::new(head.span, "`for` needs `NAME in …`")
+                    .help(format!("it is written like {usage}")),
+            )
         })
     }
 
-    fn conditional<A: Simple>(&mut self, first: &Clause, pieces: &mut Pieces, depth: usize) -> Checked<Flow<A>> {
+    fn conditional<A: Simple>(
+        &mut self,
+        first: &Clause,
+        pieces: &mut Pieces,
+        depth: usize,
+    ) -> Checked<Flow<A>> {
         let mut arms = vec![self.arm(first, pieces, depth)];
         let mut otherwise = Ok(vec![]);
         while let Some(Piece::Clause(Ok(range))) = pieces.peek() {
@@ -155,22 +207,42 @@ impl Parser<'_> {
             let head = if after.all.is_empty() {
                 Ok(())
             } else {
-                self.problems.fail(Draft::new(after.span, "this does not fit after `else`").help(help))
+                self.problems
+                    .fail(Draft::new(after.span, "this does not fit after `else`").help(help))
             };
             otherwise = self.body(head, &next, pieces, depth).map(|(_, body)| body);
             break;
         }
-        Ok(Flow::If(arms.into_iter().collect::<Checked<_>>()?, otherwise?))
+        Ok(Flow::If(
+            arms.into_iter().collect::<Checked<_>>()?,
+            otherwise?,
+        ))
     }
 
-    fn arm<A: Simple>(&mut self, clause: &Clause, pieces: &mut Pieces, depth: usize) -> Checked<(Expr, Block<A>)> {
+    fn arm<A: Simple>(
+        &mut self,
+        clause: &Clause,
+        pieces: &mut Pieces,
+        depth: usize,
+    ) -> Checked<(Expr, Block<A>)> {
         let head = self
-            .parse(Rule::whole_expr, clause.rest.clone(), "`if clock > 3 { … }`")
+            .parse(
+                Rule::whole_expr,
+                clause.rest.clone(),
+                "`if clock > 3 { … }`",
+            )
             .and_then(|mut parts| self.expr(parts.one()?));
         // With a stand-in condition, slips in the block are still found.
         let has_block = matches!(pieces.peek(), Some(Piece::Open(_)));
         let head = head.or_else(|reported| {
-            if has_block { Ok(Expr { form: Form::Flag(true), span: clause.span }) } else { Err(reported) }
+            if has_block {
+                Ok(Expr {
+                    form: Form::Flag(true),
+                    span: clause.span,
+                })
+            } else {
+                Err(reported)
+            }
         });
         self.body(head, clause, pieces, depth)
     }
@@ -185,8 +257,13 @@ impl Parser<'_> {
     ) -> Checked<(H, Block<A>)> {
         let Some(Piece::Open(at)) = pieces.next_if(|piece| matches!(piece, Piece::Open(_))) else {
             head?;
-            let draft = Draft::new(clause.span, format!("this `{}` has no block", clause.keyword));
-            return self.problems.fail(draft.help("put what it should do between `{` and `}`"));
+            let draft = Draft::new(
+                clause.span,
+                format!("this `{}` has no block", clause.keyword),
+            );
+            return self
+                .problems
+                .fail(draft.help("put what it should do between `{` and `}`"));
         };
         if depth >= self.limits.nesting {
             skip_block(pieces);

@@ -30,7 +30,9 @@ pub(super) enum Breaks {
 const DOUBLE_QUOTES: [char; 4] = ['"', '“', '”', '„'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
 /// Every spelling that the grammar has for an operator between two values, by its first or last character.
-const OPERATORS: [char; 14] = ['+', '-', '−', '–', '*', '×', '/', '÷', '=', '<', '>', '≤', '≥', '≠'];
+const OPERATORS: [char; 14] = [
+    '+', '-', '−', '–', '*', '×', '/', '÷', '=', '<', '>', '≤', '≥', '≠',
+];
 
 /// The length of the quoted text that starts at `at`, if one does; the error is an unclosed one.
 fn quoted(text: &str, at: usize, breaks: Breaks) -> Option<Result<usize, usize>> {
@@ -45,7 +47,9 @@ fn quoted(text: &str, at: usize, breaks: Breaks) -> Option<Result<usize, usize>>
         match c {
             '\n' if breaks == Breaks::End => return Some(Err(i)),
             '\\' if !rest[end..].starts_with('\n') => drop(chars.next()),
-            _ if single && SINGLE_QUOTES.contains(&c) && !rest[end..].starts_with(is_word) => return Some(Ok(end)),
+            _ if single && SINGLE_QUOTES.contains(&c) && !rest[end..].starts_with(is_word) => {
+                return Some(Ok(end));
+            }
             _ if !single && DOUBLE_QUOTES.contains(&c) => return Some(Ok(end)),
             _ => {}
         }
@@ -54,9 +58,17 @@ fn quoted(text: &str, at: usize, breaks: Breaks) -> Option<Result<usize, usize>>
 }
 
 fn continues(before: &str, after: &str) -> bool {
-    let last = before.rsplit(|c| !is_word(c)).next().unwrap_or_default().to_lowercase();
+    let last = before
+        .rsplit(|c| !is_word(c))
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
     let after = after.trim_start();
-    let next = after.split(|c| !is_word(c)).next().unwrap_or_default().to_lowercase();
+    let next = after
+        .split(|c| !is_word(c))
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
     before.ends_with(OPERATORS)
         || before.ends_with(',')
         || ["and", "or", "not", "then", "else", "where"].contains(&last.as_str())
@@ -85,7 +97,11 @@ impl Parser<'_> {
     pub(super) fn pieces(&mut self, breaks: Breaks) -> Vec<Piece> {
         let text = self.snippet.text.as_str();
         let (mut pieces, mut at, mut lines) = (vec![], 0, 0);
-        while let Some(c) = text[at..].chars().next().filter(|_| !self.problems.is_full()) {
+        while let Some(c) = text[at..]
+            .chars()
+            .next()
+            .filter(|_| !self.problems.is_full())
+        {
             match c {
                 '{' => pieces.push(Piece::Open(at)),
                 '}' => pieces.push(Piece::Close(at)),
@@ -105,10 +121,13 @@ impl Parser<'_> {
                             "scenario_length",
                             self.limits.scenario_length,
                         );
-                        self.problems.add(draft.help("write what repeats as a `repeat`"));
+                        self.problems
+                            .add(draft.help("write what repeats as a `repeat`"));
                         return vec![];
                     }
-                    pieces.push(Piece::Clause(self.within_limits(clause.clone()).map(|()| clause)));
+                    pieces.push(Piece::Clause(
+                        self.within_limits(clause.clone()).map(|()| clause),
+                    ));
                     continue;
                 }
             }
@@ -130,12 +149,14 @@ impl Parser<'_> {
             match quoted(text, at, Breaks::EndIfComplete) {
                 Some(Ok(whole)) => {
                     size = whole;
-                    let is_plural =
-                        text[at..at + size].strip_suffix(SINGLE_QUOTES).is_some_and(|words| words.ends_with('s'));
+                    let is_plural = text[at..at + size]
+                        .strip_suffix(SINGLE_QUOTES)
+                        .is_some_and(|words| words.ends_with('s'));
                     plural = plural.or(is_plural.then_some(at + size));
                 }
                 Some(Err(_)) => {
-                    let draft = Draft::new(snippet.span_of(at, at + size), "this text is never closed");
+                    let draft =
+                        Draft::new(snippet.span_of(at, at + size), "this text is never closed");
                     let help = match plural {
                         Some(_) => {
                             "an apostrophe after a word ends text in single quotes. Put the text in double quotes, which a ruleset writes `\\\"`"
@@ -152,12 +173,17 @@ impl Parser<'_> {
                 }
                 // The grammar would take it to open some text, and so see other brackets than are counted here.
                 None if SINGLE_QUOTES.contains(&c) => {
-                    let draft = Draft::new(snippet.span_of(at, at + size), "this apostrophe stands outside any quotes");
+                    let draft = Draft::new(
+                        snippet.span_of(at, at + size),
+                        "this apostrophe stands outside any quotes",
+                    );
                     return self.problems.fail(
                         draft.help("put a name that holds one in double quotes, and a space before an opening quote"),
                     );
                 }
-                None if is_word(c) => size = text[at..].find(|c| !is_word(c)).unwrap_or(text.len() - at),
+                None if is_word(c) => {
+                    size = text[at..].find(|c| !is_word(c)).unwrap_or(text.len() - at)
+                }
                 None => {}
             }
             let token = &text[at..at + size];
@@ -182,12 +208,26 @@ impl Parser<'_> {
             }
             let span = || snippet.span_of(at, at + size);
             if depth + signs > limits.nesting {
-                let draft = Draft::limit(span(), "this is nested too deeply", "nesting", limits.nesting);
-                return self.problems.fail(draft.help("give parts of it names with `let`"));
+                let draft = Draft::limit(
+                    span(),
+                    "this is nested too deeply",
+                    "nesting",
+                    limits.nesting,
+                );
+                return self
+                    .problems
+                    .fail(draft.help("give parts of it names with `let`"));
             }
             if length > limits.expression_length {
-                let draft = Draft::limit(span(), "this is too long", "expression_length", limits.expression_length);
-                return self.problems.fail(draft.help("give parts of it names with `let`"));
+                let draft = Draft::limit(
+                    span(),
+                    "this is too long",
+                    "expression_length",
+                    limits.expression_length,
+                );
+                return self
+                    .problems
+                    .fail(draft.help("give parts of it names with `let`"));
             }
             at += size;
         }

@@ -12,7 +12,14 @@ use crate::{
 
 fn dice(text: &str) -> Option<Form> {
     let (count, sides) = text.split_once(['d', 'D'])?;
-    Some(Form::Dice { count: if count.is_empty() { 1 } else { count.parse().ok()? }, sides: sides.parse().ok()? })
+    Some(Form::Dice {
+        count: if count.is_empty() {
+            1
+        } else {
+            count.parse().ok()?
+        },
+        sides: sides.parse().ok()?,
+    })
 }
 
 fn too_large(span: crate::source::Span) -> Draft {
@@ -45,7 +52,9 @@ impl<'a> Parser<'a> {
         }
         let span = self.span(&part);
         let form = match part.as_rule() {
-            R::number | R::dice | R::duration | R::flag | R::text | R::name => self.literal(&part)?,
+            R::number | R::dice | R::duration | R::flag | R::text | R::name => {
+                self.literal(&part)?
+            }
             R::dice_time => self.dice_time(&part)?,
             R::group => self.expr(Parts::of(part).one()?)?.form,
             R::either => Form::Or(self.exprs(Parts::of(part))?),
@@ -79,8 +88,13 @@ impl<'a> Parser<'a> {
             Rule::name => Some(Form::Name(self.word(part)?)),
             Rule::duration => {
                 let help = "a time is a whole number of seconds, with at most 18 digits";
-                let unread = || Draft::new(span, format!("`{text}` cannot be kept as a length of time")).help(help);
-                return parse_duration(text).map(Form::Duration).ok_or_else(|| self.problems.add(unread()));
+                let unread = || {
+                    Draft::new(span, format!("`{text}` cannot be kept as a length of time"))
+                        .help(help)
+                };
+                return parse_duration(text)
+                    .map(Form::Duration)
+                    .ok_or_else(|| self.problems.add(unread()));
             }
             Rule::dice => dice(text),
             _ => text.parse().ok().map(Form::Number),
@@ -90,10 +104,27 @@ impl<'a> Parser<'a> {
 
     fn dice_time(&mut self, part: &Part) -> Checked<Form> {
         let (text, span) = (part.as_str(), self.span(part));
-        let (thrown, unit) = text.split_at(text.rfind(|c: char| c.is_ascii_digit()).map_or(0, |last| last + 1));
-        let unit = parse_duration(&format!("1{}", unit.trim_start_matches(|c: char| !c.is_alphabetic())));
-        let (form, unit) = dice(thrown).zip(unit).ok_or_else(|| self.problems.add(too_large(span)))?;
-        Ok(Form::Math(Box::new(Expr { form, span }), vec![(BinOp::Mul, Expr { form: Form::Duration(unit), span })]))
+        let (thrown, unit) = text.split_at(
+            text.rfind(|c: char| c.is_ascii_digit())
+                .map_or(0, |last| last + 1),
+        );
+        let unit = parse_duration(&format!(
+            "1{}",
+            unit.trim_start_matches(|c: char| !c.is_alphabetic())
+        ));
+        let (form, unit) = dice(thrown)
+            .zip(unit)
+            .ok_or_else(|| self.problems.add(too_large(span)))?;
+        Ok(Form::Math(
+            Box::new(Expr { form, span }),
+            vec![(
+                BinOp::Mul,
+                Expr {
+                    form: Form::Duration(unit),
+                    span,
+                },
+            )],
+        ))
     }
 
     /// A backslash keeps a quote or another backslash, and starts `\u{…}`. Any other stays as it is.
@@ -107,13 +138,16 @@ impl<'a> Parser<'a> {
             if c == '\\' && rest.starts_with(['"', '\'', '\\', '“', '”', '„', '‘', '’']) {
                 text.extend(chars.next());
             } else if let Some(code) = rest.strip_prefix("u{").filter(|_| c == '\\') {
-                let read = code
-                    .split_once('}')
-                    .and_then(|(hex, after)| Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, after)));
+                let read = code.split_once('}').and_then(|(hex, after)| {
+                    Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, after))
+                });
                 let Some((c, after)) = read else {
                     return self.problems.fail(
-                        Draft::new(self.span(part), "the `\\u{…}` in this text is not a character")
-                            .help("write `\\\\` for a backslash itself"),
+                        Draft::new(
+                            self.span(part),
+                            "the `\\u{…}` in this text is not a character",
+                        )
+                        .help("write `\\\\` for a backslash itself"),
                     );
                 };
                 text.push(c);
@@ -128,10 +162,21 @@ impl<'a> Parser<'a> {
     fn prefixed(&mut self, part: Part<'a>) -> Checked<Form> {
         let mut parts: Vec<Part> = Parts::of(part).collect();
         let mut value = self.expr(parts.pop().ok_or(Reported)?)?;
-        for sign in parts.into_iter().rev().filter(|sign| sign.as_rule() != Rule::plus) {
+        for sign in parts
+            .into_iter()
+            .rev()
+            .filter(|sign| sign.as_rule() != Rule::plus)
+        {
             let span = self.span(&sign).to(value.span);
-            let wrap = if sign.as_rule() == Rule::not_ { Form::Not } else { Form::Negate };
-            value = Expr { form: wrap(Box::new(value)), span };
+            let wrap = if sign.as_rule() == Rule::not_ {
+                Form::Not
+            } else {
+                Form::Negate
+            };
+            value = Expr {
+                form: wrap(Box::new(value)),
+                span,
+            };
         }
         Ok(value.form)
     }
@@ -153,7 +198,12 @@ impl<'a> Parser<'a> {
             ">" => BinOp::Gt,
             "<=" | "≤" => BinOp::Le,
             ">=" | "≥" => BinOp::Ge,
-            _ if negated => return Ok(Form::Not(Box::new(Expr { form: Form::In(left, right), span }))),
+            _ if negated => {
+                return Ok(Form::Not(Box::new(Expr {
+                    form: Form::In(left, right),
+                    span,
+                })));
+            }
             _ => return Ok(Form::In(left, right)),
         };
         Ok(Form::Compare(op, left, right))
@@ -178,7 +228,10 @@ impl<'a> Parser<'a> {
         let mut all = self.exprs(Parts::of(part))?;
         let otherwise = Box::new(all.pop().ok_or(Reported)?);
         let mut all = all.into_iter();
-        Ok(Form::If(std::iter::from_fn(|| all.next().zip(all.next())).collect(), otherwise))
+        Ok(Form::If(
+            std::iter::from_fn(|| all.next().zip(all.next())).collect(),
+            otherwise,
+        ))
     }
 
     fn each(&mut self, part: Part<'a>) -> Checked<Form> {
@@ -187,11 +240,17 @@ impl<'a> Parser<'a> {
         let mut each = if parts.take_if(Rule::for_).is_some() {
             let name = self.word(&parts.one()?)?;
             parts.take_if(Rule::in_);
-            Each { value: Some(first), name, source: self.expr(parts.one()?)?, filter: None }
+            Each {
+                value: Some(first),
+                name,
+                source: self.expr(parts.one()?)?,
+                filter: None,
+            }
         } else {
             let help = "give each one a name first, as in `wound in wounds where wound.level > 1`";
             first.each().ok_or_else(|| {
-                self.problems.add(Draft::new(first.span, "`where` needs `NAME in …` before it").help(help))
+                self.problems
+                    .add(Draft::new(first.span, "`where` needs `NAME in …` before it").help(help))
             })?
         };
         if parts.take_if(Rule::where_).is_some() {
@@ -206,8 +265,15 @@ impl<'a> Parser<'a> {
         for (at, step) in parts.enumerate() {
             let span = value.span.to(self.span(&step));
             if at >= self.limits.nesting / 4 {
-                let draft = Draft::limit(span, "this is nested too deeply", "nesting", self.limits.nesting);
-                return self.problems.fail(draft.help("give parts of it names with `let`"));
+                let draft = Draft::limit(
+                    span,
+                    "this is nested too deeply",
+                    "nesting",
+                    self.limits.nesting,
+                );
+                return self
+                    .problems
+                    .fail(draft.help("give parts of it names with `let`"));
             }
             let form = match step.as_rule() {
                 Rule::index => Form::Index(Box::new(value), self.boxed(&mut Parts::of(step))?),
@@ -232,19 +298,31 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn call(&mut self, mut parts: Parts<'a>) -> Checked<Call> {
-        let who = parts.take_if(Rule::who).map(|who| self.word(&Parts::of(who).one()?)).transpose()?;
+        let who = parts
+            .take_if(Rule::who)
+            .map(|who| self.word(&Parts::of(who).one()?))
+            .transpose()?;
         let name = self.word(&parts.one()?)?;
         let (mut values, mut bare) = (Parts::of(parts.one()?), vec![]);
         while let Some(value) = values.take_if(Rule::bare) {
             if !value.as_str().contains(|c: char| !"+-*/−–×÷<>".contains(c)) {
                 let draft = Draft::new(self.span(&value), "a bare value cannot have spaces in it");
-                return self.problems.fail(draft.help("take the spaces out, or put the whole value in brackets"));
+                return self
+                    .problems
+                    .fail(draft.help("take the spaces out, or put the whole value in brackets"));
             }
             let usage = "`name=value`, or as a value with no spaces in it. Put a sum with spaces in brackets";
-            let value = self.parse(Rule::whole_expr, self.range(&value), usage)?.one()?;
+            let value = self
+                .parse(Rule::whole_expr, self.range(&value), usage)?
+                .one()?;
             bare.push(self.expr(value)?);
         }
-        Ok(Call { who, name, bare, named: self.named(values)? })
+        Ok(Call {
+            who,
+            name,
+            bare,
+            named: self.named(values)?,
+        })
     }
 
     pub(super) fn named(&mut self, parts: Parts<'a>) -> Checked<Vec<Named>> {
@@ -252,8 +330,15 @@ impl<'a> Parser<'a> {
             let mut parts = Parts::of(part);
             let mut target = Parts::of(parts.one()?);
             let name = self.word(&target.one()?)?;
-            let member = target.next().map(|index| self.expr(Parts::of(index).one()?)).transpose()?;
-            Ok(Named { name, member, value: self.expr(parts.one()?)? })
+            let member = target
+                .next()
+                .map(|index| self.expr(Parts::of(index).one()?))
+                .transpose()?;
+            Ok(Named {
+                name,
+                member,
+                value: self.expr(parts.one()?)?,
+            })
         };
         parts.map(one).collect()
     }

@@ -38,12 +38,17 @@ impl Simple for Line {
     const BREAKS: Breaks = Breaks::End;
 
     fn claims(parser: &Parser<'_>, clause: &Clause) -> bool {
-        parser.snippet.text[clause.rest.clone()].starts_with(':') && parser.starts(Rule::starts_who, clause.all.clone())
+        parser.snippet.text[clause.rest.clone()].starts_with(':')
+            && parser.starts(Rule::starts_who, clause.all.clone())
     }
 
     fn read(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Self> {
         let rest = clause.rest.clone();
-        let keyword = if Self::claims(parser, clause) { "" } else { clause.keyword.as_str() };
+        let keyword = if Self::claims(parser, clause) {
+            ""
+        } else {
+            clause.keyword.as_str()
+        };
         match keyword {
             "use" | "character" => {
                 let usage = if keyword == "use" {
@@ -67,16 +72,26 @@ impl Simple for Line {
                 }
             }
             "wait" => {
-                let mut parts = parser.parse(Rule::whole_time, rest, "`wait 2h`, then any answers as `name=value`")?;
-                Ok(Line::Wait(parser.read_time(&mut parts)?, parser.named(parts)?))
+                let mut parts = parser.parse(
+                    Rule::whole_time,
+                    rest,
+                    "`wait 2h`, then any answers as `name=value`",
+                )?;
+                Ok(Line::Wait(
+                    parser.read_time(&mut parts)?,
+                    parser.named(parts)?,
+                ))
             }
             "expect" => {
                 let part = parser.parse(Rule::whole_expr, rest, "")?.one()?;
                 parser.expr(part).map(Line::Expect)
             }
             "measure" => {
-                let mut parts =
-                    parser.parse(Rule::whole_measure, rest, "`measure dead` or `measure survives = not dead`")?;
+                let mut parts = parser.parse(
+                    Rule::whole_measure,
+                    rest,
+                    "`measure dead` or `measure survives = not dead`",
+                )?;
                 let name = parts
                     .take_if(Rule::name)
                     .or_else(|| parts.take_if(Rule::text))
@@ -85,13 +100,15 @@ impl Simple for Line {
                 Ok(Line::Measure(name, parser.expr(parts.one()?)?))
             }
             "target" => {
-                let mut parts = parser.parse(Rule::whole_target, rest, "`target dead 5% to 40%`")?;
+                let mut parts =
+                    parser.parse(Rule::whole_target, rest, "`target dead 5% to 40%`")?;
                 let name = parser.word(&parts.one()?)?;
                 let (low, high) = (bound(parser, parts.one()?)?, bound(parser, parts.one()?)?);
                 if low > high {
-                    return parser
-                        .problems
-                        .fail(Draft::new(clause.span, "this range runs backwards").help("put the lower end first"));
+                    return parser.problems.fail(
+                        Draft::new(clause.span, "this range runs backwards")
+                            .help("put the lower end first"),
+                    );
                 }
                 Ok(Line::Target(name, low, high))
             }
@@ -103,24 +120,32 @@ impl Simple for Line {
                 .help("write `#` in place of `//`"),
             ),
             "snapshot" if rest.is_empty() => Ok(Line::Snapshot),
-            "snapshot" => parser
-                .problems
-                .fail(Draft::new(clause.span, "`snapshot` stands alone on its line").help("take out what follows it")),
+            "snapshot" => parser.problems.fail(
+                Draft::new(clause.span, "`snapshot` stands alone on its line")
+                    .help("take out what follows it"),
+            ),
             _ => {
                 let mut parts = parser.parse(
                     Rule::whole_event,
                     clause.all.clone(),
                     "`EVENT value name=value`, with the bare values first",
                 )?;
-                let (before, who, after) =
-                    (parts.take_if(Rule::attempt), parts.take_if(Rule::who), parts.take_if(Rule::attempt));
+                let (before, who, after) = (
+                    parts.take_if(Rule::attempt),
+                    parts.take_if(Rule::who),
+                    parts.take_if(Rule::attempt),
+                );
                 let attempt = match before.or(after) {
                     None => Attempt::Must,
                     Some(word) if word.as_str().eq_ignore_ascii_case("try") => Attempt::Try,
                     Some(_) => Attempt::Refused,
                 };
-                let who = who.map(|who| parser.word(&Parts::of(who).one()?)).transpose()?;
-                parser.call(parts).map(|call| Line::Event(attempt, Call { who, ..call }))
+                let who = who
+                    .map(|who| parser.word(&Parts::of(who).one()?))
+                    .transpose()?;
+                parser
+                    .call(parts)
+                    .map(|call| Line::Event(attempt, Call { who, ..call }))
             }
         }
     }
@@ -129,7 +154,17 @@ impl Simple for Line {
 fn bound(parser: &mut Parser<'_>, part: Part<'_>) -> Checked<f64> {
     let span = parser.span(&part);
     let mut parts = Parts::of(part);
-    let number = parts.one()?.as_str().replace(['−', '–'], "-").parse::<f64>().ok().filter(|number| number.is_finite());
+    let number = parts
+        .one()?
+        .as_str()
+        .replace(['−', '–'], "-")
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite());
     let scale = if parts.next().is_some() { 100.0 } else { 1.0 };
-    number.map(|number| number / scale).ok_or_else(|| parser.problems.add(Draft::new(span, "this number is too large")))
+    number.map(|number| number / scale).ok_or_else(|| {
+        parser
+            .problems
+            .add(Draft::new(span, "this number is too large"))
+    })
 }

@@ -25,7 +25,11 @@ pub(crate) struct Snippet {
 
 impl Snippet {
     pub fn plain(text: &str, span: Span) -> Self {
-        Self { text: text.into(), span, offsets: None }
+        Self {
+            text: text.into(),
+            span,
+            offsets: None,
+        }
     }
 
     /// `text` is what `written` comes to once its escapes are read.
@@ -47,19 +51,35 @@ impl Snippet {
             at = at.min(written.len());
         }
         offsets.push(written.len() as u32);
-        Self { text, span, offsets: Some(offsets) }
+        Self {
+            text,
+            span,
+            offsets: Some(offsets),
+        }
     }
 
     /// Where the bytes `start..end` of the text were written.
     pub fn span_of(&self, start: usize, end: usize) -> Span {
         let length = (self.span.end - self.span.start) as usize;
-        let place = |at: usize| self.offsets.as_ref().map_or(at, |offsets| offsets[at] as usize).min(length);
+        let place = |at: usize| {
+            self.offsets
+                .as_ref()
+                .map_or(at, |offsets| offsets[at] as usize)
+                .min(length)
+        };
         self.span.part(place(start), place(end))
     }
 
     /// The bytes `start..end`, as a snippet of their own.
     pub fn slice(&self, start: usize, end: usize) -> Self {
-        let offsets = self.offsets.as_ref().map(|all| all[start..=end].iter().map(|at| at - all[start]).collect());
-        Self { text: self.text[start..end].into(), span: self.span_of(start, end), offsets }
+        let offsets = self
+            .offsets
+            .as_ref()
+            .map(|all| all[start..=end].iter().map(|at| at - all[start]).collect());
+        Self {
+            text: self.text[start..end].into(),
+            span: self.span_of(start, end),
+            offsets,
+        }
     }
 }

@@ -33,10 +33,27 @@ impl<'a> Parts<'a> {
         let meant = |pair: &Part| {
             !matches!(
                 pair.as_rule(),
-                EOI | comma | colon | close | close_square | equals | if_ | then_ | else_ | roll_ | and_ | or_ | to_
+                EOI | comma
+                    | colon
+                    | close
+                    | close_square
+                    | equals
+                    | if_
+                    | then_
+                    | else_
+                    | roll_
+                    | and_
+                    | or_
+                    | to_
             )
         };
-        Self(pairs.filter(meant).collect::<Vec<_>>().into_iter().peekable())
+        Self(
+            pairs
+                .filter(meant)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .peekable(),
+        )
     }
 
     pub fn of(part: Part<'a>) -> Self {
@@ -70,7 +87,9 @@ impl<'a> Parser<'a> {
 
     /// An expression, or `NAME in SOURCE where …`.
     pub fn collection(&mut self) -> Checked<Expr> {
-        let part = self.field(Rule::whole_each, "`wound in wounds where wound.level > 1`")?.one()?;
+        let part = self
+            .field(Rule::whole_each, "`wound in wounds where wound.level > 1`")?
+            .one()?;
         self.expr(part)
     }
 
@@ -78,32 +97,59 @@ impl<'a> Parser<'a> {
         for (sign, words) in [('+', "or more"), ('-', "or less")] {
             if let Some(end) = self.snippet.text.trim().strip_suffix(sign) {
                 let draft = Draft::new(self.snippet.span, "an open range is written in words");
-                return self.problems.fail(draft.help(format!("write `{} {words}`", end.trim())));
+                return self
+                    .problems
+                    .fail(draft.help(format!("write `{} {words}`", end.trim())));
             }
         }
-        let mut parts = self.field(Rule::whole_band, "`3 to 5`, `6 or more`, `2 or less` or `4`")?;
+        let mut parts = self.field(
+            Rule::whole_band,
+            "`3 to 5`, `6 or more`, `2 or less` or `4`",
+        )?;
         let first = parts.one()?;
         let first = self.expr(first)?;
-        let upward =
-            parts.next().map(|word| ["more", "higher", "above"].contains(&word.as_str().to_lowercase().as_str()));
+        let upward = parts.next().map(|word| {
+            ["more", "higher", "above"].contains(&word.as_str().to_lowercase().as_str())
+        });
         Ok(match (first.form, upward) {
-            (Form::Range(low, high), None) => Band { low: Some(*low), high: Some(*high) },
+            (Form::Range(low, high), None) => Band {
+                low: Some(*low),
+                high: Some(*high),
+            },
             (Form::Math(low, terms), None)
                 if matches!(
                     (&low.form, &terms[..]),
-                    (Form::Number(_), [(crate::ir::BinOp::Sub, Expr { form: Form::Number(_), .. })])
+                    (
+                        Form::Number(_),
+                        [(
+                            crate::ir::BinOp::Sub,
+                            Expr {
+                                form: Form::Number(_),
+                                ..
+                            }
+                        )]
+                    )
                 ) =>
             {
                 return self.problems.fail(
                     Draft::new(first.span, "a range is written with `to`").help(format!(
                         "write `{}`",
-                        self.snippet.text.replace(' ', "").replace(['-', '–', '−'], " to ")
+                        self.snippet
+                            .text
+                            .replace(' ', "")
+                            .replace(['-', '–', '−'], " to ")
                     )),
                 );
             }
             (form, upward) => {
-                let end = Expr { form, span: first.span };
-                Band { low: (upward != Some(false)).then(|| end.clone()), high: (upward != Some(true)).then_some(end) }
+                let end = Expr {
+                    form,
+                    span: first.span,
+                };
+                Band {
+                    low: (upward != Some(false)).then(|| end.clone()),
+                    high: (upward != Some(true)).then_some(end),
+                }
             }
         })
     }
@@ -112,16 +158,23 @@ impl<'a> Parser<'a> {
         let mut parts = self.field(Rule::whole_time, "`2h`, `3 days` or `1 scene`")?;
         let time = self.read_time(&mut parts)?;
         match parts.next() {
-            Some(extra) => self
-                .problems
-                .fail(Draft::new(self.span(&extra), "this is not part of a length of time").help("take it out")),
+            Some(extra) => self.problems.fail(
+                Draft::new(self.span(&extra), "this is not part of a length of time")
+                    .help("take it out"),
+            ),
             None => Ok(time),
         }
     }
 
     pub(super) fn read_time(&mut self, parts: &mut Parts<'a>) -> Checked<Time> {
         let length = self.expr(parts.one()?)?;
-        Ok(Time { length, unit: parts.take_if(Rule::name).map(|unit| self.word(&unit)).transpose()? })
+        Ok(Time {
+            length,
+            unit: parts
+                .take_if(Rule::name)
+                .map(|unit| self.word(&unit))
+                .transpose()?,
+        })
     }
 
     /// `setting=value`, given outside any file.
@@ -131,7 +184,12 @@ impl<'a> Parser<'a> {
         let value = text.slice((at + 1).min(end), end);
         Ok((
             Word::new(&text.text[..at], text.span_of(0, at)),
-            Parser { snippet: &value, limits: self.limits, problems: self.problems }.expression()?,
+            Parser {
+                snippet: &value,
+                limits: self.limits,
+                problems: self.problems,
+            }
+            .expression()?,
         ))
     }
 
@@ -156,7 +214,12 @@ impl<'a> Parser<'a> {
     }
 
     /// `usage` shows the right form, for when nothing better can be said.
-    pub(super) fn parse(&mut self, rule: Rule, range: Range<usize>, usage: &str) -> Checked<Parts<'a>> {
+    pub(super) fn parse(
+        &mut self,
+        rule: Rule,
+        range: Range<usize>,
+        usage: &str,
+    ) -> Checked<Parts<'a>> {
         let snippet = self.snippet;
         match Grammar::parse(rule, &snippet.text[range.clone()]) {
             Ok(pairs) => Ok(Parts::new(pairs)),
@@ -168,10 +231,16 @@ impl<'a> Parser<'a> {
                     pest::error::ErrorVariant::CustomError { .. } => {
                         let span = snippet.span_of(range.start, range.end);
                         let what = "this is nested too deeply for the stack that it was given";
-                        return self.problems.fail(Draft::limit(span, what, "nesting", self.limits.nesting));
+                        return self.problems.fail(Draft::limit(
+                            span,
+                            what,
+                            "nesting",
+                            self.limits.nesting,
+                        ));
                     }
                 };
-                self.problems.fail(self.explain(range.start + at..range.end, &wanted, usage))
+                self.problems
+                    .fail(self.explain(range.start + at..range.end, &wanted, usage))
             }
         }
     }
@@ -188,7 +257,11 @@ impl<'a> Parser<'a> {
 
     /// A name, or a name in quotes.
     pub(super) fn word(&mut self, part: &Part) -> Checked<Word> {
-        let text = if part.as_rule() == Rule::text { self.unquote(part)? } else { part.as_str().into() };
+        let text = if part.as_rule() == Rule::text {
+            self.unquote(part)?
+        } else {
+            part.as_str().into()
+        };
         Ok(Word::new(&text, self.span(part)))
     }
 
@@ -200,7 +273,9 @@ impl<'a> Parser<'a> {
         let in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
         let length = match tail.chars().next() {
             Some(c) if in_word(c) => tail.find(|c| !in_word(c)).unwrap_or(tail.len()),
-            Some('&' | '|' | '=' | '<' | '>') => tail.find(|c| !"&|=<>".contains(c)).unwrap_or(tail.len()),
+            Some('&' | '|' | '=' | '<' | '>') => {
+                tail.find(|c| !"&|=<>".contains(c)).unwrap_or(tail.len())
+            }
             first => first.map_or(0, char::len_utf8),
         };
         let (token, wants) = (&tail[..length], |rule| wanted.contains(&rule));
@@ -208,24 +283,33 @@ impl<'a> Parser<'a> {
         let starts_with_digit = token.starts_with(|c: char| c.is_ascii_digit());
         let earlier = text[..start].trim_end();
         let mut words = earlier.rsplit(char::is_whitespace).map(str::to_lowercase);
-        let (previous, is_decimal) =
-            (words.next().unwrap_or_default(), token.contains('.') && token.parse::<f64>().is_ok());
+        let (previous, is_decimal) = (
+            words.next().unwrap_or_default(),
+            token.contains('.') && token.parse::<f64>().is_ok(),
+        );
         let here = self.snippet.span_of(start, start + length);
         if is_decimal {
-            return Draft::new(here, format!("`{token}` is not a whole number")).help(without_a_point(token));
+            return Draft::new(here, format!("`{token}` is not a whole number"))
+                .help(without_a_point(token));
         } else if previous == "roll" && !token.is_empty() {
-            return Draft::new(here, "this roll has no name")
-                .help(format!("put one before the dice, as in `roll damage {token}`"));
+            return Draft::new(here, "this roll has no name").help(format!(
+                "put one before the dice, as in `roll damage {token}`"
+            ));
         } else if VERBS.contains(&previous.as_str())
             && words.next().is_some_and(|word| word == "and")
             && let Some(and) = earlier.to_ascii_lowercase().rfind("and ")
         {
-            return Draft::new(self.snippet.span_of(and, and + 3), "`and` joins conditions, not steps")
-                .help("write `;` in its place, or start a new line");
+            return Draft::new(
+                self.snippet.span_of(and, and + 3),
+                "`and` joins conditions, not steps",
+            )
+            .help("write `;` in its place, or start a new line");
         }
         let advice: Option<&str> = match token.to_lowercase().as_str() {
             "x" => Some("to multiply, write `*`"),
-            "/" if earlier.ends_with('/') || tail.starts_with("//") => Some("a comment here starts with `#`"),
+            "/" if earlier.ends_with('/') || tail.starts_with("//") => {
+                Some("a comment here starts with `#`")
+            }
             "=" if wants(Rule::compare) => Some("to compare two things, write `==`"),
             "=>" => Some("write `>=`"),
             "=<" => Some("write `<=`"),
@@ -236,16 +320,16 @@ impl<'a> Parser<'a> {
             }
             "!" => Some("write `not`"),
             "is" | "equals" => Some("to compare two things, write `==`"),
-            "%" if usage.is_empty() || !wants(Rule::percent) => {
-                Some("harm counts in whole numbers: for 50% of something, write `amount * 50 / 100`")
-            }
+            "%" if usage.is_empty() || !wants(Rule::percent) => Some(
+                "harm counts in whole numbers: for 50% of something, write `amount * 50 / 100`",
+            ),
             "<" | ">" | "<=" | ">=" | "==" if !wants(Rule::compare) && wants(Rule::and_) => {
                 Some("compare two things at a time, and join the comparisons with `and`")
             }
 
-            "then" if !wants(Rule::then_) => {
-                Some("steps after `if` go between braces, with no `then`: `if clock > 3 { dead = true }`")
-            }
+            "then" if !wants(Rule::then_) => Some(
+                "steps after `if` go between braces, with no `then`: `if clock > 3 { dead = true }`",
+            ),
             "(" if wants(Rule::compare) => {
                 Some("a function's `(` comes straight after its name, and multiplying takes `*`")
             }
@@ -253,12 +337,16 @@ impl<'a> Parser<'a> {
             _ if starts_with_digit && token.contains(char::is_alphabetic) => {
                 Some("dice are written like `2d6`, and times like `30min`, `2h` or `3 days`")
             }
-            _ if token.starts_with(['d', 'D']) && token[1..].starts_with(|c: char| c.is_ascii_digit()) => {
+            _ if token.starts_with(['d', 'D'])
+                && token[1..].starts_with(|c: char| c.is_ascii_digit()) =>
+            {
                 Some("for a number of dice that is worked out, write `dice(count, 6)`")
             }
             "" if wants(Rule::close) => Some("a `)` is missing"),
             "" if wants(Rule::close_square) => Some("a `]` is missing"),
-            _ if wants(Rule::then_) => Some("an `if` that gives a value is written `if … then … else …`"),
+            _ if wants(Rule::then_) => {
+                Some("an `if` that gives a value is written `if … then … else …`")
+            }
             _ if wants(Rule::else_) => Some("an `if` that gives a value needs an `else`"),
             "," if wants(Rule::EOI) && !usage.is_empty() => {
                 Some("between two steps write `;`, and between two values just a space")
@@ -270,13 +358,22 @@ impl<'a> Parser<'a> {
         } else {
             "a number, a name or `(` should come here"
         };
-        let help = advice.map(String::from).or(form).unwrap_or_else(|| fallback.into());
+        let help = advice
+            .map(String::from)
+            .or(form)
+            .unwrap_or_else(|| fallback.into());
         if !token.is_empty() {
             return Draft::new(here, format!("`{token}` does not fit here")).help(help);
         }
         let before = text[..rest.end].trim_end();
         let last = before.char_indices().next_back().map_or(0, |(at, _)| at);
-        let message = if text.trim().is_empty() { "this is empty" } else { "this stops short" };
-        Draft::new(self.snippet.span_of(last, before.len()), message).label("more should follow").help(help)
+        let message = if text.trim().is_empty() {
+            "this is empty"
+        } else {
+            "this stops short"
+        };
+        Draft::new(self.snippet.span_of(last, before.len()), message)
+            .label("more should follow")
+            .help(help)
     }
 }

@@ -13,8 +13,8 @@ use crate::{
 };
 
 pub(super) const VERBS: [&str; 17] = [
-    "mark", "inflict", "clear", "add", "remove", "do", "ask", "make", "report", "note", "refuse", "restart", "stop",
-    "let", "if", "for", "repeat",
+    "mark", "inflict", "clear", "add", "remove", "do", "ask", "make", "report", "note", "refuse",
+    "restart", "stop", "let", "if", "for", "repeat",
 ];
 
 impl Parser<'_> {
@@ -48,8 +48,11 @@ impl Simple for Step {
         let (verb, rest) = (clause.keyword.as_str(), clause.rest.clone());
         match verb {
             "mark" | "inflict" | "clear" => {
-                let mut parts =
-                    parser.parse(Rule::whole_mark, rest, &format!("`{verb} clock 2`: the track, then the amount"))?;
+                let mut parts = parser.parse(
+                    Rule::whole_mark,
+                    rest,
+                    &format!("`{verb} clock 2`: the track, then the amount"),
+                )?;
                 let track = parser.expr(parts.one()?)?;
                 let amount = parts.next().map(|amount| parser.expr(amount)).transpose()?;
                 let step = match verb {
@@ -60,7 +63,11 @@ impl Simple for Step {
                 Ok(step(track, amount))
             }
             "add" | "do" => {
-                let parts = parser.parse(Rule::whole_call, rest, &format!("`{verb} NAME value name=value`"))?;
+                let parts = parser.parse(
+                    Rule::whole_call,
+                    rest,
+                    &format!("`{verb} NAME value name=value`"),
+                )?;
                 let call = parser.call(parts)?;
                 if let Some(who) = &call.who {
                     return parser.problems.fail(
@@ -68,18 +75,36 @@ impl Simple for Step {
                             .help("take this name and its `:` out"),
                     );
                 }
-                Ok(if verb == "add" { Step::Add(call) } else { Step::Do(call) })
+                Ok(if verb == "add" {
+                    Step::Add(call)
+                } else {
+                    Step::Do(call)
+                })
             }
             "remove" => {
                 let part = parser
-                    .parse(Rule::whole_each, rest, "`remove wound` or `remove wound in wounds where …`")?
+                    .parse(
+                        Rule::whole_each,
+                        rest,
+                        "`remove wound` or `remove wound in wounds where …`",
+                    )?
                     .one()?;
                 parser.expr(part).map(Step::Remove)
             }
             "ask" => {
-                let mut parts = parser.parse(Rule::whole_ask, rest, "`ask NAME` or `ask NAME if CONDITION`")?;
+                let mut parts = parser.parse(
+                    Rule::whole_ask,
+                    rest,
+                    "`ask NAME` or `ask NAME if CONDITION`",
+                )?;
                 let name = parser.word(&parts.one()?)?;
-                Ok(Step::Ask(name, parts.next().map(|condition| parser.expr(condition)).transpose()?))
+                Ok(Step::Ask(
+                    name,
+                    parts
+                        .next()
+                        .map(|condition| parser.expr(condition))
+                        .transpose()?,
+                ))
             }
             "make" => {
                 let name = parser.parse(Rule::whole_name, rest, "`make NAME`")?.one()?;
@@ -89,22 +114,39 @@ impl Simple for Step {
                 let (rule, usage) = if verb == "report" {
                     (Rule::whole_report, "`report total = 3 + 4`")
                 } else {
-                    (Rule::whole_restart, "`restart WINDOW` or `restart WINDOW for wound`")
+                    (
+                        Rule::whole_restart,
+                        "`restart WINDOW` or `restart WINDOW for wound`",
+                    )
                 };
                 let mut parts = parser.parse(rule, rest, usage)?;
                 let name = parser.word(&parts.one()?)?;
                 let value = parts.last().map(|value| parser.expr(value)).transpose()?;
-                Ok(if verb == "report" { Step::Report(name, value) } else { Step::Restart(name, value) })
+                Ok(if verb == "report" {
+                    Step::Report(name, value)
+                } else {
+                    Step::Restart(name, value)
+                })
             }
             "note" | "refuse" => {
                 let part = parser
-                    .parse(Rule::whole_text, rest, &format!("`{verb} 'Some words.'`, in single quotes"))?
+                    .parse(
+                        Rule::whole_text,
+                        rest,
+                        &format!("`{verb} 'Some words.'`, in single quotes"),
+                    )?
                     .one()?;
                 let (range, text) = (parser.range(&part), part.as_str());
-                let (open, close) =
-                    (text.chars().next().map_or(0, char::len_utf8), text.chars().next_back().map_or(0, char::len_utf8));
+                let (open, close) = (
+                    text.chars().next().map_or(0, char::len_utf8),
+                    text.chars().next_back().map_or(0, char::len_utf8),
+                );
                 let words = parser.snippet.slice(range.start + open, range.end - close);
-                Ok(if verb == "note" { Step::Note(words) } else { Step::Refuse(words) })
+                Ok(if verb == "note" {
+                    Step::Note(words)
+                } else {
+                    Step::Refuse(words)
+                })
             }
             "stop" if parser.snippet.text[rest.clone()].trim().is_empty() => Ok(Step::Stop),
             _ => parser.problems.fail(not_a_step(parser, clause)),
@@ -113,12 +155,22 @@ impl Simple for Step {
 }
 
 fn not_a_step(parser: &Parser<'_>, clause: &Clause) -> Draft {
-    let (verb, rest) = (clause.keyword.as_str(), &parser.snippet.text[clause.rest.clone()]);
-    let length = parser.snippet.text[clause.all.start..clause.rest.start].trim_end().len();
-    let word = parser.snippet.span_of(clause.all.start, clause.all.start + length);
+    let (verb, rest) = (
+        clause.keyword.as_str(),
+        &parser.snippet.text[clause.rest.clone()],
+    );
+    let length = parser.snippet.text[clause.all.start..clause.rest.start]
+        .trim_end()
+        .len();
+    let word = parser
+        .snippet
+        .span_of(clause.all.start, clause.all.start + length);
     if rest.starts_with("==") {
-        let sign = parser.snippet.span_of(clause.rest.start, clause.rest.start + 2);
-        return Draft::new(sign, "`==` only compares, and a step must change something").help("write a single `=`");
+        let sign = parser
+            .snippet
+            .span_of(clause.rest.start, clause.rest.start + 2);
+        return Draft::new(sign, "`==` only compares, and a step must change something")
+            .help("write a single `=`");
     }
     let is_sentence = rest.ends_with(['.', '!']) && !rest.contains('=');
     let help = match (verb, nearest(verb, &VERBS)) {

@@ -19,16 +19,24 @@ fn main() -> Result<(), Error> {
         true => (&[10_000, 100_000][..], EVENTS),
         false => (&[BATCH][..], 2 * BATCH),
     };
-    println!("| Game | Characters | Event, ns | Allocations | Adding one, ns | Bytes, fresh | Bytes, wounded |");
+    println!(
+        "| Game | Characters | Event, ns | Allocations | Adding one, ns | Bytes, fresh | Bytes, wounded |"
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|");
     for workload in workload::all()? {
         for &size in sizes {
-            let ((event, allocations), adding) = (time_events(&workload, size, events)?, time_adding(&workload, size)?);
+            let ((event, allocations), adding) = (
+                time_events(&workload, size, events)?,
+                time_adding(&workload, size)?,
+            );
             let [fresh, wounded] = [Workload::crowd, Workload::wounded_crowd].map(|make| {
                 let mut kept = None;
                 measure(|| kept = Some(make(&workload, size))).bytes_current / size as i64
             });
-            println!("| {} | {size} | {event} | {allocations} | {adding} | {fresh} | {wounded} |", workload.system);
+            println!(
+                "| {} | {size} | {event} | {allocations} | {adding} | {fresh} | {wounded} |",
+                workload.system
+            );
         }
     }
     Ok(())
@@ -37,21 +45,41 @@ fn main() -> Result<(), Error> {
 /// The nanoseconds for one blow, and the allocations of all, after one round to warm up.
 fn time_events(workload: &Workload, size: usize, events: usize) -> Result<(u128, u64), Error> {
     let mut game = workload.crowd(size)?;
-    let (everyone, mut times, mut allocations) = (everyone(&game), Vec::with_capacity(events / BATCH), 0);
+    let (everyone, mut times, mut allocations) =
+        (everyone(&game), Vec::with_capacity(events / BATCH), 0);
     apply(&mut game, &everyone, &workload.blow);
     for _ in 0..events / size {
         workload.recover(&mut game, &everyone);
-        let round =
-            || times.extend(everyone.chunks(BATCH).map(|batch| timed(|| apply(&mut game, batch, &workload.blow))));
+        let round = || {
+            times.extend(
+                everyone
+                    .chunks(BATCH)
+                    .map(|batch| timed(|| apply(&mut game, batch, &workload.blow))),
+            )
+        };
         allocations += measure(round).count_total;
     }
     Ok((median(times), allocations))
 }
 
 fn time_adding(workload: &Workload, size: usize) -> Result<u128, Error> {
-    let (mut game, names) = (workload.crowd(0)?, Vec::from_iter((0..size).map(|at| format!("Extra {at}"))));
-    let mut add = |names: &[String]| assert!(names.iter().all(|name| game.add_character(name, &[]).is_ok()));
-    Ok(median(names.chunks(BATCH).map(|names| timed(|| add(names))).collect()))
+    let (mut game, names) = (
+        workload.crowd(0)?,
+        Vec::from_iter((0..size).map(|at| format!("Extra {at}"))),
+    );
+    let mut add = |names: &[String]| {
+        assert!(
+            names
+                .iter()
+                .all(|name| game.add_character(name, &[]).is_ok())
+        )
+    };
+    Ok(median(
+        names
+            .chunks(BATCH)
+            .map(|names| timed(|| add(names)))
+            .collect(),
+    ))
 }
 
 fn timed(batch: impl FnOnce()) -> u128 {

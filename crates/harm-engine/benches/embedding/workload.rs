@@ -18,40 +18,94 @@ pub struct Workload {
 
 pub fn all() -> Result<Vec<Workload>, Error> {
     let harm = |level: &str, name: &str| {
-        ("harm", vec![("level", level.into()), ("name", name.into()), ("area", "body".into())])
+        (
+            "harm",
+            vec![
+                ("level", level.into()),
+                ("name", name.into()),
+                ("area", "body".into()),
+            ],
+        )
     };
-    let afflict = |name: &str| ("afflict", vec![("name", name.into()), ("stat", "might".into())]);
+    let afflict = |name: &str| {
+        (
+            "afflict",
+            vec![("name", name.into()), ("stat", "might".into())],
+        )
+    };
     let blow = |amount: i32| ("harm", vec![("amount", amount.into())]);
-    let opposed = || ("opposed", vec![("track", "bleeding".into()), ("margin", 1.into())]);
-    let omen = ("load_omen", vec![("face", 3.into()), ("track", "fever".into())]);
-    let suffer = || ("suffer", vec![("amount", 1.into()), ("lethal", false.into())]);
+    let opposed = || {
+        (
+            "opposed",
+            vec![("track", "bleeding".into()), ("margin", 1.into())],
+        )
+    };
+    let omen = (
+        "load_omen",
+        vec![("face", 3.into()), ("track", "fever".into())],
+    );
+    let suffer = || {
+        (
+            "suffer",
+            vec![("amount", 1.into()), ("lethal", false.into())],
+        )
+    };
     Ok(vec![
         Workload::new(
             "keepers",
             harm("lesser", "Bruised"),
             Some(("tend", vec![("name", "Bruised".into())])),
-            vec![harm("lesser", "Winded"), harm("standard", "Deep cut"), harm("great", "Broken leg")],
+            vec![
+                harm("lesser", "Winded"),
+                harm("standard", "Deep cut"),
+                harm("great", "Broken leg"),
+            ],
         )?,
-        Workload::new("fortuna", blow(1), None, vec![blow(3), afflict("Nausea"), afflict("Limp")])?,
+        Workload::new(
+            "fortuna",
+            blow(1),
+            None,
+            vec![blow(3), afflict("Nausea"), afflict("Limp")],
+        )?,
         Workload::new(
             "kodranni",
             opposed(),
             Some(("short_rest", vec![("track", "bleeding".into())])),
             vec![opposed(), omen],
         )?,
-        Workload::new("malandros", suffer(), Some(("heal", vec![("amount", 4.into())])), vec![suffer()])?,
+        Workload::new(
+            "malandros",
+            suffer(),
+            Some(("heal", vec![("amount", 4.into())])),
+            vec![suffer()],
+        )?,
     ])
 }
 
 impl Workload {
-    fn new(system: &'static str, blow: Event, remedy: Option<Event>, wounds: Vec<Event>) -> Result<Self, Error> {
+    fn new(
+        system: &'static str,
+        blow: Event,
+        remedy: Option<Event>,
+        wounds: Vec<Event>,
+    ) -> Result<Self, Error> {
         let rules = Ruleset::bundled(system)?;
         let call = |(event, arguments): Event| {
-            arguments.into_iter().try_fold(Call::new(&rules, event)?, |call, (name, value)| call.with(name, value))
+            arguments
+                .into_iter()
+                .try_fold(Call::new(&rules, event)?, |call, (name, value)| {
+                    call.with(name, value)
+                })
         };
         let (blow, remedy) = (call(blow)?, remedy.map(call).transpose()?);
         let wounds = wounds.into_iter().map(call).collect::<Result<_, _>>()?;
-        Ok(Self { system, rules, blow, remedy, wounds })
+        Ok(Self {
+            system,
+            rules,
+            blow,
+            remedy,
+            wounds,
+        })
     }
 
     pub fn recover(&self, game: &mut Game, everyone: &[CharacterId]) {
@@ -72,7 +126,9 @@ impl Workload {
     pub fn wounded_crowd(&self, size: usize) -> Result<Game, Error> {
         let mut game = self.crowd(size)?;
         let everyone = everyone(&game);
-        self.wounds.iter().for_each(|call| apply(&mut game, &everyone, call));
+        self.wounds
+            .iter()
+            .for_each(|call| apply(&mut game, &everyone, call));
         Ok(game)
     }
 }

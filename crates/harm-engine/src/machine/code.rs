@@ -217,8 +217,14 @@ pub struct Grid {
 impl Grid {
     #[inline]
     pub fn get(&self, a: i64, b: i64) -> i64 {
-        let (row, column) = (a.wrapping_sub(self.low[0]) as usize, b.wrapping_sub(self.low[1]) as usize);
-        self.cells.get(row.wrapping_mul(self.width).wrapping_add(column)).copied().unwrap_or(0)
+        let (row, column) = (
+            a.wrapping_sub(self.low[0]) as usize,
+            b.wrapping_sub(self.low[1]) as usize,
+        );
+        self.cells
+            .get(row.wrapping_mul(self.width).wrapping_add(column))
+            .copied()
+            .unwrap_or(0)
     }
 }
 
@@ -335,7 +341,11 @@ impl Op {
             | Rows { to, .. }
             | Get { to, .. }
             | Find { to, .. } => Some(to),
-            Roll { to, .. } | Die { to, .. } | Uniform { to, .. } | Given { to, .. } | Ask { to, .. } => Some(to),
+            Roll { to, .. }
+            | Die { to, .. }
+            | Uniform { to, .. }
+            | Given { to, .. }
+            | Ask { to, .. } => Some(to),
             _ => None,
         }
     }
@@ -344,15 +354,30 @@ impl Op {
     pub fn operands(&mut self) -> [Option<&mut Reg>; 2] {
         use Op::*;
         match self {
-            Add { a, b, .. } | Sub { a, b, .. } | Min { a, b, .. } | Max { a, b, .. } | Math { a, b, .. } => {
-                [Some(a), Some(b)]
+            Add { a, b, .. }
+            | Sub { a, b, .. }
+            | Min { a, b, .. }
+            | Max { a, b, .. }
+            | Math { a, b, .. } => [Some(a), Some(b)],
+            JumpEq { a, b, .. }
+            | JumpNe { a, b, .. }
+            | JumpLt { a, b, .. }
+            | JumpLe { a, b, .. } => [Some(a), Some(b)],
+            Grid { a, b, .. }
+            | Store {
+                index: a, from: b, ..
             }
-            JumpEq { a, b, .. } | JumpNe { a, b, .. } | JumpLt { a, b, .. } | JumpLe { a, b, .. } => [Some(a), Some(b)],
-            Grid { a, b, .. } | Store { index: a, from: b, .. } | Put { row: a, from: b, .. } => [Some(a), Some(b)],
-            Move { from: a, .. } | Shift { a, .. } | Lookup { index: a, .. } | Position { key: a, .. } => {
-                [Some(a), None]
-            }
-            Load { index: a, .. } | Get { row: a, .. } | Find { key: a, .. } | Push { from: a, .. } => [Some(a), None],
+            | Put {
+                row: a, from: b, ..
+            } => [Some(a), Some(b)],
+            Move { from: a, .. }
+            | Shift { a, .. }
+            | Lookup { index: a, .. }
+            | Position { key: a, .. } => [Some(a), None],
+            Load { index: a, .. }
+            | Get { row: a, .. }
+            | Find { key: a, .. }
+            | Push { from: a, .. } => [Some(a), None],
             Uniform { count: a, .. } | Offered { row: a, .. } => [Some(a), None],
             _ => [None, None],
         }
@@ -366,9 +391,10 @@ impl Op {
         use Op::*;
         match self {
             Jump { target } | Again { target, .. } | Round { target, .. } => Some(target),
-            JumpEq { target, .. } | JumpNe { target, .. } | JumpLt { target, .. } | JumpLe { target, .. } => {
-                Some(target)
-            }
+            JumpEq { target, .. }
+            | JumpNe { target, .. }
+            | JumpLt { target, .. }
+            | JumpLe { target, .. } => Some(target),
             _ => None,
         }
     }
@@ -380,30 +406,52 @@ impl Op {
     /// Whether it sets a register from single registers and tables alone.
     pub fn is_arithmetic(self) -> bool {
         use Op::*;
-        matches!(self, Move { .. } | Add { .. } | Sub { .. } | Min { .. } | Max { .. } | Shift { .. } | Math { .. })
-            || matches!(self, Lookup { .. } | Grid { .. } | Position { .. })
+        matches!(
+            self,
+            Move { .. }
+                | Add { .. }
+                | Sub { .. }
+                | Min { .. }
+                | Max { .. }
+                | Shift { .. }
+                | Math { .. }
+        ) || matches!(self, Lookup { .. } | Grid { .. } | Position { .. })
     }
 
     pub fn falls_through(self) -> bool {
-        !matches!(self, Op::Jump { .. } | Op::Again { .. } | Op::Stop { .. } | Op::Halt)
+        !matches!(
+            self,
+            Op::Jump { .. } | Op::Again { .. } | Op::Stop { .. } | Op::Halt
+        )
     }
 }
 
 impl Code {
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.ops.capacity() * size_of::<Op>() + self.sites.capacity() * size_of::<Site>() + self.image.capacity() * 9
+        self.ops.capacity() * size_of::<Op>()
+            + self.sites.capacity() * size_of::<Site>()
+            + self.image.capacity() * 9
     }
 
     /// Calls `read` on each register that `op` may read.
     pub fn reads(&self, mut op: Op, mut read: impl FnMut(Reg)) {
         use Op::*;
-        op.operands().into_iter().flatten().for_each(|reg| read(*reg));
+        op.operands()
+            .into_iter()
+            .flatten()
+            .for_each(|reg| read(*reg));
         let mut each = |regs: &[Reg]| regs.iter().for_each(|reg| read(*reg));
         match op {
-            Load { first, len, .. } | Scan { first, len, .. } => (first..first + Reg::from(len)).for_each(read),
+            Load { first, len, .. } | Scan { first, len, .. } => {
+                (first..first + Reg::from(len)).for_each(read)
+            }
             CheckDice { roll } | Roll { roll, .. } => each(&self.rolls[roll as usize].numbers),
-            Given { roll, total, .. } => self.rolls[roll as usize].numbers.into_iter().chain([total]).for_each(read),
+            Given { roll, total, .. } => self.rolls[roll as usize]
+                .numbers
+                .into_iter()
+                .chain([total])
+                .for_each(read),
             Stop { stop } => each(&self.stops[stop as usize].1),
             Trace { trace } => each(&self.traces[trace as usize].1),
             Halt => each(&self.kept.0),
@@ -415,9 +463,10 @@ impl Code {
     pub fn lists_read<'a>(&'a self, op: &'a Op) -> &'a [ListId] {
         use Op::*;
         match op {
-            Rows { list, .. } | Get { list, .. } | Find { list, .. } | CopyList { from: list, .. } => {
-                std::slice::from_ref(list)
-            }
+            Rows { list, .. }
+            | Get { list, .. }
+            | Find { list, .. }
+            | CopyList { from: list, .. } => std::slice::from_ref(list),
             Given { faces: list, .. } | Ask { offers: list, .. } | Offered { offers: list, .. } => {
                 std::slice::from_ref(list)
             }
@@ -433,9 +482,13 @@ impl Code {
     pub fn list_written(&self, op: Op) -> Option<(ListId, bool)> {
         use Op::*;
         match op {
-            Put { list, .. } | Push { list, .. } | Tidy { list } | Rank { list } => Some((list, false)),
+            Put { list, .. } | Push { list, .. } | Tidy { list } | Rank { list } => {
+                Some((list, false))
+            }
             Empty { list } | CopyList { to: list, .. } => Some((list, true)),
-            Roll { roll, .. } | Given { roll, .. } => self.rolls[roll as usize].pool.map(|pool| (pool, true)),
+            Roll { roll, .. } | Given { roll, .. } => {
+                self.rolls[roll as usize].pool.map(|pool| (pool, true))
+            }
             _ => None,
         }
     }

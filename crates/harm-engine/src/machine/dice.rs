@@ -19,14 +19,22 @@ impl Dice {
     pub fn to_hex(&self) -> String {
         // serde is the only way to the generator's words.
         let state = serde_json::to_value(&self.0).unwrap_or_default();
-        let words = state["s"].as_array().into_iter().flatten().filter_map(serde_json::Value::as_u64);
+        let words = state["s"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(serde_json::Value::as_u64);
         words.map(|word| format!("{word:016x}")).collect()
     }
 
     pub fn from_hex(digits: &str) -> Option<Self> {
         let mut seed = [0; 32];
         for (at, word) in seed.chunks_exact_mut(8).enumerate() {
-            word.copy_from_slice(&u64::from_str_radix(digits.get(at * 16..at * 16 + 16)?, 16).ok()?.to_le_bytes());
+            word.copy_from_slice(
+                &u64::from_str_radix(digits.get(at * 16..at * 16 + 16)?, 16)
+                    .ok()?
+                    .to_le_bytes(),
+            );
         }
         (digits.len() == 64 && seed != [0; 32]).then(|| Self(Xoshiro256PlusPlus::from_seed(seed)))
     }
@@ -58,7 +66,8 @@ pub struct Throw<'a> {
 impl Throw<'_> {
     /// The face on a side, counting from 0.
     pub fn face(&self, side: u64) -> i64 {
-        self.faces.map_or(side as i64 + 1, |faces| faces[side as usize])
+        self.faces
+            .map_or(side as i64 + 1, |faces| faces[side as usize])
     }
 
     /// A die that explodes is followed by the die that it adds.
@@ -74,12 +83,18 @@ impl Throw<'_> {
 
     /// What one die adds to the result.
     pub fn worth(&self, face: i64) -> i64 {
-        if self.reading == Reading::Successes { (face >= self.threshold).into() } else { face }
+        if self.reading == Reading::Successes {
+            (face >= self.threshold).into()
+        } else {
+            face
+        }
     }
 
     /// `None` on overflow.
     pub fn read(&self, faces: &[i64]) -> Option<i64> {
-        faces.iter().try_fold(0_i64, |sum, face| sum.checked_add(self.worth(*face)))
+        faces
+            .iter()
+            .try_fold(0_i64, |sum, face| sum.checked_add(self.worth(*face)))
     }
 
     pub fn notation(&self) -> String {
@@ -88,13 +103,21 @@ impl Throw<'_> {
             Some([11, .., 66]) if self.sides == 36 => "tens and units".into(),
             Some(faces) => format!("{} dice of {faces:?}", self.count),
         };
-        if self.explodes { format!("exploding {dice}") } else { dice }
+        if self.explodes {
+            format!("exploding {dice}")
+        } else {
+            dice
+        }
     }
 
     /// The least and the most that one die adds, before it explodes.
     fn worths(&self) -> (i64, i64) {
         let ends = self.faces.map_or((1, self.sides), |faces| {
-            faces.iter().fold((i64::MAX, i64::MIN), |(low, high), face| (low.min(*face), high.max(*face)))
+            faces
+                .iter()
+                .fold((i64::MAX, i64::MIN), |(low, high), face| {
+                    (low.min(*face), high.max(*face))
+                })
         });
         (self.worth(ends.0), self.worth(ends.1))
     }
@@ -102,8 +125,15 @@ impl Throw<'_> {
     /// Why these dice cannot come to `total`, if they cannot.
     pub fn check_total(&self, total: i64) -> Result<(), String> {
         let (dice, (least, most)) = (self.notation(), self.worths());
-        let (low, high) = (least.saturating_mul(self.count), most.saturating_mul(self.count));
-        let unit = if self.reading == Reading::Successes { " successes" } else { "" };
+        let (low, high) = (
+            least.saturating_mul(self.count),
+            most.saturating_mul(self.count),
+        );
+        let unit = if self.reading == Reading::Successes {
+            " successes"
+        } else {
+            ""
+        };
         match self.reading {
             Reading::Faces(_) => Err(format!(
                 "the rules read {dice} die by die, so give each face, as in `[{}]`",
@@ -113,12 +143,20 @@ impl Throw<'_> {
                 Err(format!("{dice} gives {low} or more{unit}"))
             }
             // Each die ends on a face below its top, after any number of top faces.
-            Reading::Sum if self.explodes && self.count > 0 && (total - low) % self.sides > high - self.count - low => {
+            Reading::Sum
+                if self.explodes
+                    && self.count > 0
+                    && (total - low) % self.sides > high - self.count - low =>
+            {
                 Err(format!("{dice} never stops on a top face"))
             }
             _ if self.explodes && self.count > 0 && most > 0 => Ok(()),
             _ if total < low || total > high => Err(format!("{dice} gives {low} to {high}{unit}")),
-            Reading::Sum if self.faces.is_some_and(|faces| !adds_up(faces, self.count, total)) => {
+            Reading::Sum
+                if self
+                    .faces
+                    .is_some_and(|faces| !adds_up(faces, self.count, total)) =>
+            {
                 Err(format!("no faces of {dice} add up to that"))
             }
             _ => Ok(()),
@@ -128,18 +166,34 @@ impl Throw<'_> {
     /// Why these dice cannot show `faces`, if they cannot.
     pub fn check_faces(&self, faces: &[i64]) -> Result<(), String> {
         let dice = self.notation();
-        let is_face = |face: &i64| self.faces.map_or((1..=self.sides).contains(face), |own| own.contains(face));
+        let is_face = |face: &i64| {
+            self.faces
+                .map_or((1..=self.sides).contains(face), |own| own.contains(face))
+        };
         if let Some(face) = faces.iter().find(|face| !is_face(face)) {
-            return Err(self.faces.map_or(format!("a die of {dice} shows 1 to {}", self.sides), |_| {
-                format!("no die of {dice} shows {face}")
-            }));
+            return Err(self
+                .faces
+                .map_or(format!("a die of {dice} shows 1 to {}", self.sides), |_| {
+                    format!("no die of {dice} shows {face}")
+                }));
         }
-        let wanted = self.count + faces.iter().filter(|face| self.explodes && **face == self.sides).count() as i64;
-        let note = if self.explodes { ", with one more for each top face" } else { "" };
+        let wanted = self.count
+            + faces
+                .iter()
+                .filter(|face| self.explodes && **face == self.sides)
+                .count() as i64;
+        let note = if self.explodes {
+            ", with one more for each top face"
+        } else {
+            ""
+        };
         if faces.len() as i64 == wanted {
             Ok(())
         } else {
-            Err(format!("{dice} shows {wanted} face{}{note}", if wanted == 1 { "" } else { "s" }))
+            Err(format!(
+                "{dice} shows {wanted} face{}{note}",
+                if wanted == 1 { "" } else { "s" }
+            ))
         }
     }
 }
@@ -152,7 +206,10 @@ fn adds_up(faces: &[i64], count: i64, total: i64) -> bool {
         if tried > 1_000_000 {
             return true;
         }
-        sums = sums.iter().flat_map(|sum| faces.iter().map(move |face| sum + face)).collect();
+        sums = sums
+            .iter()
+            .flat_map(|sum| faces.iter().map(move |face| sum + face))
+            .collect();
     }
     sums.contains(&total)
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use harm_dsl::{
     Error, Severity, Value,
     ir::{
-        ABSENT, Ask, Draft, OFFER_GROUP, OFFER_LABEL, OFFER_WIDTH, Piece, Program, Sources, StopKind, Template, Type,
-        listed,
+        ABSENT, Ask, Draft, OFFER_GROUP, OFFER_LABEL, OFFER_WIDTH, Piece, Program, Sources,
+        StopKind, Template, Type, listed,
     },
 };
 
@@ -73,15 +73,28 @@ impl Speller<'_> {
     pub fn offers(&self, ask: &Ask, offers: &[i64]) -> Vec<Value> {
         offers
             .chunks_exact(OFFER_WIDTH)
-            .map(|offer| self.value(ask.groups[offer[OFFER_GROUP] as usize].label, offer[OFFER_LABEL]))
+            .map(|offer| {
+                self.value(
+                    ask.groups[offer[OFFER_GROUP] as usize].label,
+                    offer[OFFER_LABEL],
+                )
+            })
             .collect()
     }
 
     /// The kind and the words of the `Stop` op in hand, if it is one.
     pub fn stop(&self, code: &Code, machine: &Machine) -> Option<(StopKind, String)> {
-        let Op::Stop { stop } = code.ops[machine.at] else { return None };
+        let Op::Stop { stop } = code.ops[machine.at] else {
+            return None;
+        };
         let (stop, values) = &code.stops[stop as usize];
-        Some((stop.kind, self.fill(&stop.text, values.iter().map(|reg| machine.memory[*reg as usize]))))
+        Some((
+            stop.kind,
+            self.fill(
+                &stop.text,
+                values.iter().map(|reg| machine.memory[*reg as usize]),
+            ),
+        ))
     }
 
     /// Whether the op at `at` is inside the loop in which a `Several` tries its sets.
@@ -97,7 +110,11 @@ impl Speller<'_> {
     }
 
     pub fn draft(&self, code: &Code, machine: &Machine, fault: Fault) -> Draft {
-        let (site, op, limits) = (code.sites[machine.at], code.ops[machine.at], &self.program.limits);
+        let (site, op, limits) = (
+            code.sites[machine.at],
+            code.ops[machine.at],
+            &self.program.limits,
+        );
         // The scenario's line comes first, as the thing that was being done, and the rule second.
         let line = site.line.filter(|line| !line.holds(site.span));
         let span = line.unwrap_or(site.span);
@@ -168,6 +185,10 @@ impl Speller<'_> {
             _ => Draft::new(span, "a number here overflows: it is too large to keep")
                 .help("a number has at most 18 digits"),
         };
-        if line.is_some() && fault != Fault::TraceLength { draft.also(site.span, "in this rule") } else { draft }
+        if line.is_some() && fault != Fault::TraceLength {
+            draft.also(site.span, "in this rule")
+        } else {
+            draft
+        }
     }
 }

@@ -31,7 +31,8 @@ impl Bits {
     fn ones(&self) -> impl Iterator<Item = usize> {
         let of_word = |(at, word): (usize, &u64)| {
             let without_lowest = |rest: &u64| Some(rest & rest.wrapping_sub(1));
-            let rests = std::iter::successors(Some(*word), without_lowest).take_while(|rest| *rest != 0);
+            let rests =
+                std::iter::successors(Some(*word), without_lowest).take_while(|rest| *rest != 0);
             rests.map(move |rest| at * 64 + rest.trailing_zeros() as usize)
         };
         self.0.iter().enumerate().flat_map(of_word)
@@ -78,9 +79,21 @@ impl<'a> Analysis<'a> {
                 is_head[target] |= target <= at;
             }
         }
-        let (needed, leads_to) = (vec![all_needed; code.ops.len()], vec![0; code.ops.len() + 1]);
-        let mut analysis =
-            Self { code, faithful, bits, lists_from: count + 1, needed, leads_to, at_targets, is_head, empty };
+        let (needed, leads_to) = (
+            vec![all_needed; code.ops.len()],
+            vec![0; code.ops.len() + 1],
+        );
+        let mut analysis = Self {
+            code,
+            faithful,
+            bits,
+            lists_from: count + 1,
+            needed,
+            leads_to,
+            at_targets,
+            is_head,
+            empty,
+        };
         while analysis.sweep(|_, _, _| {}) {}
         analysis
     }
@@ -93,8 +106,14 @@ impl<'a> Analysis<'a> {
             if !op.falls_through() {
                 live.0.fill(0);
             }
-            if let Some(there) = op.jumps_to().and_then(|target| self.at_targets[target].as_ref()) {
-                live.0.iter_mut().zip(&there.0).for_each(|(own, theirs)| *own |= theirs);
+            if let Some(there) = op
+                .jumps_to()
+                .and_then(|target| self.at_targets[target].as_ref())
+            {
+                live.0
+                    .iter_mut()
+                    .zip(&there.0)
+                    .for_each(|(own, theirs)| *own |= theirs);
             }
             self.needed[at] = self.needed[at] || self.is_needed(at, op, &live);
             self.leads_to[at] = match op {
@@ -103,18 +122,24 @@ impl<'a> Analysis<'a> {
                 _ => self.leads_to[at + 1],
             };
             if self.needed[at] {
-                op.sets().into_iter().for_each(|reg| live.set(self.bits[reg as usize], false));
+                op.sets()
+                    .into_iter()
+                    .for_each(|reg| live.set(self.bits[reg as usize], false));
                 if let Some((list, true)) = self.code.list_written(op) {
                     live.set(self.lists_from + list as usize, false);
                 }
-                self.code.reads(op, |reg| live.set(self.bits[reg as usize], true));
+                self.code
+                    .reads(op, |reg| live.set(self.bits[reg as usize], true));
                 // A push that stays for its limit on length needs whatever shortens the list to stay too.
                 if self.faithful
                     && let Op::Push { list, .. } = op
                 {
                     live.set(self.lists_from + list as usize, true);
                 }
-                self.code.lists_read(&op).iter().for_each(|list| live.set(self.lists_from + *list as usize, true));
+                self.code
+                    .lists_read(&op)
+                    .iter()
+                    .for_each(|list| live.set(self.lists_from + *list as usize, true));
             }
             if let Some(known) = self.at_targets[at].as_mut().filter(|known| **known != live) {
                 known.0.copy_from_slice(&live.0);
@@ -129,7 +154,10 @@ impl<'a> Analysis<'a> {
         let is_live = |reg: Reg| live.has(self.bits[reg as usize]);
         let is_constant = |reg: Reg| self.code.is_constant[reg as usize];
         let feeds = op.sets().is_some_and(is_live)
-            || self.code.list_written(op).is_some_and(|(list, _)| live.has(self.lists_from + list as usize));
+            || self
+                .code
+                .list_written(op)
+                .is_some_and(|(list, _)| live.has(self.lists_from + list as usize));
         match op {
             Op::Jump { .. } => false,
             Op::JumpEq { target, .. }
@@ -137,9 +165,11 @@ impl<'a> Analysis<'a> {
             | Op::JumpLt { target, .. }
             | Op::JumpLe { target, .. } => self.leads_to[target as usize] != self.leads_to[at + 1],
             Op::Store { first, len, .. } => (first..first + Reg::from(len)).any(is_live),
-            Op::Math { op: BinOp::Div | BinOp::DivUp | BinOp::Rem, b, .. } => {
-                feeds || !is_constant(b) || self.code.image[b as usize] <= 0
-            }
+            Op::Math {
+                op: BinOp::Div | BinOp::DivUp | BinOp::Rem,
+                b,
+                ..
+            } => feeds || !is_constant(b) || self.code.image[b as usize] <= 0,
             Op::Math { op, .. } => feeds || !op.compares(),
             Op::Add { .. }
             | Op::Sub { .. }
@@ -165,7 +195,8 @@ pub(super) fn prune(code: &mut Code, faithful: bool) {
     analysis.sweep(|analysis, at, live| {
         let op = code.ops[at];
         if analysis.needed[at] {
-            if let Some((next, Op::Move { to, from })) = next_needed.map(|next| (next, code.ops[next]))
+            if let Some((next, Op::Move { to, from })) =
+                next_needed.map(|next| (next, code.ops[next]))
                 && op.sets() == Some(from)
                 && !after_next.has(analysis.bits[from as usize])
                 && folds.last().is_none_or(|(folded, ..)| *folded != next)
@@ -180,9 +211,16 @@ pub(super) fn prune(code: &mut Code, faithful: bool) {
         }
         after_this.0.copy_from_slice(&live.0);
     });
-    let Analysis { mut needed, leads_to, .. } = analysis;
+    let Analysis {
+        mut needed,
+        leads_to,
+        ..
+    } = analysis;
     for (at, next, to) in folds {
-        code.ops[at].output().into_iter().for_each(|output| *output = to);
+        code.ops[at]
+            .output()
+            .into_iter()
+            .for_each(|output| *output = to);
         needed[next] = false;
     }
     keep_reachable(code, &needed, &leads_to);
@@ -193,10 +231,15 @@ fn keep_reachable(code: &mut Code, needed: &[bool], leads_to: &[u32]) {
     reached[0] = true;
     for at in 0..needed.len() {
         let op = &mut code.ops[at];
-        op.target().into_iter().for_each(|target| *target = leads_to[*target as usize]);
+        op.target()
+            .into_iter()
+            .for_each(|target| *target = leads_to[*target as usize]);
         kept[at] = reached[at] && (needed[at] || matches!(op, Op::Jump { .. }));
         reached[at + 1] |= reached[at] && op.falls_through();
-        op.jumps_to().into_iter().filter(|_| kept[at]).for_each(|target| reached[target] = true);
+        op.jumps_to()
+            .into_iter()
+            .filter(|_| kept[at])
+            .for_each(|target| reached[target] = true);
     }
     // Even code that always stops short ends in its `Halt`, so that every other op has one after it.
     kept.last_mut().into_iter().for_each(|halt| *halt = true);
@@ -206,9 +249,16 @@ fn keep_reachable(code: &mut Code, needed: &[bool], leads_to: &[u32]) {
         kept[at] &= !matches!(code.ops[at], Op::Jump { target } if target as usize == next);
         next = if kept[at] { at } else { next };
     }
-    let places: Vec<u32> =
-        kept.iter().scan(0, |count, kept| Some(std::mem::replace(count, *count + u32::from(*kept)))).collect();
-    code.ops.iter_mut().filter_map(Op::target).for_each(|target| *target = places[*target as usize]);
+    let places: Vec<u32> = kept
+        .iter()
+        .scan(0, |count, kept| {
+            Some(std::mem::replace(count, *count + u32::from(*kept)))
+        })
+        .collect();
+    code.ops
+        .iter_mut()
+        .filter_map(Op::target)
+        .for_each(|target| *target = places[*target as usize]);
     let (mut for_ops, mut for_sites) = (kept.iter(), kept.iter());
     code.ops.retain(|_| for_ops.next() == Some(&true));
     code.sites.retain(|_| for_sites.next() == Some(&true));
@@ -218,7 +268,9 @@ impl Code {
     /// About how much memory it takes to work out what is live: a bit for each register at each jump.
     pub fn liveness_bytes(&self) -> usize {
         let jumps = self.ops.iter().filter(|op| op.jumps_to().is_some()).count();
-        jumps.saturating_mul(self.image.len() / 8 + 24).saturating_add(self.ops.len() * 40)
+        jumps
+            .saturating_mul(self.image.len() / 8 + 24)
+            .saturating_add(self.ops.len() * 40)
     }
 
     /// The most registers and lists that are live at any one op.
@@ -234,8 +286,13 @@ impl Code {
 /// What is live before each op that `wanted` picks. With `code.kept` emptied, that is only what
 /// can change the course of play.
 pub fn liveness(code: &Code, wanted: impl Fn(usize) -> bool) -> FxHashMap<usize, Live> {
-    let (mut analysis, mut found) = (Analysis::of(code, false, !code.kept.0.is_empty()), FxHashMap::default());
-    let variables: Vec<Reg> = (0..code.image.len() as Reg).filter(|reg| !code.is_constant[*reg as usize]).collect();
+    let (mut analysis, mut found) = (
+        Analysis::of(code, false, !code.kept.0.is_empty()),
+        FxHashMap::default(),
+    );
+    let variables: Vec<Reg> = (0..code.image.len() as Reg)
+        .filter(|reg| !code.is_constant[*reg as usize])
+        .collect();
     analysis.sweep(|analysis, at, live| {
         if wanted(at) {
             let mut own = Live::default();

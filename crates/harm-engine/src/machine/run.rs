@@ -70,16 +70,23 @@ impl Machine {
 
     /// The part of the ruleset that the trace op in hand stands for, if any.
     pub fn part_reached(&self, code: &Code, trace: u32) -> Option<usize> {
-        let (Says::Point(point), values) = &code.traces[trace as usize] else { return None };
+        let (Says::Point(point), values) = &code.traces[trace as usize] else {
+            return None;
+        };
         match (&**point, values.first()) {
-            (Point::Reached(first), Some(offset)) => Some(first + self.memory[*offset as usize] as usize),
+            (Point::Reached(first), Some(offset)) => {
+                Some(first + self.memory[*offset as usize] as usize)
+            }
             _ => point.part(),
         }
     }
 
     /// Finishes the roll in hand with `self.faces`.
     pub fn land(&mut self, code: &Code, roll: u32) -> Result<(), Fault> {
-        let total = self.throw(code, roll).read(&self.faces).ok_or(Fault::Overflow)?;
+        let total = self
+            .throw(code, roll)
+            .read(&self.faces)
+            .ok_or(Fault::Overflow)?;
         if let Some(pool) = code.rolls[roll as usize].pool {
             let pool = &mut self.lists[pool as usize];
             pool.clone_from(&self.faces);
@@ -143,7 +150,13 @@ impl Machine {
             ($op:expr, $to:expr, $a:expr, $b:expr) => {
                 match $op.apply(reg!($a), reg!($b)) {
                     Some(value) => reg!($to) = value,
-                    None => break Err(if reg!($b) == 0 { Fault::DivisionByZero } else { Fault::Overflow }),
+                    None => {
+                        break Err(if reg!($b) == 0 {
+                            Fault::DivisionByZero
+                        } else {
+                            Fault::Overflow
+                        })
+                    }
                 }
             };
         }
@@ -174,43 +187,84 @@ impl Machine {
                     self.fuel -= steps;
                     self.event_fuel -= if in_event { steps } else { 0 };
                     if self.fuel < 0 || self.event_fuel < 0 {
-                        break Err(if self.fuel < 0 { Fault::Steps } else { Fault::EventSteps });
+                        break Err(if self.fuel < 0 {
+                            Fault::Steps
+                        } else {
+                            Fault::EventSteps
+                        });
                     }
                     jump_if!(true, target);
                 }
                 Op::Refuel => self.event_fuel = code.event_steps,
-                Op::Load { to, first, index, .. } => reg!(to) = m[first as usize + reg!(index) as usize],
-                Op::Store { first, index, from, .. } => m[first as usize + reg!(index) as usize] = reg!(from),
+                Op::Load {
+                    to, first, index, ..
+                } => reg!(to) = m[first as usize + reg!(index) as usize],
+                Op::Store {
+                    first, index, from, ..
+                } => m[first as usize + reg!(index) as usize] = reg!(from),
                 Op::Lookup { to, table, index } => {
-                    reg!(to) = code.tables[table as usize].get(reg!(index) as usize).copied().unwrap_or(0)
+                    reg!(to) = code.tables[table as usize]
+                        .get(reg!(index) as usize)
+                        .copied()
+                        .unwrap_or(0)
                 }
-                Op::Grid { to, grid, a, b } => reg!(to) = code.grids[usize::from(grid)].get(reg!(a), reg!(b)),
-                Op::Scan { scan: kind, to, first, len } => match scan(kind, &m[first as usize..][..len as usize]) {
+                Op::Grid { to, grid, a, b } => {
+                    reg!(to) = code.grids[usize::from(grid)].get(reg!(a), reg!(b))
+                }
+                Op::Scan {
+                    scan: kind,
+                    to,
+                    first,
+                    len,
+                } => match scan(kind, &m[first as usize..][..len as usize]) {
                     Some(value) => (reg!(to), self.fuel) = (value, self.fuel - i64::from(len)),
                     None => break Err(Fault::Overflow),
                 },
                 Op::Rows { to, list } => {
-                    reg!(to) = (self.lists[list as usize].len() as u32 / code.widths[list as usize] as u32).into()
+                    reg!(to) = (self.lists[list as usize].len() as u32
+                        / code.widths[list as usize] as u32)
+                        .into()
                 }
-                Op::Get { to, list, row, column } => {
-                    let cell =
-                        (reg!(row) as usize).wrapping_mul(code.widths[list as usize]).wrapping_add(column as usize);
+                Op::Get {
+                    to,
+                    list,
+                    row,
+                    column,
+                } => {
+                    let cell = (reg!(row) as usize)
+                        .wrapping_mul(code.widths[list as usize])
+                        .wrapping_add(column as usize);
                     reg!(to) = self.lists[list as usize].get(cell).copied().unwrap_or(0);
                 }
                 Op::Draws { draws } if let Some(dice) = &mut dice => {
                     let draws = &code.draws[draws as usize];
-                    let way = draws.sizes.iter().fold(0, |way, size| way * size + dice.below(*size));
-                    (at, [reg!(draws.outputs[0]), reg!(draws.outputs[1])]) = draws.ways[way as usize];
+                    let way = draws
+                        .sizes
+                        .iter()
+                        .fold(0, |way, size| way * size + dice.below(*size));
+                    (at, [reg!(draws.outputs[0]), reg!(draws.outputs[1])]) =
+                        draws.ways[way as usize];
                     continue;
                 }
-                Op::Die { to, sides } if let Some(dice) = &mut dice => reg!(to) = dice.below(sides.into()) as i64 + 1,
+                Op::Die { to, sides } if let Some(dice) = &mut dice => {
+                    reg!(to) = dice.below(sides.into()) as i64 + 1
+                }
                 Op::Uniform { to, count } if let Some(dice) = &mut dice => {
                     reg!(to) = dice.below(reg!(count) as u64) as i64
                 }
-                Op::Put { list, row, column, from } => {
-                    let cell =
-                        (reg!(row) as usize).wrapping_mul(code.widths[list as usize]).wrapping_add(column as usize);
-                    self.lists[list as usize].get_mut(cell).into_iter().for_each(|cell| *cell = reg!(from));
+                Op::Put {
+                    list,
+                    row,
+                    column,
+                    from,
+                } => {
+                    let cell = (reg!(row) as usize)
+                        .wrapping_mul(code.widths[list as usize])
+                        .wrapping_add(column as usize);
+                    self.lists[list as usize]
+                        .get_mut(cell)
+                        .into_iter()
+                        .for_each(|cell| *cell = reg!(from));
                 }
                 // A list has no more rows than cells, and one with room needs no allocator.
                 Op::Push { list, .. } => {
@@ -241,18 +295,24 @@ impl Machine {
         match op {
             Op::Position { to, table, key } => {
                 let table = &code.positions[table as usize];
-                m[to as usize] =
-                    table.iter().find(|(known, _)| *known == m[key as usize]).map_or(-1, |(_, value)| *value);
+                m[to as usize] = table
+                    .iter()
+                    .find(|(known, _)| *known == m[key as usize])
+                    .map_or(-1, |(_, value)| *value);
                 self.spend(table.len());
             }
             Op::Find { to, list, key } => {
                 let mut rows = self.lists[list as usize].chunks_exact(width(list));
                 let count = rows.len();
-                m[to as usize] =
-                    rows.position(|row| row[KEY] == m[key as usize] && row[PRESENT] != 0).map_or(-1, |row| row as i64);
+                m[to as usize] = rows
+                    .position(|row| row[KEY] == m[key as usize] && row[PRESENT] != 0)
+                    .map_or(-1, |row| row as i64);
                 self.spend(count);
             }
-            Op::Push { list, .. } if self.lists[list as usize].len() >= code.most_rows.saturating_mul(width(list)) => {
+            Op::Push { list, .. }
+                if self.lists[list as usize].len()
+                    >= code.most_rows.saturating_mul(width(list)) =>
+            {
                 return Err(Fault::ListLength);
             }
             Op::Push { list, from } => self.lists[list as usize].push(m[from as usize]),
@@ -269,7 +329,10 @@ impl Machine {
             }
             Op::Rank { list } => {
                 self.spend(2 * self.lists[list as usize].len());
-                self.lists[list as usize].as_chunks_mut::<OFFER_WIDTH>().0.sort_by_key(|offer| offer[OFFER_RANK])
+                self.lists[list as usize]
+                    .as_chunks_mut::<OFFER_WIDTH>()
+                    .0
+                    .sort_by_key(|offer| offer[OFFER_RANK])
             }
             Op::CopyList { to, from } => {
                 if let Ok([to, from]) = self.lists.get_disjoint_mut([to as usize, from as usize]) {
@@ -278,14 +341,19 @@ impl Machine {
                 }
             }
             Op::CheckDice { roll } => match self.throw(code, roll) {
-                Throw { count, sides, explodes, .. }
-                    if count < 0 || count > code.most_dice || sides <= i64::from(explodes) =>
-                {
+                Throw {
+                    count,
+                    sides,
+                    explodes,
+                    ..
+                } if count < 0 || count > code.most_dice || sides <= i64::from(explodes) => {
                     return Err(Fault::Dice);
                 }
                 _ => {}
             },
-            Op::Given { roll, total, faces, .. } => {
+            Op::Given {
+                roll, total, faces, ..
+            } => {
                 let total = m[total as usize];
                 let faces = std::mem::take(&mut self.lists[faces as usize]);
                 let given = self.give(code, roll, total, &faces);
@@ -306,13 +374,19 @@ impl Machine {
         self.faces.clear();
         if total == ABSENT {
             self.faces.extend(faces);
-            throw.check_faces(faces).map_err(|_| Fault::Impossible(total))?;
+            throw
+                .check_faces(faces)
+                .map_err(|_| Fault::Impossible(total))?;
             return self.land(code, roll);
         }
-        self.spend(
-            throw.faces.map_or(0, |faces| (faces.len() * throw.count as usize).saturating_pow(2).min(10_000_000)),
-        );
-        throw.check_total(total).map_err(|_| Fault::Impossible(total))?;
+        self.spend(throw.faces.map_or(0, |faces| {
+            (faces.len() * throw.count as usize)
+                .saturating_pow(2)
+                .min(10_000_000)
+        }));
+        throw
+            .check_total(total)
+            .map_err(|_| Fault::Impossible(total))?;
         self.resume(code, total);
         Ok(())
     }
@@ -321,12 +395,19 @@ impl Machine {
 #[inline]
 fn scan(kind: Scan, values: &[i64]) -> Option<i64> {
     let best = |better: fn(&i64, &i64) -> bool| {
-        let pick =
-            |best: (usize, i64), (at, value): (usize, &i64)| if better(value, &best.1) { (at, *value) } else { best };
+        let pick = |best: (usize, i64), (at, value): (usize, &i64)| {
+            if better(value, &best.1) {
+                (at, *value)
+            } else {
+                best
+            }
+        };
         values.iter().enumerate().fold((0, values[0]), pick).0 as i64
     };
     match kind {
-        Scan::Sum => values.iter().try_fold(0, |sum, value| BinOp::Add.apply(sum, *value)),
+        Scan::Sum => values
+            .iter()
+            .try_fold(0, |sum, value| BinOp::Add.apply(sum, *value)),
         Scan::Highest => values.iter().max().copied(),
         Scan::Lowest => values.iter().min().copied(),
         Scan::WithHighest => Some(best(i64::gt)),

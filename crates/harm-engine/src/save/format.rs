@@ -83,7 +83,11 @@ pub struct SavedWaiting {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields, expecting = "an event, a wait or lines")]
+#[serde(
+    rename_all = "snake_case",
+    deny_unknown_fields,
+    expecting = "an event, a wait or lines"
+)]
 pub enum SavedAction {
     Event {
         who: String,
@@ -101,7 +105,11 @@ pub fn unknown(format: u64) -> String {
 
 fn known_format<'de, D: Deserializer<'de>>(from: D) -> Result<u64, D::Error> {
     let format = u64::deserialize(from)?;
-    if format == FORMAT { Ok(format) } else { Err(de::Error::custom(unknown(format))) }
+    if format == FORMAT {
+        Ok(format)
+    } else {
+        Err(de::Error::custom(unknown(format)))
+    }
 }
 
 /// A map that keeps its order, and in which a repeated name is an error.

@@ -53,22 +53,49 @@ impl Save {
             ruleset: Option<IgnoredAny>,
         }
         let unreadable = |error: serde_json::Error| {
-            let (text, place) = (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
-            let why = if error.is_eof() { "it is cut short" } else { text.strip_suffix(&place).unwrap_or(&text) };
-            let why = why.replace("u64", "a whole number").replace("i64", "a whole number");
-            let line: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            let before = json[..json.floor_char_boundary(line + error.column().saturating_sub(1))].chars().count();
+            let (text, place) = (
+                error.to_string(),
+                format!(" at line {} column {}", error.line(), error.column()),
+            );
+            let why = if error.is_eof() {
+                "it is cut short"
+            } else {
+                text.strip_suffix(&place).unwrap_or(&text)
+            };
+            let why = why
+                .replace("u64", "a whole number")
+                .replace("i64", "a whole number");
+            let line: usize = json
+                .split_inclusive('\n')
+                .take(error.line().saturating_sub(1))
+                .map(str::len)
+                .sum();
+            let before = json[..json.floor_char_boundary(line + error.column().saturating_sub(1))]
+                .chars()
+                .count();
             let offset = source.text().chars().take(before).map(char::len_utf8).sum();
             Error::placed(source, offset, format!("this save is damaged: {why}"), MEND)
         };
         // A newer format may differ in any way but this one.
         match serde_json::from_str(json).map_err(unreadable)? {
-            Header { format: Some(format), .. } if format > FORMAT => {
-                Err(Error::placed(source, 0, format::unknown(format), "use a newer release of harm"))
-            }
-            Header { format: None, ruleset: None } => {
-                Err(Error::placed(source, 0, "this is not a save".into(), "a save starts `{\"format\": 1,`"))
-            }
+            Header {
+                format: Some(format),
+                ..
+            } if format > FORMAT => Err(Error::placed(
+                source,
+                0,
+                format::unknown(format),
+                "use a newer release of harm",
+            )),
+            Header {
+                format: None,
+                ruleset: None,
+            } => Err(Error::placed(
+                source,
+                0,
+                "this is not a save".into(),
+                "a save starts `{\"format\": 1,`",
+            )),
             _ => serde_json::from_str(json).map_err(unreadable),
         }
     }
@@ -96,7 +123,12 @@ impl fmt::Display for Save {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let json = serde_json::to_string_pretty(self).map_err(|_| fmt::Error)?;
         // JSON lets these stand bare in a string, where an editor may take them for line ends and replace them.
-        f.write_str(&json.replace('\u{85}', "\\u0085").replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029"))
+        f.write_str(
+            &json
+                .replace('\u{85}', "\\u0085")
+                .replace('\u{2028}', "\\u2028")
+                .replace('\u{2029}', "\\u2029"),
+        )
     }
 }
 

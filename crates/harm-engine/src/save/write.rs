@@ -9,7 +9,10 @@ use harm_dsl::{
 
 use super::{
     Save,
-    format::{FORMAT, Names, SPENT, Saved, SavedAction, SavedCharacter, SavedEntry, SavedLet, SavedType, SavedWaiting},
+    format::{
+        FORMAT, Names, SPENT, Saved, SavedAction, SavedCharacter, SavedEntry, SavedLet, SavedType,
+        SavedWaiting,
+    },
 };
 use crate::{Game, action::Action, character::Character};
 
@@ -19,7 +22,11 @@ impl Game {
         let (program, state) = (self.ruleset.program(), &self.state);
         let global = |ty, raw| value(program, ty, raw, &|key| state.spellings.get(key));
         let (results, lets) = state.globals[ROUNDS + 1..].split_at(program.results.len());
-        let results = program.results.iter().zip(results).filter(|(_, raw)| **raw != ABSENT);
+        let results = program
+            .results
+            .iter()
+            .zip(results)
+            .filter(|(_, raw)| **raw != ABSENT);
         let characters = state.scope.characters.iter().zip(&state.characters);
         Save(Saved {
             format: FORMAT,
@@ -27,11 +34,21 @@ impl Game {
             notes: [].into(),
             dice: state.dice.to_hex(),
             manner: self.manner,
-            characters: characters.map(|(name, own)| character(program, name, own)).collect(),
+            characters: characters
+                .map(|(name, own)| character(program, name, own))
+                .collect(),
             rounds: state.globals[ROUNDS],
-            last: results.map(|((name, ty), raw)| (name.clone(), global(*ty, *raw))).collect(),
+            last: results
+                .map(|((name, ty), raw)| (name.clone(), global(*ty, *raw)))
+                .collect(),
             lets: Names::from_iter(state.scope.lets.iter().zip(lets).map(|((name, ty), raw)| {
-                (name.clone(), SavedLet { ty: saved_type(program, *ty), value: global(*ty, *raw) })
+                (
+                    name.clone(),
+                    SavedLet {
+                        ty: saved_type(program, *ty),
+                        value: global(*ty, *raw),
+                    },
+                )
             })),
             waiting: self.waiting.as_ref().map(|waiting| SavedWaiting {
                 question: waiting.question.name.clone(),
@@ -46,13 +63,19 @@ impl Game {
         match action {
             Action::Event(who, call) => {
                 let event = call.described();
-                let given = event.params.iter().zip(&call.arguments).filter(|(_, raw)| **raw != ABSENT);
+                let given = event
+                    .params
+                    .iter()
+                    .zip(&call.arguments)
+                    .filter(|(_, raw)| **raw != ABSENT);
                 let spell = |key| call.spell(key);
                 SavedAction::Event {
                     who: self.state.scope.characters[*who].clone(),
                     name: event.name.clone(),
                     arguments: given
-                        .map(|(param, raw)| (param.name.clone(), value(program, param.ty, *raw, &spell)))
+                        .map(|(param, raw)| {
+                            (param.name.clone(), value(program, param.ty, *raw, &spell))
+                        })
                         .collect(),
                 }
             }
@@ -65,7 +88,11 @@ impl Game {
 /// A duration is kept as its text, so that a save equals itself once written and read.
 fn value(program: &Program, ty: Type, raw: i64, spell: &dyn Fn(i64) -> Option<Arc<str>>) -> Value {
     let value = program.decode(ty, raw, spell);
-    if ty == Type::Duration { Value::Text(value.to_string()) } else { value }
+    if ty == Type::Duration {
+        Value::Text(value.to_string())
+    } else {
+        value
+    }
 }
 
 pub(super) fn saved_type(program: &Program, ty: Type) -> SavedType {
@@ -99,12 +126,26 @@ pub(super) struct TimerAt {
 pub(super) fn timers_of(program: &Program, list: Option<usize>) -> Vec<TimerAt> {
     let mut timers = vec![];
     for window in &program.windows {
-        let mut add = |name: String, at: usize| timers.push(TimerAt { name, clock: window.clock, at });
+        let mut add = |name: String, at: usize| {
+            timers.push(TimerAt {
+                name,
+                clock: window.clock,
+                at,
+            })
+        };
         match (window.timer, list) {
             (Timer::Slots { first, set: None }, None) => add(window.name.clone(), first),
-            (Timer::Slots { first, set: Some(set) }, None) => (program.sets[set].names().zip(first..))
+            (
+                Timer::Slots {
+                    first,
+                    set: Some(set),
+                },
+                None,
+            ) => (program.sets[set].names().zip(first..))
                 .for_each(|(member, at)| add(format!("{}[{member}]", window.name), at)),
-            (Timer::Column { list: own, column }, Some(list)) if own == list => add(window.name.clone(), column),
+            (Timer::Column { list: own, column }, Some(list)) if own == list => {
+                add(window.name.clone(), column)
+            }
             _ => {}
         }
     }
@@ -114,19 +155,43 @@ pub(super) fn timers_of(program: &Program, list: Option<usize>) -> Vec<TimerAt> 
 fn character(program: &Program, name: &str, character: &Character) -> SavedCharacter {
     let value = |ty, raw| value(program, ty, raw, &|key| character.spellings.get(key));
     let timers = |list: Option<usize>, cells: &[i64]| {
-        Names::from_iter(timers_of(program, list).into_iter().filter(|timer| cells[timer.at] != IDLE).map(|timer| {
-            let left = cells[timer.at] - DUE;
-            (timer.name, if left < 0 { SPENT.into() } else { time(program, timer.clock, left) })
-        }))
+        Names::from_iter(
+            timers_of(program, list)
+                .into_iter()
+                .filter(|timer| cells[timer.at] != IDLE)
+                .map(|timer| {
+                    let left = cells[timer.at] - DUE;
+                    (
+                        timer.name,
+                        if left < 0 {
+                            SPENT.into()
+                        } else {
+                            time(program, timer.clock, left)
+                        },
+                    )
+                }),
+        )
     };
     let fields = program.field_members().zip(&character.cells);
-    let lists = program.lists.iter().zip(character.lists(program)).enumerate().map(|(at, (list, cells))| {
-        let entries = cells.chunks_exact(list.width).filter(|row| row[PRESENT] != 0).map(|row| SavedEntry {
-            fields: list.fields.iter().map(|(field, at)| (field.name.clone(), value(field.ty, row[*at]))).collect(),
-            timers: timers(Some(at), row),
+    let lists = program
+        .lists
+        .iter()
+        .zip(character.lists(program))
+        .enumerate()
+        .map(|(at, (list, cells))| {
+            let entries = cells
+                .chunks_exact(list.width)
+                .filter(|row| row[PRESENT] != 0)
+                .map(|row| SavedEntry {
+                    fields: list
+                        .fields
+                        .iter()
+                        .map(|(field, at)| (field.name.clone(), value(field.ty, row[*at])))
+                        .collect(),
+                    timers: timers(Some(at), row),
+                });
+            (list.name.clone(), entries.collect())
         });
-        (list.name.clone(), entries.collect())
-    });
     SavedCharacter {
         name: name.into(),
         fields: fields

@@ -15,7 +15,9 @@ pub struct Named(Vec<(String, Value)>);
 impl Named {
     /// The value of this name.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.iter().find(|(own, _)| fold(own) == fold(name)).map(|(_, value)| value)
+        self.iter()
+            .find(|(own, _)| fold(own) == fold(name))
+            .map(|(_, value)| value)
     }
 
     /// Each name and value.
@@ -79,7 +81,10 @@ pub enum Fact {
     Measure { name: String, value: Value },
     /// The wait has come this far.
     #[non_exhaustive]
-    Time { elapsed: Value, unit: Option<String> },
+    Time {
+        elapsed: Value,
+        unit: Option<String>,
+    },
     /// A rule fires.
     #[non_exhaustive]
     Rule { name: String },
@@ -88,19 +93,42 @@ pub enum Fact {
     Window { name: String, of: Option<Value> },
     /// Armour changes an amount of harm. `by` is what it takes off, or divides or multiplies by.
     #[non_exhaustive]
-    Armour { name: String, before: i64, by: i64, after: i64 },
+    Armour {
+        name: String,
+        before: i64,
+        by: i64,
+        after: i64,
+    },
     /// A move's total falls in a band.
     #[non_exhaustive]
-    Band { name: String, band: String, total: Value },
+    Band {
+        name: String,
+        band: String,
+        total: Value,
+    },
     /// Dice are rolled. A scenario's own have no name, and `faces` is empty if only a total was given.
     #[non_exhaustive]
-    Roll { name: Option<String>, dice: String, faces: Vec<i64>, total: i64 },
+    Roll {
+        name: Option<String>,
+        dice: String,
+        faces: Vec<i64>,
+        total: i64,
+    },
     /// A choice is made.
     #[non_exhaustive]
-    Choice { name: String, owner: Owner, offered: Vec<Value>, taken: Value },
+    Choice {
+        name: String,
+        owner: Owner,
+        offered: Vec<Value>,
+        taken: Value,
+    },
     /// Something on the sheet changes. It is named as an expression would name it.
     #[non_exhaustive]
-    Change { name: String, before: Value, after: Value },
+    Change {
+        name: String,
+        before: Value,
+        after: Value,
+    },
     /// A list gains an entry.
     #[non_exhaustive]
     Added { list: String, entry: Named },
@@ -121,7 +149,10 @@ impl Step {
     /// Whether it starts a line: a character, an event, a wait or a `let`. Its text is then that
     /// line as a scenario would write it, and the steps after it belong to it.
     pub fn starts_line(&self) -> bool {
-        matches!(self.fact, Fact::Character { .. } | Fact::Event { .. } | Fact::Wait { .. } | Fact::Let { .. })
+        matches!(
+            self.fact,
+            Fact::Character { .. } | Fact::Event { .. } | Fact::Wait { .. } | Fact::Let { .. }
+        )
     }
 }
 

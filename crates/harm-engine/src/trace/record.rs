@@ -27,13 +27,23 @@ const STEP_BYTES: usize = 200;
 
 fn point(code: &Code, at: usize) -> Option<&Point> {
     match code.ops[at] {
-        crate::machine::Op::Trace { trace } if let Says::Point(point) = &code.traces[trace as usize].0 => Some(point),
+        crate::machine::Op::Trace { trace }
+            if let Says::Point(point) = &code.traces[trace as usize].0 =>
+        {
+            Some(point)
+        }
         _ => None,
     }
 }
 
 impl Recorder {
-    pub fn record(&mut self, program: &Program, code: &Code, machine: &Machine, trace: u32) -> Result<(), Fault> {
+    pub fn record(
+        &mut self,
+        program: &Program,
+        code: &Code,
+        machine: &Machine,
+        trace: u32,
+    ) -> Result<(), Fault> {
         let (says, regs) = &code.traces[trace as usize];
         let values = || regs.iter().map(|reg| machine.memory[*reg as usize]);
         let here = point(code, machine.at);
@@ -45,8 +55,10 @@ impl Recorder {
         while let Some((last, numbers)) = self.raw.last()
             && matches!(
                 (point(code, *last), here),
-                (Some(Point::Opened(..)), Some(Point::Opened(..) | Point::Time(_)))
-                    | (Some(Point::Time(_)), Some(Point::Time(_)))
+                (
+                    Some(Point::Opened(..)),
+                    Some(Point::Opened(..) | Point::Time(_))
+                ) | (Some(Point::Time(_)), Some(Point::Time(_)))
             )
         {
             self.numbers.truncate(numbers.start);
@@ -60,14 +72,22 @@ impl Recorder {
         match says {
             Says::Rolled(roll) => {
                 let throw = machine.throw(code, *roll);
-                self.numbers.extend([throw.count, throw.sides, throw.threshold].iter().chain(&machine.faces));
+                self.numbers.extend(
+                    [throw.count, throw.sides, throw.threshold]
+                        .iter()
+                        .chain(&machine.faces),
+                );
             }
             Says::Chosen(_, offers) => self.numbers.extend(&machine.lists[*offers as usize]),
             _ => {}
         }
         self.raw.push((machine.at, start..self.numbers.len()));
         let length = self.steps.len() + self.raw.len().max(self.numbers.len() / 16);
-        if length > program.limits.trace_length { Err(Fault::TraceLength) } else { Ok(()) }
+        if length > program.limits.trace_length {
+            Err(Fault::TraceLength)
+        } else {
+            Ok(())
+        }
     }
 
     /// Puts what has been recorded from this code into words. The error is the op at which they grew too many.
@@ -78,15 +98,41 @@ impl Recorder {
         name_of: &dyn Fn(usize) -> &'a str,
         after_fault: bool,
     ) -> Result<(), usize> {
-        let (raw, numbers) = (std::mem::take(&mut self.raw), std::mem::take(&mut self.numbers));
-        let starts_line =
-            |(at, _): &(usize, Range<usize>)| matches!(point(code, *at), Some(Point::Event(_) | Point::Wait(_)));
-        let last_line = || raw.iter().rposition(starts_line).unwrap_or(0).max(raw.len() - WORTH_KEEPING);
-        for (at, range) in &raw[if after_fault && raw.len() > WORTH_KEEPING { last_line() } else { 0 }..] {
-            let who = code.sites[*at].who.map(|who| name_of(who as usize)).filter(|name| !name.is_empty());
-            let Some(step) = words::step(code, *at, &numbers[range.clone()], speller, who) else { continue };
-            let offered = if let Fact::Choice { offered, .. } = &step.fact { &offered[..] } else { &[] };
-            let names = offered.iter().map(|offer| offer.to_string().len()).sum::<usize>();
+        let (raw, numbers) = (
+            std::mem::take(&mut self.raw),
+            std::mem::take(&mut self.numbers),
+        );
+        let starts_line = |(at, _): &(usize, Range<usize>)| {
+            matches!(point(code, *at), Some(Point::Event(_) | Point::Wait(_)))
+        };
+        let last_line = || {
+            raw.iter()
+                .rposition(starts_line)
+                .unwrap_or(0)
+                .max(raw.len() - WORTH_KEEPING)
+        };
+        for (at, range) in &raw[if after_fault && raw.len() > WORTH_KEEPING {
+            last_line()
+        } else {
+            0
+        }..]
+        {
+            let who = code.sites[*at]
+                .who
+                .map(|who| name_of(who as usize))
+                .filter(|name| !name.is_empty());
+            let Some(step) = words::step(code, *at, &numbers[range.clone()], speller, who) else {
+                continue;
+            };
+            let offered = if let Fact::Choice { offered, .. } = &step.fact {
+                &offered[..]
+            } else {
+                &[]
+            };
+            let names = offered
+                .iter()
+                .map(|offer| offer.to_string().len())
+                .sum::<usize>();
             self.bytes += step.text.len() + who.map_or(0, str::len) + names + 8 * range.len();
             if self.bytes / STEP_BYTES > speller.program.limits.trace_length {
                 return Err(*at);
@@ -105,7 +151,13 @@ impl Recorder {
             .find(|step| matches!(step.fact, Fact::Time { .. } | Fact::Wait { .. }))
             .is_some_and(|last| !starts && last.fact == fact);
         if !is_repeated {
-            self.push(Step { fact, who: None, text, at: None, answer: None });
+            self.push(Step {
+                fact,
+                who: None,
+                text,
+                at: None,
+                answer: None,
+            });
         }
     }
 
@@ -115,10 +167,16 @@ impl Recorder {
             Fact::Time { .. } => self.drop_idle(true),
             // A refused event changes nothing, so only what was asked on the way is left.
             Fact::Refused { .. } => {
-                let start = self.steps.iter().rposition(Step::starts_line).map_or(0, |line| line + 1);
+                let start = self
+                    .steps
+                    .iter()
+                    .rposition(Step::starts_line)
+                    .map_or(0, |line| line + 1);
                 let undone = self.steps.split_off(start);
                 self.steps.extend(
-                    undone.into_iter().filter(|step| matches!(step.fact, Fact::Roll { .. } | Fact::Choice { .. })),
+                    undone.into_iter().filter(|step| {
+                        matches!(step.fact, Fact::Roll { .. } | Fact::Choice { .. })
+                    }),
                 );
             }
             _ if step.starts_line() => self.drop_idle(true),
@@ -128,8 +186,10 @@ impl Recorder {
     }
 
     fn drop_idle(&mut self, with_time: bool) {
-        self.steps.pop_if(|last| matches!(last.fact, Fact::Window { .. }));
-        self.steps.pop_if(|last| with_time && matches!(last.fact, Fact::Time { .. }));
+        self.steps
+            .pop_if(|last| matches!(last.fact, Fact::Window { .. }));
+        self.steps
+            .pop_if(|last| with_time && matches!(last.fact, Fact::Time { .. }));
     }
 
     /// With `finished`, nothing more will follow the last step.

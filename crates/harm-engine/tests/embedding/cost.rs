@@ -16,16 +16,29 @@ fn an_ordinary_event_allocates_nothing() {
         let everyone = everyone(&game);
         apply(&mut game, &everyone, &workload.blow);
         workload.recover(&mut game, &everyone);
-        assert_eq!(measure(|| apply(&mut game, &everyone, &workload.blow)).count_total, 0, "{}", workload.system);
+        assert_eq!(
+            measure(|| apply(&mut game, &everyone, &workload.blow)).count_total,
+            0,
+            "{}",
+            workload.system
+        );
     }
 }
 
 #[test]
 fn handles_allocate_nothing() {
     let mut game = after("character Ada");
-    let (ada, mut toil) = (game.character("Ada").unwrap(), Call::new(game.ruleset(), "toil").unwrap());
-    let (amount, mut strain) = (toil.parameter("amount").unwrap(), Reading::new(game.ruleset(), "strain").unwrap());
-    let heavy = toil.argument(toil.parameter("carrying").unwrap(), "heavy").unwrap();
+    let (ada, mut toil) = (
+        game.character("Ada").unwrap(),
+        Call::new(game.ruleset(), "toil").unwrap(),
+    );
+    let (amount, mut strain) = (
+        toil.parameter("amount").unwrap(),
+        Reading::new(game.ruleset(), "strain").unwrap(),
+    );
+    let heavy = toil
+        .argument(toil.parameter("carrying").unwrap(), "heavy")
+        .unwrap();
     toil.set(amount, 0).and_then(|()| toil.put(&heavy)).unwrap();
     done(game.apply(ada, &toil));
     let counted = measure(|| {
@@ -40,7 +53,8 @@ fn handles_allocate_nothing() {
 fn a_wounded_character_takes_under_512_bytes() {
     for workload in workload::all().unwrap() {
         let mut kept = None;
-        let bytes = measure(|| kept = Some(workload.wounded_crowd(3_000).unwrap())).bytes_current / 3_000;
+        let bytes =
+            measure(|| kept = Some(workload.wounded_crowd(3_000).unwrap())).bytes_current / 3_000;
         assert!(bytes < 512, "{}: {bytes}", workload.system);
     }
 }

@@ -16,15 +16,29 @@ fn a_seed_gives_these_faces() {
     for (seed, expected) in golden {
         let mut game = Game::new(&caravan(&[]), seed);
         game.set_tracing(true);
-        let trace = done(game.play("let a = 6d6 \n let b = 2d20 \n let c = d100 \n let d = d1000000000")).trace();
-        let faces =
-            trace.iter().flat_map(|step| if let Fact::Roll { faces, .. } = &step.fact { &faces[..] } else { &[] });
-        assert_eq!(faces.copied().collect::<Vec<i64>>(), expected, "seed {seed}");
+        let trace =
+            done(game.play("let a = 6d6 \n let b = 2d20 \n let c = d100 \n let d = d1000000000"))
+                .trace();
+        let faces = trace.iter().flat_map(|step| {
+            if let Fact::Roll { faces, .. } = &step.fact {
+                &faces[..]
+            } else {
+                &[]
+            }
+        });
+        assert_eq!(
+            faces.copied().collect::<Vec<i64>>(),
+            expected,
+            "seed {seed}"
+        );
     }
 }
 
 #[test]
 fn a_save_spells_the_generator_so() {
     let save = serde_json::to_value(Game::new(&caravan(&[]), 0).save()).unwrap();
-    assert_eq!(save["dice"], "e220a8397b1dcdaf6e789e6aa1b965f406c45d188009454ff88bb8a8724c81ec");
+    assert_eq!(
+        save["dice"],
+        "e220a8397b1dcdaf6e789e6aa1b965f406c45d188009454ff88bb8a8724c81ec"
+    );
 }

@@ -14,7 +14,9 @@ mod separators;
 mod undo;
 mod warnings;
 
-use harm_engine::{Error, Game, LoadOptions, Outcome, Question, Report, Ruleset, Save, Source, Value};
+use harm_engine::{
+    Error, Game, LoadOptions, Outcome, Question, Report, Ruleset, Save, Source, Value,
+};
 
 const CARAVAN: &str = include_str!("../../../../tests/saves/caravan.ron");
 
@@ -24,7 +26,11 @@ fn caravan(changes: &[(&str, &str)]) -> Ruleset {
         assert!(text.contains(old), "the rules have no `{old}`");
         text.replace(old, new)
     };
-    Ruleset::load(Source::new("caravan.ron", changes.iter().fold(CARAVAN.into(), change)), &LoadOptions::new()).unwrap()
+    Ruleset::load(
+        Source::new("caravan.ron", changes.iter().fold(CARAVAN.into(), change)),
+        &LoadOptions::new(),
+    )
+    .unwrap()
 }
 
 /// The test game with seed 7, whose first d6s show 1, 2, 5, 3 and 6, after these lines.
@@ -37,12 +43,16 @@ fn after(lines: &str) -> Game {
 /// Opens a save's text, and gives the words of its misfits.
 fn open(rules: &Ruleset, text: &str) -> Result<(Game, Vec<String>), Error> {
     let (game, misfits) = Game::resume(rules, &Save::read(&Source::new("game.json", text))?)?;
-    Ok((game, misfits.into_iter().map(|misfit| misfit.message).collect()))
+    Ok((
+        game,
+        misfits.into_iter().map(|misfit| misfit.message).collect(),
+    ))
 }
 
 #[track_caller]
 fn value(game: &Game, who: &str, expression: &str) -> Value {
-    game.value(game.character(who).unwrap(), expression).unwrap()
+    game.value(game.character(who).unwrap(), expression)
+        .unwrap()
 }
 
 #[track_caller]

@@ -82,45 +82,80 @@ fn lets_results_and_rounds_last() {
 #[test]
 fn a_question_is_answered_elsewhere_and_nothing_is_rolled_again() {
     let mut game = after("character Ada");
-    let fall = Call::new(game.ruleset(), "fall").unwrap().with("part", "leg").unwrap().with("name", "Gash").unwrap();
+    let fall = Call::new(game.ruleset(), "fall")
+        .unwrap()
+        .with("part", "leg")
+        .unwrap()
+        .with("name", "Gash")
+        .unwrap();
     asked(game.apply(game.character("Ada").unwrap(), &fall));
     // Under other dice the first roll would differ, if it were made again.
-    let (mut game, _) = open(&caravan(&[("depth_roll 1d6", "depth_roll 1d1000")]), &game.save().to_string()).unwrap();
+    let (mut game, _) = open(
+        &caravan(&[("depth_roll 1d6", "depth_roll 1d1000")]),
+        &game.save().to_string(),
+    )
+    .unwrap();
     assert_eq!(done(game.answer("tire")).result("luck"), Some(7.into()));
     assert_eq!(value(&game, "Ada", "leg"), 1.into());
 }
 
 #[test]
 fn a_save_can_be_part_of_a_hosts_own_and_carry_its_notes() {
-    let save = after("character Ada \n toil 3").save().with_note("rules", "mods/caravan.ron");
-    let (level, read): (u8, Save) = serde_json::from_str(&serde_json::to_string(&(4, &save)).unwrap()).unwrap();
-    assert_eq!((level, read.note("rules"), read.ruleset_name()), (4, Some("mods/caravan.ron"), "Caravan"));
+    let save = after("character Ada \n toil 3")
+        .save()
+        .with_note("rules", "mods/caravan.ron");
+    let (level, read): (u8, Save) =
+        serde_json::from_str(&serde_json::to_string(&(4, &save)).unwrap()).unwrap();
+    assert_eq!(
+        (level, read.note("rules"), read.ruleset_name()),
+        (4, Some("mods/caravan.ron"), "Caravan")
+    );
     assert_eq!(read, save);
 }
 
 fn waiting_save() -> String {
-    after("character Ada \n character Bo \n Ada: toil 2 \n Ada: fall arm \"Gash\" price=scar").save().to_string()
+    after("character Ada \n character Bo \n Ada: toil 2 \n Ada: fall arm \"Gash\" price=scar")
+        .save()
+        .to_string()
 }
 
 #[test]
 fn damage_is_an_error_in_plain_words() {
     let (rules, good) = (caravan(&[]), waiting_save());
-    let dice = serde_json::from_str::<serde_json::Value>(&good).unwrap()["dice"].as_str().unwrap().to_owned();
+    let dice = serde_json::from_str::<serde_json::Value>(&good).unwrap()["dice"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     let with = |old: &str, new: &str| {
         assert!(good.contains(old), "{old}");
         good.replacen(old, new, 1)
     };
     let cases = [
-        (String::new(), "game.json:1:1: this save is damaged: it is cut short"),
+        (
+            String::new(),
+            "game.json:1:1: this save is damaged: it is cut short",
+        ),
         (good[..good.len() / 2].into(), "it is cut short"),
         (format!("{good} x"), "trailing characters"),
         ("{}".into(), "this is not a save"),
         ("7".into(), "expected a save"),
-        (r#"{"worlds": [], "format": 2}"#.into(), "this save is in format 2, and this harm reads format 1"),
-        (with("\"format\": 1", "\"format\": 0"), "this save is in format 0"),
-        (with("\"format\": 1", "\"format\": \"one\""), "expected a whole number"),
+        (
+            r#"{"worlds": [], "format": 2}"#.into(),
+            "this save is in format 2, and this harm reads format 1",
+        ),
+        (
+            with("\"format\": 1", "\"format\": 0"),
+            "this save is in format 0",
+        ),
+        (
+            with("\"format\": 1", "\"format\": \"one\""),
+            "expected a whole number",
+        ),
         (with("\"rounds\"", "\"runds\""), "unknown field `runds`"),
-        (with("\"grit\": 3", "\"grit\": 3, \"Grit\": 4"), "`Grit` is given twice"),
+        (
+            with("\"grit\": 3", "\"grit\": 3, \"Grit\": 4"),
+            "`Grit` is given twice",
+        ),
         (with("\"grit\": 3", "\"grit\": 3.5"), "game.json:14:"),
         (with("\"Bo\"", "\"ada\""), "two characters are called `ada`"),
         (with(&dice, &"0".repeat(64)), "`dice` is not"),
@@ -139,12 +174,29 @@ fn no_slip_in_a_save_is_a_panic() {
     let (rules, good, mut opened) = (game.ruleset().clone(), game.save().to_string(), 0);
     let lines: Vec<&str> = good.lines().collect();
     for (at, line) in lines.iter().enumerate() {
-        let (name, comma) = (line.split(':').next().unwrap(), if line.ends_with(',') { "," } else { "" });
-        let values =
-            ["-9223372036854775808", "9223372036854775807", "-1", "\"\"", "\"9223372036854775807 scene\"", "[]"];
-        for slip in values.map(|value| format!("{name}: {value}{comma}")).into_iter().chain([String::new()]) {
-            let text = [&lines[..at], &[&slip], &lines[at + 1..]].concat().join("\n");
-            if let Ok(Ok((mut game, _))) = Save::read(&Source::new("", text)).map(|save| Game::resume(&rules, &save)) {
+        let (name, comma) = (
+            line.split(':').next().unwrap(),
+            if line.ends_with(',') { "," } else { "" },
+        );
+        let values = [
+            "-9223372036854775808",
+            "9223372036854775807",
+            "-1",
+            "\"\"",
+            "\"9223372036854775807 scene\"",
+            "[]",
+        ];
+        for slip in values
+            .map(|value| format!("{name}: {value}{comma}"))
+            .into_iter()
+            .chain([String::new()])
+        {
+            let text = [&lines[..at], &[&slip], &lines[at + 1..]]
+                .concat()
+                .join("\n");
+            if let Ok(Ok((mut game, _))) =
+                Save::read(&Source::new("", text)).map(|save| Game::resume(&rules, &save))
+            {
                 game.cancel();
                 game.set_asking_choices(false);
                 // A number at the very end of its range may overflow, which is an error like any other.

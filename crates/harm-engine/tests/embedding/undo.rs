@@ -75,7 +75,8 @@ fn a_line_allocates_no_more_in_a_large_game() {
         for at in 0..size {
             done(game.play(&format!("character c{at}; let v{at} = \"text {at}\"")));
         }
-        measure(|| _ = game.undoable(|game| _ = done(game.play("c1: harm 1; let v1 = 2")))).bytes_total
+        measure(|| _ = game.undoable(|game| _ = done(game.play("c1: harm 1; let v1 = 2"))))
+            .bytes_total
     };
     let small = bytes(50);
     let large = bytes(500);

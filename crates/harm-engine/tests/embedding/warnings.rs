@@ -4,12 +4,19 @@ use harm_engine::{LoadOptions, Scenario, Severity, Source};
 
 /// The line of each warning, with the line that it blames. `use` is line 1.
 fn warned(lines: &str) -> Vec<(usize, usize)> {
-    let scenario = Scenario::load(Source::new("s", format!("use fortuna\n{lines}")), &LoadOptions::new()).unwrap();
+    let scenario = Scenario::load(
+        Source::new("s", format!("use fortuna\n{lines}")),
+        &LoadOptions::new(),
+    )
+    .unwrap();
     assert!(scenario.ruleset().warnings().is_empty());
     let mut found = vec![];
     for warning in scenario.warnings() {
         assert_eq!(warning.severity, Severity::Warning);
-        found.push((warning.at.as_ref().unwrap().line, warning.related[0].at.as_ref().unwrap().line));
+        found.push((
+            warning.at.as_ref().unwrap().line,
+            warning.related[0].at.as_ref().unwrap().line,
+        ));
     }
     found
 }

@@ -7,7 +7,9 @@
 
 use std::sync::LazyLock;
 
-use harm_engine::{Asking, Call, CharacterId, Error, Game, Kind, Outcome, Outline, Parameter, Ruleset, Value};
+use harm_engine::{
+    Asking, Call, CharacterId, Error, Game, Kind, Outcome, Outline, Parameter, Ruleset, Value,
+};
 use proptest::{
     prelude::*,
     sample::{select, subsequence},
@@ -19,13 +21,21 @@ use proptest::{
 const TEXTS: [&str; 4] = ["Cut", "cut ", "Braço ferido", "a \"deep\" one; {of} #2"];
 const SECONDS: [i64; 9] = [0, 1, 60, 1_800, 3_600, 7_200, 28_800, 86_400, 604_800];
 
-static RULESETS: LazyLock<Vec<Ruleset>> =
-    LazyLock::new(|| Ruleset::bundled_names().map(|name| Ruleset::bundled(name).unwrap()).collect());
+static RULESETS: LazyLock<Vec<Ruleset>> = LazyLock::new(|| {
+    Ruleset::bundled_names()
+        .map(|name| Ruleset::bundled(name).unwrap())
+        .collect()
+});
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more of them.
 pub fn config(cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// One character, and what happens to them. The rules may refuse any of it.
@@ -55,43 +65,76 @@ pub enum Action {
 
 /// Up to `most` turns of any bundled ruleset.
 pub fn play(most: usize) -> impl Strategy<Value = Play> {
-    Union::new(Ruleset::bundled_names().zip(&*RULESETS).map(|(system, rules)| {
-        let outline = rules.outline();
-        let turn = (action(&outline), 0..12_usize).prop_map(|(action, pick)| Turn { action, pick });
-        let can_start = |stats: &Vec<(String, Value)>| start(rules, 0, stats).is_ok();
-        (
-            any::<u64>(),
-            stats(&outline).prop_filter("within moving bounds", can_start),
-            prop::collection::vec(turn, 0..=most),
-        )
-            .prop_map(move |(seed, stats, turns)| Play { system, rules: rules.clone(), seed, stats, turns })
-            .boxed()
-    }))
+    Union::new(
+        Ruleset::bundled_names()
+            .zip(&*RULESETS)
+            .map(|(system, rules)| {
+                let outline = rules.outline();
+                let turn = (action(&outline), 0..12_usize)
+                    .prop_map(|(action, pick)| Turn { action, pick });
+                let can_start = |stats: &Vec<(String, Value)>| start(rules, 0, stats).is_ok();
+                (
+                    any::<u64>(),
+                    stats(&outline).prop_filter("within moving bounds", can_start),
+                    prop::collection::vec(turn, 0..=most),
+                )
+                    .prop_map(move |(seed, stats, turns)| Play {
+                        system,
+                        rules: rules.clone(),
+                        seed,
+                        stats,
+                        turns,
+                    })
+                    .boxed()
+            }),
+    )
 }
 
 /// A length of time that windows are likely to fall on, or between.
 pub fn seconds() -> impl Strategy<Value = i64> {
-    (select(&SECONDS[..]), 1..4_i64, prop_oneof![3 => Just(0), 1 => 0..100_i64])
+    (
+        select(&SECONDS[..]),
+        1..4_i64,
+        prop_oneof![3 => Just(0), 1 => 0..100_i64],
+    )
         .prop_map(|(unit, count, odd)| unit * count + odd)
 }
 
 fn action(outline: &Outline) -> BoxedStrategy<Action> {
     let event = Union::new(outline.events.iter().flat_map(|event| {
-        let (name, arguments) = (event.name.clone(), Vec::from_iter(event.parameters.iter().map(argument)));
+        let (name, arguments) = (
+            event.name.clone(),
+            Vec::from_iter(event.parameters.iter().map(argument)),
+        );
         // The events that do harm are those that must be told how much, and the others need harm first.
-        let weight = if event.parameters.iter().any(|parameter| parameter.required) { 3 } else { 1 };
-        let event = arguments.prop_map(move |given| Action::Event(name.clone(), given.into_iter().flatten().collect()));
+        let weight = if event.parameters.iter().any(|parameter| parameter.required) {
+            3
+        } else {
+            1
+        };
+        let event = arguments.prop_map(move |given| {
+            Action::Event(name.clone(), given.into_iter().flatten().collect())
+        });
         std::iter::repeat_n(event.boxed(), weight)
     }));
-    let units = Vec::from_iter([None].into_iter().chain(outline.story_time.iter().cloned().map(Some)));
-    let wait = (select(units), seconds(), 0..4_i64)
-        .prop_map(|(unit, seconds, count)| Action::Wait(if unit.is_some() { count } else { seconds }, unit));
+    let units = Vec::from_iter(
+        [None]
+            .into_iter()
+            .chain(outline.story_time.iter().cloned().map(Some)),
+    );
+    let wait = (select(units), seconds(), 0..4_i64).prop_map(|(unit, seconds, count)| {
+        Action::Wait(if unit.is_some() { count } else { seconds }, unit)
+    });
     prop_oneof![5 => event, 1 => wait].boxed()
 }
 
 fn argument(parameter: &Parameter) -> BoxedStrategy<Option<(String, Value)>> {
     let named = named(&parameter.name, &parameter.kind);
-    if parameter.required { named.prop_map(Some).boxed() } else { prop::option::weighted(0.4, named).boxed() }
+    if parameter.required {
+        named.prop_map(Some).boxed()
+    } else {
+        prop::option::weighted(0.4, named).boxed()
+    }
 }
 
 fn stats(outline: &Outline) -> impl Strategy<Value = Vec<(String, Value)>> + use<> {
@@ -104,7 +147,9 @@ fn named(name: &str, kind: &Kind) -> BoxedStrategy<(String, Value)> {
     let value = match kind {
         Kind::Number { min, max, .. } => {
             let (low, max) = (min.unwrap_or(-3), max.unwrap_or(i64::MAX));
-            prop_oneof![4 => low..=max.min(low + 4), 1 => low..=max.min(low + 14)].prop_map(Value::Number).boxed()
+            prop_oneof![4 => low..=max.min(low + 4), 1 => low..=max.min(low + 14)]
+                .prop_map(Value::Number)
+                .boxed()
         }
         Kind::Flag => any::<bool>().prop_map(Value::Flag).boxed(),
         Kind::Text => select(&TEXTS[..]).prop_map(Value::from).boxed(),
@@ -118,14 +163,24 @@ fn named(name: &str, kind: &Kind) -> BoxedStrategy<(String, Value)> {
     (Just(name.to_owned()), value).boxed()
 }
 
-fn start(rules: &Ruleset, seed: u64, stats: &[(String, Value)]) -> Result<(Game, CharacterId), Error> {
+fn start(
+    rules: &Ruleset,
+    seed: u64,
+    stats: &[(String, Value)],
+) -> Result<(Game, CharacterId), Error> {
     let mut game = Game::new(rules, seed);
-    let stats: Vec<(&str, Value)> = stats.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+    let stats: Vec<(&str, Value)> = stats
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.clone()))
+        .collect();
     game.add_character("", &stats).map(|who| (game, who))
 }
 
 fn spelt(values: &[(String, Value)]) -> String {
-    values.iter().map(|(name, value)| format!(" {name}={}", value.literal())).collect()
+    values
+        .iter()
+        .map(|(name, value)| format!(" {name}={}", value.literal()))
+        .collect()
 }
 
 impl Play {
@@ -140,7 +195,12 @@ impl Play {
             Action::Event(..) => format!("try {}\n", turn.action.line()),
             Action::Wait(..) => format!("{}\n", turn.action.line()),
         });
-        format!("use {}\ncharacter{}\n{}", self.system, spelt(&self.stats), lines.collect::<String>())
+        format!(
+            "use {}\ncharacter{}\n{}",
+            self.system,
+            spelt(&self.stats),
+            lines.collect::<String>()
+        )
     }
 }
 
@@ -157,8 +217,11 @@ impl Action {
     pub fn begin<'a>(&self, game: &'a mut Game, who: CharacterId) -> Result<Outcome<'a>, Error> {
         match self {
             Self::Event(name, arguments) => {
-                let with = |call: Call, (name, value): &(String, Value)| call.with(name, value.clone());
-                let call = arguments.iter().try_fold(Call::new(game.ruleset(), name)?, with)?;
+                let with =
+                    |call: Call, (name, value): &(String, Value)| call.with(name, value.clone());
+                let call = arguments
+                    .iter()
+                    .try_fold(Call::new(game.ruleset(), name)?, with)?;
                 game.apply(who, &call)
             }
             Self::Wait(length, None) => game.wait(Value::Duration(*length)),

@@ -39,10 +39,18 @@ pub(super) fn advice(
     most_bytes: usize,
 ) -> Vec<String> {
     let mut asked: BTreeMap<(Option<u32>, usize), Vec<u32>> = BTreeMap::new();
-    for node in met_by_good_play(graph, best).filter(|node| graph.kinds[*node as usize] == Kind::Choice) {
+    for node in
+        met_by_good_play(graph, best).filter(|node| graph.kinds[*node as usize] == Kind::Choice)
+    {
         let at = graph.place(node).at;
         if let Op::Ask { ask, .. } = model.code.ops[at] {
-            asked.entry((model.code.sites[at].who, model.code.asks[ask as usize].question)).or_default().push(node);
+            asked
+                .entry((
+                    model.code.sites[at].who,
+                    model.code.asks[ask as usize].question,
+                ))
+                .or_default()
+                .push(node);
         }
     }
     let (mut lines, mut machine) = (vec![], Machine::new(&model.code));
@@ -63,9 +71,16 @@ pub(super) fn advice(
         let owner = Some(model.character_name(who.unwrap_or(0) as usize))
             .filter(|name| !name.is_empty())
             .map_or(String::new(), |name| format!("{name}'s "));
-        let verb = if question.owner == Some(Owner::Gm) { "the GM takes" } else { "take" };
+        let verb = if question.owner == Some(Owner::Gm) {
+            "the GM takes"
+        } else {
+            "take"
+        };
         let own = describe(model, &situations, verb, nodes.len(), &mut best.policy);
-        lines.extend(own.into_iter().map(|line| format!("{owner}{}: {line}", question.name)));
+        lines.extend(
+            own.into_iter()
+                .map(|line| format!("{owner}{}: {line}", question.name)),
+        );
     }
     lines
 }
@@ -75,11 +90,15 @@ fn met_by_good_play(graph: &Graph<f64>, best: &Best) -> impl Iterator<Item = u32
     let (mut is_met, mut waiting) = (vec![false; graph.len()], vec![0]);
     while let Some(node) = waiting.pop() {
         if !std::mem::replace(&mut is_met[node as usize], true) {
-            let is_good = |to: &&u32| graph.kinds[node as usize] != Kind::Choice || best.is_as_good(graph, node, **to);
+            let is_good = |to: &&u32| {
+                graph.kinds[node as usize] != Kind::Choice || best.is_as_good(graph, node, **to)
+            };
             waiting.extend(graph.edges(node).0.iter().filter(is_good));
         }
     }
-    (0..).zip(is_met).filter_map(|(node, is_met)| is_met.then_some(node))
+    (0..)
+        .zip(is_met)
+        .filter_map(|(node, is_met)| is_met.then_some(node))
 }
 
 fn situation(
@@ -90,12 +109,22 @@ fn situation(
     machine: &mut Machine,
 ) -> Option<Situation> {
     model.unpack(graph.states.get(node), machine);
-    let Op::Ask { ask, offers, .. } = model.code.ops[machine.at] else { return None };
-    let labels =
-        model.spelling(|speller| speller.offers(&model.code.asks[ask as usize], &machine.lists[offers as usize]));
+    let Op::Ask { ask, offers, .. } = model.code.ops[machine.at] else {
+        return None;
+    };
+    let labels = model.spelling(|speller| {
+        speller.offers(
+            &model.code.asks[ask as usize],
+            &machine.lists[offers as usize],
+        )
+    });
     Some(Situation {
         node,
-        facts: model.features(machine).into_iter().map(|feature| (feature.name, (feature.ty, feature.value))).collect(),
+        facts: model
+            .features(machine)
+            .into_iter()
+            .map(|feature| (feature.name, (feature.ty, feature.value)))
+            .collect(),
         options: labels
             .into_iter()
             .zip(graph.edges(node).0)
@@ -107,18 +136,31 @@ fn situation(
 impl Situation {
     /// Whether this option is as good as any, if it is offered.
     fn favours(&self, option: &Value) -> Option<bool> {
-        self.options.iter().find(|(own, _)| own == option).map(|(_, is_best)| *is_best)
+        self.options
+            .iter()
+            .find(|(own, _)| own == option)
+            .map(|(_, is_best)| *is_best)
     }
 
     fn meets(&self, condition: &Condition) -> bool {
-        self.facts.get(&condition.name).is_some_and(|(_, value)| (condition.low..=condition.high).contains(value))
+        self.facts
+            .get(&condition.name)
+            .is_some_and(|(_, value)| (condition.low..=condition.high).contains(value))
     }
 }
 
 /// Lines to be read from the top: the first whose option is offered, and whose conditions hold, applies.
-fn describe(model: &Model<'_>, all: &[Situation], verb: &str, count: usize, policy: &mut [u32]) -> Vec<String> {
-    let mut left: Vec<&Situation> =
-        all.iter().filter(|situation| situation.options.iter().any(|(_, is_best)| !is_best)).collect();
+fn describe(
+    model: &Model<'_>,
+    all: &[Situation],
+    verb: &str,
+    count: usize,
+    policy: &mut [u32],
+) -> Vec<String> {
+    let mut left: Vec<&Situation> = all
+        .iter()
+        .filter(|situation| situation.options.iter().any(|(_, is_best)| !is_best))
+        .collect();
     if left.is_empty() && count == all.len() {
         return vec!["it makes no difference".into()];
     }
@@ -127,32 +169,50 @@ fn describe(model: &Model<'_>, all: &[Situation], verb: &str, count: usize, poli
         let mut options: Vec<&Value> = vec![];
         left.iter()
             .flat_map(|situation| &situation.options)
-            .for_each(|(option, is_best)| options.extend((*is_best && !options.contains(&option)).then_some(option)));
+            .for_each(|(option, is_best)| {
+                options.extend((*is_best && !options.contains(&option)).then_some(option))
+            });
         // Situations settled for each condition spent, so that a plain rule beats a long one.
         let merit = |(_, conditions, covered): &(&Value, Vec<Condition>, usize)| {
             *covered as f64 / (1.0 + conditions.len() as f64 / 2.0)
         };
-        let rules = options
-            .into_iter()
-            .rev()
-            .filter_map(|option| rule_for(option, &left).map(|(conditions, covered)| (option, conditions, covered)));
-        let Some((option, conditions, _)) = rules.max_by(|a, b| merit(a).total_cmp(&merit(b))) else { break };
-        let sometimes_missing = left.iter().any(|situation| situation.favours(option).is_none());
+        let rules = options.into_iter().rev().filter_map(|option| {
+            rule_for(option, &left).map(|(conditions, covered)| (option, conditions, covered))
+        });
+        let Some((option, conditions, _)) = rules.max_by(|a, b| merit(a).total_cmp(&merit(b)))
+        else {
+            break;
+        };
+        let sometimes_missing = left
+            .iter()
+            .any(|situation| situation.favours(option).is_none());
         let taken = |situation: &Situation| {
             let position = situation.options.iter().position(|(own, _)| own == option);
-            position.filter(|_| conditions.iter().all(|condition| situation.meets(condition)))
+            position.filter(|_| {
+                conditions
+                    .iter()
+                    .all(|condition| situation.meets(condition))
+            })
         };
         left.retain(|situation| taken(situation).is_none());
         unsettled.retain(|situation| {
-            taken(situation).map(|option| policy[situation.node as usize] = option as u32).is_none()
+            taken(situation)
+                .map(|option| policy[situation.node as usize] = option as u32)
+                .is_none()
         });
-        let when: Vec<String> = conditions.iter().map(|condition| words(model, condition)).collect();
+        let when: Vec<String> = conditions
+            .iter()
+            .map(|condition| words(model, condition))
+            .collect();
         let when = match (when.is_empty(), sometimes_missing) {
             (true, true) => " if it is offered".into(),
             (true, false) => String::new(),
             (false, _) => format!(" when {}", when.join(" and ")),
         };
-        lines.push(format!("{}{verb} {option}{when}", if lines.is_empty() { "" } else { "otherwise " }));
+        lines.push(format!(
+            "{}{verb} {option}{when}",
+            if lines.is_empty() { "" } else { "otherwise " }
+        ));
     }
     let rest = count - all.len() + left.len();
     if rest > 0 {
@@ -166,26 +226,42 @@ fn describe(model: &Model<'_>, all: &[Situation], verb: &str, count: usize, poli
 
 /// Conditions under which `option` is always best where it is offered, and how many situations that settles.
 fn rule_for(option: &Value, left: &[&Situation]) -> Option<(Vec<Condition>, usize)> {
-    let mut matching: Vec<(&Situation, bool)> =
-        left.iter().filter_map(|situation| Some((*situation, situation.favours(option)?))).collect();
+    let mut matching: Vec<(&Situation, bool)> = left
+        .iter()
+        .filter_map(|situation| Some((*situation, situation.favours(option)?)))
+        .collect();
     let mut conditions: Vec<Condition> = vec![];
     while matching.iter().any(|(_, is_best)| !is_best) {
         let share = |right: usize, all: usize| (right as f64 / all as f64).ln();
-        let before = share(matching.iter().filter(|(_, is_best)| *is_best).count(), matching.len());
+        let before = share(
+            matching.iter().filter(|(_, is_best)| *is_best).count(),
+            matching.len(),
+        );
         let gain = |condition: Condition| {
             let (right, all) = matching
                 .iter()
                 .filter(|(situation, _)| situation.meets(&condition))
-                .fold((0, 0), |(right, all), (_, is_best)| (right + usize::from(*is_best), all + 1));
-            Some((right as f64 * (share(right, all) - before), condition)).filter(|(gain, _)| *gain > 1e-9)
+                .fold((0, 0), |(right, all), (_, is_best)| {
+                    (right + usize::from(*is_best), all + 1)
+                });
+            Some((right as f64 * (share(right, all) - before), condition))
+                .filter(|(gain, _)| *gain > 1e-9)
         };
-        let (_, condition) =
-            candidates(&matching).into_iter().rev().filter_map(gain).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (_, condition) = candidates(&matching)
+            .into_iter()
+            .rev()
+            .filter_map(gain)
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
         matching.retain(|(situation, _)| situation.meets(&condition));
-        match conditions.iter().position(|known| known.name == condition.name) {
+        match conditions
+            .iter()
+            .position(|known| known.name == condition.name)
+        {
             Some(at) => {
-                (conditions[at].low, conditions[at].high) =
-                    (conditions[at].low.max(condition.low), conditions[at].high.min(condition.high))
+                (conditions[at].low, conditions[at].high) = (
+                    conditions[at].low.max(condition.low),
+                    conditions[at].high.min(condition.high),
+                )
             }
             None if conditions.len() == MOST_CONDITIONS => return None,
             None => conditions.push(condition),
@@ -197,22 +273,49 @@ fn rule_for(option: &Value, left: &[&Situation]) -> Option<(Vec<Condition>, usiz
 fn candidates(situations: &[(&Situation, bool)]) -> Vec<Condition> {
     const MOST_CUTS: usize = 40;
     let mut seen: BTreeMap<&String, (Type, BTreeSet<i64>)> = BTreeMap::new();
-    for (name, (ty, value)) in
-        situations.iter().filter(|(_, is_best)| *is_best).flat_map(|(situation, _)| &situation.facts)
+    for (name, (ty, value)) in situations
+        .iter()
+        .filter(|(_, is_best)| *is_best)
+        .flat_map(|(situation, _)| &situation.facts)
     {
-        seen.entry(name).or_insert((*ty, BTreeSet::new())).1.insert(*value);
+        seen.entry(name)
+            .or_insert((*ty, BTreeSet::new()))
+            .1
+            .insert(*value);
     }
     let of_one = |(name, (ty, values)): (&String, (Type, BTreeSet<i64>))| {
         let is_ordered = matches!(ty, Type::Number | Type::Duration | Type::Pool(_));
-        let ranges =
-            |value: i64| if is_ordered { vec![(value, i64::MAX), (i64::MIN, value)] } else { vec![(value, value)] };
-        let cuts = values.iter().step_by(values.len().div_ceil(MOST_CUTS)).flat_map(|value| ranges(*value));
-        cuts.map(|(low, high)| Condition { name: name.clone(), ty, low, high }).collect::<Vec<_>>()
+        let ranges = |value: i64| {
+            if is_ordered {
+                vec![(value, i64::MAX), (i64::MIN, value)]
+            } else {
+                vec![(value, value)]
+            }
+        };
+        let cuts = values
+            .iter()
+            .step_by(values.len().div_ceil(MOST_CUTS))
+            .flat_map(|value| ranges(*value));
+        cuts.map(|(low, high)| Condition {
+            name: name.clone(),
+            ty,
+            low,
+            high,
+        })
+        .collect::<Vec<_>>()
     };
     seen.into_iter().flat_map(of_one).collect()
 }
 
-fn words(model: &Model<'_>, Condition { name, ty, low, high }: &Condition) -> String {
+fn words(
+    model: &Model<'_>,
+    Condition {
+        name,
+        ty,
+        low,
+        high,
+    }: &Condition,
+) -> String {
     let show = |raw: &i64| model.spelling(|speller| speller.value(*ty, *raw));
     match (*low, *high) {
         (0, 0) if *ty == Type::Flag => format!("not {name}"),

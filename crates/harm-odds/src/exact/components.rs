@@ -18,11 +18,17 @@ const UNSEEN: u32 = 0;
 
 impl Search {
     pub fn new(nodes: usize) -> Self {
-        Self { low: vec![OUTSIDE; nodes] }
+        Self {
+            low: vec![OUTSIDE; nodes],
+        }
     }
 
     /// The components among `nodes`. Edges that leave them are passed over.
-    pub fn components<'a>(&mut self, nodes: &[u32], edges: impl Fn(u32) -> &'a [u32]) -> Components {
+    pub fn components<'a>(
+        &mut self,
+        nodes: &[u32],
+        edges: impl Fn(u32) -> &'a [u32],
+    ) -> Components {
         let (low, mut found, mut seen) = (&mut self.low, Components::default(), 0);
         nodes.iter().for_each(|node| low[*node as usize] = UNSEEN);
         // Each node on the path has its own number, and how many of its edges have been followed.
@@ -36,7 +42,9 @@ impl Search {
                     path.push((node, seen, 0));
                     stack.push(node);
                 }
-                let Some((node, number, followed)) = path.last_mut() else { break };
+                let Some((node, number, followed)) = path.last_mut() else {
+                    break;
+                };
                 for &to in &edges(*node)[*followed..] {
                     if low[to as usize] == UNSEEN {
                         next = Some(to);
@@ -48,7 +56,9 @@ impl Search {
                 if next.is_none() {
                     if low[*node as usize] == *number {
                         let start = stack.iter().rposition(|other| other == node).unwrap_or(0);
-                        stack[start..].iter().for_each(|done| low[*done as usize] = OUTSIDE);
+                        stack[start..]
+                            .iter()
+                            .for_each(|done| low[*done as usize] = OUTSIDE);
                         // In the order that they were met, which keeps neighbours near in memory.
                         stack[start..].sort_unstable();
                         found.nodes.extend(stack.drain(start..));
@@ -65,8 +75,8 @@ impl Search {
 impl Components {
     /// From the first that play meets to the last.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
-        (0..self.ends.len())
-            .rev()
-            .map(|at| &self.nodes[at.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[at]])
+        (0..self.ends.len()).rev().map(|at| {
+            &self.nodes[at.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[at]]
+        })
     }
 }

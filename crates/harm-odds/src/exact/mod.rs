@@ -40,47 +40,105 @@ const LAPS_FOR_BEST_PLAY: u32 = 10_000;
 
 /// Each measure's exact mean and distribution.
 pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved> {
-    let goal =
-        options.goal.as_ref().map(|(name, _)| measure_named(scenario, name)).transpose().map_err(Unsolved::Failed)?;
+    let goal = options
+        .goal
+        .as_ref()
+        .map(|(name, _)| measure_named(scenario, name))
+        .transpose()
+        .map_err(Unsolved::Failed)?;
     let mut budget = Budget::of(options.megabytes);
     // Best play can differ from round to round, so there a count of rounds is part of the state.
-    let code = compile(scenario, Purpose::Solve { counted: goal.is_none() }, options.shortcuts, &budget)?;
-    let choosers = [goal.map(|_| Owner::Player), goal.filter(|_| options.gm != Gm::First).map(|_| Owner::Gm)];
-    let model = Model::new(scenario, code, choosers.into_iter().flatten().collect(), options.shortcuts, &mut budget)?;
+    let code = compile(
+        scenario,
+        Purpose::Solve {
+            counted: goal.is_none(),
+        },
+        options.shortcuts,
+        &budget,
+    )?;
+    let choosers = [
+        goal.map(|_| Owner::Player),
+        goal.filter(|_| options.gm != Gm::First).map(|_| Owner::Gm),
+    ];
+    let model = Model::new(
+        scenario,
+        code,
+        choosers.into_iter().flatten().collect(),
+        options.shortcuts,
+        &mut budget,
+    )?;
     let mut most_laps = FIRST_LAPS;
     let mut so_far = None;
     let mut earlier_mean = None;
     let mut earlier_cut = f64::INFINITY;
     loop {
         let mut graph = Graph::new(&model);
-        let mut objective = goal.map(|measure| Objective { measure, cuts: Cuts::End });
+        let mut objective = goal.map(|measure| Objective {
+            measure,
+            cuts: Cuts::End,
+        });
         let solved = graph
             .explore(&model, most_laps, &mut budget)
-            .and_then(|()| Ok(solve_graph(&model, &graph, &mut objective, &mut earlier_cut, options, &mut budget)?));
+            .and_then(|()| {
+                Ok(solve_graph(
+                    &model,
+                    &graph,
+                    &mut objective,
+                    &mut earlier_cut,
+                    options,
+                    &mut budget,
+                )?)
+            });
         let solved = match solved {
             Ok(solved) => solved,
             Err(Interrupt::Endless(error)) => return Err(Unsolved::Failed(error)),
-            Err(Interrupt::Spent) => return so_far.ok_or_else(|| too_large(&model, &graph, options)),
+            Err(Interrupt::Spent) => {
+                return so_far.ok_or_else(|| too_large(&model, &graph, options));
+            }
         };
-        let faults: Vec<(usize, f64)> =
-            solved.chances_of(&graph, Kind::Fault).map(|(node, chance)| (graph.place(node).at, chance)).collect();
+        let faults: Vec<(usize, f64)> = solved
+            .chances_of(&graph, Kind::Fault)
+            .map(|(node, chance)| (graph.place(node).at, chance))
+            .collect();
         let cut = solved.cut(&graph);
         if !faults.is_empty() && (cut <= NEGLIGIBLE || most_laps > LAPS_FOR_A_FAULT) {
             drop((solved, graph));
-            return Err(Unsolved::Failed(witness::of_odds(scenario, &model, &faults, options.megabytes)));
+            return Err(Unsolved::Failed(witness::of_odds(
+                scenario,
+                &model,
+                &faults,
+                options.megabytes,
+            )));
         }
         check_measured(scenario).map_err(Unsolved::Failed)?;
-        if solved.best.as_ref().is_some_and(|best| best.is_exceeded_by(solved.flow.never_ends)) {
+        if solved
+            .best
+            .as_ref()
+            .is_some_and(|best| best.is_exceeded_by(solved.flow.never_ends))
+        {
             return Err(Unsolved::Failed(no_best_play(&model)));
         }
         let mean = solved.best.as_ref().map(|best| best.values[0]);
-        let is_steady = solved.is_deep_enough || mean.zip(earlier_mean).is_some_and(|(a, b)| is_same_mean(a, b));
-        if cut <= NEGLIGIBLE && is_steady && (solved.is_deep_enough || most_laps > LAPS_FOR_BEST_PLAY) {
+        let is_steady = solved.is_deep_enough
+            || mean
+                .zip(earlier_mean)
+                .is_some_and(|(a, b)| is_same_mean(a, b));
+        if cut <= NEGLIGIBLE
+            && is_steady
+            && (solved.is_deep_enough || most_laps > LAPS_FOR_BEST_PLAY)
+        {
             let report = solved.report(&model, &graph, most_laps, options);
             #[cfg(feature = "fractions")]
             if options.fractions {
                 drop(graph);
-                return fractions::add(report, model, objective.zip(solved.best), most_laps, options, budget.bytes);
+                return fractions::add(
+                    report,
+                    model,
+                    objective.zip(solved.best),
+                    most_laps,
+                    options,
+                    budget.bytes,
+                );
             }
             return Ok(report);
         }
@@ -104,7 +162,11 @@ fn solve_graph(
     options: &Solving,
     budget: &mut Budget,
 ) -> Result<Solved, Spent> {
-    let mut solve = |objective| budget.beside(graph.size(), |left| Solved::of(model, graph, objective, options, left));
+    let mut solve = |objective| {
+        budget.beside(graph.size(), |left| {
+            Solved::of(model, graph, objective, options, left)
+        })
+    };
     let solved = solve(*objective)?;
     let cut = solved.cut(graph);
     let is_put_off = cut > 0.99 * std::mem::replace(earlier_cut, cut) && cut > NEGLIGIBLE;
@@ -120,18 +182,28 @@ fn measure_named(scenario: &Scenario, name: &str) -> Result<usize, Error> {
     check_measured(scenario)?;
     let squeezed = |name: &str| fold(name).split_whitespace().collect::<String>();
     let measures = &scenario.script().measures;
-    match measures.iter().position(|measure| squeezed(&measure.name) == squeezed(name)) {
+    match measures
+        .iter()
+        .position(|measure| squeezed(&measure.name) == squeezed(name))
+    {
         Some(at) if matches!(measures[at].ty, Type::Number | Type::Flag | Type::Duration) => Ok(at),
         Some(_) => Err(Error::plain(
             format!("`{name}` is not a number, so it has no mean"),
             Some("measure a comparison of it, with `==`".into()),
         )),
-        None => Err(Error::plain(format!("no measure is called `{name}`"), Some(suggest(name, scenario.measures())))),
+        None => Err(Error::plain(
+            format!("no measure is called `{name}`"),
+            Some(suggest(name, scenario.measures())),
+        )),
     }
 }
 
 fn no_best_play(model: &Model<'_>) -> Error {
-    let span = model.code.last_loop.map(|last| last.span).unwrap_or_default();
+    let span = model
+        .code
+        .last_loop
+        .map(|last| last.span)
+        .unwrap_or_default();
     Draft::new(span, "there is no best play: the longer that a choice puts off the end of this loop, the more it gains")
         .help("give the loop a count, as in `repeat 20 until …`, or aim at another measure")
         .into_error(&model.script.sources)

@@ -57,18 +57,35 @@ pub(super) struct Solved {
 pub(super) fn last_round(model: &Model<'_>) -> Option<usize> {
     let code = &model.code;
     let last = code.last_loop?;
-    code.ops.iter().position(|op| matches!(op, Op::Round { index, .. } if code.rounds[*index as usize].1 == last.span))
+    code.ops.iter().position(
+        |op| matches!(op, Op::Round { index, .. } if code.rounds[*index as usize].1 == last.span),
+    )
 }
 
 /// Calls `visit` with each node at which play ends, and the outputs there.
-pub(super) fn each_ending<W: Weight>(model: &Model<'_>, graph: &Graph<W>, mut visit: impl FnMut(usize, &[i64])) {
+pub(super) fn each_ending<W: Weight>(
+    model: &Model<'_>,
+    graph: &Graph<W>,
+    mut visit: impl FnMut(usize, &[i64]),
+) {
     let mut machine = Machine::new(&model.code);
     // A loop that can never begin a round has no `Round` op left to count at.
     let is_uncounted = last_round(model).is_none();
-    let output = |value: i64| if value == ABSENT && is_uncounted { 0 } else { value };
+    let output = |value: i64| {
+        if value == ABSENT && is_uncounted {
+            0
+        } else {
+            value
+        }
+    };
     for node in graph.nodes_of(Kind::End) {
         model.unpack(graph.states.get(node), &mut machine);
-        let outputs: Vec<i64> = model.code.outputs.iter().map(|reg| output(machine.memory[*reg as usize])).collect();
+        let outputs: Vec<i64> = model
+            .code
+            .outputs
+            .iter()
+            .map(|reg| output(machine.memory[*reg as usize]))
+            .collect();
         visit(node as usize, &outputs);
     }
 }
@@ -87,12 +104,23 @@ impl Solved {
         budget: &mut Budget,
     ) -> Result<Self, Spent> {
         let follow = |policy: &[u32], budget: &mut Budget| {
-            flow(&Chain { graph, policy }, last_round(model), options.horizon, budget)
+            flow(
+                &Chain { graph, policy },
+                last_round(model),
+                options.horizon,
+                budget,
+            )
         };
         let Some(Objective { measure, cuts }) = objective else {
             let flow = follow(&[], budget)?;
             let outputs = outputs(model, graph, &flow.visits, budget)?;
-            return Ok(Self { best: None, is_deep_enough: true, advice: None, flow, outputs });
+            return Ok(Self {
+                best: None,
+                is_deep_enough: true,
+                advice: None,
+                flow,
+                outputs,
+            });
         };
         *budget = budget.less(graph.len() * BEST_PLAY_BYTES)?;
         let mut goal = goal_for(model, graph, measure, options);
@@ -104,49 +132,100 @@ impl Solved {
         if is_deep_enough && graph.nodes_of(Kind::Cut).next().is_some() {
             goal.at_cut = Some(match model.script.measures[measure].ty {
                 Type::Flag => sign(options).max(0.0),
-                _ => FAR_PRIZE * goal.at_end.iter().map(|value| value.abs()).fold(1.0, f64::max),
+                _ => {
+                    FAR_PRIZE
+                        * goal
+                            .at_end
+                            .iter()
+                            .map(|value| value.abs())
+                            .fold(1.0, f64::max)
+                }
             });
-            is_deep_enough = is_same_mean(best_play(model, graph, &goal, budget)?.values[0], best.values[0]);
+            is_deep_enough = is_same_mean(
+                best_play(model, graph, &goal, budget)?.values[0],
+                best.values[0],
+            );
         }
         let mut visits = follow(&best.policy, budget)?.visits;
         // With a counter in the state, a tie can put things off until just before the cut, wherever that is.
-        if graph.far_nodes().map(|node| visits[node as usize]).sum::<f64>() > SELDOM {
+        if graph
+            .far_nodes()
+            .map(|node| visits[node as usize])
+            .sum::<f64>()
+            > SELDOM
+        {
             best.hurry(graph, budget)?;
             visits = follow(&best.policy, budget)?.visits;
         }
         let advice = Some(advice(model, graph, &mut best, &visits, budget.bytes));
         let flow = follow(&best.policy, budget)?;
         let outputs = outputs(model, graph, &flow.visits, budget)?;
-        Ok(Self { best: Some(best), is_deep_enough, advice, flow, outputs })
+        Ok(Self {
+            best: Some(best),
+            is_deep_enough,
+            advice,
+            flow,
+            outputs,
+        })
     }
 
     /// Each node of this kind that play comes to, with its chance.
     pub fn chances_of(&self, graph: &Graph<f64>, kind: Kind) -> impl Iterator<Item = (u32, f64)> {
-        graph.nodes_of(kind).map(|node| (node, self.flow.visits[node as usize])).filter(|(_, chance)| *chance > 0.0)
+        graph
+            .nodes_of(kind)
+            .map(|node| (node, self.flow.visits[node as usize]))
+            .filter(|(_, chance)| *chance > 0.0)
     }
 
     /// The chance of going past the depth that was explored.
     pub fn cut(&self, graph: &Graph<f64>) -> f64 {
-        self.chances_of(graph, Kind::Cut).map(|(_, chance)| chance).sum()
+        self.chances_of(graph, Kind::Cut)
+            .map(|(_, chance)| chance)
+            .sum()
     }
 
-    pub fn report(&self, model: &Model<'_>, graph: &Graph<f64>, most_laps: u32, options: &Solving) -> Report {
+    pub fn report(
+        &self,
+        model: &Model<'_>,
+        graph: &Graph<f64>,
+        most_laps: u32,
+        options: &Solving,
+    ) -> Report {
         let flow = &self.flow;
-        let stage = graph.stages.iter().filter_map(|stage| stage.round).find(|(op, _)| Some(*op) == last_round(model));
-        let counted = flow.rounds.as_ref().zip(stage).map(|(rounds, (_, count))| Counted {
-            mean: rounds.mean,
-            stopped: rounds.stopped.clone(),
-            rest: rounds.rest,
-            count,
-        });
-        let tally = Tally { outputs: self.outputs.clone(), never_ends: flow.never_ends, counted };
-        let exploded: f64 = graph.remainders.iter().map(|(node, chance)| flow.visits[*node as usize] * chance).sum();
+        let stage = graph
+            .stages
+            .iter()
+            .filter_map(|stage| stage.round)
+            .find(|(op, _)| Some(*op) == last_round(model));
+        let counted = flow
+            .rounds
+            .as_ref()
+            .zip(stage)
+            .map(|(rounds, (_, count))| Counted {
+                mean: rounds.mean,
+                stopped: rounds.stopped.clone(),
+                rest: rounds.rest,
+                count,
+            });
+        let tally = Tally {
+            outputs: self.outputs.clone(),
+            never_ends: flow.never_ends,
+            counted,
+        };
+        let exploded: f64 = graph
+            .remainders
+            .iter()
+            .map(|(node, chance)| flow.visits[*node as usize] * chance)
+            .sum();
         let missed = if flow.error > 1e-12 { flow.error } else { 0.0 };
         let mut report = Report::of(model, Method::Exact, &tally, options.horizon);
-        report.remainder = Some(self.cut(graph) + exploded + missed).filter(|remainder| *remainder > 0.0);
+        report.remainder =
+            Some(self.cut(graph) + exploded + missed).filter(|remainder| *remainder > 0.0);
         report.best_play.clone_from(&self.advice);
         if let Some(lines) = report.best_play.as_mut().filter(|_| !self.is_deep_enough) {
-            lines.push(format!("a way of playing that takes more than {most_laps} rounds was not looked at"));
+            lines.push(format!(
+                "a way of playing that takes more than {most_laps} rounds was not looked at"
+            ));
         }
         report
     }
@@ -172,7 +251,11 @@ fn outputs(
 }
 
 fn sign(options: &Solving) -> f64 {
-    if matches!(options.goal, Some((_, true))) { 1.0 } else { -1.0 }
+    if matches!(options.goal, Some((_, true))) {
+        1.0
+    } else {
+        -1.0
+    }
 }
 
 fn goal_for(model: &Model<'_>, graph: &Graph<f64>, measure: usize, options: &Solving) -> Goal {
@@ -184,6 +267,13 @@ fn goal_for(model: &Model<'_>, graph: &Graph<f64>, measure: usize, options: &Sol
         }
     });
     let is_rounds = model.script.measures[measure].value.is_rounds();
-    let each_round = last_round(model).filter(|_| is_rounds).map(|op| RoundReward { op, reward: sign });
-    Goal { at_end, at_cut: None, each_round, gm: options.gm }
+    let each_round = last_round(model)
+        .filter(|_| is_rounds)
+        .map(|op| RoundReward { op, reward: sign });
+    Goal {
+        at_end,
+        at_cut: None,
+        each_round,
+        gm: options.gm,
+    }
 }

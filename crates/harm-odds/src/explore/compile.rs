@@ -15,10 +15,20 @@ pub(crate) fn compile(
     budget: &Budget,
 ) -> Result<Code, Unsolved> {
     let program = scenario.ruleset().program();
-    let code = compile_scenario(program, scenario.script(), purpose, shortcuts, budget.bytes / OP_BYTES);
-    let mut code = code.map_err(Unsolved::Failed)?.ok_or_else(|| too_much_code(scenario, budget.bytes))?;
+    let code = compile_scenario(
+        program,
+        scenario.script(),
+        purpose,
+        shortcuts,
+        budget.bytes / OP_BYTES,
+    );
+    let mut code = code
+        .map_err(Unsolved::Failed)?
+        .ok_or_else(|| too_much_code(scenario, budget.bytes))?;
     let needed = code.bytes() + code.liveness_bytes();
-    let left = budget.less(needed).map_err(|_| too_much_code(scenario, needed))?;
+    let left = budget
+        .less(needed)
+        .map_err(|_| too_much_code(scenario, needed))?;
     // A trial draws every die that play would, so that no gain in pruning can change what a seed gives.
     code.optimise(purpose == Purpose::Sample, shortcuts, left.bytes);
     code.ops.shrink_to_fit();
@@ -33,8 +43,15 @@ pub(super) fn too_much_code(scenario: &Scenario, needed: usize) -> Unsolved {
         "this is too large for the memory limit: its characters and lines alone need over {} MB",
         needed / 1_000_000
     );
-    let span = script.statements.last().map(|last| last.span).unwrap_or_default();
-    let help =
-        "use fewer characters, write what repeats as a `repeat`, or raise the limit of `harm odds` with `--memory`";
-    Unsolved::TooLarge(Draft::new(span, message).help(help).into_error(&script.sources))
+    let span = script
+        .statements
+        .last()
+        .map(|last| last.span)
+        .unwrap_or_default();
+    let help = "use fewer characters, write what repeats as a `repeat`, or raise the limit of `harm odds` with `--memory`";
+    Unsolved::TooLarge(
+        Draft::new(span, message)
+            .help(help)
+            .into_error(&script.sources),
+    )
 }

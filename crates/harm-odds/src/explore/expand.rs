@@ -115,7 +115,10 @@ impl<'a, W: Weight> Expander<'a, W> {
                 for row in 0..self.machine.lists[offers as usize].len() / OFFER_WIDTH {
                     self.machine.at = at;
                     self.machine.resume(code, row as i64);
-                    self.draws.push(Draw { at, result: vec![row as i64] });
+                    self.draws.push(Draw {
+                        at,
+                        result: vec![row as i64],
+                    });
                     let number = self.note(None)?;
                     self.draws.pop();
                     self.next.push((number, W::whole(1)));
@@ -137,13 +140,17 @@ impl<'a, W: Weight> Expander<'a, W> {
         let stored = std::mem::take(&mut self.packer.stored);
         self.budget.bytes = self.budget.less(stored + stored / 8)?.bytes;
         let cells: usize = self.machine.lists.iter().map(Vec::len).sum();
-        self.budget.spend(40 + (2 * (self.packer.bytes.len() + stored) + cells / 2) as u64)?;
+        self.budget
+            .spend(40 + (2 * (self.packer.bytes.len() + stored) + cells / 2) as u64)?;
         let (number, is_new) = self.found.number(&self.packer.bytes);
         if is_new {
             self.budget.holds(self.kept_bytes + self.found.size() * 4)?;
-            self.ways
-                .iter_mut()
-                .for_each(|ways| ways.push((self.draws.clone(), fault.map(|fault| (fault, self.machine.clone())))));
+            self.ways.iter_mut().for_each(|ways| {
+                ways.push((
+                    self.draws.clone(),
+                    fault.map(|fault| (fault, self.machine.clone())),
+                ))
+            });
         }
         Ok(number)
     }
@@ -160,14 +167,24 @@ impl<'a, W: Weight> Expander<'a, W> {
     /// Runs on from where the machine stands, which is one of `ways` ways from the state.
     fn follow(&mut self, chance: &W, ways: usize) -> Result<(), Interrupt> {
         let model = self.model;
-        let mut may_merge = ways > if model.shortcuts.takes(Shortcut::LateMerging) { WAYS_BEFORE_MERGING } else { 1 };
-        let (code, steps) = (&model.code, i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX));
+        let mut may_merge = ways
+            > if model.shortcuts.takes(Shortcut::LateMerging) {
+                WAYS_BEFORE_MERGING
+            } else {
+                1
+            };
+        let (code, steps) = (
+            &model.code,
+            i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX),
+        );
         let fuel = steps.min(self.budget.work / 2);
         let (from, draws) = (self.machine.at, self.draws.len());
         self.machine.start(code, from, fuel);
         let ended = loop {
             match self.machine.run(code, None) {
-                Pause::Halt | Pause::Driver(Op::Round { .. } | Op::Merge { forced: true }) => break Ok(None),
+                Pause::Halt | Pause::Driver(Op::Round { .. } | Op::Merge { forced: true }) => {
+                    break Ok(None);
+                }
                 Pause::Fault(Fault::Steps) if fuel < steps => return Err(Interrupt::Spent),
                 Pause::Fault(fault @ (Fault::Steps | Fault::EventSteps)) => {
                     return Err(Interrupt::Endless(
@@ -176,7 +193,9 @@ impl<'a, W: Weight> Expander<'a, W> {
                 }
                 Pause::Fault(fault) => break Ok(Some(fault)),
                 Pause::Driver(Op::Merge { .. }) => may_merge |= ways > 1,
-                Pause::Driver(Op::Trace { trace }) => self.reached.extend(self.machine.part_reached(code, trace)),
+                Pause::Driver(Op::Trace { trace }) => {
+                    self.reached.extend(self.machine.part_reached(code, trace))
+                }
                 Pause::Driver(Op::Ask { offers, .. }) => {
                     if model.chooser(self.machine.at).is_some()
                         && self.machine.lists[offers as usize].len() > OFFER_WIDTH
@@ -185,18 +204,26 @@ impl<'a, W: Weight> Expander<'a, W> {
                     }
                 }
                 // A roll that is not further on than the last is in a loop, where the ways would multiply at each pass.
-                Pause::Driver(_) if may_merge || ways > 1 && self.machine.at < from => break Ok(None),
+                Pause::Driver(_) if may_merge || ways > 1 && self.machine.at < from => {
+                    break Ok(None);
+                }
                 Pause::Driver(_) => match self.outcomes()? {
-                    (outcomes, is_stretch) if outcomes.each.len() > 1 => break Err((outcomes, is_stretch)),
-                    (outcomes, is_stretch) => match self.take(self.machine.at, &outcomes.each[0].0, is_stretch) {
-                        Ok(()) => continue,
-                        Err(fault) => break Ok(Some(fault)),
-                    },
+                    (outcomes, is_stretch) if outcomes.each.len() > 1 => {
+                        break Err((outcomes, is_stretch));
+                    }
+                    (outcomes, is_stretch) => {
+                        match self.take(self.machine.at, &outcomes.each[0].0, is_stretch) {
+                            Ok(()) => continue,
+                            Err(fault) => break Ok(Some(fault)),
+                        }
+                    }
                 },
             }
             self.machine.resume(code, 0);
         };
-        self.budget.spend(2 * ((fuel - self.machine.fuel) as u64 + self.machine.at.abs_diff(from) as u64))?;
+        self.budget.spend(
+            2 * ((fuel - self.machine.fuel) as u64 + self.machine.at.abs_diff(from) as u64),
+        )?;
         match ended {
             Ok(fault) => self.arrive(chance, fault)?,
             Err((outcomes, is_stretch)) => self.branch(&outcomes, is_stretch, chance, ways)?,
@@ -205,11 +232,25 @@ impl<'a, W: Weight> Expander<'a, W> {
         Ok(())
     }
 
-    fn branch(&mut self, outcomes: &Outcomes<W>, is_stretch: bool, chance: &W, ways: usize) -> Result<(), Interrupt> {
+    fn branch(
+        &mut self,
+        outcomes: &Outcomes<W>,
+        is_stretch: bool,
+        chance: &W,
+        ways: usize,
+    ) -> Result<(), Interrupt> {
         let (at, mark, draws) = (self.machine.at, self.saved.len(), self.draws.len());
         let live = &self.model.shape(at).live;
-        self.saved.extend(live.regs.iter().map(|reg| self.machine.memory[*reg as usize]));
-        let lists: Vec<Vec<i64>> = live.lists.iter().map(|list| self.machine.lists[*list as usize].clone()).collect();
+        self.saved.extend(
+            live.regs
+                .iter()
+                .map(|reg| self.machine.memory[*reg as usize]),
+        );
+        let lists: Vec<Vec<i64>> = live
+            .lists
+            .iter()
+            .map(|list| self.machine.lists[*list as usize].clone())
+            .collect();
         self.remainder += outcomes.remainder * chance.float();
         for (result, own) in &outcomes.each {
             live.regs
@@ -234,13 +275,18 @@ impl<'a, W: Weight> Expander<'a, W> {
     #[inline]
     fn take(&mut self, at: usize, result: &[i64], is_stretch: bool) -> Result<(), Fault> {
         if self.ways.is_some() {
-            self.draws.push(Draw { at, result: result.into() });
+            self.draws.push(Draw {
+                at,
+                result: result.into(),
+            });
         }
         if !is_stretch {
             return land(&self.model.code, &mut self.machine, at, result);
         }
         let (exit, sets) = &self.model.shape(at).stretch[result[0] as usize];
-        sets.iter().zip(&result[1..]).for_each(|(reg, value)| self.machine.memory[*reg as usize] = *value);
+        sets.iter()
+            .zip(&result[1..])
+            .for_each(|(reg, value)| self.machine.memory[*reg as usize] = *value);
         self.machine.at = *exit;
         Ok(())
     }
@@ -267,11 +313,20 @@ impl<'a, W: Weight> Expander<'a, W> {
     fn roll(&mut self, machine: &Machine) -> Result<Arc<Outcomes<W>>, Spent> {
         let code = &self.model.code;
         let (key, first) = match code.ops[machine.at] {
-            Op::Roll { roll, .. } => {
-                ((machine.at, code.rolls[roll as usize].numbers.map(|reg| machine.memory[reg as usize])), None)
-            }
+            Op::Roll { roll, .. } => (
+                (
+                    machine.at,
+                    code.rolls[roll as usize]
+                        .numbers
+                        .map(|reg| machine.memory[reg as usize]),
+                ),
+                None,
+            ),
             Op::Die { sides, .. } => ((machine.at, [sides.into(), 0, 0]), Some(1)),
-            Op::Uniform { count, .. } => ((machine.at, [machine.memory[count as usize], 0, 0]), Some(0)),
+            Op::Uniform { count, .. } => (
+                (machine.at, [machine.memory[count as usize], 0, 0]),
+                Some(0),
+            ),
             _ => return Err(Spent),
         };
         if let Some(known) = self.rolls.get(&key) {
@@ -280,13 +335,18 @@ impl<'a, W: Weight> Expander<'a, W> {
         let outcomes = match (code.ops[machine.at], first) {
             (Op::Roll { roll, .. }, _) => {
                 let throw = machine.throw(code, roll);
-                self.budget
-                    .beside(self.kept_bytes, |budget| outcomes::of_throw(&throw, self.model.negligible, budget))?
+                self.budget.beside(self.kept_bytes, |budget| {
+                    outcomes::of_throw(&throw, self.model.negligible, budget)
+                })?
             }
             (_, first) => {
-                self.budget.less(self.kept_bytes)?.holds((key.1[0] as usize).saturating_mul(100))?;
+                self.budget
+                    .less(self.kept_bytes)?
+                    .holds((key.1[0] as usize).saturating_mul(100))?;
                 Outcomes {
-                    each: (0..key.1[0]).map(|at| (vec![first.unwrap_or(0) + at], W::one_in(key.1[0]))).collect(),
+                    each: (0..key.1[0])
+                        .map(|at| (vec![first.unwrap_or(0) + at], W::one_in(key.1[0])))
+                        .collect(),
                     remainder: 0.0,
                 }
             }
@@ -302,21 +362,32 @@ impl<'a, W: Weight> Expander<'a, W> {
             self.kept_bytes += self.model.code.bytes();
             self.budget.holds(self.kept_bytes)?;
         }
-        let mut code = self.patched.take().unwrap_or_else(|| self.model.code.clone());
-        exits.iter().for_each(|(exit, _)| code.ops[*exit] = Op::Halt);
+        let mut code = self
+            .patched
+            .take()
+            .unwrap_or_else(|| self.model.code.clone());
+        exits
+            .iter()
+            .for_each(|(exit, _)| code.ops[*exit] = Op::Halt);
         let (mut results, mut remainder, mut ways) = (BTreeMap::new(), 0.0, 0);
         // A stretch reads no list, so its many machines go without their entries.
         let mut first = self.machine.clone();
         first.lists.fill(vec![]);
-        let machine_bytes = 200 + first.memory.len() * 8 + first.lists.len() * size_of::<Vec<i64>>();
+        let machine_bytes =
+            200 + first.memory.len() * 8 + first.lists.len() * size_of::<Vec<i64>>();
         let mut waiting = vec![(first, W::whole(1))];
         let is_whole = loop {
-            let Some((mut machine, chance)) = waiting.pop() else { break true };
+            let Some((mut machine, chance)) = waiting.pop() else {
+                break true;
+            };
             self.budget.spend(200 + machine.memory.len() as u64)?;
             match machine.run(&code, None) {
                 Pause::Halt => {
                     let exit = exits.partition_point(|(exit, _)| *exit < machine.at);
-                    let values = exits[exit].1.iter().map(|reg| machine.memory[*reg as usize]);
+                    let values = exits[exit]
+                        .1
+                        .iter()
+                        .map(|reg| machine.memory[*reg as usize]);
                     results
                         .entry([exit as i64].into_iter().chain(values).collect())
                         .or_insert_with(W::zero)
@@ -325,17 +396,27 @@ impl<'a, W: Weight> Expander<'a, W> {
                 Pause::Fault(_) => break false,
                 Pause::Driver(_) => {
                     let outcomes = self.roll(&machine)?;
-                    (ways, remainder) = (ways + outcomes.each.len(), remainder + outcomes.remainder * chance.float());
+                    (ways, remainder) = (
+                        ways + outcomes.each.len(),
+                        remainder + outcomes.remainder * chance.float(),
+                    );
                     let each = |(result, own): &(Vec<i64>, W)| {
                         let mut next = machine.clone();
-                        land(&code, &mut next, machine.at, result).ok().map(|()| (next, chance.times(own)))
+                        land(&code, &mut next, machine.at, result)
+                            .ok()
+                            .map(|()| (next, chance.times(own)))
                     };
                     let fits = ways <= WAYS_IN_A_STRETCH
                         && self
                             .budget
-                            .holds(self.kept_bytes + 2 * (waiting.len() + outcomes.each.len()) * machine_bytes)
+                            .holds(
+                                self.kept_bytes
+                                    + 2 * (waiting.len() + outcomes.each.len()) * machine_bytes,
+                            )
                             .is_ok();
-                    let Some(next) = fits.then(|| outcomes.each.iter().map(each).collect::<Option<Vec<_>>>()).flatten()
+                    let Some(next) = fits
+                        .then(|| outcomes.each.iter().map(each).collect::<Option<Vec<_>>>())
+                        .flatten()
                     else {
                         break false;
                     };
@@ -343,9 +424,14 @@ impl<'a, W: Weight> Expander<'a, W> {
                 }
             }
         };
-        exits.iter().for_each(|(exit, _)| code.ops[*exit] = self.model.code.ops[*exit]);
+        exits
+            .iter()
+            .for_each(|(exit, _)| code.ops[*exit] = self.model.code.ops[*exit]);
         self.patched = Some(code);
-        Ok(is_whole.then(|| Outcomes { each: results.into_iter().collect(), remainder }))
+        Ok(is_whole.then(|| Outcomes {
+            each: results.into_iter().collect(),
+            remainder,
+        }))
     }
 }
 

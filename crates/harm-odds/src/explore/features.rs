@@ -26,35 +26,74 @@ impl Model<'_> {
             features.extend(value.map(|value| Feature { name, ty, value }));
         };
         for sheet in &code.sheets {
-            let owner =
-                if code.sheets.len() > 1 { format!("{}.", self.character_name(sheet.who)) } else { String::new() };
+            let owner = if code.sheets.len() > 1 {
+                format!("{}.", self.character_name(sheet.who))
+            } else {
+                String::new()
+            };
             for (slot, (field, member)) in program.field_members().enumerate() {
-                add(format!("{owner}{}", program.slot_name(field, member)), field.ty, held(sheet.slots + slot as Reg));
+                add(
+                    format!("{owner}{}", program.slot_name(field, member)),
+                    field.ty,
+                    held(sheet.slots + slot as Reg),
+                );
             }
-            for (list, id) in program.lists.iter().zip(sheet.lists..).filter(|(_, id)| live.lists.contains(id)) {
-                let entries = machine.lists[id as usize].chunks_exact(list.width).filter(|row| row[PRESENT] != 0);
-                add(format!("count({owner}{})", list.name), Type::Number, Some(entries.count() as i64));
+            for (list, id) in program
+                .lists
+                .iter()
+                .zip(sheet.lists..)
+                .filter(|(_, id)| live.lists.contains(id))
+            {
+                let entries = machine.lists[id as usize]
+                    .chunks_exact(list.width)
+                    .filter(|row| row[PRESENT] != 0);
+                add(
+                    format!("count({owner}{})", list.name),
+                    Type::Number,
+                    Some(entries.count() as i64),
+                );
             }
             for window in &program.windows {
-                let Timer::Slots { first, set } = window.timer else { continue };
+                let Timer::Slots { first, set } = window.timer else {
+                    continue;
+                };
                 let members = set.map_or(vec![String::new()], |set| {
-                    program.sets[set].names().map(|name| format!(" ({name})")).collect()
+                    program.sets[set]
+                        .names()
+                        .map(|name| format!(" ({name})"))
+                        .collect()
                 });
                 for (member, reg) in members.iter().zip(sheet.slots + first as Reg..) {
                     let (name, timer) = (format!("{owner}{}{member}", window.name), held(reg));
-                    let ty = if window.clock == 0 { Type::Duration } else { Type::Number };
+                    let ty = if window.clock == 0 {
+                        Type::Duration
+                    } else {
+                        Type::Number
+                    };
                     add(
                         format!("the time left on {name}"),
                         ty,
                         timer.filter(|timer| *timer >= DUE).map(|timer| timer - DUE),
                     );
-                    add(format!("waiting on {name}"), Type::Flag, timer.map(|timer| (timer >= DUE).into()));
+                    add(
+                        format!("waiting on {name}"),
+                        Type::Flag,
+                        timer.map(|timer| (timer >= DUE).into()),
+                    );
                 }
             }
         }
-        add("the round".into(), Type::Number, rounds(code).and_then(held));
+        add(
+            "the round".into(),
+            Type::Number,
+            rounds(code).and_then(held),
+        );
         if let Op::Ask { ask, .. } = code.ops[machine.at] {
-            for ((name, _, ty), reg) in code.asks[ask as usize].seen.iter().zip(&code.seen[ask as usize]) {
+            for ((name, _, ty), reg) in code.asks[ask as usize]
+                .seen
+                .iter()
+                .zip(&code.seen[ask as usize])
+            {
                 add(format!("`{name}`"), *ty, held(*reg));
             }
         }

@@ -92,13 +92,20 @@ impl<W: Weight> Graph<W> {
     }
 
     pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.kinds).filter_map(move |(node, own)| (*own == kind).then_some(node))
+        (0..)
+            .zip(&self.kinds)
+            .filter_map(move |(node, own)| (*own == kind).then_some(node))
     }
 
     /// The nodes that are more than halfway to a cut, if there is one.
     pub fn far_nodes(&self) -> impl Iterator<Item = u32> {
-        let half = self.nodes_of(Kind::Cut).next().map_or(u32::MAX, |cut| self.laps[cut as usize] / 2);
-        (0..).zip(&self.laps).filter_map(move |(node, laps)| (*laps > half).then_some(node))
+        let half = self
+            .nodes_of(Kind::Cut)
+            .next()
+            .map_or(u32::MAX, |cut| self.laps[cut as usize] / 2);
+        (0..)
+            .zip(&self.laps)
+            .filter_map(move |(node, laps)| (*laps > half).then_some(node))
     }
 
     pub fn place(&self, node: u32) -> Place {
@@ -115,7 +122,12 @@ impl<W: Weight> Graph<W> {
 
     /// Explores from the start, which is node 0, going at most `most_laps` times round loops with
     /// no count. If the budget runs out, what was found so far tells why.
-    pub fn explore(&mut self, model: &Model<'_>, most_laps: u32, budget: &mut Budget) -> Result<(), Interrupt> {
+    pub fn explore(
+        &mut self,
+        model: &Model<'_>,
+        most_laps: u32,
+        budget: &mut Budget,
+    ) -> Result<(), Interrupt> {
         let share = || Share {
             expander: Expander::new(model, *budget),
             bytes: vec![],
@@ -136,9 +148,19 @@ impl<W: Weight> Graph<W> {
                 self.kinds[node as usize] = Kind::Cut;
             }
             for batch in nodes.chunks(SHARE * shares.len()) {
-                self.expand(model, batch, (stage, round), &mut shares, &mut waiting, budget)?;
+                self.expand(
+                    model,
+                    batch,
+                    (stage, round),
+                    &mut shares,
+                    &mut waiting,
+                    budget,
+                )?;
             }
-            if waiting.first_key_value().is_none_or(|((next, _), _)| *next > stage) {
+            if waiting
+                .first_key_value()
+                .is_none_or(|((next, _), _)| *next > stage)
+            {
                 self.run_out(model, stage, &mut shares[0].expander, &mut waiting, budget)?;
             }
         }
@@ -157,16 +179,28 @@ impl<W: Weight> Graph<W> {
     ) -> Result<(), Interrupt> {
         let (busy, idle) = shares.split_at_mut(nodes.len().div_ceil(SHARE));
         let left = budget.less(self.size() + idle.iter().map(Share::size).sum::<usize>())?;
-        let each = Budget { bytes: left.bytes / busy.len(), ..left };
+        let each = Budget {
+            bytes: left.bytes / busy.len(),
+            ..left
+        };
         let states = &self.states;
         threads::each(busy, |at, share| {
-            share.fill(nodes.iter().skip(at * SHARE).take(SHARE).map(|node| states.get(*node)), each)
+            share.fill(
+                nodes
+                    .iter()
+                    .skip(at * SHARE)
+                    .take(SHARE)
+                    .map(|node| states.get(*node)),
+                each,
+            )
         });
         self.long_list_bytes = model.long_lists().size();
         for (share, nodes) in busy.iter_mut().zip(nodes.chunks(SHARE)) {
             self.reached.extend(share.expander.reached.drain());
             share.stopped.take().map_or(Ok(()), Err)?;
-            budget.spend(each.work.abs_diff(share.expander.budget.work) + 30 * share.edges.len() as u64)?;
+            budget.spend(
+                each.work.abs_diff(share.expander.budget.work) + 30 * share.edges.len() as u64,
+            )?;
             self.link(model, share, nodes, when, waiting);
             self.fits(budget)?;
         }
@@ -182,11 +216,19 @@ impl<W: Weight> Graph<W> {
         waiting: &mut BTreeMap<(usize, i64), Vec<u32>>,
         budget: &mut Budget,
     ) -> Result<(), Spent> {
-        let Some((op, Some(count))) = self.stages[stage].round else { return Ok(()) };
+        let Some((op, Some(count))) = self.stages[stage].round else {
+            return Ok(());
+        };
         let target = model.code.ops[op].jumps_to().unwrap_or(op);
         for node in self.stages[stage].last_rounds(self, count, budget)? {
             let state = expander.run_out(self.states.get(node), target);
-            let after = self.meet(model, state, (stage, count), self.laps[node as usize], waiting);
+            let after = self.meet(
+                model,
+                state,
+                (stage, count),
+                self.laps[node as usize],
+                waiting,
+            );
             self.run_outs.push((node, after));
             self.fits(budget)?;
         }
@@ -195,7 +237,11 @@ impl<W: Weight> Graph<W> {
 
     fn fits(&self, budget: &Budget) -> Result<(), Spent> {
         // Nodes are numbered in 32 bits.
-        if self.len() > u32::MAX as usize / 2 { Err(Spent) } else { budget.holds(self.size()) }
+        if self.len() > u32::MAX as usize / 2 {
+            Err(Spent)
+        } else {
+            budget.holds(self.size())
+        }
     }
 
     fn link(
@@ -211,7 +257,8 @@ impl<W: Weight> Graph<W> {
         let (mut edges, mut from) = (share.edges.drain(..), 0);
         for (&node, &(count, remainder)) in nodes.iter().zip(&share.nodes) {
             self.edges_of[node as usize] = self.to.len()..self.to.len() + count;
-            self.remainders.extend((remainder > 0.0).then_some((node, remainder)));
+            self.remainders
+                .extend((remainder > 0.0).then_some((node, remainder)));
             for (end, chance) in edges.by_ref().take(count) {
                 let next = self.meet(
                     model,
@@ -265,7 +312,9 @@ impl<W: Weight> Graph<W> {
 
 impl<W: Weight> Share<'_, W> {
     fn size(&self) -> usize {
-        self.bytes.capacity() + self.edges.capacity() * size_of::<(usize, W)>() + self.expander.size()
+        self.bytes.capacity()
+            + self.edges.capacity() * size_of::<(usize, W)>()
+            + self.expander.size()
     }
 
     fn fill<'s>(&mut self, mut states: impl Iterator<Item = &'s [u8]>, budget: Budget) {
@@ -278,7 +327,8 @@ impl<W: Weight> Share<'_, W> {
             let edges = self.edges.len() + self.expander.next.len();
             let bytes = self.bytes.len() + self.expander.found.size();
             budget.holds(3 * bytes + edges * (NODE_BYTES / 2) + self.expander.size())?;
-            self.nodes.push((self.expander.next.len(), self.expander.remainder));
+            self.nodes
+                .push((self.expander.next.len(), self.expander.remainder));
             for (found, chance) in self.expander.next.drain(..) {
                 self.bytes.extend_from_slice(self.expander.found.get(found));
                 self.edges.push((self.bytes.len(), chance));

@@ -26,7 +26,9 @@ pub(crate) struct Shape {
 
 /// Those of `shortcuts` under which each state and each draw is one that a single playing meets.
 pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
-    shortcuts.without(Shortcut::AlikeMembers).without(Shortcut::Stretches)
+    shortcuts
+        .without(Shortcut::AlikeMembers)
+        .without(Shortcut::Stretches)
 }
 
 pub(crate) struct Model<'a> {
@@ -79,20 +81,32 @@ impl<'a> Model<'a> {
         let (ops, mut holds_states) = (&model.code.ops, vec![false; model.code.ops.len()]);
         holds_states[0] = true;
         for (at, &op) in ops.iter().enumerate() {
-            holds_states[at] |= is_chance(op) || matches!(op, Op::Merge { forced: true } | Op::Round { .. } | Op::Halt);
+            holds_states[at] |= is_chance(op)
+                || matches!(op, Op::Merge { forced: true } | Op::Round { .. } | Op::Halt);
             match op {
                 Op::Round { target, .. } => holds_states[target as usize] = true,
-                Op::Ask { .. } if model.chooser(at).is_some() => holds_states[at..=at + 1].fill(true),
+                Op::Ask { .. } if model.chooser(at).is_some() => {
+                    holds_states[at..=at + 1].fill(true)
+                }
                 _ => {}
             }
         }
-        let most_live =
-            if shortcuts.takes(Shortcut::Forgetting) { model.code.most_live() } else { model.code.image.len() };
+        let most_live = if shortcuts.takes(Shortcut::Forgetting) {
+            model.code.most_live()
+        } else {
+            model.code.image.len()
+        };
         // What is live where there are states, and where their stretches end.
-        let held = holds_states.iter().filter(|holds| **holds).count().saturating_mul(200 + most_live * 16);
+        let held = holds_states
+            .iter()
+            .filter(|holds| **holds)
+            .count()
+            .saturating_mul(200 + most_live * 16);
         let held = held.saturating_add(model.code.bytes());
         let needed = held.saturating_add(model.code.liveness_bytes());
-        let spare = budget.less(needed).map_err(|_| too_much_code(scenario, needed))?;
+        let spare = budget
+            .less(needed)
+            .map_err(|_| too_much_code(scenario, needed))?;
         budget.bytes -= held;
         let mut live = liveness(&model.code, |at| holds_states[at]);
         if !shortcuts.takes(Shortcut::Forgetting) {
@@ -103,7 +117,12 @@ impl<'a> Model<'a> {
         }
         // Best play is described by the members' own names, so they must not be shuffled.
         let has_choices = (0..ops.len()).any(|at| model.chooser(at).is_some());
-        let has_room = spare.holds(ops.len().saturating_mul(most_live * symmetry::BYTES_FOR_EACH)).is_ok();
+        let has_room = spare
+            .holds(
+                ops.len()
+                    .saturating_mul(most_live * symmetry::BYTES_FOR_EACH),
+            )
+            .is_ok();
         let mut alike = if shortcuts.takes(Shortcut::AlikeMembers) && !has_choices && has_room {
             symmetry::find(&model.code, &live)
         } else {
@@ -111,7 +130,9 @@ impl<'a> Model<'a> {
         };
         let cap = rounds_cap(&model.code).filter(|_| shortcuts.takes(Shortcut::RoundsCap));
         let mut stretches: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-        for at in (0..ops.len()).filter(|at| shortcuts.takes(Shortcut::Stretches) && is_chance(ops[*at])) {
+        for at in
+            (0..ops.len()).filter(|at| shortcuts.takes(Shortcut::Stretches) && is_chance(ops[*at]))
+        {
             stretches.insert(at, stretch(&model.code, at, &live[&at]));
         }
         let ends: rustc_hash::FxHashSet<usize> = stretches.values().flatten().copied().collect();
@@ -132,7 +153,10 @@ impl<'a> Model<'a> {
             shape_at[at] = shapes.len() as u32;
             shapes.push(Shape {
                 alike: alike.remove(&at).unwrap_or_default(),
-                caps: cap.iter().filter_map(|(reg, cap)| Some((place(*reg)?, *cap))).collect(),
+                caps: cap
+                    .iter()
+                    .filter_map(|(reg, cap)| Some((place(*reg)?, *cap)))
+                    .collect(),
                 stretch: exits.iter().map(|exit| (*exit, sets(*exit))).collect(),
                 live,
             });
@@ -148,7 +172,9 @@ impl<'a> Model<'a> {
 
     /// Who makes the choice at this op, if it is one that branches.
     pub fn chooser(&self, at: usize) -> Option<Owner> {
-        let Op::Ask { ask, .. } = self.code.ops[at] else { return None };
+        let Op::Ask { ask, .. } = self.code.ops[at] else {
+            return None;
+        };
         self.program.questions[self.code.asks[ask as usize].question]
             .owner
             .filter(|owner| self.choosers.contains(owner))
@@ -163,34 +189,51 @@ impl<'a> Model<'a> {
     }
 
     pub fn character_name(&self, who: usize) -> &str {
-        let names = self.script.statements.iter().filter_map(|statement| match &statement.adds {
-            Some(harm_dsl::ir::Addition::Character(name)) => Some(name.as_str()),
-            _ => None,
-        });
+        let names = self
+            .script
+            .statements
+            .iter()
+            .filter_map(|statement| match &statement.adds {
+                Some(harm_dsl::ir::Addition::Character(name)) => Some(name.as_str()),
+                _ => None,
+            });
         names.into_iter().nth(who).unwrap_or_default()
     }
 }
 
 pub(super) fn rounds(code: &Code) -> Option<Reg> {
-    code.globals.iter().find(|(global, _)| *global == ROUNDS).map(|(_, reg)| *reg)
+    code.globals
+        .iter()
+        .find(|(global, _)| *global == ROUNDS)
+        .map(|(_, reg)| *reg)
 }
 
 /// Every list, and every register that is not a constant.
 fn everything(code: &Code) -> Live {
     Live {
-        regs: (0..code.image.len() as Reg).filter(|reg| !code.is_constant[*reg as usize]).collect(),
+        regs: (0..code.image.len() as Reg)
+            .filter(|reg| !code.is_constant[*reg as usize])
+            .collect(),
         lists: (0..code.widths.len() as ListId).collect(),
     }
 }
 
 fn unread_columns(program: &Program, code: &Code) -> Vec<Vec<usize>> {
     let mut unread = vec![vec![]; code.widths.len()];
-    for list in code.sheets.iter().flat_map(|sheet| (sheet.lists as usize..).take(program.lists.len())) {
-        unread[list] = (0..code.widths[list]).filter(|column| *column != PRESENT).collect();
+    for list in code
+        .sheets
+        .iter()
+        .flat_map(|sheet| (sheet.lists as usize..).take(program.lists.len()))
+    {
+        unread[list] = (0..code.widths[list])
+            .filter(|column| *column != PRESENT)
+            .collect();
     }
     for op in &code.ops {
         match *op {
-            Op::Get { list, column, .. } => unread[list as usize].retain(|own| *own != usize::from(column)),
+            Op::Get { list, column, .. } => {
+                unread[list as usize].retain(|own| *own != usize::from(column))
+            }
             Op::Find { list, .. } => unread[list as usize].retain(|own| *own != KEY),
             _ => {}
         }
@@ -202,20 +245,24 @@ fn unread_columns(program: &Program, code: &Code) -> Vec<Vec<usize>> {
 /// them are as one. That makes `measure rounds <= 5` finite.
 fn rounds_cap(code: &Code) -> Option<(Reg, i64)> {
     let (reg, mut cap) = (rounds(code)?, 0);
-    let constant = |other: Reg| code.is_constant[other as usize].then(|| code.image[other as usize]);
+    let constant =
+        |other: Reg| code.is_constant[other as usize].then(|| code.image[other as usize]);
     for &op in &code.ops {
         let mut reads = false;
         code.reads(op, |read| reads |= read == reg);
         let (a, b) = match op {
             _ if !reads => continue,
             Op::Add { to, b, .. } if to == reg && constant(b) == Some(1) => continue,
-            Op::JumpEq { a, b, .. } | Op::JumpNe { a, b, .. } | Op::JumpLt { a, b, .. } | Op::JumpLe { a, b, .. } => {
-                (a, b)
-            }
+            Op::JumpEq { a, b, .. }
+            | Op::JumpNe { a, b, .. }
+            | Op::JumpLt { a, b, .. }
+            | Op::JumpLe { a, b, .. } => (a, b),
             Op::Math { op, a, b, .. } if BinOp::compares(op) => (a, b),
             _ => return None,
         };
-        cap = constant(if a == reg { b } else { a })?.saturating_add(1).max(cap);
+        cap = constant(if a == reg { b } else { a })?
+            .saturating_add(1)
+            .max(cap);
     }
     Some((reg, cap))
 }
@@ -231,9 +278,16 @@ fn stretch(code: &Code, start: usize, live: &Live) -> Vec<usize> {
             || op.jumps_to().is_some() && !matches!(op, Op::Again { .. } | Op::Round { .. });
         is_plain && !touches && code.lists_read(op).is_empty() && code.list_written(**op).is_none()
     };
-    let end = start + code.ops[start..].iter().take(LONGEST).take_while(is_free).count();
+    let end = start
+        + code.ops[start..]
+            .iter()
+            .take(LONGEST)
+            .take_while(is_free)
+            .count();
     let targets = code.ops[start..end].iter().filter_map(|op| op.jumps_to());
-    let exits: std::collections::BTreeSet<usize> =
-        targets.chain([end]).filter(|exit| *exit >= end && end > start + 1).collect();
+    let exits: std::collections::BTreeSet<usize> = targets
+        .chain([end])
+        .filter(|exit| *exit >= end && end > start + 1)
+        .collect();
     exits.into_iter().collect()
 }

@@ -16,7 +16,10 @@ pub(super) struct Outcomes<W> {
 
 impl<W> Outcomes<W> {
     pub fn size(&self) -> usize {
-        self.each.iter().map(|(result, _)| 64 + result.len() * 8).sum()
+        self.each
+            .iter()
+            .map(|(result, _)| 64 + result.len() * 8)
+            .sum()
     }
 }
 
@@ -39,31 +42,49 @@ pub(super) fn of_throw<W: Weight>(
     let mut so_far = BTreeMap::from([(if keeps_faces { vec![] } else { vec![0] }, W::whole(1))]);
     for left in (1..=throw.count as u64).rev() {
         // No later die has less to do than this one, so a hopeless roll is given up at once.
-        let least = ((so_far.len() * die.len()) as u64).saturating_mul(100).saturating_mul(left);
+        let least = ((so_far.len() * die.len()) as u64)
+            .saturating_mul(100)
+            .saturating_mul(left);
         budget.affords(least)?;
         let mut next: BTreeMap<Vec<i64>, W> = BTreeMap::new();
         for (before, chance) in &so_far {
             budget.spend(die.len() as u64 * (100 + before.len() as u64 + chance.cost()))?;
             budget.holds(next.len() * (RESULT_BYTES + before.len() * 8) * 4)?;
             for (added, own) in &die {
-                let mut after =
-                    if keeps_faces { [&before[..], added].concat() } else { vec![before[0].saturating_add(added[0])] };
+                let mut after = if keeps_faces {
+                    [&before[..], added].concat()
+                } else {
+                    vec![before[0].saturating_add(added[0])]
+                };
                 after.sort_unstable();
-                next.entry(after).or_insert_with(W::zero).add(&chance.times(own));
+                next.entry(after)
+                    .or_insert_with(W::zero)
+                    .add(&chance.times(own));
             }
         }
         so_far = next;
     }
-    Ok(Outcomes { each: so_far.into_iter().collect(), remainder: remainder * throw.count as f64 })
+    Ok(Outcomes {
+        each: so_far.into_iter().collect(),
+        remainder: remainder * throw.count as f64,
+    })
 }
 
-fn one_die<W: Weight>(throw: &Throw<'_>, keeps_faces: bool, negligible: f64) -> (BTreeMap<Vec<i64>, W>, f64) {
+fn one_die<W: Weight>(
+    throw: &Throw<'_>,
+    keeps_faces: bool,
+    negligible: f64,
+) -> (BTreeMap<Vec<i64>, W>, f64) {
     let (mut results, mut tops, mut chance) = (BTreeMap::new(), vec![], W::one_in(throw.sides));
     loop {
         let goes_on = throw.explodes && chance.float() >= negligible;
         for side in 0..throw.sides - i64::from(goes_on) {
             let faces = [&tops[..], &[throw.face(side as u64)]].concat();
-            let result = if keeps_faces { faces } else { vec![throw.read(&faces).unwrap_or(i64::MAX)] };
+            let result = if keeps_faces {
+                faces
+            } else {
+                vec![throw.read(&faces).unwrap_or(i64::MAX)]
+            };
             results.entry(result).or_insert_with(W::zero).add(&chance);
         }
         if !goes_on {

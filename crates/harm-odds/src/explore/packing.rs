@@ -40,7 +40,10 @@ fn take(bytes: &mut std::slice::Iter<'_, u8>) -> i64 {
 impl Place {
     pub fn of(state: &[u8]) -> Self {
         let code = take(&mut state.iter());
-        Self { at: (code ^ code >> 63) as usize, is_fault: code < 0 }
+        Self {
+            at: (code ^ code >> 63) as usize,
+            is_fault: code < 0,
+        }
     }
 }
 
@@ -62,7 +65,13 @@ pub(super) struct Packer<'a> {
 
 impl<'a> Packer<'a> {
     pub fn new(model: &'a Model<'a>) -> Self {
-        Self { model, bytes: vec![], stored: 0, values: vec![], last_long: vec![(vec![], 0); model.code.widths.len()] }
+        Self {
+            model,
+            bytes: vec![],
+            stored: 0,
+            values: vec![],
+            last_long: vec![(vec![], 0); model.code.widths.len()],
+        }
     }
 
     pub fn pack_fault(&mut self, machine: &Machine) {
@@ -72,14 +81,31 @@ impl<'a> Packer<'a> {
 
     #[inline]
     pub fn pack(&mut self, machine: &Machine) {
-        let Self { model, bytes, values, .. } = self;
+        let Self {
+            model,
+            bytes,
+            values,
+            ..
+        } = self;
         bytes.clear();
         put(bytes, machine.at as i64);
         let shape = model.shape(machine.at);
         values.clear();
-        values.extend(shape.live.regs.iter().map(|reg| machine.memory[*reg as usize]));
-        shape.alike.iter().for_each(|run| values[run.clone()].sort_unstable());
-        shape.caps.iter().for_each(|(place, cap)| values[*place] = values[*place].min(*cap));
+        values.extend(
+            shape
+                .live
+                .regs
+                .iter()
+                .map(|reg| machine.memory[*reg as usize]),
+        );
+        shape
+            .alike
+            .iter()
+            .for_each(|run| values[run.clone()].sort_unstable());
+        shape
+            .caps
+            .iter()
+            .for_each(|(place, cap)| values[*place] = values[*place].min(*cap));
         values.iter().for_each(|value| put(bytes, *value));
         for list in shape.live.lists.iter().map(|list| *list as usize) {
             let cells = &machine.lists[list];
@@ -94,10 +120,16 @@ impl<'a> Packer<'a> {
     fn pack_list(&mut self, list: usize, cells: &Vec<i64>) {
         self.values.clone_from(cells);
         for column in &self.model.unread[list] {
-            self.values.iter_mut().skip(*column).step_by(self.model.code.widths[list]).for_each(|cell| *cell = 0);
+            self.values
+                .iter_mut()
+                .skip(*column)
+                .step_by(self.model.code.widths[list])
+                .for_each(|cell| *cell = 0);
         }
         put(&mut self.bytes, cells.len() as i64);
-        self.values.iter().for_each(|value| put(&mut self.bytes, *value));
+        self.values
+            .iter()
+            .for_each(|value| put(&mut self.bytes, *value));
     }
 
     /// Its number is written negated, where a short list has its length.
@@ -119,14 +151,18 @@ impl<'a> Packer<'a> {
 
 impl Model<'_> {
     pub fn long_lists(&self) -> MutexGuard<'_, States> {
-        self.long_lists.lock().unwrap_or_else(PoisonError::into_inner)
+        self.long_lists
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn unpack(&self, state: &[u8], machine: &mut Machine) {
         let mut bytes = state.iter();
         machine.at = take(&mut bytes) as usize;
         let live = &self.shape(machine.at).live;
-        live.regs.iter().for_each(|reg| machine.memory[*reg as usize] = take(&mut bytes));
+        live.regs
+            .iter()
+            .for_each(|reg| machine.memory[*reg as usize] = take(&mut bytes));
         for list in &live.lists {
             let cells = &mut machine.lists[*list as usize];
             cells.clear();

@@ -19,18 +19,38 @@ pub(crate) struct Stage {
 pub(super) fn stages(code: &Code) -> Vec<Stage> {
     let (mut stages, mut from) = (vec![], 0);
     for (at, op) in code.ops.iter().enumerate() {
-        let Op::Round { index, target } = *op else { continue };
-        let start = code.ops[..at].iter().rposition(|op| *op == Op::Merge { forced: true }).unwrap_or(at);
-        let closes = |op: &Op| matches!(op, Op::Again { target, .. } if *target as usize == start + 1);
-        let next_loop = code.ops[at + 1..target as usize].iter().position(|op| matches!(op, Op::Round { .. }));
+        let Op::Round { index, target } = *op else {
+            continue;
+        };
+        let start = code.ops[..at]
+            .iter()
+            .rposition(|op| *op == Op::Merge { forced: true })
+            .unwrap_or(at);
+        let closes =
+            |op: &Op| matches!(op, Op::Again { target, .. } if *target as usize == start + 1);
+        let next_loop = code.ops[at + 1..target as usize]
+            .iter()
+            .position(|op| matches!(op, Op::Round { .. }));
         let within = &code.ops[at..next_loop.map_or(target as usize, |next| at + next)];
         // With no way back, its body always stops play, and holds no states worth counting.
         let end = at + 1 + within.iter().rposition(closes).unwrap_or(0);
-        stages.push(Stage { ops: from..start, round: None, nodes: vec![] });
-        stages.push(Stage { ops: start..end, round: Some((at, code.rounds[index as usize].0)), nodes: vec![] });
+        stages.push(Stage {
+            ops: from..start,
+            round: None,
+            nodes: vec![],
+        });
+        stages.push(Stage {
+            ops: start..end,
+            round: Some((at, code.rounds[index as usize].0)),
+            nodes: vec![],
+        });
         from = end;
     }
-    stages.push(Stage { ops: from..code.ops.len(), round: None, nodes: vec![] });
+    stages.push(Stage {
+        ops: from..code.ops.len(),
+        round: None,
+        nodes: vec![],
+    });
     stages
 }
 
@@ -52,8 +72,12 @@ impl Stage {
             last_met[*node as usize] = -1;
         }
         // Play enters at the stage's first op, so the nodes there are where the first round is reached from.
-        let mut waiting: Vec<u32> =
-            self.nodes.iter().copied().filter(|node| graph.place(*node).at == self.ops.start).collect();
+        let mut waiting: Vec<u32> = self
+            .nodes
+            .iter()
+            .copied()
+            .filter(|node| graph.place(*node).at == self.ops.start)
+            .collect();
         let mut heads = vec![];
         for round in 0..=count.max(0) {
             let before = std::mem::take(&mut heads);
@@ -63,7 +87,12 @@ impl Stage {
                 for &to in next {
                     if last_met[to as usize] < round {
                         last_met[to as usize] = round;
-                        if graph.kinds[to as usize] == Kind::Round { &mut heads } else { &mut waiting }.push(to);
+                        if graph.kinds[to as usize] == Kind::Round {
+                            &mut heads
+                        } else {
+                            &mut waiting
+                        }
+                        .push(to);
                     }
                 }
             }

@@ -33,8 +33,12 @@ impl Store {
     #[inline]
     fn get(&self, number: u32) -> &[u8] {
         let end = self.ends[number as usize];
-        let before = (number as usize).checked_sub(1).map(|before| self.ends[before]);
-        let start = before.filter(|before| before.block == end.block).map_or(0, |before| before.offset);
+        let before = (number as usize)
+            .checked_sub(1)
+            .map(|before| self.ends[before]);
+        let start = before
+            .filter(|before| before.block == end.block)
+            .map_or(0, |before| before.offset);
         &self.blocks[end.block as usize][start as usize..end.offset as usize]
     }
 
@@ -51,7 +55,10 @@ impl Store {
             }
         }
         let block = self.blocks.len() - 1;
-        self.ends.push(End { block: block as u32, offset: self.blocks[block].len() as u32 });
+        self.ends.push(End {
+            block: block as u32,
+            offset: self.blocks[block].len() as u32,
+        });
     }
 }
 
@@ -69,7 +76,11 @@ impl States {
     pub fn number(&mut self, state: &[u8]) -> (u32, bool) {
         let Self { store, numbers } = self;
         let hash = |state: &[u8]| FxBuildHasher.hash_one(state);
-        match numbers.entry(hash(state), |known| store.get(*known) == state, |known| hash(store.get(*known))) {
+        match numbers.entry(
+            hash(state),
+            |known| store.get(*known) == state,
+            |known| hash(store.get(*known)),
+        ) {
             Entry::Occupied(known) => (*known.get(), false),
             Entry::Vacant(place) => {
                 let number = store.ends.len() as u32;
@@ -91,8 +102,15 @@ impl States {
     }
 
     pub fn size(&self) -> usize {
-        let Store { blocks, ends, full_bytes } = &self.store;
+        let Store {
+            blocks,
+            ends,
+            full_bytes,
+        } = &self.store;
         // The table is in memory twice while it grows.
-        full_bytes + blocks.last().map_or(0, Vec::capacity) + ends.capacity() * 8 + self.numbers.capacity() * 9
+        full_bytes
+            + blocks.last().map_or(0, Vec::capacity)
+            + ends.capacity() * 8
+            + self.numbers.capacity() * 9
     }
 }

@@ -26,12 +26,15 @@ const MOST_OPS: usize = 20_000;
 pub(super) const BYTES_FOR_EACH: usize = 32;
 
 /// For each op in `states`, the runs of its live registers that may be sorted.
-pub(super) fn find(code: &Code, states: &FxHashMap<usize, Live>) -> FxHashMap<usize, Vec<Range<usize>>> {
+pub(super) fn find(
+    code: &Code,
+    states: &FxHashMap<usize, Live>,
+) -> FxHashMap<usize, Vec<Range<usize>>> {
     let mut runs: FxHashMap<usize, Vec<Range<usize>>> = FxHashMap::default();
     let family = |op: &Op| match *op {
-        Op::Load { first, len, .. } | Op::Store { first, len, .. } | Op::Scan { first, len, .. } => {
-            Some((first, Reg::from(len)))
-        }
+        Op::Load { first, len, .. }
+        | Op::Store { first, len, .. }
+        | Op::Scan { first, len, .. } => Some((first, Reg::from(len))),
         _ => None,
     };
     let families: BTreeSet<(Reg, Reg)> = code.ops.iter().filter_map(family).collect();
@@ -40,24 +43,38 @@ pub(super) fn find(code: &Code, states: &FxHashMap<usize, Live>) -> FxHashMap<us
     }
     let webs = Webs::of(code, states);
     // Making the characters sets members one by one, so only what comes after it is looked at.
-    let merges =
-        |range: Range<usize>| code.ops[range].iter().any(|op| matches!(op, Op::Merge { .. } | Op::Round { .. }));
-    let heads = code
-        .ops
-        .iter()
-        .enumerate()
-        .filter_map(|(at, op)| op.jumps_to().filter(|head| *head <= at && merges(*head..at)));
-    let Some(start) = heads.min() else { return runs };
+    let merges = |range: Range<usize>| {
+        code.ops[range]
+            .iter()
+            .any(|op| matches!(op, Op::Merge { .. } | Op::Round { .. }))
+    };
+    let heads = code.ops.iter().enumerate().filter_map(|(at, op)| {
+        op.jumps_to()
+            .filter(|head| *head <= at && merges(*head..at))
+    });
+    let Some(start) = heads.min() else {
+        return runs;
+    };
     for (first, len) in families {
-        let Some((indexes, breaks)) = webs.classes(code, start, first..first + len) else { continue };
+        let Some((indexes, breaks)) = webs.classes(code, start, first..first + len) else {
+            continue;
+        };
         for (&at, live) in states.iter().filter(|(at, _)| **at >= start) {
-            let Ok(place) = live.regs.binary_search(&first) else { continue };
+            let Ok(place) = live.regs.binary_search(&first) else {
+                continue;
+            };
             let is_whole = live.regs.get(place + len as usize - 1) == Some(&(first + len - 1));
-            if is_whole && !webs.live[&at].iter().any(|web| indexes.contains(&webs.root(*web))) {
+            if is_whole
+                && !webs.live[&at]
+                    .iter()
+                    .any(|web| indexes.contains(&webs.root(*web)))
+            {
                 let ends: Vec<usize> = (0..=len as usize).filter(|end| breaks[*end]).collect();
-                runs.entry(at)
-                    .or_default()
-                    .extend(ends.windows(2).map(|run| place + run[0]..place + run[1]).filter(|run| run.len() > 1));
+                runs.entry(at).or_default().extend(
+                    ends.windows(2)
+                        .map(|run| place + run[0]..place + run[1])
+                        .filter(|run| run.len() > 1),
+                );
             }
         }
     }
@@ -79,13 +96,21 @@ struct Webs {
 }
 
 fn breaks_ties(op: Op) -> bool {
-    matches!(op, Op::Scan { scan: Scan::WithHighest | Scan::WithLowest, .. })
+    matches!(
+        op,
+        Op::Scan {
+            scan: Scan::WithHighest | Scan::WithLowest,
+            ..
+        }
+    )
 }
 
 impl Webs {
     fn of(code: &Code, states: &FxHashMap<usize, Live>) -> Self {
         let targets: BTreeSet<usize> = code.ops.iter().filter_map(|op| op.jumps_to()).collect();
-        let live = liveness(code, |at| targets.contains(&at) || breaks_ties(code.ops[at]));
+        let live = liveness(code, |at| {
+            targets.contains(&at) || breaks_ties(code.ops[at])
+        });
         let mut webs = Self::default();
         let mut now: Vec<usize> = (0..code.image.len()).map(|_| webs.set_by(None)).collect();
         let mut at_targets: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
@@ -104,24 +129,42 @@ impl Webs {
                 if at == 0 || code.ops[at - 1].falls_through() {
                     arrive(&mut webs, &now, at);
                 }
-                live[&at].regs.iter().zip(there).for_each(|(reg, web)| now[*reg as usize] = *web);
+                live[&at]
+                    .regs
+                    .iter()
+                    .zip(there)
+                    .for_each(|(reg, web)| now[*reg as usize] = *web);
             }
-            webs.live
-                .extend(states.get(&at).map(|live| (at, live.regs.iter().map(|reg| now[*reg as usize]).collect())));
+            webs.live.extend(
+                states
+                    .get(&at)
+                    .map(|live| (at, live.regs.iter().map(|reg| now[*reg as usize]).collect())),
+            );
             if breaks_ties(op) {
-                webs.tie_breaks.push((at, live[&at].regs.iter().map(|reg| now[*reg as usize]).collect()));
+                webs.tie_breaks.push((
+                    at,
+                    live[&at]
+                        .regs
+                        .iter()
+                        .map(|reg| now[*reg as usize])
+                        .collect(),
+                ));
             }
             code.reads(op, |reg| webs.reads.push((at, reg, now[reg as usize])));
             match (op, op.sets()) {
                 (Op::Move { to, from }, _) => now[to as usize] = now[from as usize],
-                (Op::Store { first, len, .. }, _) => (first as usize..).take(len.into()).for_each(|reg| {
-                    let web = webs.set_by(Some(at));
-                    webs.join(std::mem::replace(&mut now[reg], web), web);
-                }),
+                (Op::Store { first, len, .. }, _) => {
+                    (first as usize..).take(len.into()).for_each(|reg| {
+                        let web = webs.set_by(Some(at));
+                        webs.join(std::mem::replace(&mut now[reg], web), web);
+                    })
+                }
                 (_, Some(to)) => now[to as usize] = webs.set_by(Some(at)),
                 _ => {}
             }
-            op.jumps_to().into_iter().for_each(|target| arrive(&mut webs, &now, target));
+            op.jumps_to()
+                .into_iter()
+                .for_each(|target| arrive(&mut webs, &now, target));
         }
         webs
     }
@@ -153,41 +196,76 @@ impl Webs {
 
     /// The webs that hold a member's index, and before which members a run breaks. `None` if the
     /// code from `start` on can tell any two members apart.
-    fn classes(&self, code: &Code, start: usize, family: Range<Reg>) -> Option<(BTreeSet<usize>, Vec<bool>)> {
-        let (len, constant) =
-            (family.len(), |reg: Reg| code.is_constant[reg as usize].then(|| code.image[reg as usize]));
+    fn classes(
+        &self,
+        code: &Code,
+        start: usize,
+        family: Range<Reg>,
+    ) -> Option<(BTreeSet<usize>, Vec<bool>)> {
+        let (len, constant) = (family.len(), |reg: Reg| {
+            code.is_constant[reg as usize].then(|| code.image[reg as usize])
+        });
         let indexes_it = |op: Op, reg: Reg| match op {
             Op::Load { first, index, .. } => first == family.start && index == reg,
-            Op::Store { first, index, from, .. } => first == family.start && index == reg && from != reg,
+            Op::Store {
+                first, index, from, ..
+            } => first == family.start && index == reg && from != reg,
             _ => false,
         };
-        let picks_from_it = |op: Op| breaks_ties(op) && matches!(op, Op::Scan { first, .. } if first == family.start);
+        let picks_from_it = |op: Op| {
+            breaks_ties(op) && matches!(op, Op::Scan { first, .. } if first == family.start)
+        };
         let (reads, sets) = (
             || self.reads.iter().filter(|(at, ..)| *at >= start),
-            || self.sets.iter().map(|(at, web)| (at.filter(|at| *at >= start), self.root(*web))),
+            || {
+                self.sets
+                    .iter()
+                    .map(|(at, web)| (at.filter(|at| *at >= start), self.root(*web)))
+            },
         );
-        let mut indexes: BTreeSet<usize> =
-            reads().filter(|(at, reg, _)| indexes_it(code.ops[*at], *reg)).map(|(.., web)| self.root(*web)).collect();
-        indexes.extend(sets().filter(|(at, _)| at.is_some_and(|at| picks_from_it(code.ops[at]))).map(|(_, web)| web));
+        let mut indexes: BTreeSet<usize> = reads()
+            .filter(|(at, reg, _)| indexes_it(code.ops[*at], *reg))
+            .map(|(.., web)| self.root(*web))
+            .collect();
+        indexes.extend(
+            sets()
+                .filter(|(at, _)| at.is_some_and(|at| picks_from_it(code.ops[at])))
+                .map(|(_, web)| web),
+        );
         let is_fair = |op: Op| {
-            picks_from_it(op) || matches!(op, Op::Uniform { count, .. } if constant(count) == Some(len as i64))
+            picks_from_it(op)
+                || matches!(op, Op::Uniform { count, .. } if constant(count) == Some(len as i64))
         };
-        if !sets().filter(|(_, web)| indexes.contains(web)).all(|(at, _)| at.is_some_and(|at| is_fair(code.ops[at]))) {
+        if !sets()
+            .filter(|(_, web)| indexes.contains(web))
+            .all(|(at, _)| at.is_some_and(|at| is_fair(code.ops[at])))
+        {
             return None;
         }
-        let mut own_tie_breaks = self.tie_breaks.iter().filter(|(at, _)| *at >= start && picks_from_it(code.ops[*at]));
-        if own_tie_breaks.any(|(_, live)| live.iter().any(|web| indexes.contains(&self.root(*web)))) {
+        let mut own_tie_breaks = self
+            .tie_breaks
+            .iter()
+            .filter(|(at, _)| *at >= start && picks_from_it(code.ops[*at]));
+        if own_tie_breaks.any(|(_, live)| live.iter().any(|web| indexes.contains(&self.root(*web))))
+        {
             return None;
         }
         let mut breaks = vec![false; len + 1];
         (breaks[0], breaks[len]) = (true, true);
-        let mut single_out =
-            |reg: Reg| family.contains(&reg).then(|| breaks[(reg - family.start) as usize..][..2].fill(true));
+        let mut single_out = |reg: Reg| {
+            family
+                .contains(&reg)
+                .then(|| breaks[(reg - family.start) as usize..][..2].fill(true))
+        };
         for &op in &code.ops[start..] {
             op.sets().map(&mut single_out);
             match op {
-                Op::Load { index, .. } | Op::Store { index, .. } if family.contains(&index) => return None,
-                Op::Store { first, index, from, .. } if first == family.start && index == from => return None,
+                Op::Load { index, .. } | Op::Store { index, .. } if family.contains(&index) => {
+                    return None;
+                }
+                Op::Store {
+                    first, index, from, ..
+                } if first == family.start && index == from => return None,
                 Op::Load { .. } | Op::Scan { .. } => {}
                 _ => code.reads(op, |reg| _ = single_out(reg)),
             }
@@ -196,11 +274,19 @@ impl Webs {
             match code.ops[at] {
                 Op::Move { to, .. } if !family.contains(&to) => {}
                 Op::Lookup { table, .. } if code.tables[table as usize].len() == len => {
-                    let (table, compared) = (&code.tables[table as usize], self.only_compared_with(code, at));
+                    let (table, compared) = (
+                        &code.tables[table as usize],
+                        self.only_compared_with(code, at),
+                    );
                     let seen = |value: i64| {
-                        compared.as_ref().is_none_or(|compared| compared.contains(&value)).then_some(value)
+                        compared
+                            .as_ref()
+                            .is_none_or(|compared| compared.contains(&value))
+                            .then_some(value)
                     };
-                    (1..len).for_each(|member| breaks[member] |= seen(table[member - 1]) != seen(table[member]));
+                    (1..len).for_each(|member| {
+                        breaks[member] |= seen(table[member - 1]) != seen(table[member])
+                    });
                 }
                 Op::Grid { grid, a, b, .. } => {
                     let (grid, is_row) = (&code.grids[usize::from(grid)], a == reg);
@@ -209,14 +295,25 @@ impl Webs {
                     let is_index = |(own, reg, web): &(usize, Reg, usize)| {
                         (*own, *reg) == (at, other) && indexes.contains(&self.root(*web))
                     };
-                    if (grid.low[usize::from(!is_row)], if is_row { rows } else { columns }) != (0, len)
+                    if (
+                        grid.low[usize::from(!is_row)],
+                        if is_row { rows } else { columns },
+                    ) != (0, len)
                         || reads().any(is_index)
                     {
                         return None;
                     }
-                    let (own_step, other_step, others) =
-                        if is_row { (columns, 1, columns) } else { (1, columns, rows) };
-                    let line = |member: usize| grid.cells[member * own_step..].iter().step_by(other_step).take(others);
+                    let (own_step, other_step, others) = if is_row {
+                        (columns, 1, columns)
+                    } else {
+                        (1, columns, rows)
+                    };
+                    let line = |member: usize| {
+                        grid.cells[member * own_step..]
+                            .iter()
+                            .step_by(other_step)
+                            .take(others)
+                    };
                     (1..len).for_each(|member| breaks[member] |= line(member - 1).ne(line(member)));
                 }
                 Op::Stop { .. } => {}
@@ -231,11 +328,17 @@ impl Webs {
     fn only_compared_with(&self, code: &Code, op: usize) -> Option<Vec<i64>> {
         let web = self.root(self.sets.iter().find(|(at, _)| *at == Some(op))?.1);
         let other = |&(at, reg, _): &(usize, Reg, usize)| match code.ops[at] {
-            Op::JumpEq { a, b, .. } | Op::JumpNe { a, b, .. } if a == reg && code.is_constant[b as usize] => {
+            Op::JumpEq { a, b, .. } | Op::JumpNe { a, b, .. }
+                if a == reg && code.is_constant[b as usize] =>
+            {
                 Some(code.image[b as usize])
             }
             _ => None,
         };
-        self.reads.iter().filter(|(.., own)| self.root(*own) == web).map(other).collect()
+        self.reads
+            .iter()
+            .filter(|(.., own)| self.root(*own) == web)
+            .map(other)
+            .collect()
     }
 }

@@ -86,7 +86,11 @@ fn by_name<S: Serializer>(measures: &[Measure], to: S) -> Result<S::Ok, S::Error
 }
 
 fn by_value<S: Serializer>(distribution: &[(Value, f64)], to: S) -> Result<S::Ok, S::Error> {
-    to.collect_map(distribution.iter().map(|(value, chance)| (value.to_string(), chance)))
+    to.collect_map(
+        distribution
+            .iter()
+            .map(|(value, chance)| (value.to_string(), chance)),
+    )
 }
 
 /// The chance of each raw value of each of the code's outputs.
@@ -129,8 +133,14 @@ impl Measure {
         let is_rounds = own.value.is_rounds();
         let ends: f64 = raw.values().sum();
         raw.remove(&ABSENT);
-        let mut mean = raw.iter().fold(0.0, |sum, (value, chance)| sum + *value as f64 * chance);
-        let mut beyond = model.code.last_loop.filter(|last| is_rounds && !last.has_count).map(|_| 0.0);
+        let mut mean = raw
+            .iter()
+            .fold(0.0, |sum, (value, chance)| sum + *value as f64 * chance);
+        let mut beyond = model
+            .code
+            .last_loop
+            .filter(|last| is_rounds && !last.has_count)
+            .map(|_| 0.0);
         match tally.counted.as_ref().filter(|_| is_rounds) {
             Some(counted) => {
                 let run_out = counted.count.map(|count| (count, counted.rest));
@@ -149,11 +159,18 @@ impl Measure {
                 .fold(beyond, |sum, chance| sum + chance)
         });
         if own.ty == Type::Flag {
-            [0, 1].into_iter().for_each(|value| _ = raw.entry(value).or_default());
+            [0, 1]
+                .into_iter()
+                .for_each(|value| _ = raw.entry(value).or_default());
         }
         let mut distribution: Vec<(Value, f64)> = raw
             .into_iter()
-            .map(|(raw, chance)| (model.spelling(|speller| speller.value(own.ty, raw)), chance.min(1.0)))
+            .map(|(raw, chance)| {
+                (
+                    model.spelling(|speller| speller.value(own.ty, raw)),
+                    chance.min(1.0),
+                )
+            })
             .collect();
         if own.ty == Type::Text {
             distribution.sort_by(|a, b| a.0.cmp(&b.0));
@@ -162,7 +179,11 @@ impl Measure {
         let may_not_end = tally.never_ends > 0.0;
         Self {
             name: own.name.clone(),
-            mean: if own.ty == Type::Flag { Some(mean.min(1.0)) } else { (is_number && !may_not_end).then_some(mean) },
+            mean: if own.ty == Type::Flag {
+                Some(mean.min(1.0))
+            } else {
+                (is_number && !may_not_end).then_some(mean)
+            },
             mean_if_ends: (is_number && may_not_end && ends > 0.0).then(|| mean / ends),
             fraction: None,
             ci95: None,
@@ -182,11 +203,21 @@ impl Report {
             .map(|(own, raw)| Measure::of(model, own, raw.clone(), tally, horizon));
         let stopped: Vec<f64> = match (&tally.counted, tally.outputs.last()) {
             _ if model.code.last_loop.is_none_or(|last| !last.has_until) => vec![],
-            (Some(counted), _) => counted.stopped.iter().copied().take(horizon.saturating_add(1)).collect(),
+            (Some(counted), _) => counted
+                .stopped
+                .iter()
+                .copied()
+                .take(horizon.saturating_add(1))
+                .collect(),
             (None, Some(rounds)) => {
-                let last =
-                    rounds.keys().next_back().map_or(0, |last| *last).clamp(0, horizon.min(i64::MAX as usize) as i64);
-                (0..=last).map(|round| rounds.get(&round).copied().unwrap_or(0.0)).collect()
+                let last = rounds
+                    .keys()
+                    .next_back()
+                    .map_or(0, |last| *last)
+                    .clamp(0, horizon.min(i64::MAX as usize) as i64);
+                (0..=last)
+                    .map(|round| rounds.get(&round).copied().unwrap_or(0.0))
+                    .collect()
             }
             (None, None) => vec![],
         };
@@ -208,7 +239,9 @@ impl Report {
 
     /// The measure of this name.
     pub fn measure(&self, name: &str) -> Option<&Measure> {
-        self.measures.iter().find(|measure| harm_dsl::ir::fold(&measure.name) == harm_dsl::ir::fold(name))
+        self.measures
+            .iter()
+            .find(|measure| harm_dsl::ir::fold(&measure.name) == harm_dsl::ir::fold(name))
     }
 
     /// Checks the `target` lines of the scenario that this is the report of. All fail if play may never end.

@@ -25,7 +25,12 @@ enum Part {
 
 impl<'a> Held<'a> {
     pub fn new(out: &'a mut dyn Write) -> Self {
-        Self { out, parts: vec![], bytes: 0, status: 0 }
+        Self {
+            out,
+            parts: vec![],
+            bytes: 0,
+            status: 0,
+        }
     }
 
     pub fn warn(&mut self, message: String) {

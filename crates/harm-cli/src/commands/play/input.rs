@@ -41,7 +41,11 @@ impl<'a> Input<'a> {
         let config = Config::builder()
             .auto_add_history(true)
             .completion_type(CompletionType::List)
-            .behavior(if is_redirected { Behavior::PreferTerm } else { Behavior::Stdio })
+            .behavior(if is_redirected {
+                Behavior::PreferTerm
+            } else {
+                Behavior::Stdio
+            })
             .build();
         let mut editor = Editor::with_config(config).map_err(unusable)?;
         // rustyline has no other way to tell whether it has found a terminal to draw on.
@@ -86,11 +90,19 @@ fn plain_line(lines: &mut impl BufRead) -> io::Result<Typed> {
         return Ok(Typed::End);
     }
     if bytes.len() > most {
-        return Err(io::Error::other(format!("a line is too long: the `file_size` limit is {most} bytes")));
+        return Err(io::Error::other(format!(
+            "a line is too long: the `file_size` limit is {most} bytes"
+        )));
     }
-    Ok(String::from_utf8(bytes).map_or(Typed::Unreadable(NOT_TEXT), |line| {
-        Typed::Line(line.trim_start_matches('\u{feff}').trim_end_matches(['\n', '\r']).into())
-    }))
+    Ok(
+        String::from_utf8(bytes).map_or(Typed::Unreadable(NOT_TEXT), |line| {
+            Typed::Line(
+                line.trim_start_matches('\u{feff}')
+                    .trim_end_matches(['\n', '\r'])
+                    .into(),
+            )
+        }),
+    )
 }
 
 fn unusable(error: impl std::fmt::Display) -> Failure {
@@ -102,7 +114,12 @@ pub struct Completion<'a>(&'a dyn Fn() -> Words);
 impl Completer for Completion<'_> {
     type Candidate = String;
 
-    fn complete(&self, line: &str, at: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        at: usize,
+        _: &Context<'_>,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         Ok(self.0().complete(&line[..at]))
     }
 }

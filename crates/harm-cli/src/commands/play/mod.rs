@@ -57,7 +57,11 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let out = &mut Held::new(out);
     let session = RefCell::new(Session::start(arguments, is_piped, out)?);
     let words = || Words::of(session.borrow().game());
-    let mut input = if is_piped { Input::pipe() } else { Input::terminal(&words)? };
+    let mut input = if is_piped {
+        Input::pipe()
+    } else {
+        Input::terminal(&words)?
+    };
     while !session.borrow().has_ended {
         let prompt = session.borrow().prompt();
         let typed = input.read(prompt);

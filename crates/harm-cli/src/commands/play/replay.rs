@@ -31,14 +31,26 @@ impl Replay {
     pub fn of(record: &Record, game: &Game, file: &Path) -> Result<Self, Failure> {
         let mut lines = vec![record.origin.use_line(file, &record.settings)];
         lines.extend_from_slice(&record.lines);
-        let mut trial = Trial { name: &file.to_string_lossy(), options: Rules::default().options()?, lines };
-        let sheets: Vec<Sheet> = game.characters().map(|(who, _)| game.sheet(who)).collect::<Result<_, _>>()?;
+        let mut trial = Trial {
+            name: &file.to_string_lossy(),
+            options: Rules::default().options()?,
+            lines,
+        };
+        let sheets: Vec<Sheet> = game
+            .characters()
+            .map(|(who, _)| game.sheet(who))
+            .collect::<Result<_, _>>()?;
         let fit = match trial.play() {
-            Some(replayed) if sheets.is_empty() || compared(&replayed) == compared(&sheets) => Fit::SameSheets,
+            Some(replayed) if sheets.is_empty() || compared(&replayed) == compared(&sheets) => {
+                Fit::SameSheets
+            }
             Some(_) => Fit::OtherSheets,
             None => Fit::RulesDoNotLoad,
         };
-        Ok(Self { lines: trial.lines, fit })
+        Ok(Self {
+            lines: trial.lines,
+            fit,
+        })
     }
 
     pub fn lines(&self) -> &[String] {
@@ -47,7 +59,10 @@ impl Replay {
 
     /// How many lines have been made comments.
     pub fn comments(&self) -> usize {
-        self.lines.iter().filter(|line| line.starts_with(COMMENT)).count()
+        self.lines
+            .iter()
+            .filter(|line| line.starts_with(COMMENT))
+            .count()
     }
 }
 
@@ -63,12 +78,19 @@ impl Trial<'_> {
         self.play_each_line()?;
         // What is left to go wrong is read at the end of a scenario, as a measure is.
         loop {
-            let scenario = Scenario::load(Source::new(self.name, self.lines.join("\n")), &self.options);
+            let scenario =
+                Scenario::load(Source::new(self.name, self.lines.join("\n")), &self.options);
             let error = match scenario.map(|scenario| Playthrough::untraced(&scenario, 0)) {
-                Ok(Playthrough { error: Some(error), .. }) | Err(error) => error,
+                Ok(Playthrough {
+                    error: Some(error), ..
+                })
+                | Err(error) => error,
                 Ok(played) => return Some(played.characters),
             };
-            let problems = error.problems().iter().flat_map(|problem| std::iter::once(problem).chain(&problem.related));
+            let problems = error
+                .problems()
+                .iter()
+                .flat_map(|problem| std::iter::once(problem).chain(&problem.related));
             let mut places = problems.filter_map(|problem| problem.at.as_ref());
             let blamed = places.find(|at| at.file == self.name && at.line > 1);
             match blamed.and_then(|at| self.lines.get_mut(at.line - 1)) {

@@ -21,23 +21,44 @@ pub fn write(file: &mut LockedFile, game: &Game, record: &Record) -> Result<(), 
     let path = file.path();
     // Seen from the file itself, the ruleset is found by whatever link the save is opened.
     let ruleset = record.origin.seen_from(&files::behind_links(path));
-    let settings: Vec<String> = record.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let save = game.save().with_note(RULESET, &ruleset).with_note(SETTINGS, &settings.join(" "));
+    let settings: Vec<String> = record
+        .settings
+        .iter()
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect();
+    let save = game
+        .save()
+        .with_note(RULESET, &ruleset)
+        .with_note(SETTINGS, &settings.join(" "));
     let most = Limits::default().file_size;
     // A file past the limit would never open again, and the sheets matter more than how they came about.
-    let texts = [true, false].into_iter().map(|with_lines| match with_lines {
-        true => format!("{}\n", save.clone().with_note(LINES, &record.lines.join("\n"))),
-        false => format!("{save}\n"),
-    });
+    let texts = [true, false]
+        .into_iter()
+        .map(|with_lines| match with_lines {
+            true => format!(
+                "{}\n",
+                save.clone().with_note(LINES, &record.lines.join("\n"))
+            ),
+            false => format!("{save}\n"),
+        });
     let text = texts.into_iter().find(|text| text.len() <= most);
-    let too_long =
-        || Failure::Plain(format!("cannot write `{}`: the `file_size` limit is {most} bytes", path.display()));
+    let too_long = || {
+        Failure::Plain(format!(
+            "cannot write `{}`: the `file_size` limit is {most} bytes",
+            path.display()
+        ))
+    };
     let text = text.ok_or_else(too_long)?;
     file.write(&text)
 }
 
 /// Opens it under `given`, or else under the ruleset that it names. Whatever no longer fits is shown.
-pub fn resume(text: &Source, path: &Path, given: Option<&Path>, changes: &Rules) -> Result<(Game, Record), Failure> {
+pub fn resume(
+    text: &Source,
+    path: &Path,
+    given: Option<&Path>,
+    changes: &Rules,
+) -> Result<(Game, Record), Failure> {
     let save = Save::read(text)?;
     let source = match given {
         Some(given) => files::ruleset_source(given)?,
@@ -45,8 +66,19 @@ pub fn resume(text: &Source, path: &Path, given: Option<&Path>, changes: &Rules)
     };
     let load = |saved: &[(String, String)]| -> Result<Ruleset, Failure> {
         let mut rules = changes.clone();
-        let is_overridden = |name: &str| changes.settings.changes.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
-        rules.settings.changes.extend(saved.iter().filter(|(name, _)| !is_overridden(name)).cloned());
+        let is_overridden = |name: &str| {
+            changes
+                .settings
+                .changes
+                .iter()
+                .any(|(own, _)| own.eq_ignore_ascii_case(name))
+        };
+        rules.settings.changes.extend(
+            saved
+                .iter()
+                .filter(|(name, _)| !is_overridden(name))
+                .cloned(),
+        );
         Ok(Ruleset::load(source.clone(), &rules.options()?)?)
     };
     let mut ruleset = load(&[])?;
@@ -61,17 +93,39 @@ pub fn resume(text: &Source, path: &Path, given: Option<&Path>, changes: &Rules)
     let (game, misfits) = Game::resume(&ruleset, &save)?;
     show_problems(&misfits);
     for setting in lost {
-        warn(&format!("the save was played with `{setting}`, which these rules do not take"));
+        warn(&format!(
+            "the save was played with `{setting}`, which these rules do not take"
+        ));
     }
-    let lines = save.note(LINES).unwrap_or_default().lines().map(String::from).collect();
-    Ok((game, Record { lines, ..Record::new(&ruleset)? }))
+    let lines = save
+        .note(LINES)
+        .unwrap_or_default()
+        .lines()
+        .map(String::from)
+        .collect();
+    Ok((
+        game,
+        Record {
+            lines,
+            ..Record::new(&ruleset)?
+        },
+    ))
 }
 
 fn named_source(save: &Save, path: &Path) -> Result<Source, Failure> {
     // Another program's save has only the game's name.
-    let is_its_game = |name: &&str| Ruleset::bundled(name).is_ok_and(|rules| rules.name() == save.ruleset_name());
-    let unnamed = || format!("`{}` does not say where the rules of {} are", path.display(), save.ruleset_name());
-    let name = save.note(RULESET).or_else(|| Ruleset::bundled_names().find(is_its_game));
+    let is_its_game =
+        |name: &&str| Ruleset::bundled(name).is_ok_and(|rules| rules.name() == save.ruleset_name());
+    let unnamed = || {
+        format!(
+            "`{}` does not say where the rules of {} are",
+            path.display(),
+            save.ruleset_name()
+        )
+    };
+    let name = save
+        .note(RULESET)
+        .or_else(|| Ruleset::bundled_names().find(is_its_game));
     let name = name.ok_or_else(|| Failure::advised(unnamed(), NAME_THEM))?;
     let from_file = Origin::named(name, &files::behind_links(path));
     // Release 1 wrote the path as it is seen from the link, if the save was kept through one.
@@ -85,9 +139,10 @@ fn named_source(save: &Save, path: &Path) -> Result<Source, Failure> {
 
 fn stored(origin: &Origin) -> Result<Source, Failure> {
     match origin {
-        Origin::File(file) if !file.is_file() => {
-            Err(Failure::advised(format!("this save's ruleset is no longer at `{}`", file.display()), NAME_THEM))
-        }
+        Origin::File(file) if !file.is_file() => Err(Failure::advised(
+            format!("this save's ruleset is no longer at `{}`", file.display()),
+            NAME_THEM,
+        )),
         origin => origin.source(),
     }
 }
@@ -95,7 +150,9 @@ fn stored(origin: &Origin) -> Result<Source, Failure> {
 /// Of two rulesets that the save could mean, the one that has its game's name, or else the first.
 fn likelier(save: &Save, first: Source, second: Source) -> Source {
     let is_its_game = |source: &Source| {
-        let rules = Rules::default().options().map(|options| Ruleset::load(source.clone(), &options));
+        let rules = Rules::default()
+            .options()
+            .map(|options| Ruleset::load(source.clone(), &options));
         matches!(rules, Ok(Ok(rules)) if rules.name() == save.ruleset_name())
     };
     if !is_its_game(&second) {
@@ -104,6 +161,10 @@ fn likelier(save: &Save, first: Source, second: Source) -> Source {
     if !is_its_game(&first) {
         return second;
     }
-    warn(&format!("this save opens under `{}`. If you mean `{}`, name it", first.name(), second.name()));
+    warn(&format!(
+        "this save opens under `{}`. If you mean `{}`, name it",
+        first.name(),
+        second.name()
+    ));
     first
 }

@@ -53,8 +53,15 @@ struct Block {
 }
 
 impl<'a> Session<'a> {
-    pub fn start(arguments: &'a Arguments, is_piped: bool, out: &mut Held) -> Result<Self, Failure> {
-        let (seed, own_dice) = (arguments.seed.unwrap_or_else(crate::commands::fresh_seed), arguments.own_dice);
+    pub fn start(
+        arguments: &'a Arguments,
+        is_piped: bool,
+        out: &mut Held,
+    ) -> Result<Self, Failure> {
+        let (seed, own_dice) = (
+            arguments.seed.unwrap_or_else(crate::commands::fresh_seed),
+            arguments.own_dice,
+        );
         let mut session = Self {
             arguments,
             is_piped,
@@ -69,12 +76,26 @@ impl<'a> Session<'a> {
             written: vec![],
             has_ended: false,
         };
-        let given = arguments.ruleset.as_deref().or(arguments.changes.rules.as_deref());
-        if let Some(scenario) = given.filter(|path| has_extension(path, "harm")).map(Path::display) {
-            let help = format!("to play its lines, use `harm run {scenario}` or `harm play < {scenario}`");
-            return Err(Failure::advised(format!("`{scenario}` is a scenario, and this needs a ruleset"), &help));
+        let given = arguments
+            .ruleset
+            .as_deref()
+            .or(arguments.changes.rules.as_deref());
+        if let Some(scenario) = given
+            .filter(|path| has_extension(path, "harm"))
+            .map(Path::display)
+        {
+            let help =
+                format!("to play its lines, use `harm run {scenario}` or `harm play < {scenario}`");
+            return Err(Failure::advised(
+                format!("`{scenario}` is a scenario, and this needs a ruleset"),
+                &help,
+            ));
         }
-        session.save = arguments.save.as_deref().map(LockedFile::open).transpose()?;
+        session.save = arguments
+            .save
+            .as_deref()
+            .map(LockedFile::open)
+            .transpose()?;
         let stored = session.save.as_ref().map_or(Ok(None), LockedFile::read)?;
         match (stored.zip(arguments.save.as_ref()), given) {
             (Some((text, path)), _) => {
@@ -91,17 +112,29 @@ impl<'a> Session<'a> {
             (None, None) => writeln!(out, "{}", help::no_ruleset())?,
         }
         if !is_piped && session.table.is_some() {
-            writeln!(out, "{DIM}Type an event, or `help`. Tab completes names.{DIM:#}")?;
+            writeln!(
+                out,
+                "{DIM}Type an event, or `help`. Tab completes names.{DIM:#}"
+            )?;
         }
         session.save_and_show(out)?;
         Ok(session)
     }
 
     fn begin(&mut self, ruleset: &Ruleset, out: &mut Held) -> Result<(), Failure> {
-        let mut table = Table::new(Game::new(ruleset, self.seed), Record::new(ruleset)?, self.own_dice);
+        let mut table = Table::new(
+            Game::new(ruleset, self.seed),
+            Record::new(ruleset)?,
+            self.own_dice,
+        );
         table.is_unsaved = true;
         self.table = Some(table);
-        Ok(writeln!(out, "{DIM}{}, seed {}{DIM:#}", printable(ruleset.name()), self.seed)?)
+        Ok(writeln!(
+            out,
+            "{DIM}{}, seed {}{DIM:#}",
+            printable(ruleset.name()),
+            self.seed
+        )?)
     }
 
     /// Saves what has been played, and only then shows it, so that whatever has been seen is safe.
@@ -134,7 +167,10 @@ impl<'a> Session<'a> {
             return failure;
         }
         let lost = if self.is_piped {
-            format!("play stops, and the lines from {INPUT}:{} on are not kept", self.lines_saved + 1)
+            format!(
+                "play stops, and the lines from {INPUT}:{} on are not kept",
+                self.lines_saved + 1
+            )
         } else {
             "that is taken back, since it could not be saved".into()
         };
@@ -151,7 +187,9 @@ impl<'a> Session<'a> {
 
     fn table(&mut self) -> Result<&mut Table, Failure> {
         let message = format!("{INPUT}:{}:1: there is no ruleset yet", self.count);
-        self.table.as_mut().ok_or_else(|| Failure::advised(message, &help::no_ruleset()))
+        self.table
+            .as_mut()
+            .ok_or_else(|| Failure::advised(message, &help::no_ruleset()))
     }
 
     pub fn prompt(&self) -> &'static str {
@@ -186,11 +224,13 @@ impl<'a> Session<'a> {
             }
             block.depth += opened;
             let closed = self.block.take_if(|block| block.depth <= 0);
-            return closed.map_or(Ok(()), |block| self.table()?.play(&block.text, block.after, out));
+            return closed.map_or(Ok(()), |block| {
+                self.table()?.play(&block.text, block.after, out)
+            });
         }
         let question = self.game().and_then(Game::question);
-        let enter_rolls =
-            !self.is_piped && question.is_some_and(|question| matches!(question.asking, Asking::Roll { .. }));
+        let enter_rolls = !self.is_piped
+            && question.is_some_and(|question| matches!(question.asking, Asking::Roll { .. }));
         if clause.is_empty() && opened == 0 && !enter_rolls {
             return Ok(());
         }
@@ -202,7 +242,11 @@ impl<'a> Session<'a> {
             return done;
         }
         // Piped lines need not answer, as a scenario's need not.
-        let passed = if self.is_asking() { self.table()?.answer(Answer::Unanswered, out).map(drop) } else { Ok(()) };
+        let passed = if self.is_asking() {
+            self.table()?.answer(Answer::Unanswered, out).map(drop)
+        } else {
+            Ok(())
+        };
         match (passed, self.scenario_line(line, out)) {
             (Err(first), Err(second)) => Err(Failure::Both(Box::new([first, second]))),
             (first, second) => first.and(second),
@@ -221,13 +265,22 @@ impl<'a> Session<'a> {
                 "expect" | "measure" => self.table()?.play(first, after, out)?,
                 _ => {
                     self.table()?.note(first);
-                    writeln!(out, "{DIM}Kept for `write`: only `harm test` checks such a line.{DIM:#}")?;
+                    writeln!(
+                        out,
+                        "{DIM}Kept for `write`: only `harm test` checks such a line.{DIM:#}"
+                    )?;
                 }
             }
             rest = rest[clause.end..].trim_start_matches([';', ' ', '\t']);
         }
         match Scenario::skim(rest) {
-            (_, depth @ 1..) => self.block = Some(Block { text: rest.into(), after, depth }),
+            (_, depth @ 1..) => {
+                self.block = Some(Block {
+                    text: rest.into(),
+                    after,
+                    depth,
+                })
+            }
             (clause, 0) if clause.is_empty() => {}
             _ => self.table()?.play(rest, after, out)?,
         }
@@ -262,7 +315,8 @@ impl<'a> Session<'a> {
     }
 
     fn is_event(&self, word: &str) -> bool {
-        self.game().is_some_and(|game| harm_engine::Call::new(game.ruleset(), word).is_ok())
+        self.game()
+            .is_some_and(|game| harm_engine::Call::new(game.ruleset(), word).is_ok())
     }
 
     fn use_ruleset(&mut self, line: &str, out: &mut Held) -> Result<(), Failure> {
@@ -270,10 +324,18 @@ impl<'a> Session<'a> {
         let scenario = scenario.map_err(|error| error.moved(INPUT, INPUT, self.count - 1))?;
         let wanted = Record::new(scenario.ruleset())?;
         match &self.table {
-            Some(table) if table.record.origin == wanted.origin && table.record.settings == wanted.settings => Ok(()),
+            Some(table)
+                if table.record.origin == wanted.origin
+                    && table.record.settings == wanted.settings =>
+            {
+                Ok(())
+            }
             Some(table) if table.game.characters().len() > 0 || !table.record.lines.is_empty() => {
                 Err(Failure::advised(
-                    format!("{INPUT}:{}:1: this sitting is under way, and a sitting has one ruleset", self.count),
+                    format!(
+                        "{INPUT}:{}:1: this sitting is under way, and a sitting has one ruleset",
+                        self.count
+                    ),
                     "start another `harm play`. With `--save`, it can go on under other rules or settings",
                 ))
             }
@@ -284,11 +346,21 @@ impl<'a> Session<'a> {
     /// Nothing, if the line is not a command. An event hides a command of its name, unless that has a `/`.
     fn command(&mut self, line: &str, out: &mut Held) -> Option<Result<(), Failure>> {
         let line = line.trim();
-        let (is_forced, line) = line.strip_prefix('/').map_or((false, line), |rest| (true, rest));
+        let (is_forced, line) = line
+            .strip_prefix('/')
+            .map_or((false, line), |rest| (true, rest));
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let word = if word == "?" { "help".into() } else { fold(word) };
+        let word = if word == "?" {
+            "help".into()
+        } else {
+            fold(word)
+        };
         let is_command = COMMANDS.contains(&word.as_str()) && !rest.trim_start().starts_with(':');
-        let rest = if rest.trim_start().starts_with('#') { "" } else { rest.split(" #").next().unwrap_or_default() };
+        let rest = if rest.trim_start().starts_with('#') {
+            ""
+        } else {
+            rest.split(" #").next().unwrap_or_default()
+        };
         (is_forced || is_command && !self.is_event(&word))
             .then(|| self.obey(&word, rest.trim().trim_matches(['"', '“', '”']), out))
     }
@@ -302,22 +374,34 @@ impl<'a> Session<'a> {
             }
             ("undo", "") => self.table()?.undo(out),
             ("cancel", "") if self.is_asking() => self.cancel(out),
-            ("cancel", "") => {
-                Err(Failure::advised("no question is waiting".into(), "`undo` takes back the latest line"))
-            }
+            ("cancel", "") => Err(Failure::advised(
+                "no question is waiting".into(),
+                "`undo` takes back the latest line",
+            )),
             ("sheet", _) => self.sheet(rest, out),
             ("dice", way @ ("own" | "auto")) => {
                 self.own_dice = way == "own";
-                self.table.iter_mut().for_each(|table| table.set_own_dice(way == "own"));
+                self.table
+                    .iter_mut()
+                    .for_each(|table| table.set_own_dice(way == "own"));
                 Ok(writeln!(
                     out,
                     "{}",
-                    if self.own_dice { "Each roll will be asked for." } else { "harm will roll the dice." }
+                    if self.own_dice {
+                        "Each roll will be asked for."
+                    } else {
+                        "harm will roll the dice."
+                    }
                 )?)
             }
-            ("dice", _) => Err(Failure::advised("say whose dice to use".into(), "type `dice own` or `dice auto`")),
+            ("dice", _) => Err(Failure::advised(
+                "say whose dice to use".into(),
+                "type `dice own` or `dice auto`",
+            )),
             ("write", _) => self.write(rest, out),
-            _ if COMMANDS.contains(&command) => Err(Failure::Plain(format!("`{command}` stands alone on its line"))),
+            _ if COMMANDS.contains(&command) => Err(Failure::Plain(format!(
+                "`{command}` stands alone on its line"
+            ))),
             _ => Err(Failure::advised(
                 format!("no command is called `{command}`"),
                 &harm_engine::suggest(command, COMMANDS),
@@ -328,7 +412,9 @@ impl<'a> Session<'a> {
     fn sheet(&mut self, name: &str, out: &mut Held) -> Result<(), Failure> {
         let table = self.table()?;
         match table.game.question() {
-            _ if !name.is_empty() => show::sheet(out, &table.game.sheet(table.game.character(name)?)?)?,
+            _ if !name.is_empty() => {
+                show::sheet(out, &table.game.sheet(table.game.character(name)?)?)?
+            }
             Some(question) => show::sheet(out, &question.sheet)?,
             None if table.game.characters().len() > 0 => table.sheets(out)?,
             None => {
@@ -350,19 +436,38 @@ impl<'a> Session<'a> {
             path.set_extension("harm");
         }
         let table = self.table()?;
-        let replay = Replay::of(&table.record, &table.game, if is_device { Path::new(INPUT) } else { &path })?;
+        let replay = Replay::of(
+            &table.record,
+            &table.game,
+            if is_device { Path::new(INPUT) } else { &path },
+        )?;
         if name.is_empty() {
             for line in replay.lines() {
                 writeln!(out, "{}", printable(line))?;
             }
         } else {
-            let existing = if self.written.contains(&path) { Existing::Replace } else { Existing::Keep };
+            let existing = if self.written.contains(&path) {
+                Existing::Replace
+            } else {
+                Existing::Keep
+            };
             files::write(&path, &(replay.lines().join("\n") + "\n"), existing)?;
-            let replays = if replay.fit == Fit::SameSheets { ", which `harm run` replays" } else { "" };
-            write!(out, "Wrote {}{replays}.", printable(&path.to_string_lossy()))?;
+            let replays = if replay.fit == Fit::SameSheets {
+                ", which `harm run` replays"
+            } else {
+                ""
+            };
+            write!(
+                out,
+                "Wrote {}{replays}.",
+                printable(&path.to_string_lossy())
+            )?;
             match replay.comments() {
                 0 => writeln!(out)?,
-                count => writeln!(out, " Lines that would not hold there are comments: {count}.")?,
+                count => writeln!(
+                    out,
+                    " Lines that would not hold there are comments: {count}."
+                )?,
             }
             self.written.push(path);
         }
@@ -371,23 +476,32 @@ impl<'a> Session<'a> {
             Fit::OtherSheets => {
                 "it comes to other sheets than these: the ruleset has changed, or the save did not hold every line"
             }
-            Fit::RulesDoNotLoad => "it is untried, because its `use` line does not load as the ruleset now stands",
+            Fit::RulesDoNotLoad => {
+                "it is untried, because its `use` line does not load as the ruleset now stands"
+            }
         };
-        out.warn(format!("this scenario has the lines that were played, but {doubt}"));
+        out.warn(format!(
+            "this scenario has the lines that were played, but {doubt}"
+        ));
         Ok(())
     }
 
     pub fn unreadable(&mut self, why: &str) -> Failure {
         self.count += 1;
         // The block would be played with a line missing, so one that cannot be read stands in for it.
-        self.block.iter_mut().for_each(|block| block.text.push_str("\n\u{fffd}"));
+        self.block
+            .iter_mut()
+            .for_each(|block| block.text.push_str("\n\u{fffd}"));
         Failure::Plain(format!("{INPUT}:{}:1: {why}", self.count))
     }
 
     pub fn cancel(&mut self, out: &mut Held) -> Result<(), Failure> {
         match self.block.take() {
             None if self.is_asking() => self.table()?.cancel(out),
-            None => Ok(writeln!(out, "{DIM}To leave, type `quit` or press Ctrl-D.{DIM:#}")?),
+            None => Ok(writeln!(
+                out,
+                "{DIM}To leave, type `quit` or press Ctrl-D.{DIM:#}"
+            )?),
             Some(_) => Ok(()),
         }
     }

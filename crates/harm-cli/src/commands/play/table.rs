@@ -71,7 +71,15 @@ fn turn(outcome: Result<Outcome<'_>, Error>) -> Result<Turn, Error> {
 impl Table {
     pub fn new(game: Game, record: Record, own_dice: bool) -> Self {
         let (undos, line, latest) = Default::default();
-        let mut table = Self { game, record, is_unsaved: false, own_dice, undos, line, latest };
+        let mut table = Self {
+            game,
+            record,
+            is_unsaved: false,
+            own_dice,
+            undos,
+            line,
+            latest,
+        };
         table.set_own_dice(own_dice);
         table
     }
@@ -84,11 +92,20 @@ impl Table {
     }
 
     pub fn play(&mut self, text: &str, after: usize, out: &mut impl Write) -> Result<(), Failure> {
-        let earlier = std::mem::replace(&mut self.line, Line { text: text.into(), after, ..Line::default() });
+        let earlier = std::mem::replace(
+            &mut self.line,
+            Line {
+                text: text.into(),
+                after,
+                ..Line::default()
+            },
+        );
         // An `if` is played as soon as its block closes, and only then may an `else` turn up.
-        if let ("else", "if", Some((played, is_undoable))) =
-            (keyword(text).as_str(), keyword(&earlier.text).as_str(), earlier.done)
-        {
+        if let ("else", "if", Some((played, is_undoable))) = (
+            keyword(text).as_str(),
+            keyword(&earlier.text).as_str(),
+            earlier.done,
+        ) {
             if played {
                 self.line = earlier;
                 return Ok(());
@@ -96,8 +113,13 @@ impl Table {
             if is_undoable {
                 self.rewind();
             }
-            let gap = "\n".repeat(after.saturating_sub(earlier.after + earlier.text.matches('\n').count()));
-            self.line = Line { text: format!("{}{gap}{text}", earlier.text), after: earlier.after, ..Line::default() };
+            let gap = "\n"
+                .repeat(after.saturating_sub(earlier.after + earlier.text.matches('\n').count()));
+            self.line = Line {
+                text: format!("{}{gap}{text}", earlier.text),
+                after: earlier.after,
+                ..Line::default()
+            };
         }
         let was_waiting = self.game.question().is_some();
         let (turn, undo) = self.game.undoable(|game| turn(game.play(&self.line.text)));
@@ -105,31 +127,42 @@ impl Table {
     }
 
     /// Gives back a wrong answer's error, with the question still standing.
-    pub fn answer(&mut self, answer: Answer, out: &mut impl Write) -> Result<Result<(), Failure>, Failure> {
+    pub fn answer(
+        &mut self,
+        answer: Answer,
+        out: &mut impl Write,
+    ) -> Result<Result<(), Failure>, Failure> {
         let (turn, undo) = match answer {
             Answer::Option(at) => self.game.undoable(|game| turn(game.choose(at))),
             Answer::Roll => self.game.undoable(|game| turn(game.roll())),
             Answer::OneOf(values) => {
                 let mut wrong = None;
-                let taken =
-                    values.into_iter().find_map(|value| match self.game.undoable(|game| turn(game.answer(value))) {
+                let taken = values.into_iter().find_map(|value| {
+                    match self.game.undoable(|game| turn(game.answer(value))) {
                         (Err(error), _) if !error.is_failed_check() => {
                             wrong.get_or_insert(error);
                             None
                         }
                         taken => Some(taken),
-                    });
+                    }
+                });
                 match (taken, wrong) {
                     (Some(taken), _) => taken,
-                    (None, wrong) => return Ok(wrong.map_or(Ok(()), |error| Err(self.placed(error).into()))),
+                    (None, wrong) => {
+                        return Ok(wrong.map_or(Ok(()), |error| Err(self.placed(error).into())));
+                    }
                 }
             }
             Answer::Unanswered => {
                 self.game.set_asking_choices(false);
                 self.game.set_asking_rolls(false);
-                let is_roll =
-                    self.game.question().is_some_and(|question| matches!(question.asking, Asking::Roll { .. }));
-                let taken = self.game.undoable(|game| turn(if is_roll { game.roll() } else { game.choose(0) }));
+                let is_roll = self
+                    .game
+                    .question()
+                    .is_some_and(|question| matches!(question.asking, Asking::Roll { .. }));
+                let taken = self
+                    .game
+                    .undoable(|game| turn(if is_roll { game.roll() } else { game.choose(0) }));
                 self.set_own_dice(self.own_dice);
                 taken
             }
@@ -165,7 +198,10 @@ impl Table {
                     }
                     Err(error) => self.placed(error).into(),
                     Ok(Turn::Refused(reason)) => Failure::advised(
-                        format!("{INPUT}:{}:1: the rules refuse this: {reason}", self.line.after + 1),
+                        format!(
+                            "{INPUT}:{}:1: the rules refuse this: {reason}",
+                            self.line.after + 1
+                        ),
                         "nothing has changed. Start a line with `try` to pass over a refusal",
                     ),
                     Ok(_) => return Ok(()),
@@ -175,7 +211,10 @@ impl Table {
         let (recorded, lines) = (self.record.lines.len(), transcript(&steps));
         let has_changed = undo.has_changes(&self.game);
         let is_undoable = has_changed || lines.iter().any(|line| keyword(line) != "refused");
-        self.line.done = Some((lines.iter().any(|line| keyword(line) != "character"), is_undoable));
+        self.line.done = Some((
+            lines.iter().any(|line| keyword(line) != "character"),
+            is_undoable,
+        ));
         self.record.lines.extend(lines);
         // A check that rolled dice would not hold under every seed.
         let only_added = undo.characters_before() == 0 && steps.iter().all(Step::starts_line);
@@ -185,13 +224,27 @@ impl Table {
         self.is_unsaved = true;
         self.show_steps(&steps, true, out)?;
         if keyword(&self.line.text) == "expect" {
-            writeln!(out, "{DIM}{}: holds{DIM:#}", printable(self.line.text.trim()))?;
+            writeln!(
+                out,
+                "{DIM}{}: holds{DIM:#}",
+                printable(self.line.text.trim())
+            )?;
         }
         self.show_touched(&steps, &undo, out)?;
         if is_undoable {
-            let line = self.record.lines.get(recorded).filter(|_| self.line.text.is_empty()).unwrap_or(&self.line.text);
-            self.undos.push_back(Rc::new(Played { undo, recorded, line: line.trim().into() }));
-            self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
+            let line = self
+                .record
+                .lines
+                .get(recorded)
+                .filter(|_| self.line.text.is_empty())
+                .unwrap_or(&self.line.text);
+            self.undos.push_back(Rc::new(Played {
+                undo,
+                recorded,
+                line: line.trim().into(),
+            }));
+            self.undos
+                .drain(..self.undos.len().saturating_sub(MOST_UNDOS));
         }
         if let Some(start) = steps.iter().rposition(Step::starts_line) {
             self.latest = steps[start..].into();
@@ -200,12 +253,22 @@ impl Table {
     }
 
     /// Draws the sheet of whoever a line changed, or was played for.
-    fn show_touched(&self, steps: &[Step], undo: &Undo, out: &mut impl Write) -> Result<(), Failure> {
+    fn show_touched(
+        &self,
+        steps: &[Step],
+        undo: &Undo,
+        out: &mut impl Write,
+    ) -> Result<(), Failure> {
         let mut touched = BTreeSet::from_iter(undo.changed_characters(&self.game));
         for step in steps {
             touched.extend(match step.fact {
-                Fact::Event { .. } => self.game.character(step.who.as_deref().unwrap_or_default()).ok(),
-                Fact::Wait { .. } if undo.characters_before() == 1 => self.game.characters().next().map(|(who, _)| who),
+                Fact::Event { .. } => self
+                    .game
+                    .character(step.who.as_deref().unwrap_or_default())
+                    .ok(),
+                Fact::Wait { .. } if undo.characters_before() == 1 => {
+                    self.game.characters().next().map(|(who, _)| who)
+                }
                 _ => None,
             });
         }
@@ -224,15 +287,28 @@ impl Table {
         }
     }
 
-    fn show_steps(&mut self, steps: &[Step], finished: bool, out: &mut impl Write) -> io::Result<()> {
-        let shown = self.line.shown.iter().zip(steps).take_while(|(shown, step)| shown.text == step.text).count();
+    fn show_steps(
+        &mut self,
+        steps: &[Step],
+        finished: bool,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let shown = self
+            .line
+            .shown
+            .iter()
+            .zip(steps)
+            .take_while(|(shown, step)| shown.text == step.text)
+            .count();
         self.line.shown = if finished { vec![] } else { steps.into() };
         show::more_steps(out, steps, shown, finished)
     }
 
     /// Puts any question that is waiting, after what has led to it.
     pub fn ask(&mut self, out: &mut impl Write) -> io::Result<()> {
-        let Some(question) = self.game.question().cloned() else { return Ok(()) };
+        let Some(question) = self.game.question().cloned() else {
+            return Ok(());
+        };
         self.show_steps(&question.trace, false, out)?;
         questions::ask(out, &question)
     }
@@ -242,10 +318,16 @@ impl Table {
             return self.cancel(out);
         }
         let help = "`undo` goes back as far as the start of this run of `harm play`";
-        let line = self.rewind().ok_or_else(|| Failure::advised("there is nothing to undo".into(), help))?;
+        let line = self
+            .rewind()
+            .ok_or_else(|| Failure::advised("there is nothing to undo".into(), help))?;
         (self.line, self.latest) = Default::default();
         let more = if line.contains('\n') { " …" } else { "" };
-        writeln!(out, "Undone: {}{more}", printable(line.lines().next().unwrap_or_default()))?;
+        writeln!(
+            out,
+            "Undone: {}{more}",
+            printable(line.lines().next().unwrap_or_default())
+        )?;
         self.sheets(out)
     }
 
@@ -264,6 +346,8 @@ impl Table {
     }
 
     pub fn sheets(&self, out: &mut impl Write) -> Result<(), Failure> {
-        self.game.characters().try_for_each(|(who, _)| Ok(show::sheet(out, &self.game.sheet(who)?)?))
+        self.game
+            .characters()
+            .try_for_each(|(who, _)| Ok(show::sheet(out, &self.game.sheet(who)?)?))
     }
 }

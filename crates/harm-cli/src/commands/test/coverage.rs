@@ -23,7 +23,10 @@ pub struct Coverage {
 type Key = (usize, usize, &'static str, String);
 
 fn key(part: Part) -> (String, Key) {
-    (part.at.file, (part.at.line, part.at.column, part.kind, part.name))
+    (
+        part.at.file,
+        (part.at.line, part.at.column, part.kind, part.name),
+    )
 }
 
 impl Coverage {
@@ -31,7 +34,10 @@ impl Coverage {
         let (reached, method) = match harm_odds::coverage(scenario, options) {
             Ok(coverage) => (coverage.reached, coverage.method),
             // A scenario that is too long to compile whole can still be played line by line.
-            Err(_) => (Playthrough::new(scenario, super::SEED).reached(), Method::Sampled),
+            Err(_) => (
+                Playthrough::new(scenario, super::SEED).reached(),
+                Method::Sampled,
+            ),
         };
         if method != Method::Exact {
             self.sampled.push(path.into());
@@ -39,22 +45,42 @@ impl Coverage {
         let reached: BTreeSet<_> = reached.into_iter().map(key).collect();
         for part in scenario.ruleset().parts().into_iter().map(key) {
             let is_reached = reached.contains(&part);
-            *self.files.entry(part.0).or_default().entry(part.1).or_default() |= is_reached;
+            *self
+                .files
+                .entry(part.0)
+                .or_default()
+                .entry(part.1)
+                .or_default() |= is_reached;
         }
     }
 
     pub fn show(&self, out: &mut impl Write) -> io::Result<()> {
         for (file, parts) in &self.files {
-            let (file, missed) = (printable(file), parts.iter().filter(|(_, is_reached)| !**is_reached));
+            let (file, missed) = (
+                printable(file),
+                parts.iter().filter(|(_, is_reached)| !**is_reached),
+            );
             let reached = parts.len() - missed.clone().count();
-            writeln!(out, "\n{BOLD}{file}: {reached} of {} parts reached{BOLD:#}", parts.len())?;
+            writeln!(
+                out,
+                "\n{BOLD}{file}: {reached} of {} parts reached{BOLD:#}",
+                parts.len()
+            )?;
             for ((line, column, kind, name), _) in missed {
-                writeln!(out, "  not reached: {kind} `{}`  {DIM}{file}:{line}:{column}{DIM:#}", printable(name))?;
+                writeln!(
+                    out,
+                    "  not reached: {kind} `{}`  {DIM}{file}:{line}:{column}{DIM:#}",
+                    printable(name)
+                )?;
             }
         }
         for path in &self.sampled {
             let path = path.to_string_lossy();
-            writeln!(out, "\n{} has too many ways to follow them all, so it may reach more.", printable(&path))?;
+            writeln!(
+                out,
+                "\n{} has too many ways to follow them all, so it may reach more.",
+                printable(&path)
+            )?;
         }
         Ok(())
     }

@@ -52,7 +52,10 @@ impl Asker {
             }
             _ => panic!("cannot ask `{line}`"),
         };
-        Reply { answer, errors: String::new() }
+        Reply {
+            answer,
+            errors: String::new(),
+        }
     }
 
     fn open(&mut self, request: &str) -> Value {
@@ -75,7 +78,9 @@ impl Asker {
             } else if text == "<files>" {
                 let paths = paths_under(folder).into_iter();
                 let texts = paths.filter(|path| path.ends_with(".ron") || path.ends_with(".harm"));
-                *value = texts.map(|path| (path.clone(), read(&folder.join(path)))).collect();
+                *value = texts
+                    .map(|path| (path.clone(), read(&folder.join(path))))
+                    .collect();
             }
         }
         Value::from(request).to_string()
@@ -90,7 +95,11 @@ impl Asker {
         };
         let words = shlex::split(line).unwrap();
         let arguments: Vec<&str> = words.iter().map(String::as_str).collect();
-        let absent: Vec<&str> = arguments.iter().copied().filter(|word| !folder.join(word).exists()).collect();
+        let absent: Vec<&str> = arguments
+            .iter()
+            .copied()
+            .filter(|word| !folder.join(word).exists())
+            .collect();
         let ran = harm_in(folder, &arguments, &input);
 
         let mut answer = json!({ "status": ran.status });
@@ -108,15 +117,30 @@ impl Asker {
         if ran.status != 0 {
             answer["blamed"] = first_place(&ran.errors).into();
         }
-        Reply { answer, errors: ran.errors }
+        Reply {
+            answer,
+            errors: ran.errors,
+        }
     }
 }
 
 /// The path of each file under `folder`, from there, in order.
 pub fn paths_under(folder: &Path) -> Vec<String> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().is_file());
-    files.map(|file| file.path().strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/")).collect()
+    files
+        .map(|file| {
+            file.path()
+                .strip_prefix(folder)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace('\\', "/")
+        })
+        .collect()
 }
 
 /// The reply stands under the call's name, which tells the comparison what kind of thing it is.
@@ -145,7 +169,10 @@ fn table(text: &str) -> csv::Result<Value> {
     let mut rows = vec![];
     for record in reader.records() {
         let record = record?;
-        let cells = record.iter().map(|cell| cell.parse::<f64>().map_or_else(|_| json!(cell), Value::from));
+        let cells = record.iter().map(|cell| {
+            cell.parse::<f64>()
+                .map_or_else(|_| json!(cell), Value::from)
+        });
         rows.push(Value::Object(columns.iter().cloned().zip(cells).collect()));
     }
     Ok(json!({ "columns": columns, "rows": rows }))
@@ -153,8 +180,12 @@ fn table(text: &str) -> csv::Result<Value> {
 
 /// The `file:line` of the first `file:line:column` in an error.
 fn first_place(errors: &str) -> Option<String> {
-    errors.split([' ', '\n', '[', ']', '`']).find_map(|word| match word.split(':').collect::<Vec<_>>()[..] {
-        [file, line, _column, ..] if line.parse::<usize>().is_ok() => Some(format!("{file}:{line}")),
-        _ => None,
+    errors.split([' ', '\n', '[', ']', '`']).find_map(|word| {
+        match word.split(':').collect::<Vec<_>>()[..] {
+            [file, line, _column, ..] if line.parse::<usize>().is_ok() => {
+                Some(format!("{file}:{line}"))
+            }
+            _ => None,
+        }
     })
 }

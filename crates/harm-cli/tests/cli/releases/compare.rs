@@ -11,8 +11,18 @@ pub const ANYTHING: &str = "<anything>";
 
 /// The kinds of step that are the play itself. One more of these is a different play, where one more of any other
 /// kind only explains it better.
-const PLAY: [&str; 10] =
-    ["character", "event", "wait", "let", "roll", "choice", "change", "added", "removed", "refused"];
+const PLAY: [&str; 10] = [
+    "character",
+    "event",
+    "wait",
+    "let",
+    "roll",
+    "choice",
+    "change",
+    "added",
+    "removed",
+    "refused",
+];
 
 /// Odds are promised to 12 digits, and the last may round either way.
 const RELATIVE_ERROR: f64 = 1e-11;
@@ -28,13 +38,21 @@ pub struct Difference {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` was {:.300}, and is now {:.300}", self.at, self.frozen, self.today)
+        write!(
+            f,
+            "`{}` was {:.300}, and is now {:.300}",
+            self.at, self.frozen, self.today
+        )
     }
 }
 
 fn differ(at: &str, frozen: Option<&Value>, today: Option<&Value>) -> Result<(), Difference> {
     let show = |value: Option<&Value>| value.map_or("nothing".into(), Value::to_string);
-    Err(Difference { at: at.into(), frozen: show(frozen), today: show(today) })
+    Err(Difference {
+        at: at.into(),
+        frozen: show(frozen),
+        today: show(today),
+    })
 }
 
 /// What a later release may add to a list.
@@ -54,8 +72,10 @@ impl Growth {
         match at.rsplit('/').next().unwrap_or_default() {
             "steps" | "trace" => Self::Explanation,
             "parameters" | "columns" => Self::AtTheEnd,
-            "bundled" | "settings" | "fields" | "lists" | "values" | "events" | "legal_events" | "questions"
-            | "results" | "story_time" | "problems" | "related" | "rows" => Self::Anywhere,
+            "bundled" | "settings" | "fields" | "lists" | "values" | "events" | "legal_events"
+            | "questions" | "results" | "story_time" | "problems" | "related" | "rows" => {
+                Self::Anywhere
+            }
             // Not a waiting question's, which are what the rules offered.
             "options" if at.starts_with("/outline/") => Self::Anywhere,
             _ => Self::None,
@@ -90,14 +110,20 @@ fn keeps_at(at: &str, frozen: &Value, today: &Value) -> Result<(), Difference> {
         }
         (Value::Array(frozen), Value::Array(today)) => return keeps_list(at, frozen, today),
         (Value::Number(number), _) if number.is_f64() => match (number.as_f64(), today.as_f64()) {
-            (Some(frozen), Some(today)) => (frozen - today).abs() <= ABSOLUTE_ERROR + RELATIVE_ERROR * frozen.abs(),
+            (Some(frozen), Some(today)) => {
+                (frozen - today).abs() <= ABSOLUTE_ERROR + RELATIVE_ERROR * frozen.abs()
+            }
             _ => false,
         },
         _ if frozen == ANY_TEXT => today.is_string(),
         _ if frozen == ANY_NUMBER => today.is_number(),
         _ => frozen == ANYTHING || frozen == today,
     };
-    if is_kept { Ok(()) } else { differ(at, Some(frozen), Some(today)) }
+    if is_kept {
+        Ok(())
+    } else {
+        differ(at, Some(frozen), Some(today))
+    }
 }
 
 /// The frozen items must come in their order, with nothing between them but what the list may gain.
@@ -115,7 +141,9 @@ fn keeps_list(at: &str, frozen: &[Value], today: &[Value]) -> Result<(), Differe
             match keeps_at(&at, item, candidate) {
                 Ok(()) => break,
                 differs if !growth.allows(candidate, false) => return namesake.unwrap_or(differs),
-                differs if namesake.is_none() && item["name"] == candidate["name"] => namesake = Some(differs),
+                differs if namesake.is_none() && item["name"] == candidate["name"] => {
+                    namesake = Some(differs)
+                }
                 Err(_) => {}
             }
         }
@@ -136,11 +164,26 @@ mod tests {
         let roll = json!({ "kind": "roll" });
         for (frozen, today) in [
             (json!({ "a": 1 }), json!({ "b": 2, "a": 1 })),
-            (json!({ "mean": 0.1 }), json!({ "mean": 0.100_000_000_000_1 })),
-            (json!(["<text>", "<number>", "<anything>"]), json!(["words", 3, null])),
-            (json!({ "fields": [{ "name": "b" }] }), json!({ "fields": [{ "name": "a" }, { "name": "b" }] })),
-            (json!({ "parameters": ["a"] }), json!({ "parameters": ["a", "b"] })),
-            (json!({ "steps": [roll] }), json!({ "steps": [{ "kind": "new" }, roll, { "kind": "note" }] })),
+            (
+                json!({ "mean": 0.1 }),
+                json!({ "mean": 0.100_000_000_000_1 }),
+            ),
+            (
+                json!(["<text>", "<number>", "<anything>"]),
+                json!(["words", 3, null]),
+            ),
+            (
+                json!({ "fields": [{ "name": "b" }] }),
+                json!({ "fields": [{ "name": "a" }, { "name": "b" }] }),
+            ),
+            (
+                json!({ "parameters": ["a"] }),
+                json!({ "parameters": ["a", "b"] }),
+            ),
+            (
+                json!({ "steps": [roll] }),
+                json!({ "steps": [{ "kind": "new" }, roll, { "kind": "note" }] }),
+            ),
         ] {
             keeps(&frozen, &today).unwrap();
         }
@@ -153,15 +196,47 @@ mod tests {
             (json!({ "a": null }), json!({}), "/a"),
             (json!({ "a": "<anything>" }), json!({}), "/a"),
             (json!({ "a": "<text>" }), json!({ "a": null }), "/a"),
-            (json!({ "mean": 0.1 }), json!({ "mean": 0.100_000_001 }), "/mean"),
+            (
+                json!({ "mean": 0.1 }),
+                json!({ "mean": 0.100_000_001 }),
+                "/mean",
+            ),
             (json!({ "mean": 0.0 }), json!({ "mean": null }), "/mean"),
-            (json!({ "seed": u64::MAX }), json!({ "seed": u64::MAX - 1 }), "/seed"),
-            (json!({ "faces": [1] }), json!({ "faces": [1, 2] }), "/faces/1"),
-            (json!({ "misfits": [] }), json!({ "misfits": [{}] }), "/misfits/0"),
-            (json!({ "events": ["a", "b"] }), json!({ "events": ["b", "a"] }), "/events/1"),
-            (json!({ "parameters": ["a"] }), json!({ "parameters": ["b", "a"] }), "/parameters/0"),
-            (json!({ "steps": [roll] }), json!({ "steps": [roll, roll] }), "/steps/1"),
-            (json!({ "steps": [{ "kind": "rule" }] }), json!({ "steps": [] }), "/steps/0"),
+            (
+                json!({ "seed": u64::MAX }),
+                json!({ "seed": u64::MAX - 1 }),
+                "/seed",
+            ),
+            (
+                json!({ "faces": [1] }),
+                json!({ "faces": [1, 2] }),
+                "/faces/1",
+            ),
+            (
+                json!({ "misfits": [] }),
+                json!({ "misfits": [{}] }),
+                "/misfits/0",
+            ),
+            (
+                json!({ "events": ["a", "b"] }),
+                json!({ "events": ["b", "a"] }),
+                "/events/1",
+            ),
+            (
+                json!({ "parameters": ["a"] }),
+                json!({ "parameters": ["b", "a"] }),
+                "/parameters/0",
+            ),
+            (
+                json!({ "steps": [roll] }),
+                json!({ "steps": [roll, roll] }),
+                "/steps/1",
+            ),
+            (
+                json!({ "steps": [{ "kind": "rule" }] }),
+                json!({ "steps": [] }),
+                "/steps/0",
+            ),
         ] {
             assert_eq!(keeps(&frozen, &today).unwrap_err().at, at, "{frozen}");
         }

@@ -32,11 +32,28 @@ pub(in crate::check) struct Armour<'a> {
 }
 
 const ARMOUR: &[Layout] = &[
-    ("Subtract", &["amount", "protects", "if", "unless", "at_least", "then"]),
-    ("Divide", &["by", "round", "protects", "if", "unless", "at_least", "then"]),
-    ("Multiply", &["by", "protects", "if", "unless", "at_least", "then"]),
-    ("Soak", &["with", "protects", "if", "unless", "at_least", "then"]),
-    ("Formula", &["leaves", "protects", "if", "unless", "at_least", "then"]),
+    (
+        "Subtract",
+        &["amount", "protects", "if", "unless", "at_least", "then"],
+    ),
+    (
+        "Divide",
+        &[
+            "by", "round", "protects", "if", "unless", "at_least", "then",
+        ],
+    ),
+    (
+        "Multiply",
+        &["by", "protects", "if", "unless", "at_least", "then"],
+    ),
+    (
+        "Soak",
+        &["with", "protects", "if", "unless", "at_least", "then"],
+    ),
+    (
+        "Formula",
+        &["leaves", "protects", "if", "unless", "at_least", "then"],
+    ),
 ];
 
 impl<'a> Checker<'a> {
@@ -47,28 +64,42 @@ impl<'a> Checker<'a> {
             self.section(tree, "procedures", Self::declare_procedure),
             self.section(tree, "armour", Self::declare_armour),
             self.section(tree, "choices", |this, _, item| {
-                this.layout(item, &[("Choice", &["options", "by", "otherwise"])]).map(drop)
+                this.layout(item, &[("Choice", &["options", "by", "otherwise"])])
+                    .map(drop)
             }),
             self.section(tree, "moves", |this, _, item| {
-                this.layout(item, &[("Move", &["roll", "total", "plus", "results"])]).map(drop)
+                this.layout(item, &[("Move", &["roll", "total", "plus", "results"])])
+                    .map(drop)
             }),
         ];
         let events_are_known = checks[1].is_ok() && checks[2].is_ok();
-        for section in ["escalation", "healing"].into_iter().filter(|_| events_are_known) {
+        for section in ["escalation", "healing"]
+            .into_iter()
+            .filter(|_| events_are_known)
+        {
             checks.push(self.section(tree, section, Self::declare_rule_or_window));
         }
         self.declared.out_of_play = tree.field("out_of_play");
-        checks.extend(
-            self.declared.out_of_play.map(|item| self.layout(item, &[("", &["when", "because", "except"])]).map(drop)),
-        );
+        checks.extend(self.declared.out_of_play.map(|item| {
+            self.layout(item, &[("", &["when", "because", "except"])])
+                .map(drop)
+        }));
         all(checks)?;
-        (self.declared.choices, self.declared.moves) = (self.entries(tree, "choices")?, self.entries(tree, "moves")?);
+        (self.declared.choices, self.declared.moves) =
+            (self.entries(tree, "choices")?, self.entries(tree, "moves")?);
         Ok(())
     }
 
-    fn declare_action(&mut self, name: Word, item: &'a Item) -> Checked<(Action<'a>, Vec<ir::Param>)> {
+    fn declare_action(
+        &mut self,
+        name: Word,
+        item: &'a Item,
+    ) -> Checked<(Action<'a>, Vec<ir::Param>)> {
         let params = self.specs(item, "takes", PARAMETERS)?;
-        let described = params.iter().map(|(name, spec)| self.param(name, *spec)).collect();
+        let described = params
+            .iter()
+            .map(|(name, spec)| self.param(name, *spec))
+            .collect();
         Ok((Action { name, item, params }, described))
     }
 
@@ -90,15 +121,25 @@ impl<'a> Checker<'a> {
     }
 
     fn declare_event(&mut self, name: Word, item: &'a Item) -> Checked<()> {
-        self.layout(item, &[("Event", &["then", "takes", "refused_if", "passes"])])?;
+        self.layout(
+            item,
+            &[("Event", &["then", "takes", "refused_if", "passes"])],
+        )?;
         if Parser::LINE_KEYWORDS.contains(&name.key.as_str()) {
             return self.fail(
-                Draft::new(name.span, format!("an event cannot be called `{}`", name.text))
-                    .help("that word starts a line of its own in a scenario"),
+                Draft::new(
+                    name.span,
+                    format!("an event cannot be called `{}`", name.text),
+                )
+                .help("that word starts a line of its own in a scenario"),
             );
         }
         let (event, params) = self.declare_action(name, item)?;
-        if let Some((name, _)) = event.params.iter().find(|(_, spec)| matches!(spec.ty, Type::Entry(..))) {
+        if let Some((name, _)) = event
+            .params
+            .iter()
+            .find(|(_, spec)| matches!(spec.ty, Type::Entry(..)))
+        {
             return self.fail(
                 Draft::new(name.span, "an event cannot take an `Entry`")
                     .help("take its name as `Text`, and look it up as `wounds[name]`"),
@@ -117,7 +158,10 @@ impl<'a> Checker<'a> {
     }
 
     fn declare_procedure(&mut self, name: Word, item: &'a Item) -> Checked<()> {
-        self.layout(item, &[("Procedure", &["then", "takes", "refused_if", "gives"])])?;
+        self.layout(
+            item,
+            &[("Procedure", &["then", "takes", "refused_if", "gives"])],
+        )?;
         if let Some(event) = self.program.event(&name.text) {
             let draft = Draft::new(name.span, format!("`{}` is an event already", name.text))
                 .help("`do` could mean either: rename one");
@@ -130,9 +174,16 @@ impl<'a> Checker<'a> {
 
     fn declare_armour(&mut self, name: Word, item: &'a Item) -> Checked<()> {
         self.layout(item, ARMOUR)?;
-        let protects = self.need(item, "protects", "[\"wounds\"]").and_then(|tracks| self.selectors(tracks))?;
+        let protects = self
+            .need(item, "protects", "[\"wounds\"]")
+            .and_then(|tracks| self.selectors(tracks))?;
         let part = self.part("armour", name.text.clone(), item, name.span);
-        self.declared.armour.push(Armour { name, item, protects, part });
+        self.declared.armour.push(Armour {
+            name,
+            item,
+            protects,
+            part,
+        });
         Ok(())
     }
 }

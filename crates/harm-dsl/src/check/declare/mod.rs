@@ -73,11 +73,19 @@ impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, tree: &'a Item, changes: &'a [(Word, Expr)]) -> Checked<()> {
         (self.declared.top, self.declared.changes) = (tree.head(), changes);
         let known = self.layout(tree, &[("Ruleset", SECTIONS)]);
-        let name = self.need(tree, "name", "\"My game\"").and_then(|name| self.quoted(name));
-        let credit = tree.field("credit").map(|credit| self.quoted(credit)).transpose();
+        let name = self
+            .need(tree, "name", "\"My game\"")
+            .and_then(|name| self.quoted(name));
+        let credit = tree
+            .field("credit")
+            .map(|credit| self.quoted(credit))
+            .transpose();
         let program = self.edit();
-        (program.name, program.about, program.credit) =
-            (prose(tree, "name").unwrap_or_default(), prose(tree, "about"), prose(tree, "credit"));
+        (program.name, program.about, program.credit) = (
+            prose(tree, "name").unwrap_or_default(),
+            prose(tree, "about"),
+            prose(tree, "credit"),
+        );
         let units = tree.field("story_time").map_or(&[][..], Item::each);
         // Options come first, because any type may name them.
         let first = [
@@ -91,8 +99,12 @@ impl<'a> Checker<'a> {
         all(first)?;
         let second = [
             self.declare_columns(),
-            self.section(tree, "stats", |this, name, item| this.declare_field(name, item, true)),
-            self.section(tree, "tracks", |this, name, item| this.declare_field(name, item, false)),
+            self.section(tree, "stats", |this, name, item| {
+                this.declare_field(name, item, true)
+            }),
+            self.section(tree, "tracks", |this, name, item| {
+                this.declare_field(name, item, false)
+            }),
         ];
         all(second)?;
         self.edit().field_slots = self.program.slots;
@@ -107,29 +119,49 @@ impl<'a> Checker<'a> {
         mut declare: impl FnMut(&mut Self, Word, &'a Item) -> Checked<()>,
     ) -> Checked<()> {
         let entries = self.entries(tree, section)?;
-        all(entries.iter().map(|entry| self.new_name(&entry.key).and_then(|name| declare(self, name, &entry.value))))
-            .map(drop)
+        all(entries.iter().map(|entry| {
+            self.new_name(&entry.key)
+                .and_then(|name| declare(self, name, &entry.value))
+        }))
+        .map(drop)
     }
 
     /// Gives `word` its meaning in expressions.
     fn claim(&mut self, word: &Word, name: Name) -> Checked<()> {
         if let Some(&(_, first)) = self.program.names.get(&word.key) {
-            let draft = Draft::new(word.span, format!("`{}` already names something else", word.text));
+            let draft = Draft::new(
+                word.span,
+                format!("`{}` already names something else", word.text),
+            );
             return self.fail(
                 draft
-                    .help("settings, tables, stats, tracks and values share their names: rename one")
+                    .help(
+                        "settings, tables, stats, tracks and values share their names: rename one",
+                    )
                     .also(first, "here is the other"),
             );
         }
-        self.edit().names.insert(word.key.clone(), (name, word.span));
+        self.edit()
+            .names
+            .insert(word.key.clone(), (name, word.span));
         Ok(())
     }
 
     /// Something that play can reach. One that is checked at each use is listed once.
-    pub(super) fn part(&mut self, kind: &'static str, name: String, item: &Item, span: Span) -> usize {
+    pub(super) fn part(
+        &mut self,
+        kind: &'static str,
+        name: String,
+        item: &Item,
+        span: Span,
+    ) -> usize {
         let words = |field| item.field(field).and_then(Item::word).map_or(0, str::len);
         self.charge(self.program.parts.len() / 256 + (words("about") + words("ruling")) / 16);
-        let known = self.program.parts.iter().rposition(|part| part.span == span && part.kind == kind);
+        let known = self
+            .program
+            .parts
+            .iter()
+            .rposition(|part| part.span == span && part.kind == kind);
         known.unwrap_or_else(|| {
             self.edit().parts.push(Part {
                 kind,
@@ -149,8 +181,11 @@ impl<'a> Checker<'a> {
             || self.program.clock(&word.key).is_some()
         {
             return self.fail(
-                Draft::new(word.span, format!("`{}` is a unit of time already", word.text))
-                    .help("story time is for units such as `turn` and `scene`"),
+                Draft::new(
+                    word.span,
+                    format!("`{}` is a unit of time already", word.text),
+                )
+                .help("story time is for units such as `turn` and `scene`"),
             );
         }
         self.edit().story_time.push(word.text);
@@ -180,8 +215,14 @@ impl<'a> Checker<'a> {
         let check = |(name, _): &(Word, Expr)| match self.program.names.get(&name.key) {
             Some((Name::Setting(_), _)) => Ok(()),
             _ => {
-                let help = suggest(&name.text, self.program.settings.iter().map(|setting| &setting.name));
-                self.problems.fail(Draft::new(name.span, format!("no setting is called `{}`", name.text)).help(help))
+                let help = suggest(
+                    &name.text,
+                    self.program.settings.iter().map(|setting| &setting.name),
+                );
+                self.problems.fail(
+                    Draft::new(name.span, format!("no setting is called `{}`", name.text))
+                        .help(help),
+                )
             }
         };
         all(self.declared.changes.iter().map(check)).map(drop)

@@ -18,21 +18,49 @@ use crate::{
 };
 
 const SHEET: &[Layout] = &[
-    ("Number", &["default", "min", "max", "members", "columns", "for_each"]),
-    ("Flag", &["default", "overflow", "members", "columns", "for_each"]),
+    (
+        "Number",
+        &["default", "min", "max", "members", "columns", "for_each"],
+    ),
+    (
+        "Flag",
+        &["default", "overflow", "members", "columns", "for_each"],
+    ),
     ("Text", &["default", "members", "columns", "for_each"]),
-    ("Duration", &["default", "min", "max", "members", "columns", "for_each"]),
-    ("OneOf", &["options", "default", "overflow", "members", "columns", "for_each"]),
-    ("SeveralOf", &["options", "default", "members", "columns", "for_each"]),
+    (
+        "Duration",
+        &["default", "min", "max", "members", "columns", "for_each"],
+    ),
+    (
+        "OneOf",
+        &[
+            "options", "default", "overflow", "members", "columns", "for_each",
+        ],
+    ),
+    (
+        "SeveralOf",
+        &["options", "default", "members", "columns", "for_each"],
+    ),
     (
         "Track",
         &[
-            "max", "min", "start", "counts", "marking", "overflow", "labels", "drawn_as", "members", "columns",
-            "for_each",
+            "max", "min", "start", "counts", "marking", "overflow", "labels", "drawn_as",
+            "members", "columns", "for_each",
         ],
     ),
     ("List", &["fields", "named_by"]),
-    ("Slots", &["slots", "levels", "fields", "when_full", "repeated", "on_moving_up", "past_the_top"]),
+    (
+        "Slots",
+        &[
+            "slots",
+            "levels",
+            "fields",
+            "when_full",
+            "repeated",
+            "on_moving_up",
+            "past_the_top",
+        ],
+    ),
 ];
 
 pub(in crate::check) struct ListDeclaration<'a> {
@@ -58,8 +86,8 @@ impl<'a> Checker<'a> {
             self.keep_table(set, &name, item, members);
             self.declared.field_sets.push((name.key.clone(), set));
         }
-        if let Some(options) =
-            argument(item, "options").filter(|options| kind.ends_with("Of") && matches!(options.shape, Shape::List(_)))
+        if let Some(options) = argument(item, "options")
+            .filter(|options| kind.ends_with("Of") && matches!(options.shape, Shape::List(_)))
         {
             let set = self.new_set(&name, options)?;
             self.declared.field_sets.push((name.key, set));
@@ -67,11 +95,19 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub(super) fn declare_field(&mut self, name: Word, item: &'a Item, is_stat: bool) -> Checked<()> {
+    pub(super) fn declare_field(
+        &mut self,
+        name: Word,
+        item: &'a Item,
+        is_stat: bool,
+    ) -> Checked<()> {
         if is_stat && ["Track", "List", "Slots"].iter().any(|kind| item.is(kind)) {
             return self.fail(
-                Draft::new(item.head(), format!("`{}` belongs under `tracks`", name.text))
-                    .help("move it there, or make it a `Number`"),
+                Draft::new(
+                    item.head(),
+                    format!("`{}` belongs under `tracks`", name.text),
+                )
+                .help("move it there, or make it a `Number`"),
             );
         }
         if item.is("List") || item.is("Slots") {
@@ -86,7 +122,9 @@ impl<'a> Checker<'a> {
         };
         self.used.remove(&("names", name.key.clone()));
         let labels = item.field("labels").map_or(&[][..], Item::each);
-        let labels = all(labels.iter().map(|label| self.quoted(label).map(|label| label.text.clone())))?;
+        let labels = all(labels
+            .iter()
+            .map(|label| self.quoted(label).map(|label| label.text.clone())))?;
         let drawn_as = match self.keyword(item, "drawn_as", &["Boxes", "Clock", "Number"])? {
             Some("Clock") => DrawnAs::Clock,
             Some("Boxes") => DrawnAs::Boxes,
@@ -100,11 +138,18 @@ impl<'a> Checker<'a> {
             family.map_or(1, |set| self.program.sets[set].members.len()),
         );
         self.claim(&name, Name::Field(at))?;
-        for (key, member) in
-            family.filter(|_| names_members).map(|set| self.program.sets[set].positions.to_vec()).unwrap_or_default()
+        for (key, member) in family
+            .filter(|_| names_members)
+            .map(|set| self.program.sets[set].positions.to_vec())
+            .unwrap_or_default()
         {
-            let span = family.map_or(name.span, |set| self.program.sets[set].members[member as usize].span);
-            self.claim(&Word::new(&self.spelling(key), span), Name::Member(at, member as usize))?;
+            let span = family.map_or(name.span, |set| {
+                self.program.sets[set].members[member as usize].span
+            });
+            self.claim(
+                &Word::new(&self.spelling(key), span),
+                Name::Member(at, member as usize),
+            )?;
         }
         let (about, ty) = (prose(item, "about"), spec.ty);
         let field = Field {
@@ -143,11 +188,20 @@ impl<'a> Checker<'a> {
 
     fn declare_list(&mut self, name: Word, item: &'a Item) -> Checked<()> {
         let own = self.specs(item, "fields", FIELDS)?;
-        let mut fields: Vec<(Param, Option<Spec>)> =
-            own.iter().map(|(name, spec)| (self.param(name, *spec), Some(*spec))).collect();
+        let mut fields: Vec<(Param, Option<Spec>)> = own
+            .iter()
+            .map(|(name, spec)| (self.param(name, *spec), Some(*spec)))
+            .collect();
         let built_in = |name: &str, ty| {
             (
-                Param { name: name.into(), about: None, ty, default: None, optional: false, bounds: Bounds::default() },
+                Param {
+                    name: name.into(),
+                    about: None,
+                    ty,
+                    default: None,
+                    optional: false,
+                    bounds: Bounds::default(),
+                },
                 None,
             )
         };
@@ -158,7 +212,11 @@ impl<'a> Checker<'a> {
                 let Some(at) = own.iter().position(|(field, _)| field.key == key.key) else {
                     let help = suggest(&key.text, own.iter().map(|(field, _)| &field.text));
                     return self.fail(
-                        Draft::new(key.span, format!("`{}` has no field called `{}`", name.text, key.text)).help(help),
+                        Draft::new(
+                            key.span,
+                            format!("`{}` has no field called `{}`", name.text, key.text),
+                        )
+                        .help(help),
                     );
                 };
                 fields.remove(at)
@@ -172,29 +230,45 @@ impl<'a> Checker<'a> {
                 .transpose()?
                 .map_or(Type::Number, Type::Option);
             let example = self.need(item, "slots", "{ 1: 2, 2: 2, 3: 1 }")?;
-            let mut rungs =
-                all(self.entries(item, "slots")?.iter().map(|rung| Ok((self.level(rung, ty)?, &rung.value))))?;
+            let mut rungs = all(self
+                .entries(item, "slots")?
+                .iter()
+                .map(|rung| Ok((self.level(rung, ty)?, &rung.value))))?;
             if rungs.is_empty() {
                 return self.fail(
-                    Draft::new(example.head(), "this ladder has no levels").help("give each level its number of slots"),
+                    Draft::new(example.head(), "this ladder has no levels")
+                        .help("give each level its number of slots"),
                 );
             }
             rungs.sort_by_key(|(level, _)| *level);
-            (levels, slots) = rungs.into_iter().map(|(level, room)| ((level, None), room)).unzip();
+            (levels, slots) = rungs
+                .into_iter()
+                .map(|(level, room)| ((level, None), room))
+                .unzip();
             fields.insert(0, built_in("level", ty));
         }
         fields.insert(0, key);
-        let is_built_in = |key: &str| fields.iter().any(|(field, spec)| spec.is_none() && field.name == key);
+        let is_built_in = |key: &str| {
+            fields
+                .iter()
+                .any(|(field, spec)| spec.is_none() && field.name == key)
+        };
         if let Some((field, _)) = own.iter().find(|(field, _)| is_built_in(&field.key)) {
             return self.fail(
-                Draft::new(field.span, format!("every entry here has a `{}` already", field.text))
-                    .help("take this field out, or rename it"),
+                Draft::new(
+                    field.span,
+                    format!("every entry here has a `{}` already", field.text),
+                )
+                .help("take this field out, or rename it"),
             );
         }
         let specs = fields.iter().map(|(_, spec)| *spec).collect();
         let column = |at: usize| if at == 0 { KEY } else { PRESENT + at };
-        let fields: Vec<(Param, usize)> =
-            fields.into_iter().enumerate().map(|(at, (field, _))| (field, column(at))).collect();
+        let fields: Vec<(Param, usize)> = fields
+            .into_iter()
+            .enumerate()
+            .map(|(at, (field, _))| (field, column(at)))
+            .collect();
         self.claim(&name, Name::List(self.program.lists.len()))?;
         self.edit().lists.push(List {
             name: name.text,
@@ -203,14 +277,18 @@ impl<'a> Checker<'a> {
             fields,
             levels,
         });
-        self.declared.lists.push(ListDeclaration { item, specs, slots });
+        self.declared
+            .lists
+            .push(ListDeclaration { item, specs, slots });
         Ok(())
     }
 
     fn level(&mut self, rung: &Entry, ty: Type) -> Checked<i64> {
         let (level, help) = match ty {
             Type::Option(set) => (
-                self.program.sets[set].position(rung.name()).map(|at| at as i64),
+                self.program.sets[set]
+                    .position(rung.name())
+                    .map(|at| at as i64),
                 suggest(rung.name(), self.program.sets[set].names()),
             ),
             _ => (
@@ -219,7 +297,9 @@ impl<'a> Checker<'a> {
             ),
         };
         level.ok_or_else(|| {
-            self.problems.add(Draft::new(rung.key.span, format!("`{}` is not a level", rung.name())).help(help))
+            self.problems.add(
+                Draft::new(rung.key.span, format!("`{}` is not a level", rung.name())).help(help),
+            )
         })
     }
 }

@@ -53,7 +53,13 @@ impl<'a> Spec<'a> {
     }
 
     pub fn optional(&self) -> bool {
-        matches!(self.item.field("optional"), Some(Item { shape: Shape::Flag(true), .. }))
+        matches!(
+            self.item.field("optional"),
+            Some(Item {
+                shape: Shape::Flag(true),
+                ..
+            })
+        )
     }
 
     pub fn is_counted(&self) -> bool {
@@ -71,12 +77,20 @@ pub(super) fn argument<'a>(item: &'a Item, field: &str) -> Option<&'a Item> {
 
 impl<'a> Checker<'a> {
     /// `name` is given to any options that are listed in place.
-    pub(super) fn spec(&mut self, name: &Word, item: &'a Item, layouts: &[Layout]) -> Checked<Spec<'a>> {
+    pub(super) fn spec(
+        &mut self,
+        name: &Word,
+        item: &'a Item,
+        layouts: &[Layout],
+    ) -> Checked<Spec<'a>> {
         let kind = self.layout(item, layouts)?;
         if self.switch(item, "optional")? && item.field("default").is_some() {
             return self.fail(
-                Draft::new(item.head(), "`optional` and `default` cannot be used together")
-                    .help("with a default it can be left out already"),
+                Draft::new(
+                    item.head(),
+                    "`optional` and `default` cannot be used together",
+                )
+                .help("with a default it can be left out already"),
             );
         }
         let ty = match kind {
@@ -89,7 +103,8 @@ impl<'a> Checker<'a> {
                 self.several_of(set, item.head())?
             }
             "Entry" => {
-                let list = argument(item, "of").map_or_else(|| self.need(item, "of", "\"wounds\""), Ok)?;
+                let list =
+                    argument(item, "of").map_or_else(|| self.need(item, "of", "\"wounds\""), Ok)?;
                 let list = self.word(list)?;
                 Type::Entry(self.list_named(&list)?, None)
             }
@@ -100,7 +115,10 @@ impl<'a> Checker<'a> {
 
     pub(in crate::check) fn several_of(&mut self, set: usize, span: Span) -> Checked<Type> {
         match self.program.sets[set].base() {
-            1 => self.fail(Draft::new(span, "several can be taken at once from at most 62 options")),
+            1 => self.fail(Draft::new(
+                span,
+                "several can be taken at once from at most 62 options",
+            )),
             _ => Ok(Type::Several(set)),
         }
     }
@@ -114,14 +132,28 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn options_of(&mut self, name: &Word, item: &'a Item) -> Checked<usize> {
-        let options =
-            argument(item, "options").map_or_else(|| self.need(item, "options", "[\"light\", \"heavy\"]"), Ok)?;
+        let options = argument(item, "options")
+            .map_or_else(|| self.need(item, "options", "[\"light\", \"heavy\"]"), Ok)?;
         let listed_here = |set: &usize| {
-            self.program.sets[*set].members.first().is_some_and(|first| {
-                Some(first.span) == options.each().first().and_then(Item::snippet).map(|text| text.span)
-            })
+            self.program.sets[*set]
+                .members
+                .first()
+                .is_some_and(|first| {
+                    Some(first.span)
+                        == options
+                            .each()
+                            .first()
+                            .and_then(Item::snippet)
+                            .map(|text| text.span)
+                })
         };
-        match self.declared.field_sets.iter().map(|(_, set)| *set).find(listed_here) {
+        match self
+            .declared
+            .field_sets
+            .iter()
+            .map(|(_, set)| *set)
+            .find(listed_here)
+        {
             Some(set) => Ok(set),
             None if matches!(options.shape, Shape::List(_)) => self.new_set(name, options),
             None => {
@@ -137,20 +169,42 @@ impl<'a> Checker<'a> {
         if let Some((Name::Table(set), _)) = self.program.names.get(&name.key) {
             return Ok(*set);
         }
-        if let Some((_, set)) = self.declared.field_sets.iter().find(|(known, _)| *known == name.key) {
+        if let Some((_, set)) = self
+            .declared
+            .field_sets
+            .iter()
+            .find(|(known, _)| *known == name.key)
+        {
             return Ok(*set);
         }
-        let known = self.declared.tables.keys().chain(self.declared.field_sets.iter().map(|(_, set)| set));
-        let known: Vec<&str> = known.map(|set| self.program.sets[*set].name.as_str()).collect();
+        let known = self
+            .declared
+            .tables
+            .keys()
+            .chain(self.declared.field_sets.iter().map(|(_, set)| set));
+        let known: Vec<&str> = known
+            .map(|set| self.program.sets[*set].name.as_str())
+            .collect();
         let help = if known.is_empty() {
             "list the options in square brackets, or declare them under `tables`".into()
         } else {
             suggest(&name.text, known)
         };
-        self.fail(Draft::new(name.span, format!("no table or family is called `{}`", name.text)).help(help))
+        self.fail(
+            Draft::new(
+                name.span,
+                format!("no table or family is called `{}`", name.text),
+            )
+            .help(help),
+        )
     }
 
-    pub(super) fn specs(&mut self, item: &'a Item, field: &str, layouts: &[Layout]) -> Checked<Vec<(Word, Spec<'a>)>> {
+    pub(super) fn specs(
+        &mut self,
+        item: &'a Item,
+        field: &str,
+        layouts: &[Layout],
+    ) -> Checked<Vec<(Word, Spec<'a>)>> {
         let entries = self.entries(item, field)?;
         all(entries.iter().map(|entry| {
             let name = self.new_name(&entry.key)?;
@@ -160,7 +214,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn param(&self, name: &Word, spec: Spec<'a>) -> Param {
-        let default = spec.default().map(|item| item.word().map_or_else(|| self.written(item.span), String::from));
+        let default = spec.default().map(|item| {
+            item.word()
+                .map_or_else(|| self.written(item.span), String::from)
+        });
         Param {
             name: name.text.clone(),
             about: prose(spec.item, "about"),
@@ -172,13 +229,19 @@ impl<'a> Checker<'a> {
     }
 
     /// One end of a spec's range. With `from_zero`, the lower end is 0 unless it says otherwise.
-    pub(in crate::check) fn end(&mut self, spec: Spec<'a>, upper: bool, from_zero: bool) -> Checked<Option<Node>> {
+    pub(in crate::check) fn end(
+        &mut self,
+        spec: Spec<'a>,
+        upper: bool,
+        from_zero: bool,
+    ) -> Checked<Option<Node>> {
         match spec.item.field(if upper { "max" } else { "min" }) {
             None => Ok((spec.is_counted() && !upper && from_zero).then_some(Node::Const(0))),
             Some(end) if is_unlimited(end) => Ok(None),
-            Some(end) if !spec.is_counted() => {
-                self.fail(Draft::new(end.head(), "only a number or a length of time has a range").help("take this out"))
-            }
+            Some(end) if !spec.is_counted() => self.fail(
+                Draft::new(end.head(), "only a number or a length of time has a range")
+                    .help("take this out"),
+            ),
             Some(end) => self.item(end, spec.ty).map(Some),
         }
     }
@@ -190,20 +253,38 @@ impl<'a> Checker<'a> {
         from_zero: bool,
         default: Option<&Node>,
     ) -> Checked<Range> {
-        let (min, max) = (self.end(spec, false, from_zero), self.end(spec, true, from_zero));
-        let range = Range { min: min?, max: max?, ty: spec.ty };
+        let (min, max) = (
+            self.end(spec, false, from_zero),
+            self.end(spec, true, from_zero),
+        );
+        let range = Range {
+            min: min?,
+            max: max?,
+            ty: spec.ty,
+        };
         let bounds = range.bounds();
         if let (Some(min), Some(max)) = (bounds.min, bounds.max)
             && min > max
         {
-            let message =
-                format!("this range is empty: it runs from {} to {}", self.show(spec.ty, min), self.show(spec.ty, max));
+            let message = format!(
+                "this range is empty: it runs from {} to {}",
+                self.show(spec.ty, min),
+                self.show(spec.ty, max)
+            );
             let at = spec.item.field("max").unwrap_or(spec.item).head();
-            return self
-                .fail(Draft::new(at, message).help("`min` is 0 unless it is given, and `max` must not be below it"));
+            return self.fail(
+                Draft::new(at, message)
+                    .help("`min` is 0 unless it is given, and `max` must not be below it"),
+            );
         }
         if let Some((item, value)) = spec.default().zip(default) {
-            self.within(value, bounds, spec.ty, "the value that it starts with", item.span)?;
+            self.within(
+                value,
+                bounds,
+                spec.ty,
+                "the value that it starts with",
+                item.span,
+            )?;
         }
         Ok(range)
     }
@@ -217,15 +298,24 @@ impl<'a> Checker<'a> {
         what: &str,
         span: Span,
     ) -> Checked<()> {
-        let Some(value) = value.constant().filter(|value| !bounds.holds(*value)) else { return Ok(()) };
-        let allowed = match (bounds.min.map(|min| self.show(ty, min)), bounds.max.map(|max| self.show(ty, max))) {
+        let Some(value) = value.constant().filter(|value| !bounds.holds(*value)) else {
+            return Ok(());
+        };
+        let allowed = match (
+            bounds.min.map(|min| self.show(ty, min)),
+            bounds.max.map(|max| self.show(ty, max)),
+        ) {
             (Some(min), Some(max)) => format!("{min} to {max}"),
             (Some(min), None) => format!("{min} or more"),
             (None, max) => format!("{} or less", max.unwrap_or_default()),
         };
-        let draft = Draft::new(span, format!("{what} must be {allowed}, and is {}", self.show(ty, value)))
-            .label("out of range");
-        let unbounded = "numbers are 0 or more, unless the ruleset gives a lower `min` or `min: Unlimited`";
+        let draft = Draft::new(
+            span,
+            format!("{what} must be {allowed}, and is {}", self.show(ty, value)),
+        )
+        .label("out of range");
+        let unbounded =
+            "numbers are 0 or more, unless the ruleset gives a lower `min` or `min: Unlimited`";
         self.fail(draft.help(if value < 0 && bounds.min == Some(0) {
             unbounded.into()
         } else {
@@ -242,13 +332,18 @@ pub(in crate::check) struct Range {
 
 impl Range {
     pub fn bounds(&self) -> Bounds {
-        Bounds { min: self.min.as_ref().and_then(Node::constant), max: self.max.as_ref().and_then(Node::constant) }
+        Bounds {
+            min: self.min.as_ref().and_then(Node::constant),
+            max: self.max.as_ref().and_then(Node::constant),
+        }
     }
 
     pub fn clamp(&self, value: Node) -> Node {
         let ends = [(BinOp::Min, &self.max), (BinOp::Max, &self.min)];
-        ends.into_iter()
-            .fold(value, |value, (op, end)| end.iter().fold(value, |value, end| value.with(op, end.clone())))
+        ends.into_iter().fold(value, |value, (op, end)| {
+            end.iter()
+                .fold(value, |value, end| value.with(op, end.clone()))
+        })
     }
 
     /// Stops play if `value`, which is cheap to read, is out of range.
@@ -264,11 +359,9 @@ impl Range {
         let outside = [(BinOp::Lt, &self.min), (BinOp::Gt, &self.max)]
             .into_iter()
             .filter_map(|(op, end)| Some(value.clone().with(op, end.clone()?)));
-        Node::Any(outside.collect()).then(
-            message
-                .text(", and is ")
-                .value(typed(value))
-                .fault(span, "`min(…)` and `max(…)` can hold a value within its range"),
-        )
+        Node::Any(outside.collect()).then(message.text(", and is ").value(typed(value)).fault(
+            span,
+            "`min(…)` and `max(…)` can hold a value within its range",
+        ))
     }
 }

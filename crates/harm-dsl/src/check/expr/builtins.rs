@@ -31,8 +31,14 @@ const BUILT_INS: [(&str, &str); 27] = [
     ("all", "all(wound.treated for wound in wounds)"),
     ("highest", "highest(wound.level for wound in wounds)"),
     ("lowest", "lowest(wound.level for wound in wounds)"),
-    ("with_highest", "with_highest(wound.level for wound in wounds)"),
-    ("with_lowest", "with_lowest(wound.level for wound in wounds)"),
+    (
+        "with_highest",
+        "with_highest(wound.level for wound in wounds)",
+    ),
+    (
+        "with_lowest",
+        "with_lowest(wound.level for wound in wounds)",
+    ),
     ("first", "first(wound in wounds where …)"),
     ("last", "last(wound in wounds where …)"),
     ("position", "position(option)"),
@@ -46,7 +52,9 @@ impl Checker<'_> {
     /// Whether a call of this name means the built-in.
     pub(in crate::check) fn is_built_in(&self, word: &Word) -> bool {
         !matches!(self.program.names.get(&word.key), Some((Name::Value(_), _)))
-            && self.action_named(word).is_none_or(|at| self.declared.actions[at].item.field("gives").is_none())
+            && self
+                .action_named(word)
+                .is_none_or(|at| self.declared.actions[at].item.field("gives").is_none())
     }
 
     pub(super) fn function_call(
@@ -63,8 +71,14 @@ impl Checker<'_> {
                 self.do_action(at, word, arguments, &[])
             }
             _ if !self.is_built_in(word) => self.fail(
-                Draft::new(word.span, format!("`{}` is a procedure, and this place only reads the sheet", word.text))
-                    .help("use it in a rule's steps"),
+                Draft::new(
+                    word.span,
+                    format!(
+                        "`{}` is a procedure, and this place only reads the sheet",
+                        word.text
+                    ),
+                )
+                .help("use it in a rule's steps"),
             ),
             _ => self.built_in(call, word, arguments, hint),
         }
@@ -99,25 +113,51 @@ impl Checker<'_> {
         self.charge(params.len() * (4 + named.len() / 16));
         let names = || listed(params.iter().map(|param| &param.name), "and");
         if let Some(extra) = bare.get(params.len()) {
-            let help = format!("it takes {}. A value with spaces in it goes in brackets or quotes", names());
-            return self.fail(Draft::new(extra.span, format!("`{}` takes no more values", callee.text)).help(help));
+            let help = format!(
+                "it takes {}. A value with spaces in it goes in brackets or quotes",
+                names()
+            );
+            return self.fail(
+                Draft::new(
+                    extra.span,
+                    format!("`{}` takes no more values", callee.text),
+                )
+                .help(help),
+            );
         }
         let mut given: Vec<Option<&Expr>> = (0..params.len()).map(|at| bare.get(at)).collect();
         let place = |named: &&'_ Named| {
             let name = &named.name;
-            let at = params.iter().position(|param| fold(&param.name) == name.key).filter(|_| named.member.is_none());
+            let at = params
+                .iter()
+                .position(|param| fold(&param.name) == name.key)
+                .filter(|_| named.member.is_none());
             at.ok_or_else(|| {
-                let questions = self.script.iter().flat_map(|_| &self.program.questions).map(|question| &question.name);
-                let help = suggest(&name.text, params.iter().map(|param| &param.name).chain(questions));
+                let questions = self
+                    .script
+                    .iter()
+                    .flat_map(|_| &self.program.questions)
+                    .map(|question| &question.name);
+                let help = suggest(
+                    &name.text,
+                    params.iter().map(|param| &param.name).chain(questions),
+                );
                 self.problems.add(
-                    Draft::new(name.span, format!("`{}` takes nothing called `{}`", callee.text, name.text)).help(help),
+                    Draft::new(
+                        name.span,
+                        format!("`{}` takes nothing called `{}`", callee.text, name.text),
+                    )
+                    .help(help),
                 )
             })
         };
         let places = all(named.iter().map(place))?;
         for (at, named) in places.into_iter().zip(named) {
             if let Some(first) = given[at].replace(&named.value) {
-                let draft = Draft::new(named.name.span, format!("`{}` is given twice", named.name.text));
+                let draft = Draft::new(
+                    named.name.span,
+                    format!("`{}` is given twice", named.name.text),
+                );
                 return self.fail(
                     draft
                         .help("keep one. Bare values fill the parameters in order")
@@ -129,9 +169,18 @@ impl Checker<'_> {
             Some(expr) => self.argument(param, expr),
             None if param.optional || param.default.is_some() => Ok(ABSENT.into()),
             None => {
-                let help = format!("it takes {}, and `{}` is {}", names(), param.name, self.program.describe(param.ty));
+                let help = format!(
+                    "it takes {}, and `{}` is {}",
+                    names(),
+                    param.name,
+                    self.program.describe(param.ty)
+                );
                 self.fail(
-                    Draft::new(callee.span, format!("`{}` needs a value for `{}`", callee.text, param.name)).help(help),
+                    Draft::new(
+                        callee.span,
+                        format!("`{}` needs a value for `{}`", callee.text, param.name),
+                    )
+                    .help(help),
                 )
             }
         }))
@@ -149,12 +198,24 @@ impl Checker<'_> {
         }
         let node = self.expect(expr, param.ty)?;
         if self.script.is_some() {
-            self.within(&node, param.bounds, param.ty, &format!("`{}`", param.name), expr.span)?;
+            self.within(
+                &node,
+                param.bounds,
+                param.ty,
+                &format!("`{}`", param.name),
+                expr.span,
+            )?;
         }
         Ok(node)
     }
 
-    fn built_in(&mut self, call: &Expr, word: &Word, arguments: &[Expr], hint: Option<Type>) -> Checked<Typed> {
+    fn built_in(
+        &mut self,
+        call: &Expr,
+        word: &Word,
+        arguments: &[Expr],
+        hint: Option<Type>,
+    ) -> Checked<Typed> {
         let span = call.span;
         match (word.key.as_str(), arguments) {
             ("min" | "max", [_, _, ..]) => {
@@ -210,18 +271,23 @@ impl Checker<'_> {
         let draft = match BUILT_INS.iter().find(|(name, _)| *name == word.key) {
             Some((name, usage)) => Draft::new(span, format!("`{name}` cannot take these values"))
                 .help(format!("it is written like `{usage}`")),
-            None if word.key == "after_armour" => Draft::new(span, "`after_armour` cannot be used like this")
-                .help("in a rule's steps, write `after_armour(track, amount)`"),
+            None if word.key == "after_armour" => {
+                Draft::new(span, "`after_armour` cannot be used like this")
+                    .help("in a rule's steps, write `after_armour(track, amount)`")
+            }
             None if word.key == "prefer" => Draft::new(word.span, "`prefer` only answers a choice")
                 .help("write it like `shift=prefer(angry, none)`"),
             None if self.program.names.contains_key(&word.key) => {
-                Draft::new(word.span, format!("`{text}` is not a function"))
-                    .help(format!("a member, row or entry is picked with square brackets: `{text}[…]`"))
+                Draft::new(word.span, format!("`{text}` is not a function")).help(format!(
+                    "a member, row or entry is picked with square brackets: `{text}[…]`"
+                ))
             }
             None => {
                 let own = self.program.values.iter().map(|value| value.name.as_str());
-                let known: Vec<&str> =
-                    own.chain(BUILT_INS.iter().map(|(name, _)| *name)).chain(["after_armour"]).collect();
+                let known: Vec<&str> = own
+                    .chain(BUILT_INS.iter().map(|(name, _)| *name))
+                    .chain(["after_armour"])
+                    .collect();
                 let help = match (word.key.as_str(), nearest(text, &known)) {
                     ("floor", _) => "`/` rounds down already".into(),
                     ("ceil" | "ceiling", _) => "write `round_up(a / b)`".into(),
@@ -239,40 +305,80 @@ impl Checker<'_> {
         let (nodes, ty) = self.alike(&arguments.iter().collect::<Vec<_>>(), hint)?;
         if !matches!(ty, Type::Number | Type::Duration | Type::Option(_)) {
             return self.fail(
-                Draft::new(arguments[0].span, format!("{} has no order", self.program.describe(ty)))
-                    .help("give numbers, or lengths of time"),
+                Draft::new(
+                    arguments[0].span,
+                    format!("{} has no order", self.program.describe(ty)),
+                )
+                .help("give numbers, or lengths of time"),
             );
         }
         let mut ops = ops.iter().chain(ops.last().into_iter().cycle());
-        let node = nodes.into_iter().reduce(|so_far, node| so_far.with(*ops.next().unwrap_or(&BinOp::Min), node));
+        let node = nodes
+            .into_iter()
+            .reduce(|so_far, node| so_far.with(*ops.next().unwrap_or(&BinOp::Min), node));
         Ok(Typed::new(node.ok_or(Reported)?, ty))
     }
 
-    fn step_option(&mut self, word: &Word, option: &Expr, steps: Option<&Expr>, hint: Option<Type>) -> Checked<Typed> {
+    fn step_option(
+        &mut self,
+        word: &Word,
+        option: &Expr,
+        steps: Option<&Expr>,
+        hint: Option<Type>,
+    ) -> Checked<Typed> {
         let home = option
             .name()
             .filter(|name| self.bound_type(name).is_none())
-            .and_then(|name| self.program.sets.iter().position(|set| set.position(&name.key).is_some()));
-        let Typed { node, ty } =
-            self.expr(option, hint.filter(|hint| matches!(hint, Type::Option(_))).or(home.map(Type::Option)))?;
-        let Type::Option(set) = ty else { return Err(self.bad_call(word, option.span)) };
+            .and_then(|name| {
+                self.program
+                    .sets
+                    .iter()
+                    .position(|set| set.position(&name.key).is_some())
+            });
+        let Typed { node, ty } = self.expr(
+            option,
+            hint.filter(|hint| matches!(hint, Type::Option(_)))
+                .or(home.map(Type::Option)),
+        )?;
+        let Type::Option(set) = ty else {
+            return Err(self.bad_call(word, option.span));
+        };
         let last = self.program.sets[set].members.len() - 1;
         if word.key == "position" {
             return Ok(Typed::new(node.with(BinOp::Add, 1), Type::Number));
         }
         let steps = steps.map_or(Ok(1.into()), |steps| self.expect(steps, Type::Number))?;
-        let moved = node.op(if word.key == "next" { BinOp::Add } else { BinOp::Sub }, steps, word.span);
-        Ok(Typed::new(moved.with(BinOp::Min, last).with(BinOp::Max, 0), ty))
+        let moved = node.op(
+            if word.key == "next" {
+                BinOp::Add
+            } else {
+                BinOp::Sub
+            },
+            steps,
+            word.span,
+        );
+        Ok(Typed::new(
+            moved.with(BinOp::Min, last).with(BinOp::Max, 0),
+            ty,
+        ))
     }
 
     fn maximum(&mut self, track: &Expr) -> Checked<Typed> {
         let (field, member, who) = self.track(track)?;
-        if self.declared.fields.get(field).map_or(self.program.fields[field].max.is_none(), |spec| {
-            spec.item.field("max").is_none_or(super::super::items::is_unlimited)
-        }) {
+        if self.declared.fields.get(field).map_or(
+            self.program.fields[field].max.is_none(),
+            |spec| {
+                spec.item
+                    .field("max")
+                    .is_none_or(super::super::items::is_unlimited)
+            },
+        ) {
             return self.fail(
-                Draft::new(track.span, format!("`{}` has no maximum", self.program.fields[field].name))
-                    .help("give it a `max`"),
+                Draft::new(
+                    track.span,
+                    format!("`{}` has no maximum", self.program.fields[field].name),
+                )
+                .help("give it a `max`"),
             );
         }
         self.call_on(who, Job::Max(field), vec![member], track.span)

@@ -21,15 +21,20 @@ impl Checker<'_> {
 
     pub(in crate::check) fn plain(&mut self, value: Typed, span: Span) -> Checked<Typed> {
         let node = match value.ty {
-            Type::Entry(list, who) => {
-                self.on_sheet_at(who, value.node, span, |row| Place::cell(ListRef::Sheet(list), row, KEY).read())?
-            }
+            Type::Entry(list, who) => self.on_sheet_at(who, value.node, span, |row| {
+                Place::cell(ListRef::Sheet(list), row, KEY).read()
+            })?,
             _ => value.node,
         };
         Ok(Typed::new(node, self.plain_type(value.ty)))
     }
 
-    pub(in crate::check) fn convert(&mut self, value: Typed, want: Type, span: Span) -> Checked<Node> {
+    pub(in crate::check) fn convert(
+        &mut self,
+        value: Typed,
+        want: Type,
+        span: Span,
+    ) -> Checked<Node> {
         if value.ty == want {
             return Ok(value.node);
         }
@@ -39,13 +44,19 @@ impl Checker<'_> {
             _ if ty == want => Ok(node),
             (Type::Option(set), Type::Text) => Ok(node.lookup(self.keys(set))),
             (Type::Option(from), Type::Option(to))
-                if self.keys(from).iter().any(|key| self.program.sets[to].position_of(*key).is_some()) =>
+                if self
+                    .keys(from)
+                    .iter()
+                    .any(|key| self.program.sets[to].position_of(*key).is_some()) =>
             {
                 self.option(node.lookup(self.keys(from)), to, span)
             }
             (Type::Text, Type::Option(set)) => self.option(node, set, span),
             (Type::Text | Type::Option(_), Type::Several(set)) => {
-                let (base, count) = (self.program.sets[set].base(), self.program.sets[set].members.len() as u32);
+                let (base, count) = (
+                    self.program.sets[set].base(),
+                    self.program.sets[set].members.len() as u32,
+                );
                 Ok(self
                     .convert(Typed { node, ty }, Type::Option(set), span)?
                     .lookup((0..count).map(|at| base.pow(at)).collect()))
@@ -58,7 +69,9 @@ impl Checker<'_> {
         let text = self.written(span);
         let help = match (self.plain_type(found), want) {
             (Type::Number, Type::Flag) if text.parse::<i64>().is_ok() => {
-                format!("say what should come to that, as in `TRACK >= {text}`; or write `true` or `false`")
+                format!(
+                    "say what should come to that, as in `TRACK >= {text}`; or write `true` or `false`"
+                )
             }
             (Type::Number, Type::Flag) => {
                 format!("compare it with something, as in `{text} > 0`; or write `true` or `false`")
@@ -77,20 +90,30 @@ impl Checker<'_> {
                 format!("a member's name is not its value. For that, write `{family}[…]`")
             }
             (_, Type::Text) => format!("text goes in quotes: \"{text}\""),
-            (Type::Text, Type::Number | Type::Flag | Type::Duration) if text.starts_with(['"', '\'']) => {
+            (Type::Text, Type::Number | Type::Flag | Type::Duration)
+                if text.starts_with(['"', '\'']) =>
+            {
                 "take the quotes off".into()
             }
             _ => format!("give {}", self.program.describe(want)),
         };
-        let message =
-            format!("`{text}` is {}, and this needs {}", self.program.describe(found), self.program.describe(want));
+        let message = format!(
+            "`{text}` is {}, and this needs {}",
+            self.program.describe(found),
+            self.program.describe(want)
+        );
         self.fail(Draft::new(span, message).help(help))
     }
 
     /// The family whose members are the options of this type, if there is one.
     pub(in crate::check) fn family_of(&self, ty: Type) -> Option<&str> {
-        let is_own = |field: &&Field| field.names_members && field.family.map(Type::Option) == Some(ty);
-        self.program.fields.iter().find(is_own).map(|field| field.name.as_str())
+        let is_own =
+            |field: &&Field| field.names_members && field.family.map(Type::Option) == Some(ty);
+        self.program
+            .fields
+            .iter()
+            .find(is_own)
+            .map(|field| field.name.as_str())
     }
 
     /// The key of each option's name.
@@ -101,18 +124,22 @@ impl Checker<'_> {
 
     pub(super) fn not_an_option(&self, word: &str, set: usize, span: Span) -> Draft {
         let set = &self.program.sets[set];
-        Draft::new(span, format!("`{word}` is not one of the options in `{}`", set.name))
-            .label("not in this ruleset")
-            .help(suggest(word, set.names()))
+        Draft::new(
+            span,
+            format!("`{word}` is not one of the options in `{}`", set.name),
+        )
+        .label("not in this ruleset")
+        .help(suggest(word, set.names()))
     }
 
     /// The option that a text names.
     fn option(&mut self, text: Node, set: usize, span: Span) -> Checked<Node> {
         if let Some(key) = text.constant() {
             let found = self.program.sets[set].position_of(key);
-            return found
-                .map(Node::from)
-                .ok_or_else(|| self.problems.add(self.not_an_option(&self.spelling(key), set, span)));
+            return found.map(Node::from).ok_or_else(|| {
+                self.problems
+                    .add(self.not_an_option(&self.spelling(key), set, span))
+            });
         }
         self.charge(self.program.sets[set].positions.len());
         let (options, at) = (self.program.sets[set].clone(), self.temp());
@@ -121,8 +148,15 @@ impl Checker<'_> {
                 .value(Typed::new(text.clone(), Type::Text))
                 .text(format!("` is not one of the options in `{}`", options.name));
             let unknown = message.fault(span, format!("use {}", listed(options.names(), "or")));
-            let find = Node::set(at, Node::Position(Box::new(text), options.positions.clone()));
-            Ok(Node::Block(vec![find, Node::local(at).with(BinOp::Lt, 0).then(unknown), Node::local(at)]))
+            let find = Node::set(
+                at,
+                Node::Position(Box::new(text), options.positions.clone()),
+            );
+            Ok(Node::Block(vec![
+                find,
+                Node::local(at).with(BinOp::Lt, 0).then(unknown),
+                Node::local(at),
+            ]))
         })
     }
 
@@ -139,10 +173,13 @@ impl Checker<'_> {
         }
         let (a, b) = (self.plain(a, a_span)?, self.plain(b, b_span)?);
         match (a.ty, b.ty) {
-            (Type::Text, Type::Option(_)) => self.comparable(b, b_span, a, a_span).map(|(b, a)| (a, b)),
+            (Type::Text, Type::Option(_)) => {
+                self.comparable(b, b_span, a, a_span).map(|(b, a)| (a, b))
+            }
             // Text that is only known in play may well be none of the options, and is then unequal.
             (Type::Option(set), Type::Text) if b.node.constant().is_none() => {
-                let position = Node::Position(Box::new(b.node), self.program.sets[set].positions.clone());
+                let position =
+                    Node::Position(Box::new(b.node), self.program.sets[set].positions.clone());
                 Ok((a, Typed::new(position, Type::Option(set))))
             }
             (Type::Option(_), Type::Option(_)) if a.ty != b.ty => {

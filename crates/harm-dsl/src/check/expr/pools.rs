@@ -18,7 +18,12 @@ impl Checker<'_> {
         }
         let is_family = matches!(self.qualified(dice), Some((Name::Field(field), ..)) if self.program.fields[field].family.is_some());
         if is_family || matches!(dice.form, Form::List(_) | Form::Range(..)) {
-            let each = Each { value: None, name: Word::new("", dice.span), source: dice.clone(), filter: None };
+            let each = Each {
+                value: None,
+                name: Word::new("", dice.span),
+                source: dice.clone(),
+                filter: None,
+            };
             return self.best_few(&each, count, best);
         }
         let (roll, pool) = self.need_pool(
@@ -31,7 +36,9 @@ impl Checker<'_> {
                 if best {
                     at.with(BinOp::Lt, count)
                 } else {
-                    Node::Rows(ListRef::Pool(pool)).with(BinOp::Sub, at).with(BinOp::Le, count)
+                    Node::Rows(ListRef::Pool(pool))
+                        .with(BinOp::Sub, at)
+                        .with(BinOp::Le, count)
                 }
             };
             this.add_faces(pool, dice.span, |at, face| kept(at).then(face))
@@ -41,9 +48,17 @@ impl Checker<'_> {
 
     /// The sum of the highest or lowest few of any numbers. They are gathered first, because each may be a roll.
     fn best_few(&mut self, each: &Each, count: &Expr, best: bool) -> Checked<Typed> {
-        let (span, pool, over) = (each.source.span, self.new_pool(true), self.over(&each.source)?);
+        let (span, pool, over) = (
+            each.source.span,
+            self.new_pool(true),
+            self.over(&each.source)?,
+        );
         let item_type = over.item();
-        let family = if let Over::Family(field, _, who) = over { Some((field, who)) } else { None };
+        let family = if let Over::Family(field, _, who) = over {
+            Some((field, who))
+        } else {
+            None
+        };
         let mut ty = Type::Number;
         let gather = self.for_each_in(each, over, |this, item| {
             let value = match (&each.value, family) {
@@ -58,13 +73,24 @@ impl Checker<'_> {
             if value.ty == Type::Duration {
                 ty = Type::Duration;
             }
-            Ok(Node::Push(ListRef::Pool(pool), vec![this.convert(value, ty, span)?], span))
+            Ok(Node::Push(
+                ListRef::Pool(pool),
+                vec![this.convert(value, ty, span)?],
+                span,
+            ))
         });
         let (count, own, place) = (self.expect(count, Type::Number), self.temp(), self.temp());
         let ahead = self.add_faces(pool, span, |at, other| {
-            let (beats, ties) = if best { (BinOp::Gt, BinOp::Ge) } else { (BinOp::Lt, BinOp::Le) };
+            let (beats, ties) = if best {
+                (BinOp::Gt, BinOp::Ge)
+            } else {
+                (BinOp::Lt, BinOp::Le)
+            };
             let is_earlier = at.with(BinOp::Lt, Node::local(place));
-            is_earlier.either(other.clone().with(ties, Node::local(own)), other.with(beats, Node::local(own)))
+            is_earlier.either(
+                other.clone().with(ties, Node::local(own)),
+                other.with(beats, Node::local(own)),
+            )
         })?;
         let sum = self.once(count?, |this, count| {
             this.add_faces(pool, span, |at, value| {
@@ -72,7 +98,10 @@ impl Checker<'_> {
                 Node::Block(vec![Node::set(place, at), Node::set(own, value), kept])
             })
         })?;
-        Ok(Typed::new(Node::Block(vec![Node::Empty(ListRef::Pool(pool)), gather?, sum]), ty))
+        Ok(Typed::new(
+            Node::Block(vec![Node::Empty(ListRef::Pool(pool)), gather?, sum]),
+            ty,
+        ))
     }
 
     /// Adds up what `worth` makes of each die's place and face.
@@ -84,19 +113,31 @@ impl Checker<'_> {
     ) -> Checked<Node> {
         let (at, sum) = (self.temp(), self.temp());
         let face = Place::cell(ListRef::Pool(pool), Node::local(at), 0).read();
-        let add = Node::set(sum, Node::local(sum).op(BinOp::Add, worth(Node::local(at), face), span));
+        let add = Node::set(
+            sum,
+            Node::local(sum).op(BinOp::Add, worth(Node::local(at), face), span),
+        );
         let each = self.count_up(at, 0.into(), Node::Rows(ListRef::Pool(pool)), add, span);
-        Ok(Node::Block(vec![Node::set(sum, 0.into()), each, Node::local(sum)]))
+        Ok(Node::Block(vec![
+            Node::set(sum, 0.into()),
+            each,
+            Node::local(sum),
+        ]))
     }
 
     /// `pool[1]` is the highest die.
     pub(super) fn nth_die(&mut self, base: &Expr, index: &Expr) -> Checked<Typed> {
-        let (roll, pool) = self.need_pool(base, "square brackets come after a family, a table, a list or a roll")?;
+        let (roll, pool) = self.need_pool(
+            base,
+            "square brackets come after a family, a table, a list or a roll",
+        )?;
         let place = self.expect(index, Type::Number)?;
         let die = self.once(place, |_, place| {
             let outside = Node::Any(vec![
                 place.clone().with(BinOp::Lt, 1),
-                place.clone().with(BinOp::Gt, Node::Rows(ListRef::Pool(pool))),
+                place
+                    .clone()
+                    .with(BinOp::Gt, Node::Rows(ListRef::Pool(pool))),
             ]);
             let missing = Message::new("this roll has no die number ")
                 .value(Typed::new(place.clone(), Type::Number))

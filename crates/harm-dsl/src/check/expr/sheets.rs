@@ -12,7 +12,12 @@ impl Checker<'_> {
     ///
     /// In an answer on a `wait` line, a bare name reads whichever sheet is in hand. So it must be
     /// worked out before another character's sheet is taken up.
-    pub(super) fn beforehand(&mut self, who: Option<usize>, operand: Node, steps: &mut Vec<Node>) -> Node {
+    pub(super) fn beforehand(
+        &mut self,
+        who: Option<usize>,
+        operand: Node,
+        steps: &mut Vec<Node>,
+    ) -> Node {
         if who.is_none() || operand.constant().is_some() || !self.speaks_for_anyone() {
             return operand;
         }
@@ -37,7 +42,9 @@ impl Checker<'_> {
     /// The character that a path such as `bo.weapon.damage` starts from, and whose sheet its columns read.
     pub(super) fn character_at_root(&self, path: &Expr) -> Option<usize> {
         match &path.form {
-            Form::Member(base, _) => self.character_in(base).or_else(|| self.character_at_root(base)),
+            Form::Member(base, _) => self
+                .character_in(base)
+                .or_else(|| self.character_at_root(base)),
             Form::Index(base, _) => self.character_at_root(base),
             _ => None,
         }

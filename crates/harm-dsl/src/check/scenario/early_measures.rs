@@ -36,11 +36,22 @@ impl Held {
 }
 
 pub(super) fn warn(program: &Program, script: &Script, problems: &mut Problems) {
-    let Some(first) = script.measures.first() else { return };
-    let mut writers = LastWriters { program, lines: FxHashMap::default(), seen: FxHashSet::default() };
+    let Some(first) = script.measures.first() else {
+        return;
+    };
+    let mut writers = LastWriters {
+        program,
+        lines: FxHashMap::default(),
+        seen: FxHashSet::default(),
+    };
     // A line that a changed stat brings in has a source of its own, and is played first.
     let is_later = |line: Span| line.source == first.value.span.source && line > first.value.span;
-    for statement in script.statements.iter().rev().take_while(|statement| is_later(statement.span)) {
+    for statement in script
+        .statements
+        .iter()
+        .rev()
+        .take_while(|statement| is_later(statement.span))
+    {
         writers.add(&statement.node, 0, statement.span);
     }
     if writers.lines.is_empty() {
@@ -51,13 +62,20 @@ pub(super) fn warn(program: &Program, script: &Script, problems: &mut Problems) 
         let mut read = vec![];
         reads(program, &measure.value.node, &mut read);
         let last = read.iter().filter_map(|held| writers.lines.get(held)).max();
-        let Some(&later) = last.filter(|line| **line > span) else { continue };
-        let message = format!("`{}` is measured at the end of the scenario, and not here", measure.name);
+        let Some(&later) = last.filter(|line| **line > span) else {
+            continue;
+        };
+        let message = format!(
+            "`{}` is measured at the end of the scenario, and not here",
+            measure.name
+        );
         let help = format!(
             "to keep the value that it has here, write `let earlier = {}` and `measure earlier`. If the end is meant, move this line there",
             script.sources.text(span)
         );
-        let draft = Draft::new(span, message).label("a later line can change this").help(help);
+        let draft = Draft::new(span, message)
+            .label("a later line can change this")
+            .help(help);
         problems.warn(draft.also(later, "this is the last line that can change it"));
     }
 }
@@ -68,7 +86,12 @@ fn reads(program: &Program, node: &Node, found: &mut Vec<Held>) {
         Node::Read(Place::Global(global)) => found.push(Held::Global(*global)),
         Node::As(who, inner) => {
             let summary = Summary::of(inner, program);
-            found.extend(summary.reads.iter().map(|storage| Held::on_sheet(*who, *storage)));
+            found.extend(
+                summary
+                    .reads
+                    .iter()
+                    .map(|storage| Held::on_sheet(*who, *storage)),
+            );
         }
         _ => {}
     }

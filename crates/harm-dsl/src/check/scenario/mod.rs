@@ -17,8 +17,8 @@ use crate::{
     Error, Source,
     error::{Checked, Draft, Problems, Reported},
     ir::{
-        ABSENT, Addition, BinOp, Measure, Node, Place, Program, ROUNDS, Scope, Script, Sources, Span, Statement,
-        Target, Type, fold,
+        ABSENT, Addition, BinOp, Measure, Node, Place, Program, ROUNDS, Scope, Script, Sources,
+        Span, Statement, Target, Type, fold,
     },
     syntax::{self, Block, Expr, Flow, Form, Line, Snippet, Word},
     text::{listed, suggest},
@@ -59,21 +59,31 @@ pub(crate) fn scenario(
     whole: Span,
     problems: &mut Problems,
 ) -> Script {
-    let mut checker = Checker::for_script(program, Names::default(), program.sources.clone(), problems);
-    if !lines.iter().any(|line| matches!(line.form, Flow::Simple(Line::Character(..)))) {
+    let mut checker =
+        Checker::for_script(program, Names::default(), program.sources.clone(), problems);
+    if !lines
+        .iter()
+        .any(|line| matches!(line.form, Flow::Simple(Line::Character(..))))
+    {
         checker.add_default(whole.part(0, 0));
     }
     let is_report = |line: &&syntax::Statement<Line>| {
-        matches!(line.form, Flow::Simple(Line::Measure(..) | Line::Target(..) | Line::Snapshot))
+        matches!(
+            line.form,
+            Flow::Simple(Line::Measure(..) | Line::Target(..) | Line::Snapshot)
+        )
     };
-    lines.iter().filter(|line| !is_report(line)).for_each(|line| checker.top_level(line));
+    lines
+        .iter()
+        .filter(|line| !is_report(line))
+        .for_each(|line| checker.top_level(line));
     let mut reports: Vec<_> = lines.iter().filter(is_report).collect();
     reports.sort_by_key(|line| matches!(line.form, Flow::Simple(Line::Target(..))));
     let mut failed = false;
     for line in reports {
         // A target of a measure that was wrong would only repeat the error.
-        failed |=
-            (!failed || !matches!(line.form, Flow::Simple(Line::Target(..)))) && checker.report_line(line).is_err();
+        failed |= (!failed || !matches!(line.form, Flow::Simple(Line::Target(..))))
+            && checker.report_line(line).is_err();
     }
     let script = checker.into_script();
     if !problems.has_errors() {
@@ -82,7 +92,11 @@ pub(crate) fn scenario(
     script
 }
 
-pub(crate) fn more_lines(program: &Program, scope: &mut Scope, source: Source) -> Result<Script, Error> {
+pub(crate) fn more_lines(
+    program: &Program,
+    scope: &mut Scope,
+    source: Source,
+) -> Result<Script, Error> {
     check_text(program, Loan::of(scope).names(), source, |checker, text| {
         let lines: Block<Line> = checker.parser(text).lines();
         checker.context().may_add_default = true;
@@ -94,7 +108,10 @@ pub(crate) fn reading(program: &Program, source: Source) -> Result<Script, Error
     let mut scope = Scope::default();
     scope.add(&Addition::Character(String::new()));
     check_text(program, Names::Own(scope), source, |checker, text| {
-        let _recorded = checker.parser(text).expression().and_then(|expr| checker.measure(None, &expr, Mode::Reads));
+        let _recorded = checker
+            .parser(text)
+            .expression()
+            .and_then(|expr| checker.measure(None, &expr, Mode::Reads));
     })
 }
 
@@ -107,8 +124,13 @@ fn check_text(
     let (mut sources, mut problems) = (program.sources.clone(), Problems::default());
     let text = Snippet::plain(source.text(), sources.add(source.clone()));
     if text.text.len() > program.limits.file_size {
-        return Err(Draft::limit(text.span.part(0, 0), "this text is too long", "file_size", program.limits.file_size)
-            .into_error(&sources));
+        return Err(Draft::limit(
+            text.span.part(0, 0),
+            "this text is too long",
+            "file_size",
+            program.limits.file_size,
+        )
+        .into_error(&sources));
     }
     let mut checker = Checker::for_script(program, scope, sources, &mut problems);
     check(&mut checker, &text);
@@ -117,10 +139,25 @@ fn check_text(
 }
 
 impl<'a> Checker<'a> {
-    fn for_script(program: &'a Program, scope: Names<'a>, sources: Sources, problems: &'a mut Problems) -> Self {
-        let script = Script { sources, ..Script::default() };
-        let context = Context { script, scope, ..Context::default() };
-        Self { script: Some(context), ..Self::new(Cow::Borrowed(program), problems) }
+    fn for_script(
+        program: &'a Program,
+        scope: Names<'a>,
+        sources: Sources,
+        problems: &'a mut Problems,
+    ) -> Self {
+        let script = Script {
+            sources,
+            ..Script::default()
+        };
+        let context = Context {
+            script,
+            scope,
+            ..Context::default()
+        };
+        Self {
+            script: Some(context),
+            ..Self::new(Cow::Borrowed(program), problems)
+        }
     }
 
     fn context(&mut self) -> &mut Context<'a> {
@@ -129,7 +166,10 @@ impl<'a> Checker<'a> {
 
     fn into_script(mut self) -> Script {
         let texts = std::mem::take(&mut self.texts);
-        Script { texts, ..std::mem::take(&mut self.context().script) }
+        Script {
+            texts,
+            ..std::mem::take(&mut self.context().script)
+        }
     }
 
     fn top_level(&mut self, line: &syntax::Statement<Line>) {
@@ -143,8 +183,13 @@ impl<'a> Checker<'a> {
         match (statement, &line.form) {
             (Ok(statement), Flow::Simple(Line::Event(..) | Line::Wait(..))) => {
                 let Context { script, firsts, .. } = self.context();
-                let first = *firsts.entry(script.sources.text(line.span).into()).or_insert(line.span);
-                self.push(Statement { repeats: Some(first).filter(|first| *first != line.span), ..statement });
+                let first = *firsts
+                    .entry(script.sources.text(line.span).into())
+                    .or_insert(line.span);
+                self.push(Statement {
+                    repeats: Some(first).filter(|first| *first != line.span),
+                    ..statement
+                });
             }
             (Ok(statement), _) => self.push(statement),
             (Err(_), Flow::Let(name, _) | Flow::BrokenLet(name)) => {
@@ -170,34 +215,55 @@ impl<'a> Checker<'a> {
         self.frame = Frame::new(mode);
         let (node, adds) = check(self)?;
         self.measured(&node, span)?;
-        Ok(Statement { node, locals: self.frame.locals, span, adds, repeats: None })
+        Ok(Statement {
+            node,
+            locals: self.frame.locals,
+            span,
+            adds,
+            repeats: None,
+        })
     }
 
     fn push(&mut self, statement: Statement) {
         let context = self.context();
         let is_new = |addition: &Addition| match addition {
-            Addition::Let(name, ty) => context.scope.binding(name).is_none_or(|at| context.scope.lets[at].1 != *ty),
+            Addition::Let(name, ty) => context
+                .scope
+                .binding(name)
+                .is_none_or(|at| context.scope.lets[at].1 != *ty),
             Addition::Character(_) => true,
         };
         if statement.adds.as_ref().is_some_and(is_new) {
             context.firsts = FxHashMap::default();
         }
-        statement.adds.iter().for_each(|addition| context.scope.add(addition));
+        statement
+            .adds
+            .iter()
+            .for_each(|addition| context.scope.add(addition));
         context.script.statements.push(statement);
     }
 
     fn add_default(&mut self, span: Span) {
-        if let Ok(statement) = self.statement_of(span, Mode::Rolls, |this| this.character(None, &[], span)) {
+        if let Ok(statement) =
+            self.statement_of(span, Mode::Rolls, |this| this.character(None, &[], span))
+        {
             self.push(statement);
         }
     }
 
     fn report_line(&mut self, line: &syntax::Statement<Line>) -> Checked<()> {
         match &line.form {
-            Flow::Simple(Line::Measure(name, value)) => self.measure(name.as_ref(), value, Mode::Rolls),
+            Flow::Simple(Line::Measure(name, value)) => {
+                self.measure(name.as_ref(), value, Mode::Rolls)
+            }
             Flow::Simple(Line::Target(name, low, high)) => {
                 let measure = self.measure_named(name)?;
-                self.context().script.targets.push(Target { measure, low: *low, high: *high, span: line.span });
+                self.context().script.targets.push(Target {
+                    measure,
+                    low: *low,
+                    high: *high,
+                    span: line.span,
+                });
                 Ok(())
             }
             _ => {
@@ -213,10 +279,17 @@ impl<'a> Checker<'a> {
         let most = self.limits.list_length;
         let measures = &self.context().script.measures;
         if measures.len() >= most {
-            return self.fail(Draft::limit(span, "there are too many measures", "list_length", most));
+            return self.fail(Draft::limit(
+                span,
+                "there are too many measures",
+                "list_length",
+                most,
+            ));
         }
-        if let Some(first) =
-            measures.iter().find(|measure| squeezed(&measure.name) == squeezed(&name)).map(|first| first.value.span)
+        if let Some(first) = measures
+            .iter()
+            .find(|measure| squeezed(&measure.name) == squeezed(&name))
+            .map(|first| first.value.span)
         {
             return self.fail(
                 Draft::new(span, format!("two measures are called `{name}`"))
@@ -230,7 +303,10 @@ impl<'a> Checker<'a> {
             ty = typed.ty;
             Ok((Node::Line(Box::new(typed.node), vec![], value.span), None))
         })?;
-        self.context().script.measures.push(Measure { name, ty, value });
+        self.context()
+            .script
+            .measures
+            .push(Measure { name, ty, value });
         Ok(())
     }
 
@@ -245,13 +321,21 @@ impl<'a> Checker<'a> {
                 .any(|text| squeezed(text) == squeezed(&measure.name))
         };
         let draft = match measures.iter().position(is_named) {
-            Some(at) if matches!(measures[at].ty, Type::Number | Type::Flag | Type::Duration) => return Ok(at),
-            Some(_) => Draft::new(name.span, format!("`{}` is not a number, so it has no mean", name.text))
-                .help("measure a comparison of it, with `==`"),
-            None if measures.is_empty() => Draft::new(name.span, format!("no measure is called `{}`", name.text))
-                .help(format!("add the line `measure {}`", name.text)),
-            None => Draft::new(name.span, format!("no measure is called `{}`", name.text))
-                .help(suggest(&name.text, measures.iter().map(|measure| &measure.name))),
+            Some(at) if matches!(measures[at].ty, Type::Number | Type::Flag | Type::Duration) => {
+                return Ok(at);
+            }
+            Some(_) => Draft::new(
+                name.span,
+                format!("`{}` is not a number, so it has no mean", name.text),
+            )
+            .help("measure a comparison of it, with `==`"),
+            None if measures.is_empty() => {
+                Draft::new(name.span, format!("no measure is called `{}`", name.text))
+                    .help(format!("add the line `measure {}`", name.text))
+            }
+            None => Draft::new(name.span, format!("no measure is called `{}`", name.text)).help(
+                suggest(&name.text, measures.iter().map(|measure| &measure.name)),
+            ),
         };
         self.fail(draft)
     }
@@ -260,7 +344,10 @@ impl<'a> Checker<'a> {
     pub(super) fn global(&self, word: &Word) -> Option<Checked<Typed>> {
         let context = self.script.as_ref()?;
         match context.scope.binding(&word.key) {
-            Some(at) => Some(Ok(Typed::new(self.let_place(at).read(), context.scope.lets[at].1))),
+            Some(at) => Some(Ok(Typed::new(
+                self.let_place(at).read(),
+                context.scope.lets[at].1,
+            ))),
             None => context.broken.contains(&word.key).then_some(Err(Reported)),
         }
     }
@@ -270,15 +357,30 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn last_result(&mut self, word: &Word) -> Checked<Typed> {
-        let Some(at) = self.program.results.iter().position(|(name, _)| fold(name) == word.key) else {
-            let help = suggest(&word.text, self.program.results.iter().map(|(name, _)| name));
-            return self.fail(Draft::new(word.span, format!("no event reports `{}`", word.text)).help(help));
+        let Some(at) = self
+            .program
+            .results
+            .iter()
+            .position(|(name, _)| fold(name) == word.key)
+        else {
+            let help = suggest(
+                &word.text,
+                self.program.results.iter().map(|(name, _)| name),
+            );
+            return self.fail(
+                Draft::new(word.span, format!("no event reports `{}`", word.text)).help(help),
+            );
         };
         let value = Place::Global(ROUNDS + 1 + at).read();
-        let missing = Message::new(format!("the latest event reported no `{}`", word.text))
-            .fault(word.span, "`last` holds only what the latest accepted event reported");
+        let missing = Message::new(format!("the latest event reported no `{}`", word.text)).fault(
+            word.span,
+            "`last` holds only what the latest accepted event reported",
+        );
         Ok(Typed::new(
-            Node::Block(vec![value.clone().with(BinOp::Eq, ABSENT).then(missing), value]),
+            Node::Block(vec![
+                value.clone().with(BinOp::Eq, ABSENT).then(missing),
+                value,
+            ]),
             self.program.results[at].1,
         ))
     }
@@ -288,10 +390,9 @@ impl<'a> Checker<'a> {
         let scope = &self.script.as_ref()?.scope;
         match &expr.form {
             Form::Name(word)
-                if self
-                    .frame
-                    .find(&word.key)
-                    .is_none_or(|local| !matches!(local.ty, Some(Type::Entry(..) | Type::Option(_)))) =>
+                if self.frame.find(&word.key).is_none_or(|local| {
+                    !matches!(local.ty, Some(Type::Entry(..) | Type::Option(_)))
+                }) =>
             {
                 scope.character(&word.key)
             }
@@ -306,8 +407,12 @@ impl<'a> Checker<'a> {
     }
 
     fn no_character_called(&mut self, name: &Word) -> Reported {
-        let known: Vec<&String> =
-            self.script.iter().flat_map(|context| &context.scope.characters).filter(|name| !name.is_empty()).collect();
+        let known: Vec<&String> = self
+            .script
+            .iter()
+            .flat_map(|context| &context.scope.characters)
+            .filter(|name| !name.is_empty())
+            .collect();
         let help = match known[..] {
             _ if self.script.is_none() => {
                 "a rule sees only its own character, and a function is written `name(…)`".into()
@@ -315,13 +420,17 @@ impl<'a> Checker<'a> {
             [] => format!("add the line `character {}` above", name.text),
             _ => suggest(&name.text, known),
         };
-        self.problems.add(Draft::new(name.span, format!("no character is called `{}`", name.text)).help(help))
+        self.problems.add(
+            Draft::new(name.span, format!("no character is called `{}`", name.text)).help(help),
+        )
     }
 
     /// Whose sheet is meant: `who`, or else the line's own character. In a ruleset, nobody's.
     pub(super) fn owner(&mut self, who: Option<usize>, span: Span) -> Checked<Option<usize>> {
         let text = self.written(span);
-        let Some(context) = self.script.as_mut() else { return Ok(None) };
+        let Some(context) = self.script.as_mut() else {
+            return Ok(None);
+        };
         let (message, help) = match (who, context.who, &context.scope.characters[..]) {
             (Some(who), ..) | (_, Who::Named(who), _) => return Ok(Some(who)),
             (_, Who::Asked, _) => return Ok(None),
@@ -334,7 +443,10 @@ impl<'a> Checker<'a> {
                 context.needs_default = true;
                 return Ok(Some(0));
             }
-            (.., []) => ("there is no character yet".into(), "move the `character` line above this one".into()),
+            (.., []) => (
+                "there is no character yet".into(),
+                "move the `character` line above this one".into(),
+            ),
             _ if let Some(unnamed) = context.scope.character("") => return Ok(Some(unnamed)),
             (.., all @ [first, ..]) => (
                 format!("there are several characters, so `{text}` must say whose it is"),

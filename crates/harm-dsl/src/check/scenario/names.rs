@@ -46,7 +46,10 @@ pub(super) struct Loan<'a> {
 
 impl<'a> Loan<'a> {
     pub fn of(scope: &'a mut Scope) -> Self {
-        Self { mark: scope.mark(), scope }
+        Self {
+            mark: scope.mark(),
+            scope,
+        }
     }
 
     pub fn names(&mut self) -> Names<'_> {

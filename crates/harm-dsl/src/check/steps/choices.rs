@@ -12,8 +12,8 @@ use crate::{
     Owner,
     error::{Checked, Draft},
     ir::{
-        ABSENT, Ask, BinOp, ListRef, Node, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL, OfferGroup, Place, Point, Question,
-        Span, Type,
+        ABSENT, Ask, BinOp, ListRef, Node, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL, OfferGroup, Place,
+        Point, Question, Span, Type,
     },
     ron::{Entry, Item, Shape},
     syntax::{Expr, Word},
@@ -35,7 +35,8 @@ struct Group {
 
 impl<'a> Checker<'a> {
     pub(in crate::check) fn ask(&mut self, name: &Word, condition: Option<&Expr>) -> Checked<Node> {
-        let condition = condition.map_or(Ok(1.into()), |condition| self.expect(condition, Type::Flag));
+        let condition =
+            condition.map_or(Ok(1.into()), |condition| self.expect(condition, Type::Flag));
         let asked = self.expand("choices", name, |this, name, item, outcome| {
             let owner =
                 if this.keyword(item, "by", &["Player", "Gm"])? == Some("Gm") { Owner::Gm } else { Owner::Player };
@@ -116,10 +117,20 @@ impl<'a> Checker<'a> {
         asked
     }
 
-    fn group(&mut self, option: &'a Entry, at: usize, taken: usize, question: &mut Question) -> Checked<Group> {
+    fn group(
+        &mut self,
+        option: &'a Entry,
+        at: usize,
+        taken: usize,
+        question: &mut Question,
+    ) -> Checked<Group> {
         let (name, item) = (self.new_name(&option.key)?, &option.value);
         let is_plain = !matches!(item.shape, Shape::Record(..));
-        let kind = if is_plain { "Option" } else { self.layout(item, OPTIONS)? };
+        let kind = if is_plain {
+            "Option"
+        } else {
+            self.layout(item, OPTIONS)?
+        };
         let (offers, item_type) = if kind == "Option" {
             let key = self.intern(&name.text);
             self.edit().symbols.entry(name.key).or_insert(name.text);
@@ -127,8 +138,15 @@ impl<'a> Checker<'a> {
             let offer = self.offer(item, at, Typed::new(key, Type::Text), true, name.span);
             (self.condition(item, "if")?.then(offer?), Type::Text)
         } else {
-            let of = self.need(item, "of", "\"wound in wounds where …\"").and_then(|of| self.quoted(of))?;
-            let Some(each) = self.parser(of).collection()?.each().filter(|each| each.value.is_none()) else {
+            let of = self
+                .need(item, "of", "\"wound in wounds where …\"")
+                .and_then(|of| self.quoted(of))?;
+            let Some(each) = self
+                .parser(of)
+                .collection()?
+                .each()
+                .filter(|each| each.value.is_none())
+            else {
                 return self.fail(
                     Draft::new(of.span, "`of` needs a name for each one")
                         .help("write it like `\"wound in wounds\"` or `\"boxes in 0 to 2\"`"),
@@ -137,32 +155,59 @@ impl<'a> Checker<'a> {
             let over = self.in_mode(Mode::Reads, |this| this.over(&each.source))?;
             if let Type::Option(set) = over.item() {
                 let keys = self.keys(set);
-                question
-                    .names
-                    .extend(self.program.sets[set].positions.iter().map(|(alias, at)| (*alias, keys[*at as usize])));
+                question.names.extend(
+                    self.program.sets[set]
+                        .positions
+                        .iter()
+                        .map(|(alias, at)| (*alias, keys[*at as usize])),
+                );
             }
             let (offers, ty) = match (kind, over.item()) {
                 ("Each", ty) => (
                     self.for_each_in(&each, over, |this, local| {
-                        this.offer(item, at, Typed::new(Node::local(local), ty), false, name.span)
+                        this.offer(
+                            item,
+                            at,
+                            Typed::new(Node::local(local), ty),
+                            false,
+                            name.span,
+                        )
                     })?,
                     ty,
                 ),
                 (_, Type::Option(set)) if matches!(over, Over::Options(_) | Over::Family(..)) => {
                     question.several = Some(set);
-                    (self.offer_several(&name, item, at, &each, set)?, Type::Several(set))
+                    (
+                        self.offer_several(&name, item, at, &each, set)?,
+                        Type::Several(set),
+                    )
                 }
                 _ => {
                     return self.fail(
-                        Draft::new(each.source.span, "several at once are taken from a table or a family")
-                            .help("name one, or ask for one thing at a time inside `repeat`"),
+                        Draft::new(
+                            each.source.span,
+                            "several at once are taken from a table or a family",
+                        )
+                        .help("name one, or ask for one thing at a time inside `repeat`"),
                     );
                 }
             };
-            self.name_local(if kind == "Each" { &each.name.text } else { &name.text }, taken, Some(ty));
+            self.name_local(
+                if kind == "Each" {
+                    &each.name.text
+                } else {
+                    &name.text
+                },
+                taken,
+                Some(ty),
+            );
             (offers, ty)
         };
-        let steps = if is_plain { self.scoped(|this| this.steps(item)) } else { self.steps_in(item, "then") }?;
+        let steps = if is_plain {
+            self.scoped(|this| this.steps(item))
+        } else {
+            self.steps_in(item, "then")
+        }?;
         let label = self.plain_type(item_type);
         Ok(Group {
             offers,
@@ -184,14 +229,20 @@ impl<'a> Checker<'a> {
         is_name: bool,
         span: Span,
     ) -> Checked<Node> {
-        let rank = option
-            .field("rank")
-            .map_or(Ok(0.into()), |rank| self.in_mode(Mode::Reads, |this| this.item(rank, Type::Number)))?;
+        let rank = option.field("rank").map_or(Ok(0.into()), |rank| {
+            self.in_mode(Mode::Reads, |this| this.item(rank, Type::Number))
+        })?;
         let label = self.plain(item.clone(), span)?;
         let key = match label.ty {
-            Type::Option(_) => self.convert(label.clone(), Type::Text, span)?.with(BinOp::Add, 1),
+            Type::Option(_) => self
+                .convert(label.clone(), Type::Text, span)?
+                .with(BinOp::Add, 1),
             _ => label.node.clone().with(BinOp::Add, i64::from(is_name)),
         };
-        Ok(Node::Push(ListRef::Offers, vec![key, 1.into(), group.into(), item.node, rank, label.node], span))
+        Ok(Node::Push(
+            ListRef::Offers,
+            vec![key, 1.into(), group.into(), item.node, rank, label.node],
+            span,
+        ))
     }
 }

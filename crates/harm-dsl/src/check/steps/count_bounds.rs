@@ -16,12 +16,19 @@ pub(super) struct CountBounds {
 
 impl CountBounds {
     pub fn new(checker: &mut Checker) -> Self {
-        Self { least: checker.temp(), most: checker.temp() }
+        Self {
+            least: checker.temp(),
+            most: checker.temp(),
+        }
     }
 
     /// The steps that narrow them to the counts at which `condition` might hold of the set called `name`.
     pub fn narrow(self, checker: &mut Checker, condition: &Expr, name: &Word) -> Checked<Node> {
-        BoundSearch { name, is_guarded: false }.narrow(checker, condition, true, self)
+        BoundSearch {
+            name,
+            is_guarded: false,
+        }
+        .narrow(checker, condition, true, self)
     }
 
     pub fn are_possible(self) -> Node {
@@ -29,11 +36,17 @@ impl CountBounds {
     }
 
     fn copy(self, from: CountBounds) -> Node {
-        Node::Block(vec![Node::set(self.least, Node::local(from.least)), Node::set(self.most, Node::local(from.most))])
+        Node::Block(vec![
+            Node::set(self.least, Node::local(from.least)),
+            Node::set(self.most, Node::local(from.most)),
+        ])
     }
 
     fn rule_out(self) -> Node {
-        Node::Block(vec![Node::set(self.least, i64::MAX.into()), Node::set(self.most, (-1).into())])
+        Node::Block(vec![
+            Node::set(self.least, i64::MAX.into()),
+            Node::set(self.most, (-1).into()),
+        ])
     }
 }
 
@@ -47,16 +60,26 @@ struct BoundSearch<'a> {
 
 impl BoundSearch<'_> {
     /// The steps that narrow `bounds` to the counts at which `test` might come to `wanted`.
-    fn narrow(&mut self, checker: &mut Checker, test: &Expr, wanted: bool, bounds: CountBounds) -> Checked<Node> {
+    fn narrow(
+        &mut self,
+        checker: &mut Checker,
+        test: &Expr,
+        wanted: bool,
+        bounds: CountBounds,
+    ) -> Checked<Node> {
         let steps = match &test.form {
-            _ if !test.mentions(&self.name.key) => self.ahead(checker, test, Type::Flag)?.map(|holds| {
-                let fails = if wanted { holds.negated() } else { holds };
-                fails.then(bounds.rule_out())
-            }),
+            _ if !test.mentions(&self.name.key) => {
+                self.ahead(checker, test, Type::Flag)?.map(|holds| {
+                    let fails = if wanted { holds.negated() } else { holds };
+                    fails.then(bounds.rule_out())
+                })
+            }
             Form::Not(inner) => Some(self.narrow(checker, inner, !wanted, bounds)?),
             Form::And(parts) if wanted => Some(self.narrow_by_all(checker, parts, wanted, bounds)?),
             Form::Or(parts) if !wanted => Some(self.narrow_by_all(checker, parts, wanted, bounds)?),
-            Form::And(parts) | Form::Or(parts) => Some(self.narrow_by_any(checker, parts, wanted, bounds)?),
+            Form::And(parts) | Form::Or(parts) => {
+                Some(self.narrow_by_any(checker, parts, wanted, bounds)?)
+            }
             Form::Compare(op, left, right) => {
                 let op = if wanted { *op } else { opposite(*op) };
                 match (self.is_count(checker, left), self.is_count(checker, right)) {
@@ -76,7 +99,10 @@ impl BoundSearch<'_> {
                         Some(self.narrow_by_all(checker, &ends, true, bounds)?)
                     }
                     Form::List(counts) => {
-                        let cases: Vec<Expr> = counts.iter().map(|count| compare(BinOp::Eq, count)).collect();
+                        let cases: Vec<Expr> = counts
+                            .iter()
+                            .map(|count| compare(BinOp::Eq, count))
+                            .collect();
                         Some(self.narrow_by_any(checker, &cases, true, bounds)?)
                     }
                     _ => None,
@@ -97,7 +123,11 @@ impl BoundSearch<'_> {
     ) -> Checked<Node> {
         let mut steps = vec![];
         for part in parts {
-            steps.push(bounds.are_possible().then(self.narrow(checker, part, wanted, bounds)?));
+            steps.push(
+                bounds
+                    .are_possible()
+                    .then(self.narrow(checker, part, wanted, bounds)?),
+            );
         }
         Ok(Node::Block(steps))
     }
@@ -118,15 +148,28 @@ impl BoundSearch<'_> {
                 Node::update(bounds.least, BinOp::Min, Node::local(own.least)),
                 Node::update(bounds.most, BinOp::Max, Node::local(own.most)),
             ]);
-            steps.extend([own.copy(before), self.narrow(checker, part, wanted, own)?, own.are_possible().then(widen)]);
+            steps.extend([
+                own.copy(before),
+                self.narrow(checker, part, wanted, own)?,
+                own.are_possible().then(widen),
+            ]);
             self.is_guarded = true;
         }
         Ok(Node::Block(steps))
     }
 
     /// Narrows the bounds by `count op limit`, if `limit` can be known ahead.
-    fn compared(&self, checker: &mut Checker, op: BinOp, limit: &Expr, bounds: CountBounds) -> Checked<Option<Node>> {
-        let Some(limit) = self.ahead(checker, limit, Type::Number)?.filter(|_| op != BinOp::Ne) else {
+    fn compared(
+        &self,
+        checker: &mut Checker,
+        op: BinOp,
+        limit: &Expr,
+        bounds: CountBounds,
+    ) -> Checked<Option<Node>> {
+        let Some(limit) = self
+            .ahead(checker, limit, Type::Number)?
+            .filter(|_| op != BinOp::Ne)
+        else {
             return Ok(None);
         };
         // No count is near these ends, and between them adding 1 cannot overflow.
@@ -156,9 +199,16 @@ impl BoundSearch<'_> {
 
     /// Whether `expr` is `count(SET)`, or `count(one in SET)`.
     fn is_count(&self, checker: &Checker, expr: &Expr) -> bool {
-        let Form::Call(function, arguments) = &expr.form else { return false };
+        let Form::Call(function, arguments) = &expr.form else {
+            return false;
+        };
         let counted = match &arguments[..] {
-            [Expr { form: Form::In(_, source), .. }] => source,
+            [
+                Expr {
+                    form: Form::In(_, source),
+                    ..
+                },
+            ] => source,
             [source] => source,
             _ => return false,
         };
@@ -175,7 +225,8 @@ fn may_stop(checker: &Checker, node: &Node) -> bool {
         Node::Stop(..) => true,
         Node::Call(routine, _) => may_stop(checker, &checker.program.routines[*routine].body),
         Node::Math(_, terms) => terms.iter().any(|(op, by, _)| {
-            matches!(op, BinOp::Div | BinOp::DivUp | BinOp::Rem) && by.constant().is_none_or(|by| by == 0)
+            matches!(op, BinOp::Div | BinOp::DivUp | BinOp::Rem)
+                && by.constant().is_none_or(|by| by == 0)
         }),
         _ => false,
     };

@@ -15,7 +15,10 @@ pub(in crate::check) struct Ends {
 
 impl Ends {
     pub fn between(least: i64, most: i64) -> Self {
-        Self { least: Some(least), most: Some(most) }
+        Self {
+            least: Some(least),
+            most: Some(most),
+        }
     }
 
     /// Those of `self op other`.
@@ -24,12 +27,22 @@ impl Ends {
         let is_positive = |ends: Ends| ends.least.is_some_and(|least| least > 0);
         let is_natural = |ends: Ends| ends.least.is_some_and(|least| least >= 0);
         let is_fixed = |ends: Ends| ends.least == ends.most && is_positive(ends);
-        let alike = Ends { least: apply(self.least, other.least), most: apply(self.most, other.most) };
-        let crossed = Ends { least: apply(self.least, other.most), most: apply(self.most, other.least) };
+        let alike = Ends {
+            least: apply(self.least, other.least),
+            most: apply(self.most, other.most),
+        };
+        let crossed = Ends {
+            least: apply(self.least, other.most),
+            most: apply(self.most, other.least),
+        };
         match op {
             BinOp::Add | BinOp::Min | BinOp::Max => alike,
             BinOp::Sub => crossed,
-            BinOp::Mul if is_fixed(self) || is_fixed(other) || is_natural(self) && is_natural(other) => alike,
+            BinOp::Mul
+                if is_fixed(self) || is_fixed(other) || is_natural(self) && is_natural(other) =>
+            {
+                alike
+            }
             BinOp::Div | BinOp::DivUp if is_fixed(other) => alike,
             _ => Ends::default(),
         }
@@ -38,7 +51,10 @@ impl Ends {
     /// Those of a declared range. An end that is left out is open.
     pub fn of_range(range: &Range) -> Self {
         let end = |end: &Option<Node>, open| end.as_ref().map_or(Some(open), Node::constant);
-        Self { least: end(&range.min, i64::MIN), most: end(&range.max, i64::MAX) }
+        Self {
+            least: end(&range.min, i64::MIN),
+            most: end(&range.max, i64::MAX),
+        }
     }
 }
 
@@ -73,22 +89,43 @@ impl Checker<'_> {
                 }
                 ends
             }
-            Node::Roll { roll, count, sides, .. } if roll.reading == Reading::Sum => {
+            Node::Roll {
+                roll, count, sides, ..
+            } if roll.reading == Reading::Sum => {
                 let die = match &roll.faces {
-                    Some(faces) => Ends { least: faces.iter().min().copied(), most: faces.iter().max().copied() },
+                    Some(faces) => Ends {
+                        least: faces.iter().min().copied(),
+                        most: faces.iter().max().copied(),
+                    },
                     None if roll.explodes => Ends::between(1, i64::MAX),
-                    None => Ends { least: Some(1), most: sides.constant() },
+                    None => Ends {
+                        least: Some(1),
+                        most: sides.constant(),
+                    },
                 };
-                count.constant().map_or(Ends::default(), |count| die.with(BinOp::Mul, Ends::between(count, count)))
+                count.constant().map_or(Ends::default(), |count| {
+                    die.with(BinOp::Mul, Ends::between(count, count))
+                })
             }
             // An arm's condition may hold what it reads to less than its range, so only plain numbers count.
             Node::If(arms, otherwise) => {
                 let values = arms.iter().map(|(_, value)| value).chain([&**otherwise]);
-                let values: Vec<i64> = values.map(Node::constant).collect::<Option<_>>().unwrap_or_default();
-                Ends { least: values.iter().min().copied(), most: values.iter().max().copied() }
+                let values: Vec<i64> = values
+                    .map(Node::constant)
+                    .collect::<Option<_>>()
+                    .unwrap_or_default();
+                Ends {
+                    least: values.iter().min().copied(),
+                    most: values.iter().max().copied(),
+                }
             }
-            Node::Lookup(_, values) => Ends { least: values.iter().min().copied(), most: values.iter().max().copied() },
-            Node::Call(routine, _) if self.program.routines[*routine].summary.size <= PLAIN_VALUE => {
+            Node::Lookup(_, values) => Ends {
+                least: values.iter().min().copied(),
+                most: values.iter().max().copied(),
+            },
+            Node::Call(routine, _)
+                if self.program.routines[*routine].summary.size <= PLAIN_VALUE =>
+            {
                 self.ends_among(&self.program.routines[*routine].body, &[])
             }
             Node::Read(Place::Local(local)) => {
@@ -96,7 +133,11 @@ impl Checker<'_> {
                 binding.map_or(Ends::default(), |binding| binding.ends)
             }
             Node::Read(Place::Slot(slot) | Place::Member { first: slot, .. }) => {
-                let field = self.program.fields.iter().rposition(|field| field.first <= *slot);
+                let field = self
+                    .program
+                    .fields
+                    .iter()
+                    .rposition(|field| field.first <= *slot);
                 field.map_or(Ends::default(), |field| self.ends_of_field(field))
             }
             _ => Ends::default(),
@@ -109,7 +150,12 @@ impl Checker<'_> {
         if field.ty != Type::Number || !self.program.jobs.contains_key(&Job::Start(at)) {
             return Ends::default();
         }
-        let end = |end: Option<usize>, open| end.map_or(Some(open), |end| self.program.routines[end].body.constant());
-        Ends { least: end(field.min, i64::MIN), most: end(field.max, i64::MAX) }
+        let end = |end: Option<usize>, open| {
+            end.map_or(Some(open), |end| self.program.routines[end].body.constant())
+        };
+        Ends {
+            least: end(field.min, i64::MIN),
+            most: end(field.max, i64::MAX),
+        }
     }
 }

@@ -33,12 +33,15 @@ use crate::{
 impl Checker<'_> {
     /// The steps in the item's `field`, if it has one. Their names end with them.
     pub(super) fn steps_in(&mut self, item: &Item, field: &str) -> Checked<Node> {
-        item.field(field).map_or(Ok(Node::NOTHING), |steps| self.scoped(|this| this.steps(steps)))
+        item.field(field).map_or(Ok(Node::NOTHING), |steps| {
+            self.scoped(|this| this.steps(steps))
+        })
     }
 
     /// Steps in quotes, `Note("…")`, `Nothing`, or a list of these.
     pub(super) fn steps(&mut self, item: &Item) -> Checked<Node> {
-        let part = |this: &mut Self, item: &Item| match &item.shape {
+        let part = |this: &mut Self, item: &Item| {
+            match &item.shape {
             Shape::Text(text) => {
                 let block = this.parser(text).steps();
                 this.statements(&block)
@@ -49,13 +52,27 @@ impl Checker<'_> {
                 Draft::new(item.head(), "this should be steps")
                     .help("write them in quotes, as in `\"mark clock 1\"`; or write `Note(\"…\")` or `Nothing`"),
             ),
+        }
         };
         let outer = self.frame.stopped.take();
-        let steps = self.in_mode(Mode::Acts, |this| all(item.each().iter().map(|item| part(this, item))));
-        let Some(stopped) = std::mem::replace(&mut self.frame.stopped, outer) else { return steps.map(Node::Block) };
+        let steps = self.in_mode(Mode::Acts, |this| {
+            all(item.each().iter().map(|item| part(this, item)))
+        });
+        let Some(stopped) = std::mem::replace(&mut self.frame.stopped, outer) else {
+            return steps.map(Node::Block);
+        };
         // A name that comes after a `stop` may never get a value, so nothing beyond these steps sees it.
-        self.frame.bindings.retain(|binding| binding.local < stopped);
-        let once = Node::Block([vec![Node::set(stopped, 0.into())], steps?, vec![Node::Break]].concat());
+        self.frame
+            .bindings
+            .retain(|binding| binding.local < stopped);
+        let once = Node::Block(
+            [
+                vec![Node::set(stopped, 0.into())],
+                steps?,
+                vec![Node::Break],
+            ]
+            .concat(),
+        );
         Ok(Node::Loop(Box::new(once), item.head()))
     }
 
@@ -83,10 +100,17 @@ impl Checker<'_> {
             Flow::Let(name, value) => {
                 // A copy of a roll is only its sum, since the dice themselves may be rolled again.
                 let summed = |value: Typed| {
-                    if let Type::Pool(_) = value.ty { Typed::new(value.node, Type::Number) } else { value }
+                    if let Type::Pool(_) = value.ty {
+                        Typed::new(value.node, Type::Number)
+                    } else {
+                        value
+                    }
                 };
-                let checked =
-                    if self.is_dice(value) { self.kept_dice(value, None) } else { self.expr(value, None).map(summed) };
+                let checked = if self.is_dice(value) {
+                    self.kept_dice(value, None)
+                } else {
+                    self.expr(value, None).map(summed)
+                };
                 self.let_from(name, value, checked)
             }
             Flow::BrokenLet(name) => self.let_local(name, Err(Reported)),
@@ -107,24 +131,40 @@ impl Checker<'_> {
             }),
             Flow::Repeat { count, until, body } => self.scoped(|this| {
                 let Some(count) = count else {
-                    return this.fail(
-                        Draft::new(span, "a `repeat` in a rule needs a count")
-                            .help("give the most passes that it may take, as in `repeat 10 until … { … }`"),
-                    );
+                    return this.fail(Draft::new(span, "a `repeat` in a rule needs a count").help(
+                        "give the most passes that it may take, as in `repeat 10 until … { … }`",
+                    ));
                 };
                 let (at, count) = (this.temp(), this.expect(count, Type::Number));
-                let until = until.as_ref().map_or(Ok(0.into()), |until| this.expect(until, Type::Flag));
+                let until = until
+                    .as_ref()
+                    .map_or(Ok(0.into()), |until| this.expect(until, Type::Flag));
                 let body = this.in_loop(|this| this.block(body));
-                Ok(this.count_up(at, 0.into(), count?, Node::Block(vec![until?.then(Node::Break), body?]), span))
+                Ok(this.count_up(
+                    at,
+                    0.into(),
+                    count?,
+                    Node::Block(vec![until?.then(Node::Break), body?]),
+                    span,
+                ))
             }),
         }
     }
 
     /// A `let` whose value, `written`, has been checked.
-    pub(super) fn let_from(&mut self, name: &Word, written: &Expr, value: Checked<Typed>) -> Checked<Node> {
+    pub(super) fn let_from(
+        &mut self,
+        name: &Word,
+        written: &Expr,
+        value: Checked<Typed>,
+    ) -> Checked<Node> {
         self.watch_let(name, written);
-        let stands_in = written.mentions(&name.key) && self.binding(name).is_none_or(|outer| outer.stands_in);
-        let ends = value.as_ref().map(|value| self.ends_of(&value.node)).unwrap_or_default();
+        let stands_in =
+            written.mentions(&name.key) && self.binding(name).is_none_or(|outer| outer.stands_in);
+        let ends = value
+            .as_ref()
+            .map(|value| self.ends_of(&value.node))
+            .unwrap_or_default();
         let step = self.let_local(name, value);
         let binding = self.frame.bindings.last_mut().ok_or(Reported)?;
         binding.stands_in = stands_in;
@@ -137,7 +177,8 @@ impl Checker<'_> {
         self.name_local(&name.text, local, value.as_ref().ok().map(|value| value.ty));
         let binding = self.frame.bindings.last_mut().ok_or(Reported)?;
         (binding.changeable, binding.declared) = (true, Some(name.span));
-        self.lets.extend(self.script.is_none().then(|| name.clone()));
+        self.lets
+            .extend(self.script.is_none().then(|| name.clone()));
         Ok(Node::set(local, value?.node))
     }
 
@@ -152,7 +193,12 @@ impl Checker<'_> {
             Step::Remove(entries) => self.remove_step(entries),
             Step::Do(call) => match self.action_named(&call.name) {
                 Some(at) => self
-                    .do_action(at, &call.name, &call.bare, &call.named.iter().collect::<Vec<_>>())
+                    .do_action(
+                        at,
+                        &call.name,
+                        &call.bare,
+                        &call.named.iter().collect::<Vec<_>>(),
+                    )
                     .map(|done| done.node),
                 None => Err(self.no_action(&call.name)),
             },

@@ -15,15 +15,40 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn make(&mut self, name: &Word) -> Checked<Node> {
         self.expand("moves", name, |this, name, item, total| {
             let (Typed { node, ty }, ends) = this.total(name, item)?;
-            this.need(item, "results", "{ \"7 or more\": \"…\", \"6 or less\": \"…\" }")?;
+            this.need(
+                item,
+                "results",
+                "{ \"7 or more\": \"…\", \"6 or less\": \"…\" }",
+            )?;
             let results = this.entries(item, "results")?;
             this.name_local(&name.text, total, Some(ty));
-            let bands = this.bands(name, &Typed::new(Node::local(total), ty), ends, results, |this, _, band| {
-                let part = this.part("result", format!("{}: {}", name.text, band.name()), item, band.key.span);
-                let trace = Node::trace(Point::Band(part, ty), band.key.span, vec![Node::local(total)]);
-                Ok(Node::Block(vec![trace, this.scoped(|this| this.steps(&band.value))?]))
-            })?;
-            Ok(Typed::new(Node::Block(vec![Node::set(total, node), bands]), ty))
+            let bands = this.bands(
+                name,
+                &Typed::new(Node::local(total), ty),
+                ends,
+                results,
+                |this, _, band| {
+                    let part = this.part(
+                        "result",
+                        format!("{}: {}", name.text, band.name()),
+                        item,
+                        band.key.span,
+                    );
+                    let trace = Node::trace(
+                        Point::Band(part, ty),
+                        band.key.span,
+                        vec![Node::local(total)],
+                    );
+                    Ok(Node::Block(vec![
+                        trace,
+                        this.scoped(|this| this.steps(&band.value))?,
+                    ]))
+                },
+            )?;
+            Ok(Typed::new(
+                Node::Block(vec![Node::set(total, node), bands]),
+                ty,
+            ))
         })
     }
 
@@ -35,11 +60,16 @@ impl<'a> Checker<'a> {
             "roll" => self.naming_dice(name, |this| this.plain_total(written))?,
             _ => self.plain_total(written)?,
         };
-        let Some(plus) = item.field("plus") else { return Ok((value, ends)) };
+        let Some(plus) = item.field("plus") else {
+            return Ok((value, ends));
+        };
         let value = self.convert(value, Type::Number, written.span)?;
         let added = self.item(plus, Type::Number)?;
         let ends = ends.with(BinOp::Add, self.ends_of(&added));
-        Ok((Typed::new(value.op(BinOp::Add, added, plus.span), Type::Number), ends))
+        Ok((
+            Typed::new(value.op(BinOp::Add, added, plus.span), Type::Number),
+            ends,
+        ))
     }
 
     fn plain_total(&mut self, written: &Item) -> Checked<(Typed, Ends)> {
@@ -55,17 +85,26 @@ impl<'a> Checker<'a> {
     fn modified_roll(&mut self, name: &Word, item: &'a Item) -> Checked<(Typed, Ends)> {
         self.layout(item, &[("Modified", &["dice", "by", "except_on"])])?;
         let dice = self.need(item, "dice", "\"1d20\"");
-        let dice = dice.and_then(|dice| self.naming_dice(name, |this| this.item(dice, Type::Number)));
-        let modifier = self.need(item, "by", "\"bonus\"").and_then(|by| self.item(by, Type::Number));
+        let dice =
+            dice.and_then(|dice| self.naming_dice(name, |this| this.item(dice, Type::Number)));
+        let modifier = self
+            .need(item, "by", "\"bonus\"")
+            .and_then(|by| self.item(by, Type::Number));
         let naturals = self.naturals(item)?;
         let dice = dice?;
         let modifier = modifier?;
         let of_dice = self.ends_of(&dice);
         let mut ends = of_dice.with(BinOp::Add, self.ends_of(&modifier));
-        if of_dice.least.is_some_and(|least| naturals.iter().any(|natural| *natural <= least)) {
+        if of_dice
+            .least
+            .is_some_and(|least| naturals.iter().any(|natural| *natural <= least))
+        {
             ends.least = of_dice.least;
         }
-        if of_dice.most.is_some_and(|most| naturals.iter().any(|natural| *natural >= most)) {
+        if of_dice
+            .most
+            .is_some_and(|most| naturals.iter().any(|natural| *natural >= most))
+        {
             ends.most = of_dice.most;
         }
         let rolled = self.temp();
@@ -74,7 +113,13 @@ impl<'a> Checker<'a> {
         let mut steps = vec![Node::set(rolled, dice), Node::set(total, sum)];
         for natural in naturals {
             let rolled_is = |op| Node::local(rolled).with(op, natural);
-            let held = |op, side| Node::update(total, op, Node::Const(natural).op(side, 1.into(), item.span));
+            let held = |op, side| {
+                Node::update(
+                    total,
+                    op,
+                    Node::Const(natural).op(side, 1.into(), item.span),
+                )
+            };
             let arms = vec![
                 (rolled_is(BinOp::Lt), held(BinOp::Min, BinOp::Sub)),
                 (rolled_is(BinOp::Gt), held(BinOp::Max, BinOp::Add)),
@@ -87,12 +132,14 @@ impl<'a> Checker<'a> {
 
     fn naturals(&mut self, item: &'a Item) -> Checked<Vec<i64>> {
         let written = self.need(item, "except_on", "[1, 20]")?;
-        all(written.each().iter().map(|natural| match self.item(natural, Type::Number)?.constant() {
-            Some(natural) => Ok(natural),
-            None => self.fail(
-                Draft::new(natural.span, "a natural roll must be known before play")
-                    .help("write a number, or a setting"),
-            ),
+        all(written.each().iter().map(|natural| {
+            match self.item(natural, Type::Number)?.constant() {
+                Some(natural) => Ok(natural),
+                None => self.fail(
+                    Draft::new(natural.span, "a natural roll must be known before play")
+                        .help("write a number, or a setting"),
+                ),
+            }
         }))
     }
 }

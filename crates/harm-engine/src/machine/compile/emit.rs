@@ -37,28 +37,42 @@ impl Compiler<'_> {
     /// Nothing will read the temporaries taken since `mark` by their own names.
     pub(super) fn retire(&mut self, mark: usize) {
         let gone = &self.temps[mark..self.temps_used];
-        self.facts.iter_mut().for_each(|facts| facts.keep(|reg, _| gone.binary_search(&reg).is_err()));
+        self.facts
+            .iter_mut()
+            .for_each(|facts| facts.keep(|reg, _| gone.binary_search(&reg).is_err()));
     }
 
     /// Frees the temporaries taken since `mark`, between lines. Only constants stay known, so
     /// that no copy of a value has to outlive its line.
     pub(super) fn release(&mut self, mark: usize) {
         self.retire(mark);
-        self.facts.iter_mut().for_each(|facts| facts.keep(|_, value| matches!(value, Operand::Const(_))));
+        self.facts
+            .iter_mut()
+            .for_each(|facts| facts.keep(|_, value| matches!(value, Operand::Const(_))));
         self.temps_used = mark;
     }
 
     pub(super) fn global(&mut self, global: usize) -> Reg {
-        let reg = self.globals.get(&global).copied().unwrap_or_else(|| self.fresh(0));
+        let reg = self
+            .globals
+            .get(&global)
+            .copied()
+            .unwrap_or_else(|| self.fresh(0));
         *self.globals.entry(global).or_insert(reg)
     }
 
     pub(super) fn sheet(&mut self) -> SheetAt {
         let who = self.site.who.unwrap_or(0) as usize;
         self.sheets.get(&who).copied().unwrap_or_else(|| {
-            let sheet = SheetAt { who, slots: self.code.image.len() as Reg, lists: self.code.widths.len() as ListId };
+            let sheet = SheetAt {
+                who,
+                slots: self.code.image.len() as Reg,
+                lists: self.code.widths.len() as ListId,
+            };
             (0..self.program.slots).for_each(|_| _ = self.fresh(0));
-            self.code.widths.extend(self.program.lists.iter().map(|list| list.width));
+            self.code
+                .widths
+                .extend(self.program.lists.iter().map(|list| list.width));
             self.code.sheets.push(sheet);
             self.sheets.insert(who, sheet);
             sheet
@@ -74,16 +88,20 @@ impl Compiler<'_> {
         if let ListRef::Sheet(list) = list {
             return self.sheet().lists + list as ListId;
         }
-        let id = self
-            .scratch
-            .get(&list)
-            .copied()
-            .unwrap_or_else(|| self.new_list(if list == ListRef::Offers { OFFER_WIDTH } else { 1 }));
+        let id = self.scratch.get(&list).copied().unwrap_or_else(|| {
+            self.new_list(if list == ListRef::Offers {
+                OFFER_WIDTH
+            } else {
+                1
+            })
+        });
         *self.scratch.entry(list).or_insert(id)
     }
 
     pub(super) fn known(&self, operand: Operand) -> Operand {
-        self.facts.as_ref().map_or(operand, |facts| facts.resolve(operand))
+        self.facts
+            .as_ref()
+            .map_or(operand, |facts| facts.resolve(operand))
     }
 
     pub(super) fn reg(&mut self, operand: Operand) -> Reg {
@@ -101,7 +119,9 @@ impl Compiler<'_> {
     pub(super) fn emit(&mut self, op: Op) {
         let Some(facts) = &mut self.facts else { return };
         match (op, op.sets()) {
-            (Op::Store { first, len, .. }, _) => facts.forget(|reg| (first..first + Reg::from(len)).contains(&reg)),
+            (Op::Store { first, len, .. }, _) => {
+                facts.forget(|reg| (first..first + Reg::from(len)).contains(&reg))
+            }
             (_, Some(to)) => facts.forget(|reg| reg == to),
             _ => {}
         }
@@ -131,7 +151,9 @@ impl Compiler<'_> {
         if value != Operand::Reg(to) {
             let from = self.reg(value);
             self.emit(Op::Move { to, from });
-            self.facts.iter_mut().for_each(|facts| facts.learn(to, value));
+            self.facts
+                .iter_mut()
+                .for_each(|facts| facts.learn(to, value));
         }
     }
 
@@ -149,13 +171,19 @@ impl Compiler<'_> {
 
     pub(super) fn math(&mut self, op: BinOp, left: Operand, right: Operand, span: Span) -> Operand {
         match (op, self.known(left), self.known(right)) {
-            (_, Operand::Const(a), Operand::Const(b)) if let Some(value) = op.apply(a, b) => Operand::Const(value),
+            (_, Operand::Const(a), Operand::Const(b)) if let Some(value) = op.apply(a, b) => {
+                Operand::Const(value)
+            }
             (BinOp::Add | BinOp::Sub, _, Operand::Const(0))
             | (BinOp::Mul | BinOp::Div | BinOp::DivUp, _, Operand::Const(1)) => left,
             (BinOp::Add, Operand::Const(0), _) | (BinOp::Min, Operand::Const(i64::MAX), _) => right,
             (BinOp::Div, _, Operand::Const(by @ 2..)) if by.count_ones() == 1 => {
                 let a = self.reg(left);
-                self.produce(span, |to| Op::Shift { to, a, bits: by.trailing_zeros() })
+                self.produce(span, |to| Op::Shift {
+                    to,
+                    a,
+                    bits: by.trailing_zeros(),
+                })
             }
             (_, first, second) => {
                 let (a, b) = (self.reg(left), self.reg(right));
@@ -185,7 +213,14 @@ impl Compiler<'_> {
     }
 
     /// Jumps if `left op right` is `when`.
-    pub(super) fn jump_if(&mut self, op: BinOp, left: Operand, right: Operand, when: bool, label: &mut Label) {
+    pub(super) fn jump_if(
+        &mut self,
+        op: BinOp,
+        left: Operand,
+        right: Operand,
+        when: bool,
+        label: &mut Label,
+    ) {
         let (left, right) = (self.known(left), self.known(right));
         let fixed = match (left, right) {
             (Operand::Const(a), Operand::Const(b)) => op.apply(a, b),
@@ -224,7 +259,10 @@ impl Compiler<'_> {
     pub(super) fn place(&mut self, label: Label) {
         let here = self.code.ops.len() as u32;
         for jump in label.jumps {
-            self.code.ops[jump].target().into_iter().for_each(|target| *target = here);
+            self.code.ops[jump]
+                .target()
+                .into_iter()
+                .for_each(|target| *target = here);
         }
         self.facts = Facts::meet(self.facts.take(), label.facts);
     }

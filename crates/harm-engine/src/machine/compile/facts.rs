@@ -21,16 +21,26 @@ impl Facts {
     const MOST: usize = 400;
 
     pub fn new() -> Self {
-        Self { known: vec![], most: Self::MOST }
+        Self {
+            known: vec![],
+            most: Self::MOST,
+        }
     }
 
     pub fn never_learning() -> Self {
-        Self { known: vec![], most: 0 }
+        Self {
+            known: vec![],
+            most: 0,
+        }
     }
 
     pub fn resolve(&self, operand: Operand) -> Operand {
-        let Operand::Reg(reg) = operand else { return operand };
-        self.known.binary_search_by_key(&reg, |fact| fact.0).map_or(operand, |at| self.known[at].1)
+        let Operand::Reg(reg) = operand else {
+            return operand;
+        };
+        self.known
+            .binary_search_by_key(&reg, |fact| fact.0)
+            .map_or(operand, |at| self.known[at].1)
     }
 
     pub fn learn(&mut self, reg: Reg, value: Operand) {
@@ -44,7 +54,9 @@ impl Facts {
 
     /// The registers that `changed` picks out may now hold anything.
     pub fn forget(&mut self, changed: impl Fn(Reg) -> bool) {
-        self.known.retain(|&(reg, value)| !changed(reg) && !matches!(value, Operand::Reg(other) if changed(other)));
+        self.known.retain(|&(reg, value)| {
+            !changed(reg) && !matches!(value, Operand::Reg(other) if changed(other))
+        });
     }
 
     pub fn keep(&mut self, wanted: impl Fn(Reg, Operand) -> bool) {

@@ -74,8 +74,12 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
     compiler.output(node);
     let mut code = compiler.finish();
     for sheet in &code.sheets {
-        code.kept.0.extend(sheet.slots..sheet.slots + program.slots as Reg);
-        code.kept.1.extend(sheet.lists..sheet.lists + program.lists.len() as ListId);
+        code.kept
+            .0
+            .extend(sheet.slots..sheet.slots + program.slots as Reg);
+        code.kept
+            .1
+            .extend(sheet.lists..sheet.lists + program.lists.len() as ListId);
     }
     code.kept.0.extend(code.globals.iter().map(|(_, reg)| *reg));
     // Working out what is live takes a bit for each register at each jump, which vast code cannot afford.
@@ -95,11 +99,20 @@ pub fn compile_scenario(
     shortcuts: Shortcuts,
     most_ops: usize,
 ) -> Result<Option<Code>, Error> {
-    let mut compiler = Compiler { most_ops, ..Compiler::new(program, purpose, shortcuts) };
-    script.statements.iter().for_each(|statement| last_loop(&statement.node, &mut compiler.last_loop));
+    let mut compiler = Compiler {
+        most_ops,
+        ..Compiler::new(program, purpose, shortcuts)
+    };
+    script
+        .statements
+        .iter()
+        .for_each(|statement| last_loop(&statement.node, &mut compiler.last_loop));
     for global in ROUNDS..=ROUNDS + program.results.len() {
         let reg = compiler.global(global);
-        compiler.assign(reg, Operand::Const(if global == ROUNDS { 0 } else { ABSENT }));
+        compiler.assign(
+            reg,
+            Operand::Const(if global == ROUNDS { 0 } else { ABSENT }),
+        );
     }
     let (tally, stopped_at) = (compiler.fresh(0), compiler.fresh(0));
     compiler.assign(stopped_at, Operand::Const(-1));
@@ -107,13 +120,18 @@ pub fn compile_scenario(
     compiler.assign(tally, Operand::Const(0));
     compiler.tally = matches!(purpose, Purpose::Solve { .. }).then_some(tally);
     let (most, mut size) = (program.limits.rule_size.saturating_mul(3), 0);
-    for (statement, is_measure) in
-        script.statements.iter().map(|s| (s, false)).chain(script.measures.iter().map(|m| (&m.value, true)))
+    for (statement, is_measure) in script
+        .statements
+        .iter()
+        .map(|s| (s, false))
+        .chain(script.measures.iter().map(|m| (&m.value, true)))
     {
         compiler.temps_used = 0;
         compiler.locals = compiler.temps(statement.locals);
         match (&statement.node, compiler.tally) {
-            (_, Some(tally)) if is_measure && statement.is_rounds() => compiler.code.outputs.push(tally),
+            (_, Some(tally)) if is_measure && statement.is_rounds() => {
+                compiler.code.outputs.push(tally)
+            }
             (node, _) if is_measure && purpose != Purpose::Cover => compiler.output(node),
             (node, _) => compiler.step(node),
         }
@@ -124,7 +142,11 @@ pub fn compile_scenario(
         // Working out what is live takes a bit for each register at each jump.
         size = size
             .max(compiler.code.ops.len() + compiler.code.effort / 4)
-            .max(compiler.code.ops.len() / 1024 * (compiler.code.image.len() - compiler.constants.len()) / 4);
+            .max(
+                compiler.code.ops.len() / 1024
+                    * (compiler.code.image.len() - compiler.constants.len())
+                    / 4,
+            );
         if size > most {
             let draft = Draft::limit(
                 statement.span,
@@ -132,7 +154,9 @@ pub fn compile_scenario(
                 "rule_size",
                 program.limits.rule_size,
             );
-            return Err(draft.help("write what repeats as a `repeat`").into_error(&script.sources));
+            return Err(draft
+                .help("write what repeats as a `repeat`")
+                .into_error(&script.sources));
         }
     }
     compiler.code.outputs.push(stopped_at);
@@ -149,14 +173,25 @@ fn last_loop(node: &Node, found: &mut Option<Span>) {
 impl<'a> Compiler<'a> {
     fn new(program: &'a Program, purpose: Purpose, shortcuts: Shortcuts) -> Self {
         let limits = &program.limits;
-        let (most_dice, event_steps) =
-            (i64::try_from(limits.dice).unwrap_or(i64::MAX), i64::try_from(limits.event_steps).unwrap_or(i64::MAX));
+        let (most_dice, event_steps) = (
+            i64::try_from(limits.dice).unwrap_or(i64::MAX),
+            i64::try_from(limits.event_steps).unwrap_or(i64::MAX),
+        );
         Self {
             program,
             purpose,
             shortcuts,
-            code: Code { most_dice, most_rows: limits.list_length, event_steps, ..Code::default() },
-            facts: Some(if shortcuts.takes(Shortcut::Folding) { Facts::new() } else { Facts::never_learning() }),
+            code: Code {
+                most_dice,
+                most_rows: limits.list_length,
+                event_steps,
+                ..Code::default()
+            },
+            facts: Some(if shortcuts.takes(Shortcut::Folding) {
+                Facts::new()
+            } else {
+                Facts::never_learning()
+            }),
             most_ops: usize::MAX,
             site: Site::default(),
             constants: FxHashMap::default(),

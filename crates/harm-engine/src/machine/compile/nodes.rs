@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{BinOp, ListRef, Node, Place, Point, ROUNDS, Span, Stop, StopKind, Storage, Summary};
+use harm_dsl::ir::{
+    BinOp, ListRef, Node, Place, Point, ROUNDS, Span, Stop, StopKind, Storage, Summary,
+};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -42,10 +44,14 @@ impl<'a> Compiler<'a> {
             _ if self.facts.is_none() || self.code.ops.len() > self.most_ops => NOTHING,
             Node::Const(value) => Operand::Const(*value),
             Node::Read(place) => self.read(place),
-            Node::Math(first, terms) => terms.iter().fold(self.value(first), |left, (op, term, span)| {
-                let right = self.value(term);
-                self.math(*op, left, right, *span)
-            }),
+            Node::Math(first, terms) => {
+                terms
+                    .iter()
+                    .fold(self.value(first), |left, (op, term, span)| {
+                        let right = self.value(term);
+                        self.math(*op, left, right, *span)
+                    })
+            }
             Node::All(_) | Node::Any(_) | Node::Not(_) => self.truth(node),
             Node::If(arms, otherwise) => {
                 let to = self.temp();
@@ -70,7 +76,12 @@ impl<'a> Compiler<'a> {
             }
             Node::Scan { scan, first, len } => {
                 let first = self.sheet().slots + *first as Reg;
-                self.produce(span, |to| Op::Scan { scan: *scan, to, first, len: *len as u16 })
+                self.produce(span, |to| Op::Scan {
+                    scan: *scan,
+                    to,
+                    first,
+                    len: *len as u16,
+                })
             }
             Node::Rows(list) => {
                 let list = self.list(*list);
@@ -84,7 +95,12 @@ impl<'a> Compiler<'a> {
                 let count = self.operand(count);
                 self.produce(*span, |to| Op::Uniform { to, count })
             }
-            Node::Roll { roll, count, sides, threshold } => {
+            Node::Roll {
+                roll,
+                count,
+                sides,
+                threshold,
+            } => {
                 let numbers = [self.value(count), self.value(sides), self.value(threshold)];
                 self.roll(roll, numbers)
             }
@@ -111,11 +127,17 @@ impl<'a> Compiler<'a> {
             Node::Continue => self.again(self.site.span),
             Node::Push(list, cells, span) => {
                 let (cells, list) = (self.regs(cells), self.list(*list));
-                cells.into_iter().for_each(|from| self.emit_at(*span, Op::Push { list, from }));
+                cells
+                    .into_iter()
+                    .for_each(|from| self.emit_at(*span, Op::Push { list, from }));
             }
             Node::Empty(list) | Node::Tidy(list) => {
                 let list = self.list(*list);
-                self.emit(if let Node::Empty(_) = node { Op::Empty { list } } else { Op::Tidy { list } });
+                self.emit(if let Node::Empty(_) = node {
+                    Op::Empty { list }
+                } else {
+                    Op::Tidy { list }
+                });
             }
             Node::Rank => {
                 let list = self.list(ListRef::Offers);
@@ -129,8 +151,14 @@ impl<'a> Compiler<'a> {
                 let values = self.regs(values);
                 self.trace(Says::Point(point.clone()), *span, values);
             }
-            Node::Trace(point, span, values) if self.purpose == Purpose::Cover && point.part().is_some() => {
-                let values = if let Point::Reached(_) = **point { self.regs(values) } else { vec![] };
+            Node::Trace(point, span, values)
+                if self.purpose == Purpose::Cover && point.part().is_some() =>
+            {
+                let values = if let Point::Reached(_) = **point {
+                    self.regs(values)
+                } else {
+                    vec![]
+                };
                 self.emit_trace(Says::Point(point.clone()), *span, values);
             }
             Node::Event(call) => self.event(call),
@@ -144,7 +172,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn regs(&mut self, nodes: &'a [Node]) -> Vec<Reg> {
-        self.values(nodes).into_iter().map(|value| self.reg(value)).collect()
+        self.values(nodes)
+            .into_iter()
+            .map(|value| self.reg(value))
+            .collect()
     }
 
     /// A register for an op that is emitted straight away.
@@ -161,7 +192,12 @@ impl<'a> Compiler<'a> {
 
     fn emit_trace(&mut self, says: Says, span: Span, values: Vec<Reg>) {
         self.code.traces.push((says, values));
-        self.emit_at(span, Op::Trace { trace: self.code.traces.len() as u32 - 1 });
+        self.emit_at(
+            span,
+            Op::Trace {
+                trace: self.code.traces.len() as u32 - 1,
+            },
+        );
     }
 
     pub(super) fn stop(&mut self, stop: &Arc<Stop>, values: Vec<Reg>) {
@@ -173,7 +209,12 @@ impl<'a> Compiler<'a> {
             }
             None => {
                 self.code.stops.push((stop.clone(), values));
-                self.emit_at(stop.span, Op::Stop { stop: self.code.stops.len() as u32 - 1 });
+                self.emit_at(
+                    stop.span,
+                    Op::Stop {
+                        stop: self.code.stops.len() as u32 - 1,
+                    },
+                );
             }
         }
     }
@@ -181,7 +222,10 @@ impl<'a> Compiler<'a> {
     pub(super) fn call(&mut self, routine: usize, arguments: &[Operand]) -> Operand {
         let (routine, result) = (&self.program.routines[routine], self.temp());
         let (mark, locals) = (self.temps_used, self.temps(routine.locals));
-        locals.iter().zip(arguments).for_each(|(local, argument)| self.assign(*local, *argument));
+        locals
+            .iter()
+            .zip(arguments)
+            .for_each(|(local, argument)| self.assign(*local, *argument));
         let outer = std::mem::replace(&mut self.locals, locals);
         let value = self.value(&routine.body);
         self.assign(result, value);
@@ -197,14 +241,23 @@ impl<'a> Compiler<'a> {
             _ => {
                 let (index, at) = (self.reg(index), self.code.tables.len() as u32);
                 self.code.tables.push(table.clone());
-                self.produce(self.site.span, |to| Op::Lookup { to, table: at, index })
+                self.produce(self.site.span, |to| Op::Lookup {
+                    to,
+                    table: at,
+                    index,
+                })
             }
         }
     }
 
     fn position(&mut self, key: Operand, table: &Arc<[(i64, i64)]>) -> Operand {
         if let Operand::Const(key) = self.known(key) {
-            return Operand::Const(table.iter().find(|(known, _)| *known == key).map_or(-1, |(_, value)| *value));
+            return Operand::Const(
+                table
+                    .iter()
+                    .find(|(known, _)| *known == key)
+                    .map_or(-1, |(_, value)| *value),
+            );
         }
         let (key, at) = (self.reg(key), self.code.positions.len() as u32);
         self.code.positions.push(table.clone());
@@ -247,11 +300,21 @@ impl<'a> Compiler<'a> {
             (Ok(reg), _) => self.copy(reg),
             (Err(index), Place::Member { first, len, .. }) => {
                 let (first, index) = (self.sheet().slots + *first as Reg, self.reg(index));
-                self.produce(self.site.span, |to| Op::Load { to, first, len: *len as u16, index })
+                self.produce(self.site.span, |to| Op::Load {
+                    to,
+                    first,
+                    len: *len as u16,
+                    index,
+                })
             }
             (Err(row), Place::Cell { list, column, .. }) => {
                 let (list, row) = (self.list(*list), self.reg(row));
-                self.produce(self.site.span, |to| Op::Get { to, list, row, column: *column as u16 })
+                self.produce(self.site.span, |to| Op::Get {
+                    to,
+                    list,
+                    row,
+                    column: *column as u16,
+                })
             }
             (Err(_), _) => NOTHING,
         }
@@ -267,9 +330,12 @@ impl<'a> Compiler<'a> {
                 index: self.reg(index),
                 from: self.reg(value),
             },
-            (Err(row), Place::Cell { list, column, .. }) => {
-                Op::Put { list: self.list(*list), row: self.reg(row), column: *column as u16, from: self.reg(value) }
-            }
+            (Err(row), Place::Cell { list, column, .. }) => Op::Put {
+                list: self.list(*list),
+                row: self.reg(row),
+                column: *column as u16,
+                from: self.reg(value),
+            },
             (Err(_), _) => return,
         };
         self.emit(op);
@@ -283,16 +349,22 @@ impl<'a> Compiler<'a> {
                 steps.iter().for_each(|node| self.step(node));
                 self.test(last, when, label);
             }
-            Node::Line(body, answers, span) => self.line(answers, *span, |this| this.test(body, when, label)),
+            Node::Line(body, answers, span) => {
+                self.line(answers, *span, |this| this.test(body, when, label))
+            }
             Node::All(parts) | Node::Any(parts) => {
                 // One part with this truth decides the whole.
                 let deciding = matches!(node, Node::Any(_));
                 if deciding == when {
                     return parts.iter().for_each(|part| self.test(part, when, label));
                 }
-                let Some((last, others)) = parts.split_last() else { return self.jump(label) };
+                let Some((last, others)) = parts.split_last() else {
+                    return self.jump(label);
+                };
                 let mut decided = Label::default();
-                others.iter().for_each(|part| self.test(part, deciding, &mut decided));
+                others
+                    .iter()
+                    .for_each(|part| self.test(part, deciding, &mut decided));
                 self.test(last, when, label);
                 self.place(decided);
             }
@@ -345,9 +417,12 @@ impl<'a> Compiler<'a> {
     pub(super) fn in_loop(&mut self, whole: &'a Node, span: Span, body: impl FnOnce(&mut Self)) {
         let changed = self.changed_by(whole);
         self.code.effort += changed.len() / 8;
-        self.facts.iter_mut().for_each(|facts| facts.forget(|reg| changed.contains(&reg)));
+        self.facts
+            .iter_mut()
+            .for_each(|facts| facts.forget(|reg| changed.contains(&reg)));
         let outer = std::mem::replace(&mut self.site.span, span);
-        self.loops.push((self.code.ops.len() as u32, Label::default()));
+        self.loops
+            .push((self.code.ops.len() as u32, Label::default()));
         body(self);
         self.again(span);
         self.site.span = outer;
@@ -358,7 +433,13 @@ impl<'a> Compiler<'a> {
 
     fn again(&mut self, span: Span) {
         if let Some(&(target, _)) = self.loops.last() {
-            self.emit_at(span, Op::Again { target, in_event: self.site.in_event });
+            self.emit_at(
+                span,
+                Op::Again {
+                    target,
+                    in_event: self.site.in_event,
+                },
+            );
         }
     }
 
@@ -378,7 +459,10 @@ impl<'a> Compiler<'a> {
             .chain(self.answers.iter().map(|(_, asked)| *asked))
             .chain(self.tally)
             .collect();
-        changed.extend((ROUNDS..=ROUNDS + self.program.results.len()).filter_map(|global| self.globals.get(&global)));
+        changed.extend(
+            (ROUNDS..=ROUNDS + self.program.results.len())
+                .filter_map(|global| self.globals.get(&global)),
+        );
         let mut characters = FxHashSet::from_iter([self.site.who.unwrap_or(0) as usize]);
         let mut waiting = vec![node];
         while let Some(node) = waiting.pop() {
@@ -389,7 +473,10 @@ impl<'a> Compiler<'a> {
             }
             node.children(&mut |child| waiting.push(child));
         }
-        let sheets: Vec<&SheetAt> = characters.iter().filter_map(|who| self.sheets.get(who)).collect();
+        let sheets: Vec<&SheetAt> = characters
+            .iter()
+            .filter_map(|who| self.sheets.get(who))
+            .collect();
         for storage in Summary::of(node, self.program).writes {
             if let Storage::Slot(slot) = storage {
                 changed.extend(sheets.iter().map(|sheet| sheet.slots + slot as Reg));

@@ -27,7 +27,9 @@ impl Code {
             let targets = run.iter().filter_map(|op| op.jumps_to());
             let exits: BTreeSet<usize> = targets.chain([end]).filter(|exit| *exit >= end).collect();
             let set = run.iter().filter_map(|op| op.sets());
-            let outputs: BTreeSet<Reg> = set.filter(|reg| exits.iter().any(|exit| is_live(*exit, reg))).collect();
+            let outputs: BTreeSet<Reg> = set
+                .filter(|reg| exits.iter().any(|exit| is_live(*exit, reg)))
+                .collect();
             if run.len() > 1 && outputs.len() <= 2 {
                 // With nothing to hand on, the first die's register will do: nothing reads it.
                 let ends = [outputs.first(), outputs.last()];
@@ -35,10 +37,14 @@ impl Code {
                 exits.iter().for_each(|exit| patched.ops[*exit] = Op::Halt);
                 if let Some(draws) = patched.draws(start, sizes, outputs) {
                     ways += draws.ways.len();
-                    fused.ops[start] = Op::Draws { draws: fused.draws.len() as u32 };
+                    fused.ops[start] = Op::Draws {
+                        draws: fused.draws.len() as u32,
+                    };
                     fused.draws.push(draws);
                 }
-                exits.iter().for_each(|exit| patched.ops[*exit] = self.ops[*exit]);
+                exits
+                    .iter()
+                    .for_each(|exit| patched.ops[*exit] = self.ops[*exit]);
             }
             start = end.max(start + 1);
         }
@@ -54,7 +60,9 @@ impl Code {
             let size = match **op {
                 _ if touches => return false,
                 Op::Die { sides, .. } => sides.into(),
-                Op::Uniform { count, .. } if self.is_constant[count as usize] => self.image[count as usize] as u64,
+                Op::Uniform { count, .. } if self.is_constant[count as usize] => {
+                    self.image[count as usize] as u64
+                }
                 _ if sizes.is_empty() => return false,
                 Op::Again { .. } | Op::Round { .. } => return false,
                 op => {
@@ -62,11 +70,20 @@ impl Code {
                     return op.is_arithmetic() || op.jumps_to().is_some();
                 }
             };
-            let fits = !has_jumped && (1..=MOST_WAYS).contains(&size.saturating_mul(sizes.iter().product()));
+            let fits = !has_jumped
+                && (1..=MOST_WAYS).contains(&size.saturating_mul(sizes.iter().product()));
             sizes.extend(fits.then_some(size));
             fits
         };
-        (start + self.ops[start..].iter().take(LONGEST).take_while(is_free).count(), sizes)
+        (
+            start
+                + self.ops[start..]
+                    .iter()
+                    .take(LONGEST)
+                    .take_while(is_free)
+                    .count(),
+            sizes,
+        )
     }
 
     /// Runs from `start` to a halt on every way that the draws can fall. `None` if one meets a fault.
@@ -76,13 +93,22 @@ impl Code {
             machine.start(self, start, 0);
             let mut span = all;
             for size in &sizes {
-                let Pause::Driver(op) = machine.run(self, None) else { return None };
+                let Pause::Driver(op) = machine.run(self, None) else {
+                    return None;
+                };
                 span /= size;
-                machine.resume(self, (way / span % size) as i64 + i64::from(matches!(op, Op::Die { .. })));
+                machine.resume(
+                    self,
+                    (way / span % size) as i64 + i64::from(matches!(op, Op::Die { .. })),
+                );
             }
             (machine.run(self, None) == Pause::Halt)
                 .then(|| (machine.at, outputs.map(|reg| machine.memory[reg as usize])))
         };
-        Some(Draws { ways: (0..all).map(follow).collect::<Option<_>>()?, sizes, outputs })
+        Some(Draws {
+            ways: (0..all).map(follow).collect::<Option<_>>()?,
+            sizes,
+            outputs,
+        })
     }
 }

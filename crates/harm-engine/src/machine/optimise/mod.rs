@@ -51,8 +51,11 @@ impl Code {
     }
 
     fn constant(&mut self, value: i64) -> Reg {
-        let known =
-            self.image.iter().zip(&self.is_constant).position(|(own, is_constant)| *is_constant && *own == value);
+        let known = self
+            .image
+            .iter()
+            .zip(&self.is_constant)
+            .position(|(own, is_constant)| *is_constant && *own == value);
         known.unwrap_or_else(|| {
             self.image.push(value);
             self.is_constant.push(true);
@@ -63,5 +66,7 @@ impl Code {
 
 /// An op for this place that does nothing, and that pruning removes.
 fn nothing(at: usize) -> Op {
-    Op::Jump { target: at as u32 + 1 }
+    Op::Jump {
+        target: at as u32 + 1,
+    }
 }

@@ -18,7 +18,10 @@ pub(super) struct Range {
 /// Of the two registers that a jump compares.
 type Pair = [Range; 2];
 
-const ANY: Range = Range { low: i64::MIN, high: i64::MAX };
+const ANY: Range = Range {
+    low: i64::MIN,
+    high: i64::MAX,
+};
 
 impl Range {
     fn new(low: i64, high: i64) -> Self {
@@ -44,11 +47,19 @@ impl Range {
 }
 
 fn math(op: BinOp, a: Range, b: Range) -> Range {
-    let corners = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)].map(|(a, b)| op.apply(a, b));
+    let corners = [
+        (a.low, b.low),
+        (a.low, b.high),
+        (a.high, b.low),
+        (a.high, b.high),
+    ]
+    .map(|(a, b)| op.apply(a, b));
     let spanned = || {
         corners
             .iter()
-            .try_fold(Range::new(i64::MAX, i64::MIN), |all, corner| Some(all.or(Range::new((*corner)?, (*corner)?))))
+            .try_fold(Range::new(i64::MAX, i64::MIN), |all, corner| {
+                Some(all.or(Range::new((*corner)?, (*corner)?)))
+            })
     };
     match op {
         _ if a.only().is_some() && b.only().is_some() => spanned().unwrap_or(ANY),
@@ -65,10 +76,16 @@ fn math(op: BinOp, a: Range, b: Range) -> Range {
 /// What `op` may set its register to.
 fn result(code: &Code, op: Op, state: &[Range]) -> Range {
     let of = |reg: Reg| state[reg as usize];
-    let family = |first: Reg, len: u16| Range::of(state[first as usize..][..len.into()].iter().copied());
+    let family =
+        |first: Reg, len: u16| Range::of(state[first as usize..][..len.into()].iter().copied());
     // A look-up outside its table gives 0.
     let cells = |cells: &[i64], is_inside: bool| {
-        Range::of(cells.iter().chain((!is_inside).then_some(&0)).map(|cell| Range::new(*cell, *cell)))
+        Range::of(
+            cells
+                .iter()
+                .chain((!is_inside).then_some(&0))
+                .map(|cell| Range::new(*cell, *cell)),
+        )
     };
     match op {
         Op::Move { from, .. } => of(from),
@@ -78,13 +95,24 @@ fn result(code: &Code, op: Op, state: &[Range]) -> Range {
         Op::Max { a, b, .. } => math(BinOp::Max, of(a), of(b)),
         Op::Math { op, a, b, .. } => math(op, of(a), of(b)),
         Op::Shift { a, bits, .. } => Range::new(of(a).low >> bits, of(a).high >> bits),
-        Op::Load { first, len, .. } | Op::Scan { scan: Scan::Highest | Scan::Lowest, first, len, .. } => {
-            family(first, len)
-        }
-        Op::Scan { scan: Scan::WithHighest | Scan::WithLowest, len, .. } => Range::new(0, i64::from(len) - 1),
+        Op::Load { first, len, .. }
+        | Op::Scan {
+            scan: Scan::Highest | Scan::Lowest,
+            first,
+            len,
+            ..
+        } => family(first, len),
+        Op::Scan {
+            scan: Scan::WithHighest | Scan::WithLowest,
+            len,
+            ..
+        } => Range::new(0, i64::from(len) - 1),
         Op::Lookup { table, index, .. } => {
             let table = &code.tables[table as usize];
-            cells(table, of(index).low >= 0 && of(index).high < table.len() as i64)
+            cells(
+                table,
+                of(index).low >= 0 && of(index).high < table.len() as i64,
+            )
         }
         Op::Grid { grid, .. } => cells(&code.grids[usize::from(grid)].cells, true),
         Op::Die { sides, .. } => Range::new(1, sides.into()),
@@ -93,7 +121,13 @@ fn result(code: &Code, op: Op, state: &[Range]) -> Range {
             let at = &code.rolls[roll as usize];
             let [count, sides, _] = at.numbers.map(of);
             match at.reading {
-                _ if at.roll.explodes || at.roll.faces.is_some() || count.low < 0 || sides.high < 1 => ANY,
+                _ if at.roll.explodes
+                    || at.roll.faces.is_some()
+                    || count.low < 0
+                    || sides.high < 1 =>
+                {
+                    ANY
+                }
                 Reading::Successes => Range::new(0, count.high),
                 _ => Range::new(count.low, count.high.saturating_mul(sides.high)),
             }
@@ -105,7 +139,10 @@ fn result(code: &Code, op: Op, state: &[Range]) -> Range {
 
 /// A conditional jump's registers, and their ranges if it is taken and if not. `None` cannot happen.
 fn outcomes(op: Op, state: &[Range]) -> Option<([Reg; 2], [Option<Pair>; 2])> {
-    let (Op::JumpEq { a, b, .. } | Op::JumpNe { a, b, .. } | Op::JumpLt { a, b, .. } | Op::JumpLe { a, b, .. }) = op
+    let (Op::JumpEq { a, b, .. }
+    | Op::JumpNe { a, b, .. }
+    | Op::JumpLt { a, b, .. }
+    | Op::JumpLe { a, b, .. }) = op
     else {
         return None;
     };
@@ -113,8 +150,12 @@ fn outcomes(op: Op, state: &[Range]) -> Option<([Reg; 2], [Option<Pair>; 2])> {
     // `left + gap <= right`
     let below = |left: Range, right: Range, gap: i64| {
         let (least, most) = (left.low.checked_add(gap)?, right.high.checked_sub(gap)?);
-        (left.low <= most)
-            .then(|| [Range::new(left.low, left.high.min(most)), Range::new(right.low.max(least), right.high)])
+        (left.low <= most).then(|| {
+            [
+                Range::new(left.low, left.high.min(most)),
+                Range::new(right.low.max(least), right.high),
+            ]
+        })
     };
     let above = |gap| below(right, left, gap).map(|[right, left]| [left, right]);
     let shared = Range::new(left.low.max(right.low), left.high.min(right.high));
@@ -154,7 +195,9 @@ impl Ranges {
         for (target, live) in liveness(code, |at| is_target[at]) {
             ranges.0[target].live = live.regs;
         }
-        (0..MOST_SWEEPS).any(|sweep| !ranges.sweep(code, sweep >= PATIENCE, &mut |_, _| {})).then_some(ranges)
+        (0..MOST_SWEEPS)
+            .any(|sweep| !ranges.sweep(code, sweep >= PATIENCE, &mut |_, _| {}))
+            .then_some(ranges)
     }
 
     /// Shows `visit` the ranges before each op that play can reach.
@@ -165,7 +208,13 @@ impl Ranges {
     /// True if anything grew at the head of a loop.
     fn sweep(&mut self, code: &Code, widens: bool, visit: &mut dyn FnMut(usize, &[Range])) -> bool {
         let start = code.image.iter().zip(&code.is_constant);
-        let start = start.map(|(value, is_constant)| if *is_constant { Range::new(*value, *value) } else { ANY });
+        let start = start.map(|(value, is_constant)| {
+            if *is_constant {
+                Range::new(*value, *value)
+            } else {
+                ANY
+            }
+        });
         let state = &mut start.collect::<Vec<_>>()[..];
         let mut is_reached = true;
         let mut grew = false;
@@ -173,7 +222,11 @@ impl Ranges {
             if is_reached && self.0[at].ranges.is_some() {
                 self.arrive(at, state, false);
             }
-            if let Landing { live, ranges: Some(ranges) } = &self.0[at] {
+            if let Landing {
+                live,
+                ranges: Some(ranges),
+            } = &self.0[at]
+            {
                 for (reg, range) in live.iter().zip(ranges) {
                     state[*reg as usize] = *range;
                 }
@@ -185,9 +238,16 @@ impl Ranges {
             visit(at, state);
             is_reached = op.falls_through();
             match (op, op.sets(), op.jumps_to()) {
-                (Op::Store { first, len, from, .. }, ..) => {
+                (
+                    Op::Store {
+                        first, len, from, ..
+                    },
+                    ..,
+                ) => {
                     let value = state[from as usize];
-                    state[first as usize..][..len.into()].iter_mut().for_each(|member| *member = member.or(value));
+                    state[first as usize..][..len.into()]
+                        .iter_mut()
+                        .for_each(|member| *member = member.or(value));
                 }
                 (_, Some(to), _) => state[to as usize] = result(code, op, state),
                 (_, _, Some(target)) if let Some((regs, [taken, passed])) = outcomes(op, state) => {
@@ -201,7 +261,9 @@ impl Ranges {
                     passed.into_iter().for_each(|passed| suppose(state, passed));
                     is_reached = passed.is_some();
                 }
-                (_, _, Some(target)) => grew |= self.arrive(target, state, widens && target <= at) && target <= at,
+                (_, _, Some(target)) => {
+                    grew |= self.arrive(target, state, widens && target <= at) && target <= at
+                }
                 _ => {}
             }
         }
@@ -235,7 +297,9 @@ enum Rewrite {
 
 /// Drops the tests, bounds and sums whose outcome the ranges settle.
 pub(super) fn narrow(code: &mut Code) {
-    let Some(ranges) = Ranges::of(code) else { return };
+    let Some(ranges) = Ranges::of(code) else {
+        return;
+    };
     let (mut rewrites, mut fixed) = (vec![], vec![]);
     ranges.visit(code, &mut |at, state| {
         let (mut op, of) = (code.ops[at], |reg: Reg| state[reg as usize]);
@@ -243,40 +307,75 @@ pub(super) fn narrow(code: &mut Code) {
             Op::Add { a, b, .. } | Op::Sub { a, b, .. } | Op::Math { a, b, .. } => {
                 of(a).only().and(of(b).only()).is_some()
             }
-            Op::Move { .. } | Op::Min { .. } | Op::Max { .. } | Op::Shift { .. } | Op::Load { .. } => true,
+            Op::Move { .. }
+            | Op::Min { .. }
+            | Op::Max { .. }
+            | Op::Shift { .. }
+            | Op::Load { .. } => true,
             _ => matches!(op, Op::Lookup { .. } | Op::Grid { .. }),
         };
-        let only = op.sets().filter(|_| cannot_fail).zip(result(code, op, state).only());
+        let only = op
+            .sets()
+            .filter(|_| cannot_fail)
+            .zip(result(code, op, state).only());
         let settled = outcomes(op, state).map(|(_, ways)| ways.map(|way| way.is_some()));
         let rewrite = match (op, settled, only) {
             (_, Some([false, _]), _) => Some(Rewrite::To(nothing(at))),
-            (_, Some([_, false]), _) => op.target().map(|target| Rewrite::To(Op::Jump { target: *target })),
+            (_, Some([_, false]), _) => op
+                .target()
+                .map(|target| Rewrite::To(Op::Jump { target: *target })),
             (.., Some((to, value))) => Some(Rewrite::Constant(to, value)),
-            (Op::Min { to, a, b } | Op::Max { to, a, b }, ..) if of(a).high <= of(b).low || of(b).high <= of(a).low => {
+            (Op::Min { to, a, b } | Op::Max { to, a, b }, ..)
+                if of(a).high <= of(b).low || of(b).high <= of(a).low =>
+            {
                 let is_lower = of(a).high <= of(b).low;
-                let from = if is_lower == matches!(op, Op::Min { .. }) { a } else { b };
-                Some(Rewrite::To(if from == to { nothing(at) } else { Op::Move { to, from } }))
+                let from = if is_lower == matches!(op, Op::Min { .. }) {
+                    a
+                } else {
+                    b
+                };
+                Some(Rewrite::To(if from == to {
+                    nothing(at)
+                } else {
+                    Op::Move { to, from }
+                }))
             }
             _ => None,
         };
         match rewrite {
             Some(rewrite) => rewrites.push((at, rewrite)),
-            None => fixed.extend(op.operands().into_iter().enumerate().filter_map(|(place, reg)| {
-                Some((at, place, of(*reg.filter(|reg| !code.is_constant[**reg as usize])?).only()?))
-            })),
+            None => fixed.extend(op.operands().into_iter().enumerate().filter_map(
+                |(place, reg)| {
+                    Some((
+                        at,
+                        place,
+                        of(*reg.filter(|reg| !code.is_constant[**reg as usize])?).only()?,
+                    ))
+                },
+            )),
         }
     });
     // `Code::constant` searches every register, so it is asked once for each value.
     let mut known: FxHashMap<i64, Reg> = FxHashMap::default();
-    let mut constant = |code: &mut Code, value: i64| *known.entry(value).or_insert_with(|| code.constant(value));
+    let mut constant =
+        |code: &mut Code, value: i64| *known.entry(value).or_insert_with(|| code.constant(value));
     for (at, rewrite) in rewrites {
         code.ops[at] = match rewrite {
             Rewrite::To(op) => op,
-            Rewrite::Constant(to, value) => Op::Move { to, from: constant(code, value) },
+            Rewrite::Constant(to, value) => Op::Move {
+                to,
+                from: constant(code, value),
+            },
         };
     }
     for (at, place, value) in fixed {
         let constant = constant(code, value);
-        code.ops[at].operands().into_iter().nth(place).flatten().into_iter().for_each(|reg| *reg = constant);
+        code.ops[at]
+            .operands()
+            .into_iter()
+            .nth(place)
+            .flatten()
+            .into_iter()
+            .for_each(|reg| *reg = constant);
     }
 }

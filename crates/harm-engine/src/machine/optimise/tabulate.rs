@@ -39,12 +39,25 @@ struct Finder<'a> {
 }
 
 pub(super) fn tabulate(code: &mut Code) {
-    let Some(ranges) = Ranges::of(code) else { return };
+    let Some(ranges) = Ranges::of(code) else {
+        return;
+    };
     let mut sources = vec![(usize::MAX, 0); code.ops.len()];
-    for (at, target) in code.ops.iter().enumerate().filter_map(|(at, op)| Some((at, op.jumps_to()?))) {
+    for (at, target) in code
+        .ops
+        .iter()
+        .enumerate()
+        .filter_map(|(at, op)| Some((at, op.jumps_to()?)))
+    {
         sources[target] = (sources[target].0.min(at), at);
     }
-    let mut finder = Finder { code, live: liveness(code, |_| true), sources, patched: code.clone(), steps: ALL_STEPS };
+    let mut finder = Finder {
+        code,
+        live: liveness(code, |_| true),
+        sources,
+        patched: code.clone(),
+        steps: ALL_STEPS,
+    };
     let mut found: Vec<(usize, Run, Grid)> = vec![];
     ranges.visit(code, &mut |start, state| {
         if found.last().is_none_or(|(_, last, _)| last.end <= start)
@@ -60,14 +73,30 @@ pub(super) fn tabulate(code: &mut Code) {
         code.ops[start] = match run.inputs[..] {
             [index] if grid.low[0] == 0 => {
                 code.tables.push(grid.cells.into());
-                Op::Lookup { to, table: code.tables.len() as u32 - 1, index }
+                Op::Lookup {
+                    to,
+                    table: code.tables.len() as u32 - 1,
+                    index,
+                }
             }
             [a, ..] => {
-                let b = run.inputs.get(1).copied().unwrap_or_else(|| code.constant(0));
+                let b = run
+                    .inputs
+                    .get(1)
+                    .copied()
+                    .unwrap_or_else(|| code.constant(0));
                 code.grids.push(grid);
-                Op::Grid { to, grid: code.grids.len() as u16 - 1, a, b }
+                Op::Grid {
+                    to,
+                    grid: code.grids.len() as u16 - 1,
+                    a,
+                    b,
+                }
             }
-            [] => Op::Move { to, from: code.constant(grid.cells[0]) },
+            [] => Op::Move {
+                to,
+                from: code.constant(grid.cells[0]),
+            },
         };
     }
 }
@@ -75,7 +104,8 @@ pub(super) fn tabulate(code: &mut Code) {
 impl Finder<'_> {
     fn longest(&self, start: usize, state: &[Range]) -> Option<Run> {
         let is_live = |at: usize, reg: &Reg| self.live[&at].regs.binary_search(reg).is_ok();
-        let (mut taken, mut set, mut reach, mut longest) = (BTreeSet::new(), BTreeSet::new(), 0, None);
+        let (mut taken, mut set, mut reach, mut longest) =
+            (BTreeSet::new(), BTreeSet::new(), 0, None);
         for (at, &op) in self.code.ops.iter().enumerate().skip(start).take(LONGEST) {
             let is_plain = match op {
                 Op::Stop { .. } => true,
@@ -90,19 +120,38 @@ impl Finder<'_> {
             op.sets().into_iter().for_each(&mut touch);
             self.code.reads(op, touch);
             set.extend(op.sets());
-            let inputs: Vec<Reg> = taken.iter().copied().filter(|reg| state[*reg as usize].only().is_none()).collect();
-            let size = |reg: &Reg| state[*reg as usize].high.abs_diff(state[*reg as usize].low).saturating_add(1);
-            if inputs.len() > 2 || inputs.iter().map(size).fold(1, u64::saturating_mul) > MOST_CELLS {
+            let inputs: Vec<Reg> = taken
+                .iter()
+                .copied()
+                .filter(|reg| state[*reg as usize].only().is_none())
+                .collect();
+            let size = |reg: &Reg| {
+                state[*reg as usize]
+                    .high
+                    .abs_diff(state[*reg as usize].low)
+                    .saturating_add(1)
+            };
+            if inputs.len() > 2 || inputs.iter().map(size).fold(1, u64::saturating_mul) > MOST_CELLS
+            {
                 break;
             }
             let end = at + 1;
-            reach = reach.max(op.jumps_to().unwrap_or(0)).max(if at > start { self.sources[at].1 + 1 } else { 0 });
+            reach = reach.max(op.jumps_to().unwrap_or(0)).max(if at > start {
+                self.sources[at].1 + 1
+            } else {
+                0
+            });
             let mut outputs = set.iter().copied().filter(|reg| is_live(end, reg));
             if let (output, None) = (outputs.next(), outputs.next())
                 && reach <= end
                 && (end - start > 2 || output.is_none())
             {
-                longest = Some(Run { end, taken: taken.iter().copied().collect(), inputs, output });
+                longest = Some(Run {
+                    end,
+                    taken: taken.iter().copied().collect(),
+                    inputs,
+                    output,
+                });
             }
         }
         longest
@@ -110,19 +159,31 @@ impl Finder<'_> {
 
     /// `None` if the run can meet a fault.
     fn fill(&mut self, start: usize, run: &Run, state: &[Range]) -> Option<Grid> {
-        let input = |at: usize| run.inputs.get(at).map_or(Range { low: 0, high: 0 }, |reg| state[*reg as usize]);
+        let input = |at: usize| {
+            run.inputs
+                .get(at)
+                .map_or(Range { low: 0, high: 0 }, |reg| state[*reg as usize])
+        };
         let (rows, columns) = (input(0), input(1));
-        let (own, mut machine) = (std::mem::replace(&mut self.patched.ops[run.end], Op::Halt), Machine::new(self.code));
+        let (own, mut machine) = (
+            std::mem::replace(&mut self.patched.ops[run.end], Op::Halt),
+            Machine::new(self.code),
+        );
         let cell = |(row, column): (i64, i64)| {
-            run.taken.iter().for_each(|reg| machine.memory[*reg as usize] = state[*reg as usize].low);
-            run.inputs.iter().zip([row, column]).for_each(|(reg, value)| machine.memory[*reg as usize] = value);
+            run.taken
+                .iter()
+                .for_each(|reg| machine.memory[*reg as usize] = state[*reg as usize].low);
+            run.inputs
+                .iter()
+                .zip([row, column])
+                .for_each(|(reg, value)| machine.memory[*reg as usize] = value);
             machine.start(&self.patched, start, CELL_STEPS);
             let is_done = self.steps > 0 && machine.run(&self.patched, None) == Pause::Halt;
             self.steps -= CELL_STEPS - machine.fuel + (run.end - start) as i64;
             is_done.then(|| run.output.map_or(0, |reg| machine.memory[reg as usize]))
         };
-        let places =
-            (rows.low..=rows.high).flat_map(|row| (columns.low..=columns.high).map(move |column| (row, column)));
+        let places = (rows.low..=rows.high)
+            .flat_map(|row| (columns.low..=columns.high).map(move |column| (row, column)));
         let cells: Option<Vec<i64>> = places.map(cell).collect();
         self.patched.ops[run.end] = own;
         Some(Grid {

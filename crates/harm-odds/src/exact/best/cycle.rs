@@ -25,7 +25,13 @@ impl<'a> Cycle<'a> {
         if matches!(nodes, [only] if !graph.edges(*only).0.contains(only)) {
             return None;
         }
-        let inside = |node: &u32| graph.edges(*node).0.iter().filter_map(|to| nodes.binary_search(to).ok());
+        let inside = |node: &u32| {
+            graph
+                .edges(*node)
+                .0
+                .iter()
+                .filter_map(|to| nodes.binary_search(to).ok())
+        };
         // A counting sort: each start is first the end of its run, and moves down as the run is filled.
         let mut starts = vec![0; nodes.len() + 1];
         for to in nodes.iter().flat_map(inside) {
@@ -41,11 +47,18 @@ impl<'a> Cycle<'a> {
                 sources[starts[to]] = from;
             }
         }
-        Some(Self { graph, nodes, starts, sources })
+        Some(Self {
+            graph,
+            nodes,
+            starts,
+            sources,
+        })
     }
 
     fn sources(&self, place: usize) -> impl Iterator<Item = usize> {
-        self.sources[self.starts[place]..self.starts[place + 1]].iter().map(|from| *from as usize)
+        self.sources[self.starts[place]..self.starts[place + 1]]
+            .iter()
+            .map(|from| *from as usize)
     }
 
     fn next(&self, place: usize) -> &'a [u32] {
@@ -65,9 +78,16 @@ impl<'a> Cycle<'a> {
     fn keep_to(&self, kept: &mut [bool], is_good: impl Fn(usize, u32) -> bool) {
         let mut waiting: Vec<usize> = (0..kept.len()).collect();
         while let Some(place) = waiting.pop() {
-            let holds = |to: &u32| is_good(place, *to) && self.place_of(*to).is_none_or(|to| kept[to]);
+            let holds =
+                |to: &u32| is_good(place, *to) && self.place_of(*to).is_none_or(|to| kept[to]);
             let mut next = self.next(place).iter();
-            if kept[place] && !(if self.is_choice(place) { next.any(holds) } else { next.all(holds) }) {
+            if kept[place]
+                && !(if self.is_choice(place) {
+                    next.any(holds)
+                } else {
+                    next.all(holds)
+                })
+            {
                 kept[place] = false;
                 waiting.extend(self.sources(place));
             }
@@ -80,7 +100,11 @@ impl<'a> Cycle<'a> {
         self.keep_to(&mut stays, |place, to| {
             self.place_of(to).is_some() && (!self.is_choice(place) || ties(self.nodes[place], to))
         });
-        self.nodes.iter().zip(stays).filter_map(|(node, stays)| stays.then_some(*node)).collect()
+        self.nodes
+            .iter()
+            .zip(stays)
+            .filter_map(|(node, stays)| stays.then_some(*node))
+            .collect()
     }
 
     /// The nodes from which no choices make sure of leaving for a node that `is_safe`.
@@ -96,10 +120,13 @@ impl<'a> Cycle<'a> {
         let mut is_sure = vec![true; self.nodes.len()];
         loop {
             budget.spend(40 * (self.nodes.len() + self.sources.len()) as u64)?;
-            self.keep_to(&mut is_sure, |_, to| self.place_of(to).is_some() || is_safe(to));
+            self.keep_to(&mut is_sure, |_, to| {
+                self.place_of(to).is_some() || is_safe(to)
+            });
             let mut gets_out = vec![false; self.nodes.len()];
-            let mut waiting: Vec<usize> =
-                (0..self.nodes.len()).filter(|place| self.next(*place).iter().any(is_way_out)).collect();
+            let mut waiting: Vec<usize> = (0..self.nodes.len())
+                .filter(|place| self.next(*place).iter().any(is_way_out))
+                .collect();
             while let Some(place) = waiting.pop() {
                 if is_sure[place] && !std::mem::replace(&mut gets_out[place], true) {
                     waiting.extend(self.sources(place));
@@ -129,7 +156,11 @@ impl<'a> Cycle<'a> {
         let mut gm_could = VecDeque::new();
         loop {
             let Some(place) = waiting.pop() else {
-                let Some((place, option)) = player_could.pop_front().or_else(|| gm_could.pop_front()) else { return };
+                let Some((place, option)) =
+                    player_could.pop_front().or_else(|| gm_could.pop_front())
+                else {
+                    return;
+                };
                 if !std::mem::replace(&mut gets_out[place], true) {
                     policy[self.nodes[place] as usize] = option;
                     waiting.extend(self.sources(place));
@@ -143,7 +174,10 @@ impl<'a> Cycle<'a> {
             let next = self.next(place);
             let leads_out = |to: &u32| self.place_of(*to).is_none_or(|to| gets_out[to]);
             let mut allowed = (0..).zip(next).filter(|(_, to)| (aim.allows)(node, **to));
-            let way_out = allowed.clone().find(|(_, to)| leads_out(to)).map(|(option, _)| (place, option));
+            let way_out = allowed
+                .clone()
+                .find(|(_, to)| leads_out(to))
+                .map(|(option, _)| (place, option));
             gets_out[place] = match (aim.chooser)(node) {
                 None => next.iter().any(leads_out),
                 Some(Side::For) => {

@@ -54,8 +54,16 @@ impl<'a> Solver<'a> {
     }
 
     pub fn take_first_allowed(&mut self, nodes: &[u32]) {
-        for &node in nodes.iter().filter(|node| (self.aim.chooser)(**node).is_some()) {
-            let first = self.graph.edges(node).0.iter().position(|to| (self.aim.allows)(node, *to));
+        for &node in nodes
+            .iter()
+            .filter(|node| (self.aim.chooser)(**node).is_some())
+        {
+            let first = self
+                .graph
+                .edges(node)
+                .0
+                .iter()
+                .position(|to| (self.aim.allows)(node, *to));
             self.policy[node as usize] = first.unwrap_or(0) as u32;
         }
     }
@@ -73,8 +81,9 @@ impl<'a> Solver<'a> {
         while !changes.is_empty() {
             // A change that traps play for no reward only looked better through rounding, and is taken back.
             let trapped = self.evaluate(nodes, budget)?;
-            let undone: Vec<Change> =
-                changes.extract_if(.., |change| trapped.binary_search(&change.node).is_ok()).collect();
+            let undone: Vec<Change> = changes
+                .extract_if(.., |change| trapped.binary_search(&change.node).is_ok())
+                .collect();
             if undone.is_empty() {
                 return Ok(true);
             }
@@ -91,13 +100,17 @@ impl<'a> Solver<'a> {
     /// Among equal options the old one stays.
     fn improve(&mut self, nodes: &[u32], side: Side) -> Vec<Change> {
         let mut changes = vec![];
-        for &node in nodes.iter().filter(|node| (self.aim.chooser)(**node) == Some(side)) {
+        for &node in nodes
+            .iter()
+            .filter(|node| (self.aim.chooser)(**node) == Some(side))
+        {
             let options = self.graph.edges(node).0;
             let before = self.policy[node as usize];
             let mut best = before;
             for (option, &to) in (0..).zip(options) {
                 let best_value = self.values[options[best as usize] as usize];
-                if (self.aim.allows)(node, to) && side.prefers(self.values[to as usize], best_value) {
+                if (self.aim.allows)(node, to) && side.prefers(self.values[to as usize], best_value)
+                {
                     best = option;
                 }
             }
@@ -111,16 +124,30 @@ impl<'a> Solver<'a> {
 
     /// Values the nodes under the present choices. Gives, in order, those that are trapped where the aim forbids it.
     fn evaluate(&mut self, nodes: &[u32], budget: &mut Budget) -> Result<Vec<u32>, Spent> {
-        let chain = Chain { graph: self.graph, policy: &self.policy };
-        let edges: usize = nodes.iter().map(|node| chain.edges(*node).0.len() + 1).sum();
+        let chain = Chain {
+            graph: self.graph,
+            policy: &self.policy,
+        };
+        let edges: usize = nodes
+            .iter()
+            .map(|node| chain.edges(*node).0.len() + 1)
+            .sum();
         budget.spend(60 * edges as u64)?;
         let mut trapped = vec![];
-        for part in self.search.components(nodes, |node| chain.edges(node).0).iter().rev() {
+        for part in self
+            .search
+            .components(nodes, |node| chain.edges(node).0)
+            .iter()
+            .rev()
+        {
             let values = match chain.cycle(part, &mut self.places) {
                 None => vec![self.worth(part[0], |_| true)],
                 Some(system) if system.is_closed() => {
                     let reward: f64 = part.iter().map(|node| (self.aim.reward)(*node)).sum();
-                    let endless = self.aim.endless.or((reward != 0.0).then(|| VAST.copysign(reward)));
+                    let endless = self
+                        .aim
+                        .endless
+                        .or((reward != 0.0).then(|| VAST.copysign(reward)));
                     if endless.is_none() {
                         trapped.extend(part);
                     }
@@ -142,9 +169,16 @@ impl<'a> Solver<'a> {
 
     /// A node's own reward, and the value of those of its next nodes that are `counted`.
     fn worth(&self, node: u32, counted: impl Fn(u32) -> bool) -> f64 {
-        let (to, chances) = Chain { graph: self.graph, policy: &self.policy }.edges(node);
+        let (to, chances) = Chain {
+            graph: self.graph,
+            policy: &self.policy,
+        }
+        .edges(node);
         let onward = to.iter().zip(chances).filter(|(to, _)| counted(**to));
-        (self.aim.reward)(node) + onward.map(|(to, chance)| chance * self.values[*to as usize]).sum::<f64>()
+        (self.aim.reward)(node)
+            + onward
+                .map(|(to, chance)| chance * self.values[*to as usize])
+                .sum::<f64>()
     }
 }
 

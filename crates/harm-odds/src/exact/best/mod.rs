@@ -110,7 +110,8 @@ impl Best {
             allows: &|node, to| self.ties(graph, node, to),
             endless: None,
         };
-        self.policy = among_ways_that_end(graph, &components_of(graph), &aim, &self.risks, budget)?.policy;
+        self.policy =
+            among_ways_that_end(graph, &components_of(graph), &aim, &self.risks, budget)?.policy;
         self.is_idle.fill(true);
         Ok(())
     }
@@ -134,7 +135,9 @@ pub(super) fn best_play(
 ) -> Result<Best, Spent> {
     let components = components_of(graph);
     let chooser = |node: u32| match graph.kinds[node as usize] {
-        Kind::Choice if goal.gm == Gm::Harsh && model.chooser(graph.place(node).at) == Some(Owner::Gm) => {
+        Kind::Choice
+            if goal.gm == Gm::Harsh && model.chooser(graph.place(node).at) == Some(Owner::Gm) =>
+        {
             Some(Side::Against)
         }
         Kind::Choice => Some(Side::For),
@@ -158,9 +161,19 @@ pub(super) fn best_play(
         allows: &|node, to| risks.allow(node, to),
         endless: None,
     };
-    let Solver { policy, values, .. } = among_ways_that_end(graph, &components, &aim, &risks, budget)?;
-    let mut best = Best { policy, values, risks, choosers, is_idle: vec![false; graph.len()] };
-    for cycle in components.iter().filter_map(|component| Cycle::of(graph, component)) {
+    let Solver { policy, values, .. } =
+        among_ways_that_end(graph, &components, &aim, &risks, budget)?;
+    let mut best = Best {
+        policy,
+        values,
+        risks,
+        choosers,
+        is_idle: vec![false; graph.len()],
+    };
+    for cycle in components
+        .iter()
+        .filter_map(|component| Cycle::of(graph, component))
+    {
         for node in cycle.where_play_can_stay(|node, to| best.ties(graph, node, to)) {
             best.is_idle[node as usize] = !best.risks.is_hopeless(node);
         }
@@ -198,7 +211,12 @@ fn among_ways_that_end<'a>(
 }
 
 /// Both sides want play to end. A fault is an end too, since it is reported in its own way.
-fn least_risks(graph: &Graph<f64>, components: &Components, goal: &Goal, budget: &mut Budget) -> Result<Risks, Spent> {
+fn least_risks(
+    graph: &Graph<f64>,
+    components: &Components,
+    goal: &Goal,
+    budget: &mut Budget,
+) -> Result<Risks, Spent> {
     let aim = Aim {
         reward: &|_| 0.0,
         chooser: &|node| (graph.kinds[node as usize] == Kind::Choice).then_some(Side::For),
@@ -211,20 +229,26 @@ fn least_risks(graph: &Graph<f64>, components: &Components, goal: &Goal, budget:
     for component in components.iter().rev() {
         let ends = |node: &u32| {
             let next = graph.edges(*node).0;
-            let stops = next.is_empty() && (goal.at_cut.is_some() || graph.kinds[*node as usize] != Kind::Cut);
+            let stops = next.is_empty()
+                && (goal.at_cut.is_some() || graph.kinds[*node as usize] != Kind::Cut);
             stops || next.iter().any(|to| can_end[*to as usize])
         };
         if !component.iter().any(ends) {
-            component.iter().for_each(|node| solver.values[*node as usize] = -1.0);
+            component
+                .iter()
+                .for_each(|node| solver.values[*node as usize] = -1.0);
             continue;
         }
-        component.iter().for_each(|node| can_end[*node as usize] = true);
+        component
+            .iter()
+            .for_each(|node| can_end[*node as usize] = true);
         let Some(cycle) = Cycle::of(graph, component) else {
             solver.settle(component[0]);
             continue;
         };
         // Rounding must not blur the line between certain and nearly so, so that is drawn without arithmetic.
-        let doubtful = cycle.where_an_end_is_in_doubt(|to| solver.values[to as usize] == 0.0, budget)?;
+        let doubtful =
+            cycle.where_an_end_is_in_doubt(|to| solver.values[to as usize] == 0.0, budget)?;
         solver.iterate(&doubtful, budget)?;
         for node in doubtful {
             let value = &mut solver.values[node as usize];
@@ -234,11 +258,23 @@ fn least_risks(graph: &Graph<f64>, components: &Components, goal: &Goal, budget:
     let risk = |node: u32| {
         let own = match graph.kinds[node as usize] {
             // An iterated solution may put a choice a little ahead of all its options.
-            Kind::Choice => graph.edges(node).0.iter().map(|to| solver.values[*to as usize]).fold(-1.0, f64::max),
+            Kind::Choice => graph
+                .edges(node)
+                .0
+                .iter()
+                .map(|to| solver.values[*to as usize])
+                .fold(-1.0, f64::max),
             _ => solver.values[node as usize],
         };
         own.abs().min(1.0)
     };
-    let overlooked = if goal.at_cut.is_some() { 0.0 } else { SLIGHT_RISK };
-    Ok(Risks { of: (0..graph.len() as u32).map(risk).collect(), overlooked })
+    let overlooked = if goal.at_cut.is_some() {
+        0.0
+    } else {
+        SLIGHT_RISK
+    };
+    Ok(Risks {
+        of: (0..graph.len() as u32).map(risk).collect(),
+        overlooked,
+    })
 }

@@ -21,9 +21,15 @@ fn play() -> Result<ExitCode, Box<dyn std::error::Error>> {
     };
     let source = read(Path::new(path)).map_err(|why| format!("cannot read `{path}`: {why}"))?;
     let scenario = Scenario::load(source, &LoadOptions::new().loader(&beside))?;
-    let played = Playthrough::new(&scenario, seed.parse().map_err(|_| "a seed is a whole number of up to 64 bits")?);
+    let played = Playthrough::new(
+        &scenario,
+        seed.parse()
+            .map_err(|_| "a seed is a whole number of up to 64 bits")?,
+    );
     println!("{}", serde_json::to_string_pretty(&played)?);
-    let Some(error) = played.error else { return Ok(ExitCode::SUCCESS) };
+    let Some(error) = played.error else {
+        return Ok(ExitCode::SUCCESS);
+    };
     eprintln!("{error}");
     Ok(ExitCode::from(if error.is_failed_check() { 1 } else { 2 }))
 }
@@ -35,7 +41,9 @@ fn beside(path: &str, from: &str) -> Result<Source, String> {
     for part in Path::new(from).with_file_name("").join(path).components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => drop(tidy.pop()),
+            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => {
+                drop(tidy.pop())
+            }
             part => tidy.push(part),
         }
     }
@@ -43,5 +51,8 @@ fn beside(path: &str, from: &str) -> Result<Source, String> {
 }
 
 fn read(path: &Path) -> Result<Source, String> {
-    Ok(Source::new(path.to_string_lossy(), fs::read_to_string(path).map_err(|why| why.to_string())?))
+    Ok(Source::new(
+        path.to_string_lossy(),
+        fs::read_to_string(path).map_err(|why| why.to_string())?,
+    ))
 }
