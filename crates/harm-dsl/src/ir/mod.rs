@@ -4,12 +4,14 @@
 //! its set, and text is its [`key`]. No routine calls itself, so all calls can be written out.
 
 mod compiled;
+mod ids;
 mod node;
 mod program;
 mod script;
 mod summary;
 
 pub use compiled::Compiled;
+pub use ids::*;
 pub use node::*;
 pub use program::*;
 pub use script::*;
