@@ -1,0 +1,204 @@
+//! The types of parameters, of a list's fields and of a table's columns.
+//!
+//! Each place allows its own kinds and fields, so each has its own enum. All come to a [`Spec`].
+
+use serde::Deserialize;
+
+use super::{At, Formula, Many, Name, Quoted};
+
+/// A type, with its default and its range.
+#[derive(Debug)]
+pub(crate) struct Spec {
+    pub ty: TypeName,
+    pub default: Option<Formula>,
+    pub min: Option<Formula>,
+    pub max: Option<Formula>,
+}
+
+#[derive(Debug)]
+pub(crate) enum TypeName {
+    Number,
+    Flag,
+    Text,
+    Duration,
+    OneOf(At<Options>),
+    SeveralOf(At<Options>),
+    /// An entry of the list of this name.
+    Entry(Name),
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) enum Options {
+    #[serde(rename = "<list>")]
+    Listed(Many<Name>),
+    /// Those of a table, of a family, or of a stat that lists its own.
+    #[serde(rename = "<other>")]
+    Borrowed(Name),
+}
+
+/// The fields of a `Flag` or a `Text`.
+#[derive(Debug, Deserialize)]
+pub(super) struct Plain {
+    default: Option<Formula>,
+}
+
+/// The fields of a `Number` or a `Duration`.
+#[derive(Debug, Deserialize)]
+pub(super) struct Ranged {
+    default: Option<Formula>,
+    min: Option<Formula>,
+    max: Option<Formula>,
+}
+
+/// The fields of a `OneOf` or a `SeveralOf`.
+#[derive(Debug, Deserialize)]
+pub(super) struct Listed {
+    #[serde(alias = "<unnamed>")]
+    options: At<Options>,
+    default: Option<Formula>,
+}
+
+impl Plain {
+    pub fn spec(self, ty: TypeName) -> Spec {
+        Spec {
+            ty,
+            default: self.default,
+            min: None,
+            max: None,
+        }
+    }
+}
+
+impl Ranged {
+    pub fn spec(self, ty: TypeName) -> Spec {
+        Spec {
+            ty,
+            default: self.default,
+            min: self.min,
+            max: self.max,
+        }
+    }
+}
+
+impl Listed {
+    pub fn spec(self, ty: fn(At<Options>) -> TypeName) -> Spec {
+        let default = self.default;
+        Plain { default }.spec(ty(self.options))
+    }
+}
+
+/// Something that an event, a procedure or a value takes.
+#[derive(Debug, Deserialize)]
+#[serde(from = "ParameterKind")]
+pub(crate) struct Parameter {
+    pub spec: Spec,
+    pub optional: bool,
+}
+
+#[derive(Deserialize)]
+enum ParameterKind {
+    Number(Optional<Ranged>),
+    Flag(Optional<Plain>),
+    Text(Optional<Plain>),
+    Duration(Optional<Ranged>),
+    OneOf(Optional<Listed>),
+    SeveralOf(Optional<Listed>),
+    Entry {
+        #[serde(alias = "<unnamed>")]
+        of: Name,
+    },
+}
+
+#[derive(Deserialize)]
+struct Optional<T> {
+    #[serde(rename = "<itself>")]
+    own: T,
+    #[serde(default)]
+    optional: bool,
+}
+
+impl From<ParameterKind> for Parameter {
+    fn from(kind: ParameterKind) -> Self {
+        let (spec, optional) = match kind {
+            ParameterKind::Number(it) => (it.own.spec(TypeName::Number), it.optional),
+            ParameterKind::Flag(it) => (it.own.spec(TypeName::Flag), it.optional),
+            ParameterKind::Text(it) => (it.own.spec(TypeName::Text), it.optional),
+            ParameterKind::Duration(it) => (it.own.spec(TypeName::Duration), it.optional),
+            ParameterKind::OneOf(it) => (it.own.spec(TypeName::OneOf), it.optional),
+            ParameterKind::SeveralOf(it) => (it.own.spec(TypeName::SeveralOf), it.optional),
+            ParameterKind::Entry { of } => {
+                let spec = Plain { default: None }.spec(TypeName::Entry(of));
+                (spec, false)
+            }
+        };
+        Self { spec, optional }
+    }
+}
+
+/// A field of a list's entries.
+#[derive(Debug, Deserialize)]
+#[serde(from = "EntryFieldKind")]
+pub(crate) struct EntryField(pub Spec);
+
+#[derive(Deserialize)]
+enum EntryFieldKind {
+    Number(Ranged),
+    Flag(Plain),
+    Text(Plain),
+    Duration(Ranged),
+    OneOf(Listed),
+    SeveralOf(Listed),
+}
+
+impl From<EntryFieldKind> for EntryField {
+    fn from(kind: EntryFieldKind) -> Self {
+        Self(match kind {
+            EntryFieldKind::Number(own) => own.spec(TypeName::Number),
+            EntryFieldKind::Flag(own) => own.spec(TypeName::Flag),
+            EntryFieldKind::Text(own) => own.spec(TypeName::Text),
+            EntryFieldKind::Duration(own) => own.spec(TypeName::Duration),
+            EntryFieldKind::OneOf(own) => own.spec(TypeName::OneOf),
+            EntryFieldKind::SeveralOf(own) => own.spec(TypeName::SeveralOf),
+        })
+    }
+}
+
+/// A column of a table, or of a family's members.
+#[derive(Debug, Deserialize)]
+#[serde(from = "ColumnKind")]
+pub(crate) struct Column {
+    pub spec: Spec,
+    /// The name under which dice in its cells are rolled.
+    pub roll: Option<Quoted>,
+}
+
+#[derive(Deserialize)]
+enum ColumnKind {
+    Number(Rolled),
+    Flag(Plain),
+    Text(Plain),
+    Duration(Rolled),
+    OneOf(Listed),
+    SeveralOf(Listed),
+}
+
+#[derive(Deserialize)]
+struct Rolled {
+    #[serde(rename = "<itself>")]
+    own: Plain,
+    roll: Option<Quoted>,
+}
+
+impl From<ColumnKind> for Column {
+    fn from(kind: ColumnKind) -> Self {
+        let (spec, roll) = match kind {
+            ColumnKind::Number(it) => (it.own.spec(TypeName::Number), it.roll),
+            ColumnKind::Flag(own) => (own.spec(TypeName::Flag), None),
+            ColumnKind::Text(own) => (own.spec(TypeName::Text), None),
+            ColumnKind::Duration(it) => (it.own.spec(TypeName::Duration), it.roll),
+            ColumnKind::OneOf(own) => (own.spec(TypeName::OneOf), None),
+            ColumnKind::SeveralOf(own) => (own.spec(TypeName::SeveralOf), None),
+        };
+        Self { spec, roll }
+    }
+}

@@ -1,0 +1,140 @@
+//! Settings and tables.
+
+use serde::Deserialize;
+
+use super::{
+    At, Code, Column, Described, Entry, Formula, Many, Name, Named, Options,
+    mistakes::{Alternative, clash, exactly_one},
+};
+use crate::{error::Draft, source::Span, syntax::Band};
+
+#[derive(Debug, Deserialize)]
+#[expect(clippy::enum_variant_names, reason = "a variant's name is its kind")]
+#[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
+pub(crate) enum Setting {
+    Setting {
+        default: Formula,
+        min: Option<Formula>,
+        max: Option<Formula>,
+        options: Option<At<Options>>,
+    },
+    /// Just the default, with no range.
+    #[serde(rename = "<plain>")]
+    Plain(Formula),
+}
+
+#[derive(Debug, Deserialize)]
+#[expect(clippy::enum_variant_names, reason = "a variant's name is its kind")]
+#[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
+pub(crate) enum Table {
+    Table {
+        rows: Option<At<Rows>>,
+        ranges: Option<At<Named<Described<Row>, Code<Band>>>>,
+        columns: Option<At<Named<Described<Column>>>>,
+        gives: Option<Described<Column>>,
+    },
+    /// Just a list of options.
+    #[serde(rename = "<list>")]
+    Options(At<Rows>),
+}
+
+/// The rows of a table, or the members of a family.
+#[derive(Debug, Deserialize)]
+pub(crate) enum Rows {
+    #[serde(rename = "<list>")]
+    Names(Many<Name>),
+    #[serde(rename = "<map>")]
+    Filled(Named<Described<Row>, Code<Band>>),
+    /// Anything else, which is a mistake.
+    #[serde(rename = "<other>")]
+    Other,
+}
+
+/// A row. Its key is a name, unless the table has `ranges`.
+pub(crate) type RowEntry = Entry<Described<Row>, Code<Band>>;
+
+#[derive(Debug, Deserialize)]
+pub(crate) enum Row {
+    #[serde(rename = "<record>")]
+    Cells(Cells),
+    /// The one value of a table that `gives` one.
+    #[serde(rename = "<other>")]
+    Value(Formula),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename = "<record>")]
+pub(crate) struct Cells {
+    /// Other names for the row.
+    pub also: Option<Many<Name>>,
+    #[serde(rename = "<rest>")]
+    pub by_column: Named<Formula>,
+}
+
+/// What each row holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Columns<'a> {
+    Named(&'a [Entry<Described<Column>>]),
+    /// One value, which is what looking the row up gives.
+    Gives(&'a Described<Column>),
+}
+
+/// How a table's rows are picked.
+#[derive(Clone, Copy)]
+pub(crate) enum Keys<'a> {
+    Names(&'a At<Rows>),
+    Ranges(&'a [RowEntry]),
+}
+
+impl Rows {
+    /// The rows that have values. Those of a plain list of names have none.
+    pub fn filled(&self) -> &[RowEntry] {
+        match self {
+            Self::Filled(rows) => rows,
+            Self::Names(_) | Self::Other => &[],
+        }
+    }
+}
+
+impl Table {
+    /// Its columns, if it declares any. `head` is where the table is.
+    pub fn columns(&self, head: Span) -> Result<Option<Columns<'_>>, Draft> {
+        let Self::Table {
+            ranges,
+            columns,
+            gives,
+            ..
+        } = self
+        else {
+            return Ok(None);
+        };
+        match (gives, columns) {
+            (Some(_), Some(columns)) => Err(clash("gives", "columns", columns.head)),
+            (Some(gives), None) => Ok(Some(Columns::Gives(gives))),
+            (None, Some(columns)) => Ok(Some(Columns::Named(columns))),
+            (None, None) if ranges.is_none() => Ok(None),
+            (None, None) => {
+                Err(Draft::new(head, "this needs `gives` or `columns`").help("add one of them"))
+            }
+        }
+    }
+
+    /// Its rows. `head` is where the table is.
+    pub fn keys(&self, head: Span) -> Result<Keys<'_>, Draft> {
+        let (rows, ranges) = match self {
+            Self::Options(rows) => return Ok(Keys::Names(rows)),
+            Self::Table { rows, ranges, .. } => (rows.as_ref(), ranges.as_ref()),
+        };
+        let alternatives = [
+            Alternative {
+                field: "rows",
+                given: rows.map(|rows| (rows.head, Keys::Names(rows))),
+            },
+            Alternative {
+                field: "ranges",
+                given: ranges.map(|ranges| (ranges.head, Keys::Ranges(ranges))),
+            },
+        ];
+        exactly_one(head, alternatives)
+    }
+}
