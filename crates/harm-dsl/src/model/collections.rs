@@ -1,0 +1,89 @@
+//! Going through several things.
+
+use super::{CastId, Expr, FieldId, ListId, LocalId, Pool, SetId, Sheet, Type};
+use crate::source::Span;
+
+/// Something to go through.
+#[derive(Debug)]
+pub(crate) struct Things {
+    pub kind: ThingsKind,
+    /// The type of each.
+    pub item: Type,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum ThingsKind {
+    Options(SetId),
+    /// A family's members. `owner` is the character whose name stands before it, if any.
+    Family {
+        field: FieldId,
+        set: SetId,
+        owner: Option<CastId>,
+    },
+    Entries(Sheet, ListId),
+    Faces(Pool),
+    Range {
+        low: Expr,
+        high: Expr,
+    },
+    /// Each copy of each option in a `Several`.
+    Taken(SetId, Expr),
+    Values(Vec<Expr>),
+}
+
+/// `ITEM in THINGS where FILTER`
+#[derive(Debug)]
+pub(crate) struct Each {
+    pub item: LocalId,
+    pub things: Things,
+    pub filter: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extreme {
+    Highest,
+    Lowest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Position {
+    First,
+    Last,
+}
+
+/// How a value for each of several things comes to one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reduction {
+    /// Their sum. For flags that is a count.
+    Total,
+    Any,
+    All,
+    Extreme(Extreme),
+    /// The first thing whose value is the highest, or the lowest.
+    ItemWith(Extreme),
+    /// The value of the first thing, or of the last.
+    Value(Position),
+    /// The first or the last thing whose value is true.
+    Item(Position),
+}
+
+#[derive(Debug)]
+pub(crate) struct Aggregate {
+    /// The built-in that it is written as.
+    pub name: &'static str,
+    pub reduction: Reduction,
+    pub each: Each,
+    pub value: Expr,
+    /// Where its argument is written.
+    pub span: Span,
+}
+
+/// The sum of the `count` highest or lowest of some values.
+#[derive(Debug)]
+pub(crate) struct BestFew {
+    pub extreme: Extreme,
+    pub each: Each,
+    pub value: Expr,
+    pub count: Expr,
+}

@@ -1,0 +1,31 @@
+//! Dice, before they are read in any particular way.
+
+use std::sync::Arc;
+
+use super::{Expr, PoolId, QuestionId};
+use crate::source::Span;
+
+#[derive(Debug)]
+pub(crate) struct Dice {
+    pub count: Expr,
+    pub faces: Faces,
+    pub explodes: bool,
+    /// `None` for a scenario's own dice.
+    pub question: Option<QuestionId>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Faces {
+    /// From 1 up to this.
+    Numbered(Expr),
+    Listed(Arc<[i64]>),
+}
+
+/// Dice whose faces are read one by one.
+#[derive(Debug)]
+pub(crate) enum Pool {
+    Rolled(Box<Dice>),
+    /// Those that a `let` has kept. The span is where it is named.
+    Kept(PoolId, Span),
+}

@@ -1,0 +1,257 @@
+//! Typed expressions.
+
+use std::sync::Arc;
+
+use super::{
+    ActionId, Aggregate, BestFew, CellId, Definition, Dice, Extreme, FieldId, Layer, ListId,
+    LocalId, Pool, PoolId, Reduction, ResultId, SetId, SettingId, Sheet, Things, Type, VariableId,
+};
+use crate::{builtins::Function, declare::Rounding, operator::BinOp, source::Span};
+
+#[derive(Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    /// What is blamed if working it out stops play.
+    pub span: Span,
+    /// Its value, if that is known before play.
+    pub known: Option<i64>,
+}
+
+#[derive(Debug)]
+pub(crate) enum ExprKind {
+    // Names.
+    /// A number, a flag, a text, a length of time or an option, as it is written.
+    Literal(i64),
+    Setting(SettingId),
+    /// Play stops if it has no value.
+    Local(LocalId),
+    IsGiven(LocalId),
+    Variable(VariableId),
+    Rounds,
+    LastResult(ResultId),
+
+    // The sheet.
+    Field(Sheet, FieldRef),
+    /// A field of an entry.
+    Cell(Box<Expr>, CellId),
+    /// The entry that has this name. Play stops if there is none.
+    Entry(Sheet, ListId, Box<Expr>),
+    HasEntry(Sheet, ListId, Box<Expr>),
+
+    // What the ruleset defines.
+    /// A value, a table's cell or row, or a track's maximum.
+    Defined(Sheet, Definition, Vec<Argument>),
+    /// `row[kind]`: a cell, in the column that an option names.
+    CellByOption(Box<CellByOption>),
+    Do(ActionId, Vec<Argument>),
+    AfterArmour(Box<AfterArmour>),
+
+    // One type in place of another.
+    /// What an option stands for: one number for each of its set.
+    Lookup(Box<Expr>, Arc<[i64]>),
+    /// The option that a text names. Play stops if there is none.
+    OptionNamed(SetId, Box<Expr>),
+    /// The same, or else something that equals no option.
+    OptionOrNone(SetId, Box<Expr>),
+
+    // Arithmetic.
+    Negate(Box<Expr>),
+    Math(Box<Expr>, Vec<Term>),
+    Rounded(Rounding, Box<Expr>),
+    Function(Box<FunctionCall>),
+    /// Several options together, each of which is typed as a `Several` of its own.
+    Several(Vec<Expr>),
+
+    // Tests.
+    Not(Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    Compare(Box<Comparison>),
+    /// `value in [a, b]`, or `value in low to high`.
+    Among(Box<Among>),
+    /// Whether the first, a `Several`, has any of the one option in the second.
+    Includes(SetId, Box<Expr>, Box<Expr>),
+    /// Whether a text names one of a set's options.
+    IsOption(SetId, Box<Expr>),
+    /// Whether a value is one of some things.
+    IsOneOf(Box<Expr>, Box<Things>),
+    /// A test of some choices, which has this outcome if nothing was chosen in one of them.
+    IfChosen {
+        choices: Vec<LocalId>,
+        test: Box<Expr>,
+        otherwise: bool,
+    },
+    If(Vec<Branch<Expr>>, Box<Expr>),
+
+    // Chance.
+    /// One of these at random. The span is that of the word `pick`.
+    Pick(Vec<Expr>, Span),
+    RandomOption(SetId),
+    Dice(Box<Dice>),
+    /// The sum of some dice, whose faces are kept for later steps.
+    KeptDice(Box<Dice>, PoolId),
+    /// How many dice show this much or more.
+    Successes(Box<Pool>, Box<Expr>),
+    /// The sum of this many of the highest or the lowest dice.
+    BestDice(Extreme, Box<Pool>, Box<Expr>),
+    /// The die at this place, where the highest is 1.
+    Die(Box<Pool>, Box<Expr>),
+
+    // Several things.
+    Aggregate(Box<Aggregate>),
+    /// An aggregate of a whole family's own values.
+    WholeFamily(Sheet, FieldId, Reduction),
+    BestFew(Box<BestFew>),
+}
+
+/// A stat or a track, or one member of a family.
+#[derive(Debug)]
+pub(crate) struct FieldRef {
+    pub field: FieldId,
+    pub member: Option<Box<Expr>>,
+    pub span: Span,
+}
+
+/// What a call gives for one parameter.
+#[derive(Debug)]
+pub(crate) enum Argument {
+    Given(Expr),
+    /// An optional parameter of the caller's, whether or not it has a value.
+    HandedOn(LocalId),
+    LeftOut,
+}
+
+#[derive(Debug)]
+pub(crate) struct CellByOption {
+    pub row: Expr,
+    /// Holds the row while the cells are read.
+    pub copy: LocalId,
+    pub option: Expr,
+    /// One for each option.
+    pub cells: Vec<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct AfterArmour {
+    pub track: FieldRef,
+    pub amount: Expr,
+    pub layers: Vec<Layer>,
+}
+
+/// One step of a sum or a product.
+#[derive(Debug)]
+pub(crate) struct Term {
+    pub op: BinOp,
+    pub value: Expr,
+    /// All of it up to here, which is blamed if this step fails.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct FunctionCall {
+    pub function: &'static Function,
+    pub arguments: Vec<Expr>,
+    /// Where its name is written.
+    pub name: Span,
+}
+
+/// Both sides have one type.
+#[derive(Debug)]
+pub(crate) struct Comparison {
+    pub op: BinOp,
+    pub left: Expr,
+    pub right: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) struct Among {
+    pub value: Expr,
+    /// Holds the value, for the left side of each test.
+    pub copy: LocalId,
+    pub tests: Vec<Comparison>,
+    pub needs: Needs,
+}
+
+/// How many of some tests must hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Needs {
+    All,
+    Any,
+}
+
+/// One arm of an `if`.
+#[derive(Debug)]
+pub(crate) struct Branch<T> {
+    pub condition: Expr,
+    pub then: T,
+}
+
+/// The arms of an `if` that are left once the conditions that are known before play are settled.
+pub(crate) fn live_branches<'a, T>(
+    branches: &'a [Branch<T>],
+    otherwise: &'a T,
+) -> (Vec<&'a Branch<T>>, &'a T) {
+    let mut live = vec![];
+    for branch in branches {
+        match branch.condition.known {
+            None => live.push(branch),
+            Some(0) => {}
+            Some(_) => return (live, &branch.then),
+        }
+    }
+    (live, otherwise)
+}
+
+impl Expr {
+    /// An expression whose value is known only in play.
+    pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self {
+            kind,
+            ty,
+            span,
+            known: None,
+        }
+    }
+
+    pub fn literal(value: i64, ty: Type, span: Span) -> Self {
+        Self::new(ExprKind::Literal(value), ty, span).known_as(Some(value))
+    }
+
+    /// The option at a position in a set.
+    pub fn option(set: SetId, position: usize, span: Span) -> Self {
+        Self::literal(position as i64, Type::Option(set), span)
+    }
+
+    pub fn known_as(self, known: Option<i64>) -> Self {
+        Self { known, ..self }
+    }
+
+    /// The same number, read as another type.
+    pub fn typed_as(self, ty: Type) -> Self {
+        Self { ty, ..self }
+    }
+
+    /// What an option stands for, given a number of type `ty` for each of its set.
+    pub fn looked_up(self, table: Arc<[i64]>, ty: Type) -> Self {
+        let known = self.known.and_then(|at| table.get(at as usize).copied());
+        let span = self.span;
+        Self::new(ExprKind::Lookup(Box::new(self), table), ty, span).known_as(known)
+    }
+
+    /// The number, if it is written as just that.
+    pub fn written_number(&self) -> Option<i64> {
+        match self.kind {
+            ExprKind::Literal(number) if self.ty == Type::Number => Some(number),
+            _ => None,
+        }
+    }
+}
+
+impl Comparison {
+    pub fn into_expr(self, span: Span) -> Expr {
+        let sides = self.left.known.zip(self.right.known);
+        let known = sides.and_then(|(left, right)| self.op.apply(left, right));
+        Expr::new(ExprKind::Compare(Box::new(self)), Type::Flag, span).known_as(known)
+    }
+}

@@ -1,0 +1,91 @@
+//! What a ruleset lists for its hosts. A program carries these as they are.
+
+use serde::Serialize;
+
+use super::{Bounds, SetId, Type};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub name: String,
+    pub about: Option<String>,
+    pub ruling: Option<String>,
+    pub ty: Type,
+    pub value: i64,
+    pub bounds: Bounds,
+}
+
+/// Something that an event, a procedure or a value takes, or a field of a list's entries.
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: String,
+    /// Its folded name.
+    pub key: String,
+    pub about: Option<String>,
+    pub ty: Type,
+    /// As it was written.
+    pub default: Option<String>,
+    pub optional: bool,
+    pub bounds: Bounds,
+    pub span: Span,
+}
+
+impl Param {
+    pub(crate) fn is_required(&self) -> bool {
+        !self.optional && self.default.is_none()
+    }
+}
+
+/// Who makes a choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Owner {
+    /// The character's player.
+    Player,
+    /// The game master.
+    Gm,
+}
+
+/// A roll or a choice.
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub name: String,
+    /// Its folded name.
+    pub key: String,
+    pub about: Option<String>,
+    /// Whose choice it is. A roll has no owner.
+    pub owner: Option<Owner>,
+    /// The key of each option's name or alias, with that of its name.
+    pub names: Vec<(i64, i64)>,
+    /// The set that it takes several of at once.
+    pub several: Option<SetId>,
+    pub span: Span,
+}
+
+impl Question {
+    /// The key of each option's own name.
+    pub(crate) fn option_keys(&self) -> impl Iterator<Item = i64> {
+        let own = self.names.iter().filter(|(alias, name)| alias == name);
+        own.map(|(_, name)| *name)
+    }
+}
+
+/// Something that an event can `report`.
+#[derive(Clone, Debug)]
+pub struct ReportedValue {
+    pub name: String,
+    /// Its folded name.
+    pub key: String,
+    pub ty: Type,
+}
+
+/// Something that play can reach.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub kind: &'static str,
+    pub name: String,
+    pub about: Option<String>,
+    pub ruling: Option<String>,
+    pub span: Span,
+}

@@ -1,0 +1,248 @@
+//! What a ruleset or a scenario means: every name resolved, and every value typed.
+//!
+//! The model keeps the designer's vocabulary of tracks, armour, rules and windows. `resolve` builds
+//! it, and everything after that reads it. Where a ruleset has errors, the model is partial: what
+//! could not be resolved is missing, and the `body` of such a definition is `None`.
+//!
+//! A move, a choice, armour and some rules see the names of the place that uses them. So each use
+//! has a copy of its own, among the steps of that place.
+
+mod actions;
+mod armour;
+mod cast;
+mod choices;
+mod collections;
+mod dice;
+mod expr;
+mod fractions;
+mod ids;
+mod listings;
+mod moves;
+mod names;
+mod options;
+mod reactions;
+mod reads;
+mod scenario;
+mod sheet;
+mod steps;
+mod tables;
+mod types;
+mod walk;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use typed_index_collections::TiVec;
+
+pub(crate) use actions::*;
+pub(crate) use armour::*;
+pub use cast::{Addition, Scope, ScopeMark};
+pub(crate) use choices::*;
+pub(crate) use collections::*;
+pub(crate) use dice::*;
+pub(crate) use expr::*;
+pub use ids::*;
+pub use listings::{Owner, Param, Part, Question, ReportedValue, Setting};
+pub(crate) use moves::*;
+pub(crate) use names::*;
+pub use options::{Member, OptionSet};
+pub(crate) use reactions::*;
+pub(crate) use reads::{Definition, Reads};
+pub use scenario::Target;
+pub(crate) use scenario::*;
+pub use sheet::DrawnAs;
+pub(crate) use sheet::*;
+pub(crate) use steps::*;
+pub(crate) use tables::*;
+pub use types::{Bounds, Sheet, Texts, Type};
+pub(crate) use types::{decode, describe};
+pub(crate) use walk::Piece;
+
+use crate::{
+    declare::Declarations,
+    limits::Limits,
+    source::{Sources, Span},
+    syntax::Word,
+    text::fold,
+};
+
+/// A ruleset, resolved.
+pub(crate) struct Model {
+    /// The designer's own wording, for readers that show it.
+    pub declarations: Arc<Declarations>,
+    pub sources: Sources,
+    pub limits: Limits,
+    pub texts: Texts,
+
+    pub story_time: Vec<String>,
+    pub settings: TiVec<SettingId, Setting>,
+    pub sets: TiVec<SetId, OptionSet>,
+    /// Every set has one. That of a plain list of options has no columns.
+    pub tables: TiVec<SetId, Table>,
+    pub fields: TiVec<FieldId, Field>,
+    pub lists: TiVec<ListId, List>,
+    pub values: TiVec<ValueId, Function>,
+    /// The events, and then the procedures.
+    pub actions: TiVec<ActionId, Action>,
+    pub events: TiVec<EventId, ActionId>,
+    pub out_of_play: Option<OutOfPlay>,
+    pub rules: TiVec<RuleId, Rule>,
+    pub windows: TiVec<WindowId, Window>,
+    pub armour: TiVec<ArmourId, Template>,
+    pub moves: TiVec<MoveId, Template>,
+    pub choices: TiVec<ChoiceId, Template>,
+    /// A copy of each move, choice or armour that nothing uses, if it can stand alone.
+    pub unused: Vec<Unused>,
+
+    pub questions: TiVec<QuestionId, Question>,
+    pub results: TiVec<ResultId, ReportedValue>,
+    pub parts: TiVec<PartId, Part>,
+    /// For the dice that each `let` keeps, whether a step reads their faces.
+    pub pools: TiVec<PoolId, bool>,
+    /// The fields, each after those that its starting value reads.
+    pub starting_order: Vec<FieldId>,
+    pub reads: FxHashMap<Definition, Reads>,
+
+    /// What expressions can name, by folded name.
+    pub names: FxHashMap<String, Declared>,
+    /// The spelling of every option, by its folded name.
+    pub symbols: FxHashMap<String, String>,
+    pub index: Index,
+}
+
+/// A move, a choice or armour as it is declared. Each use has a resolved copy.
+pub(crate) struct Template {
+    pub name: Word,
+    pub is_used: bool,
+}
+
+pub(crate) enum Unused {
+    Step(Step),
+    Armour(Layer),
+}
+
+/// The clock that counts seconds.
+pub(crate) fn real_time() -> ClockId {
+    ClockId::from(0_usize)
+}
+
+/// The clock of one of these units of story time, in the singular or the plural.
+pub(crate) fn clock_among(story_time: &[String], unit: &str) -> Option<ClockId> {
+    let unit = fold(unit);
+    let is_unit = |own: &String| {
+        let ending = unit.strip_prefix(&fold(own));
+        matches!(ending, Some("" | "s" | "es"))
+    };
+    let position = story_time.iter().position(is_unit)?;
+    Some(ClockId::from(position + 1))
+}
+
+impl Model {
+    pub fn new(declarations: Arc<Declarations>, sources: Sources, limits: Limits) -> Self {
+        Self {
+            declarations,
+            sources,
+            limits,
+            texts: Texts::default(),
+            story_time: vec![],
+            settings: TiVec::new(),
+            sets: TiVec::new(),
+            tables: TiVec::new(),
+            fields: TiVec::new(),
+            lists: TiVec::new(),
+            values: TiVec::new(),
+            actions: TiVec::new(),
+            events: TiVec::new(),
+            out_of_play: None,
+            rules: TiVec::new(),
+            windows: TiVec::new(),
+            armour: TiVec::new(),
+            moves: TiVec::new(),
+            choices: TiVec::new(),
+            unused: vec![],
+            questions: TiVec::new(),
+            results: TiVec::new(),
+            parts: TiVec::new(),
+            pools: TiVec::new(),
+            starting_order: vec![],
+            reads: FxHashMap::default(),
+            names: FxHashMap::default(),
+            symbols: FxHashMap::default(),
+            index: Index::default(),
+        }
+    }
+
+    /// What to underline for the ruleset as a whole.
+    pub fn head(&self) -> Span {
+        self.declarations.ruleset.head
+    }
+
+    pub fn name(&self, key: &str) -> Option<Name> {
+        self.names.get(key).map(|declared| declared.name)
+    }
+
+    pub fn action(&self, key: &str) -> Option<ActionId> {
+        self.actions.position(|action| action.name.key == key)
+    }
+
+    pub fn event(&self, key: &str) -> Option<EventId> {
+        self.actions[self.action(key)?].event
+    }
+
+    pub fn event_names(&self) -> impl Iterator<Item = &str> {
+        let events = self.events.iter();
+        events.map(|action| self.actions[*action].name.text.as_str())
+    }
+
+    pub fn question(&self, key: &str) -> Option<QuestionId> {
+        self.questions.position(|question| question.key == key)
+    }
+
+    pub fn result(&self, key: &str) -> Option<ResultId> {
+        self.results.position(|result| result.key == key)
+    }
+
+    pub fn clock(&self, unit: &str) -> Option<ClockId> {
+        clock_among(&self.story_time, unit)
+    }
+
+    /// The type that a value has where it is kept or shown. An entry stands for its name.
+    pub fn plain_type(&self, ty: Type) -> Type {
+        match ty {
+            Type::Pool(_) => Type::Number,
+            Type::Entry(list, _) => self.lists[list].cells[List::name_cell()].ty,
+            other => other,
+        }
+    }
+
+    /// A type in words, to follow "is" or "needs".
+    pub fn describe(&self, ty: Type) -> String {
+        describe(ty, &self.sets, |list| &self.lists[list].name.text)
+    }
+
+    pub fn decode(&self, ty: Type, raw: i64) -> crate::Value {
+        decode(ty, raw, &self.sets, |key| self.texts.get(&key).cloned())
+    }
+
+    /// How many options a value of this type can be, or 0 if it is no option.
+    pub fn option_count(&self, ty: Type) -> usize {
+        match ty {
+            Type::Option(set) => self.sets[set].members.len(),
+            _ => 0,
+        }
+    }
+
+    /// How many members a field has. One that is no family has one.
+    pub fn size_of(&self, field: &Field) -> usize {
+        field.family.map_or(1, |set| self.sets[set].members.len())
+    }
+
+    /// What one member of a field is called on a `character` line.
+    pub fn member_name(&self, field: &Field, member: usize) -> String {
+        let family = &field.name.text;
+        match field.family {
+            Some(set) => self.sets[set].name_in_family(member, family, field.names_members),
+            None => family.clone(),
+        }
+    }
+}

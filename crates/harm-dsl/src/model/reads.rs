@@ -1,0 +1,120 @@
+//! Which parts of the sheet an expression reads.
+
+use std::collections::BTreeSet;
+
+use super::{
+    ActionId, ColumnId, Expr, ExprKind, FieldId, ListId, Model, Piece, SetId, SettingId, Things,
+    ThingsKind, ValueId, live_branches,
+};
+
+/// Something that is resolved once, and that other places then use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Definition {
+    Setting(SettingId),
+    /// It takes a row, and gives that row's cell.
+    Column(SetId, ColumnId),
+    /// It takes a number, and gives the row of a table with ranges that holds it.
+    Row(SetId),
+    Value(ValueId),
+    /// The ends and the starting value of a field. Each takes a member.
+    Min(FieldId),
+    Max(FieldId),
+    Start(FieldId),
+    Marking(FieldId),
+    Entries(ListId),
+    Action(ActionId),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reads {
+    pub fields: BTreeSet<FieldId>,
+    pub lists: BTreeSet<ListId>,
+}
+
+impl Reads {
+    pub fn len(&self) -> usize {
+        self.fields.len() + self.lists.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn add_all(&mut self, other: &Reads) {
+        self.fields.extend(&other.fields);
+        self.lists.extend(&other.lists);
+    }
+}
+
+impl Model {
+    /// What these expressions read, themselves or through the definitions that they use. An arm of
+    /// an `if` that the settings rule out reads nothing.
+    pub fn reads_of<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Reads {
+        let mut search = Search::default();
+        for expr in exprs {
+            search.visit(Piece::Expr(expr));
+        }
+        for definition in &search.used {
+            if let Some(theirs) = self.reads.get(definition) {
+                search.reads.add_all(theirs);
+            }
+        }
+        search.reads
+    }
+}
+
+#[derive(Default)]
+struct Search {
+    reads: Reads,
+    used: rustc_hash::FxHashSet<Definition>,
+}
+
+impl Search {
+    fn visit(&mut self, piece: Piece<'_>) {
+        match piece {
+            Piece::Expr(expr) if expr.known.is_some() => return,
+            Piece::Expr(expr) => match &expr.kind {
+                ExprKind::If(branches, otherwise) => {
+                    let (live, otherwise) = live_branches(branches, otherwise);
+                    for branch in live {
+                        self.visit(Piece::Expr(&branch.condition));
+                        self.visit(Piece::Expr(&branch.then));
+                    }
+                    return self.visit(Piece::Expr(otherwise));
+                }
+                _ => self.note(expr),
+            },
+            Piece::Things(Things {
+                kind: ThingsKind::Entries(_, list),
+                ..
+            }) => {
+                self.reads.lists.insert(*list);
+            }
+            Piece::Things(_) | Piece::Step(_) => {}
+        }
+        piece.children(&mut |child| self.visit(child));
+    }
+
+    fn note(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Field(_, place) => {
+                self.reads.fields.insert(place.field);
+            }
+            ExprKind::WholeFamily(_, field, _) => {
+                self.reads.fields.insert(*field);
+            }
+            ExprKind::Entry(_, list, _) | ExprKind::HasEntry(_, list, _) => {
+                self.reads.lists.insert(*list);
+            }
+            ExprKind::Cell(entry, _) => {
+                if let super::Type::Entry(list, _) = entry.ty {
+                    self.reads.lists.insert(list);
+                }
+            }
+            ExprKind::Defined(_, definition, _) => {
+                self.used.insert(*definition);
+            }
+            _ => {}
+        }
+    }
+}

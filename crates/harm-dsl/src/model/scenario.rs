@@ -1,0 +1,175 @@
+//! A scenario's lines, resolved against a ruleset's model.
+
+use std::sync::Arc;
+
+use super::{
+    Addition, Argument, Branch, CastId, ClockId, EventId, Expr, FieldId, Index, LocalId, QuestionId,
+    Texts, VariableId,
+};
+use crate::{
+    operator::BinOp,
+    source::{Sources, Span},
+    syntax::Attempt,
+};
+
+/// A whole scenario, or some more lines for a game that is under way.
+#[derive(Default)]
+pub(crate) struct ScenarioModel {
+    /// The ruleset's sources, and then the scenario's own.
+    pub sources: Sources,
+    pub texts: Texts,
+    pub lines: Vec<TopLine>,
+    pub measures: Vec<Measure>,
+    pub targets: Vec<Target>,
+    pub snapshot: Option<Span>,
+    pub index: Index,
+}
+
+/// A line or a block that stands outside every other.
+#[derive(Debug)]
+pub(crate) struct TopLine {
+    pub line: Line,
+    pub adds: Option<Addition>,
+    /// An earlier line with the same words and meaning.
+    pub repeats: Option<Span>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Line {
+    pub kind: LineKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum LineKind {
+    Character(Box<NewCharacter>),
+    /// A `let` at the top level, with its name.
+    Variable(VariableId, String, Box<Expr>),
+    /// A `let` in a block.
+    Let(LocalId, Box<Expr>),
+    /// A `measure` that is typed in play, with its name.
+    Show(String, Box<Expr>),
+    If(Vec<Branch<Vec<Line>>>, Vec<Line>),
+    Repeat(Box<RepeatLines>),
+    Event(EventLine),
+    Wait(Box<Wait>),
+    Expect(Box<Expectation>),
+}
+
+#[derive(Debug)]
+pub(crate) struct NewCharacter {
+    pub who: CastId,
+    /// In the order written. A member's own value wins over its whole family's.
+    pub given: Vec<GivenValue>,
+    pub answers: Vec<Answers>,
+}
+
+#[derive(Debug)]
+pub(crate) struct GivenValue {
+    pub field: FieldId,
+    /// The positions of the members that take it: one, or all.
+    pub members: std::ops::Range<usize>,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) struct RepeatLines {
+    pub count: Option<Expr>,
+    pub until: Option<Expr>,
+    pub body: Vec<Line>,
+    /// Whether it is inside no other, and so sets `rounds`.
+    pub is_outermost: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct EventLine {
+    pub who: CastId,
+    pub event: EventId,
+    pub attempt: Attempt,
+    pub arguments: Vec<Argument>,
+    pub answers: Vec<Answers>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Wait {
+    pub clock: ClockId,
+    pub length: Expr,
+    /// How many characters there are by this line.
+    pub characters: usize,
+    pub answers: Vec<Answers>,
+}
+
+/// A line's answers to one question, in order, each with where it is written.
+#[derive(Debug)]
+pub(crate) struct Answers {
+    pub question: QuestionId,
+    pub given: Vec<(Answer, Span)>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Answer {
+    If(Vec<Branch<Answer>>, Box<Answer>),
+    /// One of these at random. The span is that of the word `pick`.
+    Pick(Vec<Answer>, Span),
+
+    // To a roll.
+    Total(Expr),
+    Faces(Vec<Expr>),
+
+    // To a choice.
+    /// The first of these that is offered.
+    Prefer(Vec<Answer>),
+    Random(Span),
+    /// The offer at this place, from 1.
+    Place(Expr),
+    /// The option whose name has this key.
+    Option(i64),
+    /// The entry that a text names, or else the option. Each name or alias of an option is paired
+    /// with its own name, by their keys.
+    Named(Expr, Arc<[(i64, i64)]>),
+    /// The offer of this number, length of time, or set of options.
+    Value(Expr),
+}
+
+/// `expect`, with the values that are shown if it does not hold.
+#[derive(Debug)]
+pub(crate) struct Expectation {
+    pub check: Check,
+    /// The condition as it is written, and where.
+    pub words: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Check {
+    Compare(Box<(Operand, BinOp, Operand)>),
+    All(Vec<Check>),
+    Any(Vec<Check>),
+    Not(Box<Check>),
+    Holds(Operand),
+}
+
+#[derive(Debug)]
+pub(crate) struct Operand {
+    pub value: Expr,
+    /// The words under which its value is shown, unless it speaks for itself.
+    pub shown_as: Option<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Measure {
+    pub name: String,
+    pub value: Expr,
+    /// Where the value is written.
+    pub span: Span,
+}
+
+/// The range that a measure's mean must lie in.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// Its position among the measures.
+    pub measure: usize,
+    pub low: f64,
+    pub high: f64,
+    pub span: Span,
+}

@@ -1,0 +1,130 @@
+//! What rules do.
+
+use super::{
+    Argument, Branch, CellId, Choice, Each, Expr, FieldId, FieldRef, Layer, ListId, LocalId,
+    MarkingRule, Move, ResultId, SetId, WindowId,
+};
+use crate::{operator::BinOp, source::Span};
+
+/// All the steps in one field of a declaration. A `stop` among them skips the rest.
+#[derive(Debug)]
+pub(crate) struct Steps {
+    pub steps: Vec<Step>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub kind: StepKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum StepKind {
+    Let(LocalId, Box<Expr>),
+    If(Vec<Branch<Vec<Step>>>, Vec<Step>),
+    For(Box<Each>, Vec<Step>),
+    Repeat(Box<Repeat>),
+    Stop,
+
+    Assign(Box<Assignment>),
+    Mark(Box<Mark>),
+    Clear(Box<Clear>),
+    /// It gives an argument for each field of the new entry.
+    Add(ListId, Vec<Argument>, Span),
+    Remove(ListId, Box<Expr>),
+    /// The span is that of the whole `entry in list where …`.
+    RemoveEach(ListId, Box<Each>, Span),
+    /// Stops one of a window's timers, or all. They start afresh once the event is over.
+    Restart(WindowId, Option<Box<Expr>>),
+
+    /// An event or a procedure is done, and its result is dropped.
+    Do(Box<Expr>),
+    Ask(Box<Choice>),
+    Make(Box<Move>),
+
+    /// The span is that of the result's name.
+    Report(ResultId, Box<Expr>, Span),
+    Note(Sentence),
+    Refuse(Sentence),
+}
+
+#[derive(Debug)]
+pub(crate) struct Repeat {
+    pub count: Expr,
+    pub until: Option<Expr>,
+    pub body: Vec<Step>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Assignment {
+    pub place: Place,
+    pub change: Change,
+}
+
+/// Something that can be given a new value.
+#[derive(Debug)]
+pub(crate) enum Place {
+    /// With the expression that reads it.
+    Local(LocalId, Expr),
+    /// A field of the entry that the expression gives.
+    Cell(ListId, Expr, CellId),
+    Field(FieldRef),
+}
+
+#[derive(Debug)]
+pub(crate) enum Change {
+    To(Expr),
+    /// `+=` or `-=`, on a number or a length of time.
+    By(BinOp, Expr),
+    /// `+=` or `-=` on a `SeveralOf`: one option is put in if it is missing, or is taken out.
+    Option(BinOp, SetId, Expr),
+}
+
+/// `mark` or `inflict`.
+#[derive(Debug)]
+pub(crate) struct Mark {
+    pub marked: Marked,
+    /// It is 1 if it is left out.
+    pub amount: Option<Expr>,
+    /// The armour that stands in the way, in order, if this is an `inflict`.
+    pub armour: Option<Vec<Layer>>,
+}
+
+/// A track, at a place that marks it.
+#[derive(Debug)]
+pub(crate) struct Marked {
+    pub track: FieldRef,
+    /// The rules with `during` that this mark can set off, or any mark that follows from it. They
+    /// see the names of this place.
+    pub during: Vec<MarkingRule>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Clear {
+    pub cleared: Cleared,
+    /// All the marks are taken off if it is left out.
+    pub amount: Option<Expr>,
+    /// Where the thing that is cleared is written.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Cleared {
+    List(ListId),
+    Family(FieldId, SetId),
+    One(FieldRef),
+}
+
+/// Words for the table, with values among them.
+#[derive(Debug)]
+pub(crate) struct Sentence {
+    pub parts: Vec<SentencePart>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum SentencePart {
+    Words(String),
+    Value(Expr),
+}

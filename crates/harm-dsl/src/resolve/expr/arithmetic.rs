@@ -1,0 +1,113 @@
+//! Arithmetic on numbers and lengths of time.
+
+use crate::{
+    declare::Rounding,
+    error::{Checked, Draft, all},
+    model::{Expr, ExprKind, Term, Type},
+    operator::BinOp,
+    resolve::{Resolver, scope::Scope},
+    source::Span,
+    syntax::{self, Form},
+};
+
+impl<S: Scope> Resolver<'_, S> {
+    /// A number or a length of time.
+    pub(super) fn quantity(&mut self, expr: &syntax::Expr, hint: Option<Type>) -> Checked<Expr> {
+        let value = self.expr(expr, hint.filter(|hint| *hint == Type::Duration))?;
+        if value.ty == Type::Duration {
+            return Ok(value);
+        }
+        self.convert(value, Type::Number, expr.span)
+    }
+
+    pub(super) fn negate(
+        &mut self,
+        inner: &syntax::Expr,
+        hint: Option<Type>,
+        span: Span,
+    ) -> Checked<Expr> {
+        let inner = self.quantity(inner, hint)?;
+        let known = inner.known.and_then(|value| BinOp::Sub.apply(0, value));
+        let ty = inner.ty;
+        Ok(Expr::new(ExprKind::Negate(Box::new(inner)), ty, span).known_as(known))
+    }
+
+    pub(super) fn math(
+        &mut self,
+        first: &syntax::Expr,
+        written: &[(BinOp, syntax::Expr)],
+        span: Span,
+    ) -> Checked<Expr> {
+        let start = self.quantity(first, None);
+        let values = all(written.iter().map(|(_, term)| self.quantity(term, None)));
+        let start = start?;
+
+        let mut ty = start.ty;
+        let mut known = start.known;
+        let mut terms = vec![];
+        for ((op, term), value) in written.iter().zip(values?) {
+            let so_far = first.span.to(term.span);
+            self.check_divisor(*op, term)?;
+            ty = self.type_of_arithmetic(ty, *op, value.ty, so_far)?;
+            known = known.zip(value.known).and_then(|(a, b)| op.apply(a, b));
+            terms.push(Term {
+                op: *op,
+                value,
+                span: so_far,
+            });
+        }
+        Ok(Expr::new(ExprKind::Math(Box::new(start), terms), ty, span).known_as(known))
+    }
+
+    /// `right` is what stands to the right of the operator.
+    pub(super) fn check_divisor(&mut self, op: BinOp, right: &syntax::Expr) -> Checked<()> {
+        if op.divides() && matches!(right.form, Form::Number(0)) {
+            let draft = Draft::new(right.span, "nothing can be divided by zero");
+            return self.fail(draft.help("divide by 1 or more"));
+        }
+        Ok(())
+    }
+
+    /// The type of `left op right`.
+    pub(super) fn type_of_arithmetic(
+        &mut self,
+        left: Type,
+        op: BinOp,
+        right: Type,
+        span: Span,
+    ) -> Checked<Type> {
+        use BinOp::{Add, Div, DivUp, Mul, Rem, Sub};
+        use Type::{Duration, Number};
+
+        match (left, op, right) {
+            (Number, _, Number) | (Duration, Div | DivUp, Duration) => Ok(Number),
+            (Duration, Add | Sub | Rem, Duration)
+            | (Number, Mul, Duration)
+            | (Duration, Mul | Div | DivUp, Number) => Ok(Duration),
+            _ => {
+                let help = "times add to times, and are multiplied or divided by numbers. Give a \
+                            number a unit like this: `amount * 1h`";
+                self.fail(Draft::new(span, "this mixes numbers and lengths of time").help(help))
+            }
+        }
+    }
+
+    /// `round_up(inside)` or `round_down(inside)`.
+    pub(super) fn rounded(
+        &mut self,
+        rounding: Rounding,
+        inside: &syntax::Expr,
+        span: Span,
+    ) -> Checked<Expr> {
+        let inside = self.quantity(inside, None)?;
+        if !inside.has_fraction() {
+            let message = "nothing here is divided, so there is nothing to round";
+            let help = "a name holds a number that is rounded already. Divide inside the \
+                        brackets, as in `round_up(amount / 2)`";
+            return self.fail(Draft::new(span, message).help(help));
+        }
+        let known = inside.known_when_rounded(rounding);
+        let ty = inside.ty;
+        Ok(Expr::new(ExprKind::Rounded(rounding, Box::new(inside)), ty, span).known_as(known))
+    }
+}

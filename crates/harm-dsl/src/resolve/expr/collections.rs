@@ -1,0 +1,92 @@
+//! What can be gone through, and the name that each thing then has.
+
+use super::names::Qualified;
+use crate::{
+    error::{Checked, Draft},
+    model::{Each, Expr, LocalId, Name, Things, ThingsKind, Type},
+    resolve::{Resolver, scope::Scope},
+    syntax::{self, Form},
+};
+
+impl<S: Scope> Resolver<'_, S> {
+    pub(in crate::resolve) fn things(&mut self, source: &syntax::Expr) -> Checked<Things> {
+        let (kind, item) = self.things_and_type(source)?;
+        Ok(Things {
+            kind,
+            item,
+            span: source.span,
+        })
+    }
+
+    fn things_and_type(&mut self, source: &syntax::Expr) -> Checked<(ThingsKind, Type)> {
+        if let Some(pool) = self.pool(source)? {
+            return Ok((ThingsKind::Faces(pool), Type::Number));
+        }
+        if let Some(Qualified { name, word, owner }) = self.qualified(source) {
+            match name {
+                Name::Table(set) => return Ok((ThingsKind::Options(set), Type::Option(set))),
+                Name::Field(field) if let Some(set) = self.model().fields[field].family => {
+                    return Ok((ThingsKind::Family { field, set, owner }, Type::Option(set)));
+                }
+                Name::List(list) => {
+                    let sheet = S::sheet(self, owner, word.span)?;
+                    return Ok((ThingsKind::Entries(sheet, list), Type::Entry(list, sheet)));
+                }
+                _ => {}
+            }
+        }
+        match &source.form {
+            Form::Range(low, high) => {
+                let low = self.expect(low, Type::Number)?;
+                let high = self.expect(high, Type::Number)?;
+                Ok((ThingsKind::Range { low, high }, Type::Number))
+            }
+            Form::List(items) => {
+                let (values, ty) = self.alike(items, None)?;
+                Ok((ThingsKind::Values(values), ty))
+            }
+            _ => {
+                let value = self.expr(source, None)?;
+                match value.ty {
+                    Type::Several(set) => Ok((ThingsKind::Taken(set, value), Type::Option(set))),
+                    ty => self.fail(self.not_several_things(source, ty)),
+                }
+            }
+        }
+    }
+
+    fn not_several_things(&self, source: &syntax::Expr, ty: Type) -> Draft {
+        let text = self.written(source.span);
+        let what = self.model().describe(ty);
+        Draft::new(source.span, format!("`{text}` is {what}, and not several things"))
+            .help("name a list, a family, a table or dice, or write a range such as `1 to 3`")
+    }
+
+    /// Names each of `things` as `written` says, for its `where` and for whatever `body` resolves.
+    pub(in crate::resolve) fn each<T>(
+        &mut self,
+        written: &syntax::Each,
+        things: Things,
+        body: impl FnOnce(&mut Self, LocalId) -> Checked<T>,
+    ) -> Checked<(Each, T)> {
+        self.scoped(|this| {
+            let item = this.give_local(&written.name, things.item);
+            let filter = this.filter(written);
+            let body = body(this, item);
+            let each = Each {
+                item,
+                things,
+                filter: filter?,
+            };
+            Ok((each, body?))
+        })
+    }
+
+    /// The `where`, if there is one.
+    pub(in crate::resolve) fn filter(&mut self, each: &syntax::Each) -> Checked<Option<Expr>> {
+        let mode = self.frame.mode.min(S::MODE_OF_FILTERS);
+        self.in_mode(mode, |this| {
+            this.expect_if_any(each.filter.as_ref(), Type::Flag)
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! Expressions, in a ruleset or in a scenario.
+//!
+//! Many functions here take a `hint`: the type that would fit, if that is known. It only decides
+//! what a bare name means, so that `light` can be an option of whichever set is wanted.
+
+mod aggregates;
+mod arithmetic;
+mod built_ins;
+mod calls;
+mod collections;
+mod comparisons;
+mod conversions;
+mod dice;
+mod members;
+mod names;
+mod ranges;
+mod tracks;
+mod unknown;
+
+pub(super) use calls::Callee;
+
+use super::{Resolver, scope::Scope};
+use crate::{
+    error::{Checked, Draft, Reported, all},
+    model::{Branch, Expr, ExprKind, Type, live_branches},
+    operator::BinOp,
+    source::Span,
+    syntax::{self, Form},
+};
+
+impl<S: Scope> Resolver<'_, S> {
+    pub(super) fn expr(&mut self, expr: &syntax::Expr, hint: Option<Type>) -> Checked<Expr> {
+        self.nested(expr.span, |this| this.form(expr, hint))
+    }
+
+    /// An expression that must be of this type, or be able to stand for it.
+    pub(super) fn expect(&mut self, expr: &syntax::Expr, wanted: Type) -> Checked<Expr> {
+        let value = self.expr(expr, Some(wanted))?;
+        self.convert(value, wanted, expr.span)
+    }
+
+    pub(super) fn expect_if_any(
+        &mut self,
+        expr: Option<&syntax::Expr>,
+        wanted: Type,
+    ) -> Checked<Option<Expr>> {
+        expr.map(|expr| self.expect(expr, wanted)).transpose()
+    }
+
+    pub(super) fn expect_each(&mut self, exprs: &[syntax::Expr], wanted: Type) -> Checked<Vec<Expr>> {
+        all(exprs.iter().map(|expr| self.expect(expr, wanted)))
+    }
+
+    /// An expression as a value that can be kept and shown: an entry stands for its name.
+    pub(super) fn plain_value(&mut self, expr: &syntax::Expr) -> Checked<Expr> {
+        let value = self.expr(expr, None)?;
+        Ok(self.plain(value))
+    }
+
+    fn form(&mut self, expr: &syntax::Expr, hint: Option<Type>) -> Checked<Expr> {
+        let span = expr.span;
+        match &expr.form {
+            Form::Number(number) => Ok(Expr::literal(*number, Type::Number, span)),
+            Form::Flag(flag) => Ok(Expr::literal((*flag).into(), Type::Flag, span)),
+            Form::Duration(seconds) => Ok(Expr::literal(*seconds, Type::Duration, span)),
+            Form::Text(text) => self.text(text, span),
+            Form::Name(word) => self.name(word, None, hint),
+            Form::Dice { .. } => self.sum_of_dice(expr),
+            Form::Roll(name, dice) => self.naming_dice(name, |this| this.expr(dice, hint)),
+            Form::List(items) => self.several(items, hint, span),
+            Form::Call(..) => self.call(expr, None, hint),
+            Form::Member(base, member) => self.member(base, member, span),
+            Form::Index(base, index) => self.index(base, index, span),
+            Form::Negate(inner) => self.negate(inner, hint, span),
+            Form::Math(first, terms) => self.math(first, terms, span),
+            Form::Not(inner) => self.not(inner, span),
+            Form::And(parts) => self.connective(parts, ExprKind::All, span),
+            Form::Or(parts) => self.connective(parts, ExprKind::Any, span),
+            Form::Compare(op, left, right) => self.compare(*op, left, right, span),
+            Form::In(item, source) => self.membership(item, source, span),
+            Form::If(arms, otherwise) => self.conditional(arms, otherwise, hint, span),
+            Form::Range(..) => self.fail(range_is_no_value(span)),
+            Form::Each(_) => self.fail(each_is_no_value(span)),
+        }
+    }
+
+    pub(super) fn text(&mut self, text: &str, span: Span) -> Checked<Expr> {
+        let most = self.model().limits.text_length;
+        if text.len() > most {
+            let draft = Draft::limit(span, "this text is too long", "text_length", most);
+            return self.fail(draft.help("shorten it"));
+        }
+        Ok(Expr::literal(self.intern(text), Type::Text, span))
+    }
+
+    fn not(&mut self, inner: &syntax::Expr, span: Span) -> Checked<Expr> {
+        let inner = self.expect(inner, Type::Flag)?;
+        let known = inner.known.map(|flag| (flag == 0).into());
+        Ok(Expr::new(ExprKind::Not(Box::new(inner)), Type::Flag, span).known_as(known))
+    }
+
+    /// `and` or `or`.
+    fn connective(
+        &mut self,
+        parts: &[syntax::Expr],
+        join: fn(Vec<Expr>) -> ExprKind,
+        span: Span,
+    ) -> Checked<Expr> {
+        let parts = self.expect_each(parts, Type::Flag)?;
+        Ok(Expr::new(join(parts), Type::Flag, span))
+    }
+
+    fn conditional(
+        &mut self,
+        arms: &[(syntax::Expr, syntax::Expr)],
+        otherwise: &syntax::Expr,
+        hint: Option<Type>,
+        span: Span,
+    ) -> Checked<Expr> {
+        let conditions = all(arms.iter().map(|(test, _)| self.expect(test, Type::Flag)));
+        let values = arms.iter().map(|(_, value)| value).chain([otherwise]);
+        let (mut values, ty) = self.alike(values, hint)?;
+        let otherwise = values.pop().ok_or(Reported)?;
+
+        let mut branches = vec![];
+        for (condition, then) in conditions?.into_iter().zip(values) {
+            branches.push(Branch { condition, then });
+        }
+        let (undecided, last) = live_branches(&branches, &otherwise);
+        let known = last.known.filter(|_| undecided.is_empty());
+        Ok(Expr::new(ExprKind::If(branches, Box::new(otherwise)), ty, span).known_as(known))
+    }
+
+    /// Several expressions, any of which might be the value, brought to one type.
+    fn alike<'e>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'e syntax::Expr>,
+        hint: Option<Type>,
+    ) -> Checked<(Vec<Expr>, Type)> {
+        let exprs: Vec<&syntax::Expr> = exprs.into_iter().collect();
+        let values = all(exprs.iter().map(|expr| self.expr(expr, hint)))?;
+        let ty = self.common_type(&values, hint);
+        let pairs = values.into_iter().zip(exprs);
+        let values = all(pairs.map(|(value, expr)| self.convert(value, ty, expr.span)))?;
+        Ok((values, ty))
+    }
+
+    fn common_type(&self, values: &[Expr], hint: Option<Type>) -> Type {
+        let first = values.first().map_or(Type::Number, |value| value.ty);
+        let are_alike = values.iter().all(|value| value.ty == first);
+        if are_alike && !matches!(first, Type::Pool(_)) {
+            return first;
+        }
+        match (hint, self.model().plain_type(first)) {
+            (Some(options @ (Type::Option(_) | Type::Several(_))), _) => options,
+            // Options of different sets have only their names in common.
+            (_, Type::Option(_)) => Type::Text,
+            (_, plain) => plain,
+        }
+    }
+
+    /// `[a, b]`, which is a value only where several options are wanted.
+    fn several(&mut self, items: &[syntax::Expr], hint: Option<Type>, span: Span) -> Checked<Expr> {
+        let Some(ty @ Type::Several(set)) = hint else {
+            let draft = Draft::new(span, "a list cannot stand here");
+            return self.fail(draft.help("one value is needed"));
+        };
+        self.budget.charge(items.len().pow(2) / 64);
+        let options = self.expect_each(items, ty)?;
+
+        // An option that is known only in play might be any of them.
+        let most_copies = self.model().sets[set].base() - 1;
+        let copies_of = |option: &Expr| {
+            let may_be_it = |other: &&Expr| other.known.is_none() || other.known == option.known;
+            options.iter().filter(may_be_it).count() as i64
+        };
+        if options.iter().any(|option| copies_of(option) > most_copies) {
+            let message = format!("this list can hold one option at most {most_copies} times");
+            return self.fail(Draft::new(span, message));
+        }
+
+        let add = |sum, option: &Expr| BinOp::Add.apply(sum, option.known?);
+        let known = options.iter().try_fold(0, add);
+        Ok(Expr::new(ExprKind::Several(options), ty, span).known_as(known))
+    }
+}
+
+fn range_is_no_value(span: Span) -> Draft {
+    Draft::new(span, "a range is not a value")
+        .help("test against it with `in`, as in `clock in 4 to 5`")
+}
+
+fn each_is_no_value(span: Span) -> Draft {
+    let message = "this goes through several things, and is not one value";
+    Draft::new(span, message).help("put it inside `count(…)`, `sum(…)`, `any(…)` or `first(…)`")
+}

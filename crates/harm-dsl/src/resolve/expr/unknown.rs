@@ -1,0 +1,149 @@
+//! What to say of a name that means nothing.
+
+use crate::{
+    builtins::{self, BUILT_INS, BuiltIn, Kind},
+    error::{Draft, Reported},
+    model::{Field, Type},
+    resolve::{Resolver, scope::Scope},
+    source::Span,
+    syntax::Word,
+    text::{fold, nearest, suggest},
+};
+
+impl<S: Scope> Resolver<'_, S> {
+    pub(super) fn unknown_name(&mut self, word: &Word, hint: Option<Type>) -> Reported {
+        if self.frame.is_lenient || self.scope.may_be_broken(word) {
+            return Reported;
+        }
+        let near = nearest(&word.text, &self.known_names());
+        if let Some(set) = hint.and_then(Type::options) {
+            let options: Vec<&str> = self.model().sets[set].names().collect();
+            if near.is_none() || nearest(&word.text, &options).is_some() {
+                let draft = self.not_an_option(&word.text, set, word.span);
+                return self.problems.add(draft);
+            }
+        }
+        let help = match self.advice_for_word(word) {
+            Some(advice) => advice,
+            None => self.scope.advice_for_name(word, hint, near),
+        };
+        let draft = Draft::new(word.span, format!("nothing is called `{}`", word.text));
+        self.problems
+            .add(draft.label("not in this ruleset").help(help))
+    }
+
+    fn known_names(&self) -> Vec<&str> {
+        let model = self.model();
+        let locals = self.frame.visible.iter().map(|local| self.local(*local));
+        let mut known = self.scope.own_names();
+        known.extend(locals.map(|local| local.name.text.as_str()));
+        known.extend(model.names.keys().map(String::as_str));
+        known.extend(model.symbols.keys().map(String::as_str));
+        known.extend(["true", "false"]);
+        self.budget.charge(known.len());
+        known.sort_unstable();
+        known
+    }
+
+    /// Advice for a word that means something, though not as a value.
+    fn advice_for_word(&self, word: &Word) -> Option<String> {
+        let model = self.model();
+        let text = &word.text;
+        let has_label = |field: &&Field| field.labels.iter().any(|label| fold(label) == word.key);
+        let advice = match word.key.as_str() {
+            "random" => {
+                "`random` stands where an option is expected. For a number, roll dice".into()
+            }
+            "last" => "name a result of the latest event, as in `last.total`".into(),
+            "yes" | "no" | "on" | "off" => "write `true` or `false`".into(),
+            key if self.scope.character(key).is_some() => {
+                format!("say what of theirs you mean, as in `{text}.NAME`")
+            }
+            key if model.event(key).is_some() => {
+                format!("`{text}` is an event, which has no value")
+            }
+            _ if let Some(field) = model.fields.iter().find(has_label) => format!(
+                "a label is only shown on the sheet. Compare `{}` with a number, or make it a \
+                 `OneOf`",
+                field.name.text
+            ),
+            "otherwise" => {
+                "a row for everything else has an open range, such as `7 or more`".into()
+            }
+            key if model.clock(key).is_some() => {
+                format!("a unit of time follows a number: `1 {text}`")
+            }
+            _ => return None,
+        };
+        Some(advice)
+    }
+
+    pub(in crate::resolve) fn unknown_track(&mut self, word: &Word) -> Reported {
+        if self.frame.is_lenient {
+            return Reported;
+        }
+        let model = self.model();
+        let mut known = vec![];
+        for field in model.fields.iter().filter(|field| field.names_members) {
+            let members = 0..model.size_of(field);
+            known.extend(members.map(|member| model.member_name(field, member)));
+        }
+        known.extend(model.fields.iter().map(|field| field.name.text.clone()));
+        known.extend(model.lists.iter().map(|list| list.name.text.clone()));
+
+        let mut help = suggest(&word.text, known);
+        if !help.ends_with('?') {
+            help = format!("declare it under `tracks`, or {help}");
+        }
+        let draft = Draft::new(word.span, format!("no track is called `{}`", word.text));
+        self.problems
+            .add(draft.label("not in this ruleset").help(help))
+    }
+
+    pub(in crate::resolve) fn unknown_character(&mut self, name: &str, span: Span) -> Reported {
+        let help = self.scope.advice_for_character(name);
+        let draft = Draft::new(span, format!("no character is called `{name}`"));
+        self.problems.add(draft.help(help))
+    }
+
+    /// A call at `span` that is of no function, or that gives a built-in the wrong things.
+    pub(super) fn bad_call(&mut self, word: &Word, span: Span) -> Reported {
+        let text = &word.text;
+        let draft = match builtins::named(&word.key) {
+            Some(built_in) => misused(built_in, span),
+            None if self.scope.may_be_broken(word) => return Reported,
+            None if word.key == "prefer" => Draft::new(word.span, "`prefer` only answers a choice")
+                .help("write it like `shift=prefer(angry, none)`"),
+            None if self.model().name(&word.key).is_some() => {
+                let help =
+                    format!("a member, row or entry is picked with square brackets: `{text}[…]`");
+                Draft::new(word.span, format!("`{text}` is not a function")).help(help)
+            }
+            None => Draft::new(word.span, format!("no function is called `{text}`"))
+                .help(self.advice_for_function(word)),
+        };
+        self.problems.add(draft)
+    }
+
+    fn advice_for_function(&self, word: &Word) -> String {
+        let values = self.model().values.iter();
+        let mut known: Vec<&str> = values.map(|value| value.name.text.as_str()).collect();
+        known.extend(BUILT_INS.iter().map(|built_in| built_in.name));
+        match (word.key.as_str(), nearest(&word.text, &known)) {
+            ("floor", _) => "`/` rounds down already".into(),
+            ("ceil" | "ceiling", _) => "write `round_up(a / b)`".into(),
+            (_, Some(near)) => format!("did you mean `{near}`?"),
+            (_, None) => "a ruleset declares its functions under `values`, with `takes`".into(),
+        }
+    }
+}
+
+fn misused(built_in: &BuiltIn, span: Span) -> Draft {
+    let BuiltIn { name, usage, .. } = built_in;
+    match built_in.kind {
+        Kind::AfterArmour => Draft::new(span, format!("`{name}` cannot be used like this"))
+            .help(format!("in a rule's steps, write `{usage}`")),
+        _ => Draft::new(span, format!("`{name}` cannot take these values"))
+            .help(format!("it is written like `{usage}`")),
+    }
+}
