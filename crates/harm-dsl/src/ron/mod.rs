@@ -2,13 +2,19 @@
 //!
 //! Rulesets are read through this tree and not straight into structs, so that every slip can be
 //! reported at once and `extends` can merge by name before anything is checked.
+//!
+//! [`read()`] gives the tree of one file, and [`extend()`] merges the trees of a chain of files.
+//! Nothing here checks what a field means.
 
+mod edit;
 mod extend;
 mod extras;
+mod layout;
 mod lexemes;
 mod read;
 mod slips;
-mod tokens;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use extend::{Merged, extend};
 pub(crate) use extras::ExtraParameter;
@@ -17,21 +23,28 @@ pub(crate) use slips::FORM;
 
 use crate::{source::Span, syntax::Snippet, text::fold};
 
+/// One value in a file.
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub shape: Shape,
+    /// All of the value, with its quotes or brackets.
     pub span: Span,
 }
 
+/// The kinds of RON value that a ruleset may hold.
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
+    /// A whole number.
     Number(i64),
+    /// `true` or `false`.
     Flag(bool),
     /// Quoted text.
     Text(Snippet),
     /// A bare word, such as `Down`.
     Word(Snippet),
+    /// `[value, …]`
     List(Vec<Item>),
+    /// `{"name": value, …}`, in the order written.
     Map(Vec<Entry>),
     /// `Kind(field: value, …)`. The kind may be left out.
     Record(Option<Snippet>, Vec<Entry>),
@@ -39,6 +52,7 @@ pub(crate) enum Shape {
     Wrapped(Snippet, Box<Item>),
 }
 
+/// A name or a field, with its value. No two in one map or record have the same folded key.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub key: Snippet,
@@ -56,6 +70,7 @@ impl Item {
         }
     }
 
+    /// Whether its [`kind`](Self::kind) is this one, in any case.
     pub fn is(&self, kind: &str) -> bool {
         self.kind()
             .is_some_and(|own| own.text.eq_ignore_ascii_case(kind))
@@ -63,13 +78,16 @@ impl Item {
 
     /// What to underline for the item as a whole.
     pub fn head(&self) -> Span {
-        match (&self.shape, self.kind()) {
-            (_, Some(kind)) => kind.span,
-            (Shape::List(_) | Shape::Map(_) | Shape::Record(..), _) => self.span.part(0, 1),
+        if let Some(kind) = self.kind() {
+            return kind.span;
+        }
+        match self.shape {
+            Shape::List(_) | Shape::Map(_) | Shape::Record(..) => self.span.part(0, 1),
             _ => self.span,
         }
     }
 
+    /// The fields of a record. Anything else has none.
     pub fn fields(&self) -> &[Entry] {
         match &self.shape {
             Shape::Record(_, fields) => fields,
@@ -77,6 +95,7 @@ impl Item {
         }
     }
 
+    /// The value of the field with this name, in any case.
     pub fn field(&self, name: &str) -> Option<&Item> {
         self.fields()
             .iter()
@@ -92,6 +111,7 @@ impl Item {
         }
     }
 
+    /// Its [`snippet`](Self::snippet) as a string.
     pub fn word(&self) -> Option<&str> {
         self.snippet().map(|snippet| snippet.text.as_str())
     }
@@ -106,10 +126,12 @@ impl Item {
 }
 
 impl Entry {
+    /// The key as it is shown.
     pub fn name(&self) -> &str {
         self.key.text.trim()
     }
 
+    /// The key as it is compared.
     pub fn folded(&self) -> String {
         fold(&self.key.text)
     }

@@ -1,12 +1,22 @@
-//! Builds the tree by asking ron for the raw text of each part in turn.
+//! Reads one file into a tree, in three passes that each take time in proportion to its length.
+//!
+//! 1. ron decides whether the text is valid. If it is not, [`slips`] says why.
+//! 2. [`layout`] finds where each value stands.
+//! 3. Each value becomes an [`Item`]. This refuses what RON allows and a ruleset does not, such as
+//!    a decimal, a tuple or a name that is written twice.
 
-use std::{collections::hash_map, fmt, marker::PhantomData, ops::Range};
+use std::ops::Range;
 
-use ::ron::{error::SpannedError, value::RawValue};
+use ::ron::error::SpannedResult;
 use rustc_hash::FxHashMap;
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::IgnoredAny;
 
-use super::{Entry, Item, Shape, lexemes, slips, tokens};
+use super::{
+    Entry, Item, Shape,
+    layout::{self, Group, Node, NodeForm, Pair},
+    lexemes::{self, Bracket},
+    slips,
+};
 use crate::{
     error::{Checked, Draft, Problems, Reported},
     limits::Limits,
@@ -14,306 +24,253 @@ use crate::{
     syntax::Snippet,
 };
 
+/// The tree of a file whose text is `written`, and which `span` covers.
 pub(crate) fn read(
     written: &str,
     span: Span,
     limits: &Limits,
     problems: &mut Problems,
 ) -> Checked<Item> {
-    // ron takes a bare `Some` for the start of `Some(…)`, and a raw value may not end in an open `//`
-    // comment. So it finds its way through a copy with neither, in which every byte keeps its place.
-    let text = written.replace("Some", "S0me") + "\n";
-    let value = &text[lexemes::preamble(&text)
-        .filter(|length| *length < text.len())
-        .unwrap_or(0)..];
+    let start = value_start(written);
+    let text = &written[start..];
+    let span = span.part(start, written.len());
+    if let Err(error) = validate(text, limits) {
+        for slip in slips::explain(&error, text, span, limits) {
+            problems.add(slip);
+        }
+        return Err(Reported);
+    }
+    let Some(root) = layout::of(text) else {
+        return problems.fail(slips::unreadable(span.part(0, 0)));
+    };
     let mut reader = Reader {
-        text: &text,
-        written,
+        text,
         span,
         limits,
         problems,
     };
-    let raw: &RawValue = reader.parse(value, |from| <&RawValue>::deserialize(from))?;
-    reader.item(raw, 0)
+    reader.item(&root, 0)
 }
 
+/// Where the file's value starts. Attributes before it are passed over, so that none of them
+/// changes how a ruleset is read. If there is no value, the error belongs at the top of the file.
+fn value_start(written: &str) -> usize {
+    match lexemes::trivia(written) {
+        Some(length) if length < written.len() => length,
+        _ => 0,
+    }
+}
+
+fn validate(text: &str, limits: &Limits) -> SpannedResult<IgnoredAny> {
+    // ron counts two levels for each bracket. The spare ones let a file that is only just too deep
+    // reach `Reader::item`, which can point at every value that is.
+    const SPARE_LEVELS: usize = 4;
+    let levels = limits
+        .nesting
+        .saturating_mul(2)
+        .saturating_add(SPARE_LEVELS);
+
+    // To ron, `Some` must start `Some(…)`. To a ruleset it is a word like any other, so ron is shown
+    // another word of the same length.
+    let text = text.replace("Some", "S0me");
+    ::ron::Options::default()
+        .with_recursion_limit(levels)
+        .from_str(&text)
+}
+
+/// Turns nodes into items. Each `depth` is the number of brackets around the node in hand.
 struct Reader<'a> {
-    /// What ron is given.
     text: &'a str,
-    /// The file itself, from which words and quoted text are taken.
-    written: &'a str,
+    /// That of all of `text`.
     span: Span,
     limits: &'a Limits,
     problems: &'a mut Problems,
 }
 
-impl<'a> Reader<'a> {
-    /// ron hands back slices of what it was given, so a slice's address gives its place.
-    fn range_of(&self, part: &str) -> Range<usize> {
-        let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
-        start.min(self.written.len())..(start + part.len()).min(self.written.len())
-    }
-
-    fn span_of(&self, part: &str) -> Span {
-        let range = self.range_of(part);
+impl Reader<'_> {
+    fn span_of(&self, range: &Range<usize>) -> Span {
         self.span.part(range.start, range.end)
     }
 
-    fn as_written(&self, part: &str) -> &'a str {
-        &self.written[self.range_of(part)]
-    }
-
-    fn word(&self, part: &str) -> Snippet {
-        Snippet::plain(self.as_written(part), self.span_of(part))
-    }
-
-    fn parse<T>(
-        &mut self,
-        part: &'a str,
-        read: impl FnOnce(&mut ::ron::Deserializer<'a>) -> ::ron::Result<T>,
-    ) -> Checked<T> {
-        // ron counts two levels of its own for each of ours.
-        let options = ::ron::Options::default()
-            .with_recursion_limit(self.limits.nesting.saturating_mul(2) + 4);
-        let attempt = || -> Result<T, SpannedError> {
-            let mut from = ::ron::Deserializer::from_str_with_options(part, &options)?;
-            read(&mut from)
-                .and_then(|value| from.end().map(|()| value))
-                .map_err(|error| from.span_error(error))
-        };
-        attempt().map_err(|error| {
-            for slip in slips::explain(
-                &error,
-                self.as_written(part),
-                self.span_of(part),
-                self.limits,
-            ) {
-                self.problems.add(slip);
-            }
-            Reported
-        })
-    }
-
-    fn item(&mut self, raw: &'a RawValue, depth: usize) -> Checked<Item> {
-        let part = raw.trim().get_ron();
-        let span = self.span_of(part);
+    fn item(&mut self, node: &Node, depth: usize) -> Checked<Item> {
         if self.problems.is_full() {
             return Err(Reported);
         }
+        let written = &self.text[node.range.clone()];
+        let span = self.span_of(&node.range);
         if depth > self.limits.nesting {
-            return self
-                .problems
-                .fail(slips::too_deep(span.part(0, 1), self.limits));
+            let draft = slips::too_deep(span.part(0, 1), self.limits);
+            return self.problems.fail(draft);
         }
-        let is_text = part.starts_with('"')
-            || (part.starts_with('r') && part[1..].trim_start_matches('#').starts_with('"'));
-        let shape = match part.chars().next() {
-            _ if is_text => Shape::Text(self.quoted(part)?),
-            Some('[') => Shape::List(self.items(part, depth, false)?),
-            Some('{') => {
-                let pairs: Vec<(&RawValue, &RawValue)> =
-                    self.parse(part, |from| from.deserialize_map(Pairs(PhantomData)))?;
-                let entries: Vec<_> = pairs
-                    .into_iter()
-                    .map(|(key, value)| (self.key(key, depth), value))
-                    .collect();
-                Shape::Map(self.entries(entries, depth)?)
-            }
-            Some('0'..='9' | '-' | '+' | '.') => match whole_number(part) {
-                Some(number) => Shape::Number(number),
-                None => return self.problems.fail(slips::not_whole(part, span)),
-            },
-            Some('\'') => return self.problems.fail(tokens::single_quotes(span)),
-            _ => self.named(part, depth)?,
+        let shape = match &node.form {
+            NodeForm::Word if written == "true" => Shape::Flag(true),
+            NodeForm::Word if written == "false" => Shape::Flag(false),
+            NodeForm::Word => Shape::Word(self.word(&node.range)),
+            NodeForm::Literal => literal(written, span).map_err(|slip| self.problems.add(slip))?,
+            NodeForm::Group(group) => self.group(group, span, depth + 1)?,
         };
         Ok(Item { shape, span })
     }
 
-    fn named(&mut self, part: &'a str, depth: usize) -> Checked<Shape> {
-        let (word, rest) = part.split_at(lexemes::word(part).unwrap_or(0));
-        let kind = (!word.is_empty()).then(|| self.word(word.strip_prefix("r#").unwrap_or(word)));
-        match (word, kind) {
-            ("true" | "false", _) => Ok(Shape::Flag(word == "true")),
-            (_, Some(word)) if rest.is_empty() => Ok(Shape::Word(word)),
-            (_, kind) => match (
-                self.parse(rest, |from| from.deserialize_any(Brackets))?,
-                kind,
-            ) {
-                (Inside::Fields(pairs), kind) => {
-                    let entries = pairs
-                        .into_iter()
-                        .map(|(key, value)| (Ok(self.word(key)), value))
-                        .collect();
-                    Ok(Shape::Record(kind, self.entries(entries, depth)?))
-                }
-                (Inside::Values(0), kind) => Ok(Shape::Record(kind, vec![])),
-                (Inside::Values(1), Some(kind)) => {
-                    let inner = self.items(rest, depth, true)?.pop().ok_or(Reported)?;
-                    Ok(Shape::Wrapped(kind, Box::new(inner)))
-                }
-                (Inside::Values(_), _) => {
-                    let help = "put a name before each value, as in `(max: 6, start: 0)`. A plain list goes in square brackets";
-                    self.problems.fail(
-                        Draft::new(
-                            self.span_of(part),
-                            "the values in these brackets have no names",
-                        )
-                        .help(help),
-                    )
-                }
-            },
+    /// A bare word, less any `r#`.
+    fn word(&self, range: &Range<usize>) -> Snippet {
+        let written = &self.text[range.clone()];
+        let word = written.strip_prefix("r#").unwrap_or(written);
+        Snippet::plain(word, self.span.part(range.end - word.len(), range.end))
+    }
+
+    /// `depth` is that of what the group holds.
+    fn group(&mut self, group: &Group, span: Span, depth: usize) -> Checked<Shape> {
+        match group.bracket {
+            Bracket::Square => self.items(&group.values, span, depth).map(Shape::List),
+            Bracket::Curly => self.map(&group.pairs, depth),
+            Bracket::Round => self.round_brackets(group, span, depth),
         }
     }
 
-    fn items(&mut self, part: &'a str, depth: usize, round: bool) -> Checked<Vec<Item>> {
-        let raws: Vec<&RawValue> = match round {
-            true => vec![
-                self.parse(part, |from| <(&RawValue,)>::deserialize(from))?
-                    .0,
-            ],
-            false => self.parse(part, |from| Vec::deserialize(from))?,
-        };
-        self.within_length(raws.len(), self.span_of(part))?;
-        let items: Vec<_> = raws
-            .into_iter()
-            .map(|raw| self.item(raw, depth + 1))
-            .collect();
+    fn items(&mut self, nodes: &[Node], span: Span, depth: usize) -> Checked<Vec<Item>> {
+        self.check_length(nodes.len(), span)?;
+        // All are read before any failure is passed on, so that each slip is reported.
+        let items: Vec<Checked<Item>> = nodes.iter().map(|node| self.item(node, depth)).collect();
         items.into_iter().collect()
     }
 
-    fn within_length(&mut self, length: usize, span: Span) -> Checked<()> {
-        if length <= self.limits.list_length {
-            return Ok(());
-        }
-        let what = format!("there are {length} entries here");
-        self.problems.fail(Draft::limit(
-            span.part(0, 1),
-            &what,
-            "list_length",
-            self.limits.list_length,
-        ))
+    fn map(&mut self, pairs: &[Pair], depth: usize) -> Checked<Shape> {
+        let keys = pairs
+            .iter()
+            .map(|pair| self.map_key(&pair.key, depth))
+            .collect();
+        self.entries(keys, pairs, depth).map(Shape::Map)
     }
 
-    fn key(&mut self, raw: &'a RawValue, depth: usize) -> Checked<Snippet> {
-        let item = self.item(raw, depth + 1)?;
+    fn round_brackets(&mut self, group: &Group, span: Span, depth: usize) -> Checked<Shape> {
+        let kind = group.kind.as_ref().map(|kind| self.word(kind));
+        match (kind, group.values.as_slice()) {
+            (kind, []) => {
+                let pairs = &group.pairs;
+                let keys = pairs.iter().map(|pair| Ok(self.word(&pair.key.range)));
+                let fields = self.entries(keys.collect(), pairs, depth)?;
+                Ok(Shape::Record(kind, fields))
+            }
+            (Some(kind), [only]) => {
+                let inner = self.item(only, depth)?;
+                Ok(Shape::Wrapped(kind, Box::new(inner)))
+            }
+            _ => {
+                let help = "put a name before each value, as in `(max: 6, start: 0)`. \
+                            A plain list goes in square brackets";
+                let draft = Draft::new(span, "the values in these brackets have no names");
+                self.problems.fail(draft.help(help))
+            }
+        }
+    }
+
+    fn map_key(&mut self, node: &Node, depth: usize) -> Checked<Snippet> {
+        let item = self.item(node, depth)?;
         match item.shape {
             Shape::Text(key) => Ok(key),
             Shape::Number(number) => Ok(Snippet::plain(&number.to_string(), item.span)),
             Shape::Word(key) => {
                 // The meaning is plain, so reading goes on and finds the other slips too.
-                let help = format!("write `\"{}\"`", key.text);
-                self.problems.add(
-                    Draft::new(key.span, "a name between `{` and `}` needs quotes").help(help),
-                );
+                let draft = Draft::new(key.span, "a name between `{` and `}` needs quotes")
+                    .help(format!("write `\"{}\"`", key.text));
+                self.problems.add(draft);
                 Ok(key)
             }
-            _ => self.problems.fail(
-                Draft::new(item.head(), "this is not a name")
-                    .help("write a name in quotes, then `:` and its value"),
-            ),
+            _ => {
+                let draft = Draft::new(item.head(), "this is not a name")
+                    .help("write a name in quotes, then `:` and its value");
+                self.problems.fail(draft)
+            }
         }
     }
 
+    /// Joins `keys`, which have been read from `pairs`, to their values. An entry that repeats a
+    /// key is reported and left out, where serde's own maps would let it win in silence.
     fn entries(
         &mut self,
-        pairs: Vec<(Checked<Snippet>, &'a RawValue)>,
+        keys: Vec<Checked<Snippet>>,
+        pairs: &[Pair],
         depth: usize,
     ) -> Checked<Vec<Entry>> {
-        if let Some((Ok(first), _)) = pairs.first() {
-            self.within_length(pairs.len(), first.span)?;
+        if let Some(Ok(first)) = keys.first() {
+            self.check_length(keys.len(), first.span)?;
         }
-        let (mut entries, mut seen) = (vec![], FxHashMap::default());
-        for (key, raw) in pairs {
-            let value = self.item(raw, depth + 1);
-            let entry = key.and_then(|key| Ok(Entry { key, value: value? }));
-            if let Ok(entry) = &entry {
-                match seen.entry(entry.folded()) {
-                    hash_map::Entry::Vacant(place) => drop(place.insert(entry.key.span)),
-                    hash_map::Entry::Occupied(first) => {
-                        let draft = Draft::new(
-                            entry.key.span,
-                            format!("`{}` is written twice", entry.name()),
-                        );
-                        self.problems.add(
-                            draft
-                                .help("keep one of them, or rename one")
-                                .also(*first.get(), "here is the first"),
-                        );
-                        continue;
-                    }
-                }
+        let mut entries = Vec::with_capacity(pairs.len());
+        let mut first_places = FxHashMap::default();
+        let mut has_failed = false;
+        for (key, pair) in keys.into_iter().zip(pairs) {
+            let (Ok(key), Ok(value)) = (key, self.item(&pair.value, depth)) else {
+                has_failed = true;
+                continue;
+            };
+            let entry = Entry { key, value };
+            let first = *first_places.entry(entry.folded()).or_insert(entry.key.span);
+            if first == entry.key.span {
+                entries.push(entry);
+            } else {
+                self.problems.add(written_twice(&entry, first));
             }
-            entries.push(entry);
         }
-        entries.into_iter().collect()
-    }
-
-    fn quoted(&mut self, part: &'a str) -> Checked<Snippet> {
-        let open = part.find('"').unwrap_or(0) + 1;
-        let close = part.rfind('"').unwrap_or(0).max(open);
-        let written = self.as_written(&part[open..close]);
-        let span = self.span_of(&part[open..close]);
-        let text: String = ::ron::from_str(self.as_written(part)).map_err(|_| {
-            self.problems
-                .add(Draft::new(span, "this text cannot be read"))
-        })?;
-        Ok(if written == text {
-            Snippet::plain(written, span)
-        } else {
-            Snippet::escaped(text, written, span)
-        })
-    }
-}
-
-/// A number in any of RON's spellings, such as `0x10`, `1_000` and `5u8`, if it is whole and can be kept.
-fn whole_number(part: &str) -> Option<i64> {
-    let number: ::ron::Value = ::ron::from_str(part).ok()?;
-    number.into_rust().ok().filter(|number| *number != i64::MIN)
-}
-
-/// Collects a map's pairs, because serde's own maps let a repeated key win in silence.
-struct Pairs<K>(PhantomData<K>);
-
-impl<'de, K: Deserialize<'de>> Visitor<'de> for Pairs<K> {
-    type Value = Vec<(K, &'de RawValue)>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("names with values")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
-    }
-}
-
-/// Finds out what round brackets hold.
-struct Brackets;
-
-enum Inside<'de> {
-    Fields(Vec<(&'de str, &'de RawValue)>),
-    Values(usize),
-}
-
-impl<'de> Visitor<'de> for Brackets {
-    type Value = Inside<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("round brackets")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Inside::Values(0))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<Self::Value, A::Error> {
-        let mut count = 0;
-        while values.next_element::<&RawValue>()?.is_some() {
-            count += 1;
+        if has_failed {
+            return Err(Reported);
         }
-        Ok(Inside::Values(count))
+        Ok(entries)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        Pairs(PhantomData).visit_map(map).map(Inside::Fields)
+    fn check_length(&mut self, length: usize, span: Span) -> Checked<()> {
+        let most = self.limits.list_length;
+        if length <= most {
+            return Ok(());
+        }
+        let what = format!("there are {length} entries here");
+        let draft = Draft::limit(span.part(0, 1), &what, "list_length", most);
+        self.problems.fail(draft)
     }
+}
+
+fn written_twice(entry: &Entry, first: Span) -> Draft {
+    let message = format!("`{}` is written twice", entry.name());
+    Draft::new(entry.key.span, message)
+        .help("keep one of them, or rename one")
+        .also(first, "here is the first")
+}
+
+/// Of RON's literals, a ruleset takes text and whole numbers.
+fn literal(written: &str, span: Span) -> Result<Shape, Draft> {
+    match written.as_bytes() {
+        [b'"' | b'r', ..] => quoted(written, span).map(Shape::Text),
+        [b'\'', ..] => Err(slips::single_quotes(span)),
+        [b'b', b'\'', ..] => Err(slips::single_quotes(span.part(1, written.len()))),
+        [b'b', ..] => {
+            let draft = Draft::new(span.part(0, 1), "text has no `b` before its quotes");
+            Err(draft.help("take the `b` out"))
+        }
+        _ => whole_number(written)
+            .map(Shape::Number)
+            .ok_or_else(|| slips::not_whole(written, span)),
+    }
+}
+
+/// What stands between the quotes of `"…"` or `r#"…"#`, with its escapes read.
+fn quoted(written: &str, span: Span) -> Result<Snippet, Draft> {
+    let unreadable = || Draft::new(span, "this text cannot be read");
+    let text: String = ::ron::from_str(written).map_err(|_| unreadable())?;
+    let open = written.find('"').ok_or_else(unreadable)?;
+    let close = written.rfind('"').ok_or_else(unreadable)?;
+    let inside = &written[open + 1..close];
+    let span = span.part(open + 1, close);
+    if inside == text {
+        Ok(Snippet::plain(inside, span))
+    } else {
+        Ok(Snippet::escaped(text, inside, span))
+    }
+}
+
+/// A number in any of RON's spellings, such as `0x10`, `1_000` and `5u8`, if it is whole and can be
+/// kept. `i64::MIN` cannot, because it stands for a value that is absent.
+fn whole_number(written: &str) -> Option<i64> {
+    let value: ::ron::Value = ::ron::from_str(written).ok()?;
+    let number: i64 = value.into_rust().ok()?;
+    (number != i64::MIN).then_some(number)
 }
