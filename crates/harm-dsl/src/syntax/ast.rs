@@ -1,6 +1,11 @@
-//! What the parser builds.
+//! The syntax tree of expressions, steps and scenario lines. Names in it are not yet looked up.
 
-use crate::{ir::BinOp, source::Span};
+use super::Snippet;
+use crate::{
+    ir::{Attempt, BinOp},
+    source::Span,
+    text::fold,
+};
 
 /// A name as it was written.
 #[derive(Clone, Debug)]
@@ -15,45 +20,59 @@ impl Word {
     pub fn new(text: &str, span: Span) -> Self {
         Self {
             text: text.trim().into(),
-            key: crate::text::fold(text),
+            key: fold(text),
             span,
         }
     }
 }
 
+/// An expression, and where it was written.
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub form: Form,
     pub span: Span,
 }
 
-/// Runs of operators are flat, so that a long sum is not a deep tree.
+/// The kinds of expression. Runs of operators are flat, so that a long sum is not a deep tree.
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
     Number(i64),
     Flag(bool),
+    /// Quoted text, with its escapes read and no outer spaces.
     Text(String),
+    /// A length of clock time, in seconds.
     Duration(i64),
     Name(Word),
+    /// `2d6`
     Dice {
         count: i64,
         sides: i64,
     },
     /// `roll NAME …`
     Roll(Word, Box<Expr>),
+    /// `[a, b, …]`
     List(Vec<Expr>),
+    /// `name(a, b, …)`
     Call(Word, Vec<Expr>),
     /// `a.b`, or `a.b(…)`
     Member(Box<Expr>, Box<Expr>),
+    /// `a[b]`
     Index(Box<Expr>, Box<Expr>),
+    /// `-a`
     Negate(Box<Expr>),
+    /// `not a`
     Not(Box<Expr>),
+    /// `a + b - c` or `a * b / c`: the first term, and each later one with its operator.
     Math(Box<Expr>, Vec<(BinOp, Expr)>),
+    /// `a < b` and its like.
     Compare(BinOp, Box<Expr>, Box<Expr>),
+    /// `a in b`
     In(Box<Expr>, Box<Expr>),
+    /// `a to b`
     Range(Box<Expr>, Box<Expr>),
     And(Vec<Expr>),
     Or(Vec<Expr>),
+    /// `if a then b else if c then d else e`: each condition with its value, and the last value.
     If(Vec<(Expr, Expr)>, Box<Expr>),
     Each(Box<Each>),
 }
@@ -68,6 +87,7 @@ pub(crate) struct Each {
 }
 
 impl Expr {
+    /// The name that this is, if it is only a name.
     pub fn name(&self) -> Option<&Word> {
         match &self.form {
             Form::Name(word) => Some(word),
@@ -90,7 +110,8 @@ impl Expr {
                 any(parts)
             }
             Form::Member(owner, member) => {
-                owner.mentions(key) || member.name().is_none() && member.mentions(key)
+                // The `b` of `a.b` is no value, but the arguments of `a.b(…)` are.
+                owner.mentions(key) || (member.name().is_none() && member.mentions(key))
             }
             Form::Index(a, b) | Form::Compare(_, a, b) | Form::In(a, b) | Form::Range(a, b) => {
                 a.mentions(key) || b.mentions(key)
@@ -126,7 +147,7 @@ impl Expr {
     }
 }
 
-/// `1 to 3`, `6 or more`, `2 or less` or `4`.
+/// `1 to 3`, `6 or more`, `2 or less` or `4`. An open end is `None`.
 #[derive(Debug)]
 pub(crate) struct Band {
     pub low: Option<Expr>,
@@ -161,42 +182,60 @@ pub(crate) struct Call {
 #[derive(Debug)]
 pub(crate) struct Statement<A> {
     pub form: Flow<A>,
+    /// That of its clause, without any block.
     pub span: Span,
 }
 
 pub(crate) type Block<A> = Vec<Statement<A>>;
 
+/// The kinds of statement that rules and scenarios share.
 #[derive(Debug)]
 pub(crate) enum Flow<A> {
     Simple(A),
+    /// `let NAME = VALUE`
     Let(Word, Expr),
     /// A `let` that could not be read. Uses of its name are passed over in silence.
     BrokenLet(Word),
+    /// Each condition with its block, and then the `else` block, which may be empty.
     If(Vec<(Expr, Block<A>)>, Block<A>),
+    /// `repeat [COUNT] [until CONDITION] { … }`
     Repeat {
         count: Option<Expr>,
         until: Option<Expr>,
         body: Block<A>,
     },
+    /// `for NAME in SOURCE [where FILTER] { … }`, which only a rule has.
     For(Box<Each>, Block<A>),
 }
 
 /// A simple step of a rule.
 #[derive(Debug)]
 pub(crate) enum Step {
+    /// `PLACE = VALUE`, or `+=` or `-=` with that operator.
     Assign(Expr, Option<BinOp>, Expr),
+    /// `mark TRACK [AMOUNT]`
     Mark(Expr, Option<Expr>),
+    /// `inflict TRACK [AMOUNT]`
     Inflict(Expr, Option<Expr>),
+    /// `clear TRACK [AMOUNT]`
     Clear(Expr, Option<Expr>),
+    /// `add LIST value … name=value …`
     Add(Call),
+    /// `remove ENTRY`, or `remove NAME in LIST where …`
     Remove(Expr),
+    /// `do NAME value … name=value …`
     Do(Call),
-    /// With the condition on which it is asked.
+    /// `ask NAME [if CONDITION]`
     Ask(Word, Option<Expr>),
+    /// `make NAME`
     Make(Word),
+    /// `report NAME [= VALUE]`
     Report(Word, Option<Expr>),
-    Note(super::Snippet),
-    Refuse(super::Snippet),
+    /// `note '…'`, with what stands between the quotes as it was written.
+    Note(Snippet),
+    /// `refuse '…'`, likewise.
+    Refuse(Snippet),
+    /// `restart WINDOW [for VALUE]`
     Restart(Word, Option<Expr>),
     Stop,
 }
@@ -204,12 +243,19 @@ pub(crate) enum Step {
 /// A simple line of a scenario.
 #[derive(Debug)]
 pub(crate) enum Line {
+    /// `use RULESET setting=value …`
     Use(Word, Vec<Named>),
+    /// `character [NAME] stat=value …`
     Character(Option<Word>, Vec<Named>),
-    Event(crate::ir::Attempt, Call),
+    /// `[try | refused] [WHO:] EVENT value … name=value …`
+    Event(Attempt, Call),
+    /// `wait TIME answer=value …`
     Wait(Time, Vec<Named>),
+    /// `expect CONDITION`
     Expect(Expr),
+    /// `measure [NAME =] VALUE`
     Measure(Option<Word>, Expr),
+    /// `target MEASURE LOW to HIGH`. A percentage has been divided by 100.
     Target(Word, f64, f64),
     Snapshot,
 }

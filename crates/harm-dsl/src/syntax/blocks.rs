@@ -1,293 +1,288 @@
 //! Builds `if`, `repeat` and `for` blocks, and `let`, for steps and scenarios alike.
+//!
+//! A statement that cannot be read is reported and left out, and reading goes on. A block is read
+//! even if its head was not, so that its own slips are found and its braces stay in step.
 
-use std::{iter::Peekable, ops::Range, vec};
+use std::{iter::Peekable, marker::PhantomData, vec};
 
 use super::{
     Block, Each, Expr, Flow, Form, Parser, Statement, Word,
-    clauses::{Breaks, Piece},
+    clauses::{Breaks, Clause, Piece},
     parser::Rule,
 };
 use crate::{
     error::{Checked, Draft, Reported},
     source::Span,
-    text::{is_blank, is_word},
 };
-
-type Pieces = Peekable<vec::IntoIter<Piece>>;
-
-/// One clause, cut after its first word.
-pub(super) struct Clause {
-    pub all: Range<usize>,
-    pub keyword: String,
-    pub rest: Range<usize>,
-    pub span: Span,
-}
 
 /// The simple statements of one of the two languages.
 pub(super) trait Simple: Sized {
     const BREAKS: Breaks;
 
-    /// Whether the clause is a simple statement even if it starts with a keyword.
-    fn claims(parser: &Parser<'_>, clause: &Clause) -> bool;
+    /// Whether `for` starts a block. If not, it is a name like any other.
+    const HAS_FOR: bool;
 
+    /// Reads the clause if it has a form in which its first word is a name, even if that word is
+    /// also a keyword.
+    fn read_without_keyword(parser: &mut Parser<'_>, clause: &Clause) -> Option<Checked<Self>>;
+
+    /// Reads any other clause that starts no block.
     fn read(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Self>;
 }
 
 impl Parser<'_> {
-    /// Every statement that can be read. The others are reported and left out.
+    /// Every statement that can be read.
     pub(super) fn statements<A: Simple>(&mut self) -> Block<A> {
-        let mut pieces = self.pieces(A::BREAKS).into_iter().peekable();
-        self.block(&mut pieces, None, 0)
+        let pieces = self.pieces(A::BREAKS).into_iter().peekable();
+        let mut reader = BlockReader {
+            parser: self,
+            pieces,
+            depth: 0,
+            language: PhantomData,
+        };
+        reader.block(None)
+    }
+}
+
+/// What stands between `repeat` and its block.
+struct RepeatHead {
+    count: Option<Expr>,
+    until: Option<Expr>,
+}
+
+struct BlockReader<'p, 'a, A> {
+    parser: &'p mut Parser<'a>,
+    pieces: Peekable<vec::IntoIter<Piece>>,
+    /// How many blocks are open.
+    depth: usize,
+    language: PhantomData<A>,
+}
+
+impl<A: Simple> BlockReader<'_, '_, A> {
+    fn report(&mut self, draft: Draft) -> Reported {
+        self.parser.problems.add(draft)
     }
 
-    pub(super) fn clause(&self, all: Range<usize>) -> Clause {
-        let text = &self.snippet.text[all.clone()];
-        let word = text.find(|c| !is_word(c)).unwrap_or(text.len());
-        let rest = all.end - text[word..].trim_start_matches(is_blank).len()..all.end;
-        Clause {
-            keyword: text[..word].to_lowercase(),
-            rest,
-            span: self.snippet.span_of(all.start, all.end),
-            all,
-        }
+    fn brace(&self, at: usize) -> Span {
+        self.parser.snippet.span_of(at, at + 1)
     }
 
-    fn block<A: Simple>(
-        &mut self,
-        pieces: &mut Pieces,
-        opened: Option<usize>,
-        depth: usize,
-    ) -> Block<A> {
-        let (mut block, snippet) = (vec![], self.snippet);
-        let brace = |at: usize| snippet.span_of(at, at + 1);
-        while let Some(piece) = pieces.next().filter(|_| !self.problems.is_full()) {
-            match piece {
-                Piece::Close(_) if opened.is_some() => return block,
-                Piece::Close(at) => drop(
-                    self.problems.add(
-                        Draft::new(brace(at), "this `}` closes nothing")
-                            .help("take it out, or add the `{` that it was meant for"),
-                    ),
-                ),
-                Piece::Open(at) => {
-                    self.problems.add(
-                        Draft::new(brace(at), "this `{` follows no `if`, `else` or `repeat`")
-                            .help("only those, and `for` in a rule, take a block"),
-                    );
-                    skip_block(pieces);
-                }
-                Piece::Clause(Err(_)) => {
-                    if pieces
-                        .next_if(|piece| matches!(piece, Piece::Open(_)))
-                        .is_some()
-                    {
-                        skip_block(pieces);
+    /// The statements up to the `}` that matches the brace `opened`, or else to the end of the text.
+    fn block(&mut self, opened: Option<Span>) -> Block<A> {
+        let mut block = vec![];
+        while !self.parser.problems.is_full() {
+            match self.pieces.next() {
+                Some(Piece::Clause(Ok(range))) => {
+                    let clause = self.parser.clause(&range);
+                    if let Ok(form) = self.statement(&clause) {
+                        let span = clause.span;
+                        block.push(Statement { form, span });
                     }
                 }
-                Piece::Clause(Ok(range)) => {
-                    let clause = self.clause(range);
-                    block.extend(
-                        self.statement(&clause, pieces, depth)
-                            .map(|form| Statement {
-                                form,
-                                span: clause.span,
-                            }),
-                    );
+                Some(Piece::Clause(Err(Reported))) => {
+                    if self.take_open_brace().is_some() {
+                        self.skip_block();
+                    }
+                }
+                Some(Piece::Open(at)) => {
+                    self.report(opens_nothing(self.brace(at)));
+                    self.skip_block();
+                }
+                Some(Piece::Close(_)) if opened.is_some() => break,
+                Some(Piece::Close(at)) => {
+                    self.report(closes_nothing(self.brace(at)));
+                }
+                None => {
+                    if let Some(brace) = opened {
+                        self.report(never_closed(brace));
+                    }
+                    break;
                 }
             }
-        }
-        if let Some(at) = opened.filter(|_| !self.problems.is_full()) {
-            self.problems.add(
-                Draft::new(brace(at), "this `{` is never closed")
-                    .help("add `}` after the block's last line"),
-            );
         }
         block
     }
 
-    fn statement<A: Simple>(
-        &mut self,
-        clause: &Clause,
-        pieces: &mut Pieces,
-        depth: usize,
-    ) -> Checked<Flow<A>> {
+    fn statement(&mut self, clause: &Clause) -> Checked<Flow<A>> {
+        if let Some(simple) = A::read_without_keyword(self.parser, clause) {
+            return simple.map(Flow::Simple);
+        }
         match clause.keyword.as_str() {
-            _ if A::claims(self, clause) => A::read(self, clause).map(Flow::Simple),
-            "let" => self.binding(clause),
-            "if" => self.conditional(clause, pieces, depth),
+            "let" => Ok(self.binding(clause)),
+            "if" => self.conditional(clause),
             "else" => {
-                let _: Checked<Block<A>> = self
-                    .body(Err::<(), _>(Reported), clause, pieces, depth)
-                    .map(|(_, body)| body);
-                self.problems.fail(
-                    Draft::new(clause.span, "this `else` follows no `if`")
-                        .help("it comes straight after the `}` of an `if`"),
-                )
+                let _ = self.body(Err::<(), _>(Reported), clause);
+                let draft = Draft::new(clause.span, "this `else` follows no `if`")
+                    .help("it comes straight after the `}` of an `if`");
+                Err(self.report(draft))
             }
             "repeat" => {
                 let head = self.repeat_head(clause);
-                self.body(head, clause, pieces, depth)
-                    .map(|((count, until), body)| Flow::Repeat { count, until, body })
+                let (RepeatHead { count, until }, body) = self.body(head, clause)?;
+                Ok(Flow::Repeat { count, until, body })
             }
-            "for" if A::BREAKS != Breaks::End => {
+            "for" if A::HAS_FOR => {
                 let head = self.for_head(clause);
-                self.body(head, clause, pieces, depth)
-                    .map(|(each, body)| Flow::For(Box::new(each), body))
+                let (each, body) = self.body(head, clause)?;
+                Ok(Flow::For(Box::new(each), body))
             }
-            _ => A::read(self, clause).map(Flow::Simple),
+            _ => A::read(self.parser, clause).map(Flow::Simple),
         }
     }
 
-    fn binding<A>(&mut self, clause: &Clause) -> Checked<Flow<A>> {
-        let read = self
-            .parse(Rule::whole_let, clause.rest.clone(), "`let blow = 2 + 3`")
-            .and_then(|mut parts| {
-                let name = self.word(&parts.one()?)?;
-                Ok(Flow::Let(name, self.expr(parts.one()?)?))
-            });
-        Ok(read.unwrap_or_else(|_| {
-            Flow::BrokenLet(Word::new(
-                &self.clause(clause.rest.clone()).keyword,
-                clause.span,
-            ))
-        }))
-    }
-
-    fn repeat_head(&mut self, clause: &Clause) -> Checked<(Option<Expr>, Option<Expr>)> {
-        let mut parts = self.parse(
-            Rule::whole_repeat,
-            clause.rest.clone(),
-            "`repeat 5 { … }` or `repeat until dead { … }`",
-        )?;
-        let count = parts
-            .take_if(Rule::expr)
-            .map(|count| self.expr(count))
-            .transpose()?;
-        Ok((
-            count,
-            parts.last().map(|until| self.expr(until)).transpose()?,
-        ))
-    }
-
-    fn for_head(&mut self, clause: &Clause) -> Checked<Each> {
-        let usage = "`for wound in wounds where wound.level > 1 { … }`";
-        let part = self
-            .parse(Rule::whole_each, clause.rest.clone(), usage)?
-            .one()?;
-        let head = self.expr(part)?;
-        let each = head.each().filter(|each| each.value.is_none());
-        each.ok_or_else(|| {
-            self.problems.add(
-                Draft::new(head.span, "`for` needs `NAME in …`")
-                    .help(format!("it is written like {usage}")),
-            )
+    /// A `let` that cannot be read still gives its name, so that uses of it are not reported too.
+    fn binding(&mut self, clause: &Clause) -> Flow<A> {
+        self.whole_binding(clause).unwrap_or_else(|Reported| {
+            let name = self.parser.clause(&clause.rest).keyword;
+            Flow::BrokenLet(Word::new(&name, clause.span))
         })
     }
 
-    fn conditional<A: Simple>(
-        &mut self,
-        first: &Clause,
-        pieces: &mut Pieces,
-        depth: usize,
-    ) -> Checked<Flow<A>> {
-        let mut arms = vec![self.arm(first, pieces, depth)];
+    fn whole_binding(&mut self, clause: &Clause) -> Checked<Flow<A>> {
+        let parser = &mut *self.parser;
+        let mut parts = parser.parse(Rule::whole_let, &clause.rest, Some("`let blow = 2 + 3`"))?;
+        let name = parser.next_word(&mut parts)?;
+        let value = parser.next_expr(&mut parts)?;
+        Ok(Flow::Let(name, value))
+    }
+
+    fn repeat_head(&mut self, clause: &Clause) -> Checked<RepeatHead> {
+        let parser = &mut *self.parser;
+        let usage = "`repeat 5 { … }` or `repeat until dead { … }`";
+        let mut parts = parser.parse(Rule::whole_repeat, &clause.rest, Some(usage))?;
+        let count = parser.optional_expr(parts.take_if(Rule::expr))?;
+        let until = parser.optional_expr(parts.last())?;
+        Ok(RepeatHead { count, until })
+    }
+
+    fn for_head(&mut self, clause: &Clause) -> Checked<Each> {
+        let parser = &mut *self.parser;
+        let usage = "`for wound in wounds where wound.level > 1 { … }`";
+        let mut parts = parser.parse(Rule::whole_each, &clause.rest, Some(usage))?;
+        let head = parser.next_expr(&mut parts)?;
+        match head.each() {
+            Some(each) if each.value.is_none() => Ok(each),
+            _ => {
+                let draft = Draft::new(head.span, "`for` needs `NAME in …`")
+                    .help(format!("it is written like {usage}"));
+                Err(self.report(draft))
+            }
+        }
+    }
+
+    /// An `if`, with every `else if` and any `else` that follows it.
+    fn conditional(&mut self, first: &Clause) -> Checked<Flow<A>> {
+        let mut arms = vec![self.arm(first)];
         let mut otherwise = Ok(vec![]);
-        while let Some(Piece::Clause(Ok(range))) = pieces.peek() {
-            let next = self.clause(range.clone());
-            if next.keyword != "else" {
+        while let Some(else_clause) = self.take_else() {
+            let after = self.parser.clause(&else_clause.rest);
+            if after.keyword != "if" {
+                otherwise = self.last_arm(&else_clause, &after);
                 break;
             }
-            pieces.next();
-            let after = self.clause(next.rest.clone());
-            if after.keyword == "if" {
-                arms.push(self.arm(&after, pieces, depth));
-                continue;
-            }
-            let help = "the steps after `else` go between `{` and `}`";
-            let head = if after.all.is_empty() {
-                Ok(())
-            } else {
-                self.problems
-                    .fail(Draft::new(after.span, "this does not fit after `else`").help(help))
-            };
-            otherwise = self.body(head, &next, pieces, depth).map(|(_, body)| body);
-            break;
+            arms.push(self.arm(&after));
         }
-        Ok(Flow::If(
-            arms.into_iter().collect::<Checked<_>>()?,
-            otherwise?,
-        ))
+        let arms = arms.into_iter().collect::<Checked<_>>()?;
+        Ok(Flow::If(arms, otherwise?))
     }
 
-    fn arm<A: Simple>(
-        &mut self,
-        clause: &Clause,
-        pieces: &mut Pieces,
-        depth: usize,
-    ) -> Checked<(Expr, Block<A>)> {
-        let head = self
-            .parse(
-                Rule::whole_expr,
-                clause.rest.clone(),
-                "`if clock > 3 { … }`",
-            )
-            .and_then(|mut parts| self.expr(parts.one()?));
-        // With a stand-in condition, slips in the block are still found.
-        let has_block = matches!(pieces.peek(), Some(Piece::Open(_)));
-        let head = head.or_else(|reported| {
-            if has_block {
-                Ok(Expr {
-                    form: Form::Flag(true),
-                    span: clause.span,
-                })
-            } else {
-                Err(reported)
-            }
-        });
-        self.body(head, clause, pieces, depth)
-    }
-
-    /// The block that follows a clause. It is read even if the clause's `head` was not.
-    fn body<H, A: Simple>(
-        &mut self,
-        head: Checked<H>,
-        clause: &Clause,
-        pieces: &mut Pieces,
-        depth: usize,
-    ) -> Checked<(H, Block<A>)> {
-        let Some(Piece::Open(at)) = pieces.next_if(|piece| matches!(piece, Piece::Open(_))) else {
-            head?;
-            let draft = Draft::new(
-                clause.span,
-                format!("this `{}` has no block", clause.keyword),
-            );
-            return self
-                .problems
-                .fail(draft.help("put what it should do between `{` and `}`"));
+    fn take_else(&mut self) -> Option<Clause> {
+        let Some(Piece::Clause(Ok(range))) = self.pieces.peek() else {
+            return None;
         };
-        if depth >= self.limits.nesting {
-            skip_block(pieces);
-            let span = self.snippet.span_of(at, at + 1);
-            return self.problems.fail(Draft::limit(
-                span,
-                "these blocks are nested too deeply",
-                "nesting",
-                self.limits.nesting,
-            ));
+        let clause = self.parser.clause(range);
+        if clause.keyword != "else" {
+            return None;
         }
-        let body = self.block(pieces, Some(at), depth + 1);
+        self.pieces.next();
+        Some(clause)
+    }
+
+    /// `if CONDITION { … }`
+    fn arm(&mut self, clause: &Clause) -> Checked<(Expr, Block<A>)> {
+        let mut condition = self.condition(clause);
+        // With a stand-in condition the block is kept, so that the names in it are checked too.
+        if condition.is_err() && matches!(self.pieces.peek(), Some(Piece::Open(_))) {
+            condition = Ok(Expr {
+                form: Form::Flag(true),
+                span: clause.span,
+            });
+        }
+        self.body(condition, clause)
+    }
+
+    fn condition(&mut self, clause: &Clause) -> Checked<Expr> {
+        let parser = &mut *self.parser;
+        let usage = "`if clock > 3 { … }`";
+        let mut parts = parser.parse(Rule::whole_expr, &clause.rest, Some(usage))?;
+        parser.next_expr(&mut parts)
+    }
+
+    /// `else { … }`. `after` is what follows the word, which should be nothing.
+    fn last_arm(&mut self, else_clause: &Clause, after: &Clause) -> Checked<Block<A>> {
+        let mut head = Ok(());
+        if !after.all.is_empty() {
+            let draft = Draft::new(after.span, "this does not fit after `else`")
+                .help("the steps after `else` go between `{` and `}`");
+            head = Err(self.report(draft));
+        }
+        let ((), body) = self.body(head, else_clause)?;
+        Ok(body)
+    }
+
+    /// The block that follows a clause, with the `head` that was read from that clause.
+    fn body<H>(&mut self, head: Checked<H>, clause: &Clause) -> Checked<(H, Block<A>)> {
+        let Some(brace) = self.take_open_brace() else {
+            // If the head was wrong, that is likely why, and one error is enough.
+            head?;
+            let message = format!("this `{}` has no block", clause.keyword);
+            let help = "put what it should do between `{` and `}`";
+            return Err(self.report(Draft::new(clause.span, message).help(help)));
+        };
+        let most = self.parser.limits.nesting;
+        if self.depth >= most {
+            self.skip_block();
+            let what = "these blocks are nested too deeply";
+            return Err(self.report(Draft::limit(brace, what, "nesting", most)));
+        }
+        self.depth += 1;
+        let body = self.block(Some(brace));
+        self.depth -= 1;
         Ok((head?, body))
+    }
+
+    fn take_open_brace(&mut self) -> Option<Span> {
+        let Some(&Piece::Open(at)) = self.pieces.peek() else {
+            return None;
+        };
+        self.pieces.next();
+        Some(self.brace(at))
+    }
+
+    /// Moves past the `}` that matches the `{` just taken.
+    fn skip_block(&mut self) {
+        let mut open = 1_usize;
+        while open > 0 {
+            match self.pieces.next() {
+                Some(Piece::Open(_)) => open += 1,
+                Some(Piece::Close(_)) => open -= 1,
+                Some(Piece::Clause(_)) => {}
+                None => return,
+            }
+        }
     }
 }
 
-fn skip_block(pieces: &mut Pieces) {
-    let mut depth = 1_usize;
-    while depth > 0 {
-        match pieces.next() {
-            Some(Piece::Open(_)) => depth += 1,
-            Some(Piece::Close(_)) => depth -= 1,
-            Some(Piece::Clause(_)) => {}
-            None => return,
-        }
-    }
+fn opens_nothing(brace: Span) -> Draft {
+    Draft::new(brace, "this `{` follows no `if`, `else` or `repeat`")
+        .help("only those, and `for` in a rule, take a block")
+}
+
+fn closes_nothing(brace: Span) -> Draft {
+    Draft::new(brace, "this `}` closes nothing")
+        .help("take it out, or add the `{` that it was meant for")
+}
+
+fn never_closed(brace: Span) -> Draft {
+    Draft::new(brace, "this `{` is never closed").help("add `}` after the block's last line")
 }

@@ -1,217 +1,121 @@
-//! From pest's parts to expressions and arguments.
+//! Builds an expression from what the grammar matched.
+//!
+//! Precedence is settled by the grammar, in the manner of recursive descent: there is one rule for
+//! each level, and each is a run of the level below it. From the loosest to the tightest they are
+//! `or`, `and`, `not`, comparisons, `to`, `+ -`, `* /`, signs, and `.member` or `[index]`.
+//!
+//! A Pratt parser would nest a long sum as deeply as it has terms, and both building and dropping
+//! that tree would overflow the stack. Here a run of one level becomes one node with a list of terms.
 
 use super::{
-    Call, Each, Expr, Form, Named, Parser,
-    parser::{Part, Parts, Rule},
+    Each, Expr, Form, Parser,
+    parser::Rule,
+    parts::{Part, Parts},
+    size::nested_too_deeply,
 };
 use crate::{
-    duration::parse_duration,
     error::{Checked, Draft, Reported},
     ir::BinOp,
 };
 
-fn dice(text: &str) -> Option<Form> {
-    let (count, sides) = text.split_once(['d', 'D'])?;
-    Some(Form::Dice {
-        count: if count.is_empty() {
-            1
-        } else {
-            count.parse().ok()?
-        },
-        sides: sides.parse().ok()?,
-    })
-}
-
-fn too_large(span: crate::source::Span) -> Draft {
-    Draft::new(span, "this number is too large").help("a number has at most 18 digits")
-}
+/// Each `.member` or `[index]` nests the value before it, and is charged this many levels.
+const LEVELS_PER_ACCESS: usize = 4;
 
 impl<'a> Parser<'a> {
-    pub(super) fn expr(&mut self, mut part: Part<'a>) -> Checked<Expr> {
-        use Rule as R;
-        // Most levels of precedence hold only the level below.
-        while matches!(
-            part.as_rule(),
-            R::expr
-                | R::each
-                | R::either
-                | R::both
-                | R::negation
-                | R::comparison
-                | R::range
-                | R::sum
-                | R::product
-                | R::signed
-                | R::path
-        ) {
-            let mut inner = part.clone().into_inner();
-            match (inner.next(), inner.next()) {
-                (Some(only), None) => part = only,
-                _ => break,
-            }
-        }
+    pub(super) fn expr(&mut self, part: Part<'a>) -> Checked<Expr> {
+        let part = skip_idle_levels(part);
         let span = self.span(&part);
         let form = match part.as_rule() {
-            R::number | R::dice | R::duration | R::flag | R::text | R::name => {
-                self.literal(&part)?
-            }
-            R::dice_time => self.dice_time(&part)?,
-            R::group => self.expr(Parts::of(part).one()?)?.form,
-            R::either => Form::Or(self.exprs(Parts::of(part))?),
-            R::both => Form::And(self.exprs(Parts::of(part))?),
-            R::list => Form::List(self.exprs(Parts::of(part))?),
-            R::negation | R::signed => self.prefixed(part)?,
-            R::comparison | R::range => self.comparison(part)?,
-            R::sum | R::product => self.math(part)?,
-            R::branch => self.branch(part)?,
-            R::each => self.each(part)?,
-            R::path | R::target => self.path(part)?,
-            R::roll | R::call | R::member => self.applied(part)?,
+            Rule::number => self.number(&part)?,
+            Rule::dice => self.dice(part.as_str(), span)?,
+            Rule::duration => self.duration(&part)?,
+            Rule::dice_time => self.dice_time(&part)?,
+            Rule::flag => Form::Flag(part.as_str().eq_ignore_ascii_case("true")),
+            Rule::text => Form::Text(self.unquote(&part)?.trim().into()),
+            Rule::name => Form::Name(self.word(&part)?),
+            Rule::group => self.inner_expr(part)?.form,
+            Rule::list => Form::List(self.inner_exprs(part)?),
+            Rule::either => Form::Or(self.inner_exprs(part)?),
+            Rule::both => Form::And(self.inner_exprs(part)?),
+            Rule::negation | Rule::signed => self.prefixed(part)?,
+            Rule::comparison => self.comparison(part)?,
+            Rule::range => self.range_of_values(part)?,
+            Rule::sum | Rule::product => self.math(part)?,
+            Rule::branch => self.branch(part)?,
+            Rule::each => self.each(part)?,
+            Rule::path | Rule::target => self.path(part)?,
+            Rule::roll => self.roll(part)?,
+            Rule::call | Rule::member => self.name_or_call(part)?,
             _ => return Err(Reported),
         };
         Ok(Expr { form, span })
     }
 
-    fn exprs(&mut self, parts: Parts<'a>) -> Checked<Vec<Expr>> {
-        parts.map(|part| self.expr(part)).collect()
+    /// The next of `parts`, which the grammar says is an expression.
+    pub(super) fn next_expr(&mut self, parts: &mut Parts<'a>) -> Checked<Expr> {
+        self.expr(parts.one()?)
     }
 
-    fn boxed(&mut self, parts: &mut Parts<'a>) -> Checked<Box<Expr>> {
-        self.expr(parts.one()?).map(Box::new)
+    pub(super) fn optional_expr(&mut self, part: Option<Part<'a>>) -> Checked<Option<Expr>> {
+        part.map(|part| self.expr(part)).transpose()
     }
 
-    fn literal(&mut self, part: &Part) -> Checked<Form> {
-        let (text, span) = (part.as_str(), self.span(part));
-        let form = match part.as_rule() {
-            Rule::flag => Some(Form::Flag(text.eq_ignore_ascii_case("true"))),
-            Rule::text => Some(Form::Text(self.unquote(part)?.trim().into())),
-            Rule::name => Some(Form::Name(self.word(part)?)),
-            Rule::duration => {
-                let help = "a time is a whole number of seconds, with at most 18 digits";
-                let unread = || {
-                    Draft::new(span, format!("`{text}` cannot be kept as a length of time"))
-                        .help(help)
-                };
-                return parse_duration(text)
-                    .map(Form::Duration)
-                    .ok_or_else(|| self.problems.add(unread()));
-            }
-            Rule::dice => dice(text),
-            _ => text.parse().ok().map(Form::Number),
-        };
-        form.ok_or_else(|| self.problems.add(too_large(span)))
+    /// The one expression between a pair of brackets.
+    pub(super) fn inner_expr(&mut self, part: Part<'a>) -> Checked<Expr> {
+        self.next_expr(&mut Parts::of(part))
     }
 
-    fn dice_time(&mut self, part: &Part) -> Checked<Form> {
-        let (text, span) = (part.as_str(), self.span(part));
-        let (thrown, unit) = text.split_at(
-            text.rfind(|c: char| c.is_ascii_digit())
-                .map_or(0, |last| last + 1),
-        );
-        let unit = parse_duration(&format!(
-            "1{}",
-            unit.trim_start_matches(|c: char| !c.is_alphabetic())
-        ));
-        let (form, unit) = dice(thrown)
-            .zip(unit)
-            .ok_or_else(|| self.problems.add(too_large(span)))?;
-        Ok(Form::Math(
-            Box::new(Expr { form, span }),
-            vec![(
-                BinOp::Mul,
-                Expr {
-                    form: Form::Duration(unit),
-                    span,
-                },
-            )],
-        ))
+    fn inner_exprs(&mut self, part: Part<'a>) -> Checked<Vec<Expr>> {
+        Parts::of(part).map(|part| self.expr(part)).collect()
     }
 
-    /// A backslash keeps a quote or another backslash, and starts `\u{…}`. Any other stays as it is.
-    pub(super) fn unquote(&mut self, part: &Part) -> Checked<String> {
-        let mut chars = part.as_str().chars();
-        chars.next();
-        chars.next_back();
-        let mut text = String::new();
-        while let Some(c) = chars.next() {
-            let rest = chars.as_str();
-            if c == '\\' && rest.starts_with(['"', '\'', '\\', '“', '”', '„', '‘', '’']) {
-                text.extend(chars.next());
-            } else if let Some(code) = rest.strip_prefix("u{").filter(|_| c == '\\') {
-                let read = code.split_once('}').and_then(|(hex, after)| {
-                    Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, after))
-                });
-                let Some((c, after)) = read else {
-                    return self.problems.fail(
-                        Draft::new(
-                            self.span(part),
-                            "the `\\u{…}` in this text is not a character",
-                        )
-                        .help("write `\\\\` for a backslash itself"),
-                    );
-                };
-                text.push(c);
-                chars = after.chars();
-            } else {
-                text.push(c);
-            }
-        }
-        Ok(text)
-    }
-
+    /// A value after any number of `not`s or signs. The nearest applies first.
     fn prefixed(&mut self, part: Part<'a>) -> Checked<Form> {
         let mut parts: Vec<Part> = Parts::of(part).collect();
         let mut value = self.expr(parts.pop().ok_or(Reported)?)?;
-        for sign in parts
-            .into_iter()
-            .rev()
-            .filter(|sign| sign.as_rule() != Rule::plus)
-        {
-            let span = self.span(&sign).to(value.span);
-            let wrap = if sign.as_rule() == Rule::not_ {
-                Form::Not
-            } else {
-                Form::Negate
+        while let Some(prefix) = parts.pop() {
+            let span = self.span(&prefix).to(value.span);
+            let form = match prefix.as_rule() {
+                Rule::not_ => Form::Not(Box::new(value)),
+                Rule::minus => Form::Negate(Box::new(value)),
+                _ => continue,
             };
-            value = Expr {
-                form: wrap(Box::new(value)),
-                span,
-            };
+            value = Expr { form, span };
         }
         Ok(value.form)
     }
 
+    /// `a < b` and its like, `a in b` or `a not in b`.
     fn comparison(&mut self, part: Part<'a>) -> Checked<Form> {
-        let (span, is_range) = (self.span(&part), part.as_rule() == Rule::range);
+        let span = self.span(&part);
         let mut parts = Parts::of(part);
-        let left = self.boxed(&mut parts)?;
-        if is_range {
-            return Ok(Form::Range(left, self.boxed(&mut parts)?));
-        }
-        let negated = parts.take_if(Rule::not_).is_some();
+        let left = Box::new(self.next_expr(&mut parts)?);
+        let is_negated = parts.take_if(Rule::not_).is_some();
         let operator = parts.one()?;
-        let right = self.boxed(&mut parts)?;
-        let op = match operator.as_str() {
-            "==" => BinOp::Eq,
-            "!=" | "≠" => BinOp::Ne,
-            "<" => BinOp::Lt,
-            ">" => BinOp::Gt,
-            "<=" | "≤" => BinOp::Le,
-            ">=" | "≥" => BinOp::Ge,
-            _ if negated => {
-                return Ok(Form::Not(Box::new(Expr {
-                    form: Form::In(left, right),
-                    span,
-                })));
-            }
-            _ => return Ok(Form::In(left, right)),
+        let right = Box::new(self.next_expr(&mut parts)?);
+        let form = match comparison_op(operator.as_str()) {
+            Some(op) => Form::Compare(op, left, right),
+            None => Form::In(left, right),
         };
-        Ok(Form::Compare(op, left, right))
+        if is_negated {
+            return Ok(Form::Not(Box::new(Expr { form, span })));
+        }
+        Ok(form)
     }
 
+    /// `low to high`
+    fn range_of_values(&mut self, part: Part<'a>) -> Checked<Form> {
+        let mut parts = Parts::of(part);
+        let low = self.next_expr(&mut parts)?;
+        let high = self.next_expr(&mut parts)?;
+        Ok(Form::Range(Box::new(low), Box::new(high)))
+    }
+
+    /// A run of `+` and `-`, or of `*` and `/`.
     fn math(&mut self, part: Part<'a>) -> Checked<Form> {
         let mut parts = Parts::of(part);
-        let (first, mut terms) = (self.boxed(&mut parts)?, vec![]);
+        let first = self.next_expr(&mut parts)?;
+        let mut terms = vec![];
         while let Some(operator) = parts.next() {
             let op = match operator.as_rule() {
                 Rule::plus => BinOp::Add,
@@ -219,127 +123,125 @@ impl<'a> Parser<'a> {
                 Rule::times => BinOp::Mul,
                 _ => BinOp::Div,
             };
-            terms.push((op, self.expr(parts.one()?)?));
+            terms.push((op, self.next_expr(&mut parts)?));
         }
-        Ok(Form::Math(first, terms))
+        Ok(Form::Math(Box::new(first), terms))
     }
 
+    /// `if … then … else …`. Its parts are conditions and values in turn, and then one last value.
     fn branch(&mut self, part: Part<'a>) -> Checked<Form> {
-        let mut all = self.exprs(Parts::of(part))?;
-        let otherwise = Box::new(all.pop().ok_or(Reported)?);
-        let mut all = all.into_iter();
-        Ok(Form::If(
-            std::iter::from_fn(|| all.next().zip(all.next())).collect(),
-            otherwise,
-        ))
+        let mut parts = Parts::of(part);
+        let mut arms = vec![];
+        loop {
+            let first = self.next_expr(&mut parts)?;
+            match parts.next() {
+                Some(value) => arms.push((first, self.expr(value)?)),
+                None => return Ok(Form::If(arms, Box::new(first))),
+            }
+        }
     }
 
+    /// `VALUE for NAME in SOURCE [where FILTER]`, or `NAME in SOURCE where FILTER`.
     fn each(&mut self, part: Part<'a>) -> Checked<Form> {
         let mut parts = Parts::of(part);
-        let first = self.expr(parts.one()?)?;
+        let first = self.next_expr(&mut parts)?;
         let mut each = if parts.take_if(Rule::for_).is_some() {
-            let name = self.word(&parts.one()?)?;
+            let name = self.next_word(&mut parts)?;
             parts.take_if(Rule::in_);
             Each {
                 value: Some(first),
                 name,
-                source: self.expr(parts.one()?)?,
+                source: self.next_expr(&mut parts)?,
                 filter: None,
             }
+        } else if let Some(each) = first.each() {
+            each
         } else {
             let help = "give each one a name first, as in `wound in wounds where wound.level > 1`";
-            first.each().ok_or_else(|| {
-                self.problems
-                    .add(Draft::new(first.span, "`where` needs `NAME in …` before it").help(help))
-            })?
+            let draft = Draft::new(first.span, "`where` needs `NAME in …` before it");
+            return self.problems.fail(draft.help(help));
         };
         if parts.take_if(Rule::where_).is_some() {
-            each.filter = Some(self.expr(parts.one()?)?);
+            each.filter = Some(self.next_expr(&mut parts)?);
         }
         Ok(Form::Each(Box::new(each)))
     }
 
+    /// A value, and then any number of `.member`s and `[index]`es.
     fn path(&mut self, part: Part<'a>) -> Checked<Form> {
         let mut parts = Parts::of(part);
-        let mut value = self.expr(parts.one()?)?;
-        for (at, step) in parts.enumerate() {
-            let span = value.span.to(self.span(&step));
-            if at >= self.limits.nesting / 4 {
-                let draft = Draft::limit(
-                    span,
-                    "this is nested too deeply",
-                    "nesting",
-                    self.limits.nesting,
-                );
-                return self
-                    .problems
-                    .fail(draft.help("give parts of it names with `let`"));
+        let mut value = self.next_expr(&mut parts)?;
+        for (done, access) in parts.enumerate() {
+            let span = value.span.to(self.span(&access));
+            if done >= self.limits.nesting / LEVELS_PER_ACCESS {
+                return self.problems.fail(nested_too_deeply(span, self.limits));
             }
-            let form = match step.as_rule() {
-                Rule::index => Form::Index(Box::new(value), self.boxed(&mut Parts::of(step))?),
-                _ => Form::Member(Box::new(value), Box::new(self.expr(step)?)),
+            let owner = Box::new(value);
+            let form = match access.as_rule() {
+                Rule::index => Form::Index(owner, Box::new(self.inner_expr(access)?)),
+                _ => Form::Member(owner, Box::new(self.expr(access)?)),
             };
             value = Expr { form, span };
         }
         Ok(value.form)
     }
 
-    /// A name, with the dice or the arguments that follow it.
-    fn applied(&mut self, part: Part<'a>) -> Checked<Form> {
+    /// `roll NAME DICE`
+    fn roll(&mut self, part: Part<'a>) -> Checked<Form> {
         let mut parts = Parts::of(part);
-        let name = self.word(&parts.one()?)?;
-        Ok(match parts.next() {
-            None => Form::Name(name),
-            Some(arguments) if arguments.as_rule() == Rule::arguments => {
-                Form::Call(name, self.exprs(Parts::of(arguments))?)
-            }
-            Some(dice) => Form::Roll(name, Box::new(self.expr(dice)?)),
-        })
+        let name = self.next_word(&mut parts)?;
+        let dice = self.next_expr(&mut parts)?;
+        Ok(Form::Roll(name, Box::new(dice)))
     }
 
-    pub(super) fn call(&mut self, mut parts: Parts<'a>) -> Checked<Call> {
-        let who = parts
-            .take_if(Rule::who)
-            .map(|who| self.word(&Parts::of(who).one()?))
-            .transpose()?;
-        let name = self.word(&parts.one()?)?;
-        let (mut values, mut bare) = (Parts::of(parts.one()?), vec![]);
-        while let Some(value) = values.take_if(Rule::bare) {
-            if !value.as_str().contains(|c: char| !"+-*/−–×÷<>".contains(c)) {
-                let draft = Draft::new(self.span(&value), "a bare value cannot have spaces in it");
-                return self
-                    .problems
-                    .fail(draft.help("take the spaces out, or put the whole value in brackets"));
-            }
-            let usage = "`name=value`, or as a value with no spaces in it. Put a sum with spaces in brackets";
-            let value = self
-                .parse(Rule::whole_expr, self.range(&value), usage)?
-                .one()?;
-            bare.push(self.expr(value)?);
+    fn name_or_call(&mut self, part: Part<'a>) -> Checked<Form> {
+        let mut parts = Parts::of(part);
+        let name = self.next_word(&mut parts)?;
+        match parts.next() {
+            Some(arguments) => Ok(Form::Call(name, self.inner_exprs(arguments)?)),
+            None => Ok(Form::Name(name)),
         }
-        Ok(Call {
-            who,
-            name,
-            bare,
-            named: self.named(values)?,
-        })
     }
+}
 
-    pub(super) fn named(&mut self, parts: Parts<'a>) -> Checked<Vec<Named>> {
-        let one = |part| {
-            let mut parts = Parts::of(part);
-            let mut target = Parts::of(parts.one()?);
-            let name = self.word(&target.one()?)?;
-            let member = target
-                .next()
-                .map(|index| self.expr(Parts::of(index).one()?))
-                .transpose()?;
-            Ok(Named {
-                name,
-                member,
-                value: self.expr(parts.one()?)?,
-            })
-        };
-        parts.map(one).collect()
+/// Goes down through the levels of precedence that hold only the level below. Even a lone `1` is
+/// matched inside all of them.
+fn skip_idle_levels(mut part: Part<'_>) -> Part<'_> {
+    while is_level(part.as_rule()) {
+        let mut inner = part.clone().into_inner();
+        match inner.next() {
+            Some(only) if inner.next().is_none() => part = only,
+            _ => break,
+        }
+    }
+    part
+}
+
+fn is_level(rule: Rule) -> bool {
+    matches!(
+        rule,
+        Rule::each
+            | Rule::expr
+            | Rule::either
+            | Rule::both
+            | Rule::negation
+            | Rule::comparison
+            | Rule::range
+            | Rule::sum
+            | Rule::product
+            | Rule::signed
+            | Rule::path
+    )
+}
+
+fn comparison_op(sign: &str) -> Option<BinOp> {
+    match sign {
+        "==" => Some(BinOp::Eq),
+        "!=" | "≠" => Some(BinOp::Ne),
+        "<" => Some(BinOp::Lt),
+        ">" => Some(BinOp::Gt),
+        "<=" | "≤" => Some(BinOp::Le),
+        ">=" | "≥" => Some(BinOp::Ge),
+        _ => None,
     }
 }

@@ -1,10 +1,11 @@
-//! The simple lines of a scenario.
+//! The simple lines of a scenario: an event, or a keyword and what follows it.
 
 use super::{
-    Block, Call, Line, Parser,
-    blocks::{Clause, Simple},
-    clauses::Breaks,
-    parser::{Part, Parts, Rule},
+    Block, Line, Parser, Word,
+    blocks::Simple,
+    clauses::{Breaks, Clause},
+    parser::Rule,
+    parts::{Part, Parts},
 };
 use crate::{
     error::{Checked, Draft},
@@ -29,6 +30,7 @@ impl Parser<'_> {
         "snapshot",
     ];
 
+    /// The lines of a scenario. Those that cannot be read are reported and left out.
     pub fn lines(&mut self) -> Block<Line> {
         self.statements()
     }
@@ -36,135 +38,133 @@ impl Parser<'_> {
 
 impl Simple for Line {
     const BREAKS: Breaks = Breaks::End;
+    const HAS_FOR: bool = false;
 
-    fn claims(parser: &Parser<'_>, clause: &Clause) -> bool {
-        parser.snippet.text[clause.rest.clone()].starts_with(':')
-            && parser.starts(Rule::starts_who, clause.all.clone())
+    /// `target: hit 3` is an event for a character called `target`.
+    fn read_without_keyword(parser: &mut Parser<'_>, clause: &Clause) -> Option<Checked<Self>> {
+        let names_character = parser.text(&clause.rest).starts_with(':')
+            && parser.starts(Rule::starts_who, &clause.all);
+        names_character.then(|| event(parser, clause))
     }
 
     fn read(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Self> {
-        let rest = clause.rest.clone();
-        let keyword = if Self::claims(parser, clause) {
-            ""
-        } else {
-            clause.keyword.as_str()
-        };
-        match keyword {
-            "use" | "character" => {
-                let usage = if keyword == "use" {
-                    "`use NAME` or `use \"path.ron\"`, then `setting=value`"
-                } else {
-                    "`character NAME stat=value`, with quotes around a name that is not one word"
-                };
-                let mut parts = parser.parse(Rule::whole_use, rest, usage)?;
-                let name = parts
-                    .take_if(Rule::name)
-                    .or_else(|| parts.take_if(Rule::text))
-                    .map(|name| parser.word(&name))
-                    .transpose()?;
-                match (name, parser.named(parts)?) {
-                    (name, stats) if keyword == "character" => Ok(Line::Character(name, stats)),
-                    (Some(name), settings) => Ok(Line::Use(name, settings)),
-                    (None, _) => parser.problems.fail(
-                        Draft::new(clause.span, "this `use` names no ruleset")
-                            .help(format!("it is written like {usage}")),
-                    ),
-                }
+        match clause.keyword.as_str() {
+            "use" => use_ruleset(parser, clause),
+            "character" => character(parser, clause),
+            "wait" => wait(parser, clause),
+            "expect" => expect(parser, clause),
+            "measure" => measure(parser, clause),
+            "target" => target(parser, clause),
+            "snapshot" => snapshot(parser, clause),
+            "" if parser.text(&clause.rest).starts_with("//") => {
+                let start = clause.rest.start;
+                let slashes = parser.snippet.span_of(start, start + "//".len());
+                let draft = Draft::new(slashes, "a comment in a scenario starts with `#`")
+                    .help("write `#` in place of `//`");
+                parser.problems.fail(draft)
             }
-            "wait" => {
-                let mut parts = parser.parse(
-                    Rule::whole_time,
-                    rest,
-                    "`wait 2h`, then any answers as `name=value`",
-                )?;
-                Ok(Line::Wait(
-                    parser.read_time(&mut parts)?,
-                    parser.named(parts)?,
-                ))
-            }
-            "expect" => {
-                let part = parser.parse(Rule::whole_expr, rest, "")?.one()?;
-                parser.expr(part).map(Line::Expect)
-            }
-            "measure" => {
-                let mut parts = parser.parse(
-                    Rule::whole_measure,
-                    rest,
-                    "`measure dead` or `measure survives = not dead`",
-                )?;
-                let name = parts
-                    .take_if(Rule::name)
-                    .or_else(|| parts.take_if(Rule::text))
-                    .map(|name| parser.word(&name))
-                    .transpose()?;
-                Ok(Line::Measure(name, parser.expr(parts.one()?)?))
-            }
-            "target" => {
-                let mut parts =
-                    parser.parse(Rule::whole_target, rest, "`target dead 5% to 40%`")?;
-                let name = parser.word(&parts.one()?)?;
-                let (low, high) = (bound(parser, parts.one()?)?, bound(parser, parts.one()?)?);
-                if low > high {
-                    return parser.problems.fail(
-                        Draft::new(clause.span, "this range runs backwards")
-                            .help("put the lower end first"),
-                    );
-                }
-                Ok(Line::Target(name, low, high))
-            }
-            "" if parser.snippet.text[rest.clone()].starts_with("//") => parser.problems.fail(
-                Draft::new(
-                    parser.snippet.span_of(rest.start, rest.start + 2),
-                    "a comment in a scenario starts with `#`",
-                )
-                .help("write `#` in place of `//`"),
-            ),
-            "snapshot" if rest.is_empty() => Ok(Line::Snapshot),
-            "snapshot" => parser.problems.fail(
-                Draft::new(clause.span, "`snapshot` stands alone on its line")
-                    .help("take out what follows it"),
-            ),
-            _ => {
-                let mut parts = parser.parse(
-                    Rule::whole_event,
-                    clause.all.clone(),
-                    "`EVENT value name=value`, with the bare values first",
-                )?;
-                let (before, who, after) = (
-                    parts.take_if(Rule::attempt),
-                    parts.take_if(Rule::who),
-                    parts.take_if(Rule::attempt),
-                );
-                let attempt = match before.or(after) {
-                    None => Attempt::Must,
-                    Some(word) if word.as_str().eq_ignore_ascii_case("try") => Attempt::Try,
-                    Some(_) => Attempt::Refused,
-                };
-                let who = who
-                    .map(|who| parser.word(&Parts::of(who).one()?))
-                    .transpose()?;
-                parser
-                    .call(parts)
-                    .map(|call| Line::Event(attempt, Call { who, ..call }))
-            }
+            _ => event(parser, clause),
         }
     }
 }
 
+fn use_ruleset(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
+    let usage = "`use NAME` or `use \"path.ron\"`, then `setting=value`";
+    let mut parts = parser.parse(Rule::whole_use, &clause.rest, Some(usage))?;
+    let name = optional_name(parser, &mut parts)?;
+    let settings = parser.named_values(parts)?;
+    let Some(name) = name else {
+        let draft = Draft::new(clause.span, "this `use` names no ruleset")
+            .help(format!("it is written like {usage}"));
+        return parser.problems.fail(draft);
+    };
+    Ok(Line::Use(name, settings))
+}
+
+fn character(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
+    let usage = "`character NAME stat=value`, with quotes around a name that is not one word";
+    let mut parts = parser.parse(Rule::whole_use, &clause.rest, Some(usage))?;
+    let name = optional_name(parser, &mut parts)?;
+    let stats = parser.named_values(parts)?;
+    Ok(Line::Character(name, stats))
+}
+
+fn wait(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
+    let usage = "`wait 2h`, then any answers as `name=value`";
+    let mut parts = parser.parse(Rule::whole_time, &clause.rest, Some(usage))?;
+    let time = parser.next_time(&mut parts)?;
+    let answers = parser.named_values(parts)?;
+    Ok(Line::Wait(time, answers))
+}
+
+fn expect(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
+    let mut parts = parser.parse(Rule::whole_expr, &clause.rest, None)?;
+    parser.next_expr(&mut parts).map(Line::Expect)
+}
+
+fn measure(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
+    let usage = "`measure dead` or `measure survives = not dead`";
+    let mut parts = parser.parse(Rule::whole_measure, &clause.rest, Some(usage))?;
+    let name = optional_name(parser, &mut parts)?;
+    let value = parser.next_expr(&mut parts)?;
+    Ok(Line::Measure(name, value))
+}
+
+fn target(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
+    let usage = "`target dead 5% to 40%`";
+    let mut parts = parser.parse(Rule::whole_target, &clause.rest, Some(usage))?;
+    let name = parser.next_word(&mut parts)?;
+    let low = bound(parser, parts.one()?)?;
+    let high = bound(parser, parts.one()?)?;
+    if low > high {
+        let draft = Draft::new(clause.span, "this range runs backwards");
+        return parser.problems.fail(draft.help("put the lower end first"));
+    }
+    Ok(Line::Target(name, low, high))
+}
+
+/// One end of a target: a decimal, or a percentage.
 fn bound(parser: &mut Parser<'_>, part: Part<'_>) -> Checked<f64> {
     let span = parser.span(&part);
     let mut parts = Parts::of(part);
-    let number = parts
-        .one()?
-        .as_str()
-        .replace(['−', '–'], "-")
-        .parse::<f64>()
-        .ok()
-        .filter(|number| number.is_finite());
-    let scale = if parts.next().is_some() { 100.0 } else { 1.0 };
-    number.map(|number| number / scale).ok_or_else(|| {
-        parser
+    let written = parts.one()?.as_str().replace(['−', '–'], "-");
+    let is_percentage = parts.take_if(Rule::percent).is_some();
+    match written.parse::<f64>() {
+        Ok(number) if number.is_finite() && is_percentage => Ok(number / 100.0),
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => parser
             .problems
-            .add(Draft::new(span, "this number is too large"))
-    })
+            .fail(Draft::new(span, "this number is too large")),
+    }
+}
+
+fn snapshot(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
+    if clause.rest.is_empty() {
+        return Ok(Line::Snapshot);
+    }
+    let draft = Draft::new(clause.span, "`snapshot` stands alone on its line");
+    parser.problems.fail(draft.help("take out what follows it"))
+}
+
+/// `[WHO:] EVENT …`, with any `try` or `refused` on either side of `WHO:`.
+fn event(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
+    let usage = "`EVENT value name=value`, with the bare values first";
+    let mut parts = parser.parse(Rule::whole_event, &clause.all, Some(usage))?;
+    let attempt_before = parts.take_if(Rule::attempt);
+    let who = parser.who(parts.take_if(Rule::who))?;
+    let attempt_after = parts.take_if(Rule::attempt);
+    let attempt = match attempt_before.or(attempt_after) {
+        None => Attempt::Must,
+        Some(word) if word.as_str().eq_ignore_ascii_case("try") => Attempt::Try,
+        Some(_) => Attempt::Refused,
+    };
+    Ok(Line::Event(attempt, parser.call(who, parts)?))
+}
+
+/// The next of `parts`, if it is a name or a name in quotes.
+fn optional_name(parser: &mut Parser<'_>, parts: &mut Parts<'_>) -> Checked<Option<Word>> {
+    let name = parts
+        .take_if(Rule::name)
+        .or_else(|| parts.take_if(Rule::text));
+    parser.optional_word(name)
 }

@@ -1,23 +1,26 @@
-//! The simple steps of a rule.
+//! The simple steps of a rule: an assignment, or a verb and what it acts on.
 
 use super::{
-    Block, Parser, Step,
-    blocks::{Clause, Simple},
-    clauses::Breaks,
+    Block, Call, Expr, Parser, Snippet, Step,
+    blocks::Simple,
+    clauses::{Breaks, Clause},
+    literals::inside_quotes,
     parser::Rule,
 };
 use crate::{
     error::{Checked, Draft},
     ir::BinOp,
-    text::nearest,
+    text::{listed, nearest},
 };
 
+/// Every word that can start a step.
 pub(super) const VERBS: [&str; 17] = [
     "mark", "inflict", "clear", "add", "remove", "do", "ask", "make", "report", "note", "refuse",
     "restart", "stop", "let", "if", "for", "repeat",
 ];
 
 impl Parser<'_> {
+    /// The steps of a rule. Those that cannot be read are reported and left out.
     pub fn steps(&mut self) -> Block<Step> {
         self.statements()
     }
@@ -25,167 +28,165 @@ impl Parser<'_> {
 
 impl Simple for Step {
     const BREAKS: Breaks = Breaks::EndIfComplete;
+    const HAS_FOR: bool = true;
 
-    fn claims(parser: &Parser<'_>, clause: &Clause) -> bool {
-        parser.starts(Rule::starts_assign, clause.all.clone())
+    /// `mark = 1` sets something called `mark`.
+    fn read_without_keyword(parser: &mut Parser<'_>, clause: &Clause) -> Option<Checked<Self>> {
+        let is_assignment = parser.starts(Rule::starts_assign, &clause.all);
+        is_assignment.then(|| assignment(parser, clause))
     }
 
     fn read(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Self> {
-        if Self::claims(parser, clause) {
-            let mut parts = parser.parse(
-                Rule::whole_assign,
-                clause.all.clone(),
-                "`clock = 5` or `scars += 1`, with `;` or a new line before the next step",
-            )?;
-            let place = parser.expr(parts.one()?)?;
-            let op = match parts.one()?.as_str() {
-                "=" => None,
-                "+=" => Some(BinOp::Add),
-                _ => Some(BinOp::Sub),
-            };
-            return Ok(Step::Assign(place, op, parser.expr(parts.one()?)?));
-        }
-        let (verb, rest) = (clause.keyword.as_str(), clause.rest.clone());
-        match verb {
-            "mark" | "inflict" | "clear" => {
-                let mut parts = parser.parse(
-                    Rule::whole_mark,
-                    rest,
-                    &format!("`{verb} clock 2`: the track, then the amount"),
-                )?;
-                let track = parser.expr(parts.one()?)?;
-                let amount = parts.next().map(|amount| parser.expr(amount)).transpose()?;
-                let step = match verb {
-                    "mark" => Step::Mark,
-                    "inflict" => Step::Inflict,
-                    _ => Step::Clear,
-                };
-                Ok(step(track, amount))
-            }
-            "add" | "do" => {
-                let parts = parser.parse(
-                    Rule::whole_call,
-                    rest,
-                    &format!("`{verb} NAME value name=value`"),
-                )?;
-                let call = parser.call(parts)?;
-                if let Some(who) = &call.who {
-                    return parser.problems.fail(
-                        Draft::new(who.span, "a rule acts only on its own character")
-                            .help("take this name and its `:` out"),
-                    );
-                }
-                Ok(if verb == "add" {
-                    Step::Add(call)
-                } else {
-                    Step::Do(call)
-                })
-            }
-            "remove" => {
-                let part = parser
-                    .parse(
-                        Rule::whole_each,
-                        rest,
-                        "`remove wound` or `remove wound in wounds where …`",
-                    )?
-                    .one()?;
-                parser.expr(part).map(Step::Remove)
-            }
-            "ask" => {
-                let mut parts = parser.parse(
-                    Rule::whole_ask,
-                    rest,
-                    "`ask NAME` or `ask NAME if CONDITION`",
-                )?;
-                let name = parser.word(&parts.one()?)?;
-                Ok(Step::Ask(
-                    name,
-                    parts
-                        .next()
-                        .map(|condition| parser.expr(condition))
-                        .transpose()?,
-                ))
-            }
-            "make" => {
-                let name = parser.parse(Rule::whole_name, rest, "`make NAME`")?.one()?;
-                parser.word(&name).map(Step::Make)
-            }
-            "report" | "restart" => {
-                let (rule, usage) = if verb == "report" {
-                    (Rule::whole_report, "`report total = 3 + 4`")
-                } else {
-                    (
-                        Rule::whole_restart,
-                        "`restart WINDOW` or `restart WINDOW for wound`",
-                    )
-                };
-                let mut parts = parser.parse(rule, rest, usage)?;
-                let name = parser.word(&parts.one()?)?;
-                let value = parts.last().map(|value| parser.expr(value)).transpose()?;
-                Ok(if verb == "report" {
-                    Step::Report(name, value)
-                } else {
-                    Step::Restart(name, value)
-                })
-            }
-            "note" | "refuse" => {
-                let part = parser
-                    .parse(
-                        Rule::whole_text,
-                        rest,
-                        &format!("`{verb} 'Some words.'`, in single quotes"),
-                    )?
-                    .one()?;
-                let (range, text) = (parser.range(&part), part.as_str());
-                let (open, close) = (
-                    text.chars().next().map_or(0, char::len_utf8),
-                    text.chars().next_back().map_or(0, char::len_utf8),
-                );
-                let words = parser.snippet.slice(range.start + open, range.end - close);
-                Ok(if verb == "note" {
-                    Step::Note(words)
-                } else {
-                    Step::Refuse(words)
-                })
-            }
-            "stop" if parser.snippet.text[rest.clone()].trim().is_empty() => Ok(Step::Stop),
+        match clause.keyword.as_str() {
+            "mark" => track_step(parser, clause, Step::Mark),
+            "inflict" => track_step(parser, clause, Step::Inflict),
+            "clear" => track_step(parser, clause, Step::Clear),
+            "add" => call(parser, clause).map(Step::Add),
+            "do" => call(parser, clause).map(Step::Do),
+            "remove" => remove(parser, clause),
+            "ask" => ask(parser, clause),
+            "make" => make(parser, clause),
+            "report" => report(parser, clause),
+            "restart" => restart(parser, clause),
+            "note" => quoted_words(parser, clause).map(Step::Note),
+            "refuse" => quoted_words(parser, clause).map(Step::Refuse),
+            "stop" if clause.rest.is_empty() => Ok(Step::Stop),
             _ => parser.problems.fail(not_a_step(parser, clause)),
         }
     }
 }
 
+fn assignment(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
+    let usage = "`clock = 5` or `scars += 1`, with `;` or a new line before the next step";
+    let mut parts = parser.parse(Rule::whole_assign, &clause.all, Some(usage))?;
+    let place = parser.next_expr(&mut parts)?;
+    let op = match parts.one()?.as_str() {
+        "=" => None,
+        "+=" => Some(BinOp::Add),
+        _ => Some(BinOp::Sub),
+    };
+    let value = parser.next_expr(&mut parts)?;
+    Ok(Step::Assign(place, op, value))
+}
+
+/// `VERB TRACK [AMOUNT]`, from which `step` makes the step.
+fn track_step(
+    parser: &mut Parser<'_>,
+    clause: &Clause,
+    step: fn(Expr, Option<Expr>) -> Step,
+) -> Checked<Step> {
+    let usage = format!("`{} clock 2`: the track, then the amount", clause.keyword);
+    let mut parts = parser.parse(Rule::whole_mark, &clause.rest, Some(&usage))?;
+    let track = parser.next_expr(&mut parts)?;
+    let amount = parser.optional_expr(parts.next())?;
+    Ok(step(track, amount))
+}
+
+fn call(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Call> {
+    let usage = format!("`{} NAME value name=value`", clause.keyword);
+    let mut parts = parser.parse(Rule::whole_call, &clause.rest, Some(&usage))?;
+    let who = parser.who(parts.take_if(Rule::who))?;
+    let call = parser.call(who, parts)?;
+    if let Some(who) = &call.who {
+        let draft = Draft::new(who.span, "a rule acts only on its own character")
+            .help("take this name and its `:` out");
+        return parser.problems.fail(draft);
+    }
+    Ok(call)
+}
+
+fn remove(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
+    let usage = "`remove wound` or `remove wound in wounds where …`";
+    let mut parts = parser.parse(Rule::whole_each, &clause.rest, Some(usage))?;
+    parser.next_expr(&mut parts).map(Step::Remove)
+}
+
+fn ask(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
+    let usage = "`ask NAME` or `ask NAME if CONDITION`";
+    let mut parts = parser.parse(Rule::whole_ask, &clause.rest, Some(usage))?;
+    let name = parser.next_word(&mut parts)?;
+    let condition = parser.optional_expr(parts.next())?;
+    Ok(Step::Ask(name, condition))
+}
+
+fn make(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
+    let mut parts = parser.parse(Rule::whole_name, &clause.rest, Some("`make NAME`"))?;
+    parser.next_word(&mut parts).map(Step::Make)
+}
+
+fn report(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
+    let usage = "`report total = 3 + 4`";
+    let mut parts = parser.parse(Rule::whole_report, &clause.rest, Some(usage))?;
+    let name = parser.next_word(&mut parts)?;
+    let value = parser.optional_expr(parts.next())?;
+    Ok(Step::Report(name, value))
+}
+
+fn restart(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
+    let usage = "`restart WINDOW` or `restart WINDOW for wound`";
+    let mut parts = parser.parse(Rule::whole_restart, &clause.rest, Some(usage))?;
+    let window = parser.next_word(&mut parts)?;
+    parts.take_if(Rule::for_);
+    let subject = parser.optional_expr(parts.next())?;
+    Ok(Step::Restart(window, subject))
+}
+
+/// What stands between the quotes, as written. It stays a snippet because the `{…}` in it are
+/// expressions, which are parsed later.
+fn quoted_words(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Snippet> {
+    let usage = format!("`{} 'Some words.'`, in single quotes", clause.keyword);
+    let mut parts = parser.parse(Rule::whole_text, &clause.rest, Some(&usage))?;
+    let quoted = parts.one()?;
+    let quote_length = quoted.as_str().ceil_char_boundary(1);
+    let start = parser.range(&quoted).start + quote_length;
+    let end = start + inside_quotes(quoted.as_str()).len();
+    Ok(parser.snippet.slice(start, end))
+}
+
 fn not_a_step(parser: &Parser<'_>, clause: &Clause) -> Draft {
-    let (verb, rest) = (
-        clause.keyword.as_str(),
-        &parser.snippet.text[clause.rest.clone()],
-    );
-    let length = parser.snippet.text[clause.all.start..clause.rest.start]
-        .trim_end()
-        .len();
-    let word = parser
-        .snippet
-        .span_of(clause.all.start, clause.all.start + length);
+    let verb = clause.keyword.as_str();
+    let all = parser.text(&clause.all);
+    let rest = parser.text(&clause.rest);
     if rest.starts_with("==") {
-        let sign = parser
-            .snippet
-            .span_of(clause.rest.start, clause.rest.start + 2);
+        let start = clause.rest.start;
+        let sign = parser.snippet.span_of(start, start + "==".len());
         return Draft::new(sign, "`==` only compares, and a step must change something")
             .help("write a single `=`");
     }
-    let is_sentence = rest.ends_with(['.', '!']) && !rest.contains('=');
-    let help = match (verb, nearest(verb, &VERBS)) {
-_ if is_sentence => {
-let help = format!("to tell the table, write `note '{}'`. To change the sheet, write steps such as `mark TRACK 1` or `NAME = true`", &parser.snippet.text[clause.all.clone()]);
-return Draft::new(clause.span, "this is a sentence, not a step").help(help); }
-        ("roll", _) => "a roll gives a number, so name it or test it: `let result = roll save 1d20`".into(),
-        ("stop" | "return" | "break", _) => "`stop`, on its own, skips the rest of the steps".into(),
-        ("heal", _) => "to take marks off a track, write `clear TRACK 1`".into(),
-        (_, Some(near)) if !rest.is_empty() => format!("did you mean `{near}`?"),
-        _ if rest.is_empty() => format!("to set a flag write `{verb} = true`; to use an event or procedure write `do {verb}`"),
-        _ => "a step is `NAME = value`, or starts with `mark`, `inflict`, `clear`, `add`, `remove`, `do`, `ask`, `make`, `report`, `note`, `refuse`, `restart`, `stop`, `let`, `if`, `for` or `repeat`".into(),
-    };
+    if rest.ends_with(['.', '!']) && !rest.contains('=') {
+        let help = format!(
+            "to tell the table, write `note '{all}'`. \
+             To change the sheet, write steps such as `mark TRACK 1` or `NAME = true`"
+        );
+        return Draft::new(clause.span, "this is a sentence, not a step").help(help);
+    }
+    let help = advice_on_verb(verb, rest);
+    if verb.is_empty() {
+        return Draft::new(clause.span, "this is not a step").help(help);
+    }
+    let written = all[..all.len() - rest.len()].trim_end();
+    let start = clause.all.start;
+    let span = parser.snippet.span_of(start, start + written.len());
+    Draft::new(span, format!("no step starts with `{verb}`")).help(help)
+}
+
+/// Advice for a clause that starts with the unknown `verb`, and goes on with `rest`.
+fn advice_on_verb(verb: &str, rest: &str) -> String {
     match verb {
-        "" => Draft::new(clause.span, "this is not a step").help(help),
-        _ => Draft::new(word, format!("no step starts with `{verb}`")).help(help),
+        "roll" => {
+            "a roll gives a number, so name it or test it: `let result = roll save 1d20`".into()
+        }
+        "stop" | "return" | "break" => "`stop`, on its own, skips the rest of the steps".into(),
+        "heal" => "to take marks off a track, write `clear TRACK 1`".into(),
+        _ if rest.is_empty() => format!(
+            "to set a flag write `{verb} = true`; to use an event or procedure write `do {verb}`"
+        ),
+        _ => match nearest(verb, &VERBS) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!(
+                "a step is `NAME = value`, or starts with {}",
+                listed(VERBS, "or")
+            ),
+        },
     }
 }

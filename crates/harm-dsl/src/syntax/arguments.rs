@@ -1,0 +1,71 @@
+//! Reads a name and the values given to it, as in `hit 3 piercing=true`.
+
+use super::{
+    Call, Expr, Named, Parser, Word,
+    parser::Rule,
+    parts::{Part, Parts},
+};
+use crate::error::{Checked, Draft};
+
+/// A bare value that is only these is the middle of a sum that has spaces in it.
+const OPERATORS: &str = "+-*/−–×÷<>";
+
+impl<'a> Parser<'a> {
+    /// The name in `WHO:`, if that was written.
+    pub(super) fn who(&mut self, part: Option<Part<'a>>) -> Checked<Option<Word>> {
+        let name = part.and_then(|who| Parts::of(who).next());
+        self.optional_word(name)
+    }
+
+    /// `NAME value … name=value …`
+    pub(super) fn call(&mut self, who: Option<Word>, mut parts: Parts<'a>) -> Checked<Call> {
+        let name = self.next_word(&mut parts)?;
+        let mut values = Parts::of(parts.one()?);
+        let mut bare = vec![];
+        while let Some(value) = values.take_if(Rule::bare) {
+            bare.push(self.bare_value(&value)?);
+        }
+        let named = self.named_values(values)?;
+        Ok(Call {
+            who,
+            name,
+            bare,
+            named,
+        })
+    }
+
+    /// The grammar has only found where the value ends, so that `3 -1` is two values and not a sum.
+    /// It is now parsed by itself.
+    fn bare_value(&mut self, part: &Part<'a>) -> Checked<Expr> {
+        if part.as_str().chars().all(|c| OPERATORS.contains(c)) {
+            let draft = Draft::new(self.span(part), "a bare value cannot have spaces in it")
+                .help("take the spaces out, or put the whole value in brackets");
+            return self.problems.fail(draft);
+        }
+        let usage = "`name=value`, or as a value with no spaces in it. \
+                     Put a sum with spaces in brackets";
+        let mut parts = self.parse(Rule::whole_expr, &self.range(part), Some(usage))?;
+        self.next_expr(&mut parts)
+    }
+
+    pub(super) fn named_values(&mut self, parts: Parts<'a>) -> Checked<Vec<Named>> {
+        parts.map(|part| self.named_value(part)).collect()
+    }
+
+    /// `name=value`, or `name[member]=value`.
+    fn named_value(&mut self, part: Part<'a>) -> Checked<Named> {
+        let mut parts = Parts::of(part);
+        let mut target = Parts::of(parts.one()?);
+        let name = self.next_word(&mut target)?;
+        let member = match target.next() {
+            Some(index) => Some(self.inner_expr(index)?),
+            None => None,
+        };
+        let value = self.next_expr(&mut parts)?;
+        Ok(Named {
+            name,
+            member,
+            value,
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! Reads the smallest parts of an expression: numbers, dice, times, quoted text and names.
+
+use super::{
+    Expr, Form, Parser, Word,
+    parser::Rule,
+    parts::{Part, Parts},
+    quotes::is_quote,
+};
+use crate::{
+    duration::parse_duration,
+    error::{Checked, Draft},
+    ir::BinOp,
+    source::Span,
+};
+
+impl Parser<'_> {
+    pub(super) fn number(&mut self, part: &Part) -> Checked<Form> {
+        let span = self.span(part);
+        self.digits(part.as_str(), span).map(Form::Number)
+    }
+
+    /// `2d6`, or `d6` for one die.
+    pub(super) fn dice(&mut self, written: &str, span: Span) -> Checked<Form> {
+        let (count, sides) = written.split_once(['d', 'D']).unwrap_or_default();
+        let count = match count {
+            "" => 1,
+            count => self.digits(count, span)?,
+        };
+        let sides = self.digits(sides, span)?;
+        Ok(Form::Dice { count, sides })
+    }
+
+    /// The grammar has seen that these are digits, so only their number can be wrong.
+    fn digits(&mut self, digits: &str, span: Span) -> Checked<i64> {
+        let number = digits.parse();
+        number.map_err(|_| self.problems.add(too_large(span)))
+    }
+
+    pub(super) fn duration(&mut self, part: &Part) -> Checked<Form> {
+        let written = part.as_str();
+        let Some(seconds) = parse_duration(written) else {
+            let message = format!("`{written}` cannot be kept as a length of time");
+            let help = "a time is a whole number of seconds, with at most 18 digits";
+            let draft = Draft::new(self.span(part), message).help(help);
+            return self.problems.fail(draft);
+        };
+        Ok(Form::Duration(seconds))
+    }
+
+    /// `1d6 hours`, which is read as `1d6 * 1h`.
+    pub(super) fn dice_time(&mut self, part: &Part) -> Checked<Form> {
+        let written = part.as_str();
+        let span = self.span(part);
+        let dice = written.trim_end_matches(|c: char| !c.is_ascii_digit());
+        let unit = written[dice.len()..].trim_start_matches(|c: char| !c.is_alphabetic());
+        let Some(seconds) = parse_duration(&format!("1{unit}")) else {
+            return self.problems.fail(too_large(span));
+        };
+        let count = Expr {
+            form: self.dice(dice, span)?,
+            span,
+        };
+        let unit = Expr {
+            form: Form::Duration(seconds),
+            span,
+        };
+        Ok(Form::Math(Box::new(count), vec![(BinOp::Mul, unit)]))
+    }
+
+    /// A backslash keeps a quote or another backslash, and starts `\u{…}`. Any other stays as it is.
+    pub(super) fn unquote(&mut self, part: &Part) -> Checked<String> {
+        let mut text = String::new();
+        let mut chars = inside_quotes(part.as_str()).chars();
+        while let Some(c) = chars.next() {
+            let rest = chars.as_str();
+            if c == '\\' && rest.starts_with(|next| next == '\\' || is_quote(next)) {
+                text.extend(chars.next());
+            } else if c == '\\'
+                && let Some(code) = rest.strip_prefix("u{")
+            {
+                let Some((escaped, after)) = split_code_point(code) else {
+                    let message = "the `\\u{…}` in this text is not a character";
+                    let help = "write `\\\\` for a backslash itself";
+                    let draft = Draft::new(self.span(part), message).help(help);
+                    return self.problems.fail(draft);
+                };
+                text.push(escaped);
+                chars = after.chars();
+            } else {
+                text.push(c);
+            }
+        }
+        Ok(text)
+    }
+
+    /// A name, or a name in quotes.
+    pub(super) fn word(&mut self, part: &Part) -> Checked<Word> {
+        let span = self.span(part);
+        if part.as_rule() == Rule::text {
+            Ok(Word::new(&self.unquote(part)?, span))
+        } else {
+            Ok(Word::new(part.as_str(), span))
+        }
+    }
+
+    /// The next of `parts`, which the grammar says is a name.
+    pub(super) fn next_word(&mut self, parts: &mut Parts) -> Checked<Word> {
+        self.word(&parts.one()?)
+    }
+
+    pub(super) fn optional_word(&mut self, part: Option<Part>) -> Checked<Option<Word>> {
+        part.map(|part| self.word(&part)).transpose()
+    }
+}
+
+/// `quoted` less its first and last characters.
+pub(super) fn inside_quotes(quoted: &str) -> &str {
+    let mut chars = quoted.chars();
+    chars.next();
+    chars.next_back();
+    chars.as_str()
+}
+
+/// The character that a text such as `e9}…` starts with, and what follows the brace.
+fn split_code_point(text: &str) -> Option<(char, &str)> {
+    let (hex, after) = text.split_once('}')?;
+    let code = u32::from_str_radix(hex, 16).ok()?;
+    Some((char::from_u32(code)?, after))
+}
+
+fn too_large(span: Span) -> Draft {
+    Draft::new(span, "this number is too large").help("a number has at most 18 digits")
+}
