@@ -68,6 +68,8 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// How deep an expression or a block may be once the values and rules that it uses are written
+    /// out in it.
     pub(crate) fn unfolded_nesting(&self) -> usize {
         self.nesting.saturating_mul(4)
     }

@@ -8,6 +8,12 @@ use crate::{
     text::{fold, sentence, suggest},
 };
 
+/// The only value of `format` that this release reads.
+const FORMAT: i64 = 1;
+
+/// How a file starts if a word processor has saved it as rich text.
+const RICH_TEXT_MARK: &str = "{\\rtf";
+
 /// Fetches the rulesets that `use "path.ron"` and `extends: "path.ron"` name.
 ///
 /// A closure `|path, from| …` is a loader.
@@ -71,10 +77,12 @@ impl<'a> LoadOptions<'a> {
     }
 }
 
+/// The bundled ruleset with this name, in any case.
 pub(crate) fn bundled(name: &str) -> Option<Source> {
+    let wanted = fold(name);
     let (name, text) = harm_rulesets::ALL
         .iter()
-        .find(|(known, _)| *known == fold(name))?;
+        .find(|(known, _)| *known == wanted)?;
     Some(Source::new(format!("{name}.ron (bundled)"), text))
 }
 
@@ -98,142 +106,147 @@ impl<'a> Reading<'a> {
         }
     }
 
+    /// Takes in a source, unless it is too long or is not plain text. Gives the span of all of it.
     pub fn add(&mut self, source: Source) -> Checked<Span> {
-        let (size, most) = (
-            source.text().len(),
-            self.options.limits.file_size.min(u32::MAX as usize),
-        );
+        let size = source.text().len();
         let span = self.sources.add(source);
+        // A span's offsets have 32 bits.
+        let most = self.options.limits.file_size.min(u32::MAX as usize);
         if size > most {
             let what = format!("this file is {size} bytes long");
-            return self
-                .problems
-                .fail(Draft::limit(span.part(0, 0), &what, "file_size", most));
+            let draft = Draft::limit(span.part(0, 0), &what, "file_size", most);
+            return self.problems.fail(draft);
         }
-        if self.sources.text(span).starts_with("{\\rtf") {
+        if self.sources.text(span).starts_with(RICH_TEXT_MARK) {
+            let mark = span.part(0, RICH_TEXT_MARK.len());
             let help =
                 "save it again as plain text. In TextEdit, choose Format, then Make Plain Text";
-            return self
-                .problems
-                .fail(Draft::new(span.part(0, 5), "this file is saved as rich text").help(help));
+            let draft = Draft::new(mark, "this file is saved as rich text");
+            return self.problems.fail(draft.help(help));
         }
         Ok(span)
     }
 
     /// The ruleset that `name`, written at `span`, refers to.
     pub fn find(&mut self, name: &str, span: Span) -> Checked<Source> {
-        if !name.contains(['.', '/', '\\']) {
-            let Some(source) = bundled(name) else {
-                let help = format!(
-                    "{} A file of your own is named by its path, in quotes: \"{name}.ron\"",
-                    sentence(suggest(name, bundled_names()))
-                );
-                return self.problems.fail(
-                    Draft::new(span, format!("no bundled ruleset is called `{name}`")).help(help),
-                );
-            };
+        let is_path = name.contains(['.', '/', '\\']);
+        if is_path {
+            self.find_file(name, span)
+        } else {
+            self.find_bundled(name, span)
+        }
+    }
+
+    fn find_bundled(&mut self, name: &str, span: Span) -> Checked<Source> {
+        if let Some(source) = bundled(name) {
             return Ok(source);
         }
+        let suggestion = sentence(suggest(name, bundled_names()));
+        let help = format!(
+            "{suggestion} A file of your own is named by its path, in quotes: \"{name}.ron\""
+        );
+        let draft = Draft::new(span, format!("no bundled ruleset is called `{name}`"));
+        self.problems.fail(draft.help(help))
+    }
+
+    fn find_file(&mut self, path: &str, span: Span) -> Checked<Source> {
         let Some(loader) = self.options.loader else {
-            let draft = Draft::new(span, format!("`{name}` cannot be opened here"));
-            return self.problems.fail(draft.help(
-                "only bundled rulesets can be reached, because this program gave no loader",
-            ));
+            let draft = Draft::new(span, format!("`{path}` cannot be opened here"))
+                .help("only bundled rulesets can be reached, because this program gave no loader");
+            return self.problems.fail(draft);
         };
-        loader
-            .load(name, self.sources.of(span).name())
-            .map_err(|why| {
-                let help = match name.contains(char::is_control) {
-                    true => "in a path, write `/` in place of `\\`: it works everywhere",
-                    false => "a path starts from the folder of the file that it is written in",
-                };
-                self.problems
-                    .add(Draft::new(span, format!("cannot read `{name}`: {why}")).help(help))
-            })
+        let why = match loader.load(path, self.sources.of(span).name()) {
+            Ok(source) => return Ok(source),
+            Err(why) => why,
+        };
+        // In a Windows path such as "rules\new.ron", the `\n` has been read as an escape.
+        let help = if path.contains(char::is_control) {
+            "in a path, write `/` in place of `\\`: it works everywhere"
+        } else {
+            "a path starts from the folder of the file that it is written in"
+        };
+        let draft = Draft::new(span, format!("cannot read `{path}`: {why}"));
+        self.problems.fail(draft.help(help))
     }
 
     /// Reads a ruleset and all that it extends into one tree.
     pub fn tree(&mut self, source: Source) -> Checked<Merged> {
         let mut chain: Vec<Item> = vec![];
         let mut names: Vec<String> = vec![];
-        let (mut next, mut size) = (Some(source), 0);
+        let mut total_size = 0;
+        let mut next = Some(source);
         while let Some(source) = next.take() {
             names.push(source.name().into());
-            let span = self.add(source.clone())?;
-            size += source.text().len();
-            if size > self.options.limits.ruleset_size {
-                let what = format!("this ruleset is {size} bytes long");
-                return self.problems.fail(Draft::limit(
-                    span.part(0, 0),
-                    &what,
-                    "ruleset_size",
-                    self.options.limits.ruleset_size,
-                ));
-            }
-            let item = ron::read(
-                source.text(),
-                span,
-                &self.options.limits,
-                &mut self.problems,
-            )?;
-            self.check_format(&item)?;
-            if let Some(base) = item.field("extends") {
-                next = Some(self.base(base, &names)?);
+            total_size += source.text().len();
+            let span = self.add(source)?;
+            self.check_total_size(total_size, span)?;
+            let text = self.sources.text(span);
+            let item = ron::read(text, span, &self.options.limits, &mut self.problems)?;
+            check_format(&item).map_err(|draft| self.problems.add(draft))?;
+            if let Some(extends) = item.field("extends") {
+                next = Some(self.base(extends, &names)?);
             }
             chain.push(item);
         }
         ron::extend(chain, &mut self.problems)
     }
 
-    fn base(&mut self, base: &Item, chain: &[String]) -> Checked<Source> {
-        let Some(name) = base.word() else {
-            let help = "write a bundled ruleset's name or a path, in quotes";
-            return self
-                .problems
-                .fail(Draft::new(base.span, "`extends` names one ruleset").help(help));
+    /// `size` is that of a chain of rulesets, the latest of which `span` covers.
+    fn check_total_size(&mut self, size: usize, span: Span) -> Checked<()> {
+        let most = self.options.limits.ruleset_size;
+        if size <= most {
+            return Ok(());
+        }
+        let what = format!("this ruleset is {size} bytes long");
+        let draft = Draft::limit(span.part(0, 0), &what, "ruleset_size", most);
+        self.problems.fail(draft)
+    }
+
+    /// The ruleset that an `extends` field names. `chain` has the names of those that led to it.
+    fn base(&mut self, extends: &Item, chain: &[String]) -> Checked<Source> {
+        let span = extends.span;
+        let Some(name) = extends.word() else {
+            let draft = Draft::new(span, "`extends` names one ruleset")
+                .help("write a bundled ruleset's name or a path, in quotes");
+            return self.problems.fail(draft);
         };
-        let source = self.find(name, base.span)?;
+        let source = self.find(name, span)?;
         if chain.iter().any(|seen| seen == source.name()) {
-            let circle = format!("{} → {}", chain.join(" → "), source.name());
-            let draft = Draft::new(
-                base.span,
-                format!("these rulesets extend each other in a cycle: {circle}"),
-            );
-            return self.problems.fail(
-                draft.help("one of them must stand on its own, or extend a bundled ruleset"),
-            );
+            let cycle = format!("{} → {}", chain.join(" → "), source.name());
+            let message = format!("these rulesets extend each other in a cycle: {cycle}");
+            let help = "one of them must stand on its own, or extend a bundled ruleset";
+            return self.problems.fail(Draft::new(span, message).help(help));
         }
         let most = self.options.limits.extends_depth;
         if chain.len() >= most {
-            return self.problems.fail(Draft::limit(
-                base.span,
-                "this chain of `extends` is too long",
-                "extends_depth",
-                most,
-            ));
+            let what = "this chain of `extends` is too long";
+            let draft = Draft::limit(span, what, "extends_depth", most);
+            return self.problems.fail(draft);
         }
         Ok(source)
     }
+}
 
-    fn check_format(&mut self, item: &Item) -> Checked<()> {
-        let draft = match (&item.shape, item.field("format")) {
-            (Shape::Record(..), Some(format)) if item.is("Ruleset") => match format.shape {
-                Shape::Number(1) => return Ok(()),
-                Shape::Number(newer @ 2..) => Draft::new(
-                    format.span,
-                    format!("this ruleset is in format {newer}, and this harm reads format 1"),
-                )
-                .help("use a newer release of harm"),
-                _ => Draft::new(format.span, "this is not a format's number")
-                    .help("write `format: 1`"),
-            },
-            _ if item.is("Ruleset") => Draft::new(
-                item.head(),
-                "this ruleset does not say which format it is in",
-            )
-            .help("add `format: 1,` as its first line"),
-            _ => Draft::new(item.head(), "this is not a ruleset").help(ron::FORM),
-        };
-        self.problems.fail(draft)
+/// Checks that a file is a ruleset in a format that can be read, before anything else is made of it.
+fn check_format(file: &Item) -> Result<(), Draft> {
+    if !file.is("Ruleset") {
+        return Err(Draft::new(file.head(), "this is not a ruleset").help(ron::FORM));
+    }
+    let Some(format) = file.field("format") else {
+        let message = "this ruleset does not say which format it is in";
+        let help = format!("add `format: {FORMAT},` as its first line");
+        return Err(Draft::new(file.head(), message).help(help));
+    };
+    match format.shape {
+        Shape::Number(FORMAT) => Ok(()),
+        Shape::Number(number) if number > FORMAT => {
+            let message =
+                format!("this ruleset is in format {number}, and this harm reads format {FORMAT}");
+            Err(Draft::new(format.span, message).help("use a newer release of harm"))
+        }
+        _ => {
+            let help = format!("write `format: {FORMAT}`");
+            Err(Draft::new(format.span, "this is not a format's number").help(help))
+        }
     }
 }

@@ -1,49 +1,29 @@
-//! Unicode's normal forms and case folding: from our own tables, or from those of a JavaScript host.
+//! One spelling for a name that Unicode can write in several ways.
 
-pub(crate) use forms::{caseless, composed, decomposed};
+use unicode_normalization::UnicodeNormalization;
 
-#[cfg(not(all(feature = "javascript", target_arch = "wasm32")))]
-mod forms {
-    use unicode_normalization::UnicodeNormalization;
+/// What comes along, unseen, with text copied from a web page: a soft hyphen, a zero-width space and
+/// a byte-order mark.
+const UNSEEN: [char; 3] = ['\u{ad}', '\u{200b}', '\u{feff}'];
 
-    pub fn decomposed(text: &str) -> String {
-        text.nfd().collect()
-    }
-
-    pub fn composed(text: &str) -> String {
-        text.nfc().collect()
-    }
-
-    pub fn caseless(text: &str) -> String {
-        ::caseless::default_case_fold_str(text)
-    }
+/// `text` with no case, with composed accents, and without a word processor's spaces and apostrophes.
+///
+/// This follows Unicode's canonical caseless matching. Accents are taken apart before case is folded,
+/// because folding can otherwise give different results for two spellings of one letter.
+pub(crate) fn normal_form(text: &str) -> String {
+    let plain: String = text
+        .nfd()
+        .filter(|c| !UNSEEN.contains(c))
+        .map(as_typed)
+        .collect();
+    caseless::default_case_fold_str(&plain).nfc().collect()
 }
 
-#[cfg(all(feature = "javascript", target_arch = "wasm32"))]
-mod forms {
-    #[wasm_bindgen::prelude::wasm_bindgen]
-    extern "C" {
-        #[wasm_bindgen(js_namespace = ["String", "prototype", "normalize"], js_name = call)]
-        fn normalize(text: &str, form: &str) -> String;
-    }
-
-    pub fn decomposed(text: &str) -> String {
-        normalize(text, "NFD")
-    }
-
-    pub fn composed(text: &str) -> String {
-        normalize(text, "NFC")
-    }
-
-    /// Down, up and down again joins just the letters that case folding does, but for the dotless `ı`.
-    pub fn caseless(text: &str) -> String {
-        let mut folded = String::new();
-        for c in text.chars().flat_map(char::to_lowercase) {
-            match c {
-                'ı' => folded.push(c),
-                c => folded.extend(c.to_uppercase().flat_map(char::to_lowercase)),
-            }
-        }
-        folded
+/// What a writer typed, if a word processor turned it into `c`.
+fn as_typed(c: char) -> char {
+    match c {
+        '’' => '\'',
+        _ if c.is_whitespace() && !c.is_ascii() => ' ',
+        _ => c,
     }
 }

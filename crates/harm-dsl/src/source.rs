@@ -1,8 +1,12 @@
 //! Named texts, and places in them.
 
+mod lines;
+
 use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
+
+use lines::Lines;
 
 /// The text of a ruleset or scenario, with the name that errors call it by.
 #[derive(Clone, Debug)]
@@ -12,21 +16,21 @@ pub struct Source(Arc<Inner>);
 struct Inner {
     name: Arc<str>,
     text: String,
-    /// Each of the [`SEPARATORS`] that was written, by the offset of the `\n` that stands for it in `text`.
-    separators: Vec<(usize, char)>,
-    /// As an editor counts lines, so a separator starts none.
-    line_starts: Vec<usize>,
-    /// The characters before each [`STRIDE`] bytes, so that a column on a very long line is quick to find.
-    chars_before: Vec<usize>,
+    /// Each of the [`SEPARATORS`] that was written, in order.
+    separators: Vec<Separator>,
+    lines: Lines,
 }
-
-const STRIDE: usize = 128;
 
 /// Unicode's line and paragraph separators, which some word processors write for a line end.
 const SEPARATORS: [char; 2] = ['\u{2028}', '\u{2029}'];
 
-fn chars_in(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count()
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+#[derive(Debug)]
+struct Separator {
+    /// The offset of the `\n` that stands for it in the source's text.
+    at: usize,
+    written: char,
 }
 
 impl Source {
@@ -35,34 +39,29 @@ impl Source {
     /// but a [`Location`] counts each as one more character on its line, as editors do.
     pub fn new(name: impl AsRef<str>, text: impl AsRef<str>) -> Self {
         let text = text.as_ref();
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         let written = text.replace("\r\n", "\n").replace('\r', "\n");
+
         let mut text = String::with_capacity(written.len());
         let mut separators = vec![];
         let mut line_starts = vec![0];
-        for line in written.split_inclusive('\n') {
-            for piece in line.split_inclusive(SEPARATORS) {
-                let words = piece.strip_suffix(SEPARATORS).unwrap_or(piece);
-                text.push_str(words);
-                if let Some(separator) = piece[words.len()..].chars().next() {
-                    separators.push((text.len(), separator));
-                    text.push('\n');
-                }
+        for c in written.chars() {
+            if SEPARATORS.contains(&c) {
+                let at = text.len();
+                separators.push(Separator { at, written: c });
+                text.push('\n');
+            } else {
+                text.push(c);
             }
-            if line.ends_with('\n') {
+            if c == '\n' {
                 line_starts.push(text.len());
             }
         }
-        let counts = text.as_bytes().chunks(STRIDE).map(chars_in).chain([0]);
-        let chars_before = counts
-            .scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count)))
-            .collect();
         Self(Arc::new(Inner {
             name: name.as_ref().into(),
+            lines: Lines::new(&text, line_starts),
             text,
             separators,
-            line_starts,
-            chars_before,
         }))
     }
 
@@ -81,28 +80,17 @@ impl Source {
     pub fn with_separators(&self) -> String {
         let mut written = String::with_capacity(self.text().len());
         let mut from = 0;
-        for &(at, separator) in &self.0.separators {
-            written.push_str(&self.text()[from..at]);
-            written.push(separator);
-            from = at + 1;
+        for separator in &self.0.separators {
+            written.push_str(&self.text()[from..separator.at]);
+            written.push(separator.written);
+            from = separator.at + 1;
         }
         written + &self.text()[from..]
     }
 
-    /// The number (from 0) of the line that holds `offset`, and where that line starts.
-    pub(crate) fn line_at(&self, offset: usize) -> (usize, usize) {
-        let line = self.0.line_starts.partition_point(|&start| start <= offset) - 1;
-        (line, self.0.line_starts[line])
-    }
-
-    fn position(&self, offset: usize) -> (usize, usize) {
-        let (line, start) = self.line_at(offset);
-        let chars_before = |at: usize| {
-            let at = at.min(self.text().len());
-            self.0.chars_before[at / STRIDE]
-                + chars_in(&self.text().as_bytes()[at - at % STRIDE..at])
-        };
-        (line + 1, chars_before(offset) - chars_before(start) + 1)
+    /// Where the line that holds `offset` starts.
+    pub(crate) fn line_start(&self, offset: usize) -> usize {
+        self.0.lines.start_of_line(offset)
     }
 }
 
@@ -131,6 +119,7 @@ impl fmt::Display for Location {
 /// A range of bytes in one of a program's [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
+    /// The position of its source among them.
     pub(crate) source: u32,
     pub(crate) start: u32,
     pub(crate) end: u32,
@@ -144,16 +133,15 @@ impl Span {
 
     /// The same stretch of `to`, if it lies within `from`, which has the same text.
     pub fn moved(self, from: Span, to: Span) -> Span {
-        if from.holds(self) {
-            to.part(
-                (self.start - from.start) as usize,
-                (self.end - from.start) as usize,
-            )
-        } else {
-            self
+        if !from.holds(self) {
+            return self;
         }
+        let start = self.start - from.start;
+        let end = self.end - from.start;
+        to.part(start as usize, end as usize)
     }
 
+    /// From the start of this span to the end of `last`.
     pub(crate) fn to(self, last: Span) -> Span {
         Span {
             end: last.end.max(self.start),
@@ -187,6 +175,7 @@ impl Sources {
         }
     }
 
+    /// The source that `span` is in.
     pub(crate) fn of(&self, span: Span) -> &Source {
         &self.0[span.source as usize]
     }
@@ -202,14 +191,15 @@ impl Sources {
     /// Where `span` is, as people count.
     pub fn locate(&self, span: Span) -> Location {
         let source = self.of(span);
-        let (line, column) = source.position(span.start as usize);
-        let (end_line, end_column) = source.position(span.end as usize);
+        let lines = &source.0.lines;
+        let start = lines.position(source.text(), span.start as usize);
+        let end = lines.position(source.text(), span.end as usize);
         Location {
             file: source.name().into(),
-            line,
-            column,
-            end_line,
-            end_column,
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
         }
     }
 }

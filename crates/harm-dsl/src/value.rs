@@ -4,7 +4,11 @@ use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::duration::parse_duration;
+pub(crate) use crate::duration::spoken_duration;
+use crate::{
+    duration::{parse_duration, written_duration},
+    text::steers,
+};
 
 /// Something on a sheet, passed to an event, or given as an answer.
 ///
@@ -35,14 +39,7 @@ impl Value {
     pub fn literal(&self) -> String {
         match self {
             Self::Text(text) => quote(text),
-            Self::List(items) => format!(
-                "[{}]",
-                items
-                    .iter()
-                    .map(Self::literal)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
+            Self::List(items) => format!("[{}]", joined(items, Self::literal)),
             other => other.to_string(),
         }
     }
@@ -51,14 +48,11 @@ impl Value {
     #[doc(hidden)]
     pub fn spoken(&self) -> String {
         match self {
-            Self::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
+            Self::Flag(true) => "yes".into(),
+            Self::Flag(false) => "no".into(),
             Self::Duration(seconds) => spoken_duration(*seconds),
             Self::List(items) if items.is_empty() => "none".into(),
-            Self::List(items) => items
-                .iter()
-                .map(Self::spoken)
-                .collect::<Vec<_>>()
-                .join(", "),
+            Self::List(items) => joined(items, Self::spoken),
             other => other.to_string(),
         }
     }
@@ -77,59 +71,23 @@ impl Value {
     }
 }
 
+/// `items`, each as `spell` has it, with commas between.
+fn joined(items: &[Value], spell: fn(&Value) -> String) -> String {
+    let spelt: Vec<String> = items.iter().map(spell).collect();
+    spelt.join(", ")
+}
+
+/// `text` in double quotes, with the escapes that a scenario needs to read it back.
 fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         match c {
             '"' | '\\' | '“' | '”' => quoted.extend(['\\', c]),
-            c if crate::text::steers(c) => quoted.extend(c.escape_unicode()),
+            c if steers(c) => quoted.extend(c.escape_unicode()),
             c => quoted.push(c),
         }
     }
     quoted + "\""
-}
-
-// humantime would write 40 days as a month and some odd hours, which no rulebook does.
-fn write_duration(f: &mut fmt::Formatter<'_>, seconds: i64) -> fmt::Result {
-    let mut left = seconds.unsigned_abs();
-    f.write_str(if seconds < 0 {
-        "-"
-    } else if seconds == 0 {
-        "0s"
-    } else {
-        ""
-    })?;
-    let days = if left / 86_400 == 1 { "day" } else { "days" };
-    for (size, unit) in [(86_400, days), (3_600, "h"), (60, "min"), (1, "s")] {
-        if left >= size {
-            write!(f, "{}{unit}", left / size)?;
-            left %= size;
-        }
-    }
-    Ok(())
-}
-
-pub(crate) fn spoken_duration(seconds: i64) -> String {
-    let mut left = seconds.unsigned_abs();
-    let part = |(size, unit): (u64, &str)| {
-        let count = left / size;
-        left %= size;
-        (count > 0).then(|| format!("{count} {unit}{}", if count == 1 { "" } else { "s" }))
-    };
-    let parts: Vec<String> = [
-        (86_400, "day"),
-        (3_600, "hour"),
-        (60, "minute"),
-        (1, "second"),
-    ]
-    .into_iter()
-    .filter_map(part)
-    .collect();
-    match seconds {
-        0 => "no time".into(),
-        ..0 => format!("minus {}", parts.join(" ")),
-        _ => parts.join(" "),
-    }
 }
 
 impl fmt::Display for Value {
@@ -138,16 +96,8 @@ impl fmt::Display for Value {
             Self::Number(number) => write!(f, "{number}"),
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Text(text) => f.write_str(text),
-            Self::Duration(seconds) => write_duration(f, *seconds),
-            Self::List(items) => write!(
-                f,
-                "[{}]",
-                items
-                    .iter()
-                    .map(Self::to_string)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
+            Self::Duration(seconds) => f.write_str(&written_duration(*seconds)),
+            Self::List(items) => write!(f, "[{}]", joined(items, Self::to_string)),
         }
     }
 }
