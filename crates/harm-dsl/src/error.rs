@@ -9,7 +9,7 @@ use miette::{Diagnostic, LabeledSpan, SourceCode};
 use serde::Serialize;
 
 pub use draft::Draft;
-pub(crate) use draft::{Checked, Problems, Reported};
+pub(crate) use draft::{Checked, Problems, Reported, all};
 use excerpt::Excerpt;
 
 use crate::{

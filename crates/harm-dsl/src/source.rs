@@ -117,7 +117,7 @@ impl fmt::Display for Location {
 }
 
 /// A range of bytes in one of a program's [`Sources`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 pub struct Span {
     /// The position of its source among them.
     pub(crate) source: u32,

@@ -102,6 +102,15 @@ pub(crate) enum Total<'a> {
     Taken(&'a Formula),
 }
 
+impl Total<'_> {
+    pub fn span(self) -> Span {
+        match self {
+            Self::Rolled(roll) => roll.span,
+            Self::Taken(total) => total.span(),
+        }
+    }
+}
+
 impl Move {
     /// `head` is where the move is.
     pub fn total(&self, head: Span) -> Result<Total<'_>, Draft> {

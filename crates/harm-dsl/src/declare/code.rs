@@ -12,7 +12,7 @@ use crate::{
     error::{Checked, Problems},
     limits::Limits,
     source::Span,
-    syntax::{Band, Block, Expr, Form, Parser, Snippet, Step, Time},
+    syntax::{Band, Block, Each, Expr, Form, Parser, Snippet, Step, Time},
 };
 
 /// What came of parsing something.
@@ -72,6 +72,13 @@ impl Syntax for Block<Step> {
 /// A name, or `ONE in NAME where …`.
 #[derive(Debug)]
 pub(crate) struct Things(pub Expr);
+
+impl Things {
+    /// This as `ONE in NAME where …`, if it has that form.
+    pub fn each(&self) -> Option<Each> {
+        self.0.each().filter(|each| each.value.is_none())
+    }
+}
 
 impl Syntax for Things {
     fn parse(parser: &mut Parser<'_>) -> Checked<Self> {

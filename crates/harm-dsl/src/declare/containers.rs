@@ -40,14 +40,14 @@ pub(crate) struct Described<T> {
     pub head: Span,
     #[serde(rename = "<itself>")]
     pub value: T,
-    about: Option<Quoted>,
+    about: Option<At<Quoted>>,
     ruling: Option<Quoted>,
 }
 
 impl<T> Described<T> {
     /// What it is.
     pub fn about(&self) -> Option<String> {
-        self.about.as_ref().map(Quoted::prose)
+        self.about.as_ref().map(|about| about.prose())
     }
 
     /// What was decided, where the game is silent or unclear.
@@ -56,7 +56,7 @@ impl<T> Described<T> {
     }
 
     /// Its `about`, as it stands in the file.
-    pub fn written_about(&self) -> Option<&Quoted> {
+    pub fn written_about(&self) -> Option<&At<Quoted>> {
         self.about.as_ref()
     }
 }

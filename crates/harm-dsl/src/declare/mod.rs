@@ -20,25 +20,28 @@ mod sheet;
 mod specs;
 mod tables;
 mod words;
+mod written;
 
 pub(crate) use actions::{
-    Choice, ChoiceOption, Event, Guards, Move, MoveRoll, OutOfPlay, Procedure, Total, Value,
+    Choice, ChoiceOption, Chooser, Event, Guards, Move, MoveRoll, OutOfPlay, Procedure, Total, Value,
 };
 pub(crate) use armour::{Armour, Effect, Rounding};
-pub(crate) use code::{Code, Formula, Parsed, Steps, StepsPart, Things};
+pub(crate) use code::{Code, Formula, Steps, StepsPart, Syntax, Things};
 pub(crate) use containers::{At, Described, Entry, Many, Named, Section};
+pub(crate) use mistakes::not_value;
 pub(crate) use reactions::{Aim, Length, Reaction, Rule, Trigger, Watch, Window};
-pub(crate) use rulings::{Ruling, RulingPlace, rulings};
-pub(crate) use sheet::{Becomes, Case, Counts, Field, Ladder, List, OnSheet, WhenFull};
+pub(crate) use rulings::{Ruling, RulingPlace};
+pub(crate) use sheet::{Becomes, Case, Counts, Drawing, Field, Ladder, List, OnSheet, WhenFull};
 pub(crate) use specs::{Column, Options, Parameter, Spec, TypeName};
-pub(crate) use tables::{Cells, Columns, Row, RowEntry, Rows, Setting, Table};
+pub(crate) use tables::{Columns, Keys, Row, RowEntry, Rows, Setting, Table};
 pub(crate) use words::{Name, Quoted};
+pub use written::Written;
 
 use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
     error::{Checked, Problems},
-    ron::Item,
+    ron::{ExtraParameter, Item, Merged},
     source::Sources,
 };
 
@@ -82,11 +85,33 @@ pub(crate) struct Ruleset {
     pub events: Section<Event>,
 }
 
-/// Reads the declarations in a tree. One that is wrong is reported, and left out of its section.
-pub(crate) fn declare(
-    tree: &Item,
-    sources: &Sources,
-    problems: &mut Problems,
-) -> Checked<Described<Ruleset>> {
-    deserializer::read(tree, sources, problems)
+/// All that a ruleset's files say.
+pub(crate) struct Declarations {
+    /// The name of the source that was asked for, and not of one that it extends.
+    pub origin: String,
+    pub ruleset: Described<Ruleset>,
+    pub extras: Vec<ExtraParameter>,
+    /// Kept for what treats every declaration alike, whatever its kind.
+    tree: Item,
+}
+
+impl Declarations {
+    /// Reads the declarations in a tree. One that is wrong is reported, and left out of its section.
+    pub fn read(origin: String, merged: Merged, sources: &Sources, problems: &mut Problems) -> Checked<Self> {
+        Ok(Self {
+            origin,
+            ruleset: deserializer::read(&merged.tree, sources, problems)?,
+            extras: merged.extras,
+            tree: merged.tree,
+        })
+    }
+
+    /// All the rulings, in the order written.
+    pub fn rulings(&self) -> Vec<Ruling> {
+        rulings::rulings(&self.tree)
+    }
+
+    pub fn written(&self) -> Written {
+        Written::of(&self.tree)
+    }
 }

@@ -22,7 +22,7 @@ pub(crate) enum RulingPlace {
 }
 
 /// All the rulings in a ruleset, in the order written.
-pub(crate) fn rulings(ruleset: &Item) -> Vec<Ruling> {
+pub(super) fn rulings(ruleset: &Item) -> Vec<Ruling> {
     let mut found = vec![];
     found.extend(ruling_of(ruleset, || RulingPlace::Ruleset));
 

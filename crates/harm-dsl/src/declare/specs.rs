@@ -5,6 +5,7 @@
 use serde::Deserialize;
 
 use super::{At, Formula, Many, Name, Quoted};
+use crate::{error::Draft, source::Span};
 
 /// A type, with its default and its range.
 #[derive(Debug)]
@@ -93,6 +94,17 @@ impl Listed {
 pub(crate) struct Parameter {
     pub spec: Spec,
     pub optional: bool,
+}
+
+impl Parameter {
+    /// Whether its fields go together. `head` is where the parameter is.
+    pub fn check(&self, head: Span) -> Result<(), Draft> {
+        if self.optional && self.spec.default.is_some() {
+            return Err(Draft::new(head, "`optional` and `default` cannot be used together")
+                .help("with a default it can be left out already"));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Deserialize)]

@@ -86,6 +86,31 @@ pub(crate) enum Keys<'a> {
     Ranges(&'a [RowEntry]),
 }
 
+impl Setting {
+    pub fn default(&self) -> &Formula {
+        match self {
+            Self::Setting { default, .. } | Self::Plain(default) => default,
+        }
+    }
+
+    pub fn options(&self) -> Option<&At<Options>> {
+        match self {
+            Self::Setting { options, .. } => options.as_ref(),
+            Self::Plain(_) => None,
+        }
+    }
+}
+
+impl Row {
+    /// The other names that it goes by.
+    pub fn aliases(&self) -> &[Name] {
+        match self {
+            Self::Cells(cells) => cells.also.as_deref().unwrap_or_default(),
+            Self::Value(_) => &[],
+        }
+    }
+}
+
 impl Rows {
     /// The rows that have values. Those of a plain list of names have none.
     pub fn filled(&self) -> &[RowEntry] {

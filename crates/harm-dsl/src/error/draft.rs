@@ -111,6 +111,21 @@ pub(crate) struct Reported;
 /// A value, unless a problem that has been recorded stands in its way.
 pub(crate) type Checked<T> = Result<T, Reported>;
 
+/// Every value, or the failure if there was one. Unlike `collect`, it goes on after a failure, so
+/// that all the problems are found.
+pub(crate) fn all<T>(checked: impl IntoIterator<Item = Checked<T>>) -> Checked<Vec<T>> {
+    let checked = checked.into_iter();
+    let mut values = Vec::with_capacity(checked.size_hint().0);
+    let mut outcome = Ok(());
+    for value in checked {
+        match value {
+            Ok(value) => values.push(value),
+            Err(reported) => outcome = Err(reported),
+        }
+    }
+    outcome.map(|()| values)
+}
+
 /// The problems found so far.
 #[derive(Debug, Default)]
 pub(crate) struct Problems(Vec<Draft>);
@@ -127,6 +142,12 @@ impl Problems {
             self.0.push(draft);
         }
         Reported
+    }
+
+    pub(crate) fn add_all(&mut self, others: &Self) {
+        for draft in &others.0 {
+            self.add(draft.clone());
+        }
     }
 
     fn count(&self, severity: Severity) -> usize {

@@ -3,28 +3,38 @@
 //! Every value is an `i64`: a flag is 0 or 1, a duration is seconds, an option is its position in
 //! its set, and text is its [`key`]. No routine calls itself, so all calls can be written out.
 
+mod build;
+mod calls;
 mod compiled;
-mod ids;
 mod node;
 mod program;
+mod questions;
 mod script;
 mod summary;
+mod telling;
 
 pub use compiled::Compiled;
-pub use ids::*;
 pub use node::*;
 pub use program::*;
+pub use questions::*;
 pub use script::*;
 pub use summary::{Storage, Summary};
+pub use telling::*;
 
 pub use crate::{
     error::Draft,
+    model::{
+        Addition, Bounds, Cast, CastId, CastMark, CellId, ClockId, EventId, FieldId, ListId,
+        Member, OptionSet, Param, Part, PartId, PartKind, PoolId, Question, QuestionId,
+        ReportedValue, ResultId, RoutineId, Scan, SetId, Setting, SettingId, Sheet, Target, Texts,
+        Type, ValueId, Variable, VariableId, WindowId, length_type, real_time,
+    },
+    operator::{ABSENT, BinOp},
     source::{Sources, Span},
+    syntax::Attempt,
     text::{fold, key, listed, suggest},
 };
-
-/// An argument that was left out, or a result that was not reported. No arithmetic yields it.
-pub const ABSENT: i64 = i64::MIN;
+pub use typed_index_collections::{TiSlice, TiVec};
 
 /// A list's row starts with its key, and then whether it is still there. A removed row stays in
 /// place until the event ends, so that rules can remove entries while going through them.

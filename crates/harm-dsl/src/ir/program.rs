@@ -1,14 +1,18 @@
-//! A checked ruleset: the layout of its sheet, its names, and its routines.
+//! A lowered ruleset: the layout of its sheet, its names, and its routines.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::{Node, Place, Sources, Span, Summary, fold, key};
-use crate::{DrawnAs, Limits, Owner, Value, check::Job};
-
-/// The spelling of each text, by its key.
-pub type Texts = FxHashMap<i64, Arc<str>>;
+use super::{
+    ABSENT, CellId, ClockId, Compiled, EventId, FieldId, ListId, Node, OptionSet, Param, Part,
+    PartId, Place, PoolId, Question, QuestionId, ROUNDS, ReportedValue, ResultId, RoutineId, SetId,
+    Setting, SettingId, Sources, Span, Summary, Texts, TiVec, Type, ValueId, VariableId, WindowId,
+    fold, key,
+};
+use crate::{
+    limits::Limits,
+    model::{self, DrawnAs},
+    value::Value,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -19,105 +23,43 @@ pub struct Program {
     pub credit: Option<String>,
     pub sources: Sources,
     pub limits: Limits,
+
+    // What it has.
     pub texts: Texts,
-    pub sets: Vec<OptionSet>,
-    pub settings: Vec<Setting>,
-    pub fields: Vec<Field>,
+    pub sets: TiVec<SetId, OptionSet>,
+    pub settings: TiVec<SettingId, Setting>,
+    pub values: TiVec<ValueId, Function>,
+    pub events: TiVec<EventId, Event>,
+    /// The units of story time. Clock 0 is real time, and clock `n` is unit `n - 1`.
+    pub story_time: Vec<String>,
+    pub questions: TiVec<QuestionId, Question>,
+    pub results: TiVec<ResultId, ReportedValue>,
+    pub parts: TiVec<PartId, Part>,
+
+    // The layout of a sheet.
+    pub fields: TiVec<FieldId, Field>,
+    pub lists: TiVec<ListId, List>,
+    pub windows: TiVec<WindowId, Window>,
     /// The fields' slots come first, and the timers' after them.
     pub field_slots: usize,
     pub slots: usize,
-    pub lists: Vec<List>,
-    pub values: Vec<Function>,
-    pub events: Vec<Event>,
-    pub windows: Vec<Window>,
-    /// The units of story time. Clock 0 is real time, and clock `n` is unit `n - 1`.
-    pub story_time: Vec<String>,
-    pub questions: Vec<Question>,
-    pub results: Vec<(String, Type)>,
-    pub parts: Vec<Part>,
+
+    // What it does.
+    pub routines: TiVec<RoutineId, Routine>,
+    /// Takes each field slot's starting value, or absent.
+    pub create: RoutineId,
+    /// For a saved sheet: takes what `create` does, and holds each value in its range.
+    pub refit_fields: RoutineId,
+    /// For a saved sheet: fills the lists' absent cells, and sets the timers going.
+    pub refit_lists: RoutineId,
+    pub clocks: TiVec<ClockId, Clock>,
+    /// Opens every window that is due.
+    pub open_windows: RoutineId,
     /// For each pool, whether a rule reads its faces.
-    pub pools: Vec<bool>,
+    pub pools: TiVec<PoolId, bool>,
     /// The span of each loop in which a `Several` tries its sets.
     pub set_searches: Vec<Span>,
-    pub routines: Vec<Routine>,
-    /// Takes each field slot's starting value, or absent.
-    pub create: usize,
-    /// For a saved sheet. The first takes what `create` does, and the second fills the lists' absent
-    /// cells and sets the timers going.
-    pub refit_fields: usize,
-    pub refit_lists: usize,
-    pub compiled: super::Compiled,
-    pub clocks: Vec<Clock>,
-    /// Opens every window that is due.
-    pub open_windows: usize,
-    pub(crate) names: FxHashMap<String, (Name, Span)>,
-    /// Every option's folded name, with its spelling.
-    pub(crate) symbols: FxHashMap<String, String>,
-    pub(crate) jobs: FxHashMap<Job, Option<usize>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Type {
-    Number,
-    Flag,
-    Text,
-    Duration,
-    Option(usize),
-    /// A count of each of a set's options, as the digits of a number in the set's `base`.
-    Several(usize),
-    /// A row of a list. In a scenario, also whose list.
-    Entry(usize, Option<usize>),
-    /// The sum of a roll whose faces can still be read.
-    Pool(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Name {
-    Setting(usize),
-    Table(usize),
-    Field(usize),
-    Member(usize, usize),
-    List(usize),
-    Value(usize),
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct OptionSet {
-    pub name: String,
-    pub members: Vec<Member>,
-    /// The key of each name and alias, with its member's position.
-    pub positions: Arc<[(i64, i64)]>,
-    pub columns: Vec<(String, Type)>,
-    /// For each column, whether reading it rolls dice.
-    pub rolled: Vec<bool>,
-    /// Whether a number picks the row.
-    pub ranged: bool,
-    /// Whether a row is one value, in the first column.
-    pub gives: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Member {
-    pub name: String,
-    pub about: Option<String>,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub struct Setting {
-    pub name: String,
-    pub about: Option<String>,
-    pub ruling: Option<String>,
-    pub ty: Type,
-    pub value: i64,
-    pub bounds: Bounds,
-}
-
-/// The ends of a range, where they are known before play.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Bounds {
-    pub min: Option<i64>,
-    pub max: Option<i64>,
+    pub compiled: Compiled,
 }
 
 #[derive(Clone, Debug)]
@@ -126,40 +68,44 @@ pub struct Field {
     pub about: Option<String>,
     pub is_stat: bool,
     pub ty: Type,
+    /// It has `len` slots, from `first` on.
     pub first: usize,
     pub len: usize,
     /// For a family, the set of its members.
-    pub family: Option<usize>,
+    pub family: Option<SetId>,
     /// Whether each member goes by its own name.
     pub names_members: bool,
     pub counts_down: bool,
     pub labels: Vec<String>,
     pub drawn_as: DrawnAs,
-    /// Routines that take the member.
-    pub min: Option<usize>,
-    pub max: Option<usize>,
+    /// Each takes the member.
+    pub min: Option<RoutineId>,
+    pub max: Option<RoutineId>,
 }
 
 #[derive(Clone, Debug)]
 pub struct List {
     pub name: String,
     pub about: Option<String>,
-    /// The key and then the other fields, each with its column.
-    pub fields: Vec<(Param, usize)>,
+    /// The key, and then the other fields.
+    pub fields: TiVec<CellId, ListField>,
+    /// How many columns a row has, timers and all.
     pub width: usize,
-    /// For a ladder of slots: each level, and the routine that gives its size if it has one.
-    pub levels: Vec<(i64, Option<usize>)>,
+    /// For a ladder of slots, its levels from the bottom up.
+    pub levels: Vec<Level>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Param {
-    pub name: String,
-    pub about: Option<String>,
-    pub ty: Type,
-    /// As it was written.
-    pub default: Option<String>,
-    pub optional: bool,
-    pub bounds: Bounds,
+pub struct ListField {
+    pub param: Param,
+    pub column: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    pub level: i64,
+    /// Gives how many entries it holds, unless it holds any number.
+    pub room: Option<RoutineId>,
 }
 
 #[derive(Clone, Debug)]
@@ -167,7 +113,7 @@ pub struct Function {
     pub name: String,
     pub about: Option<String>,
     pub params: Vec<Param>,
-    pub routine: usize,
+    pub routine: RoutineId,
 }
 
 #[derive(Clone, Debug)]
@@ -176,107 +122,53 @@ pub struct Event {
     pub about: Option<String>,
     pub params: Vec<Param>,
     /// Takes each argument, or absent, and plays the whole event.
-    pub routine: usize,
+    pub routine: RoutineId,
     /// Refuses if the event would be refused whatever its arguments.
-    pub gate: usize,
+    pub gate: RoutineId,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
 pub struct Window {
     pub name: String,
-    pub clock: usize,
+    pub clock: ClockId,
     pub timer: Timer,
-    pub part: usize,
+    pub part: PartId,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Timer {
     /// One slot, or one for each member of a set.
-    Slots {
-        first: usize,
-        set: Option<usize>,
-    },
-    Column {
-        list: usize,
-        column: usize,
-    },
+    Slots { first: usize, set: Option<SetId> },
+    /// One for each entry of a list.
+    Column { list: ListId, column: usize },
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     /// Gives the time until a window is due, or the largest number.
-    pub next: usize,
+    pub next: RoutineId,
     /// Takes a length of time off each running timer.
-    pub elapse: usize,
-}
-
-#[derive(Clone, Debug)]
-pub struct Question {
-    pub name: String,
-    pub about: Option<String>,
-    /// Whose choice it is. A roll has no owner.
-    pub owner: Option<Owner>,
-    /// The key of each option's name or alias, with that of its name.
-    pub names: Vec<(i64, i64)>,
-    /// The set that it takes several of at once.
-    pub several: Option<usize>,
-    pub span: Span,
-}
-
-/// Something that play can reach.
-#[derive(Clone, Debug)]
-pub struct Part {
-    pub kind: &'static str,
-    pub name: String,
-    pub about: Option<String>,
-    pub ruling: Option<String>,
-    pub span: Span,
+    pub elapse: RoutineId,
 }
 
 #[derive(Clone, Debug)]
 pub struct Routine {
-    /// The arguments fill the first of these.
+    /// How many locals it needs. The arguments fill the first of them.
     pub locals: usize,
     pub body: Node,
     pub ty: Type,
     pub summary: Summary,
 }
 
-impl Type {
-    pub(crate) fn is_markable(self) -> bool {
-        matches!(self, Self::Number | Self::Flag | Self::Option(_))
-    }
-}
-
-impl OptionSet {
-    pub fn position(&self, name: &str) -> Option<usize> {
-        self.position_of(key(name))
-    }
-
-    pub fn position_of(&self, key: i64) -> Option<usize> {
-        self.positions
-            .iter()
-            .find(|(known, _)| *known == key)
-            .map(|(_, at)| *at as usize)
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.members.iter().map(|member| member.name.as_str())
-    }
-
-    /// One more than the most copies of one option that [`Type::Several`] can hold.
-    pub fn base(&self) -> i64 {
-        1 << (62 / self.members.len().max(1)).min(4)
-    }
-}
-
 impl Field {
-    pub fn place(&self, member: Node) -> Place {
-        match member.constant() {
-            _ if self.family.is_none() => Place::Slot(self.first),
-            Some(at) => Place::Slot(self.first + at as usize),
-            None => Place::Member {
+    pub fn place(&self, member: impl Into<Node>) -> Place {
+        if self.family.is_none() {
+            return Place::Slot(self.first);
+        }
+        match member.into() {
+            Node::Const(position) => Place::Slot(self.first + position as usize),
+            member => Place::Member {
                 first: self.first,
                 len: self.len,
                 index: Box::new(member),
@@ -285,124 +177,85 @@ impl Field {
     }
 }
 
-impl Bounds {
-    pub fn holds(self, value: i64) -> bool {
-        self.min.is_none_or(|min| value >= min) && self.max.is_none_or(|max| value <= max)
-    }
-}
-
 impl Program {
-    pub fn event(&self, name: &str) -> Option<usize> {
+    pub fn event(&self, name: &str) -> Option<EventId> {
         let name = fold(name);
-        self.events
-            .iter()
-            .position(|event| fold(&event.name) == name)
+        self.events.position(|event| fold(&event.name) == name)
     }
 
-    pub fn question(&self, name: &str) -> Option<usize> {
+    pub fn question(&self, name: &str) -> Option<QuestionId> {
         let name = fold(name);
-        self.questions
-            .iter()
-            .position(|question| fold(&question.name) == name)
+        self.questions.position(|question| question.key == name)
     }
 
     /// The clock of a unit of story time, in the singular or the plural.
-    pub fn clock(&self, unit: &str) -> Option<usize> {
-        let unit = fold(unit);
-        let is_unit = |own: &String| {
-            unit.strip_prefix(&fold(own))
-                .is_some_and(|ending| ["", "s", "es"].contains(&ending))
-        };
-        self.story_time.iter().position(is_unit).map(|at| at + 1)
+    pub fn clock(&self, unit: &str) -> Option<ClockId> {
+        model::clock_among(&self.story_time, unit)
+    }
+
+    /// The global that holds one of the latest event's results.
+    pub fn global_of_result(&self, result: ResultId) -> usize {
+        ROUNDS + 1 + usize::from(result)
+    }
+
+    /// The global that holds one of a scenario's `let`s.
+    pub fn global_of_variable(&self, variable: VariableId) -> usize {
+        ROUNDS + 1 + self.results.len() + usize::from(variable)
     }
 
     /// What a slot is called on a `character` line.
     pub fn slot_name(&self, field: &Field, member: usize) -> String {
-        match field.family.map(|set| &self.sets[set].members[member].name) {
-            Some(member) if field.names_members => member.clone(),
-            Some(member) => format!("{}[{member}]", field.name),
+        match field.family {
+            Some(set) => self.sets[set].name_in_family(member, &field.name, field.names_members),
             None => field.name.clone(),
         }
     }
 
     /// Each field slot in order, as its field and member.
     pub fn field_members(&self) -> impl Iterator<Item = (&Field, usize)> {
-        self.fields
-            .iter()
-            .flat_map(|field| (0..field.len).map(move |member| (field, member)))
+        let fields = self.fields.iter();
+        fields.flat_map(|field| (0..field.len).map(move |member| (field, member)))
     }
 
     /// `spell` gives the text of a key that is not the ruleset's own.
     pub fn decode(&self, ty: Type, raw: i64, spell: &dyn Fn(i64) -> Option<Arc<str>>) -> Value {
-        let option = |set: usize, at: usize| {
-            Value::Text(
-                self.sets[set]
-                    .members
-                    .get(at)
-                    .map(|m| m.name.clone())
-                    .unwrap_or_default(),
-            )
-        };
-        match ty {
-            Type::Number | Type::Pool(_) | Type::Entry(..) => Value::Number(raw),
-            Type::Flag => Value::Flag(raw != 0),
-            Type::Duration => Value::Duration(raw),
-            Type::Text => Value::Text(
-                spell(raw)
-                    .or_else(|| self.texts.get(&raw).cloned())
-                    .as_deref()
-                    .unwrap_or_default()
-                    .into(),
-            ),
-            Type::Option(set) => option(set, raw as usize),
-            Type::Several(set) => {
-                let base = self.sets[set].base();
-                let copies = |at: usize| {
-                    std::iter::repeat_n(
-                        option(set, at),
-                        (raw / base.pow(at as u32) % base) as usize,
-                    )
-                };
-                Value::List((0..self.sets[set].members.len()).flat_map(copies).collect())
-            }
-        }
+        let spell = |key| spell(key).or_else(|| self.texts.get(&key).cloned());
+        model::decode(ty, raw, &self.sets, spell)
     }
 
     /// The raw form of a host's value, if it is of this type.
     pub fn encode(&self, ty: Type, value: &Value) -> Option<i64> {
-        match (ty, value) {
-            (Type::Number, Value::Number(number)) => Some(*number).filter(|&n| n != super::ABSENT),
-            (Type::Flag, Value::Flag(flag)) => Some((*flag).into()),
-            (Type::Duration, _) => value.seconds().filter(|&n| n != super::ABSENT),
-            (Type::Text, Value::Text(text)) => Some(key(text)),
-            (Type::Option(set), Value::Text(name)) => {
-                self.sets[set].position(name).map(|at| at as i64)
+        let raw = match (ty, value) {
+            (Type::Number, Value::Number(number)) => *number,
+            (Type::Flag, Value::Flag(flag)) => (*flag).into(),
+            (Type::Duration, _) => value.seconds()?,
+            (Type::Text, Value::Text(text)) => key(text),
+            (Type::Option(set), Value::Text(name)) => self.sets[set].position(name)? as i64,
+            (Type::Several(set), Value::List(options)) => self.encode_several(set, options)?,
+            (Type::Several(set), Value::Text(_)) => {
+                self.encode_several(set, std::slice::from_ref(value))?
             }
-            (Type::Several(set), Value::List(items)) => items.iter().try_fold(0, |raw, item| {
-                let base = self.sets[set].base();
-                let weight = base.pow(self.encode(Type::Option(set), item)? as u32);
-                (raw / weight % base < base - 1).then_some(raw + weight)
-            }),
-            (Type::Several(_), Value::Text(_)) => {
-                self.encode(ty, &Value::List(vec![value.clone()]))
+            _ => return None,
+        };
+        (raw != ABSENT).then_some(raw)
+    }
+
+    fn encode_several(&self, id: SetId, options: &[Value]) -> Option<i64> {
+        let set = &self.sets[id];
+        let mut counts = 0;
+        for option in options {
+            let weight = set.weight(self.encode(Type::Option(id), option)? as usize);
+            let copies = counts / weight % set.base();
+            if copies + 1 >= set.base() {
+                return None;
             }
-            _ => None,
+            counts += weight;
         }
+        Some(counts)
     }
 
     /// A type in words, to follow "is" or "needs".
     pub fn describe(&self, ty: Type) -> String {
-        match ty {
-            Type::Number | Type::Pool(_) => "a number".into(),
-            Type::Flag => "true or false".into(),
-            Type::Text => "text".into(),
-            Type::Duration => "a length of time".into(),
-            Type::Option(set) => format!("one of {}", super::listed(self.sets[set].names(), "or")),
-            Type::Several(set) => format!(
-                "a list of any of {}",
-                super::listed(self.sets[set].names(), "and")
-            ),
-            Type::Entry(list, _) => format!("an entry of `{}`", self.lists[list].name),
-        }
+        model::describe(ty, &self.sets, |list| &self.lists[list].name)
     }
 }

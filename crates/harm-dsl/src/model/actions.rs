@@ -52,6 +52,11 @@ pub(crate) struct Action {
 }
 
 impl Action {
+    /// The type of what it `gives`.
+    pub fn ty(&self) -> Option<Type> {
+        Some(self.body.as_ref()?.gives.as_ref()?.ty)
+    }
+
     /// The parameters that a line or a host can give.
     pub fn offered_params(&self) -> impl Iterator<Item = &Param> {
         let params = self.params.iter().enumerate();

@@ -1,8 +1,9 @@
 //! The characters and `let`s that a scenario's next line can name.
 
 use rustc_hash::FxHashMap;
+use typed_index_collections::TiVec;
 
-use super::Type;
+use super::{CastId, Type, VariableId};
 use crate::text::{fold, key};
 
 /// What a line brings into scope once it has been played.
@@ -14,61 +15,66 @@ pub enum Addition {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Scope {
-    pub characters: Vec<String>,
-    pub lets: Vec<(String, Type)>,
+pub struct Cast {
+    pub characters: TiVec<CastId, String>,
+    pub lets: TiVec<VariableId, Variable>,
     /// By key and not by name, since a game may have very many.
-    character_at: FxHashMap<i64, usize>,
-    let_at: FxHashMap<String, usize>,
+    character_ids: FxHashMap<i64, CastId>,
+    variable_ids: FxHashMap<String, VariableId>,
     /// Each `let` that has changed its type, oldest first.
     retyped: Vec<Retyped>,
 }
 
+/// A `let` at the top level.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Retyped {
-    position: usize,
+    variable: VariableId,
     earlier: Type,
 }
 
-/// How far a [`Scope`] had come at some moment.
+/// How far a [`Cast`] had come at some moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ScopeMark {
+pub struct CastMark {
     characters: usize,
     lets: usize,
     retyped: usize,
 }
 
-impl Scope {
-    /// The position of the character that has this name.
-    pub fn character(&self, name: &str) -> Option<usize> {
-        self.character_at.get(&key(name)).copied()
+impl Cast {
+    pub fn character(&self, name: &str) -> Option<CastId> {
+        self.character_ids.get(&key(name)).copied()
     }
 
-    /// The position of the `let` that has this name.
-    pub fn binding(&self, name: &str) -> Option<usize> {
-        self.let_at.get(&fold(name)).copied()
+    pub fn variable(&self, name: &str) -> Option<VariableId> {
+        self.variable_ids.get(&fold(name)).copied()
     }
 
     pub fn add(&mut self, addition: &Addition) {
         match addition {
             Addition::Character(name) => {
-                self.character_at.insert(key(name), self.characters.len());
-                self.characters.push(name.clone());
+                let id = self.characters.push_and_get_key(name.clone());
+                self.character_ids.insert(key(name), id);
             }
             Addition::Let(name, ty) => self.add_let(name, *ty),
         }
     }
 
     fn add_let(&mut self, name: &str, ty: Type) {
-        let Some(position) = self.binding(name) else {
-            self.let_at.insert(fold(name), self.lets.len());
-            self.lets.push((name.into(), ty));
+        let Some(variable) = self.variable(name) else {
+            self.variable_ids.insert(fold(name), self.lets.next_key());
+            let name = name.into();
+            self.lets.push(Variable { name, ty });
             return;
         };
-        let (_, own_type) = &mut self.lets[position];
-        let earlier = std::mem::replace(own_type, ty);
+        let earlier = std::mem::replace(&mut self.lets[variable].ty, ty);
         if earlier != ty {
-            self.retyped.push(Retyped { position, earlier });
+            self.retyped.push(Retyped { variable, earlier });
         }
     }
 
@@ -76,17 +82,15 @@ impl Scope {
     pub(crate) fn is_changed_by(&self, addition: &Addition) -> bool {
         match addition {
             Addition::Character(_) => true,
-            Addition::Let(name, ty) => self.type_of_let(name) != Some(*ty),
+            Addition::Let(name, ty) => {
+                let known = self.variable(name);
+                known.is_none_or(|variable| self.lets[variable].ty != *ty)
+            }
         }
     }
 
-    pub(crate) fn type_of_let(&self, name: &str) -> Option<Type> {
-        let (_, ty) = self.lets[self.binding(name)?];
-        Some(ty)
-    }
-
-    pub fn mark(&self) -> ScopeMark {
-        ScopeMark {
+    pub fn mark(&self) -> CastMark {
+        CastMark {
             characters: self.characters.len(),
             lets: self.lets.len(),
             retyped: self.retyped.len(),
@@ -94,16 +98,15 @@ impl Scope {
     }
 
     /// Takes back all that was added since `mark`.
-    pub fn rewind(&mut self, mark: ScopeMark) {
+    pub fn rewind(&mut self, mark: CastMark) {
         for retyped in self.retyped.drain(mark.retyped..).rev() {
-            let (_, ty) = &mut self.lets[retyped.position];
-            *ty = retyped.earlier;
+            self.lets[retyped.variable].ty = retyped.earlier;
         }
-        for name in self.characters.drain(mark.characters..) {
-            self.character_at.remove(&key(&name));
+        for name in self.characters.raw.drain(mark.characters..) {
+            self.character_ids.remove(&key(&name));
         }
-        for (name, _) in self.lets.drain(mark.lets..) {
-            self.let_at.remove(&fold(&name));
+        for variable in self.lets.raw.drain(mark.lets..) {
+            self.variable_ids.remove(&fold(&variable.name));
         }
     }
 }

@@ -87,3 +87,14 @@ pub(crate) struct BestFew {
     pub value: Expr,
     pub count: Expr,
 }
+
+/// How a whole family's own values come to one, where none of them needs a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scan {
+    Sum,
+    Highest,
+    Lowest,
+    /// The position of the first that is highest.
+    WithHighest,
+    WithLowest,
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     ActionId, Aggregate, BestFew, CellId, Definition, Dice, Extreme, FieldId, Layer, ListId,
-    LocalId, Pool, PoolId, Reduction, ResultId, SetId, SettingId, Sheet, Things, Type, VariableId,
+    LocalId, Pool, PoolId, ResultId, Scan, SetId, SettingId, Sheet, Things, Type, VariableId,
 };
 use crate::{builtins::Function, declare::Rounding, operator::BinOp, source::Span};
 
@@ -101,7 +101,7 @@ pub(crate) enum ExprKind {
     // Several things.
     Aggregate(Box<Aggregate>),
     /// An aggregate of a whole family's own values.
-    WholeFamily(Sheet, FieldId, Reduction),
+    WholeFamily(Sheet, FieldId, Scan),
     BestFew(Box<BestFew>),
 }
 

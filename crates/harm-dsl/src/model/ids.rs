@@ -22,7 +22,6 @@ macro_rules! ids {
     )*};
 }
 
-// SHARED
 ids! {
     /// A set of options: a table, a family's members, or the options of a `OneOf`.
     SetId,
@@ -44,7 +43,6 @@ ids! {
     PoolId,
     RoutineId,
 }
-// END
 
 ids! {
     SettingId,

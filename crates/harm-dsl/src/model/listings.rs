@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Bounds, SetId, Type};
-use crate::source::Span;
+use crate::{source::Span, syntax::Word};
 
 #[derive(Clone, Debug)]
 pub struct Setting {
@@ -64,6 +64,23 @@ pub struct Question {
 }
 
 impl Question {
+    pub(crate) fn roll(name: &Word) -> Self {
+        Self {
+            name: name.text.clone(),
+            key: name.key.clone(),
+            about: None,
+            owner: None,
+            names: vec![],
+            several: None,
+            span: name.span,
+        }
+    }
+
+    /// A choice that has no options yet.
+    pub(crate) fn choice(name: &Word, about: Option<String>, owner: Owner) -> Self {
+        Self { about, owner: Some(owner), ..Self::roll(name) }
+    }
+
     /// The key of each option's own name.
     pub(crate) fn option_keys(&self) -> impl Iterator<Item = i64> {
         let own = self.names.iter().filter(|(alias, name)| alias == name);
@@ -83,9 +100,40 @@ pub struct ReportedValue {
 /// Something that play can reach.
 #[derive(Clone, Debug)]
 pub struct Part {
-    pub kind: &'static str,
+    pub kind: PartKind,
     pub name: String,
     pub about: Option<String>,
     pub ruling: Option<String>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PartKind {
+    Event,
+    Rule,
+    Window,
+    Armour,
+    /// One of a choice's options.
+    Option,
+    /// One of a move's results.
+    Result,
+    TableRow,
+    /// One row of a ladder's `repeated`.
+    Case,
+}
+
+impl PartKind {
+    /// What hosts and reports call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Event => "event",
+            Self::Rule => "rule",
+            Self::Window => "window",
+            Self::Armour => "armour",
+            Self::Option => "option",
+            Self::Result => "result",
+            Self::TableRow => "table row",
+            Self::Case => "case",
+        }
+    }
 }

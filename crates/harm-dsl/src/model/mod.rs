@@ -36,13 +36,14 @@ use typed_index_collections::TiVec;
 
 pub(crate) use actions::*;
 pub(crate) use armour::*;
-pub use cast::{Addition, Scope, ScopeMark};
+pub use cast::{Addition, Cast, CastMark, Variable};
 pub(crate) use choices::*;
+pub use collections::Scan;
 pub(crate) use collections::*;
 pub(crate) use dice::*;
 pub(crate) use expr::*;
 pub use ids::*;
-pub use listings::{Owner, Param, Part, Question, ReportedValue, Setting};
+pub use listings::{Owner, Param, Part, PartKind, Question, ReportedValue, Setting};
 pub(crate) use moves::*;
 pub(crate) use names::*;
 pub use options::{Member, OptionSet};
@@ -76,6 +77,8 @@ pub(crate) struct Model {
 
     pub story_time: Vec<String>,
     pub settings: TiVec<SettingId, Setting>,
+    /// The expressions that gave the settings their values, or that were then changed.
+    pub setting_values: Vec<Expr>,
     pub sets: TiVec<SetId, OptionSet>,
     /// Every set has one. That of a plain list of options has no columns.
     pub tables: TiVec<SetId, Table>,
@@ -116,14 +119,29 @@ pub(crate) struct Template {
     pub is_used: bool,
 }
 
+impl Template {
+    pub fn new(name: Word) -> Self {
+        Self { name, is_used: false }
+    }
+
+    pub fn name_if_unused(&self) -> Option<Word> {
+        (!self.is_used).then(|| self.name.clone())
+    }
+}
+
 pub(crate) enum Unused {
     Step(Step),
     Armour(Layer),
 }
 
 /// The clock that counts seconds.
-pub(crate) fn real_time() -> ClockId {
-    ClockId::from(0_usize)
+pub fn real_time() -> ClockId {
+    ClockId::from(0)
+}
+
+/// The type of a length of time on a clock. Story time is a plain count.
+pub fn length_type(clock: ClockId) -> Type {
+    if clock == real_time() { Type::Duration } else { Type::Number }
 }
 
 /// The clock of one of these units of story time, in the singular or the plural.
@@ -146,6 +164,7 @@ impl Model {
             texts: Texts::default(),
             story_time: vec![],
             settings: TiVec::new(),
+            setting_values: vec![],
             sets: TiVec::new(),
             tables: TiVec::new(),
             fields: TiVec::new(),
@@ -194,12 +213,25 @@ impl Model {
         events.map(|action| self.actions[*action].name.text.as_str())
     }
 
+    pub fn move_named(&self, key: &str) -> Option<MoveId> {
+        self.moves.position(|own| own.name.key == key)
+    }
+
+    pub fn choice_named(&self, key: &str) -> Option<ChoiceId> {
+        self.choices.position(|own| own.name.key == key)
+    }
+
     pub fn question(&self, key: &str) -> Option<QuestionId> {
         self.questions.position(|question| question.key == key)
     }
 
     pub fn result(&self, key: &str) -> Option<ResultId> {
         self.results.position(|result| result.key == key)
+    }
+
+    /// Real time, and then each unit of story time.
+    pub fn clocks(&self) -> impl Iterator<Item = ClockId> + use<> {
+        (0..=self.story_time.len()).map(ClockId::from)
     }
 
     pub fn clock(&self, unit: &str) -> Option<ClockId> {
@@ -235,6 +267,11 @@ impl Model {
     /// How many members a field has. One that is no family has one.
     pub fn size_of(&self, field: &Field) -> usize {
         field.family.map_or(1, |set| self.sets[set].members.len())
+    }
+
+    /// Whether a field's overflow into this track only moves on to another of its own members.
+    pub fn overflows_within_family(&self, field: FieldId, into: &FieldRef) -> bool {
+        into.field == field && self.fields[field].family.is_some()
     }
 
     /// What one member of a field is called on a `character` line.

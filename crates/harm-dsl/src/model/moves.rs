@@ -20,6 +20,15 @@ pub(crate) enum Total {
     Modified(Box<ModifiedRoll>),
 }
 
+impl Total {
+    pub fn ty(&self) -> Type {
+        match self {
+            Self::Plain(total) => total.ty,
+            Self::Modified(_) => Type::Number,
+        }
+    }
+}
+
 /// Dice with a modifier that neither changes a natural roll, nor carries another roll to one or
 /// past it.
 #[derive(Debug)]
@@ -50,4 +59,10 @@ pub(crate) struct Band {
     pub low: Option<Expr>,
     pub high: Option<Expr>,
     pub span: Span,
+}
+
+impl Band {
+    pub fn ends(&self) -> impl Iterator<Item = &Expr> {
+        self.low.iter().chain(&self.high)
+    }
 }

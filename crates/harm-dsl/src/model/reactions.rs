@@ -18,6 +18,38 @@ pub(crate) struct Rule {
     pub trigger: Trigger,
 }
 
+impl Rule {
+    pub fn watching(&self) -> Option<&Watching> {
+        match &self.trigger {
+            Trigger::Watch(watching) => Some(watching),
+            _ => None,
+        }
+    }
+
+    pub fn watcher(&self) -> Option<&Watcher> {
+        self.watching()?.body.as_deref()
+    }
+
+    /// Whether marking this field sets it off: during this action, or with none, at any time.
+    pub fn follows_marking(&self, field: FieldId, action: Option<ActionId>) -> bool {
+        let Trigger::Marking(marking) = &self.trigger else {
+            return false;
+        };
+        let is_its_time = match action {
+            Some(action) => self.is_during(action),
+            None => marking.during.is_none(),
+        };
+        is_its_time && marking.tracks.contains(&field)
+    }
+
+    pub fn is_during(&self, action: ActionId) -> bool {
+        let Trigger::Marking(OnMarking { during: Some(during), .. }) = &self.trigger else {
+            return false;
+        };
+        during.actions.contains(&action)
+    }
+}
+
 /// What sets a rule off. Only a watching rule has its steps here. The others' are with the track,
 /// the list or the event that they follow.
 #[derive(Debug)]
@@ -158,6 +190,8 @@ pub(crate) struct Timing {
     pub paused_while: Option<Expr>,
     pub aim: Option<Aim<FieldRef>>,
     pub length: Expr,
+    /// Where the length is written.
+    pub length_span: Span,
 }
 
 /// What a window does when its time is up.

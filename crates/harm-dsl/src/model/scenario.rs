@@ -1,7 +1,5 @@
 //! A scenario's lines, resolved against a ruleset's model.
 
-use std::sync::Arc;
-
 use super::{
     Addition, Argument, Branch, CastId, ClockId, EventId, Expr, FieldId, Index, LocalId, QuestionId,
     Texts, VariableId,
@@ -34,6 +32,25 @@ pub(crate) struct TopLine {
     pub repeats: Option<Span>,
 }
 
+impl TopLine {
+    pub fn new(line: Line, adds: Option<Addition>) -> Self {
+        Self { line, adds, repeats: None }
+    }
+}
+
+/// Something with the place that is blamed if it stops play.
+#[derive(Debug)]
+pub(crate) struct Spanned<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+impl<T> Spanned<T> {
+    pub fn new(value: T, span: Span) -> Self {
+        Self { value, span }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Line {
     pub kind: LineKind,
@@ -49,7 +66,8 @@ pub(crate) enum LineKind {
     Let(LocalId, Box<Expr>),
     /// A `measure` that is typed in play, with its name.
     Show(String, Box<Expr>),
-    If(Vec<Branch<Vec<Line>>>, Vec<Line>),
+    /// Each branch has the span of its condition.
+If(Vec<Spanned<Branch<Vec<Line>>>>, Vec<Line>),
     Repeat(Box<RepeatLines>),
     Event(EventLine),
     Wait(Box<Wait>),
@@ -74,11 +92,16 @@ pub(crate) struct GivenValue {
 
 #[derive(Debug)]
 pub(crate) struct RepeatLines {
-    pub count: Option<Expr>,
+    pub count: Option<Spanned<Expr>>,
     pub until: Option<Expr>,
     pub body: Vec<Line>,
     /// Whether it is inside no other, and so sets `rounds`.
     pub is_outermost: bool,
+}
+
+impl RepeatLines {
+    /// What a message calls its count.
+    pub const COUNT: &str = "the count of a `repeat`";
 }
 
 #[derive(Debug)]
@@ -93,17 +116,22 @@ pub(crate) struct EventLine {
 #[derive(Debug)]
 pub(crate) struct Wait {
     pub clock: ClockId,
-    pub length: Expr,
+    pub length: Spanned<Expr>,
     /// How many characters there are by this line.
     pub characters: usize,
     pub answers: Vec<Answers>,
+}
+
+impl Wait {
+    /// What a message calls its length.
+    pub const LENGTH: &str = "a wait";
 }
 
 /// A line's answers to one question, in order, each with where it is written.
 #[derive(Debug)]
 pub(crate) struct Answers {
     pub question: QuestionId,
-    pub given: Vec<(Answer, Span)>,
+    pub given: Vec<Spanned<Answer>>,
 }
 
 #[derive(Debug)]
@@ -114,7 +142,7 @@ pub(crate) enum Answer {
 
     // To a roll.
     Total(Expr),
-    Faces(Vec<Expr>),
+    Faces(Vec<Spanned<Expr>>),
 
     // To a choice.
     /// The first of these that is offered.
@@ -124,9 +152,8 @@ pub(crate) enum Answer {
     Place(Expr),
     /// The option whose name has this key.
     Option(i64),
-    /// The entry that a text names, or else the option. Each name or alias of an option is paired
-    /// with its own name, by their keys.
-    Named(Expr, Arc<[(i64, i64)]>),
+    /// The entry that a text names, or else the option.
+    Named(Expr),
     /// The offer of this number, length of time, or set of options.
     Value(Expr),
 }

@@ -22,7 +22,7 @@ pub(crate) struct Field {
     pub about: Option<String>,
     /// What to underline for its declaration.
     pub head: Span,
-    pub is_stat: bool,
+    pub section: Section,
     pub ty: Type,
     /// For a family, the set of its members.
     pub family: Option<SetId>,
@@ -43,6 +43,13 @@ pub(crate) struct Field {
     pub marking: Option<Marking>,
     /// Whether any step marks it.
     pub is_marked: bool,
+}
+
+/// Where a field is declared. It makes no difference to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Section {
+    Stats,
+    Tracks,
 }
 
 /// How a number is drawn on a sheet.
@@ -124,8 +131,14 @@ impl List {
         CellId::from(1)
     }
 
-    pub fn is_ladder(&self) -> bool {
-        !self.levels.is_empty()
+    /// The lowest and the highest level, if it is a ladder.
+    pub fn bottom_and_top(&self) -> Option<(i64, i64)> {
+        Some((*self.levels.first()?, *self.levels.last()?))
+    }
+
+    /// How many entries the level at this position holds, unless it holds any number.
+    pub fn room(&self, position: usize) -> Option<&Expr> {
+        self.body.as_ref()?.ladder.as_ref()?.rooms[position].as_ref()
     }
 }
 

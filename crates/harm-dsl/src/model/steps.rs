@@ -32,7 +32,8 @@ pub(crate) enum StepKind {
     Clear(Box<Clear>),
     /// It gives an argument for each field of the new entry.
     Add(ListId, Vec<Argument>, Span),
-    Remove(ListId, Box<Expr>),
+    /// The span is where the entry is written.
+    Remove(ListId, Box<Expr>, Span),
     /// The span is that of the whole `entry in list where …`.
     RemoveEach(ListId, Box<Each>, Span),
     /// Stops one of a window's timers, or all. They start afresh once the event is over.

@@ -39,6 +39,7 @@ impl Model {
     /// Calls `visit` on the outermost pieces of every definition.
     pub fn pieces<'a>(&'a self, visit: &mut dyn FnMut(Piece<'a>)) {
         let mut walk = Walk(visit);
+        walk.exprs(&self.setting_values);
         walk.tables(self);
         walk.sheet(self);
         walk.actions(self);
@@ -206,7 +207,7 @@ impl<'a> Walk<'_, 'a> {
         match &step.kind {
             StepKind::Stop => {}
             StepKind::Let(_, value)
-            | StepKind::Remove(_, value)
+            | StepKind::Remove(_, value, _)
             | StepKind::Do(value)
             | StepKind::Report(_, value, _) => self.expr(value),
             StepKind::If(branches, otherwise) => {

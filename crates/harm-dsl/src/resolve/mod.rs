@@ -16,12 +16,12 @@ mod scope;
 use typed_index_collections::TiVec;
 
 pub(crate) use ruleset::{SettingChange, resolve_ruleset};
-pub(crate) use scenario::{resolve_more_lines, resolve_reading, resolve_scenario};
+pub(crate) use scenario::{Setup, resolve_more_lines, resolve_reading, resolve_scenario};
 
 use self::{frame::Frame, scope::Scope};
 use crate::{
     budget::Budget,
-    error::{Checked, Draft, Problems},
+    error::{Checked, Draft, Problems, Reported},
     model::{Index, Meaning, Mention, Model, PoolId, Role, Texts, Type, decode},
     source::Span,
     text::{key, reflow},
@@ -60,9 +60,13 @@ impl<'a, S: Scope> Resolver<'a, S> {
         self.scope.model()
     }
 
-    fn fail<T>(&mut self, draft: Draft) -> Checked<T> {
+    fn report(&mut self, draft: Draft) -> Reported {
         self.budget.charge(COST_OF_AN_ERROR);
-        self.problems.fail(draft)
+        self.problems.add(draft)
+    }
+
+    fn fail<T>(&mut self, draft: Draft) -> Checked<T> {
+        Err(self.report(draft))
     }
 
     /// Whether resolving may go on.

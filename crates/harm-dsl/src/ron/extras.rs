@@ -9,7 +9,7 @@ use super::{Entry, Item, Shape, edit::is_edit};
 use crate::{
     error::{Draft, Problems},
     source::Span,
-    syntax::{Expr, Form, Word},
+    syntax::Word,
     text::fold,
 };
 
@@ -24,7 +24,13 @@ const OPTION_HOLDERS: [&str; 6] = ["tables", "stats", "tracks", "takes", "fields
 /// An extra parameter. It is kept even if it leaves the tree, because its file's steps still name it.
 pub(crate) struct ExtraParameter {
     pub name: Word,
-    pub default: Expr,
+    pub default: ExtraDefault,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ExtraDefault {
+    Number(i64),
+    Flag(bool),
 }
 
 /// The extras of every ruleset in a chain.
@@ -54,9 +60,9 @@ impl Extras {
 
     fn note_parameter(&mut self, parameter: &Entry, problems: &mut Problems) {
         let spec = &parameter.value;
-        let form = match spec.field("default").map(|default| &default.shape) {
-            Some(Shape::Number(number)) if spec.is("Number") => Form::Number(*number),
-            Some(Shape::Flag(flag)) if spec.is("Flag") => Form::Flag(*flag),
+        let default = match spec.field("default").map(|default| &default.shape) {
+            Some(Shape::Number(number)) if spec.is("Number") => ExtraDefault::Number(*number),
+            Some(Shape::Flag(flag)) if spec.is("Flag") => ExtraDefault::Flag(*flag),
             _ => {
                 let message = "an extra parameter is a `Number` or a `Flag` with a plain default";
                 let help = "write it like `Extra(Number(default: 0))`";
@@ -67,10 +73,7 @@ impl Extras {
         self.places.insert(parameter.key.span);
         self.parameters.push(ExtraParameter {
             name: Word::new(&parameter.key.text, parameter.key.span),
-            default: Expr {
-                form,
-                span: spec.span,
-            },
+            default,
         });
     }
 

@@ -17,7 +17,7 @@ mod slips;
 mod tests;
 
 pub(crate) use extend::{Merged, extend};
-pub(crate) use extras::ExtraParameter;
+pub(crate) use extras::{ExtraDefault, ExtraParameter};
 pub(crate) use read::read;
 pub(crate) use slips::FORM;
 

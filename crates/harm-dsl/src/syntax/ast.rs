@@ -2,7 +2,7 @@
 
 use super::Snippet;
 use crate::{
-    ir::{Attempt, BinOp},
+    operator::BinOp,
     source::Span,
     text::fold,
 };
@@ -258,4 +258,15 @@ pub(crate) enum Line {
     /// `target MEASURE LOW to HIGH`. A percentage has been divided by 100.
     Target(Word, f64, f64),
     Snapshot,
+}
+
+/// What a line expects of its event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attempt {
+    /// Play stops if it is refused.
+    Must,
+    /// It may be refused.
+    Try,
+    /// It is a failed check if it is accepted.
+    Refused,
 }

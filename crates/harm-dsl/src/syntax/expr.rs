@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     error::{Checked, Draft, Reported},
-    ir::BinOp,
+    operator::BinOp,
 };
 
 /// Each `.member` or `[index]` nests the value before it, and is charged this many levels.

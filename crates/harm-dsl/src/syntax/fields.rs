@@ -3,7 +3,7 @@
 use super::{Band, Expr, Form, Parser, Time, Word, parser::Rule, parts::Parts};
 use crate::{
     error::{Checked, Draft},
-    ir::BinOp,
+    operator::BinOp,
 };
 
 /// The words after `or` that leave a band open at the top. The grammar's others leave it open below.

@@ -1,6 +1,6 @@
 //! The simple lines of a scenario: an event, or a keyword and what follows it.
 
-use super::{
+use super::{Attempt, 
     Block, Line, Parser, Word,
     blocks::Simple,
     clauses::{Breaks, Clause},
@@ -9,7 +9,6 @@ use super::{
 };
 use crate::{
     error::{Checked, Draft},
-    ir::Attempt,
 };
 
 impl Parser<'_> {

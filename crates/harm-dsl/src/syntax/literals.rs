@@ -9,7 +9,7 @@ use super::{
 use crate::{
     duration::parse_duration,
     error::{Checked, Draft},
-    ir::BinOp,
+    operator::BinOp,
     source::Span,
 };
 

@@ -21,12 +21,15 @@ mod literals;
 mod parser;
 mod parts;
 mod quotes;
+mod sentence;
 mod size;
 mod slips;
 mod snippet;
 mod steps;
 
+pub use ast::Attempt;
 pub(crate) use ast::*;
 pub(crate) use clauses::skim;
 pub(crate) use parser::Parser;
+pub(crate) use sentence::{Fragment, fragments};
 pub(crate) use snippet::Snippet;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     error::{Checked, Draft},
-    ir::BinOp,
+    operator::BinOp,
     text::{listed, nearest},
 };
 

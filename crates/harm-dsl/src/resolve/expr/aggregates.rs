@@ -5,7 +5,7 @@ use crate::{
     error::Checked,
     model::{
         Aggregate, BestFew, CastId, Comparison, Expr, ExprKind, Extreme, FieldId, LocalId, Name,
-        Reduction, SetId, Things, ThingsKind, Type,
+        Reduction, Scan, SetId, Things, ThingsKind, Type,
     },
     operator::BinOp,
     resolve::{Resolver, scope::Scope},
@@ -63,10 +63,10 @@ impl<S: Scope> Resolver<'_, S> {
         let uses_name = written.value.is_some() || written.filter.is_some();
         if let Some(family) = family
             && !uses_name
-            && let Some((reduction, ty)) = self.of_whole_family(aggregation, family)
+            && let Some((scan, ty)) = self.of_whole_family(aggregation, family)
         {
             let sheet = S::sheet(self, family.owner, span)?;
-            let kind = ExprKind::WholeFamily(sheet, family.field, reduction);
+            let kind = ExprKind::WholeFamily(sheet, family.field, scan);
             return Ok(Expr::new(kind, ty, span));
         }
         // `all(wound in wounds where wound.treated)` asks whether every wound is treated.
@@ -110,22 +110,20 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     /// The aggregates of a family's own values that need no name for each member.
-    fn of_whole_family(&self, aggregation: Aggregation, family: Family) -> Option<(Reduction, Type)> {
-        let found = match (aggregation, self.model().fields[family.field].ty) {
-            (Aggregation::Count, Type::Flag) | (Aggregation::Sum, Type::Number) => {
-                (Reduction::Total, Type::Number)
-            }
-            (Aggregation::Any, Type::Flag) => (Reduction::Any, Type::Flag),
-            (Aggregation::All, Type::Flag) => (Reduction::All, Type::Flag),
-            (Aggregation::Extreme(extreme), Type::Number) => {
-                (Reduction::Extreme(extreme), Type::Number)
-            }
-            (Aggregation::ItemWith(extreme), Type::Number) => {
-                (Reduction::ItemWith(extreme), Type::Option(family.set))
-            }
+    fn of_whole_family(&self, aggregation: Aggregation, family: Family) -> Option<(Scan, Type)> {
+        use Extreme::{Highest, Lowest};
+        let member = Type::Option(family.set);
+        Some(match (aggregation, self.model().fields[family.field].ty) {
+            (Aggregation::Count, Type::Flag) => (Scan::Sum, Type::Number),
+            (Aggregation::Any, Type::Flag) => (Scan::Highest, Type::Flag),
+            (Aggregation::All, Type::Flag) => (Scan::Lowest, Type::Flag),
+            (Aggregation::Sum, Type::Number) => (Scan::Sum, Type::Number),
+            (Aggregation::Extreme(Highest), Type::Number) => (Scan::Highest, Type::Number),
+            (Aggregation::Extreme(Lowest), Type::Number) => (Scan::Lowest, Type::Number),
+            (Aggregation::ItemWith(Highest), Type::Number) => (Scan::WithHighest, member),
+            (Aggregation::ItemWith(Lowest), Type::Number) => (Scan::WithLowest, member),
             _ => return None,
-        };
-        Some(found)
+        })
     }
 
     /// The `VALUE` of `VALUE for ITEM in …`.

@@ -3,7 +3,7 @@
 use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
-        ActionId, Argument, CastId, Definition, Expr, ExprKind, Meaning, Name, Param, Presence,
+        ActionId, Argument, CastId, Definition, Expr, ExprKind, Meaning, Name, Param, Presence, Question,
         Role, Sheet, Type, ValueId,
     },
     resolve::{Resolver, frame::Mode, scope::Scope},
@@ -17,8 +17,8 @@ pub(in crate::resolve) struct Callee<'c> {
     /// Its name, where it is called.
     pub name: &'c Word,
     pub params: &'c [Param],
-    /// What else may stand before a `=` among its arguments, for "did you mean".
-    pub other_names: &'c [&'c str],
+    /// The questions whose answers may stand among its arguments, for "did you mean".
+    pub questions: &'c [Question],
 }
 
 impl<'c> Callee<'c> {
@@ -26,7 +26,7 @@ impl<'c> Callee<'c> {
         Self {
             name,
             params,
-            other_names: &[],
+            questions: &[],
         }
     }
 
@@ -101,9 +101,7 @@ impl<S: Scope> Resolver<'_, S> {
         let arguments = self.arguments(&Callee::new(name, &params), bare, named)?;
         S::require(self, Definition::Action(action), name.span)?;
 
-        let body = self.model().actions[action].body.as_ref();
-        let gives = body.and_then(|body| body.gives.as_ref());
-        let ty = gives.map_or(Type::Number, |gives| gives.ty);
+        let ty = self.model().actions[action].ty().unwrap_or(Type::Number);
         Ok(Expr::new(ExprKind::Do(action, arguments), ty, name.span))
     }
 
@@ -215,7 +213,8 @@ impl<S: Scope> Resolver<'_, S> {
             return Ok(position);
         }
         let params = callee.params.iter().map(|param| param.name.as_str());
-        let help = suggest(&name.text, params.chain(callee.other_names.iter().copied()));
+        let questions = callee.questions.iter().map(|own| own.name.as_str());
+let help = suggest(&name.text, params.chain(questions));
         let message = format!("`{}` takes nothing called `{}`", callee.name.text, name.text);
         self.problems.fail(Draft::new(name.span, message).help(help))
     }

@@ -14,6 +14,7 @@ mod dice;
 mod members;
 mod names;
 mod ranges;
+mod time;
 mod tracks;
 mod unknown;
 

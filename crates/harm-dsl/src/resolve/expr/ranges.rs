@@ -1,5 +1,7 @@
 //! Holding a value that is known before play to a range that is too.
 
+use std::fmt::Display;
+
 use crate::{
     error::{Checked, Draft},
     model::{Bounds, Expr, Type},
@@ -13,7 +15,7 @@ impl<S: Scope> Resolver<'_, S> {
         &mut self,
         value: &Expr,
         bounds: Bounds,
-        what: &str,
+        what: impl Display,
         span: Span,
     ) -> Checked<()> {
         let Some(known) = value.known.filter(|known| !bounds.holds(*known)) else {

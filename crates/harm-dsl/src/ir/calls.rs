@@ -1,0 +1,61 @@
+//! How often one routine can come to be called.
+
+use rustc_hash::FxHashMap;
+
+use super::{Node, Program, RoutineId};
+
+/// More calls than one count as this many.
+const SEVERAL: usize = 2;
+
+impl Program {
+    /// How often one run of `node` can call `routine`: 0, 1, or 2 for any more.
+    pub(crate) fn most_calls(&self, node: &Node, routine: RoutineId) -> usize {
+        let mut count = CallCount {
+            program: self,
+            known: FxHashMap::from_iter([(routine, 1)]),
+        };
+        count.of_node(node)
+    }
+}
+
+struct CallCount<'a> {
+    program: &'a Program,
+    /// What one call of each routine counts for.
+    known: FxHashMap<RoutineId, usize>,
+}
+
+impl CallCount<'_> {
+    fn of_node(&mut self, node: &Node) -> usize {
+        let count = match node {
+            Node::If(arms, otherwise) => self.of_branches(arms, otherwise),
+            Node::Loop(pass, _) => self.of_node(pass) * SEVERAL,
+            Node::Call(routine, _) => self.of_children(node) + self.of_routine(*routine),
+            _ => self.of_children(node),
+        };
+        count.min(SEVERAL)
+    }
+
+    /// Every condition up to the one that holds is tested, but only one arm is run.
+    fn of_branches(&mut self, arms: &[(Node, Node)], otherwise: &Node) -> usize {
+        let mut from_here_on = self.of_node(otherwise);
+        for (condition, arm) in arms.iter().rev() {
+            from_here_on = self.of_node(condition) + from_here_on.max(self.of_node(arm));
+        }
+        from_here_on
+    }
+
+    fn of_children(&mut self, node: &Node) -> usize {
+        let mut count = 0;
+        node.children(&mut |child| count += self.of_node(child));
+        count
+    }
+
+    fn of_routine(&mut self, routine: RoutineId) -> usize {
+        if let Some(count) = self.known.get(&routine) {
+            return *count;
+        }
+        let count = self.of_node(&self.program.routines[routine].body);
+        self.known.insert(routine, count);
+        count
+    }
+}

@@ -1,0 +1,132 @@
+//! Choices: building the list of offers, asking, and doing what was taken.
+
+use std::sync::Arc;
+
+use super::{Lowerer, frame::Temp, lists::cell_at};
+use crate::{
+    ir::{
+        ABSENT, Ask, BinOp, ListRef, NamedLocal, Node, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL,
+        OfferGroup, Place, Point,
+    },
+    model::{Choice, ChoiceOption, List, Offers, Type},
+};
+
+/// An offer is found by the key of its name. An option's has this added, to tell it from a list's
+/// entry of the same name.
+pub(super) const OPTION_KEY_OFFSET: i64 = 1;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn ask(&mut self, choice: &'a Choice) -> Node {
+        let condition = self.test(choice.condition.as_ref());
+        let outcome = self.temp_for(choice.outcome);
+        let asked = self.in_declaration(|this| this.offer_and_take(choice, outcome));
+
+        // 0 is empty text, an empty set and no amount, but it is also the first of any options.
+        let nothing = match choice.outcome_type {
+            Type::Option(_) => ABSENT,
+            _ => 0,
+        };
+        Node::Block(vec![outcome.set(nothing), condition.then(asked)])
+    }
+
+    fn offer_and_take(&mut self, choice: &'a Choice, outcome: Temp) -> Node {
+        let row = self.temp();
+        let group = self.temp();
+        let taken = self.temp();
+        let column = |column| Place::cell(ListRef::Offers, row, column).read();
+
+        let mut steps = vec![Node::Empty(ListRef::Offers)];
+        let mut arms = vec![];
+        for (position, option) in choice.options.iter().enumerate() {
+            steps.push(self.offers(option, position));
+
+            self.hold_in(taken, option.taken);
+            let name = self.as_outcome(column(OFFER_LABEL), option.label, choice.outcome_type);
+            let arm = Node::Block(vec![
+                outcome.set(name),
+                Node::trace(Point::Reached(option.part), option.name.span, vec![]),
+                self.steps_if_any(option.steps.as_ref()),
+            ]);
+            arms.push((group.with(BinOp::Eq, position), arm));
+        }
+        if choice.options.iter().any(|option| option.rank.is_some()) {
+            steps.push(Node::Rank);
+        }
+
+        let take = Node::Block(vec![
+            row.set(self.question(choice)),
+            group.set(column(OFFER_GROUP)),
+            taken.set(column(OFFER_ITEM)),
+            Node::branch(arms, Node::NOTHING),
+        ]);
+        let otherwise = self.steps_if_any(choice.otherwise.as_ref());
+        steps.push(Node::Rows(ListRef::Offers).either(take, otherwise));
+        Node::Block(steps)
+    }
+
+    /// An offer's label as the choice's outcome. Where labels differ in type the outcome is text,
+    /// which is empty for an offer that has no name.
+    fn as_outcome(&self, label: Node, ty: Type, outcome_type: Type) -> Node {
+        match ty {
+            _ if ty == outcome_type => label,
+            Type::Option(set) => label.lookup(self.model.sets[set].keys.clone()),
+            _ => Node::Const(0),
+        }
+    }
+
+    fn question(&self, choice: &Choice) -> Node {
+        let groups = choice.options.iter().map(|option| OfferGroup {
+            label: option.label,
+            free_text: matches!(option.offers, Offers::Each(_)) && option.label == Type::Text,
+            about: option.about.clone(),
+        });
+        self.budget.charge(choice.seen.len());
+        let seen = choice.seen.iter().filter_map(|&id| {
+            let local = &self.index.locals[id];
+            Some(NamedLocal {
+                name: local.name.text.clone(),
+                local: self.temp_of(id).0,
+                ty: local.ty?,
+            })
+        });
+        Node::Ask(Arc::new(Ask {
+            question: choice.question,
+            groups: groups.collect(),
+            seen: seen.collect(),
+            span: choice.span,
+        }))
+    }
+
+    /// Adds all that one entry of `options` offers. `group` is its position among them.
+    fn offers(&mut self, option: &'a ChoiceOption, group: usize) -> Node {
+        match &option.offers {
+            Offers::Itself { key, condition } => {
+                let offer = self.offer(option, group, Node::Const(*key), Type::Text);
+                self.test(condition.as_ref()).then(offer)
+            }
+            Offers::Each(each) => self.each(each, |this, item| {
+                this.offer(option, group, item.get(), each.things.item)
+            }),
+            Offers::Several(several) => self.offer_several(option, group, several),
+        }
+    }
+
+    /// Adds one row to the offers. `item` is cheap to read.
+    pub(super) fn offer(&mut self, option: &'a ChoiceOption, group: usize, item: Node, ty: Type) -> Node {
+        let rank = self.expr_or(option.rank.as_ref(), 0);
+        let label = match ty {
+            Type::Entry(list, _) => cell_at(list, item.clone(), List::name_cell()).read(),
+            _ => item.clone(),
+        };
+        let key = match (option.label, &option.offers) {
+            (Type::Option(set), _) => {
+                let name = label.clone().lookup(self.model.sets[set].keys.clone());
+                name.with(BinOp::Add, OPTION_KEY_OFFSET)
+            }
+            (_, Offers::Itself { .. }) => label.clone().with(BinOp::Add, OPTION_KEY_OFFSET),
+            _ => label.clone(),
+        };
+        let row = vec![key, Node::TRUE, group.into(), item, rank, label];
+        Node::Push(ListRef::Offers, row, option.name.span)
+    }
+}

@@ -1,0 +1,143 @@
+//! Going through several things. Each function here takes a `body`, which builds the steps for one
+//! thing, given the local that holds it.
+
+use super::on_sheet;
+use crate::{
+    ir::{BinOp, ListRef, Node, Place},
+    lower::{Lowerer, frame::Temp, lists::presence_at},
+    model::{Each, Expr, ListId, Pool, SetId, Sheet, Things, ThingsKind},
+    source::Span,
+};
+
+/// One pass of a loop, before it is known how the loop finds its things.
+struct Pass {
+    /// Counts the passes.
+    at: Temp,
+    item: Temp,
+    steps: Node,
+}
+
+impl Pass {
+    /// The steps, with this as the item.
+    fn with_item(self, item: impl Into<Node>) -> Node {
+        Node::Block(vec![self.item.set(item), self.steps])
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// Runs `body` with `at` from `start` up to, and not including, `end`.
+    pub(in crate::lower) fn count_up(&mut self, at: Temp, start: Node, end: Node, body: Node, span: Span) -> Node {
+        let last = self.temp();
+        let pass = vec![
+            at.with(BinOp::Ge, last).then(Node::Break),
+            body,
+            at.set(at.get().op(BinOp::Add, 1, span)),
+        ];
+        Node::Block(vec![at.set(start), last.set(end), Node::repeat(pass, span)])
+    }
+
+    fn pass(&mut self, body: impl FnOnce(&mut Self, Temp) -> Node) -> Pass {
+        let at = self.temp();
+        let item = self.temp();
+        let steps = body(self, item);
+        Pass { at, item, steps }
+    }
+
+    /// Goes through the things that pass the `where`, each under its name.
+    pub(in crate::lower) fn each(&mut self, each: &'a Each, body: impl FnOnce(&mut Self, Temp) -> Node) -> Node {
+        self.each_of(&each.things, |this, item| {
+            this.hold_in(item, each.item);
+            let filter = this.test(each.filter.as_ref());
+            filter.then(body(this, item))
+        })
+    }
+
+    pub(super) fn each_of(&mut self, things: &'a Things, body: impl FnOnce(&mut Self, Temp) -> Node) -> Node {
+        let pass = self.pass(body);
+        self.go_through(things, pass)
+    }
+
+    pub(in crate::lower) fn each_option(
+        &mut self,
+        set: SetId,
+        span: Span,
+        body: impl FnOnce(&mut Self, Temp) -> Node,
+    ) -> Node {
+        let pass = self.pass(body);
+        self.through_options(set, pass, span)
+    }
+
+    pub(in crate::lower) fn each_row(
+        &mut self,
+        sheet: Sheet,
+        list: ListId,
+        span: Span,
+        body: impl FnOnce(&mut Self, Temp) -> Node,
+    ) -> Node {
+        let pass = self.pass(body);
+        self.through_rows(sheet, list, pass, span)
+    }
+
+    fn go_through(&mut self, things: &'a Things, pass: Pass) -> Node {
+        let span = things.span;
+        match &things.kind {
+            ThingsKind::Options(set) | ThingsKind::Family { set, .. } => self.through_options(*set, pass, span),
+            ThingsKind::Entries(sheet, list) => self.through_rows(*sheet, *list, pass, span),
+            ThingsKind::Faces(pool) => self.through_faces(pool, pass, span),
+            ThingsKind::Range { low, high } => self.through_range(low, high, pass, span),
+            ThingsKind::Taken(set, several) => self.through_taken(*set, several, pass, span),
+            ThingsKind::Values(values) => self.through_values(values, pass, span),
+        }
+    }
+
+    fn through_options(&mut self, set: SetId, pass: Pass, span: Span) -> Node {
+        let at = pass.at;
+        let count = self.model.sets[set].members.len();
+        self.count_up(at, 0.into(), count.into(), pass.with_item(at), span)
+    }
+
+    fn through_rows(&mut self, sheet: Sheet, list: ListId, pass: Pass, span: Span) -> Node {
+        let at = pass.at;
+        let count = on_sheet(sheet, Node::Rows(ListRef::Sheet(list)));
+        let is_present = on_sheet(sheet, presence_at(list, at).read());
+        self.count_up(at, 0.into(), count, is_present.then(pass.with_item(at)), span)
+    }
+
+    fn through_faces(&mut self, pool: &'a Pool, pass: Pass, span: Span) -> Node {
+        let at = pass.at;
+        let faces = self.faces(pool);
+        let face = Place::cell(faces.list, at, 0).read();
+        let each = self.count_up(at, 0.into(), Node::Rows(faces.list), pass.with_item(face), span);
+        Node::Block(vec![faces.roll, each])
+    }
+
+    fn through_range(&mut self, low: &'a Expr, high: &'a Expr, pass: Pass, span: Span) -> Node {
+        let at = pass.at;
+        let start = self.expr(low);
+        let end = self.expr(high).op(BinOp::Add, 1, span);
+        self.count_up(at, start, end, pass.with_item(at), span)
+    }
+
+    fn through_values(&mut self, values: &'a [Expr], pass: Pass, span: Span) -> Node {
+        let at = pass.at;
+        let value = at.get().select(self.exprs(values));
+        self.count_up(at, 0.into(), values.len().into(), pass.with_item(value), span)
+    }
+
+    /// Counts the lowest digit of the set down to 0, and then moves on to the next option's.
+    fn through_taken(&mut self, set: SetId, several: &'a Expr, pass: Pass, span: Span) -> Node {
+        let at = pass.at;
+        let counts = self.expr(several);
+        let base = self.model.sets[set].base();
+        let left = self.temp();
+
+        let take_one = Node::Block(vec![left.update(BinOp::Sub, 1), pass.with_item(at)]);
+        let move_on = Node::Block(vec![left.update(BinOp::Div, base), at.update(BinOp::Add, 1)]);
+        let arms = vec![
+            (left.get().negated(), Node::Break),
+            (left.with(BinOp::Rem, base), take_one),
+        ];
+        let each = Node::Loop(Box::new(Node::branch(arms, move_on)), span);
+        Node::Block(vec![left.set(counts), at.set(0), each])
+    }
+}

@@ -1,0 +1,94 @@
+//! Reading a sheet, which in a scenario may be any character's.
+
+use crate::{
+    ir::{BinOp, ListRef, Node},
+    lower::{Lowerer, lists::cell_at, message::Message},
+    model::{CellId, Expr, FieldId, FieldRef, ListId, Scan, Sheet, Type},
+    source::Span,
+};
+
+/// Runs `node` on a sheet.
+pub(in crate::lower) fn on_sheet(sheet: Sheet, node: Node) -> Node {
+    match sheet {
+        Sheet::InHand => node,
+        Sheet::Of(who) => Node::As(who.into(), Box::new(node)),
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// Readies `operand` for use on a sheet, by adding to `steps` if need be.
+    ///
+    /// In an answer on a `wait` line, a bare name reads whichever sheet is in hand. So it must be
+    /// worked out before another character's sheet is taken up.
+    pub(super) fn beforehand(&mut self, sheet: Sheet, operand: Node, steps: &mut Vec<Node>) -> Node {
+        if self.frame.speaks_for_anyone && sheet != Sheet::InHand {
+            self.reusable(operand, steps)
+        } else {
+            operand
+        }
+    }
+
+    /// What `read` makes of `operand`, on a sheet.
+    fn read_on_sheet(
+        &mut self,
+        sheet: Sheet,
+        operand: Node,
+        read: impl FnOnce(&mut Self, Node) -> Node,
+    ) -> Node {
+        let mut steps = vec![];
+        let operand = self.beforehand(sheet, operand, &mut steps);
+        on_sheet(sheet, read(self, operand)).after(steps)
+    }
+
+    pub(super) fn read_field(&mut self, sheet: Sheet, place: &'a FieldRef) -> Node {
+        let member = self.member_of(place);
+        self.read_on_sheet(sheet, member, |this, member| this.slot(place.field, member).read())
+    }
+
+    pub(super) fn scan(&self, sheet: Sheet, field: FieldId, scan: Scan) -> Node {
+        let field = &self.program().fields[field];
+        let scan = Node::Scan {
+            scan,
+            first: field.first,
+            len: field.len,
+        };
+        on_sheet(sheet, scan)
+    }
+
+    pub(super) fn read_cell(&mut self, entry: &'a Expr, cell: CellId) -> Node {
+        let row = self.expr(entry);
+        let Type::Entry(list, sheet) = entry.ty else {
+            return row;
+        };
+        self.read_on_sheet(sheet, row, |_, row| cell_at(list, row, cell).read())
+    }
+
+    pub(super) fn has_entry(&mut self, sheet: Sheet, list: ListId, name: &'a Expr) -> Node {
+        let name = self.expr(name);
+        self.read_on_sheet(sheet, name, |_, name| find(list, name).with(BinOp::Ge, 0))
+    }
+
+    /// The row of the entry that has a name. Play stops if there is none.
+    pub(super) fn entry(&mut self, sheet: Sheet, list: ListId, name: &'a Expr, span: Span) -> Node {
+        let ty = name.ty;
+        let name = self.expr(name);
+        self.read_on_sheet(sheet, name, |this, name| {
+            let mut steps = vec![];
+            let name = this.reusable(name, &mut steps);
+            let list_name = &this.model.lists[list].name.text;
+            let missing = Message::new(format!("`{list_name}` has no entry `"))
+                .value(name.clone(), ty)
+                .text("`")
+                .fault(span, format!("test `… in {list_name}` first"));
+
+            let row = this.temp();
+            steps.push(row.set(find(list, name)));
+            steps.push(row.with(BinOp::Lt, 0).then(missing));
+            row.get().after(steps)
+        })
+    }
+}
+
+fn find(list: ListId, name: Node) -> Node {
+    Node::Find(ListRef::Sheet(list), Box::new(name))
+}

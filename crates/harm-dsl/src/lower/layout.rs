@@ -1,0 +1,131 @@
+//! Gives everything on a sheet its slot or its column, and lists what a program has.
+
+use crate::{
+    declare::{Counts, Quoted},
+    ir::{self, KEY, PRESENT, Program, Timer},
+    model::{Action, CellId, Field, Instances, List, Model, RoutineId, Section, Window},
+};
+
+/// A program with no routines yet. Wherever it should name one, it has a stand-in.
+pub(super) fn lay_out(model: &Model) -> Program {
+    let ruleset = &model.declarations.ruleset;
+    let mut program = Program {
+        name: ruleset.name.prose(),
+        origin: model.declarations.origin.clone(),
+        about: ruleset.about(),
+        credit: ruleset.credit.as_ref().map(Quoted::prose),
+        sources: model.sources.clone(),
+        limits: model.limits.clone(),
+        texts: model.texts.clone(),
+        sets: model.sets.clone(),
+        settings: model.settings.clone(),
+        story_time: model.story_time.clone(),
+        questions: model.questions.clone(),
+        results: model.results.clone(),
+        parts: model.parts.clone(),
+        lists: model.lists.iter().map(list).collect(),
+        events: model.events.iter().map(|id| event(&model.actions[*id])).collect(),
+        ..Program::default()
+    };
+    for value in &model.values {
+        program.values.push(ir::Function {
+            name: value.name.text.clone(),
+            about: value.about.clone(),
+            params: value.params.clone(),
+            routine: RoutineId::default(),
+        });
+    }
+
+    for field in &model.fields {
+        add_field(&mut program, field, model.size_of(field));
+    }
+    program.field_slots = program.slots;
+    for window in &model.windows {
+        add_window(&mut program, window);
+    }
+    program
+}
+
+/// The column that holds a field of an entry.
+pub(super) fn column_of(cell: CellId) -> usize {
+    match usize::from(cell) {
+        0 => KEY,
+        position => PRESENT + position,
+    }
+}
+
+/// The first of `count` new slots.
+fn take_slots(program: &mut Program, count: usize) -> usize {
+    let first = program.slots;
+    program.slots += count;
+    first
+}
+
+fn add_field(program: &mut Program, field: &Field, len: usize) {
+    let first = take_slots(program, len);
+    program.fields.push(ir::Field {
+        name: field.name.text.clone(),
+        about: field.about.clone(),
+        is_stat: field.section == Section::Stats,
+        ty: field.ty,
+        first,
+        len,
+        family: field.family,
+        names_members: field.names_members,
+        counts_down: field.counts == Counts::Down,
+        labels: field.labels.clone(),
+        drawn_as: field.drawn_as,
+        min: None,
+        max: None,
+    });
+}
+
+fn add_window(program: &mut Program, window: &Window) {
+    let timer = match window.instances() {
+        None => Timer::Slots {
+            first: take_slots(program, 1),
+            set: None,
+        },
+        Some(Instances::Options(set)) => Timer::Slots {
+            first: take_slots(program, program.sets[set].members.len()),
+            set: Some(set),
+        },
+        Some(Instances::Entries(list)) => {
+            let column = program.lists[list].width;
+            program.lists[list].width += 1;
+            Timer::Column { list, column }
+        }
+    };
+    program.windows.push(ir::Window {
+        name: window.name.text.clone(),
+        clock: window.clock,
+        timer,
+        part: window.part,
+    });
+}
+
+fn list(list: &List) -> ir::List {
+    let fields = list.cells.iter_enumerated().map(|(cell, param)| ir::ListField {
+        param: param.clone(),
+        column: column_of(cell),
+    });
+    let levels = list.levels.iter().map(|&level| ir::Level { level, room: None });
+    ir::List {
+        name: list.name.text.clone(),
+        about: list.about.clone(),
+        fields: fields.collect(),
+        width: column_of(list.cells.next_key()),
+        levels: levels.collect(),
+    }
+}
+
+fn event(action: &Action) -> ir::Event {
+    ir::Event {
+        name: action.name.text.clone(),
+        about: action.about.clone(),
+        params: action.offered_params().cloned().collect(),
+        routine: RoutineId::default(),
+        gate: RoutineId::default(),
+        span: action.name.span,
+    }
+}

@@ -1,0 +1,110 @@
+//! Lists: adding, changing and removing entries.
+
+use typed_index_collections::TiVec;
+
+use super::{Lowerer, frame::Temp, layout::column_of, ranges::Range};
+use crate::{
+    ir::{BinOp, ListRef, Node, PRESENT, Place, Point},
+    model::{CellId, Each, Expr, List, ListId},
+    source::Span,
+};
+
+/// Where a field of an entry is kept.
+pub(super) fn cell_at(list: ListId, row: impl Into<Node>, cell: CellId) -> Place {
+    Place::cell(ListRef::Sheet(list), row, column_of(cell))
+}
+
+/// Where it says whether an entry is still there.
+pub(super) fn presence_at(list: ListId, row: impl Into<Node>) -> Place {
+    Place::cell(ListRef::Sheet(list), row, PRESENT)
+}
+
+/// `row` is cheap to read.
+pub(super) fn remove_row(list: ListId, row: Node, span: Span) -> Node {
+    let name = cell_at(list, row.clone(), List::name_cell()).read();
+    let trace = Node::trace(Point::Removed(list), span, vec![name]);
+    let present = presence_at(list, row);
+    Node::Block(vec![present.read().then(trace), present.write(0)])
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn remove(&mut self, list: ListId, entry: &'a Expr, span: Span) -> Node {
+        let mut steps = vec![];
+        let row = self.expr(entry);
+        let row = self.reusable(row, &mut steps);
+        remove_row(list, row, span).after(steps)
+    }
+
+    pub(super) fn remove_each(&mut self, list: ListId, each: &'a Each, span: Span) -> Node {
+        self.each(each, |_, row| remove_row(list, row.get(), span))
+    }
+
+    pub(super) fn assign_cell(&mut self, id: ListId, cell: CellId) -> Option<Node> {
+        let row = self.temp();
+        let value = self.temp();
+        let old = self.temp();
+        let list = &self.model.lists[id];
+        let cells = &list.body.as_ref()?.cells;
+        let place = cell_at(id, row, cell);
+
+        // A range that is worked out may read the fields before this one.
+        let mut steps = vec![];
+        let allowed = cells[cell].declared.as_ref();
+        if allowed.is_some_and(|allowed| allowed.range.ends().any(|end| end.known.is_none())) {
+            for (earlier, declared) in cells[..cell].iter_enumerated() {
+                steps.push(self.temp_for(declared.local).set(cell_at(id, row, earlier).read()));
+            }
+        }
+        let new = match (allowed, list.bottom_and_top()) {
+            (Some(allowed), _) => self.range(&allowed.range).clamp(value),
+            (None, Some((bottom, top))) if cell == List::level_cell() => {
+                Range::between(bottom, top).clamp(value)
+            }
+            (None, _) => value.get(),
+        };
+
+        let name = cell_at(id, row, List::name_cell()).read();
+        let told = vec![name, old.get(), place.read()];
+        let on_change = Node::Block(vec![
+            Node::trace(Point::CellChanged(id, cell), list.head, told),
+            self.restarts_for_cell(id, cell, row),
+        ]);
+        steps.extend([
+            old.set(place.read()),
+            place.write(new),
+            place.read().with(BinOp::Ne, old).then(on_change),
+        ]);
+        Some(Node::Block(steps))
+    }
+
+    pub(super) fn add_entry(&mut self, id: ListId) -> Option<Node> {
+        let list = &self.model.lists[id];
+        let entries = list.body.as_ref()?;
+        let cells = entries.cells.iter();
+        let values: TiVec<CellId, Temp> = cells.map(|cell| self.temp_for(cell.local)).collect();
+
+        let mut steps = vec![];
+        let mut row = vec![Node::NOTHING; self.program().lists[id].width];
+        row[PRESENT] = Node::TRUE;
+        for (cell, &value) in values.iter_enumerated() {
+            if let Some(allowed) = &entries.cells[cell].declared {
+                let default = self.expr_or(allowed.default.as_ref(), 0);
+                let given_or_default = value.is_absent().either(default, value.get());
+                steps.push(value.set(self.range(&allowed.range).clamp(given_or_default)));
+            }
+            row[column_of(cell)] = value.get();
+        }
+
+        let told = values.iter().map(|value| value.get()).collect();
+        let add = Node::Block(vec![
+            Node::Push(ListRef::Sheet(id), row, list.head),
+            Node::trace(Point::Added(id), list.head, told),
+            self.adding_rules(id, &entries.rules),
+        ]);
+        steps.push(match &entries.ladder {
+            Some(ladder) => self.climb(id, ladder, &values, add)?,
+            None => add,
+        });
+        Some(Node::Block(steps))
+    }
+}

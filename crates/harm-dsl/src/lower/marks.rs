@@ -1,0 +1,288 @@
+//! Marking and clearing.
+//!
+//! A flag is a track of one box, and a `OneOf` has a box for each option after its first.
+//!
+//! No routine can call itself, and yet a mark's rules may mark the same track again. So the marks
+//! that follow from a mark are written out inside it. One that comes back round to a track that is
+//! being marked is only added to a count, and that track takes another turn when its first is over.
+
+use super::{Job, Lowerer, frame::Temp, lists::remove_row, message::Message, ranges::Range};
+use crate::{
+    declare::Counts,
+    ir::{BinOp, Node},
+    model::{Clear, Cleared, FieldId, Mark, Marking, MarkingRule, Overflow, Sheet, Type},
+    source::Span,
+};
+
+/// A mark whose consequences are being written out.
+pub(super) struct MarkUnderWay {
+    field: FieldId,
+    /// For each member, the marks that have come back round to it. Empty until some can.
+    waiting: Vec<Temp>,
+}
+
+/// The locals that say which member is marked, and by how much.
+#[derive(Clone, Copy)]
+struct Turn {
+    member: Temp,
+    amount: Temp,
+}
+
+impl Counts {
+    /// What a mark does to a track's value.
+    fn marking(self) -> BinOp {
+        match self {
+            Self::Up => BinOp::Add,
+            Self::Down => BinOp::Sub,
+        }
+    }
+
+    fn clearing(self) -> BinOp {
+        match self {
+            Self::Up => BinOp::Sub,
+            Self::Down => BinOp::Add,
+        }
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn mark_step(&mut self, mark: &'a Mark) -> Node {
+        let track = &mark.marked.track;
+        let position = self.member_of(track);
+        let mut amount = self.expr_or(mark.amount.as_ref(), 1);
+        let member = self.temp();
+        if let Some(layers) = &mark.armour {
+            amount = self.through_armour(layers, member, amount);
+        }
+        let during = &mark.marked.during;
+        Node::Block(vec![
+            member.set(position),
+            self.mark(track.field, member.get(), amount, during, track.span),
+        ])
+    }
+
+    /// Marks a member. It is written out in place if there are rules `during` this place's event,
+    /// since they read its locals.
+    pub(super) fn mark(
+        &mut self,
+        field: FieldId,
+        member: Node,
+        amount: Node,
+        during: &'a [MarkingRule],
+        span: Span,
+    ) -> Node {
+        if self.frame.marks.is_empty() {
+            if during.is_empty() {
+                return self.call(Job::Mark(field), vec![member, amount], span);
+            }
+            self.frame.rules_during = during;
+        }
+        match self.frame.marks.iter().position(|mark| mark.field == field) {
+            Some(earlier) => self.wait_for_turn(earlier, member, amount, span),
+            None => self.nested(span, |this| {
+                let turn = this.new_turn(field);
+                Node::Block(vec![
+                    turn.member.set(member),
+                    turn.amount.set(amount),
+                    this.take_turns(field, turn),
+                ])
+            }),
+        }
+    }
+
+    pub(super) fn mark_routine(&mut self, field: FieldId) -> Node {
+        let turn = self.new_turn(field);
+        Node::Block(vec![self.take_turns(field, turn)])
+    }
+
+    fn new_turn(&mut self, field: FieldId) -> Turn {
+        Turn {
+            member: self.member_argument(field),
+            amount: self.temp(),
+        }
+    }
+
+    /// Adds to the marks that wait for the mark at this position among those under way.
+    fn wait_for_turn(&mut self, earlier: usize, member: Node, amount: Node, span: Span) -> Node {
+        let size = self.program().fields[self.frame.marks[earlier].field].len;
+        self.budget.charge(8 * size);
+        if self.frame.marks[earlier].waiting.is_empty() {
+            self.frame.marks[earlier].waiting = (0..size).map(|_| self.temp()).collect();
+        }
+
+        let mut steps = vec![];
+        let member = self.reusable(member, &mut steps);
+        let amount = self.reusable(amount.with(BinOp::Max, 0), &mut steps);
+        let add = |count: &Temp| count.set(count.get().op(BinOp::Add, amount.clone(), span));
+        let additions = self.frame.marks[earlier].waiting.iter().map(add);
+        member.select(additions.collect()).after(steps)
+    }
+
+    /// One turn, and then another for as long as there are marks waiting or overflowing.
+    fn take_turns(&mut self, field: FieldId, turn: Turn) -> Node {
+        let Some(marking) = &self.model.fields[field].marking else {
+            return Node::NOTHING;
+        };
+        let waiting = vec![];
+        self.frame.marks.push(MarkUnderWay { field, waiting });
+        let mut steps = self.one_turn(field, marking, turn);
+        let waiting = self.frame.marks.pop().map(|mark| mark.waiting).unwrap_or_default();
+
+        let overflow = marking.overflow.as_ref();
+        let moves_on = overflow.is_some_and(|to| self.model.overflows_within_family(field, &to.into));
+        if moves_on || !waiting.is_empty() {
+            steps = self.again_while_waiting(field, steps, turn, &waiting);
+        }
+        turn.amount.with(BinOp::Gt, 0).then(steps)
+    }
+
+    fn one_turn(&mut self, id: FieldId, marking: &'a Marking, turn: Turn) -> Node {
+        let field = &self.model.fields[id];
+        let span = field.head;
+        let place = self.slot(id, turn.member);
+        self.hold_in(turn.amount, marking.amount);
+        let before = self.temp_for(marking.before);
+        let target = self.temp();
+        let excess = self.temp_for(marking.excess);
+
+        let marked = match &marking.formula {
+            Some(formula) => self.expr(formula),
+            None => before.get().op(field.counts.marking(), turn.amount, span),
+        };
+        let beyond_the_end = match field.counts {
+            Counts::Up => target.get().op(BinOp::Sub, place.read(), span),
+            Counts::Down => place.read().op(BinOp::Sub, target, span),
+        };
+        let rules = self.marking_rules(id, marking, turn.member);
+        let overflow = match &marking.overflow {
+            Some(overflow) => self.overflow(id, overflow, turn, excess),
+            None => Node::NOTHING,
+        };
+
+        Node::Block(vec![
+            before.set(place.read()),
+            target.set(marked),
+            self.move_to(id, turn.member.get(), target.get(), span),
+            excess.set(beyond_the_end.with(BinOp::Max, 0)),
+            self.restarts_for_field(id, turn.member),
+            rules,
+            excess.with(BinOp::Gt, 0).then(overflow),
+        ])
+    }
+
+    fn overflow(&mut self, field: FieldId, overflow: &'a Overflow, turn: Turn, excess: Temp) -> Node {
+        let into = &overflow.into;
+        let next = self.member_of(into);
+        if !self.model.overflows_within_family(field, into) {
+            return self.mark(into.field, next, excess.get(), &[], into.span);
+        }
+
+        let mut steps = vec![];
+        let next = self.reusable(next, &mut steps);
+        let moves_on = next.clone().with(BinOp::Ne, turn.member);
+        let next_turn = vec![turn.member.set(next), turn.amount.set(excess), Node::Continue];
+        moves_on.then(Node::Block(next_turn)).after(steps)
+    }
+
+    /// Runs one turn's steps, and runs them again for each member that has marks waiting.
+    fn again_while_waiting(&mut self, id: FieldId, steps: Node, turn: Turn, waiting: &[Temp]) -> Node {
+        let field = &self.model.fields[id];
+        let turns = self.temp();
+        let most = self.model.limits.cascade;
+
+        let mut next_turn = vec![];
+        for (member, count) in waiting.iter().enumerate() {
+            let take = vec![turn.member.set(member), turn.amount.set(*count), count.set(0)];
+            next_turn.push((count.get(), Node::Block(take)));
+        }
+        let endless = Message::new(format!(
+            "marking `{}` keeps marking it again: the `cascade` limit is {most}",
+            field.name.text
+        ));
+        let help = "give its `on_marking` rule an `if` that stops it. `+=` changes a track and \
+                    fires no such rule";
+        let pass = vec![
+            steps,
+            Node::branch(next_turn, Node::Break),
+            turns.update(BinOp::Add, 1),
+            turns.with(BinOp::Gt, most).then(endless.fault(field.head, help)),
+        ];
+
+        let counts = waiting.iter().chain([&turns]);
+        Node::repeat(pass, field.head).after(counts.map(|count| count.set(0)).collect())
+    }
+
+    /// The ends between which marks move a member.
+    pub(super) fn range_of_marks(&mut self, field: FieldId, member: &Node) -> Range {
+        match self.model.fields[field].ty {
+            Type::Flag => Range::between(0, 1),
+            Type::Option(set) => Range::between(0, self.model.sets[set].members.len() - 1),
+            _ => self.range_of(field, member),
+        }
+    }
+
+    /// Assigning holds only numbers within their ends, since nothing but marks can push a flag or
+    /// an option outside them.
+    fn move_to(&mut self, field: FieldId, member: Node, mut value: Node, span: Span) -> Node {
+        if !self.model.fields[field].ty.is_counted() {
+            value = self.range_of_marks(field, &member).clamp(value);
+        }
+        self.call(Job::Assign(field), vec![member, value], span)
+    }
+
+    pub(super) fn clear(&mut self, clear: &'a Clear) -> Node {
+        let span = clear.span;
+        let amount = clear.amount.as_ref().map(|amount| self.expr(amount));
+        match &clear.cleared {
+            Cleared::List(list) => self.each_row(Sheet::InHand, *list, span, |_, row| {
+                remove_row(*list, row.get(), span)
+            }),
+            Cleared::Family(field, set) => {
+                let kept = self.temp();
+                let each = self.each_option(*set, span, |this, member| match amount {
+                    Some(_) => this.take_marks_off(*field, member.get(), kept.get(), span),
+                    None => this.take_all_marks_off(*field, member.get(), span),
+                });
+                Node::Block(vec![kept.set(amount.unwrap_or(Node::NOTHING)), each])
+            }
+            Cleared::One(place) => {
+                let mut steps = vec![];
+                let member = self.member_of(place);
+                let member = self.reusable(member, &mut steps);
+                let cleared = match amount {
+                    Some(amount) => self.take_marks_off(place.field, member, amount, span),
+                    None => self.take_all_marks_off(place.field, member, span),
+                };
+                cleared.after(steps)
+            }
+        }
+    }
+
+    /// `member` is cheap to read.
+    pub(super) fn take_marks_off(&mut self, id: FieldId, member: Node, amount: Node, span: Span) -> Node {
+        let field = &self.model.fields[id];
+        let place = self.slot(id, member.clone());
+        let amount = amount.with(BinOp::Max, 0);
+        let mut value = place.read().op(field.counts.clearing(), amount, span);
+
+        // Below 0 there are no marks to take off.
+        if field.counts == Counts::Up && field.declares_min {
+            value = value.with(BinOp::Max, place.read().with(BinOp::Min, 0));
+        }
+        self.move_to(id, member, value, span)
+    }
+
+    fn take_all_marks_off(&mut self, field: FieldId, member: Node, span: Span) -> Node {
+        let unmarked = self.unmarked(field, &member).unwrap_or(Node::Const(0));
+        self.call(Job::Assign(field), vec![member, unmarked], span)
+    }
+
+    /// The value of a track with no marks on it, if it has such an end.
+    pub(super) fn unmarked(&mut self, field: FieldId, member: &Node) -> Option<Node> {
+        let range = self.range_of(field, member);
+        match self.model.fields[field].counts {
+            Counts::Up => Some(range.clamp(0)),
+            Counts::Down => range.max,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Making a character, and fitting a saved one to rules that may have changed. No rule fires.
+
+use super::{Job, Lowerer, frame::Temp, lists::cell_at};
+use crate::{
+    ir::{ABSENT, BinOp, Node, Place},
+    model::{Entries, FieldId, ListId, Sheet},
+    source::Span,
+};
+
+/// One of the field slots, as a routine that takes a value for each sees it.
+struct Slot {
+    field: FieldId,
+    member: usize,
+    place: Place,
+    /// Its value, or absent.
+    given: Temp,
+    head: Span,
+}
+
+impl Slot {
+    fn take_given(&self) -> Node {
+        self.given.is_given().then(self.place.write(self.given))
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// Takes an argument for each field slot. Each comes after those that its start reads.
+    fn slot_arguments(&mut self) -> Vec<Slot> {
+        let given: Vec<Temp> = (0..self.program().field_slots).map(|_| self.temp()).collect();
+        let mut slots = vec![];
+        for &field in &self.model.starting_order {
+            let layout = &self.program().fields[field];
+            slots.extend((0..layout.len).map(|member| Slot {
+                field,
+                member,
+                place: layout.place(member),
+                given: given[layout.first + member],
+                head: self.model.fields[field].head,
+            }));
+        }
+        slots
+    }
+
+    fn start_afresh(&mut self, slot: &Slot) -> Node {
+        let start = self.call(Job::Start(slot.field), vec![slot.member.into()], slot.head);
+        slot.place.write(start)
+    }
+
+    /// What is given goes in first, since a start or a range may read it.
+    pub(super) fn create(&mut self) -> Node {
+        let slots = self.slot_arguments();
+        let mut steps: Vec<Node> = slots.iter().map(Slot::take_given).collect();
+        for slot in &slots {
+            steps.push(slot.given.is_given().negated().then(self.start_afresh(slot)));
+        }
+        for slot in &slots {
+            let field = &self.model.fields[slot.field];
+            let name = self.model.member_name(field, slot.member);
+            let range = self.range_of(slot.field, &slot.member.into());
+            let check = range.check(slot.given.get(), field.ty, &name, slot.head);
+            steps.push(slot.given.is_given().then(check));
+        }
+        steps.push(self.call(Job::Timers, vec![], self.model.head()));
+        Node::Block(steps)
+    }
+
+    /// Holds each saved value in its range. One that is absent starts afresh.
+    pub(super) fn refit_fields(&mut self) -> Node {
+        let slots = self.slot_arguments();
+        let mut steps: Vec<Node> = slots.iter().map(Slot::take_given).collect();
+        for slot in &slots {
+            let as_it_is = vec![slot.member.into(), slot.place.read()];
+            let held = self.call(Job::Assign(slot.field), as_it_is, slot.head);
+            steps.push(slot.given.is_given().either(held, self.start_afresh(slot)));
+        }
+        Node::Block(steps)
+    }
+
+    /// Gives each absent cell of a list its default, and then starts and stops the timers.
+    pub(super) fn refit_lists(&mut self) -> Node {
+        let mut steps = vec![];
+        for (id, list) in self.model.lists.iter_enumerated() {
+            if let Some(entries) = &list.body {
+                steps.push(self.each_row(Sheet::InHand, id, list.head, |this, row| {
+                    this.refit_row(id, entries, row)
+                }));
+            }
+        }
+        steps.push(self.call(Job::Timers, vec![], self.model.head()));
+        Node::Block(steps)
+    }
+
+    fn refit_row(&mut self, list: ListId, entries: &'a Entries, row: Temp) -> Node {
+        let mut steps = vec![];
+        for (id, cell) in entries.cells.iter_enumerated() {
+            let place = cell_at(list, row, id);
+            if let Some(allowed) = &cell.declared {
+                let default = self.expr_or(allowed.default.as_ref(), 0);
+                let start = self.range(&allowed.range).clamp(default);
+                steps.push(place.read().with(BinOp::Eq, ABSENT).then(place.write(start)));
+            }
+            steps.push(self.temp_for(cell.local).set(place.read()));
+        }
+        Node::Block(steps)
+    }
+}

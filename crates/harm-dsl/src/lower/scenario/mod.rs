@@ -1,0 +1,92 @@
+//! A scenario's lines, lowered against a ruleset's program.
+
+mod answers;
+mod expectations;
+mod lines;
+
+use std::borrow::Cow;
+
+use super::{Lowered, Lowerer, frame::Frame};
+use crate::{
+    budget::Budget,
+    error::{Checked, Problems},
+    ir::{self, Node, Script, Statement},
+    model::{Measure, Model, ScenarioModel, TopLine},
+    source::Span,
+};
+
+/// A scenario's block holds many events, so it may be this many times as large as a rule.
+const RULES_PER_LINE: usize = 3;
+
+/// The scenario's model must be whole.
+pub(crate) fn lower_scenario(
+    scenario: &ScenarioModel,
+    model: &Model,
+    lowered: &Lowered,
+    problems: &mut Problems,
+    budget: &mut Budget,
+) -> Checked<Script> {
+    let mut lowerer = Lowerer {
+        model,
+        index: &scenario.index,
+        lowered: Cow::Borrowed(lowered),
+        pools: lowered.program.pools.clone(),
+        frame: Frame::default(),
+        problems,
+        budget,
+        most_nodes: model.limits.rule_size.saturating_mul(RULES_PER_LINE),
+        is_past_a_limit: false,
+    };
+    let statements = scenario.lines.iter().map(|line| lowerer.top_line(line));
+    let statements = statements.collect::<Checked<_>>()?;
+    let measures = scenario.measures.iter().map(|measure| lowerer.measure(measure));
+    let measures = measures.collect::<Checked<_>>()?;
+
+    Ok(Script {
+        sources: scenario.sources.clone(),
+        texts: scenario.texts.clone(),
+        statements,
+        measures,
+        targets: scenario.targets.clone(),
+        snapshot: scenario.snapshot,
+    })
+}
+
+impl<'a> Lowerer<'a> {
+    fn top_line(&mut self, top: &'a TopLine) -> Checked<Statement> {
+        self.frame = Frame::default();
+        let node = self.line(&top.line);
+        Ok(Statement {
+            adds: top.adds.clone(),
+            repeats: top.repeats,
+            ..self.statement(node, top.line.span)?
+        })
+    }
+
+    fn measure(&mut self, measure: &'a Measure) -> Checked<ir::Measure> {
+        self.frame = Frame::default();
+        let node = on_line(self.expr(&measure.value), measure.span);
+        Ok(ir::Measure {
+            name: measure.name.clone(),
+            ty: measure.value.ty,
+            value: self.statement(node, measure.span)?,
+        })
+    }
+
+    fn statement(&mut self, node: Node, span: Span) -> Checked<Statement> {
+        self.measured(&node, span);
+        self.outcome()?;
+        Ok(Statement {
+            node,
+            locals: self.frame.most_locals,
+            span,
+            adds: None,
+            repeats: None,
+        })
+    }
+}
+
+/// `node`, as a line that gives no answers.
+fn on_line(node: Node, span: Span) -> Node {
+    Node::Line(Box::new(node), vec![], span)
+}

@@ -1,0 +1,259 @@
+//! Windows: timers that run while a condition holds, and the steps taken when they run out.
+
+use super::{Job, Lowerer, frame::Temp, lists::cell_at, message::Message};
+use crate::{
+    declare::{Aim, Counts},
+    ir::{BinOp, DUE, IDLE, ListRef, Node, Place, Point, SPENT, Timer},
+    model::{
+        Cause, CellId, ClockId, Expr, FieldId, FieldRef, Instances, List, ListId, Opening, Sheet,
+        Timing, WindowId, length_type,
+    },
+    source::Span,
+};
+
+/// The steps that the loop over one window's timers costs.
+const COST_OF_A_TIMER: usize = 32;
+
+impl<'a> Lowerer<'a> {
+    /// Where a window keeps its timer for one member or row.
+    fn timer(&self, window: WindowId, instance: impl Into<Node>) -> Place {
+        match self.program().windows[window].timer {
+            Timer::Slots { first, set: None } => Place::Slot(first),
+            Timer::Slots { first, set: Some(set) } => Place::Member {
+                first,
+                len: self.model.sets[set].members.len(),
+                index: Box::new(instance.into()),
+            },
+            Timer::Column { list, column } => Place::cell(ListRef::Sheet(list), instance, column),
+        }
+    }
+
+    /// Runs what `body` builds for each of a window's timers.
+    fn each_timer(&mut self, id: WindowId, body: impl FnOnce(&mut Self, Place) -> Node) -> Node {
+        let window = &self.model.windows[id];
+        self.budget.charge(COST_OF_A_TIMER);
+        if !self.may_go_on(window.name.span) {
+            return Node::NOTHING;
+        }
+        let Some(for_each) = window.for_each else {
+            return body(self, self.timer(id, Node::NOTHING));
+        };
+
+        let for_one = |this: &mut Self, instance: Temp| {
+            this.hold_in(instance, for_each.item);
+            body(this, this.timer(id, instance))
+        };
+        match for_each.of {
+            Instances::Options(set) => self.each_option(set, for_each.span, for_one),
+            Instances::Entries(list) => self.each_row(Sheet::InHand, list, for_each.span, for_one),
+        }
+    }
+
+    // Restarting. A timer that is stopped starts afresh once the event is over.
+
+    pub(super) fn restart_step(&mut self, window: WindowId, one: Option<&'a Expr>) -> Node {
+        match one {
+            Some(one) => {
+                let instance = self.expr(one);
+                self.timer(window, instance).write(IDLE)
+            }
+            None => self.restart_all(window),
+        }
+    }
+
+    /// The window's own steps may restart it, so the name of its instance is left as it is.
+    fn restart_all(&mut self, id: WindowId) -> Node {
+        self.budget.charge(COST_OF_A_TIMER);
+        let Some(for_each) = self.model.windows[id].for_each else {
+            return self.timer(id, Node::NOTHING).write(IDLE);
+        };
+        let stop = |this: &mut Self, instance: Temp| this.timer(id, instance).write(IDLE);
+        match for_each.of {
+            Instances::Options(set) => self.each_option(set, for_each.span, stop),
+            Instances::Entries(list) => self.each_row(Sheet::InHand, list, for_each.span, stop),
+        }
+    }
+
+    /// Each cause of each window.
+    fn causes(&self) -> impl Iterator<Item = (WindowId, Cause)> + use<'a> {
+        let windows = &self.model.windows;
+        let count: usize = windows.iter().map(|window| 1 + window.restarts_on.len()).sum();
+        self.budget.charge(count / 32);
+        windows.iter_enumerated().flat_map(|(id, window)| {
+            window.restarts_on.iter().map(move |cause| (id, *cause))
+        })
+    }
+
+    /// Restarts all the timers of each window that has this cause.
+    pub(super) fn restarts_for(&mut self, wanted: Cause) -> Vec<Node> {
+        let restarted = self.causes().filter(|(_, cause)| *cause == wanted);
+        restarted.map(|(window, _)| self.restart_all(window)).collect()
+    }
+
+    /// A window that has a timer for each of the field's members restarts only this member's.
+    pub(super) fn restarts_for_field(&mut self, field: FieldId, member: Temp) -> Node {
+        let members = self.model.fields[field].family.map(Instances::Options);
+        let mut steps = vec![];
+        for (window, cause) in self.causes() {
+            let has_one_each = members.is_some() && self.model.windows[window].instances() == members;
+            steps.push(match cause {
+                Cause::Member(own, position) if own == field => {
+                    member.with(BinOp::Eq, position).then(self.restart_all(window))
+                }
+                Cause::Field(own) if own == field && has_one_each => self.timer(window, member).write(IDLE),
+                Cause::Field(own) if own == field => self.restart_all(window),
+                _ => continue,
+            });
+        }
+        Node::Block(steps)
+    }
+
+    pub(super) fn restarts_for_cell(&mut self, list: ListId, cell: CellId, row: Temp) -> Node {
+        let restarted = self.causes().filter(|(_, cause)| *cause == Cause::Cell(list, cell));
+        let stops = restarted.map(|(window, _)| self.timer(window, row).write(IDLE));
+        Node::Block(stops.collect())
+    }
+
+    // Running.
+
+    /// Starts each idle timer whose conditions hold, and stops each whose conditions do not.
+    pub(super) fn timers(&mut self) -> Node {
+        let is_out = self.call(Job::OutOfPlay, vec![], self.model.head());
+        let mut steps = vec![];
+        for (id, window) in self.model.windows.iter_enumerated() {
+            let Some(timing) = &window.timing else { continue };
+            steps.push(self.each_timer(id, |this, timer| {
+                let may_run = this.may_run(timing, is_out.clone());
+                let start = this.start_timer(timing, window.clock, &timer);
+                let is_idle = timer.read().with(BinOp::Eq, IDLE);
+                may_run.either(is_idle.then(start), timer.write(IDLE))
+            }));
+        }
+        Node::Block(steps)
+    }
+
+    fn may_run(&mut self, timing: &'a Timing, is_out: Node) -> Node {
+        let mut conditions = vec![
+            is_out.negated(),
+            self.test(timing.filter.as_ref()),
+            self.test(timing.condition.as_ref()),
+        ];
+        // There is no healing to wait for on a track with no marks.
+        if let Some(Aim::Heals(track)) = &timing.aim {
+            conditions.extend(self.has_marks(track));
+        }
+        Node::All(conditions)
+    }
+
+    /// `None` for a track that has no end at which it is unmarked.
+    fn has_marks(&mut self, track: &'a FieldRef) -> Option<Node> {
+        let member = self.member_of(track);
+        let unmarked = self.unmarked(track.field, &member)?;
+        let is_beyond = match self.model.fields[track.field].counts {
+            Counts::Up => BinOp::Gt,
+            Counts::Down => BinOp::Lt,
+        };
+        Some(self.slot(track.field, member).read().with(is_beyond, unmarked))
+    }
+
+    fn start_timer(&mut self, timing: &'a Timing, clock: ClockId, timer: &Place) -> Node {
+        let span = timing.length_span;
+        let mut steps = vec![];
+        let length = self.expr(&timing.length);
+        let length = self.reusable(length, &mut steps);
+
+        let backwards = Message::new("this window would last ")
+            .value(length.clone(), length_type(clock))
+            .fault(span, "time only runs forwards");
+        steps.push(length.clone().with(BinOp::Lt, 0).then(backwards));
+        timer.write(length.op(BinOp::Add, DUE, span)).after(steps)
+    }
+
+    /// Runs what `body` builds for each timer on a clock that is running, and is not paused.
+    fn each_running(&mut self, clock: ClockId, body: impl Fn(&Place) -> Node) -> Node {
+        let windows = self.model.windows.iter_enumerated();
+        let mut steps = vec![];
+        for (id, window) in windows.filter(|(_, window)| window.clock == clock) {
+            let pause = window.timing.as_ref().and_then(|timing| timing.paused_while.as_ref());
+            steps.push(self.each_timer(id, |this, timer| {
+                let mut runs = timer.read().with(BinOp::Ge, DUE);
+                if let Some(is_paused) = pause {
+                    runs = Node::All(vec![runs, this.expr(is_paused).negated()]);
+                }
+                runs.then(body(&timer))
+            }));
+        }
+        Node::Block(steps)
+    }
+
+    pub(super) fn next_due(&mut self, clock: ClockId) -> Node {
+        let soonest = self.temp();
+        let search = self.each_running(clock, |timer| {
+            soonest.set(timer.read().with(BinOp::Sub, DUE).with(BinOp::Min, soonest))
+        });
+        Node::Block(vec![soonest.set(i64::MAX), search, soonest.get()])
+    }
+
+    pub(super) fn elapse(&mut self, clock: ClockId) -> Node {
+        let length = self.temp();
+        self.each_running(clock, |timer| {
+            timer.write(timer.read().with(BinOp::Sub, length).with(BinOp::Max, DUE))
+        })
+    }
+
+    // Opening.
+
+    /// Opens the first window that is due, lets the rules settle, and looks again.
+    pub(super) fn open_windows(&mut self) -> Node {
+        let head = self.model.head();
+        let is_found = self.temp();
+        let mut search = vec![];
+        for (id, window) in self.model.windows.iter_enumerated() {
+            let Some(opening) = &window.opening else { continue };
+            search.push(self.each_timer(id, |this, timer| {
+                let is_due = timer.read().with(BinOp::Eq, DUE);
+                let open = Node::Block(vec![
+                    is_found.set(1),
+                    timer.write(if window.is_once { SPENT } else { IDLE }),
+                    this.trace_opening(id),
+                    this.act_on_aim(id, opening, window.name.span),
+                    this.steps_if_any(opening.steps.as_ref()),
+                ]);
+                Node::All(vec![is_found.get().negated(), is_due]).then(open)
+            }));
+        }
+        search.push(is_found.get().negated().then(Node::Break));
+
+        let pass = vec![is_found.set(0), self.settled(Node::Block(search), head)];
+        Node::repeat(pass, head)
+    }
+
+    fn trace_opening(&self, id: WindowId) -> Node {
+        let window = &self.model.windows[id];
+        let Some(for_each) = window.for_each else {
+            return Node::trace(Point::Opened(window.part, None), window.name.span, vec![]);
+        };
+        let instance = self.temp_of(for_each.item);
+        let name = match for_each.of {
+            Instances::Options(_) => instance.get(),
+            Instances::Entries(list) => cell_at(list, instance, List::name_cell()).read(),
+        };
+        let ty = self.model.plain_type(for_each.of.item_type());
+        Node::trace(Point::Opened(window.part, Some(ty)), window.name.span, vec![name])
+    }
+
+    /// Heals or marks the window's track, if it has one.
+    fn act_on_aim(&mut self, window: WindowId, opening: &'a Opening, span: Span) -> Node {
+        let timing = self.model.windows[window].timing.as_ref();
+        let Some(aim) = timing.and_then(|timing| timing.aim.as_ref()) else {
+            return Node::NOTHING;
+        };
+        let (Aim::Heals(track) | Aim::Marks(track)) = aim;
+        let amount = self.expr_or(opening.amount.as_ref(), 1);
+        let member = self.member_of(track);
+        match aim {
+            Aim::Heals(_) => self.take_marks_off(track.field, member, amount, span),
+            Aim::Marks(_) => self.mark(track.field, member, amount, &[], span),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Events and procedures: their parameters, guards and steps. And `out_of_play`.
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    RulesetResolver,
+    ranges::Floor,
+    written::{Action, Parameters, Spec},
+};
+use crate::{
+    declare::{self, Code, Entry, Quoted},
+    duration::parse_duration,
+    error::{Checked, Draft, Reported, all},
+    model::{
+        ActionBody, ActionId, EventId, Guard, LocalId, Meaning, Origin, OutOfPlay, Param,
+        Parameter, PartKind, Passing, Presence, Role, Type,
+    },
+    resolve::{
+        frame::{Frame, Mode},
+        scope::Scope,
+    },
+    syntax::{self, Word},
+    text::suggest,
+};
+
+impl<'d> RulesetResolver<'_, 'd> {
+    pub(super) fn define_action(&mut self, id: ActionId) -> Checked<()> {
+        let declared = self.scope.written.actions[id];
+        let name = self.model().actions[id].name.clone();
+        let params = self.model().actions[id].params.clone();
+
+        // A host gives an event its numbers, and a negative one is almost always a slip.
+        let (floor, part) = match declared {
+            Action::Event(event) => {
+                let part = self.part(PartKind::Event, name.text, event, name.span);
+                (Floor::Zero, Some(part))
+            }
+            Action::Procedure(_) => (Floor::Open, None),
+        };
+        let parameters = self.parameters(&params, declared.takes(), floor);
+        let guards = all(declared.guards().iter().map(|guard| self.guard(guard)));
+        let steps = declared.steps().map(|steps| self.steps(steps)).transpose();
+        let rules = self.rules_after(id);
+        let passes = all(declared.passes().iter().map(|unit| self.passing(unit)));
+        let gives = declared.gives().map(|gives| {
+            self.in_mode(Mode::Acts, |this| this.plain_formula(gives))
+        });
+
+        let body = ActionBody {
+            parameters: parameters?,
+            part,
+            guards: guards?,
+            steps: steps?,
+            rules: rules?,
+            passes: passes?,
+            gives: gives.transpose()?,
+        };
+        let action = &mut self.edit().actions[id];
+        for (param, parameter) in action.params.iter_mut().zip(&body.parameters) {
+            param.bounds = parameter.allowed.range.bounds();
+        }
+        action.body = Some(body);
+        Ok(())
+    }
+
+    /// Names the parameters in turn. The default and the range of each can read those before it.
+    pub(super) fn parameters(
+        &mut self,
+        params: &[Param],
+        declared: &'d Parameters,
+        floor: Floor,
+    ) -> Checked<Vec<Parameter>> {
+        all(params.iter().zip(declared).map(|(param, declared)| {
+            let spec = Spec::new(param.ty, &declared.value.value.spec, declared.value.head);
+            let allowed = self.allowed(spec, floor);
+            let local = self.declare_parameter(param, spec);
+            Ok(Parameter {
+                local,
+                allowed: allowed?,
+            })
+        }))
+    }
+
+    fn declare_parameter(&mut self, param: &Param, spec: Spec<'d>) -> LocalId {
+        let name = Word::new(&param.name, param.span);
+        let default = spec
+            .default
+            .filter(|default| spec.ty != Type::Text || default.quoted().is_none())
+            .and_then(|default| default.parsed(&self.model().limits).ok());
+        let origin = Origin::Parameter {
+            builds_on_name: default.is_some_and(|default| default.mentions(&name.key)),
+            is_extra: self.scope.is_extra(param.span),
+        };
+
+        let local = self.declare_local(&name, Some(spec.ty), origin);
+        if param.optional {
+            self.index.locals[local].presence = Presence::IfGiven;
+        }
+        local
+    }
+
+    fn guard(&mut self, guard: &'d Entry<Quoted, Code<syntax::Expr>>) -> Checked<Guard> {
+        let written = self.parsed(&guard.key);
+        let condition = written.and_then(|written| self.expect(written, Type::Flag));
+        let reason = self.sentence(&guard.value);
+        Ok(Guard {
+            condition: condition?,
+            reason: reason?,
+            span: guard.key.text.span,
+        })
+    }
+
+    fn passing(&mut self, unit: &declare::Name) -> Checked<Passing> {
+        let unit = unit.word();
+        let is_clock_time = parse_duration(&unit.key).is_some()
+            || parse_duration(&format!("1 {}", unit.key)).is_some();
+        if is_clock_time {
+            let help = "the clock is everyone's, so a scenario moves it with `wait`. `passes` \
+                        takes units from `story_time`";
+            let draft = Draft::new(unit.span, "an event cannot make clock time pass");
+            return self.fail(draft.help(help));
+        }
+        Ok(Passing {
+            clock: self.clock_named(&unit)?,
+            span: unit.span,
+        })
+    }
+
+    pub(super) fn define_out_of_play(&mut self) -> Checked<()> {
+        let Some(declared) = &self.scope.declarations.ruleset.out_of_play else {
+            return Ok(());
+        };
+        self.frame = Frame::default();
+        let except = all(declared.except.iter().map(|name| self.event_named(&name.word())));
+        let because = self.sentence(&declared.because);
+        let when = self.formula(&declared.when, Type::Flag);
+
+        self.edit().out_of_play = Some(OutOfPlay {
+            when: when?,
+            because: because?,
+            except: except?,
+            head: declared.head,
+        });
+        Ok(())
+    }
+
+    fn event_named(&mut self, name: &Word) -> Checked<EventId> {
+        if let Some(event) = self.model().event(&name.key) {
+            let action = self.model().events[event];
+            self.mention(name.span, Meaning::Action(action), Role::Refers);
+            return Ok(event);
+        }
+        if self.scope.may_be_broken(name) {
+            return Err(Reported);
+        }
+        let help = suggest(&name.text, self.model().event_names());
+        let message = format!("no event is called `{}`", name.text);
+        self.fail(Draft::new(name.span, message).help(help))
+    }
+
+    /// An event goes without an extra parameter that nothing reads any more, or whose name a roll
+    /// or a choice has.
+    pub(super) fn withdraw_extras(&mut self) {
+        let is_read: FxHashSet<LocalId> = self.index.used_locals().collect();
+        for id in self.model().actions.keys() {
+            let model = self.model();
+            let parameters = model.actions[id].body.iter().flat_map(|body| &body.parameters);
+            let mut withdrawn = vec![];
+            for (position, parameter) in parameters.enumerate() {
+                let local = self.local(parameter.local);
+                let has_lost_its_name = || model.question(&local.name.key).is_some();
+                if local.is_extra() && (!is_read.contains(&parameter.local) || has_lost_its_name()) {
+                    withdrawn.push(position);
+                }
+            }
+            self.edit().actions[id].withdrawn = withdrawn;
+        }
+    }
+
+    /// A line gives arguments and answers alike, so one name cannot be both.
+    pub(super) fn check_question_names(&mut self) -> Checked<()> {
+        let model = self.model();
+        let events = model.events.iter().map(|action| &model.actions[*action]);
+        let mut clashes = vec![];
+        for param in events.flat_map(|event| event.offered_params()) {
+            if let Some(question) = model.question(&param.key) {
+                let name = &param.name;
+                let message = format!("`{name}` names both a parameter and a roll or choice");
+                let draft = Draft::new(param.span, message)
+                    .help(format!("rename one, so that `{name}=` on a line has one meaning"))
+                    .also(model.questions[question].span, "here is the other");
+                clashes.push(draft);
+            }
+        }
+        all(clashes.into_iter().map(|draft| self.fail::<()>(draft))).map(drop)
+    }
+}

@@ -1,0 +1,91 @@
+//! The types of stats, tracks, parameters, fields of entries and columns.
+
+use crate::{
+    declare::{self, Described, TypeName},
+    error::{Checked, Draft, all},
+    model::{Bounds, ListId, Meaning, Name, Param, Role, SetId, Sheet, Type},
+    resolve::ruleset::{
+        RulesetResolver,
+        written::{Parameters, Spec},
+    },
+    source::Span,
+    syntax::Word,
+    text::suggest,
+};
+
+impl<'d> RulesetResolver<'_, 'd> {
+    /// Any options that it lists are called `name`. `head` is where it is declared.
+    pub(super) fn spec(
+        &mut self,
+        name: &Word,
+        declared: &'d declare::Spec,
+        head: Span,
+    ) -> Checked<Spec<'d>> {
+        let ty = match &declared.ty {
+            TypeName::Number => Type::Number,
+            TypeName::Flag => Type::Flag,
+            TypeName::Text => Type::Text,
+            TypeName::Duration => Type::Duration,
+            TypeName::OneOf(options) => Type::Option(self.options(name, options)?),
+            TypeName::SeveralOf(options) => {
+                let set = self.options(name, options)?;
+                self.several_of(set, head)?
+            }
+            TypeName::Entry(list) => {
+                Type::Entry(self.list_named(&list.word(), Role::Refers)?, Sheet::InHand)
+            }
+        };
+        Ok(Spec::new(ty, declared, head))
+    }
+
+    pub(in crate::resolve::ruleset) fn several_of(&mut self, set: SetId, span: Span) -> Checked<Type> {
+        if self.model().sets[set].base() == 1 {
+            let message = "several can be taken at once from at most 62 options";
+            return self.fail(Draft::new(span, message));
+        }
+        Ok(Type::Several(set))
+    }
+
+    pub(in crate::resolve::ruleset) fn list_named(&mut self, name: &Word, role: Role) -> Checked<ListId> {
+        if let Some(meaning @ Name::List(list)) = self.model().name(&name.key) {
+            self.mention(name.span, Meaning::Declared(meaning), role);
+            return Ok(list);
+        }
+        let lists = self.model().lists.iter();
+        let help = suggest(&name.text, lists.map(|list| &list.name.text));
+        let message = format!("no list is called `{}`", name.text);
+        self.fail(Draft::new(name.span, message).help(help))
+    }
+
+    /// What an event, a procedure or a value takes.
+    pub(super) fn params(&mut self, takes: &'d Parameters) -> Checked<Vec<Param>> {
+        all(takes.iter().map(|entry| {
+            let name = self.new_name(&entry.key)?;
+            let declared = &entry.value;
+            self.sound(declared.check(declared.head))?;
+            let spec = self.spec(&name, &declared.value.spec, declared.head)?;
+            Ok(Param {
+                optional: declared.optional,
+                ..self.param(name, spec, declared)
+            })
+        }))
+    }
+
+    /// Its bounds are filled in when whatever has it is defined.
+    pub(super) fn param<T>(&self, name: Word, spec: Spec<'d>, declared: &Described<T>) -> Param {
+        let default = spec.default.map(|default| match default.words() {
+            Some(words) => words.text.clone(),
+            None => self.written(default.span()),
+        });
+        Param {
+            name: name.text,
+            key: name.key,
+            about: declared.about(),
+            ty: spec.ty,
+            default,
+            optional: false,
+            bounds: Bounds::default(),
+            span: name.span,
+        }
+    }
+}

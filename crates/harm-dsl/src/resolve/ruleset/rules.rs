@@ -1,0 +1,147 @@
+//! What rules watch, and what they do. Those that follow a mark are in `marking`.
+
+use super::{
+    RulesetResolver,
+    written::{Selected, Selector},
+};
+use crate::{
+    declare::{Formula, Watch},
+    error::{Checked, Draft, Reported, all},
+    model::{
+        ActionId, AddingRule, Expr, ForEach, ListId, Members, Response, Rule, RuleId, Sheet,
+        Trigger, Type, Watcher,
+    },
+    resolve::frame::{Frame, Mode},
+    syntax::{self, Word},
+};
+
+impl<'d> RulesetResolver<'_, 'd> {
+    /// A rule's `if` and `then`, among the names of the place in hand.
+    pub(super) fn response(&mut self, rule: RuleId) -> Checked<Response> {
+        let declared = self.scope.written.rules[rule].declared;
+        self.in_declaration(|this| {
+            let condition = this.condition(Mode::Rolls, declared.condition.as_ref());
+            let steps = this.steps(&declared.then);
+            Ok(Response {
+                rule,
+                condition: condition?,
+                steps: steps?,
+            })
+        })
+    }
+
+    /// The members that a selector takes in. It names the member for what is resolved after it.
+    pub(super) fn members(&mut self, selector: &Selector) -> Checked<Members> {
+        match &selector.members {
+            Selected::All => Ok(Members::All),
+            Selected::Only(position) => Ok(Members::Only(*position)),
+            Selected::Each(each) => {
+                let family = self.model().fields[selector.field].family;
+                let member = self.give_local(&each.name, family.map(Type::Option));
+                Ok(Members::Named(member, self.filter(each)?))
+            }
+        }
+    }
+
+    fn rules_where(&self, test: impl Fn(&Rule) -> bool) -> Vec<RuleId> {
+        let rules = &self.model().rules;
+        self.budget.charge(rules.len() / 32);
+        rules.keys().filter(|rule| test(&rules[*rule])).collect()
+    }
+
+    /// The `on_adding` rules of a list.
+    pub(super) fn adding_rules(&mut self, list: ListId) -> Checked<Vec<AddingRule>> {
+        let rules =
+            self.rules_where(|rule| matches!(rule.trigger, Trigger::Adding(own) if own == list));
+        all(rules.into_iter().map(|rule| self.adding_rule(rule, list)))
+    }
+
+    fn adding_rule(&mut self, rule: RuleId, list: ListId) -> Checked<AddingRule> {
+        let each = self.scope.written.rules[rule].each.clone();
+        self.scoped(|this| {
+            let ty = Type::Entry(list, Sheet::InHand);
+            let entry = each.as_ref().map(|each| this.give_local(&each.name, ty));
+            let filter = each.as_ref().map_or(Ok(None), |each| this.filter(each));
+            let response = this.response(rule);
+            Ok(AddingRule {
+                entry,
+                filter: filter?,
+                response: response?,
+            })
+        })
+    }
+
+    /// The `on_event` rules of an event or a procedure, which see its names.
+    pub(super) fn rules_after(&mut self, action: ActionId) -> Checked<Vec<Response>> {
+        let rules = self.rules_where(|rule| match &rule.trigger {
+            Trigger::After(actions) => actions.contains(&action),
+            _ => false,
+        });
+        let known_problems = self.problems.len();
+        let responses = all(rules.into_iter().map(|rule| self.response(rule)));
+
+        let span = self.model().actions[action].name.span;
+        let note = "the rule follows this, and sees the names that it has";
+        self.problems.note_since(known_problems, span, note);
+        responses
+    }
+
+    /// Starts afresh on a rule or a window, with the name that its `for_each` gives. The result is
+    /// the `where` of that.
+    pub(super) fn begin_reaction(
+        &mut self,
+        for_each: Option<ForEach>,
+        written: Option<&syntax::Each>,
+    ) -> Checked<Option<Expr>> {
+        self.frame = Frame::default();
+        self.frame.visible.extend(for_each.map(|each| each.item));
+        written.map_or(Ok(None), |each| self.filter(each))
+    }
+
+    pub(super) fn define_watching_rules(&mut self) -> Checked<()> {
+        let rules = self.rules_where(|rule| matches!(rule.trigger, Trigger::Watch(_)));
+        all(rules.into_iter().map(|rule| self.define_watching_rule(rule))).map(drop)
+    }
+
+    fn define_watching_rule(&mut self, rule: RuleId) -> Checked<()> {
+        let written = self.scope.written.rules[rule].clone();
+        let head = self.model().rules[rule].head;
+        let Trigger::Watch(watching) = &self.model().rules[rule].trigger else {
+            return Err(Reported);
+        };
+        let watch = watching.watch;
+
+        let filter = self.begin_reaction(watching.for_each, written.each.as_deref());
+        let watched = self.watched(watch, written.watched.ok_or(Reported)?);
+        let ty = watched.as_ref().ok().map(|watched| watched.ty);
+        let before = self.give_local(&Word::new("before", head), ty);
+        let response = self.nested(head, |this| this.response(rule));
+
+        let watcher = Watcher {
+            filter: filter?,
+            watched: watched?,
+            before,
+            response: response?,
+        };
+        if let Trigger::Watch(watching) = &mut self.edit().rules[rule].trigger {
+            watching.body = Some(Box::new(watcher));
+        }
+        Ok(())
+    }
+
+    fn watched(&mut self, watch: Watch, written: &'d Formula) -> Checked<Expr> {
+        let value = self.plain_formula(written)?;
+        match watch {
+            Watch::Reaching => {
+                let span = written.words().map_or(written.span(), |words| words.span);
+                self.convert(value, Type::Flag, span)
+            }
+            Watch::Rising | Watch::Falling if !value.ty.is_ordered() => {
+                let message = format!("{} cannot rise or fall", self.model().describe(value.ty));
+                let help = "use `on_reaching` or `on_change`";
+                self.fail(Draft::new(written.span(), message).help(help))
+            }
+            Watch::Change | Watch::Rising | Watch::Falling => Ok(value),
+        }
+    }
+}

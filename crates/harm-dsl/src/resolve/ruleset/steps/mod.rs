@@ -1,0 +1,218 @@
+//! The steps of rules, events, moves and the rest.
+
+mod assign;
+mod entries;
+mod marks;
+mod telling;
+
+use super::RulesetResolver;
+use crate::{
+    declare::{self, At, StepsPart},
+    error::{Checked, Draft, Reported, all},
+    model::{Branch, Meaning, Repeat, Role, Step, StepKind, Steps, Type},
+    resolve::frame::Mode,
+    source::Span,
+    syntax::{self, Block, Flow, Statement, Word},
+    text::suggest,
+};
+
+impl<'d> RulesetResolver<'_, 'd> {
+    /// Steps whose names last beyond them, for whatever the caller resolves next.
+    pub(super) fn steps(&mut self, written: &'d declare::Steps) -> Checked<Steps> {
+        let outer_stop = self.frame.first_after_stop.take();
+        let parts = self.in_mode(Mode::Acts, |this| {
+            all(written.iter().map(|part| this.part_of_steps(part)))
+        });
+
+        // A name that comes after a `stop` may never get a value, so nothing later sees it.
+        if let Some(first) = std::mem::replace(&mut self.frame.first_after_stop, outer_stop) {
+            self.frame.visible.retain(|local| *local < first);
+        }
+        Ok(Steps {
+            steps: parts?.into_iter().flatten().collect(),
+            span: written.head,
+        })
+    }
+
+    /// Steps whose names end with them.
+    pub(super) fn block_of(&mut self, written: &'d declare::Steps) -> Checked<Steps> {
+        self.scoped(|this| this.steps(written))
+    }
+
+    pub(super) fn block_if_any(
+        &mut self,
+        written: Option<&'d declare::Steps>,
+    ) -> Checked<Option<Steps>> {
+        written.map(|steps| self.block_of(steps)).transpose()
+    }
+
+    fn part_of_steps(&mut self, part: &'d At<StepsPart>) -> Checked<Vec<Step>> {
+        match &part.value {
+            StepsPart::Code(code) => {
+                let block = self.parsed(code)?;
+                self.statements(block)
+            }
+            StepsPart::Note { words } => {
+                let kind = StepKind::Note(self.sentence(words)?);
+                let span = words.span;
+                Ok(vec![Step { kind, span }])
+            }
+            StepsPart::Nothing => Ok(vec![]),
+            StepsPart::Other => self.fail(not_steps(part.head)),
+        }
+    }
+
+    fn statements(&mut self, block: &Block<syntax::Step>) -> Checked<Vec<Step>> {
+        all(block.iter().map(|statement| {
+            let span = statement.span;
+            let kind = self.nested(span, |this| this.statement(statement))?;
+            Ok(Step { kind, span })
+        }))
+    }
+
+    fn block(&mut self, block: &Block<syntax::Step>) -> Checked<Vec<Step>> {
+        self.scoped(|this| this.statements(block))
+    }
+
+    fn statement(&mut self, statement: &Statement<syntax::Step>) -> Checked<StepKind> {
+        match &statement.form {
+            Flow::Simple(step) => self.step(step, statement.span),
+            Flow::Let(name, value) => self.let_step(name, value),
+            Flow::BrokenLet(name) => {
+                self.declare_let(name, None, None);
+                Err(Reported)
+            }
+            Flow::If(arms, otherwise) => self.if_step(arms, otherwise),
+            Flow::For(each, body) => self.for_step(each, body),
+            Flow::Repeat { count, until, body } => match count {
+                Some(count) => self.repeat_step(count, until.as_ref(), body),
+                None => self.fail(repeat_needs_a_count(statement.span)),
+            },
+        }
+    }
+
+    fn step(&mut self, step: &syntax::Step, span: Span) -> Checked<StepKind> {
+        use syntax::Step;
+        match step {
+            Step::Assign(place, op, value) => self.assignment(place, *op, value, span),
+            Step::Mark(track, amount) => self.mark(track, amount.as_ref()),
+            Step::Inflict(track, amount) => self.inflict(track, amount.as_ref()),
+            Step::Clear(place, amount) => self.clear(place, amount.as_ref()),
+            Step::Add(call) => self.add(call),
+            Step::Remove(entries) => self.remove(entries),
+            Step::Do(call) => self.do_step(call),
+            Step::Ask(name, condition) => self.ask_step(name, condition.as_ref()),
+            Step::Make(name) => {
+                let found = self.move_named(name);
+                self.make(found, name)
+            }
+            Step::Report(name, value) => self.report_step(name, value.as_ref()),
+            Step::Note(words) => self.sentence(words).map(StepKind::Note),
+            Step::Refuse(words) => self.sentence(words).map(StepKind::Refuse),
+            Step::Restart(window, one) => self.restart(window, one.as_ref()),
+            Step::Stop => {
+                let next_local = self.index.locals.next_key();
+                self.frame.first_after_stop.get_or_insert(next_local);
+                Ok(StepKind::Stop)
+            }
+        }
+    }
+
+    fn let_step(&mut self, name: &Word, written: &syntax::Expr) -> Checked<StepKind> {
+        let value = if self.is_dice(written) {
+            self.kept_dice(written, None)
+        } else {
+            // A copy of a roll is only its sum, since the dice themselves may be rolled again.
+            self.expr(written, None).map(|value| match value.ty {
+                Type::Pool(_) => value.typed_as(Type::Number),
+                _ => value,
+            })
+        };
+        let ty = value.as_ref().ok().map(|value| value.ty);
+        let local = self.declare_let(name, Some(written), ty);
+        Ok(StepKind::Let(local, Box::new(value?)))
+    }
+
+    fn if_step(
+        &mut self,
+        arms: &[(syntax::Expr, Block<syntax::Step>)],
+        otherwise: &Block<syntax::Step>,
+    ) -> Checked<StepKind> {
+        let branches = all(arms.iter().map(|(condition, body)| {
+            let condition = self.expect(condition, Type::Flag);
+            let then = self.block(body)?;
+            let condition = condition?;
+            Ok(Branch { condition, then })
+        }));
+        let otherwise = self.block(otherwise);
+        Ok(StepKind::If(branches?, otherwise?))
+    }
+
+    fn for_step(&mut self, each: &syntax::Each, body: &Block<syntax::Step>) -> Checked<StepKind> {
+        let things = self.things(&each.source)?;
+        let (each, body) = self.each(each, things, |this, _| {
+            this.in_loop(|this| this.block(body))
+        })?;
+        Ok(StepKind::For(Box::new(each), body))
+    }
+
+    fn repeat_step(
+        &mut self,
+        count: &syntax::Expr,
+        until: Option<&syntax::Expr>,
+        body: &Block<syntax::Step>,
+    ) -> Checked<StepKind> {
+        let count = self.expect(count, Type::Number);
+        let until = self.expect_if_any(until, Type::Flag);
+        let body = self.in_loop(|this| this.block(body));
+        Ok(StepKind::Repeat(Box::new(Repeat {
+            count: count?,
+            until: until?,
+            body: body?,
+        })))
+    }
+
+    fn do_step(&mut self, call: &syntax::Call) -> Checked<StepKind> {
+        let action = self.action_named(&call.name)?;
+        let named: Vec<_> = call.named.iter().collect();
+        let done = self.call_action(action, &call.name, &call.bare, &named)?;
+        Ok(StepKind::Do(Box::new(done)))
+    }
+
+    fn ask_step(&mut self, name: &Word, condition: Option<&syntax::Expr>) -> Checked<StepKind> {
+        let condition = self.expect_if_any(condition, Type::Flag);
+        let found = self.choice_named(name);
+        self.ask(found, name, condition)
+    }
+
+    fn restart(&mut self, name: &Word, one: Option<&syntax::Expr>) -> Checked<StepKind> {
+        let windows = &self.model().windows;
+        let Some(window) = windows.position(|window| window.name.key == name.key) else {
+            let help = suggest(&name.text, windows.iter().map(|window| &window.name.text));
+            return Err(self.no_such("window", name, help));
+        };
+        let instances = windows[window].instances();
+        self.mention(name.span, Meaning::Window(window), Role::Uses);
+
+        let one = match (one, instances) {
+            (None, _) => None,
+            (Some(one), Some(instances)) => Some(self.expect(one, instances.item_type())?),
+            (Some(one), None) => {
+                let message = format!("`{}` has only one timer", name.text);
+                return self.fail(Draft::new(one.span, message).help("take `for …` off"));
+            }
+        };
+        Ok(StepKind::Restart(window, one.map(Box::new)))
+    }
+}
+
+fn not_steps(span: Span) -> Draft {
+    Draft::new(span, "this should be steps").help(
+        "write them in quotes, as in `\"mark clock 1\"`; or write `Note(\"…\")` or `Nothing`",
+    )
+}
+
+fn repeat_needs_a_count(span: Span) -> Draft {
+    Draft::new(span, "a `repeat` in a rule needs a count")
+        .help("give the most passes that it may take, as in `repeat 10 until … { … }`")
+}

@@ -1,0 +1,142 @@
+//! Settings, the cells and ranges of tables, and named values.
+
+use super::{RulesetResolver, ranges::Floor, written::Spec};
+use crate::{
+    declare::{self, Formula, Row, RowEntry, not_value},
+    error::{Checked, Draft, all},
+    model::{ColumnId, Expr, FunctionBody, Rows, SetId, SettingId, Type, ValueId},
+    resolve::frame::Mode,
+    syntax::Word,
+    text::fold,
+};
+
+impl<'d> RulesetResolver<'_, 'd> {
+    pub(super) fn define_setting(&mut self, id: SettingId) -> Checked<()> {
+        let declared = self.scope.written.settings[id];
+        let name = Word::new(&self.model().settings[id].name, declared.head);
+        let default = declared.default();
+
+        let mut value = match declared.options() {
+            Some(options) => {
+                let set = self.options(&name, options)?;
+                self.formula(default, Type::Option(set))?
+            }
+            None => self.plain_formula(default)?,
+        };
+        let ty = value.ty;
+
+        let bounds = match &declared.value {
+            declare::Setting::Plain(_) => Default::default(),
+            declare::Setting::Setting { min, max, .. } => {
+                let spec = Spec {
+                    ty,
+                    default: Some(default),
+                    min: min.as_ref(),
+                    max: max.as_ref(),
+                    head: declared.head,
+                };
+                let bounds = self.range(spec, Floor::Zero)?.bounds();
+                self.check_default(spec, Some(&value), bounds)?;
+                bounds
+            }
+        };
+
+        let mut span = default.span();
+        let changes = self.scope.changes.iter();
+        for change in changes.filter(|change| change.name.key == name.key) {
+            span = change.value.span;
+            let changed = self.expect(&change.value, ty)?;
+            let earlier = std::mem::replace(&mut value, changed);
+            self.edit().setting_values.push(earlier);
+            self.check_within(&value, bounds, format_args!("`{}`", name.text), span)?;
+        }
+
+        let Some(known) = value.known else {
+            let message = format!("`{}` is a setting, so it must be known before play", name.text);
+            let help = "what depends on the sheet goes under `values`";
+            return self.fail(Draft::new(span, message).help(help));
+        };
+        self.edit().setting_values.push(value);
+        let setting = &mut self.edit().settings[id];
+        setting.ty = ty;
+        setting.value = known;
+        setting.bounds = bounds;
+        Ok(())
+    }
+
+    pub(super) fn define_column(&mut self, set: SetId, column: ColumnId) -> Checked<()> {
+        let table = &self.scope.written.tables[&set];
+        let rows = table.rows;
+        let declared = table.columns[column];
+
+        if let Some(roll) = &declared.roll {
+            self.frame.dice_name = Some(self.new_name(roll)?);
+            self.frame.mode = Mode::Rolls;
+        }
+        let default = declared.spec.default.as_ref();
+        let cells = all(rows.iter().map(|row| self.cell(set, column, row, default)))?;
+
+        self.note_reads(&cells);
+        self.edit().tables[set].columns[column].cells = cells;
+        Ok(())
+    }
+
+    fn cell(
+        &mut self,
+        set: SetId,
+        column: ColumnId,
+        row: &'d RowEntry,
+        default: Option<&'d Formula>,
+    ) -> Checked<Expr> {
+        let table = &self.model().tables[set];
+        let name = &table.columns[column].name;
+        let ty = table.columns[column].ty;
+
+        let written = match &row.value.value {
+            Row::Value(value) => Some(value),
+            Row::Cells(_) if table.gives_one_value => return self.fail(not_value(row.value.head)),
+            Row::Cells(cells) => {
+                self.budget.charge(1 + cells.by_column.len() / 8);
+                let mut cells = cells.by_column.iter();
+                let own = cells.find(|cell| fold(&cell.key.text) == name.key);
+                own.map(|cell| &cell.value).or(default)
+            }
+        };
+
+        let key = &row.key.text;
+        match (written, ty) {
+            (Some(written), _) => self.formula(written, ty),
+            (None, Type::Flag | Type::Text | Type::Several(_)) => Ok(Expr::literal(0, ty, key.span)),
+            (None, _) => {
+                let name = &name.text;
+                let message = format!("`{}` has no `{name}`", key.text.trim());
+                let help = format!("add `{name}: …` to this row, or give the column a `default`");
+                self.fail(Draft::new(key.span, message).help(help))
+            }
+        }
+    }
+
+    /// The bands of a table that has `ranges`.
+    pub(super) fn define_ranges(&mut self, set: SetId) -> Checked<()> {
+        let rows = self.scope.written.tables[&set].rows;
+        let bands = all(rows.iter().map(|row| self.band(&row.key, Type::Number)))?;
+
+        self.note_reads(bands.iter().flat_map(|band| band.ends()));
+        self.edit().tables[set].rows = Rows::ByRange(bands);
+        Ok(())
+    }
+
+    pub(super) fn define_value(&mut self, id: ValueId) -> Checked<()> {
+        let declared = self.scope.written.values[id];
+        let params = self.model().values[id].params.clone();
+        let parameters = self.parameters(&params, declared.takes(), Floor::Open)?;
+        let formula = self.syntax_of(declared.formula())?;
+        let value = self.expr(formula, None)?;
+
+        let allowed = parameters.iter().map(|parameter| &parameter.allowed);
+        let prologue = allowed.flat_map(|allowed| allowed.default.iter().chain(allowed.range.ends()));
+        self.note_reads(prologue.chain([&value]));
+        self.edit().values[id].body = Some(FunctionBody { parameters, value });
+        Ok(())
+    }
+}

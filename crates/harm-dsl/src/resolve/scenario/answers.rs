@@ -1,0 +1,148 @@
+//! A line's answers to the ruleset's rolls and choices.
+
+use super::ScenarioResolver;
+use crate::{
+    error::{Checked, Draft, all},
+    model::{Answer, Answers, Branch, Question, QuestionId, Spanned, Type},
+    source::Span,
+    syntax::{self, Form, Named, Word},
+    text::{key, suggest},
+};
+
+impl ScenarioResolver<'_, '_> {
+    /// Several answers to one question are kept together, in order.
+    pub(super) fn answers(&mut self, written: &[&Named]) -> Checked<Vec<Answers>> {
+        let mut answers: Vec<Answers> = vec![];
+        all(written.iter().map(|named| {
+            let question = self.question_named(named)?;
+            let answer = self.answer(&self.scope.ruleset().questions[question], &named.value)?;
+            let answer = Spanned::new(answer, named.name.span.to(named.value.span));
+            match answers.iter_mut().find(|known| known.question == question) {
+                Some(known) => known.given.push(answer),
+                None => answers.push(Answers {
+                    question,
+                    given: vec![answer],
+                }),
+            }
+            Ok(())
+        }))?;
+        Ok(answers)
+    }
+
+    fn question_named(&mut self, named: &Named) -> Checked<QuestionId> {
+        let name = &named.name;
+        if let Some(question) = self.model().question(&name.key)
+            && named.member.is_none()
+        {
+            return Ok(question);
+        }
+        let questions = self.model().questions.iter();
+        let help = suggest(&name.text, questions.map(|question| &question.name));
+        let message = format!("no roll or choice is called `{}`", name.text);
+        self.fail(Draft::new(name.span, message).help(help))
+    }
+
+    fn answer(&mut self, question: &Question, written: &syntax::Expr) -> Checked<Answer> {
+        match &written.form {
+            Form::If(arms, otherwise) => {
+                let branches = all(arms.iter().map(|(condition, answer)| {
+                    Ok(Branch {
+                        condition: self.expect(condition, Type::Flag)?,
+                        then: self.answer(question, answer)?,
+                    })
+                }))?;
+                Ok(Answer::If(branches, Box::new(self.answer(question, otherwise)?)))
+            }
+            Form::Call(name, cases) if self.calls(name, "pick") && !cases.is_empty() => {
+                Ok(Answer::Pick(self.each_answer(question, cases)?, name.span))
+            }
+            _ if question.owner.is_some() => self.answer_to_choice(question, written),
+            Form::List(faces) => {
+                let faces = faces.iter().map(|face| {
+                    Ok(Spanned::new(self.expect(face, Type::Number)?, face.span))
+                });
+                all(faces).map(Answer::Faces)
+            }
+            _ => self.expect(written, Type::Number).map(Answer::Total),
+        }
+    }
+
+    fn each_answer(&mut self, question: &Question, written: &[syntax::Expr]) -> Checked<Vec<Answer>> {
+        all(written.iter().map(|one| self.answer(question, one)))
+    }
+
+    /// Whether `name` is this word of the language, and no value of the ruleset's hides it.
+    fn calls(&self, name: &Word, word: &str) -> bool {
+        name.key == word && self.is_left_to_built_ins(name)
+    }
+
+    fn answer_to_choice(&mut self, question: &Question, written: &syntax::Expr) -> Checked<Answer> {
+        match &written.form {
+            Form::Call(name, wishes) if self.calls(name, "prefer") => {
+                self.each_answer(question, wishes).map(Answer::Prefer)
+            }
+            Form::Call(name, places) if self.calls(name, "offer") => {
+                self.offer_by_place(places, written.span)
+            }
+            Form::Name(word) if let Some(answer) = self.bare_answer(question, word) => answer,
+            _ => self.offer_by_value(question, written),
+        }
+    }
+
+    /// `offer(2)` is the only way to tell apart two entries of one name.
+    fn offer_by_place(&mut self, places: &[syntax::Expr], span: Span) -> Checked<Answer> {
+        let [place] = places else {
+            let help = "give the option's place among those offered, from 1, as in `offer(2)`";
+            return self.fail(Draft::new(span, "`offer` takes one number").help(help));
+        };
+        self.expect(place, Type::Number).map(Answer::Place)
+    }
+
+    /// What a bare name answers, unless it is a value that must be worked out first.
+    fn bare_answer(&mut self, question: &Question, word: &Word) -> Option<Checked<Answer>> {
+        let wanted = key(&word.key);
+        if let Some((_, name)) = question.names.iter().find(|(alias, _)| *alias == wanted) {
+            let sets = &self.model().sets;
+            let has_it = |set| sets[set].position_of(wanted).is_some();
+            let is_one_of_several = question.several.is_some_and(has_it);
+            return (!is_one_of_several).then_some(Ok(Answer::Option(*name)));
+        }
+
+        if self.hides_rulesets_name(word) || self.model().name(&word.key).is_some() {
+            None
+        } else if word.key == "random" {
+            Some(Ok(Answer::Random(word.span)))
+        } else {
+            Some(self.fail(self.not_an_answer(question, word)))
+        }
+    }
+
+    fn not_an_answer(&self, question: &Question, word: &Word) -> Draft {
+        let options = question.option_keys().map(|key| self.spelling(key));
+        let mut help = suggest(&word.text, options);
+        if !help.ends_with('?') && !self.model().lists.is_empty() {
+            help.push_str("; an entry's name goes in quotes");
+        }
+        let message = format!("`{}` is not an option of `{}`", word.text, question.name);
+        Draft::new(word.span, message).help(help)
+    }
+
+    fn offer_by_value(&mut self, question: &Question, written: &syntax::Expr) -> Checked<Answer> {
+        let several = question.several.map(Type::Several);
+        let value = self.expr(written, several)?;
+        let value = self.plain(value);
+        match (value.ty, several) {
+            (Type::Option(_), Some(several)) => {
+                self.convert(value, several, written.span).map(Answer::Value)
+            }
+            (Type::Option(_) | Type::Text, _) => {
+                self.convert(value, Type::Text, written.span).map(Answer::Named)
+            }
+            (Type::Flag, _) => {
+                let message = format!("`{}` is a choice, not true or false", question.name);
+                self.fail(Draft::new(written.span, message).help("name one of its options"))
+            }
+            _ => Ok(Answer::Value(value)),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! `character` lines.
+
+use std::ops::Range;
+
+use super::{ScenarioResolver, scope::Speaker};
+use crate::{
+    error::{Checked, Draft, all},
+    model::{
+        Addition, FieldId, GivenValue, Line, LineKind, Name, NewCharacter, TopLine, Type,
+    },
+    source::Span,
+    syntax::{Named, Word},
+    text::suggest,
+};
+
+impl ScenarioResolver<'_, '_> {
+    pub(super) fn character(
+        &mut self,
+        name: Option<&Word>,
+        named: &[Named],
+        span: Span,
+    ) -> Checked<TopLine> {
+        self.check_can_join(name, span)?;
+        let who = self.scope.cast.characters.next_key();
+
+        // A window's length may be rolled as soon as the character is made.
+        let model = self.scope.ruleset();
+        let is_answer = |named: &&Named| {
+            let key = &named.name.key;
+            model.name(key).is_none() && model.question(key).is_some()
+        };
+        let (answers, values): (Vec<&Named>, Vec<&Named>) = named.iter().partition(is_answer);
+
+        let given = self.speaking_for(Speaker::Nobody, |this| this.given_values(&values));
+        let answers = self.speaking_for(Speaker::Named(who), |this| this.answers(&answers));
+        let kind = LineKind::Character(Box::new(NewCharacter {
+            who,
+            given: given?,
+            answers: answers?,
+        }));
+
+        let name = name.map(|name| name.text.clone()).unwrap_or_default();
+        Ok(TopLine::new(Line { kind, span }, Some(Addition::Character(name))))
+    }
+
+    fn check_can_join(&mut self, name: Option<&Word>, span: Span) -> Checked<()> {
+        let cast = &self.scope.cast;
+        let most = self.model().limits.list_length;
+        let draft = match name {
+            _ if cast.characters.len() >= most => {
+                Draft::limit(span, "there are too many characters", "list_length", most)
+            }
+            Some(name) if name.key == "last" => {
+                Draft::new(name.span, "a character cannot be called `last`")
+                    .help("`last.NAME` is a result of the latest event")
+            }
+            Some(name) if cast.character(&name.text).is_some() => {
+                let message = format!("there is a character called `{}` already", name.text);
+                Draft::new(name.span, message).help("give this one another name")
+            }
+            None if cast.character("").is_some() => {
+                Draft::new(span, "there is a character with no name already")
+                    .help("give this one a name, as in `character bo`")
+            }
+            _ => return Ok(()),
+        };
+        self.fail(draft)
+    }
+
+    fn given_values(&mut self, values: &[&Named]) -> Checked<Vec<GivenValue>> {
+        let mut given: Vec<GivenValue> = vec![];
+        all(values.iter().map(|named| {
+            let new = self.given_value(named)?;
+            self.budget.charge(given.len() / 32);
+            let mut earlier = given.iter();
+            if earlier.any(|old| old.field == new.field && old.members == new.members) {
+                let message = format!("`{}` is given twice", named.name.text);
+                return self.fail(Draft::new(named.name.span, message).help("keep one"));
+            }
+            given.push(new);
+            Ok(())
+        }))?;
+        Ok(given)
+    }
+
+    fn given_value(&mut self, named: &Named) -> Checked<GivenValue> {
+        let (field, members) = self.members_named(named)?;
+        let declared = &self.scope.ruleset().fields[field];
+        let value = self.expect(&named.value, declared.ty)?;
+        let what = format_args!("`{}`", named.name.text);
+        self.check_within(&value, declared.range.bounds(), what, named.value.span)?;
+        Ok(GivenValue {
+            field,
+            members,
+            value,
+        })
+    }
+
+    /// What stands before the `=`: a field, and one of its members or all.
+    fn members_named(&mut self, named: &Named) -> Checked<(FieldId, Range<usize>)> {
+        let model = self.scope.ruleset();
+        match (self.use_name(&named.name), &named.member) {
+            (Some(Name::Member(field, position)), None) => Ok((field, position..position + 1)),
+            (Some(Name::Field(field)), None) => Ok((field, 0..model.size_of(&model.fields[field]))),
+            (Some(Name::Field(field)), Some(member))
+                if let Some(set) = model.fields[field].family =>
+            {
+                let Some(position) = self.expect(member, Type::Option(set))?.known else {
+                    return self.fail(Draft::new(member.span, "this must be one member, by name"));
+                };
+                let position = position as usize;
+                Ok((field, position..position + 1))
+            }
+            (meaning, _) => self.fail(self.not_a_stat(&named.name, meaning)),
+        }
+    }
+
+    fn not_a_stat(&self, name: &Word, meaning: Option<Name>) -> Draft {
+        let help = match meaning {
+            Some(Name::Setting(_)) => "it is a setting, which goes on the `use` line".into(),
+            Some(Name::Value(_)) => "it is worked out from the sheet, so set what it depends on".into(),
+            Some(Name::List(_)) => "a list starts empty, and events add to it".into(),
+            _ => suggest(&name.text, self.names_on_sheet()),
+        };
+        Draft::new(name.span, format!("no stat or track is called `{}`", name.text))
+            .label("not on the sheet")
+            .help(help)
+    }
+
+    fn names_on_sheet(&self) -> Vec<&str> {
+        let model = self.model();
+        let mut names = vec![];
+        for field in &model.fields {
+            match field.family {
+                Some(set) if field.names_members => names.extend(model.sets[set].names()),
+                _ => names.push(field.name.text.as_str()),
+            }
+        }
+        names
+    }
+}

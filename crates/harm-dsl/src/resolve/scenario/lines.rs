@@ -1,0 +1,234 @@
+//! The lines that can stand in a block: events, waits, `let`, `if`, `repeat` and `expect`.
+
+use super::{ScenarioResolver, WrittenLine, scope::Speaker};
+use crate::{
+    error::{Checked, Draft, Reported, all},
+    model::{
+        Argument, Branch, CastId, EventId, EventLine, Expr, Line, LineKind, Param, RepeatLines,
+        Spanned, Type, Wait, length_type, real_time,
+    },
+    resolve::expr::Callee,
+    source::Span,
+    syntax::{self, Attempt, Flow, Named, Parser, Word},
+    text::{nearest, suggest},
+};
+
+impl ScenarioResolver<'_, '_> {
+    fn block(&mut self, lines: &[WrittenLine]) -> Checked<Vec<Line>> {
+        self.scoped(|this| {
+            all(lines.iter().map(|line| {
+                let span = line.span;
+                let kind = this.nested(span, |this| this.line(line))?;
+                Ok(Line { kind, span })
+            }))
+        })
+    }
+
+    pub(super) fn line(&mut self, line: &WrittenLine) -> Checked<LineKind> {
+        let span = line.span;
+        match &line.form {
+            Flow::Let(name, value) => self.let_line(name, value),
+            Flow::BrokenLet(name) => {
+                self.declare_let(name, None, None);
+                Err(Reported)
+            }
+            Flow::If(arms, otherwise) => self.if_line(arms, otherwise),
+            Flow::Repeat { count, until, body } => {
+                self.repeat(count.as_ref(), until.as_ref(), body, span)
+            }
+            Flow::Simple(syntax::Line::Event(attempt, call)) => self.event_line(*attempt, call),
+            Flow::Simple(syntax::Line::Wait(time, answers)) => self.wait(time, answers),
+            Flow::Simple(syntax::Line::Expect(condition)) => self.expectation(condition),
+            Flow::Simple(syntax::Line::Use(..)) => {
+                let draft = Draft::new(span, "`use` can only be a scenario's first line");
+                self.fail(draft.help("one scenario has one ruleset"))
+            }
+            Flow::Simple(_) | Flow::For(..) => {
+                let help = "`character`, `measure`, `target` and `snapshot` stand outside every \
+                            block, and the last two only in a scenario's file";
+                self.fail(Draft::new(span, "this line cannot stand here").help(help))
+            }
+        }
+    }
+
+    fn let_line(&mut self, name: &Word, written: &syntax::Expr) -> Checked<LineKind> {
+        let value = self.plain_value(written);
+        let ty = value.as_ref().ok().map(|value| value.ty);
+        let local = self.declare_let(name, Some(written), ty);
+        Ok(LineKind::Let(local, Box::new(value?)))
+    }
+
+    fn if_line(
+        &mut self,
+        arms: &[(syntax::Expr, Vec<WrittenLine>)],
+        otherwise: &[WrittenLine],
+    ) -> Checked<LineKind> {
+        let branches = all(arms.iter().map(|(written, body)| {
+            let condition = self.expect(written, Type::Flag);
+            let then = self.block(body)?;
+            let condition = condition?;
+            Ok(Spanned::new(Branch { condition, then }, written.span))
+        }));
+        let otherwise = self.block(otherwise);
+        Ok(LineKind::If(branches?, otherwise?))
+    }
+
+    fn repeat(
+        &mut self,
+        count: Option<&syntax::Expr>,
+        until: Option<&syntax::Expr>,
+        body: &[WrittenLine],
+        span: Span,
+    ) -> Checked<LineKind> {
+        if count.is_none() && until.is_none() {
+            let draft = Draft::new(span, "this `repeat` would never end");
+            return self.fail(draft.help("give it a count, or `until` and a condition, or both"));
+        }
+        let count = count.map(|count| self.not_negative(count, Type::Number, RepeatLines::COUNT));
+        let until = self.expect_if_any(until, Type::Flag);
+        let body = self.in_loop(|this| this.block(body));
+        let repeat = RepeatLines {
+            count: count.transpose()?,
+            until: until?,
+            body: body?,
+            is_outermost: self.frame.depth.loops == 0,
+        };
+
+        // Exact odds can skip through one long loop, but would go round an inner one until they
+        // gave up.
+        let most = self.model().limits.scenario_steps;
+        if least_passes(&repeat.body) > 0 && least_passes_of(&repeat) > most {
+            let what = "these loops together take too many steps";
+            let draft = Draft::limit(span, what, "scenario_steps", most);
+            return self.fail(draft.help("their counts multiply: lower one of them"));
+        }
+        Ok(LineKind::Repeat(Box::new(repeat)))
+    }
+
+    /// `what` names the value in the message.
+    fn not_negative(&mut self, written: &syntax::Expr, ty: Type, what: &str) -> Checked<Spanned<Expr>> {
+        let value = self.expect(written, ty)?;
+        if value.known.is_some_and(|known| known < 0) {
+            let draft = Draft::new(written.span, format!("{what} cannot be negative"));
+            return self.fail(draft.help("give 0 or more"));
+        }
+        Ok(Spanned::new(value, written.span))
+    }
+
+    fn event_line(&mut self, attempt: Attempt, call: &syntax::Call) -> Checked<LineKind> {
+        let event = self.event_named(&call.name)?;
+        let who = match &call.who {
+            Some(name) => self.character_named(name)?,
+            None => self.implied_character(call.name.span)?,
+        };
+
+        let model = self.scope.ruleset();
+        let params: Vec<Param> = model.actions[model.events[event]].offered_params().cloned().collect();
+        let is_answer = |named: &&Named| {
+            let key = &named.name.key;
+            params.iter().all(|param| param.key != *key) && model.question(key).is_some()
+        };
+        let (answers, named): (Vec<&Named>, Vec<&Named>) = call.named.iter().partition(is_answer);
+
+        self.speaking_for(Speaker::Named(who), |this| {
+            let arguments = this.event_arguments(call, &params, &named);
+            let answers = this.answers(&answers);
+            Ok(LineKind::Event(EventLine {
+                who,
+                event,
+                attempt,
+                arguments: arguments?,
+                answers: answers?,
+            }))
+        })
+    }
+
+    /// One that is known before play is held to its range now.
+    fn event_arguments(
+        &mut self,
+        call: &syntax::Call,
+        params: &[Param],
+        named: &[&Named],
+    ) -> Checked<Vec<Argument>> {
+        let callee = Callee {
+            name: &call.name,
+            params,
+            questions: &self.scope.ruleset().questions.raw,
+        };
+        let placed = self.place_arguments(&callee, &call.bare, named)?;
+        all(params.iter().zip(placed).map(|(param, written)| {
+            let argument = self.argument(&callee, param, written)?;
+            if let (Argument::Given(value), Some(written)) = (&argument, written) {
+                let what = format_args!("`{}`", param.name);
+                self.check_within(value, param.bounds, what, written.span)?;
+            }
+            Ok(argument)
+        }))
+    }
+
+    fn event_named(&mut self, name: &Word) -> Checked<EventId> {
+        let model = self.model();
+        if let Some(event) = model.event(&name.key) {
+            return Ok(event);
+        }
+
+        let text = &name.text;
+        let first_words: Vec<&str> = model.event_names().chain(Parser::LINE_KEYWORDS).collect();
+        let help = match nearest(text, &first_words) {
+            _ if self.scope.cast.character(&name.key).is_some() => {
+                format!("put `:` after a character's name: `{text}: …`")
+            }
+            Some(near) if near == name.key => {
+                format!("`{near}` is not an event, and starts a line of its own")
+            }
+            Some(near) => format!("did you mean `{near}`?"),
+            None => suggest(text, model.event_names()),
+        };
+        let draft = Draft::new(name.span, format!("no event is called `{text}`"));
+        self.fail(draft.label("not in this ruleset").help(help))
+    }
+
+    fn character_named(&mut self, name: &Word) -> Checked<CastId> {
+        let found = self.scope.cast.character(&name.key);
+        found.ok_or_else(|| self.unknown_character(&name.text, name.span))
+    }
+
+    fn wait(&mut self, time: &syntax::Time, answers: &[Named]) -> Checked<LineKind> {
+        let clock = match &time.unit {
+            Some(unit) => self.clock_named(unit)?,
+            None => real_time(),
+        };
+        let length = self.not_negative(&time.length, length_type(clock), Wait::LENGTH);
+        let answers: Vec<&Named> = answers.iter().collect();
+        let answers = self.speaking_for(Speaker::Asked, |this| this.answers(&answers));
+
+        let scope = &mut self.scope;
+        scope.needs_default |= scope.may_add_default && scope.cast.characters.is_empty();
+        Ok(LineKind::Wait(Box::new(Wait {
+            clock,
+            length: length?,
+            characters: scope.cast.characters.len() + usize::from(scope.needs_default),
+            answers: answers?,
+        })))
+    }
+}
+
+/// The passes of loops that these lines are sure to make.
+fn least_passes(lines: &[Line]) -> u64 {
+    let passes = lines.iter().map(|line| match &line.kind {
+        LineKind::Repeat(repeat) => least_passes_of(repeat),
+        _ => 0,
+    });
+    passes.fold(0, u64::saturating_add)
+}
+
+fn least_passes_of(repeat: &RepeatLines) -> u64 {
+    let may_end_early = repeat.until.as_ref().is_some_and(|until| until.known != Some(0));
+    match repeat.count.as_ref().and_then(|count| count.value.known) {
+        Some(count) if !may_end_early => {
+            let each_time = least_passes(&repeat.body).max(1);
+            count.unsigned_abs().saturating_mul(each_time)
+        }
+        _ => 0,
+    }
+}

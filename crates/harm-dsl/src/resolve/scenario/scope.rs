@@ -1,0 +1,249 @@
+//! The scope of a scenario: named characters, `let`s that last, and chance with no name.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ScenarioResolver;
+use crate::{
+    error::{Checked, Draft},
+    model::{
+        ActionId, Cast, CastId, Definition, Expr, ExprKind, Model, QuestionId, ScenarioModel,
+        Sheet, Type,
+    },
+    resolve::{
+        frame::Mode,
+        scope::{OwnName, Scope},
+    },
+    source::{Sources, Span},
+    syntax::{self, Word},
+    text::{listed, suggest},
+};
+
+pub(in crate::resolve) struct ScenarioScope<'m> {
+    model: &'m Model,
+    pub(super) cast: &'m mut Cast,
+    /// As much of it as has been resolved.
+    pub(super) scenario: ScenarioModel,
+    pub(super) speaker: Speaker,
+
+    /// Whether a line may bring in a character with no name, if it needs one and there is none.
+    pub(super) may_add_default: bool,
+    /// Whether the line in hand does.
+    pub(super) needs_default: bool,
+    /// The folded names of the `let`s that were wrong.
+    pub(super) broken: FxHashSet<String>,
+    /// The first line of each wording, since the meaning of a name last changed.
+    pub(super) first_lines: FxHashMap<String, Span>,
+}
+
+/// Whose sheet a name is on, if it has no character before it.
+#[derive(Clone, Copy)]
+pub(super) enum Speaker {
+    /// The only character's, or else that of the one with no name.
+    Unsaid,
+    Named(CastId),
+    /// In an answer on a `wait` line: that of whoever is asked.
+    Asked,
+    /// On a `character` line, where there is no sheet yet.
+    Nobody,
+}
+
+impl<'m> ScenarioScope<'m> {
+    pub(super) fn new(model: &'m Model, cast: &'m mut Cast, sources: Sources) -> Self {
+        Self {
+            model,
+            cast,
+            scenario: ScenarioModel {
+                sources,
+                ..ScenarioModel::default()
+            },
+            speaker: Speaker::Unsaid,
+            may_add_default: false,
+            needs_default: false,
+            broken: FxHashSet::default(),
+            first_lines: FxHashMap::default(),
+        }
+    }
+
+    /// The ruleset's model, for as long as the whole scenario is being resolved.
+    pub(super) fn ruleset(&self) -> &'m Model {
+        self.model
+    }
+}
+
+impl ScenarioResolver<'_, '_> {
+    pub(super) fn speaking_for<T>(
+        &mut self,
+        speaker: Speaker,
+        resolve: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.scope.speaker, speaker);
+        let resolved = resolve(self);
+        self.scope.speaker = outer;
+        resolved
+    }
+
+    /// The character that is meant at `span`, where nothing says.
+    pub(super) fn implied_character(&mut self, span: Span) -> Checked<CastId> {
+        let cast = &self.scope.cast;
+        let draft = match &cast.characters.raw[..] {
+            [_] => return Ok(CastId::from(0)),
+            [] if self.scope.may_add_default => {
+                self.scope.needs_default = true;
+                return Ok(CastId::from(0));
+            }
+            [] => Draft::new(span, "there is no character yet")
+                .help("move the `character` line above this one"),
+            _ if let Some(unnamed) = cast.character("") => return Ok(unnamed),
+            everyone @ [first, ..] => {
+                let text = self.written(span);
+                let message =
+                    format!("there are several characters, so `{text}` must say whose it is");
+                Draft::new(span, message).help(format!(
+                    "start an event's line with a name, as in `{first}: …`, and a value as in \
+                     `{first}.NAME`. They are {}",
+                    listed(everyone, "and")
+                ))
+            }
+        };
+        self.fail(draft)
+    }
+
+    /// `last.NAME`
+    fn last_result(&mut self, name: &Word) -> Checked<Expr> {
+        let results = &self.model().results;
+        let Some(result) = self.model().result(&name.key) else {
+            let help = suggest(&name.text, results.iter().map(|result| &result.name));
+            let message = format!("no event reports `{}`", name.text);
+            return self.fail(Draft::new(name.span, message).help(help));
+        };
+        let kind = ExprKind::LastResult(result);
+        Ok(Expr::new(kind, results[result].ty, name.span))
+    }
+}
+
+impl<'m> Scope for ScenarioScope<'m> {
+    const MODE_OF_FILTERS: Mode = Mode::Rolls;
+    const HAS_NAMELESS_CHANCE: bool = true;
+
+    fn model(&self) -> &Model {
+        self.model
+    }
+
+    fn sources(&self) -> &Sources {
+        &self.scenario.sources
+    }
+
+    fn declarations_to_search(&self) -> usize {
+        0
+    }
+
+    /// A scenario is resolved only against a ruleset that is whole.
+    fn require(_: &mut ScenarioResolver<'_, 'm>, _: Definition, _: Span) -> Checked<()> {
+        Ok(())
+    }
+
+    fn own_name(&self, word: &Word) -> Option<OwnName> {
+        match self.cast.variable(&word.key) {
+            Some(variable) => Some(OwnName::Variable(variable, self.cast.lets[variable].ty)),
+            None => self.broken.contains(&word.key).then_some(OwnName::Broken),
+        }
+    }
+
+    fn name_of_last_resort(&self, word: &Word) -> Option<Expr> {
+        (word.key == "rounds").then(|| Expr::new(ExprKind::Rounds, Type::Number, word.span))
+    }
+
+    fn may_be_broken(&self, _: &Word) -> bool {
+        false
+    }
+
+    fn action_giving_a_value(&self, _: &Word) -> Option<ActionId> {
+        None
+    }
+
+    fn character(&self, name: &str) -> Option<CastId> {
+        self.cast.character(name)
+    }
+
+    fn sheet(
+        resolver: &mut ScenarioResolver<'_, 'm>,
+        named: Option<CastId>,
+        span: Span,
+    ) -> Checked<Sheet> {
+        match (named, resolver.scope.speaker) {
+            (Some(who), _) | (None, Speaker::Named(who)) => Ok(Sheet::Of(who)),
+            (None, Speaker::Asked) => Ok(Sheet::InHand),
+            (None, Speaker::Unsaid) => resolver.implied_character(span).map(Sheet::Of),
+            (None, Speaker::Nobody) => {
+                let message = "a `character` line cannot read the sheet that it starts";
+                let help = "give the value itself, or name it with `let` first";
+                resolver.fail(Draft::new(span, message).help(help))
+            }
+        }
+    }
+
+    fn dotted_name(
+        resolver: &mut ScenarioResolver<'_, 'm>,
+        base: &Word,
+        member: &Word,
+    ) -> Option<Checked<Expr>> {
+        if base.key == "last" {
+            return Some(resolver.last_result(member));
+        }
+        if resolver.is_rulesets_name(base) {
+            return None;
+        }
+        Some(Err(resolver.unknown_character(&base.text, base.span)))
+    }
+
+    fn allow_naming_dice(resolver: &mut ScenarioResolver<'_, 'm>, name: &Word) -> Checked<()> {
+        let draft = Draft::new(name.span, "only a ruleset names its rolls");
+        resolver.fail(draft.help("in a scenario, write just the dice"))
+    }
+
+    fn question_for_dice(_: &mut ScenarioResolver<'_, 'm>, _: Span) -> Checked<Option<QuestionId>> {
+        Ok(None)
+    }
+
+    fn after_armour(
+        _: &mut ScenarioResolver<'_, 'm>,
+        _: &syntax::Expr,
+        _: &syntax::Expr,
+        _: Span,
+    ) -> Option<Checked<Expr>> {
+        None
+    }
+
+    fn note_use_of(_: &mut ScenarioResolver<'_, 'm>, _: ActionId) {}
+
+    fn own_names(&self) -> Vec<&str> {
+        let variables = self.cast.lets.iter();
+        variables.map(|variable| variable.name.as_str()).collect()
+    }
+
+    fn advice_for_name(&self, word: &Word, wanted: Option<Type>, near: Option<&str>) -> String {
+        if wanted == Some(Type::Text) {
+            format!("text goes in quotes: \"{}\"", word.text)
+        } else if let Some(near) = near {
+            format!("did you mean `{near}`?")
+        } else {
+            "`harm doc` lists a ruleset's names, and `let` makes one of your own".into()
+        }
+    }
+
+    fn advice_for_character(&self, name: &str) -> String {
+        let characters = self.cast.characters.iter();
+        let known: Vec<&String> = characters.filter(|known| !known.is_empty()).collect();
+        if known.is_empty() {
+            format!("add the line `character {name}` above")
+        } else {
+            suggest(name, known)
+        }
+    }
+
+    fn advice_for_local_option(name: &str) -> Option<String> {
+        Some(format!(
+            "`let` keeps an option only if it is in quotes, as in `let {name} = \"…\"`"
+        ))
+    }
+}

@@ -1,0 +1,50 @@
+//! Finds what works, but is unlikely to be what was meant.
+//!
+//! Nothing here runs unless there are no errors, so every model that it sees is whole. Two warnings
+//! ask what a line or an event can come to do through all that it calls. The core has that worked
+//! out already, so [`early_measures`] and [`passing_time`] read the core. The rest read the model.
+
+mod early_measures;
+mod ends;
+mod gaps;
+mod hiding;
+mod passing_time;
+mod slips;
+mod unused;
+
+use crate::{
+    error::Problems,
+    ir::{Program, Script},
+    lower::Lowered,
+    model::{Model, ScenarioModel},
+};
+
+pub(crate) fn about_ruleset(model: &Model, lowered: &Lowered, problems: &mut Problems) {
+    slips::warn(model, problems);
+    gaps::warn(model, problems);
+    passing_time::warn(model, lowered, problems);
+
+    let advice = |name: &str| {
+        format!(
+            "to change it, leave `let` out: `{name} = …` or `{name} += 1`. Otherwise, use another \
+             name"
+        )
+    };
+    let warned_of = hiding::warn(model, &model.index, advice, problems);
+    unused::warn(model, &warned_of, problems);
+}
+
+pub(crate) fn about_scenario(
+    model: &Model,
+    scenario: &ScenarioModel,
+    program: &Program,
+    script: &Script,
+    problems: &mut Problems,
+) {
+    let advice = |_: &str| {
+        "a `let` ends with its block. Give this one another name, and keep a count on the sheet"
+            .into()
+    };
+    hiding::warn(model, &scenario.index, advice, problems);
+    early_measures::warn(program, script, problems);
+}
