@@ -4,28 +4,30 @@ use std::sync::Arc;
 
 use harm_dsl::{
     Error, Ruleset, Value,
-    ir::{ABSENT, Event, Param, Program, Type, fold, key, suggest},
+    ir::{ABSENT, Event, EventId, Param, Type, fold, suggest},
 };
+
+use crate::host_input::{encode, foreign_handle};
 
 /// An event and its arguments, ready to [`apply`](crate::Game::apply) any number of times.
 #[derive(Clone, Debug)]
 pub struct Call {
-    pub(crate) ruleset: Ruleset,
-    pub(crate) event: usize,
+    ruleset: Ruleset,
+    pub(crate) event: EventId,
+    /// The raw value of each parameter, or [`ABSENT`].
     pub(crate) arguments: Vec<i64>,
-    /// Beside `arguments`.
-    pub(crate) texts: Vec<Option<Arc<str>>>,
-    /// A [`bit`] for each argument that is left out.
-    pub(crate) absent: u64,
-    /// How many of those it needs.
-    lacks: usize,
+    /// For each argument that is a text, its spelling.
+    spellings: Vec<Option<Arc<str>>>,
+    pub(crate) omitted: Omitted,
+    /// How many required parameters have no value yet.
+    missing: usize,
 }
 
 /// One of an event's parameters, from [`Call::parameter`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ParameterId {
-    event: usize,
-    at: usize,
+    event: EventId,
+    position: usize,
 }
 
 /// A value for one parameter, checked once by [`Call::argument`] and cheap to [`put`](Call::put).
@@ -34,31 +36,29 @@ pub struct Argument {
     parameter: ParameterId,
     ty: Type,
     raw: i64,
-    text: Option<Arc<str>>,
+    spelling: Option<Arc<str>>,
 }
 
 impl Call {
     /// The event called `event`, with no arguments yet.
     pub fn new(ruleset: &Ruleset, event: &str) -> Result<Self, Error> {
         let program = ruleset.program();
-        let unknown = || {
-            Error::plain(
+        let Some(event) = program.event(event) else {
+            let names = program.events.iter().map(|event| &event.name);
+            return Err(Error::plain(
                 format!("no event is called `{event}`"),
-                Some(suggest(
-                    event,
-                    program.events.iter().map(|event| &event.name),
-                )),
-            )
+                Some(suggest(event, names)),
+            ));
         };
-        let event = program.event(event).ok_or_else(unknown)?;
+
         let params = &program.events[event].params;
         Ok(Self {
             ruleset: ruleset.clone(),
             event,
             arguments: vec![ABSENT; params.len()],
-            texts: vec![None; params.len()],
-            absent: (0..params.len()).map(bit).sum(),
-            lacks: params.iter().filter(|param| is_needed(param)).count(),
+            spellings: vec![None; params.len()],
+            omitted: Omitted::all(params.len()),
+            missing: params.iter().filter(|param| is_required(param)).count(),
         })
     }
 
@@ -70,24 +70,17 @@ impl Call {
 
     /// A handle for one of the event's parameters.
     pub fn parameter(&self, name: &str) -> Result<ParameterId, Error> {
-        let Event {
-            name: event,
-            params,
-            ..
-        } = self.described();
-        let unknown = || {
-            Error::plain(
-                format!("`{event}` takes nothing called `{name}`"),
-                Some(suggest(name, params.iter().map(|param| &param.name))),
-            )
+        let event = self.declaration();
+        let names = || event.params.iter().map(|param| &param.name);
+        let Some(position) = names().position(|own| fold(own) == fold(name)) else {
+            return Err(Error::plain(
+                format!("`{}` takes nothing called `{name}`", event.name),
+                Some(suggest(name, names())),
+            ));
         };
-        let at = params
-            .iter()
-            .position(|param| fold(&param.name) == fold(name))
-            .ok_or_else(unknown)?;
         Ok(ParameterId {
             event: self.event,
-            at,
+            position,
         })
     }
 
@@ -102,124 +95,129 @@ impl Call {
         parameter: ParameterId,
         value: impl Into<Value>,
     ) -> Result<Argument, Error> {
-        let (param, value) = (self.own(parameter)?, value.into());
+        let param = self.param(parameter)?;
+        let value = value.into();
         let raw = encode(self.ruleset.program(), &param.name, param.ty, &value)?;
-        let text = if let (Type::Text, Value::Text(text)) = (param.ty, &value) {
-            Some(text.trim().into())
-        } else {
-            None
+        let spelling = match (param.ty, &value) {
+            (Type::Text, Value::Text(text)) => Some(text.trim().into()),
+            _ => None,
         };
         Ok(Argument {
             parameter,
             ty: param.ty,
             raw,
-            text,
+            spelling,
         })
     }
 
     /// Uses an argument that was made for this event. It allocates nothing.
     pub fn put(&mut self, argument: &Argument) -> Result<(), Error> {
-        let (param, program) = (self.own(argument.parameter)?, self.ruleset.program());
-        let (ty, was_lacking) = (
-            param.ty,
-            self.arguments[argument.parameter.at] == ABSENT && is_needed(param),
-        );
-        if ty != argument.ty
-            || matches!(ty, Type::Option(set) if argument.raw as usize >= program.sets[set].members.len())
-        {
-            return Err(foreign("argument"));
+        let param = self.param(argument.parameter)?;
+        if !self.fits(param, argument) {
+            return Err(foreign_handle("argument"));
         }
-        self.lacks -= usize::from(was_lacking);
-        self.absent &= !bit(argument.parameter.at);
-        self.arguments[argument.parameter.at] = argument.raw;
-        self.texts[argument.parameter.at].clone_from(&argument.text);
+
+        let position = argument.parameter.position;
+        if self.arguments[position] == ABSENT && is_required(param) {
+            self.missing -= 1;
+        }
+        self.omitted.remove(position);
+        self.arguments[position] = argument.raw;
+        self.spellings[position].clone_from(&argument.spelling);
         Ok(())
     }
 
-    fn own(&self, parameter: ParameterId) -> Result<&Param, Error> {
-        self.described()
-            .params
-            .get(parameter.at)
-            .filter(|_| parameter.event == self.event)
-            .ok_or_else(|| foreign("parameter"))
-    }
-
-    pub(crate) fn described(&self) -> &Event {
+    /// The event, as the ruleset has it.
+    pub(crate) fn declaration(&self) -> &Event {
         &self.ruleset.program().events[self.event]
     }
 
-    pub(crate) fn spell(&self, key: i64) -> Option<Arc<str>> {
-        self.arguments
-            .iter()
-            .zip(&self.texts)
-            .find_map(|(raw, text)| text.as_ref().filter(|_| *raw == key))
-            .cloned()
+    /// The spelling of the text with this key, if it is one of the arguments.
+    pub(crate) fn spelling(&self, key: i64) -> Option<Arc<str>> {
+        for (raw, spelling) in self.arguments.iter().zip(&self.spellings) {
+            if *raw == key && spelling.is_some() {
+                return spelling.clone();
+            }
+        }
+        None
     }
 
     /// Checks that it is for this ruleset, and has every argument that it needs.
     #[inline]
     pub(crate) fn check(&self, ruleset: &Ruleset) -> Result<(), Error> {
-        match std::ptr::eq(self.ruleset.program(), ruleset.program()) {
-            true if self.lacks == 0 => Ok(()),
-            true => self.say_what_it_lacks(ruleset),
-            false => Err(foreign("call")),
+        if !std::ptr::eq(self.ruleset.program(), ruleset.program()) {
+            return Err(foreign_handle("call"));
         }
+        if self.missing > 0 {
+            return self.check_each_argument();
+        }
+        Ok(())
     }
 
     #[cold]
-    fn say_what_it_lacks(&self, ruleset: &Ruleset) -> Result<(), Error> {
-        let event = self.described();
-        match event
-            .params
-            .iter()
-            .zip(&self.arguments)
-            .find(|(param, raw)| **raw == ABSENT && is_needed(param))
-        {
-            Some((param, _)) => Err(Error::plain(
-                format!("`{}` needs a value for `{}`", event.name, param.name),
-                Some(format!("give {}", ruleset.program().describe(param.ty))),
-            )),
-            None => Ok(()),
+    fn check_each_argument(&self) -> Result<(), Error> {
+        let event = self.declaration();
+        for (param, raw) in event.params.iter().zip(&self.arguments) {
+            if *raw == ABSENT && is_required(param) {
+                let wanted = self.ruleset.program().describe(param.ty);
+                return Err(Error::plain(
+                    format!("`{}` needs a value for `{}`", event.name, param.name),
+                    Some(format!("give {wanted}")),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The parameter behind a handle.
+    fn param(&self, parameter: ParameterId) -> Result<&Param, Error> {
+        match self.declaration().params.get(parameter.position) {
+            Some(param) if parameter.event == self.event => Ok(param),
+            _ => Err(foreign_handle("parameter")),
+        }
+    }
+
+    /// An argument does not know its ruleset, so one from another must at least be safe to play.
+    fn fits(&self, param: &Param, argument: &Argument) -> bool {
+        if param.ty != argument.ty {
+            return false;
+        }
+        match param.ty {
+            Type::Option(set) => {
+                let options = &self.ruleset.program().sets[set].members;
+                (argument.raw as usize) < options.len()
+            }
+            _ => true,
         }
     }
 }
 
-fn is_needed(param: &Param) -> bool {
+fn is_required(param: &Param) -> bool {
     !param.optional && param.default.is_none()
 }
 
-/// A parameter's place in a mask. Those past the 64th have none, and are treated as given.
-pub(crate) fn bit(at: usize) -> u64 {
-    if at < 64 { 1 << at } else { 0 }
-}
+/// The positions of the arguments that a call leaves out, so that its code can be specialised.
+///
+/// It holds only the first 64. Code reads any later argument when it runs, which is never wrong.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Omitted(u64);
 
-#[cold]
-pub(crate) fn foreign(what: &str) -> Error {
-    Error::plain(
-        format!("this {what} was made for another ruleset, game or event"),
-        Some("make it from the one that it is used with".into()),
-    )
-}
+impl Omitted {
+    pub const NONE: Self = Self(0);
 
-/// A host's value for the thing called `name`.
-pub(crate) fn encode(program: &Program, name: &str, ty: Type, value: &Value) -> Result<i64, Error> {
-    program.encode(ty, value).ok_or_else(|| {
-        let help = match (ty, value) {
-            (Type::Option(set), Value::Text(text)) => suggest(text, program.sets[set].names()),
-            _ => format!("give {}", program.describe(ty)),
-        };
-        Error::plain(
-            format!("`{name}` cannot be {}", value.literal()),
-            Some(help),
-        )
-    })
-}
+    fn all(count: usize) -> Self {
+        Self((0..count).map(Self::bit).sum())
+    }
 
-/// The spelling of a host's value, if it is the text with this key.
-pub(crate) fn spelling(value: &Value, wanted: i64) -> Option<Arc<str>> {
-    if let Value::Text(text) = value {
-        (key(text) == wanted).then(|| text.trim().into())
-    } else {
-        None
+    pub fn contains(self, position: usize) -> bool {
+        self.0 & Self::bit(position) != 0
+    }
+
+    fn remove(&mut self, position: usize) {
+        self.0 &= !Self::bit(position);
+    }
+
+    fn bit(position: usize) -> u64 {
+        if position < 64 { 1 << position } else { 0 }
     }
 }

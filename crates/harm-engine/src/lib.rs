@@ -14,45 +14,74 @@
 //! # Ok::<(), harm_engine::Error>(())
 //! ```
 //!
-//! [`Ruleset::bundled`] gives a published system by name. The engine does no input or output, and never calls its host.
+//! [`Ruleset::bundled`] gives a published system by name. The engine does no input or output, and
+//! never calls its host.
 
-mod action;
-mod call;
-mod character;
-mod game;
-mod globals;
-mod plain;
-mod playthrough;
-mod question;
+// A module imports only from the groups below its own, and from within its group in one direction.
+
+// What takes a `Game`.
+#[doc(hidden)]
+pub mod internals;
+mod old_paths;
 mod reading;
-mod runners;
-mod save;
-mod sheet;
-mod sitting;
-mod trace;
 mod undo;
 
-/// The compiler and the machine, as `harm-odds` drives them. Not for other crates: they change
-/// between releases.
+// The facades.
+mod game;
+mod outcome;
+mod playthrough;
+
+// What can be done to a game's state.
+mod action;
+mod expression;
+mod fast_path;
+mod save;
+
+// Running code, and telling what it did.
+mod driver;
+mod question;
+mod runner;
+mod sheet;
+mod trace;
+
+// A game's state.
+mod character;
+mod globals;
+mod state;
+mod undo_log;
+
+// Values, and their raw forms.
+mod call;
+mod host_input;
+mod lists;
+mod named;
+mod offers;
+mod options;
+mod scripts;
+mod spellings;
+mod time;
+
+// The compiler and the machine.
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod machine;
 
 pub use call::{Argument, Call, ParameterId};
-pub use game::{CharacterId, Game, Outcome, Report};
-/// How names are compared and written, for `harm-cli`. Not for other crates.
-#[doc(hidden)]
-pub use harm_dsl::ir::{fold, spelt, suggest};
+pub use character::CharacterId;
+pub use game::Game;
 pub use harm_dsl::{
     DrawnAs, Error, EventOutline, FieldOutline, Kind, Limits, ListOutline, LoadOptions, Loader,
     Location, Outline, Owner, Parameter, Part, Problem, QuestionOutline, Ruleset, Scenario,
     SettingOutline, Severity, Source, Value, ValueOutline, Written, printable,
 };
+pub use named::Named;
+pub use outcome::{Outcome, Report};
 pub use playthrough::Playthrough;
 pub use question::{Asking, Offer, Question};
 pub use reading::Reading;
 pub use save::Save;
 pub use sheet::{FieldState, LevelState, ListState, Sheet, TimerState};
-pub use trace::{Fact, Named, Step, transcript};
+pub use trace::{Fact, Step, transcript};
+
 #[doc(hidden)]
-pub use undo::Undo;
+pub use internals::{Undo, fold, spelt, suggest};

@@ -1,9 +1,18 @@
 //! A scenario, played once.
 
-use harm_dsl::{Error, Part, Ruleset, Scenario};
+use harm_dsl::{Error, Part, Ruleset, Scenario, ir::Script};
 use serde::Serialize;
 
-use crate::{Game, Named, Sheet, Step, game::Manner, sitting::Sitting};
+use crate::{
+    action::ScriptPlayer,
+    driver::{Driver, Unfinished},
+    machine::Dice,
+    named::Named,
+    options::PlayOptions,
+    sheet::Sheet,
+    state::State,
+    trace::{ReachedParts, Step},
+};
 
 /// One playing of a scenario. As JSON, it is what `harm run --json` prints.
 ///
@@ -28,74 +37,45 @@ pub struct Playthrough {
     #[serde(skip)]
     rules: Ruleset,
     #[serde(skip)]
-    reached: Vec<bool>,
+    reached: ReachedParts,
 }
 
 impl Playthrough {
     /// Plays a scenario, and explains each step.
     pub fn new(scenario: &Scenario, seed: u64) -> Self {
-        Self::play(scenario, seed, true)
+        Self::play(scenario, seed, PlayOptions::SILENT.traced())
     }
 
     /// Plays a scenario just the same, and keeps no steps.
     pub fn untraced(scenario: &Scenario, seed: u64) -> Self {
-        Self::play(scenario, seed, false)
+        Self::play(scenario, seed, PlayOptions::SILENT)
     }
 
     /// The parts of the ruleset that its steps reached.
     pub fn reached(&self) -> Vec<Part> {
-        self.rules
-            .parts_where(|part| self.reached.get(part) == Some(&true))
+        self.rules.parts_where(|part| self.reached.contains(part))
     }
 
-    fn play(scenario: &Scenario, seed: u64, traces: bool) -> Self {
-        let (rules, script) = (scenario.ruleset(), scenario.script());
-        let (program, mut state) = (rules.program(), Game::new(rules, seed).state);
-        let mut sitting = Sitting::new(
-            program,
-            Manner {
-                traces,
-                asks_rolls: false,
-                asks_choices: false,
-            },
-            traces,
-            &[],
-        );
-        let played = script
-            .statements
-            .iter()
-            .try_for_each(|statement| sitting.statement(script, statement, &mut state).map(drop));
-        let measure = |measure: &harm_dsl::ir::Measure| {
-            let raw = sitting.statement(script, &measure.value, &mut state)?;
-            let spell = |key| {
-                state
-                    .characters
-                    .iter()
-                    .find_map(|character| character.spellings.get(key))
-                    .or_else(|| script.texts.get(&key).cloned())
-            };
-            Ok((
-                measure.name.clone(),
-                program.decode(measure.ty, raw, &spell),
-            ))
+    fn play(scenario: &Scenario, seed: u64, options: PlayOptions) -> Self {
+        let rules = scenario.ruleset();
+        let program = rules.program();
+        let mut state = State::new(program, Dice::new(seed));
+        let mut driver = Driver::new(program, options, &[]);
+
+        let (measures, error) = match play_and_measure(scenario.script(), &mut driver, &mut state) {
+            Ok(measures) => (measures, None),
+            Err(unfinished) => (Named::default(), Some(unfinished.into_error())),
         };
-        let (measures, error) =
-            match played.and_then(|()| script.measures.iter().map(measure).collect()) {
-                Ok(measures) => (measures, None),
-                Err(halt) => (Named::default(), Some(halt.into_error())),
-            };
         let characters = state
-            .scope
-            .characters
-            .iter()
-            .zip(&state.characters)
+            .named_characters()
             .map(|(name, character)| Sheet::of(program, name, character))
             .collect();
-        let reached = std::mem::take(&mut sitting.recorder.reached);
+        let reached = driver.reached().clone();
+
         Self {
             ruleset: rules.name().into(),
             seed,
-            steps: sitting.into_steps(),
+            steps: driver.into_trace(),
             characters,
             measures,
             error,
@@ -103,4 +83,27 @@ impl Playthrough {
             reached,
         }
     }
+}
+
+/// Plays a script to its end, and then reads its measures.
+fn play_and_measure(
+    script: &Script,
+    driver: &mut Driver,
+    state: &mut State,
+) -> Result<Named, Unfinished> {
+    let mut player = ScriptPlayer::new(script);
+    player.play_all(driver, state)?;
+
+    let mut measures = vec![];
+    for measure in &script.measures {
+        let raw = player.play(&measure.value, driver, state)?;
+        let spell = |key| {
+            let mut characters = state.characters.iter();
+            let on_a_sheet = characters.find_map(|character| character.spellings.get(key));
+            on_a_sheet.or_else(|| script.texts.get(&key).cloned())
+        };
+        let value = driver.program.decode(measure.ty, raw, &spell);
+        measures.push((measure.name.clone(), value));
+    }
+    Ok(Named::from_iter(measures))
 }

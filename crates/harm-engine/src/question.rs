@@ -3,7 +3,7 @@
 use harm_dsl::{Owner, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::{Sheet, Step};
+use crate::{sheet::Sheet, trace::Step};
 
 /// A roll or a choice that an event is waiting on. Nothing has changed yet.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -35,7 +35,8 @@ pub enum Asking {
         /// What is offered now, in order.
         options: Vec<Offer>,
     },
-    /// Answer with a list of faces or with what they came to, or let the game [`roll`](crate::Game::roll).
+    /// Answer with a list of faces or with what they came to, or let the game
+    /// [`roll`](crate::Game::roll).
     #[non_exhaustive]
     Roll {
         /// The dice, such as `2d6`.
@@ -57,11 +58,14 @@ pub struct Offer {
     pub about: Option<String>,
 }
 
-/// One answer that a waiting event has had.
+/// One answer that a waiting event has had. A save holds it as it is here, so its names may not
+/// change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an answer")]
 pub(crate) struct Answered {
+    /// The question's name.
     pub name: String,
+    /// An option, a total, or a list of faces.
     pub value: Value,
     /// Which of the options it was, since two can have one name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -69,4 +73,42 @@ pub(crate) struct Answered {
     /// Whether the generator rolled it. Replaying it then moves the generator on just as far.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rolled: bool,
+}
+
+impl Answered {
+    /// A host's own answer to a roll or a choice.
+    pub fn with_value(question: &str, value: Value) -> Self {
+        Self {
+            name: question.into(),
+            value,
+            position: None,
+            rolled: false,
+        }
+    }
+
+    /// The option at this position among a choice's offers.
+    pub fn chosen(question: &str, option: Value, position: usize) -> Self {
+        Self {
+            position: Some(position),
+            ..Self::with_value(question, option)
+        }
+    }
+
+    /// The faces that the generator has rolled.
+    pub fn rolled(question: &str, faces: &[i64]) -> Self {
+        let faces = faces.iter().copied().map(Value::Number).collect();
+        Self {
+            rolled: true,
+            ..Self::with_value(question, Value::List(faces))
+        }
+    }
+
+    /// A roll that the generator is to make. It has no faces yet.
+    pub fn left_to_the_dice(question: &str) -> Self {
+        Self::rolled(question, &[])
+    }
+
+    pub fn is_left_to_the_dice(&self) -> bool {
+        self.rolled && self.value == Value::List(vec![])
+    }
 }

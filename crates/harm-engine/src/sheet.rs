@@ -2,11 +2,17 @@
 
 use harm_dsl::{
     DrawnAs, Value,
-    ir::{DUE, KEY, PRESENT, Program, Timer, Type},
+    ir::{DUE, Field, Function, KEY, List, ListId, Program, RoutineId, Timer, Type, Window},
 };
 use serde::Serialize;
 
-use crate::{Named, character::Character, reading::evaluate};
+use crate::{
+    character::Character,
+    lists::{LEVEL_FIELD, key_field, present_rows},
+    named::Named,
+    runner::routine_value,
+    time::Time,
+};
 
 /// Everything about one character at one moment.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -58,10 +64,11 @@ impl FieldState {
     }
 }
 
+/// What a track's value is called. The first label is for the first box, one above `min`.
 pub(crate) fn label(labels: &[String], min: Option<i64>, value: i64) -> Option<&str> {
-    labels
-        .get(usize::try_from(value.checked_sub(min.unwrap_or(0))?.checked_sub(1)?).ok()?)
-        .map(String::as_str)
+    let boxes = value.checked_sub(min.unwrap_or(0))?;
+    let index = usize::try_from(boxes).ok()?.checked_sub(1)?;
+    labels.get(index).map(String::as_str)
 }
 
 /// A list, or a ladder of slots.
@@ -102,126 +109,156 @@ pub struct TimerState {
 
 impl Sheet {
     pub(crate) fn of(program: &Program, name: &str, character: &Character) -> Self {
-        let decode =
-            |ty: Type, raw: i64| program.decode(ty, raw, &|key| character.spellings.get(key));
-        let run = |routine: usize, member: usize| evaluate(program, character, routine, member);
-        let rows: Vec<Vec<&[i64]>> = Vec::from_iter(
-            character
-                .lists(program)
-                .zip(&program.lists)
-                .map(|(cells, list)| {
-                    cells
-                        .chunks_exact(list.width)
-                        .filter(|row| row[PRESENT] != 0)
-                        .collect()
-                }),
-        );
-        let fields = program.field_members().map(|(field, member)| {
-            let end =
-                |routine: Option<usize>| run(routine.filter(|_| field.ty == Type::Number)?, member);
-            FieldState {
-                name: program.slot_name(field, member),
-                family: field.family.map(|_| field.name.clone()),
-                is_stat: field.is_stat,
-                value: decode(field.ty, character.cells[field.first + member]),
-                min: end(field.min),
-                max: end(field.max),
-                counts_down: field.counts_down,
-                drawn_as: field.drawn_as,
-                labels: field.labels.clone(),
-            }
-        });
-        let lists = program
-            .lists
-            .iter()
-            .zip(&rows)
-            .map(|(list, rows)| ListState {
-                name: list.name.clone(),
-                entries: rows
-                    .iter()
-                    .map(|row| {
-                        list.fields
-                            .iter()
-                            .map(|(field, column)| {
-                                (field.name.clone(), decode(field.ty, row[*column]))
-                            })
-                            .collect()
-                    })
-                    .collect(),
-                levels: list
-                    .levels
-                    .iter()
-                    .map(|(level, room)| LevelState {
-                        level: decode(list.fields[1].0.ty, *level),
-                        slots: room.and_then(|room| run(room, 0)),
-                    })
-                    .collect(),
-            });
-        let values = program
-            .values
-            .iter()
-            .filter(|value| value.params.is_empty())
-            .filter_map(|value| {
-                let raw = run(value.routine, 0)?;
-                let shown = match program.routines[value.routine].ty {
-                    Type::Entry(list, _) => decode(
-                        program.lists[list].fields[0].0.ty,
-                        *character
-                            .lists(program)
-                            .nth(list)?
-                            .get(raw as usize * program.lists[list].width + KEY)?,
-                    ),
-                    ty => decode(ty, raw),
-                };
-                Some((value.name.clone(), shown))
-            });
-        let timers = program.windows.iter().flat_map(|window| {
-            let each: Vec<(Option<Value>, i64)> = match window.timer {
-                Timer::Slots { first, set: None } => vec![(None, character.cells[first])],
-                Timer::Slots {
-                    first,
-                    set: Some(set),
-                } => program.sets[set]
-                    .names()
-                    .zip(&character.cells[first..])
-                    .map(|(name, timer)| (Some(name.into()), *timer))
-                    .collect(),
-                Timer::Column { list, column } => rows[list]
-                    .iter()
-                    .map(|row| {
-                        (
-                            Some(decode(program.lists[list].fields[0].0.ty, row[KEY])),
-                            row[column],
-                        )
-                    })
-                    .collect(),
-            };
-            let unit = window
-                .clock
-                .checked_sub(1)
-                .map(|at| &program.story_time[at]);
-            let left = move |timer: i64| {
-                if unit.is_some() {
-                    Value::Number(timer - DUE)
-                } else {
-                    Value::Duration(timer - DUE)
-                }
-            };
-            each.into_iter()
-                .filter(|(_, timer)| *timer >= DUE)
-                .map(move |(of, timer)| TimerState {
-                    name: window.name.clone(),
-                    of,
-                    left: left(timer),
-                    unit: unit.cloned(),
-                })
-        });
+        let decoder = Decoder {
+            program,
+            character,
+            lists: character.lists(program).collect(),
+        };
         Self {
             name: name.into(),
-            fields: fields.collect(),
-            lists: lists.collect(),
-            values: values.collect(),
-            timers: timers.collect(),
+            fields: decoder.fields(),
+            lists: decoder.lists(),
+            values: decoder.values(),
+            timers: decoder.timers(),
         }
+    }
+}
+
+/// Turns a character's raw cells into the parts of a [`Sheet`].
+struct Decoder<'a> {
+    program: &'a Program,
+    character: &'a Character,
+    /// The cells of each list.
+    lists: Vec<&'a [i64]>,
+}
+
+impl Decoder<'_> {
+    fn fields(&self) -> Vec<FieldState> {
+        let slots = self.program.field_members();
+        slots
+            .map(|(field, member)| self.field(field, member))
+            .collect()
+    }
+
+    fn field(&self, field: &Field, member: usize) -> FieldState {
+        let bound = |routine: Option<RoutineId>| match field.ty {
+            Type::Number => self.evaluate(routine?, member),
+            _ => None,
+        };
+        FieldState {
+            name: self.program.slot_name(field, member),
+            family: field.family.map(|_| field.name.clone()),
+            is_stat: field.is_stat,
+            value: self.decode(field.ty, self.character.cells[field.first + member]),
+            min: bound(field.min),
+            max: bound(field.max),
+            counts_down: field.counts_down,
+            drawn_as: field.drawn_as,
+            labels: field.labels.clone(),
+        }
+    }
+
+    fn lists(&self) -> Vec<ListState> {
+        let lists = self.program.lists.iter().zip(&self.lists);
+        lists.map(|(list, cells)| self.list(list, cells)).collect()
+    }
+
+    fn list(&self, list: &List, cells: &[i64]) -> ListState {
+        let entries = present_rows(list, cells).map(|row| self.entry(list, row));
+        let mut levels = vec![];
+        for (level, size) in &list.levels {
+            let (level_field, _) = &list.fields[LEVEL_FIELD];
+            levels.push(LevelState {
+                level: self.decode(level_field.ty, *level),
+                slots: size.and_then(|routine| self.evaluate(routine, 0)),
+            });
+        }
+        ListState {
+            name: list.name.clone(),
+            entries: entries.collect(),
+            levels,
+        }
+    }
+
+    fn entry(&self, list: &List, row: &[i64]) -> Named {
+        list.fields
+            .iter()
+            .map(|(field, column)| (field.name.clone(), self.decode(field.ty, row[*column])))
+            .collect()
+    }
+
+    fn values(&self) -> Named {
+        let functions = self.program.values.iter();
+        functions
+            .filter(|function| function.params.is_empty())
+            .filter_map(|function| Some((function.name.clone(), self.value(function)?)))
+            .collect()
+    }
+
+    /// A value that is an entry of a list is shown as the entry's name.
+    fn value(&self, function: &Function) -> Option<Value> {
+        let raw = self.evaluate(function.routine, 0)?;
+        match self.program.routines[function.routine].ty {
+            Type::Entry(list, _) => self.entry_name(list, raw as usize),
+            ty => Some(self.decode(ty, raw)),
+        }
+    }
+
+    fn entry_name(&self, id: ListId, row: usize) -> Option<Value> {
+        let list = &self.program.lists[id];
+        let key = self.lists[id].get(row * list.width + KEY)?;
+        Some(self.decode(key_field(list).ty, *key))
+    }
+
+    fn timers(&self) -> Vec<TimerState> {
+        let mut running = vec![];
+        for window in &self.program.windows {
+            for (of, cell) in self.timer_cells(window) {
+                if cell < DUE {
+                    continue;
+                }
+                let left = Time {
+                    clock: window.clock,
+                    length: cell - DUE,
+                };
+                running.push(TimerState {
+                    name: window.name.clone(),
+                    of,
+                    left: left.value(),
+                    unit: left.unit(self.program).map(String::from),
+                });
+            }
+        }
+        running
+    }
+
+    /// Each timer of a window, running or not: the member or entry that it is for, and its cell.
+    fn timer_cells(&self, window: &Window) -> Vec<(Option<Value>, i64)> {
+        let cells = &self.character.cells;
+        match window.timer {
+            Timer::Slots { first, set: None } => vec![(None, cells[first])],
+            Timer::Slots {
+                first,
+                set: Some(set),
+            } => {
+                let members = self.program.sets[set].names().map(|name| Some(name.into()));
+                members.zip(cells[first..].iter().copied()).collect()
+            }
+            Timer::Column { list: id, column } => {
+                let list = &self.program.lists[id];
+                present_rows(list, self.lists[id])
+                    .map(|row| (Some(self.decode(key_field(list).ty, row[KEY])), row[column]))
+                    .collect()
+            }
+        }
+    }
+
+    fn decode(&self, ty: Type, raw: i64) -> Value {
+        let spell = |key| self.character.spellings.get(key);
+        self.program.decode(ty, raw, &spell)
+    }
+
+    fn evaluate(&self, routine: RoutineId, member: usize) -> Option<i64> {
+        routine_value(self.program, self.character, routine, member)
     }
 }

@@ -1,35 +1,37 @@
 //! The shape of a save. Every later release must read format 1, so nothing here changes meaning.
 
-use std::{collections::BTreeMap, fmt, marker::PhantomData};
+use std::collections::BTreeMap;
 
-use harm_dsl::{Value, ir::fold};
-use rustc_hash::FxHashSet;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use harm_dsl::Value;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::{game::Manner, question::Answered};
+use super::name_map::NameMap;
+use crate::{options::PlayOptions, question::Answered};
 
+/// The format that this release writes.
 pub const FORMAT: u64 = 1;
-
-/// What a timer says once its `once` window has opened.
-pub const SPENT: &str = "spent";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a save")]
 pub struct Saved {
     #[serde(deserialize_with = "known_format")]
     pub format: u64,
+    /// The game's name.
     pub ruleset: String,
+    /// The host's own.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub notes: BTreeMap<String, String>,
     /// The generator's state in hexadecimal, since JavaScript would round numbers so large.
     pub dice: String,
-    pub manner: Manner,
+    #[serde(rename = "manner")]
+    pub options: PlayOptions,
     pub characters: Vec<SavedCharacter>,
     pub rounds: i64,
-    #[serde(default, skip_serializing_if = "Names::is_empty")]
-    pub last: Names<Value>,
-    #[serde(default, skip_serializing_if = "Names::is_empty")]
-    pub lets: Names<SavedLet>,
+    /// The latest event's results.
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
+    pub last: NameMap<Value>,
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
+    pub lets: NameMap<SavedLet>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub waiting: Option<SavedWaiting>,
 }
@@ -38,20 +40,20 @@ pub struct Saved {
 #[serde(deny_unknown_fields, expecting = "a character")]
 pub struct SavedCharacter {
     pub name: String,
-    pub fields: Names<Value>,
-    #[serde(default, skip_serializing_if = "Names::is_empty")]
-    pub lists: Names<Vec<SavedEntry>>,
-    /// The time left, as `"2h"` or `"3 scene"`, or [`SPENT`]. A timer that is not running is left out.
-    #[serde(default, skip_serializing_if = "Names::is_empty")]
-    pub timers: Names<String>,
+    pub fields: NameMap<Value>,
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
+    pub lists: NameMap<Vec<SavedEntry>>,
+    /// The time left, as `"2h"` or `"3 scene"`, or `"spent"`. One that is not running is left out.
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
+    pub timers: NameMap<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an entry of a list")]
 pub struct SavedEntry {
-    pub fields: Names<Value>,
-    #[serde(default, skip_serializing_if = "Names::is_empty")]
-    pub timers: Names<String>,
+    pub fields: NameMap<Value>,
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
+    pub timers: NameMap<String>,
 }
 
 /// No ruleset declares a `let`, so it carries its own type.
@@ -77,6 +79,7 @@ pub enum SavedType {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "what is waiting")]
 pub struct SavedWaiting {
+    /// The question's name. The rest of it is found again by replaying the action.
     pub question: String,
     pub action: SavedAction,
     pub answers: Vec<Answered>,
@@ -92,77 +95,23 @@ pub enum SavedAction {
     Event {
         who: String,
         name: String,
-        arguments: Names<Value>,
+        arguments: NameMap<Value>,
     },
-    /// As a timer is written.
+    /// Its length, as a timer's is written.
     Wait(String),
     Lines(String),
 }
 
-pub fn unknown(format: u64) -> String {
+/// The message for a format that this release does not read.
+pub fn unknown_format(format: u64) -> String {
     format!("this save is in format {format}, and this harm reads format {FORMAT}")
 }
 
-fn known_format<'de, D: Deserializer<'de>>(from: D) -> Result<u64, D::Error> {
-    let format = u64::deserialize(from)?;
+fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    let format = u64::deserialize(deserializer)?;
     if format == FORMAT {
         Ok(format)
     } else {
-        Err(de::Error::custom(unknown(format)))
-    }
-}
-
-/// A map that keeps its order, and in which a repeated name is an error.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Names<T>(pub Vec<(String, T)>);
-
-impl<T> Names<T> {
-    fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-}
-
-impl<T> Default for Names<T> {
-    fn default() -> Self {
-        Self(vec![])
-    }
-}
-
-impl<T> FromIterator<(String, T)> for Names<T> {
-    fn from_iter<I: IntoIterator<Item = (String, T)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().collect())
-    }
-}
-
-impl<T: Serialize> Serialize for Names<T> {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(self.0.iter().map(|(name, value)| (name, value)))
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Names<T> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_map(NamesVisitor(PhantomData))
-    }
-}
-
-struct NamesVisitor<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> de::Visitor<'de> for NamesVisitor<T> {
-    type Value = Names<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("names with their values, in curly brackets")
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Names<T>, A::Error> {
-        let (mut pairs, mut seen) = (vec![], FxHashSet::default());
-        while let Some(name) = map.next_key::<String>()? {
-            if !seen.insert(fold(&name)) {
-                return Err(de::Error::custom(format!("`{name}` is given twice")));
-            }
-            pairs.push((name, map.next_value()?));
-        }
-        Ok(Names(pairs))
+        Err(de::Error::custom(unknown_format(format)))
     }
 }

@@ -1,6 +1,16 @@
 //! What Tab offers at each place in a line.
+//!
+//! A line that is half typed does not parse, so this goes by its words: the first says what kind of
+//! line it is, and the last what may come next. A test takes this file in by itself, so it uses
+//! nothing else of this crate.
 
-use harm_engine::{Asking, Game, Kind, Outline, Ruleset, Scenario, Value, fold, printable, spelt};
+use std::collections::HashSet;
+
+use harm_engine::{
+    Asking, EventOutline, Game, Kind, Outline, Question, QuestionOutline, Ruleset, Scenario, Value,
+    internals::{fold, spelt},
+    printable,
+};
 
 /// The prompt's own words, which a scenario does not have.
 pub const COMMANDS: [&str; 8] = [
@@ -8,214 +18,307 @@ pub const COMMANDS: [&str; 8] = [
 ];
 
 /// The names that a game has at one moment.
-#[derive(Default)]
-pub struct Words {
-    outline: Option<Outline>,
+pub enum Words {
+    NoRuleset,
+    /// A question is waiting, and these would answer it.
+    Answers(Vec<String>),
+    Names(Box<GameNames>),
+}
+
+pub struct GameNames {
+    outline: Outline,
+    /// As a line would write them.
     characters: Vec<String>,
     /// The names of the lists' entries, in quotes.
     entries: Vec<String>,
-    /// While a question waits.
-    answers: Option<Vec<String>>,
 }
 
 impl Words {
     pub fn of(game: Option<&Game>) -> Self {
         let Some(game) = game else {
-            return Self::default();
+            return Self::NoRuleset;
         };
-        let lists = game
-            .characters()
-            .filter_map(|(who, _)| game.sheet(who).ok())
-            .flat_map(|sheet| sheet.lists);
-        let entries =
-            lists
-                .flat_map(|list| list.entries)
-                .filter_map(|entry| match entry.iter().next()? {
-                    (_, name @ Value::Text(_)) => Some(name.literal()),
-                    _ => None,
-                });
-        Self {
-            outline: Some(game.ruleset().outline()),
-            characters: game
-                .characters()
-                .filter(|(_, name)| !name.is_empty())
-                .map(|(_, name)| spelt(name))
-                .collect(),
-            entries: entries.collect(),
-            answers: game.question().map(|question| match &question.asking {
-                Asking::Choice { options, .. } => options
-                    .iter()
-                    .map(|offer| printable(&offer.value.to_string()).into())
-                    .collect(),
-                _ => vec!["roll".into()],
-            }),
+        match game.question() {
+            Some(question) => Self::Answers(answers_to(question)),
+            None => Self::Names(Box::new(GameNames::of(game))),
         }
     }
 
     /// Where the word at the end of `typed` starts, and what it could become.
     pub fn complete(&self, typed: &str) -> (usize, Vec<String>) {
-        let (start, mut all) = match &self.answers {
-            Some(answers) => (0, answers.clone()),
-            None => {
-                let (before, start) = words(typed);
-                let named = typed[..start]
-                    .strip_suffix('=')
-                    .filter(|head| !head.ends_with(['=', '<', '>', '!', ' ']));
-                (
-                    start,
-                    self.after(&before, named.is_some(), start < typed.len()),
-                )
+        let cursor = Cursor::at_end_of(typed);
+        let (start, mut words) = match self {
+            Self::NoRuleset if cursor.line().is_empty() => {
+                (cursor.start, ["use", "help", "quit"].map(with_space).into())
             }
+            Self::NoRuleset => (cursor.start, bundled_rulesets()),
+            // An answer is the whole line, spaces and all.
+            Self::Answers(answers) => (0, answers.clone()),
+            Self::Names(names) => (cursor.start, names.words_at(&cursor)),
         };
+
         let begun = fold(typed[start..].trim_start_matches('"'));
-        let mut seen = std::collections::HashSet::new();
-        all.retain(|word| {
-            fold(word.trim_start_matches('"')).starts_with(&begun) && seen.insert(word.clone())
-        });
-        (start, all)
+        words.retain(|word| fold(word.trim_start_matches('"')).starts_with(&begun));
+        let mut seen = HashSet::new();
+        words.retain(|word| seen.insert(word.clone()));
+        (start, words)
+    }
+}
+
+/// The end of what has been typed.
+struct Cursor<'a> {
+    /// The finished words of the last clause. `=` and `:` end a word, and stay part of it.
+    before: Vec<&'a str>,
+    /// Where the unfinished word starts.
+    start: usize,
+    /// Whether any of that word has been typed.
+    is_begun: bool,
+    /// Whether it follows `name=`.
+    is_value: bool,
+}
+
+impl<'a> Cursor<'a> {
+    fn at_end_of(typed: &'a str) -> Self {
+        let mut before = vec![];
+        let mut start = 0;
+        let mut is_quoted = false;
+        for (offset, c) in typed.char_indices() {
+            if c == '"' {
+                is_quoted = !is_quoted;
+            }
+            let end = offset + c.len_utf8();
+            match c {
+                _ if is_quoted => continue,
+                '{' | '}' | ';' => before.clear(),
+                '=' | ':' => before.push(&typed[start..end]),
+                '(' | ',' => before.push(&typed[start..offset]),
+                _ if c.is_whitespace() => before.push(&typed[start..offset]),
+                _ => continue,
+            }
+            start = end;
+        }
+        before.retain(|word| !word.is_empty());
+
+        // The `=` of a comparison, or of a `let`, names no parameter.
+        let is_value = typed[..start]
+            .strip_suffix('=')
+            .is_some_and(|head| !head.ends_with(['=', '<', '>', '!', ' ']));
+        Self {
+            before,
+            start,
+            is_begun: start < typed.len(),
+            is_value,
+        }
     }
 
-    /// `is_value` if the last of `before` is a name with its `=`.
-    fn after(&self, before: &[&str], is_value: bool, is_begun: bool) -> Vec<String> {
-        let starts = |word: &&str| {
-            word.ends_with(':') || ["try", "refused", "else"].contains(&fold(word).as_str())
+    /// The finished words, less those that can stand before any line.
+    fn line(&self) -> &[&'a str] {
+        let is_prefix = |word: &str| {
+            word.ends_with(':') || matches!(fold(word).as_str(), "try" | "refused" | "else")
         };
-        let line = &before[before.iter().take_while(|word| starts(word)).count()..];
-        let spaced = |word: &str| format!("{word} ");
-        let Some(outline) = &self.outline else {
-            return if line.is_empty() {
-                ["use", "help", "quit"].map(spaced).into()
-            } else {
-                bundled()
-            };
+        let prefixes = self
+            .before
+            .iter()
+            .take_while(|word| is_prefix(word))
+            .count();
+        &self.before[prefixes..]
+    }
+
+    /// The folded name that the unfinished word is a value for.
+    fn name_of_value(&self) -> String {
+        match self.line() {
+            [_, .., name] => fold(name.trim_end_matches('=')),
+            _ => String::new(),
+        }
+    }
+}
+
+/// Something that a line can give a value to: a parameter, a stat or a setting.
+struct Assignable<'a> {
+    name: &'a str,
+    kind: &'a Kind,
+}
+
+impl<'a> Assignable<'a> {
+    fn new(name: &'a str, kind: &'a Kind) -> Self {
+        Self { name, kind }
+    }
+}
+
+impl GameNames {
+    fn of(game: &Game) -> Self {
+        let names = game.characters().map(|(_, name)| name);
+        Self {
+            outline: game.ruleset().outline(),
+            characters: names.filter(|name| !name.is_empty()).map(spelt).collect(),
+            entries: entry_names(game),
+        }
+    }
+
+    /// Every word that could stand at the cursor, whatever it has begun with.
+    fn words_at(&self, cursor: &Cursor) -> Vec<String> {
+        let outline = &self.outline;
+        let Some((first, given)) = cursor.line().split_first() else {
+            return self.first_words(&cursor.before);
         };
-        let events = outline.events.iter().map(|event| spaced(&event.name));
-        let Some((first, given)) = line.split_first() else {
-            let own = Scenario::keywords()
-                .iter()
-                .chain(&COMMANDS)
-                .filter(|_| before.is_empty())
-                .map(|word| spaced(word));
-            let who = self
-                .characters
-                .iter()
-                .filter(|_| !before.iter().any(|word| word.ends_with(':')));
-            return events
-                .chain(who.map(|name| format!("{name}: ")))
-                .chain(own)
-                .collect();
-        };
-        let (first, fields) = (
-            fold(first),
-            outline
-                .fields
-                .iter()
-                .map(|field| (&field.name, &field.kind)),
-        );
-        let event = outline
+        let first = fold(first);
+        if let Some(event) = outline
             .events
             .iter()
-            .find(|event| fold(&event.name) == first);
-        let takes: Vec<(&String, &Kind)> = match (event, first.as_str()) {
-            (Some(event), _) => event
-                .parameters
+            .find(|event| fold(&event.name) == first)
+        {
+            return self.event_words(event, given, cursor);
+        }
+
+        match first.as_str() {
+            "character" => {
+                let fields = outline.fields.iter();
+                let fields = fields.map(|field| Assignable::new(&field.name, &field.kind));
+                self.assignment_words(&Vec::from_iter(fields), given, cursor)
+            }
+            "use" if given.is_empty() => bundled_rulesets(),
+            "use" => {
+                let settings = outline.settings.iter();
+                let settings =
+                    settings.map(|setting| Assignable::new(&setting.name, &setting.kind));
+                self.assignment_words(&Vec::from_iter(settings), given, cursor)
+            }
+            "wait" => self.wait_words(given, cursor),
+            "expect" | "measure" | "let" | "if" | "repeat" => self.expression_words(),
+            "dice" => vec!["own".into(), "auto".into()],
+            "sheet" => self.characters.clone(),
+            "help" => self.help_topics(),
+            _ => vec![],
+        }
+    }
+
+    /// What can start a line, after any `try`, `refused`, `else` or `NAME:`.
+    fn first_words(&self, prefixes: &[&str]) -> Vec<String> {
+        let mut words = self.event_names();
+        if !prefixes.iter().any(|word| word.ends_with(':')) {
+            words.extend(self.characters.iter().map(|name| format!("{name}: ")));
+        }
+        if prefixes.is_empty() {
+            words.extend(Scenario::keywords().iter().copied().map(with_space));
+            words.extend(COMMANDS.map(with_space));
+        }
+        words
+    }
+
+    fn event_words(&self, event: &EventOutline, given: &[&str], cursor: &Cursor) -> Vec<String> {
+        let parameters: Vec<Assignable> = event
+            .parameters
+            .iter()
+            .map(|parameter| Assignable::new(&parameter.name, &parameter.kind))
+            .collect();
+        if cursor.is_value {
+            let name = cursor.name_of_value();
+            return self
+                .values_for(&parameters, &name)
+                .unwrap_or_else(|| self.options_of(&name));
+        }
+
+        // Values may go by position, until one is given by name.
+        let by_position = given.iter().take_while(|word| !word.ends_with('=')).count();
+        let unfilled = parameters.get(by_position..).unwrap_or_default();
+        let mut words = match unfilled.first() {
+            Some(next) if by_position == given.len() => self.values_of(next.kind),
+            _ => vec![],
+        };
+        words.extend(names_not_given(unfilled, given));
+        // Any event may answer any question, so listed in full they would crowd out its own names.
+        if cursor.is_begun {
+            words.extend(self.question_names());
+        }
+        words
+    }
+
+    /// For a line that takes only `name=value`.
+    fn assignment_words(
+        &self,
+        takes: &[Assignable],
+        given: &[&str],
+        cursor: &Cursor,
+    ) -> Vec<String> {
+        if cursor.is_value {
+            self.values_for(takes, &cursor.name_of_value())
+                .unwrap_or_default()
+        } else {
+            names_not_given(takes, given)
+        }
+    }
+
+    /// After its length, a `wait` may have a unit, and answers for the windows that open.
+    fn wait_words(&self, given: &[&str], cursor: &Cursor) -> Vec<String> {
+        match given {
+            [] => vec![],
+            _ if cursor.is_value => self.options_of(&cursor.name_of_value()),
+            [_length] => [self.outline.story_time.clone(), self.question_names()].concat(),
+            _ => self.question_names(),
+        }
+    }
+
+    fn expression_words(&self) -> Vec<String> {
+        let on_sheet = self.sheet_names();
+        let mut words = on_sheet.clone();
+        words.extend(
+            self.outline
+                .results
                 .iter()
-                .map(|parameter| (&parameter.name, &parameter.kind))
-                .collect(),
-            (_, "character") => fields.collect(),
-            (_, "use") if given.is_empty() => return bundled(),
-            (_, "use") => outline
+                .map(|result| format!("last.{result}")),
+        );
+        for who in &self.characters {
+            words.extend(on_sheet.iter().map(|name| format!("{who}.{name}")));
+        }
+        words
+    }
+
+    fn help_topics(&self) -> Vec<String> {
+        let mut words = self.event_names();
+        words.extend(self.sheet_names());
+        words.extend(
+            self.outline
                 .settings
                 .iter()
-                .map(|setting| (&setting.name, &setting.kind))
-                .collect(),
-            (_, "wait") if given.is_empty() => return vec![],
-            (_, "wait") => vec![],
-            (_, "dice") => return vec!["own".into(), "auto".into()],
-            (_, "sheet") => return self.characters.clone(),
-            (_, "help") => {
-                let (settings, questions) = (outline.settings.iter(), outline.questions.iter());
-                let more = settings
-                    .map(|setting| setting.name.clone())
-                    .chain(questions.map(|asked| asked.name.clone()));
-                return events
-                    .chain(self.readable(outline))
-                    .chain(more)
-                    .chain(["rules".into()])
-                    .collect();
-            }
-            (_, "expect" | "measure" | "let" | "if" | "repeat") => {
-                let results = outline
-                    .results
-                    .iter()
-                    .map(|result| format!("last.{result}"));
-                let theirs = self.characters.iter().flat_map(|who| {
-                    self.readable(outline)
-                        .map(move |name| format!("{who}.{name}"))
-                });
-                return self
-                    .readable(outline)
-                    .chain(results)
-                    .chain(theirs)
-                    .collect();
-            }
-            _ => return vec![],
-        };
-        let questions = outline
-            .questions
-            .iter()
-            .filter(|_| event.is_some() || first == "wait");
-        if is_value {
-            let name = fold(given.last().map_or("", |name| name.trim_end_matches('=')));
-            let own = takes
-                .iter()
-                .find(|(own, _)| fold(own) == name)
-                .map(|(_, kind)| self.values(kind));
-            let asked = questions
-                .clone()
-                .find(|question| question.owner.is_some() && fold(&question.name) == name);
-            return own
-                .or_else(|| Some([&asked?.options[..], &self.entries].concat()))
-                .unwrap_or_default();
-        }
-        // Any event may answer any question, so listed in full they would crowd out its own names.
-        let questions = questions.filter(|_| is_begun || event.is_none());
-        let bare = given.iter().take_while(|word| !word.ends_with('=')).count();
-        let (takes_bare, filled) = (
-            event.is_some() && bare == given.len(),
-            if event.is_some() { bare } else { 0 },
+                .map(|setting| setting.name.clone()),
         );
-        let next = takes
-            .get(bare)
-            .filter(|_| takes_bare)
-            .map(|(_, kind)| self.values(kind))
-            .unwrap_or_default();
-        let unfilled = takes
-            .iter()
-            .skip(filled)
-            .map(|(name, _)| format!("{name}="));
-        let unfilled = unfilled.filter(|name| given.iter().all(|word| fold(word) != fold(name)));
-        let units = outline
-            .story_time
-            .iter()
-            .filter(|_| first == "wait" && given.len() == 1)
-            .cloned();
-        next.into_iter()
-            .chain(unfilled)
-            .chain(units)
-            .chain(questions.map(|asked| format!("{}=", asked.name)))
+        words.extend(
+            self.outline
+                .questions
+                .iter()
+                .map(|question| question.name.clone()),
+        );
+        words.push("rules".into());
+        words
+    }
+
+    fn event_names(&self) -> Vec<String> {
+        let events = self.outline.events.iter();
+        events.map(|event| with_space(&event.name)).collect()
+    }
+
+    fn question_names(&self) -> Vec<String> {
+        let questions = self.outline.questions.iter();
+        questions
+            .map(|question| format!("{}=", question.name))
             .collect()
     }
 
-    fn readable(&self, outline: &Outline) -> impl Iterator<Item = String> + use<> {
-        let fields = outline.fields.iter().map(|field| &field.name);
-        let names = fields
-            .chain(outline.lists.iter().map(|list| &list.name))
-            .chain(outline.values.iter().map(|value| &value.name));
-        names.cloned().collect::<Vec<_>>().into_iter()
+    /// What an expression can read of a character.
+    fn sheet_names(&self) -> Vec<String> {
+        let fields = self.outline.fields.iter().map(|field| &field.name);
+        let lists = self.outline.lists.iter().map(|list| &list.name);
+        let values = self.outline.values.iter().map(|value| &value.name);
+        fields.chain(lists).chain(values).cloned().collect()
     }
 
-    fn values(&self, kind: &Kind) -> Vec<String> {
+    /// `None` if nothing has this folded name.
+    fn values_for(&self, takes: &[Assignable], name: &str) -> Option<Vec<String>> {
+        let named = takes.iter().find(|own| fold(own.name) == name)?;
+        Some(self.values_of(named.kind))
+    }
+
+    fn values_of(&self, kind: &Kind) -> Vec<String> {
         match kind {
             Kind::Flag => vec!["true".into(), "false".into()],
             Kind::OneOf { options, .. } | Kind::SeveralOf { options, .. } => options.clone(),
@@ -223,28 +326,58 @@ impl Words {
             _ => vec![],
         }
     }
+
+    /// What could answer the choice with this folded name. It may offer any list's entries.
+    fn options_of(&self, name: &str) -> Vec<String> {
+        let is_the_choice =
+            |question: &&QuestionOutline| question.owner.is_some() && fold(&question.name) == name;
+        match self.outline.questions.iter().find(is_the_choice) {
+            Some(choice) => [&choice.options[..], &self.entries].concat(),
+            None => vec![],
+        }
+    }
 }
 
-fn bundled() -> Vec<String> {
+/// Each `name=` that is not among the words given so far.
+fn names_not_given(takes: &[Assignable], given: &[&str]) -> Vec<String> {
+    takes
+        .iter()
+        .map(|assignable| format!("{}=", assignable.name))
+        .filter(|name| given.iter().all(|word| fold(word) != fold(name)))
+        .collect()
+}
+
+fn answers_to(question: &Question) -> Vec<String> {
+    let Asking::Choice { options, .. } = &question.asking else {
+        return vec!["roll".into()];
+    };
+    options
+        .iter()
+        .map(|option| printable(&option.value.to_string()).into())
+        .collect()
+}
+
+/// The name of every entry on any sheet, where that is a text.
+fn entry_names(game: &Game) -> Vec<String> {
+    let sheets = game
+        .characters()
+        .filter_map(|(who, _)| game.sheet(who).ok());
+    let mut names = vec![];
+    for list in sheets.flat_map(|sheet| sheet.lists) {
+        for entry in &list.entries {
+            if let Some((_, name @ Value::Text(_))) = entry.iter().next() {
+                names.push(name.literal());
+            }
+        }
+    }
+    names
+}
+
+fn bundled_rulesets() -> Vec<String> {
     Ruleset::bundled_names().map(String::from).collect()
 }
 
-/// The finished words of the last clause, and where the unfinished one starts. `=` and `:` end a word.
-fn words(typed: &str) -> (Vec<&str>, usize) {
-    let (mut words, mut start, mut quoted) = (vec![], 0, false);
-    for (at, c) in typed.char_indices() {
-        let end = at + c.len_utf8();
-        match c {
-            '"' => quoted = !quoted,
-            _ if quoted => {}
-            '{' | '}' | ';' => (words, start) = (vec![], end),
-            '=' | ':' => words.push(&typed[std::mem::replace(&mut start, end)..end]),
-            _ if c.is_whitespace() || "(,".contains(c) => {
-                words.push(&typed[std::mem::replace(&mut start, end)..at])
-            }
-            _ => {}
-        }
-    }
-    words.retain(|word| !word.is_empty());
-    (words, start)
+/// A word that more will follow.
+fn with_space(word: &str) -> String {
+    format!("{word} ")
 }

@@ -9,9 +9,10 @@ const MOST_BYTES: usize = 1 << 20;
 const MOST_PARTS: usize = 100;
 
 /// Output, warnings and errors, in the order that they came.
-pub struct Held<'a> {
+pub struct HeldOutput<'a> {
     out: &'a mut dyn Write,
     parts: Vec<Part>,
+    /// How much output is among `parts`.
     bytes: usize,
     /// The worst exit status of the errors shown so far.
     pub status: u8,
@@ -23,7 +24,7 @@ enum Part {
     Error(Failure),
 }
 
-impl<'a> Held<'a> {
+impl<'a> HeldOutput<'a> {
     pub fn new(out: &'a mut dyn Write) -> Self {
         Self {
             out,
@@ -45,6 +46,7 @@ impl<'a> Held<'a> {
         self.bytes > MOST_BYTES || self.parts.len() > MOST_PARTS
     }
 
+    /// Lets out all that is held.
     pub fn show(&mut self) -> io::Result<()> {
         self.bytes = 0;
         for part in self.parts.drain(..) {
@@ -61,14 +63,14 @@ impl<'a> Held<'a> {
         Ok(())
     }
 
-    /// Drops all but the errors, which are so whether or not the lines around them are kept.
+    /// Drops all but the errors, which stay true whether or not the lines around them are kept.
     pub fn drop_output(&mut self) {
         self.bytes = 0;
         self.parts.retain(|part| matches!(part, Part::Error(_)));
     }
 }
 
-impl Write for Held<'_> {
+impl Write for HeldOutput<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self.parts.last_mut() {
             Some(Part::Output(output)) => output.extend_from_slice(bytes),
@@ -78,6 +80,7 @@ impl Write for Held<'_> {
         Ok(bytes.len())
     }
 
+    /// Only [`show`](Self::show) lets anything out.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }

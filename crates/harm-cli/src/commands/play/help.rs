@@ -3,15 +3,19 @@
 use std::io::{self, Write};
 
 use harm_engine::{
-    EventOutline, Game, Kind, Outline, Owner, Parameter, Ruleset, Value, fold, printable, suggest,
+    EventOutline, Game, Outline, Ruleset,
+    internals::{fold, suggest},
+    printable,
 };
 use unicode_width::UnicodeWidthStr;
 
+use super::glossary::{Definition, define_parameter, definitions, described, usage};
 use crate::{
     failure::Failure,
     show::{BOLD, DIM},
 };
 
+/// How each kind of scenario line is typed, and what it does.
 const LINES: [(&str, &str); 8] = [
     (
         "character [NAME] stat=value …",
@@ -35,6 +39,7 @@ const LINES: [(&str, &str); 8] = [
     ),
 ];
 
+/// The same for the prompt's own commands.
 const COMMANDS: [(&str, &str); 7] = [
     (
         "help NAME, help rules",
@@ -57,6 +62,7 @@ const COMMANDS: [(&str, &str); 7] = [
     ),
 ];
 
+/// What to say while no ruleset has been named.
 pub fn no_ruleset() -> String {
     let names: Vec<&str> = Ruleset::bundled_names().collect();
     format!(
@@ -65,259 +71,137 @@ pub fn no_ruleset() -> String {
     )
 }
 
+/// An empty topic asks for the overview.
 pub fn show(game: Option<&Game>, topic: &str, out: &mut impl Write) -> Result<(), Failure> {
-    let Some(game) = game else {
-        writeln!(out, "{}", no_ruleset())?;
-        return Ok(columns(out, "Commands", COMMANDS)?);
-    };
-    let (outline, wanted) = (game.ruleset().outline(), fold(topic));
-    if topic.is_empty() {
-        return overview(game, &outline, out);
-    }
-    let mut found = false;
-    for event in outline
-        .events
-        .iter()
-        .filter(|event| fold(&event.name) == wanted)
-    {
-        let row = |parameter: &Parameter| {
-            let unless = match &parameter.default {
-                Some(default) => format!("; {default} unless given"),
-                None => if parameter.required {
-                    ""
-                } else {
-                    "; may be left out"
-                }
-                .into(),
-            };
-            (
-                parameter.name.clone(),
-                described(&(kind(&parameter.kind) + &unless), &parameter.about),
-            )
-        };
-        let title = event
-            .about
-            .as_ref()
-            .map_or(usage(event), |about| format!("{}: {about}", usage(event)));
-        columns(out, &title, event.parameters.iter().map(row))?;
-        found = true;
-    }
-    let others = others(&outline);
-    let words = LINES
-        .iter()
-        .chain(&COMMANDS)
-        .map(|(form, what)| (form.to_string(), what.to_string()));
-    let words = words.filter(|(form, _)| {
-        form.split(", ")
-            .any(|one| one.split(' ').next() == Some(&wanted))
-    });
-    for (name, words) in others
-        .iter()
-        .filter(|(name, _)| fold(name) == wanted)
-        .cloned()
-        .chain(words)
-    {
-        writeln!(
-            out,
-            "{BOLD}{}{BOLD:#}: {}",
-            printable(&name),
-            printable(&words)
-        )?;
-        found = true;
-    }
-    if !found && wanted == "rules" {
-        return Ok(out.write_all(game.ruleset().rulebook().as_bytes())?);
-    }
-    let names = outline
-        .events
-        .iter()
-        .map(|event| &event.name)
-        .chain(others.iter().map(|(name, _)| name));
-    if found {
-        Ok(())
-    } else {
-        Err(Failure::advised(
-            format!("nothing here is called `{topic}`"),
-            &suggest(topic, names),
-        ))
+    match game {
+        None => {
+            writeln!(out, "{}", no_ruleset())?;
+            Ok(write_columns(out, "Commands", &forms(&COMMANDS))?)
+        }
+        Some(game) if topic.is_empty() => show_overview(game, out),
+        Some(game) => show_topic(game.ruleset(), topic, out),
     }
 }
 
-fn overview(game: &Game, outline: &Outline, out: &mut impl Write) -> Result<(), Failure> {
-    writeln!(
-        out,
-        "{}",
-        printable(&described(&outline.name, &outline.about))
-    )?;
-    let legal: Vec<Vec<&str>> = game
-        .characters()
-        .map(|(who, _)| game.legal_events(who))
-        .collect::<Result<_, _>>()?;
-    let row = |event: &EventOutline| {
-        let is_barred = !legal.is_empty()
-            && legal
-                .iter()
-                .all(|events| !events.contains(&event.name.as_str()));
-        (
-            usage(event),
-            format!(
-                "{}{}",
-                if is_barred { "(not now) " } else { "" },
-                event.about.as_deref().unwrap_or_default()
-            ),
-        )
-    };
-    columns(out, "Events", outline.events.iter().map(row))?;
-    columns(out, "Other lines", LINES)?;
-    columns(out, "Commands", COMMANDS)?;
-    let stats: Vec<&str> = outline
-        .fields
+fn show_overview(game: &Game, out: &mut impl Write) -> Result<(), Failure> {
+    let outline = game.ruleset().outline();
+    let title = described(&outline.name, outline.about.as_deref());
+    writeln!(out, "{}", printable(&title))?;
+
+    write_columns(out, "Events", &events_now(game, &outline)?)?;
+    write_columns(out, "Other lines", &forms(&LINES))?;
+    write_columns(out, "Commands", &forms(&COMMANDS))?;
+
+    let stats = outline.fields.iter().filter(|field| field.is_stat);
+    let stats: Vec<String> = stats.map(|field| field.name.clone()).collect();
+    write_names(out, "Stats", &stats)?;
+    write_names(out, "Story time", &outline.story_time)?;
+    Ok(())
+}
+
+/// Each event, marked if every character is barred from it.
+fn events_now(game: &Game, outline: &Outline) -> Result<Vec<Definition>, Failure> {
+    let mut legal = vec![];
+    for (who, _) in game.characters() {
+        legal.extend(game.legal_events(who)?);
+    }
+
+    let mut rows = vec![];
+    for event in &outline.events {
+        let is_barred = game.characters().len() > 0 && !legal.contains(&event.name.as_str());
+        let mark = if is_barred { "(not now) " } else { "" };
+        let about = event.about.as_deref().unwrap_or_default();
+        rows.push(Definition::new(&usage(event), &format!("{mark}{about}")));
+    }
+    Ok(rows)
+}
+
+/// Shows everything that has this name. Only if nothing has does `rules` mean the rulebook.
+fn show_topic(ruleset: &Ruleset, topic: &str, out: &mut impl Write) -> Result<(), Failure> {
+    let outline = ruleset.outline();
+    let glossary = definitions(&outline);
+    let built_in = forms(&[&LINES[..], &COMMANDS[..]].concat());
+    let wanted = fold(topic);
+
+    let event = outline
+        .events
         .iter()
-        .filter(|field| field.is_stat)
-        .map(|field| field.name.as_str())
-        .collect();
-    let units = outline.story_time.iter().map(String::as_str).collect();
-    for (title, names) in [("Stats", stats), ("Story time", units)]
-        .into_iter()
-        .filter(|(_, names)| !names.is_empty())
-    {
+        .find(|event| fold(&event.name) == wanted);
+    let mut found: Vec<&Definition> = vec![];
+    found.extend(glossary.iter().filter(|entry| fold(&entry.term) == wanted));
+    found.extend(
+        built_in
+            .iter()
+            .filter(|form| starts_a_form(&wanted, &form.term)),
+    );
+
+    if event.is_none() && found.is_empty() {
+        if wanted == "rules" {
+            return Ok(out.write_all(ruleset.rulebook().as_bytes())?);
+        }
+        let events = outline.events.iter().map(|event| &event.name);
+        let names = events.chain(glossary.iter().map(|entry| &entry.term));
+        let message = format!("nothing here is called `{topic}`");
+        return Err(Failure::advised(message, &suggest(topic, names)));
+    }
+
+    if let Some(event) = event {
+        write_event(out, event)?;
+    }
+    for Definition { term, meaning } in found {
         writeln!(
             out,
-            "{BOLD}{title}{BOLD:#}  {DIM}{}{DIM:#}",
-            printable(&names.join(", "))
+            "{BOLD}{}{BOLD:#}: {}",
+            printable(term),
+            printable(meaning)
         )?;
     }
     Ok(())
 }
 
-/// Everything with a name but the events, and what it is.
-fn others(outline: &Outline) -> Vec<(String, String)> {
-    let mut all = vec![];
-    for field in &outline.fields {
-        let words = described(
-            &format!(
-                "{}, {}",
-                if field.is_stat { "a stat" } else { "a track" },
-                kind(&field.kind)
-            ),
-            &field.about,
-        );
-        all.extend(
-            field
-                .family
-                .iter()
-                .map(|family| (family.clone(), format!("has {}, {words}", field.name))),
-        );
-        all.push((field.name.clone(), words));
-    }
-    let names = |parameters: &[Parameter]| {
-        Vec::from_iter(parameters.iter().map(|one| one.name.as_str())).join(", ")
+fn forms(table: &[(&str, &str)]) -> Vec<Definition> {
+    table
+        .iter()
+        .map(|(form, meaning)| Definition::new(form, meaning))
+        .collect()
+}
+
+/// Whether `word` is the first of one of the forms in, say, "try EVENT, refused EVENT".
+fn starts_a_form(word: &str, forms: &str) -> bool {
+    forms
+        .split(", ")
+        .any(|form| form.split(' ').next() == Some(word))
+}
+
+fn write_event(out: &mut impl Write, event: &EventOutline) -> io::Result<()> {
+    let title = match &event.about {
+        Some(about) => format!("{}: {about}", usage(event)),
+        None => usage(event),
     };
-    for list in &outline.lists {
-        all.push((
-            list.name.clone(),
-            described(
-                &format!("a list whose entries have {}", names(&list.fields)),
-                &list.about,
-            ),
-        ));
-    }
-    for value in &outline.values {
-        let takes = if value.parameters.is_empty() {
-            String::new()
-        } else {
-            format!("({})", names(&value.parameters))
-        };
-        all.push((
-            value.name.clone(),
-            described(
-                &format!("a value, shown by `measure {}{takes}`", value.name),
-                &value.about,
-            ),
-        ));
-    }
-    for setting in &outline.settings {
-        let about = setting.about.clone().or(setting.ruling.clone());
-        all.push((
-            setting.name.clone(),
-            described(&format!("a setting, now {}", setting.value), &about),
-        ));
-    }
-    for question in &outline.questions {
-        let what = match question.owner {
-            None => "a roll",
-            Some(Owner::Gm) => "the GM's choice",
-            Some(_) => "the player's choice",
-        };
-        let options = if question.options.is_empty() {
-            "…".into()
-        } else {
-            question.options.join("|")
-        };
-        let what = format!(
-            "{what}, which a line can answer with `{}={options}`",
-            question.name
-        );
-        all.push((question.name.clone(), described(&what, &question.about)));
-    }
-    all
+    let parameters: Vec<Definition> = event.parameters.iter().map(define_parameter).collect();
+    write_columns(out, &title, &parameters)
 }
 
-fn usage(event: &EventOutline) -> String {
-    let needed = event
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.required);
-    let line = needed.fold(event.name.clone(), |line, parameter| {
-        format!("{line} {}", parameter.name.to_uppercase())
-    });
-    if event.parameters.iter().all(|parameter| parameter.required) {
-        line
-    } else {
-        line + " …"
-    }
-}
-
-fn kind(kind: &Kind) -> String {
-    match kind {
-        Kind::Number {
-            min: Some(min),
-            max: Some(max),
-            ..
-        } => format!("{min} to {max}"),
-        Kind::Number { min: Some(min), .. } => format!("a number from {min}"),
-        Kind::Number { max: Some(max), .. } => format!("a number up to {max}"),
-        Kind::Flag => "true or false".into(),
-        Kind::Text => format!("text, as in {}", Value::from("some words").literal()),
-        Kind::Duration => "a length of time, as in 2h".into(),
-        Kind::OneOf { options, .. } => format!("one of {}", options.join(", ")),
-        Kind::SeveralOf { options, .. } => format!("any of [{}]", options.join(", ")),
-        _ => "a number".into(),
-    }
-}
-
-fn described(what: &str, about: &Option<String>) -> String {
-    about
-        .as_ref()
-        .map_or(what.into(), |about| format!("{what}. {about}"))
-}
-
-fn columns<S: AsRef<str>>(
-    out: &mut impl Write,
-    title: &str,
-    rows: impl IntoIterator<Item = (S, S)>,
-) -> io::Result<()> {
-    let rows: Vec<(S, S)> = rows.into_iter().collect();
-    let width = rows
-        .iter()
-        .map(|(left, _)| left.as_ref().width())
-        .max()
-        .unwrap_or(0);
+fn write_columns(out: &mut impl Write, title: &str, rows: &[Definition]) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}", printable(title))?;
-    rows.iter()
-        .map(|(left, right)| (left.as_ref(), right.as_ref()))
-        .try_for_each(|(left, right)| {
-            let line = format!("  {left}{}  {right}", " ".repeat(width - left.width()));
-            writeln!(out, "{}", printable(line.trim_end()))
-        })
+    let width = rows.iter().map(|row| row.term.width()).max().unwrap_or(0);
+    for Definition { term, meaning } in rows {
+        let padding = " ".repeat(width - term.width());
+        let line = format!("  {term}{padding}  {meaning}");
+        writeln!(out, "{}", printable(line.trim_end()))?;
+    }
+    Ok(())
+}
+
+/// Writes nothing if there are no names.
+fn write_names(out: &mut impl Write, title: &str, names: &[String]) -> io::Result<()> {
+    if names.is_empty() {
+        return Ok(());
+    }
+    let names = names.join(", ");
+    writeln!(
+        out,
+        "{BOLD}{title}{BOLD:#}  {DIM}{}{DIM:#}",
+        printable(&names)
+    )
 }

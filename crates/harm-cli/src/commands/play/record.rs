@@ -1,6 +1,6 @@
-//! What has been played in a sitting.
+//! What has been played, and under which rules, so that it can be written out as a scenario.
 
-use harm_engine::{Ruleset, fold};
+use harm_engine::Ruleset;
 
 use crate::{failure::Failure, files::Rules, origin::Origin};
 
@@ -8,50 +8,42 @@ use crate::{failure::Failure, files::Rules, origin::Origin};
 #[derive(Clone)]
 pub struct Record {
     pub origin: Origin,
-    /// Those that are not as the ruleset has them.
+    /// The name and value of each setting that is not as the ruleset has it.
     pub settings: Vec<(String, String)>,
     /// With every value written out, and every roll and choice answered.
     pub lines: Vec<String>,
 }
 
 impl Record {
+    /// A record with no lines yet.
     pub fn new(ruleset: &Ruleset) -> Result<Self, Failure> {
         let origin = Origin::of(ruleset)?;
-        let usual = Ruleset::load(origin.source()?, &Rules::default().options()?);
-        let usual = usual
-            .map(|usual| usual.outline().settings)
-            .unwrap_or_default();
-        let settings = ruleset.outline().settings.into_iter().enumerate();
-        let changed = settings.filter(|(at, setting)| {
-            usual
-                .get(*at)
-                .is_none_or(|usual| usual.value != setting.value)
-        });
+        let settings = changed_settings(ruleset, &origin)?;
         Ok(Self {
             origin,
-            settings: changed
-                .map(|(_, setting)| (setting.name, setting.value.to_string()))
-                .collect(),
+            settings,
             lines: vec![],
         })
     }
-}
 
-/// A line's first word, unless that is a character's name.
-pub fn keyword(line: &str) -> String {
-    let line = line.trim_start();
-    let (word, rest) = line.split_at(
-        line.find(|c: char| !c.is_alphanumeric() && c != '_')
-            .unwrap_or(line.len()),
-    );
-    if rest.trim_start().starts_with(':') {
-        String::new()
-    } else {
-        fold(word)
+    pub fn has_same_rules(&self, other: &Self) -> bool {
+        self.origin == other.origin && self.settings == other.settings
     }
 }
 
-/// Whether a line is about the play, and no part of it.
-pub fn is_check(line: &str) -> bool {
-    ["expect", "measure", "target", "snapshot"].contains(&keyword(line).as_str())
+/// Finds them by loading the ruleset again, with none changed. If it does not load so, all count.
+fn changed_settings(ruleset: &Ruleset, origin: &Origin) -> Result<Vec<(String, String)>, Failure> {
+    let defaults = match Ruleset::load(origin.source()?, &Rules::default().options()?) {
+        Ok(unchanged) => unchanged.outline().settings,
+        Err(_) => vec![],
+    };
+
+    let mut changed = vec![];
+    for (position, setting) in ruleset.outline().settings.into_iter().enumerate() {
+        let default = defaults.get(position).map(|default| &default.value);
+        if default != Some(&setting.value) {
+            changed.push((setting.name, setting.value.to_string()));
+        }
+    }
+    Ok(changed)
 }

@@ -1,212 +1,196 @@
-//! What each line of input is: part of a block, a command, an answer, or something to play.
+//! One run of `harm play`. It works out what each line of input is: part of a block, a command, an
+//! answer, or something to play.
 
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::{io::Write, path::Path};
 
-use harm_engine::{Asking, Game, Limits, Ruleset, Scenario, Source, fold, printable};
+use harm_engine::{Asking, Call, Game, Ruleset, Scenario, Source, printable};
 
 use super::{
-    Arguments,
-    complete::COMMANDS,
-    held::Held,
+    arguments::Arguments,
+    block::Block,
+    command::{Command, CommandLine},
+    held::HeldOutput,
     help,
-    questions::{self, Answer},
-    record::{Record, is_check, keyword},
-    replay::{Fit, Replay},
-    save,
-    table::{INPUT, Table},
+    input::InputKind,
+    lines::{STDIN, at_line, is_check, keyword},
+    record::Record,
+    save::SaveFile,
+    table::{Roller, Table, Verdict},
+    write::ScenarioWriter,
 };
-use crate::{
-    failure::Failure,
-    files::{self, Existing, LockedFile, has_extension},
-    show::{self, DIM},
-};
+use crate::{commands::fresh_seed, failure::Failure, show::DIM};
 
 pub struct Session<'a> {
     arguments: &'a Arguments,
-    is_piped: bool,
+    input: InputKind,
     seed: u64,
-    own_dice: bool,
+    roller: Roller,
     /// There is none until a ruleset is named.
     table: Option<Table>,
     /// The file that `--save` names.
-    save: Option<LockedFile>,
-    /// The table as it was last saved and shown, to go back to if the next save fails.
-    saved: Option<Table>,
-    /// How many lines have been read.
-    count: usize,
-    /// How many had been read at the latest save.
-    lines_saved: usize,
+    save_file: Option<SaveFile>,
+    /// Where to go back to if the next save fails.
+    checkpoint: Checkpoint,
+    lines_read: usize,
     block: Option<Block>,
-    /// The scenarios written so far, which alone may be written over.
-    written: Vec<PathBuf>,
+    writer: ScenarioWriter,
     pub has_ended: bool,
 }
 
-/// Lines whose `{` is still open.
-struct Block {
-    text: String,
-    after: usize,
-    depth: isize,
+/// How things stood when they were last saved and shown.
+#[derive(Default)]
+struct Checkpoint {
+    table: Option<Table>,
+    lines_read: usize,
 }
 
+/// Starting and saving.
 impl<'a> Session<'a> {
+    /// Opens the save or the ruleset, if there is one yet.
     pub fn start(
         arguments: &'a Arguments,
-        is_piped: bool,
-        out: &mut Held,
+        input: InputKind,
+        out: &mut HeldOutput,
     ) -> Result<Self, Failure> {
-        let (seed, own_dice) = (
-            arguments.seed.unwrap_or_else(crate::commands::fresh_seed),
-            arguments.own_dice,
-        );
-        let mut session = Self {
-            arguments,
-            is_piped,
-            seed,
-            own_dice,
-            table: None,
-            save: None,
-            saved: None,
-            count: 0,
-            lines_saved: 0,
-            block: None,
-            written: vec![],
-            has_ended: false,
+        let given = arguments.given_ruleset()?;
+        let mut session = Self::new(arguments, input)?;
+
+        let resumed = match &session.save_file {
+            Some(file) => file.resume(given, &arguments.changes)?,
+            None => None,
         };
-        let given = arguments
-            .ruleset
-            .as_deref()
-            .or(arguments.changes.rules.as_deref());
-        if let Some(scenario) = given
-            .filter(|path| has_extension(path, "harm"))
-            .map(Path::display)
+        if let Some((game, record)) = resumed
+            && let Some(path) = &arguments.save
         {
-            let help =
-                format!("to play its lines, use `harm run {scenario}` or `harm play < {scenario}`");
-            return Err(Failure::advised(
-                format!("`{scenario}` is a scenario, and this needs a ruleset"),
-                &help,
-            ));
+            session.resume_game(game, record, path, out)?;
+        } else if let Some(given) = given {
+            session.begin_game(&arguments.changes.ruleset(given)?, out)?;
         }
-        session.save = arguments
-            .save
-            .as_deref()
-            .map(LockedFile::open)
-            .transpose()?;
-        let stored = session.save.as_ref().map_or(Ok(None), LockedFile::read)?;
-        match (stored.zip(arguments.save.as_ref()), given) {
-            (Some((text, path)), _) => {
-                let (game, record) = save::resume(&text, path, given, &arguments.changes)?;
-                let banner = format!("{}, resumed from {}", game.ruleset().name(), path.display());
-                writeln!(out, "{DIM}{}{DIM:#}", printable(&banner))?;
-                let table = session.table.insert(Table::new(game, record, own_dice));
-                table.sheets(out)?;
-                table.ask(out)?;
-                session.saved = session.table.clone();
+
+        if input == InputKind::Terminal {
+            match session.table {
+                Some(_) => writeln!(
+                    out,
+                    "{DIM}Type an event, or `help`. Tab completes names.{DIM:#}"
+                )?,
+                None => writeln!(out, "{}", help::no_ruleset())?,
             }
-            (None, Some(given)) => session.begin(&arguments.changes.ruleset(given)?, out)?,
-            (None, None) if is_piped => {}
-            (None, None) => writeln!(out, "{}", help::no_ruleset())?,
-        }
-        if !is_piped && session.table.is_some() {
-            writeln!(
-                out,
-                "{DIM}Type an event, or `help`. Tab completes names.{DIM:#}"
-            )?;
         }
         session.save_and_show(out)?;
         Ok(session)
     }
 
-    fn begin(&mut self, ruleset: &Ruleset, out: &mut Held) -> Result<(), Failure> {
-        let mut table = Table::new(
-            Game::new(ruleset, self.seed),
-            Record::new(ruleset)?,
-            self.own_dice,
-        );
+    fn new(arguments: &'a Arguments, input: InputKind) -> Result<Self, Failure> {
+        let roller = if arguments.own_dice {
+            Roller::Players
+        } else {
+            Roller::Program
+        };
+        Ok(Self {
+            arguments,
+            input,
+            seed: arguments.seed.unwrap_or_else(fresh_seed),
+            roller,
+            table: None,
+            save_file: arguments.save.as_deref().map(SaveFile::open).transpose()?,
+            checkpoint: Checkpoint::default(),
+            lines_read: 0,
+            block: None,
+            writer: ScenarioWriter::default(),
+            has_ended: false,
+        })
+    }
+
+    fn begin_game(&mut self, ruleset: &Ruleset, out: &mut HeldOutput) -> Result<(), Failure> {
+        let game = Game::new(ruleset, self.seed);
+        let mut table = Table::new(game, Record::new(ruleset)?, self.roller);
         table.is_unsaved = true;
         self.table = Some(table);
-        Ok(writeln!(
-            out,
-            "{DIM}{}, seed {}{DIM:#}",
-            printable(ruleset.name()),
-            self.seed
-        )?)
+
+        let name = printable(ruleset.name());
+        Ok(writeln!(out, "{DIM}{name}, seed {}{DIM:#}", self.seed)?)
+    }
+
+    fn resume_game(
+        &mut self,
+        game: Game,
+        record: Record,
+        path: &Path,
+        out: &mut HeldOutput,
+    ) -> Result<(), Failure> {
+        let banner = format!("{}, resumed from {}", game.ruleset().name(), path.display());
+        writeln!(out, "{DIM}{}{DIM:#}", printable(&banner))?;
+
+        let mut table = Table::new(game, record, self.roller);
+        table.show_sheets(out)?;
+        table.show_question(out)?;
+        self.checkpoint.table = Some(table.clone());
+        self.table = Some(table);
+        Ok(())
     }
 
     /// Saves what has been played, and only then shows it, so that whatever has been seen is safe.
     /// What cannot be saved is taken back unseen.
-    pub fn save_and_show(&mut self, out: &mut Held) -> Result<(), Failure> {
-        if let Some(file) = &mut self.save
-            && let Some(table) = self.table.as_mut().filter(|table| table.is_unsaved)
+    pub fn save_and_show(&mut self, out: &mut HeldOutput) -> Result<(), Failure> {
+        if let Some(file) = &mut self.save_file
+            && let Some(table) = &mut self.table
+            && table.is_unsaved
         {
-            if let Err(failure) = save::write(file, &table.game, &table.record) {
+            if let Err(failure) = file.write(&table.game, &table.record) {
                 out.drop_output();
                 out.show()?;
-                return Err(self.go_back(failure));
+                return Err(self.return_to_checkpoint(failure));
             }
             table.is_unsaved = false;
-            self.saved = Some(table.clone());
-            self.lines_saved = self.count;
+            self.checkpoint = Checkpoint {
+                table: Some(table.clone()),
+                lines_read: self.lines_read,
+            };
         }
         Ok(out.show()?)
     }
 
-    /// Returns to the latest save, and says so under the failure.
-    fn go_back(&mut self, failure: Failure) -> Failure {
-        self.table = self.saved.clone();
-        if let Some(table) = &mut self.table {
-            table.set_own_dice(self.own_dice);
-        }
-        // A script must not go on believing that its lines are safe.
-        self.has_ended |= self.is_piped;
-        if self.count == 0 {
+    /// Takes back what could not be saved, and says so under the failure.
+    fn return_to_checkpoint(&mut self, failure: Failure) -> Failure {
+        self.table = self.checkpoint.table.clone();
+        self.set_roller(self.roller);
+
+        let lost = match self.input {
+            InputKind::Terminal => "that is taken back, since it could not be saved".into(),
+            InputKind::Pipe => {
+                // A script must not go on believing that its lines are safe.
+                self.has_ended = true;
+                let first_lost = self.checkpoint.lines_read + 1;
+                format!("play stops, and the lines from {STDIN}:{first_lost} on are not kept")
+            }
+        };
+        if self.lines_read == 0 {
             return failure;
         }
-        let lost = if self.is_piped {
-            format!(
-                "play stops, and the lines from {INPUT}:{} on are not kept",
-                self.lines_saved + 1
-            )
-        } else {
-            "that is taken back, since it could not be saved".into()
-        };
         Failure::Both(Box::new([failure, Failure::Plain(lost)]))
     }
+}
 
-    pub fn game(&self) -> Option<&Game> {
-        self.table.as_ref().map(|table| &table.game)
-    }
-
-    fn is_asking(&self) -> bool {
-        self.game().is_some_and(|game| game.question().is_some())
-    }
-
-    fn table(&mut self) -> Result<&mut Table, Failure> {
-        let message = format!("{INPUT}:{}:1: there is no ruleset yet", self.count);
-        self.table
-            .as_mut()
-            .ok_or_else(|| Failure::advised(message, &help::no_ruleset()))
-    }
-
+/// Taking input.
+impl Session<'_> {
     pub fn prompt(&self) -> &'static str {
-        match self.block {
-            Some(_) => "  ... ",
-            None if self.is_asking() => "answer> ",
-            None => "play> ",
+        if self.block.is_some() {
+            "  ... "
+        } else if self.is_asking() {
+            "answer> "
+        } else {
+            "play> "
         }
     }
 
-    pub fn line(&mut self, line: &str, out: &mut Held) -> Result<(), Failure> {
-        // What is pasted into a terminal comes all at once, and so does a file with unusual line ends.
-        for line in line.replace("\r\n", "\n").split(['\n', '\r']) {
-            self.count += 1;
+    /// Takes what was read as one line. It may be several: what is pasted into a terminal comes all
+    /// at once, and so does a file with unusual line ends.
+    pub fn take_input(&mut self, text: &str, out: &mut HeldOutput) -> Result<(), Failure> {
+        for counted_line in text.replace("\r\n", "\n").split(['\n', '\r']) {
+            self.lines_read += 1;
             // These end a line too, though an editor counts none.
-            for line in line.split(['\u{2028}', '\u{2029}']) {
-                self.one_line(line, out)?;
+            for line in counted_line.split(['\u{2028}', '\u{2029}']) {
+                self.take_line(line, out)?;
                 if self.has_ended {
                     return Ok(());
                 }
@@ -215,306 +199,236 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn one_line(&mut self, line: &str, out: &mut Held) -> Result<(), Failure> {
-        let (clause, opened) = Scenario::skim(line);
+    /// Counts a line that is not text, and gives its error.
+    pub fn take_unreadable_line(&mut self) -> Failure {
+        self.lines_read += 1;
         if let Some(block) = &mut self.block {
-            // Past the limit it will be refused, so there is no need to hold more of it.
-            if block.text.len() <= Limits::default().file_size {
-                block.text.extend(["\n", line]);
-            }
-            block.depth += opened;
-            let closed = self.block.take_if(|block| block.depth <= 0);
-            return closed.map_or(Ok(()), |block| {
-                self.table()?.play(&block.text, block.after, out)
-            });
+            block.push_unreadable_line();
         }
-        let question = self.game().and_then(Game::question);
-        let enter_rolls = !self.is_piped
-            && question.is_some_and(|question| matches!(question.asking, Asking::Roll { .. }));
-        if clause.is_empty() && opened == 0 && !enter_rolls {
+        Failure::Plain(at_line(self.lines_read, "this line is not UTF-8 text"))
+    }
+
+    /// Ctrl-C gives up the block that is being typed, or else the line that is waiting.
+    pub fn cancel(&mut self, out: &mut HeldOutput) -> Result<(), Failure> {
+        if self.block.take().is_some() {
             return Ok(());
         }
-        if line.trim_start().starts_with('/') || !self.is_asking() {
-            if let Some(done) = self.command(line, out) {
-                return done;
-            }
-        } else if let Some(done) = self.answer(line, out) {
-            return done;
+        if self.is_asking() {
+            return self.table()?.cancel(out);
         }
-        // Piped lines need not answer, as a scenario's need not.
-        let passed = if self.is_asking() {
-            self.table()?.answer(Answer::Unanswered, out).map(drop)
-        } else {
-            Ok(())
+        Ok(writeln!(
+            out,
+            "{DIM}To leave, type `quit` or press Ctrl-D.{DIM:#}"
+        )?)
+    }
+
+    /// The input has run out. A save keeps a waiting question for the next run. Without one, a pipe
+    /// ends as a scenario would.
+    pub fn end(&mut self, out: &mut HeldOutput) -> Result<(), Failure> {
+        self.has_ended = true;
+        if let Some(block) = self.block.take() {
+            return self.table()?.play(&block.text, block.lines_before, out);
+        }
+        if self.input == InputKind::Pipe && self.is_asking() && self.save_file.is_none() {
+            return self.table()?.leave_unanswered(out);
+        }
+        Ok(())
+    }
+
+    fn take_line(&mut self, line: &str, out: &mut HeldOutput) -> Result<(), Failure> {
+        if let Some(mut block) = self.block.take() {
+            block.push(line);
+            if block.is_closed() {
+                return self.table()?.play(&block.text, block.lines_before, out);
+            }
+            self.block = Some(block);
+            return Ok(());
+        }
+        if is_blank(line) && !self.enter_would_roll() {
+            return Ok(());
+        }
+
+        // An option hides a command of its name, unless that has a `/`.
+        match self.as_command(line) {
+            Some(command) if command.has_slash || !self.is_asking() => self.obey(&command, out),
+            _ if self.is_asking() => self.take_answer(line, out),
+            _ => self.play_line(line, out),
+        }
+    }
+
+    /// Takes a line while a question waits. If it is no answer, it may still be something else.
+    fn take_answer(&mut self, line: &str, out: &mut HeldOutput) -> Result<(), Failure> {
+        let Verdict::Wrong(wrong) = self.table()?.answer(line, out)? else {
+            return Ok(());
         };
-        match (passed, self.scenario_line(line, out)) {
+        if let Some(command) = self.as_command(line) {
+            return self.obey(&command, out);
+        }
+        if self.input == InputKind::Terminal || !self.is_scenario_line(line) {
+            return Err(wrong);
+        }
+
+        // Piped lines need not answer, as a scenario's need not.
+        let earlier = self.table()?.leave_unanswered(out);
+        match (earlier, self.play_line(line, out)) {
             (Err(first), Err(second)) => Err(Failure::Both(Box::new([first, second]))),
             (first, second) => first.and(second),
         }
     }
 
-    fn scenario_line(&mut self, line: &str, out: &mut Held) -> Result<(), Failure> {
-        let (mut rest, after) = (line, self.count - 1);
-        // These are dealt with one at a time, so each is parted from whatever follows it.
-        while let (clause, _) = Scenario::skim(rest)
-            && let first = &rest[..clause.end]
-            && (keyword(first) == "use" || is_check(first))
-        {
-            match keyword(first).as_str() {
-                "use" => self.use_ruleset(first, out)?,
-                "expect" | "measure" => self.table()?.play(first, after, out)?,
-                _ => {
-                    self.table()?.note(first);
-                    writeln!(
-                        out,
-                        "{DIM}Kept for `write`: only `harm test` checks such a line.{DIM:#}"
-                    )?;
-                }
-            }
-            rest = rest[clause.end..].trim_start_matches([';', ' ', '\t']);
+    fn play_line(&mut self, line: &str, out: &mut HeldOutput) -> Result<(), Failure> {
+        let lines_before = self.lines_read - 1;
+        let rest = self.take_leading_clauses(line, out)?;
+        if let Some(block) = Block::open(rest, lines_before) {
+            self.block = Some(block);
+            return Ok(());
         }
-        match Scenario::skim(rest) {
-            (_, depth @ 1..) => {
-                self.block = Some(Block {
-                    text: rest.into(),
-                    after,
-                    depth,
-                })
-            }
-            (clause, 0) if clause.is_empty() => {}
-            _ => self.table()?.play(rest, after, out)?,
+        if is_blank(rest) {
+            return Ok(());
         }
-        Ok(())
+        self.table()?.play(rest, lines_before, out)
     }
 
-    /// Nothing, if the line is piped and is plainly the next thing to play.
-    fn answer(&mut self, line: &str, out: &mut Held) -> Option<Result<(), Failure>> {
-        let table = self.table.as_mut()?;
-        let question = table.game.question()?.clone();
-        let (clause, _) = Scenario::skim(line);
-        // An entry's name may hold a `#`, so the whole line is tried before what precedes a comment.
-        let read = match questions::read(&question, line) {
-            whole @ Ok(Answer::Option(_)) => whole,
-            _ => questions::read(&question, &line[clause]),
-        };
-        let wrong = match read.map(|answer| table.answer(answer, out)) {
-            Ok(Ok(Err(wrong))) | Err(wrong) => wrong,
-            Ok(done) => return Some(done.map(drop)),
-        };
-        if let Some(done) = self.command(line, out) {
-            return Some(done);
+    /// A `use` or a check is dealt with by itself. This takes any that start a line, one at a time,
+    /// and gives the rest of it.
+    fn take_leading_clauses<'l>(
+        &mut self,
+        line: &'l str,
+        out: &mut HeldOutput,
+    ) -> Result<&'l str, Failure> {
+        let lines_before = self.lines_read - 1;
+        let mut rest = line;
+        loop {
+            let (span, _) = Scenario::skim(rest);
+            let clause = &rest[..span.end];
+            match keyword(clause).as_str() {
+                "use" => self.use_ruleset(clause, out)?,
+                "expect" | "measure" => self.table()?.play(clause, lines_before, out)?,
+                _ if is_check(clause) => {
+                    self.table()?.record_check(clause);
+                    let notice = "Kept for `write`: only `harm test` checks such a line.";
+                    writeln!(out, "{DIM}{notice}{DIM:#}")?;
+                }
+                _ => return Ok(rest),
+            }
+            rest = rest[span.end..].trim_start_matches([';', ' ', '\t']);
         }
+    }
+
+    fn use_ruleset(&mut self, line: &str, out: &mut HeldOutput) -> Result<(), Failure> {
+        let options = self.arguments.changes.options()?;
+        let scenario = Scenario::load(Source::new(STDIN, line), &options)
+            .map_err(|error| error.moved(STDIN, STDIN, self.lines_read - 1))?;
+        let wanted = Record::new(scenario.ruleset())?;
+
+        if let Some(table) = &self.table {
+            if table.record.has_same_rules(&wanted) {
+                return Ok(());
+            }
+            if table.game.characters().len() > 0 || !table.record.lines.is_empty() {
+                let message = "this sitting is under way, and a sitting has one ruleset";
+                return Err(Failure::advised(
+                    at_line(self.lines_read, message),
+                    "start another `harm play`. With `--save`, it can go on under other rules or \
+                     settings",
+                ));
+            }
+        }
+        self.begin_game(scenario.ruleset(), out)
+    }
+
+    fn obey(&mut self, line: &CommandLine, out: &mut HeldOutput) -> Result<(), Failure> {
+        match line.command()? {
+            Command::Help { topic } => help::show(self.game(), topic, out),
+            Command::Sheet { character } => self.table()?.show_sheet(character, out),
+            Command::Write { file } => self.write_scenario(file, out),
+            Command::Undo => self.table()?.undo(out),
+            Command::Cancel if self.is_asking() => self.table()?.cancel(out),
+            Command::Cancel => Err(Failure::advised(
+                "no question is waiting".into(),
+                "`undo` takes back the latest line",
+            )),
+            Command::Dice(roller) => {
+                self.set_roller(roller);
+                let notice = match roller {
+                    Roller::Players => "Each roll will be asked for.",
+                    Roller::Program => "harm will roll the dice.",
+                };
+                Ok(writeln!(out, "{notice}")?)
+            }
+            Command::Quit => {
+                self.has_ended = true;
+                Ok(())
+            }
+        }
+    }
+
+    fn write_scenario(&mut self, file: &str, out: &mut HeldOutput) -> Result<(), Failure> {
+        // No file may hold a line that is then taken back, and a stream must get its text in order.
+        self.save_and_show(out)?;
+        let Some(table) = &self.table else {
+            return Err(no_ruleset(self.lines_read));
+        };
+        self.writer.write(file, &table.record, &table.game, out)
+    }
+
+    fn set_roller(&mut self, roller: Roller) {
+        self.roller = roller;
+        if let Some(table) = &mut self.table {
+            table.set_roller(roller);
+        }
+    }
+}
+
+/// How things stand.
+impl Session<'_> {
+    pub fn game(&self) -> Option<&Game> {
+        self.table.as_ref().map(|table| &table.game)
+    }
+
+    fn table(&mut self) -> Result<&mut Table, Failure> {
+        self.table
+            .as_mut()
+            .ok_or_else(|| no_ruleset(self.lines_read))
+    }
+
+    fn is_asking(&self) -> bool {
+        self.game().and_then(Game::question).is_some()
+    }
+
+    /// At a terminal, an empty line leaves a roll to the game's own dice.
+    fn enter_would_roll(&self) -> bool {
+        let question = self.game().and_then(Game::question);
+        self.input == InputKind::Terminal
+            && question.is_some_and(|question| matches!(question.asking, Asking::Roll { .. }))
+    }
+
+    /// An event hides a command of its name, unless that has a `/`.
+    fn as_command<'l>(&self, line: &'l str) -> Option<CommandLine<'l>> {
+        CommandLine::split(line)
+            .filter(|command| command.has_slash || !self.is_event(&command.name))
+    }
+
+    /// Whether a line is plainly something to play, and not an answer that is misspelt.
+    fn is_scenario_line(&self, line: &str) -> bool {
         let word = keyword(line);
-        let is_line = word.is_empty() && line.contains(':')
-            || Scenario::keywords().contains(&word.as_str())
-            || self.is_event(&word);
-        if self.is_piped && is_line {
-            return None;
-        }
-        Some(Err(wrong))
+        let names_character = word.is_empty() && line.contains(':');
+        names_character || Scenario::keywords().contains(&word.as_str()) || self.is_event(&word)
     }
 
     fn is_event(&self, word: &str) -> bool {
         self.game()
-            .is_some_and(|game| harm_engine::Call::new(game.ruleset(), word).is_ok())
+            .is_some_and(|game| Call::new(game.ruleset(), word).is_ok())
     }
+}
 
-    fn use_ruleset(&mut self, line: &str, out: &mut Held) -> Result<(), Failure> {
-        let scenario = Scenario::load(Source::new(INPUT, line), &self.arguments.changes.options()?);
-        let scenario = scenario.map_err(|error| error.moved(INPUT, INPUT, self.count - 1))?;
-        let wanted = Record::new(scenario.ruleset())?;
-        match &self.table {
-            Some(table)
-                if table.record.origin == wanted.origin
-                    && table.record.settings == wanted.settings =>
-            {
-                Ok(())
-            }
-            Some(table) if table.game.characters().len() > 0 || !table.record.lines.is_empty() => {
-                Err(Failure::advised(
-                    format!(
-                        "{INPUT}:{}:1: this sitting is under way, and a sitting has one ruleset",
-                        self.count
-                    ),
-                    "start another `harm play`. With `--save`, it can go on under other rules or settings",
-                ))
-            }
-            _ => self.begin(scenario.ruleset(), out),
-        }
-    }
+/// Whether a line holds nothing but space or a comment.
+fn is_blank(line: &str) -> bool {
+    let (clause, open_braces) = Scenario::skim(line);
+    clause.is_empty() && open_braces == 0
+}
 
-    /// Nothing, if the line is not a command. An event hides a command of its name, unless that has a `/`.
-    fn command(&mut self, line: &str, out: &mut Held) -> Option<Result<(), Failure>> {
-        let line = line.trim();
-        let (is_forced, line) = line
-            .strip_prefix('/')
-            .map_or((false, line), |rest| (true, rest));
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let word = if word == "?" {
-            "help".into()
-        } else {
-            fold(word)
-        };
-        let is_command = COMMANDS.contains(&word.as_str()) && !rest.trim_start().starts_with(':');
-        let rest = if rest.trim_start().starts_with('#') {
-            ""
-        } else {
-            rest.split(" #").next().unwrap_or_default()
-        };
-        (is_forced || is_command && !self.is_event(&word))
-            .then(|| self.obey(&word, rest.trim().trim_matches(['"', '“', '”']), out))
-    }
-
-    fn obey(&mut self, command: &str, rest: &str, out: &mut Held) -> Result<(), Failure> {
-        match (command, fold(rest).as_str()) {
-            ("help", _) => help::show(self.game(), rest, out),
-            ("quit" | "exit", "") => {
-                self.has_ended = true;
-                Ok(())
-            }
-            ("undo", "") => self.table()?.undo(out),
-            ("cancel", "") if self.is_asking() => self.cancel(out),
-            ("cancel", "") => Err(Failure::advised(
-                "no question is waiting".into(),
-                "`undo` takes back the latest line",
-            )),
-            ("sheet", _) => self.sheet(rest, out),
-            ("dice", way @ ("own" | "auto")) => {
-                self.own_dice = way == "own";
-                self.table
-                    .iter_mut()
-                    .for_each(|table| table.set_own_dice(way == "own"));
-                Ok(writeln!(
-                    out,
-                    "{}",
-                    if self.own_dice {
-                        "Each roll will be asked for."
-                    } else {
-                        "harm will roll the dice."
-                    }
-                )?)
-            }
-            ("dice", _) => Err(Failure::advised(
-                "say whose dice to use".into(),
-                "type `dice own` or `dice auto`",
-            )),
-            ("write", _) => self.write(rest, out),
-            _ if COMMANDS.contains(&command) => Err(Failure::Plain(format!(
-                "`{command}` stands alone on its line"
-            ))),
-            _ => Err(Failure::advised(
-                format!("no command is called `{command}`"),
-                &harm_engine::suggest(command, COMMANDS),
-            )),
-        }
-    }
-
-    fn sheet(&mut self, name: &str, out: &mut Held) -> Result<(), Failure> {
-        let table = self.table()?;
-        match table.game.question() {
-            _ if !name.is_empty() => {
-                show::sheet(out, &table.game.sheet(table.game.character(name)?)?)?
-            }
-            Some(question) => show::sheet(out, &question.sheet)?,
-            None if table.game.characters().len() > 0 => table.sheets(out)?,
-            None => {
-                // The first event will bring in such a character, and looking should not.
-                let mut trial = table.game.clone();
-                let who = trial.add_character("", &[])?;
-                show::sheet(out, &trial.sheet(who)?)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn write(&mut self, name: &str, out: &mut Held) -> Result<(), Failure> {
-        // No file may hold a line that is then taken back, and a stream must get its text in order.
-        self.save_and_show(out)?;
-        let mut path = PathBuf::from(if name.is_empty() { INPUT } else { name });
-        let is_device = path.starts_with("/dev") && files::is_stream(&path);
-        if path.extension().is_none() && !is_device {
-            path.set_extension("harm");
-        }
-        let table = self.table()?;
-        let replay = Replay::of(
-            &table.record,
-            &table.game,
-            if is_device { Path::new(INPUT) } else { &path },
-        )?;
-        if name.is_empty() {
-            for line in replay.lines() {
-                writeln!(out, "{}", printable(line))?;
-            }
-        } else {
-            let existing = if self.written.contains(&path) {
-                Existing::Replace
-            } else {
-                Existing::Keep
-            };
-            files::write(&path, &(replay.lines().join("\n") + "\n"), existing)?;
-            let replays = if replay.fit == Fit::SameSheets {
-                ", which `harm run` replays"
-            } else {
-                ""
-            };
-            write!(
-                out,
-                "Wrote {}{replays}.",
-                printable(&path.to_string_lossy())
-            )?;
-            match replay.comments() {
-                0 => writeln!(out)?,
-                count => writeln!(
-                    out,
-                    " Lines that would not hold there are comments: {count}."
-                )?,
-            }
-            self.written.push(path);
-        }
-        let doubt = match replay.fit {
-            Fit::SameSheets => return Ok(()),
-            Fit::OtherSheets => {
-                "it comes to other sheets than these: the ruleset has changed, or the save did not hold every line"
-            }
-            Fit::RulesDoNotLoad => {
-                "it is untried, because its `use` line does not load as the ruleset now stands"
-            }
-        };
-        out.warn(format!(
-            "this scenario has the lines that were played, but {doubt}"
-        ));
-        Ok(())
-    }
-
-    pub fn unreadable(&mut self, why: &str) -> Failure {
-        self.count += 1;
-        // The block would be played with a line missing, so one that cannot be read stands in for it.
-        self.block
-            .iter_mut()
-            .for_each(|block| block.text.push_str("\n\u{fffd}"));
-        Failure::Plain(format!("{INPUT}:{}:1: {why}", self.count))
-    }
-
-    pub fn cancel(&mut self, out: &mut Held) -> Result<(), Failure> {
-        match self.block.take() {
-            None if self.is_asking() => self.table()?.cancel(out),
-            None => Ok(writeln!(
-                out,
-                "{DIM}To leave, type `quit` or press Ctrl-D.{DIM:#}"
-            )?),
-            Some(_) => Ok(()),
-        }
-    }
-
-    /// A save keeps a waiting question for the next run. Without one, a pipe ends as a scenario would.
-    pub fn end(&mut self, out: &mut Held) -> Result<(), Failure> {
-        self.has_ended = true;
-        match self.block.take() {
-            Some(block) => self.table()?.play(&block.text, block.after, out),
-            None if self.is_piped && self.is_asking() && self.arguments.save.is_none() => {
-                self.table()?.answer(Answer::Unanswered, out).map(drop)
-            }
-            None => Ok(()),
-        }
-    }
+fn no_ruleset(line_number: usize) -> Failure {
+    let message = at_line(line_number, "there is no ruleset yet");
+    Failure::advised(message, &help::no_ruleset())
 }

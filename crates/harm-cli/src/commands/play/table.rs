@@ -1,353 +1,346 @@
-//! One game at the table: its lines and answers, and what can be undone.
+//! One game at the table: it plays lines and answers, shows what came of them, and takes them back.
 
 use std::{
-    collections::{BTreeSet, VecDeque},
+    collections::BTreeSet,
     io::{self, Write},
-    rc::Rc,
 };
 
-use harm_engine::{Asking, Error, Fact, Game, Outcome, Step, Undo, printable, transcript};
+use harm_engine::{
+    Asking, CharacterId, Fact, Game, Step,
+    internals::{self, Undo},
+    printable, transcript,
+};
 
 use super::{
-    questions::{self, Answer},
-    record::{Record, is_check, keyword},
+    answers::{self, Answer},
+    attempt::{Attempt, Ending},
+    current_line::{CurrentLine, Effect},
+    history::{History, PlayedLine},
+    lines::{at_line, is_check, keyword},
+    questions,
+    record::Record,
 };
 use crate::{
     failure::Failure,
     show::{self, DIM},
 };
 
-/// What errors call the lines that are typed or piped.
-pub const INPUT: &str = "<stdin>";
-const MOST_UNDOS: usize = 1000;
-
+/// A game, with its record and its history.
 #[derive(Clone)]
 pub struct Table {
     pub game: Game,
     pub record: Record,
     /// Whether it has changed since it was last saved.
     pub is_unsaved: bool,
-    own_dice: bool,
-    undos: VecDeque<Rc<Played>>,
-    /// The line in hand, which may be waiting on a question, or else the latest one.
-    line: Line,
-    /// The steps of the latest event, for a check that fails.
-    latest: Vec<Step>,
+    roller: Roller,
+    history: History,
+    line: CurrentLine,
+    /// The steps of the latest event, to show under a check that fails.
+    latest_steps: Vec<Step>,
 }
 
-/// A line that can be taken back.
-struct Played {
-    undo: Undo,
-    /// How many lines were in the record before it.
-    recorded: usize,
-    line: String,
+/// Who rolls the ruleset's dice.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Roller {
+    /// Each roll is asked for.
+    Players,
+    Program,
 }
 
-#[derive(Clone, Default)]
-struct Line {
-    text: String,
-    /// How many lines of the input came before it.
-    after: usize,
-    shown: Vec<Step>,
-    /// Once it is done: whether it played anything, and whether it left something to undo.
-    done: Option<(bool, bool)>,
+/// What the game made of an answer.
+pub enum Verdict {
+    Taken,
+    /// The question still stands.
+    Wrong(Failure),
 }
 
-/// How a line came out. Unlike an [`Outcome`], it lets go of the game.
-enum Turn {
-    Done(Vec<Step>),
-    Refused(String),
-    Asked,
-}
-
-fn turn(outcome: Result<Outcome<'_>, Error>) -> Result<Turn, Error> {
-    Ok(match outcome? {
-        Outcome::Done(report) => Turn::Done(report.trace().into()),
-        Outcome::Refused(reason) => Turn::Refused(reason),
-        _ => Turn::Asked,
-    })
-}
-
+/// Playing.
 impl Table {
-    pub fn new(game: Game, record: Record, own_dice: bool) -> Self {
-        let (undos, line, latest) = Default::default();
+    pub fn new(game: Game, record: Record, roller: Roller) -> Self {
         let mut table = Self {
             game,
             record,
             is_unsaved: false,
-            own_dice,
-            undos,
-            line,
-            latest,
+            roller,
+            history: History::default(),
+            line: CurrentLine::default(),
+            latest_steps: vec![],
         };
-        table.set_own_dice(own_dice);
+        table.set_roller(roller);
         table
     }
 
-    pub fn set_own_dice(&mut self, on: bool) {
-        self.own_dice = on;
+    /// The game always traces and asks its choices, whatever its save said.
+    pub fn set_roller(&mut self, roller: Roller) {
+        self.roller = roller;
         self.game.set_tracing(true);
         self.game.set_asking_choices(true);
-        self.game.set_asking_rolls(on);
+        self.game.set_asking_rolls(roller == Roller::Players);
     }
 
-    pub fn play(&mut self, text: &str, after: usize, out: &mut impl Write) -> Result<(), Failure> {
-        let earlier = std::mem::replace(
-            &mut self.line,
-            Line {
-                text: text.into(),
-                after,
-                ..Line::default()
-            },
-        );
-        // An `if` is played as soon as its block closes, and only then may an `else` turn up.
-        if let ("else", "if", Some((played, is_undoable))) = (
-            keyword(text).as_str(),
-            keyword(&earlier.text).as_str(),
-            earlier.done,
-        ) {
-            if played {
-                self.line = earlier;
+    /// Plays a line or a block, which comes after this many lines of the input.
+    pub fn play(
+        &mut self,
+        text: &str,
+        lines_before: usize,
+        out: &mut impl Write,
+    ) -> Result<(), Failure> {
+        // An `if` is played as soon as its block closes, and only then may an `else` turn up. If
+        // the `if` did nothing, the two are played again as one.
+        if keyword(text) == "else"
+            && keyword(&self.line.text) == "if"
+            && let Some(effect) = self.line.effect
+        {
+            if effect.played_something {
                 return Ok(());
             }
-            if is_undoable {
-                self.rewind();
+            if effect.is_in_history {
+                self.take_back();
             }
-            let gap = "\n"
-                .repeat(after.saturating_sub(earlier.after + earlier.text.matches('\n').count()));
-            self.line = Line {
-                text: format!("{}{gap}{text}", earlier.text),
-                after: earlier.after,
-                ..Line::default()
-            };
+            self.line = self.line.joined_with(text, lines_before);
+        } else {
+            self.line = CurrentLine::new(text.into(), lines_before);
         }
-        let was_waiting = self.game.question().is_some();
-        let (turn, undo) = self.game.undoable(|game| turn(game.play(&self.line.text)));
-        self.settle(turn, undo, was_waiting, out)
+
+        let text = &self.line.text;
+        let attempt = Attempt::on(&mut self.game, |game| game.play(text));
+        self.settle(attempt, out)
     }
 
-    /// Gives back a wrong answer's error, with the question still standing.
-    pub fn answer(
-        &mut self,
-        answer: Answer,
-        out: &mut impl Write,
-    ) -> Result<Result<(), Failure>, Failure> {
-        let (turn, undo) = match answer {
-            Answer::Option(at) => self.game.undoable(|game| turn(game.choose(at))),
-            Answer::Roll => self.game.undoable(|game| turn(game.roll())),
-            Answer::OneOf(values) => {
-                let mut wrong = None;
-                let taken = values.into_iter().find_map(|value| {
-                    match self.game.undoable(|game| turn(game.answer(value))) {
-                        (Err(error), _) if !error.is_failed_check() => {
-                            wrong.get_or_insert(error);
-                            None
-                        }
-                        taken => Some(taken),
-                    }
-                });
-                match (taken, wrong) {
-                    (Some(taken), _) => taken,
-                    (None, wrong) => {
-                        return Ok(wrong.map_or(Ok(()), |error| Err(self.placed(error).into())));
-                    }
-                }
-            }
-            Answer::Unanswered => {
-                self.game.set_asking_choices(false);
-                self.game.set_asking_rolls(false);
-                let is_roll = self
-                    .game
-                    .question()
-                    .is_some_and(|question| matches!(question.asking, Asking::Roll { .. }));
-                let taken = self
-                    .game
-                    .undoable(|game| turn(if is_roll { game.roll() } else { game.choose(0) }));
-                self.set_own_dice(self.own_dice);
-                taken
-            }
+    /// Takes a line as the answer to the question that is waiting, if one is.
+    pub fn answer(&mut self, line: &str, out: &mut impl Write) -> Result<Verdict, Failure> {
+        let Some(question) = self.game.question() else {
+            return Ok(Verdict::Taken);
         };
-        self.settle(turn, undo, true, out).map(Ok)
-    }
-
-    fn placed(&self, error: Error) -> Error {
-        error.moved("line", INPUT, self.line.after)
-    }
-
-    /// Records and shows how a line or an answer came out. A question changes nothing, so the
-    /// `undo` of a line's last answer takes back the whole line.
-    fn settle(
-        &mut self,
-        turn: Result<Turn, Error>,
-        undo: Undo,
-        was_waiting: bool,
-        out: &mut impl Write,
-    ) -> Result<(), Failure> {
-        let steps = match turn {
-            Ok(Turn::Done(steps)) => steps,
-            Ok(Turn::Asked) => {
-                self.is_unsaved = true;
-                return Ok(self.ask(out)?);
-            }
-            stopped => {
-                self.game.cancel();
-                self.is_unsaved |= was_waiting;
-                return Err(match stopped {
-                    Err(error) if error.is_failed_check() && !was_waiting => {
-                        Failure::Traced(self.placed(error), self.latest.clone())
-                    }
-                    Err(error) => self.placed(error).into(),
-                    Ok(Turn::Refused(reason)) => Failure::advised(
-                        format!(
-                            "{INPUT}:{}:1: the rules refuse this: {reason}",
-                            self.line.after + 1
-                        ),
-                        "nothing has changed. Start a line with `try` to pass over a refusal",
-                    ),
-                    Ok(_) => return Ok(()),
-                });
-            }
+        let answer = match answers::read(question, line) {
+            Ok(answer) => answer,
+            Err(wrong) => return Ok(Verdict::Wrong(wrong)),
         };
-        let (recorded, lines) = (self.record.lines.len(), transcript(&steps));
-        let has_changed = undo.has_changes(&self.game);
-        let is_undoable = has_changed || lines.iter().any(|line| keyword(line) != "refused");
-        self.line.done = Some((
-            lines.iter().any(|line| keyword(line) != "character"),
-            is_undoable,
-        ));
-        self.record.lines.extend(lines);
-        // A check that rolled dice would not hold under every seed.
-        let only_added = undo.characters_before() == 0 && steps.iter().all(Step::starts_line);
-        if is_check(&self.line.text) && (!has_changed || only_added) {
-            self.note(&self.line.text.clone());
+
+        let game = &mut self.game;
+        let attempt = match answer {
+            Answer::Option(position) => Ok(Attempt::on(game, |game| game.choose(position))),
+            Answer::Roll => Ok(Attempt::on(game, Game::roll)),
+            Answer::Value(value) => Attempt::answering(game, value),
+            Answer::TotalOrFace(number) => Attempt::answering_total_or_face(game, number),
+        };
+        match attempt {
+            Ok(attempt) => {
+                self.settle(attempt, out)?;
+                Ok(Verdict::Taken)
+            }
+            Err(wrong) => Ok(Verdict::Wrong(self.line.place(wrong).into())),
         }
-        self.is_unsaved = true;
-        self.show_steps(&steps, true, out)?;
-        if keyword(&self.line.text) == "expect" {
-            writeln!(
-                out,
-                "{DIM}{}: holds{DIM:#}",
-                printable(self.line.text.trim())
-            )?;
-        }
-        self.show_touched(&steps, &undo, out)?;
-        if is_undoable {
-            let line = self
-                .record
-                .lines
-                .get(recorded)
-                .filter(|_| self.line.text.is_empty())
-                .unwrap_or(&self.line.text);
-            self.undos.push_back(Rc::new(Played {
-                undo,
-                recorded,
-                line: line.trim().into(),
-            }));
-            self.undos
-                .drain(..self.undos.len().saturating_sub(MOST_UNDOS));
-        }
-        if let Some(start) = steps.iter().rposition(Step::starts_line) {
-            self.latest = steps[start..].into();
-        }
-        Ok(())
     }
 
-    /// Draws the sheet of whoever a line changed, or was played for.
-    fn show_touched(
-        &self,
-        steps: &[Step],
-        undo: &Undo,
-        out: &mut impl Write,
-    ) -> Result<(), Failure> {
-        let mut touched = BTreeSet::from_iter(undo.changed_characters(&self.game));
-        for step in steps {
-            touched.extend(match step.fact {
-                Fact::Event { .. } => self
-                    .game
-                    .character(step.who.as_deref().unwrap_or_default())
-                    .ok(),
-                Fact::Wait { .. } if undo.characters_before() == 1 => {
-                    self.game.characters().next().map(|(who, _)| who)
-                }
-                _ => None,
-            });
-        }
-        for who in touched {
-            show::sheet(out, &self.game.sheet(who)?)?;
-        }
-        Ok(())
+    /// Does as a scenario would with this question, and all that follow it on its line: it rolls
+    /// the dice, and takes first options.
+    pub fn leave_unanswered(&mut self, out: &mut impl Write) -> Result<(), Failure> {
+        self.game.set_asking_choices(false);
+        self.game.set_asking_rolls(false);
+        let attempt = match self.game.question().map(|question| &question.asking) {
+            Some(Asking::Roll { .. }) => Attempt::on(&mut self.game, Game::roll),
+            _ => Attempt::on(&mut self.game, |game| game.choose(0)),
+        };
+        self.set_roller(self.roller);
+        self.settle(attempt, out)
     }
 
-    /// Keeps a line that changes nothing, for when the sitting is written out.
-    pub fn note(&mut self, line: &str) {
+    /// Keeps a line that changes nothing, for when the record is written out.
+    pub fn record_check(&mut self, line: &str) {
         let line = line.trim().to_owned();
+        // An `expect` holds at one moment. Any other check is read once, at the end.
         if keyword(&line) == "expect" || !self.record.lines.contains(&line) {
             self.record.lines.push(line);
             self.is_unsaved = true;
         }
     }
 
-    fn show_steps(
+    /// Records and shows how an attempt came out.
+    fn settle(&mut self, attempt: Attempt, out: &mut impl Write) -> Result<(), Failure> {
+        let failure = match attempt.ending {
+            Ending::Done(steps) => return self.finish_line(&steps, attempt.undo, out),
+            Ending::Asked => {
+                self.is_unsaved = true;
+                return Ok(self.show_question(out)?);
+            }
+            Ending::Refused(reason) => Failure::advised(
+                at_line(
+                    self.line.lines_before + 1,
+                    &format!("the rules refuse this: {reason}"),
+                ),
+                "nothing has changed. Start a line with `try` to pass over a refusal",
+            ),
+            Ending::Failed(error) if error.is_failed_check() && !attempt.was_asking => {
+                Failure::Traced(self.line.place(error), self.latest_steps.clone())
+            }
+            Ending::Failed(error) => self.line.place(error).into(),
+        };
+        self.game.cancel();
+        self.is_unsaved |= attempt.was_asking;
+        Err(failure)
+    }
+
+    /// A question changes nothing, so the `undo` of a line's last answer takes back the whole line.
+    fn finish_line(
         &mut self,
         steps: &[Step],
-        finished: bool,
+        undo: Undo,
         out: &mut impl Write,
-    ) -> io::Result<()> {
-        let shown = self
-            .line
-            .shown
-            .iter()
-            .zip(steps)
-            .take_while(|(shown, step)| shown.text == step.text)
-            .count();
-        self.line.shown = if finished { vec![] } else { steps.into() };
-        show::more_steps(out, steps, shown, finished)
-    }
-
-    /// Puts any question that is waiting, after what has led to it.
-    pub fn ask(&mut self, out: &mut impl Write) -> io::Result<()> {
-        let Some(question) = self.game.question().cloned() else {
-            return Ok(());
+    ) -> Result<(), Failure> {
+        let lines = transcript(steps);
+        let has_changes = undo.has_changes(&self.game);
+        let effect = Effect {
+            played_something: lines.iter().any(|line| keyword(line) != "character"),
+            is_in_history: has_changes || lines.iter().any(|line| keyword(line) != "refused"),
         };
-        self.show_steps(&question.trace, false, out)?;
-        questions::ask(out, &question)
-    }
+        self.line.effect = Some(effect);
 
+        let record_length = self.record.lines.len();
+        self.record.lines.extend(lines);
+        // A check that rolled dice would not hold under every seed, so it is not recorded.
+        let only_added_character =
+            undo.characters_before() == 0 && steps.iter().all(Step::starts_line);
+        if is_check(&self.line.text) && (!has_changes || only_added_character) {
+            self.record_check(&self.line.text.clone());
+        }
+        self.is_unsaved = true;
+
+        self.show_finished_line(steps, &undo, out)?;
+        if effect.is_in_history {
+            self.remember(undo, record_length);
+        }
+        if let Some(start) = steps.iter().rposition(Step::starts_line) {
+            self.latest_steps = steps[start..].into();
+        }
+        Ok(())
+    }
+}
+
+/// Taking back.
+impl Table {
+    /// Takes back the line that is waiting, or else the latest one.
     pub fn undo(&mut self, out: &mut impl Write) -> Result<(), Failure> {
         if self.game.question().is_some() {
             return self.cancel(out);
         }
-        let help = "`undo` goes back as far as the start of this run of `harm play`";
-        let line = self
-            .rewind()
-            .ok_or_else(|| Failure::advised("there is nothing to undo".into(), help))?;
-        (self.line, self.latest) = Default::default();
-        let more = if line.contains('\n') { " …" } else { "" };
-        writeln!(
-            out,
-            "Undone: {}{more}",
-            printable(line.lines().next().unwrap_or_default())
-        )?;
-        self.sheets(out)
+        let Some(text) = self.take_back() else {
+            return Err(Failure::advised(
+                "there is nothing to undo".into(),
+                "`undo` goes back as far as the start of this run of `harm play`",
+            ));
+        };
+        self.line = CurrentLine::default();
+        self.latest_steps.clear();
+
+        let first_line = text.lines().next().unwrap_or_default();
+        let more = if text.contains('\n') { " …" } else { "" };
+        writeln!(out, "Undone: {}{more}", printable(first_line))?;
+        self.show_sheets(out)
     }
 
-    fn rewind(&mut self) -> Option<String> {
-        let played = self.undos.pop_back()?;
-        self.game.undo(&played.undo);
-        self.record.lines.truncate(played.recorded);
-        self.is_unsaved = true;
-        Some(played.line.clone())
-    }
-
+    /// Gives up the line that is waiting on a question.
     pub fn cancel(&mut self, out: &mut impl Write) -> Result<(), Failure> {
         self.game.cancel();
         self.is_unsaved = true;
         Ok(writeln!(out, "Cancelled. Nothing has changed.")?)
     }
 
-    pub fn sheets(&self, out: &mut impl Write) -> Result<(), Failure> {
-        self.game
-            .characters()
-            .try_for_each(|(who, _)| Ok(show::sheet(out, &self.game.sheet(who)?)?))
+    /// Adds the line in hand to the history.
+    fn remember(&mut self, undo: Undo, record_length: usize) {
+        // A line that was begun in an earlier run has no text here, so it goes by its record.
+        let text = match self.record.lines.get(record_length) {
+            Some(recorded) if self.line.text.is_empty() => recorded,
+            _ => &self.line.text,
+        };
+        self.history.push(PlayedLine {
+            text: text.trim().into(),
+            undo,
+            record_length,
+        });
     }
+
+    /// Takes back the latest line in the history, and gives its text.
+    fn take_back(&mut self) -> Option<String> {
+        let line = self.history.pop()?;
+        internals::undo(&mut self.game, &line.undo);
+        self.record.lines.truncate(line.record_length);
+        self.is_unsaved = true;
+        Some(line.text.clone())
+    }
+}
+
+/// Showing.
+impl Table {
+    /// Puts any question that is waiting, after what has led to it.
+    pub fn show_question(&mut self, out: &mut impl Write) -> io::Result<()> {
+        let Some(question) = self.game.question() else {
+            return Ok(());
+        };
+        let shown = self.line.shown_already(&question.trace);
+        self.line.shown = question.trace.clone();
+        show::more_steps(out, &question.trace, shown, false)?;
+        questions::ask(out, question)
+    }
+
+    pub fn show_sheets(&self, out: &mut impl Write) -> Result<(), Failure> {
+        for (who, _) in self.game.characters() {
+            show::sheet(out, &self.game.sheet(who)?)?;
+        }
+        Ok(())
+    }
+
+    /// The `sheet` command. With no name, it draws the sheet that a question is about, or else all.
+    pub fn show_sheet(&self, name: &str, out: &mut impl Write) -> Result<(), Failure> {
+        if !name.is_empty() {
+            let who = self.game.character(name)?;
+            show::sheet(out, &self.game.sheet(who)?)?;
+        } else if let Some(question) = self.game.question() {
+            show::sheet(out, &question.sheet)?;
+        } else if self.game.characters().len() > 0 {
+            self.show_sheets(out)?;
+        } else {
+            // The first event will bring in such a character, and looking should not.
+            let mut copy = self.game.clone();
+            let who = copy.add_character("", &[])?;
+            show::sheet(out, &copy.sheet(who)?)?;
+        }
+        Ok(())
+    }
+
+    fn show_finished_line(
+        &mut self,
+        steps: &[Step],
+        undo: &Undo,
+        out: &mut impl Write,
+    ) -> Result<(), Failure> {
+        let shown = self.line.shown_already(steps);
+        self.line.shown.clear();
+        show::more_steps(out, steps, shown, true)?;
+
+        if keyword(&self.line.text) == "expect" {
+            let check = printable(self.line.text.trim());
+            writeln!(out, "{DIM}{check}: holds{DIM:#}")?;
+        }
+        for who in touched_characters(&self.game, steps, undo) {
+            show::sheet(out, &self.game.sheet(who)?)?;
+        }
+        Ok(())
+    }
+}
+
+/// Whoever a line changed, or was played for. A wait is played for a character who is alone.
+fn touched_characters(game: &Game, steps: &[Step], undo: &Undo) -> BTreeSet<CharacterId> {
+    let mut touched = BTreeSet::from_iter(undo.changed_characters(game));
+    for step in steps {
+        let subject = match step.fact {
+            Fact::Event { .. } => game.character(step.who.as_deref().unwrap_or_default()).ok(),
+            Fact::Wait { .. } if undo.characters_before() == 1 => {
+                game.characters().next().map(|(who, _)| who)
+            }
+            _ => None,
+        };
+        touched.extend(subject);
+    }
+    touched
 }

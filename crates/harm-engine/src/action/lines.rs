@@ -1,0 +1,112 @@
+//! Plays a script's top-level lines and blocks, one at a time.
+
+use harm_dsl::ir::{Addition, Node, Script, Statement};
+
+use super::line_cache::LineCache;
+use crate::{
+    character::Character,
+    driver::{Driver, Job, Unfinished},
+    machine::Purpose,
+    options::Tracing,
+    runner::Runner,
+    state::State,
+};
+
+/// Compiling an ordinary line is free.
+const FREE_EFFORT: usize = 20_000;
+
+/// Past that, each unit of the compiler's effort counts for this many steps.
+const STEPS_FOR_EFFORT: i64 = 60;
+
+/// Compiles and runs the statements of one script.
+pub(crate) struct ScriptPlayer<'a> {
+    script: &'a Script,
+    cache: LineCache,
+}
+
+impl<'a> ScriptPlayer<'a> {
+    pub fn new(script: &'a Script) -> Self {
+        Self {
+            script,
+            cache: LineCache::default(),
+        }
+    }
+
+    /// Plays every statement in order. If one does not finish, those before it still stand.
+    pub fn play_all(&mut self, driver: &mut Driver, state: &mut State) -> Result<(), Unfinished> {
+        for statement in &self.script.statements {
+            self.play(statement, driver, state)?;
+        }
+        Ok(())
+    }
+
+    /// Plays one of the script's statements or measures, and gives its value.
+    pub fn play(
+        &mut self,
+        statement: &Statement,
+        driver: &mut Driver,
+        state: &mut State,
+    ) -> Result<i64, Unfinished> {
+        let mut runner = match self.cache.take(statement) {
+            Some(runner) => runner,
+            None => compile(statement, driver),
+        };
+
+        // What the statement adds needs its place before the code runs, and gets its name after.
+        let character_count = state.characters.len();
+        let global_count = state.globals.values().len();
+        let mut new_name = None;
+        match &statement.adds {
+            Some(Addition::Character(name)) => {
+                state.add_character(Character::blank(driver.program));
+                new_name = Some(name.as_str());
+            }
+            Some(Addition::Let(name, _)) if state.scope.binding(name).is_none() => {
+                state.globals.add_let();
+            }
+            _ => {}
+        }
+
+        let job = Job {
+            subject: None,
+            inputs: &[],
+            sources: &self.script.sources,
+            spell: &|key| self.script.texts.get(&key).cloned(),
+            new_name,
+        };
+        let result = driver.run(&mut runner, &job, state);
+        self.cache.keep(statement, runner);
+
+        if result.is_err() {
+            state.characters.truncate(character_count);
+            state.globals.truncate(global_count);
+        } else if let Some(addition) = &statement.adds {
+            state.scope.add(addition);
+        }
+        result
+    }
+}
+
+/// Compiles a statement. A vast one is paid for in steps, so that many of them meet the limit.
+fn compile(statement: &Statement, driver: &mut Driver) -> Runner {
+    let purpose = match driver.tracing() {
+        Tracing::Off => Purpose::Once,
+        Tracing::On => Purpose::Explain,
+    };
+    let runner = Runner::for_statement(driver.program, statement, purpose);
+    let effort = runner.code.effort.saturating_sub(FREE_EFFORT) as i64;
+    driver.spend(effort.saturating_mul(STEPS_FOR_EFFORT));
+    runner
+}
+
+/// Whether any of a script's statements applies an event.
+pub(super) fn has_event(script: &Script) -> bool {
+    let mut statements = script.statements.iter();
+    statements.any(|statement| contains_event(&statement.node))
+}
+
+fn contains_event(node: &Node) -> bool {
+    let mut found = matches!(node, Node::Event(_));
+    node.children(&mut |child| found = found || contains_event(child));
+    found
+}

@@ -1,0 +1,66 @@
+//! Passes time for everyone, as a scenario's `wait` does.
+//!
+//! This is a discrete-event simulation. Each character is taken straight from one of their
+//! deadlines to the next, so a century costs no more than the windows that open in it. A priority
+//! queue gives the soonest deadline of all, so windows open, and dice fall, in the order of time.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use super::runner_pool::RunnerPool;
+use crate::{
+    character::CharacterId,
+    driver::{Driver, Job, Unfinished},
+    runner::Task,
+    state::State,
+    time::Time,
+};
+
+/// The time until the next deadline, when no timer is running.
+const NEVER: i64 = i64::MAX;
+
+/// A moment at which one character's windows are looked at. They sort by time, and then by who.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Deadline {
+    /// From the start of the wait.
+    at: i64,
+    who: CharacterId,
+    /// The time that has passed for this character since their last.
+    elapsed: i64,
+}
+
+pub(super) fn wait(
+    time: Time,
+    driver: &mut Driver,
+    state: &mut State,
+    runners: &mut RunnerPool,
+) -> Result<(), Unfinished> {
+    let program = driver.program;
+    let runner = runners.get(program, Task::Elapse(time.clock), driver.tracing());
+    driver.trace_wait(time);
+
+    let mut deadlines = BinaryHeap::with_capacity(state.characters.len());
+    for who in state.character_ids() {
+        deadlines.push(Reverse(Deadline {
+            at: 0,
+            who,
+            elapsed: 0,
+        }));
+    }
+
+    while let Some(Reverse(Deadline { at, who, elapsed })) = deadlines.pop() {
+        driver.trace_time_passed(Time { length: at, ..time });
+        let inputs = [elapsed];
+        let job = Job::for_character(program, who, &inputs, &|_| None);
+        let until_next = driver.run(runner, &job, state)?;
+
+        if at < time.length && until_next != NEVER {
+            let next = at.saturating_add(until_next).min(time.length);
+            deadlines.push(Reverse(Deadline {
+                at: next,
+                who,
+                elapsed: next - at,
+            }));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! Parts of [`internals`] as methods, for the crates that still call them so.
+
+use crate::{game::Game, internals, named::Named, undo::Undo};
+
+impl Game {
+    #[doc(hidden)]
+    pub fn undoable<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Undo) {
+        internals::undoable(self, work)
+    }
+
+    #[doc(hidden)]
+    pub fn undo(&mut self, undo: &Undo) {
+        internals::undo(self, undo);
+    }
+}
+
+impl Named {
+    #[doc(hidden)]
+    pub fn summary(&self) -> String {
+        internals::entry_summary(self)
+    }
+}

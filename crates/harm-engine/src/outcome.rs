@@ -1,0 +1,64 @@
+//! How an event, a wait or a line came out, as a host is told.
+
+use harm_dsl::{
+    Ruleset, Value,
+    ir::{ABSENT, ResultId, fold},
+};
+
+use crate::{globals::Globals, named::Named, question::Question, trace::Step};
+
+/// How an event, a wait or a line came out.
+#[derive(Debug)]
+pub enum Outcome<'a> {
+    /// It happened.
+    Done(Report<'a>),
+    /// The rules do not allow it, for this reason.
+    Refused(String),
+    /// It waits for [`Game::answer`](crate::Game::answer).
+    Asked(Box<Question>),
+}
+
+/// What came of something that was done.
+#[derive(Clone, Copy, Debug)]
+pub struct Report<'a> {
+    pub(crate) ruleset: &'a Ruleset,
+    /// The globals that hold its results, unless it had no event in it.
+    pub(crate) results: Option<&'a Globals>,
+    pub(crate) trace: &'a [Step],
+}
+
+impl<'a> Report<'a> {
+    /// One result that the event reported.
+    pub fn result(&self, name: &str) -> Option<Value> {
+        let results = &self.ruleset.program().results;
+        // Folding a name allocates, so the exact spelling is tried first.
+        let exact = results.iter().position(|(own, _)| own == name);
+        let result = exact.or_else(|| results.iter().position(|(own, _)| fold(own) == fold(name)));
+        self.value_of(result?)
+    }
+
+    /// Every result that the event reported: for lines with an event in them, what `last` holds. A
+    /// wait reports none.
+    pub fn results(&self) -> Named {
+        let results = self.ruleset.program().results.iter().enumerate();
+        results
+            .filter_map(|(result, (name, _))| Some((name.clone(), self.value_of(result)?)))
+            .collect()
+    }
+
+    /// Its steps, if the game is [tracing](crate::Game::set_tracing).
+    pub fn trace(&self) -> &'a [Step] {
+        self.trace
+    }
+
+    fn value_of(&self, result: ResultId) -> Option<Value> {
+        let program = self.ruleset.program();
+        let globals = self.results?;
+        let raw = globals.results(program)[result];
+        if raw == ABSENT {
+            return None;
+        }
+        let (_, ty) = program.results[result];
+        Some(program.decode(ty, raw, &|key| globals.spelling(key)))
+    }
+}

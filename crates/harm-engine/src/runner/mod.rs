@@ -1,0 +1,136 @@
+//! Compiled code with a machine to run it, and the ways that values go in and come out.
+
+mod code_cache;
+mod task;
+
+use std::sync::Arc;
+
+use harm_dsl::ir::{Program, ROUNDS, RoutineId, Statement};
+
+use crate::{
+    call::Call,
+    character::Character,
+    machine::{Code, Fault, Machine, Pause, Purpose, compile_node},
+    options::Tracing,
+};
+pub(crate) use code_cache::MOST_VARIANTS;
+pub(crate) use task::Task;
+
+/// Code with a machine to run it. The machine holds nothing of a game from one run to the next.
+#[derive(Clone, Debug)]
+pub(crate) struct Runner {
+    pub code: Arc<Code>,
+    pub machine: Machine,
+}
+
+impl Runner {
+    /// Compiles a line or an expression, which is not the ruleset's own code and so is not shared.
+    pub fn for_statement(program: &Program, statement: &Statement, purpose: Purpose) -> Self {
+        let code = compile_node(program, &statement.node, statement.locals, purpose);
+        Self::new(Arc::new(code))
+    }
+
+    pub fn for_task(program: &Program, task: Task, tracing: Tracing) -> Self {
+        Self::new(code_cache::task_code(program, task, tracing))
+    }
+
+    /// Untraced code for any call that has this one's event and leaves out the same arguments.
+    pub fn for_calls_like(program: &Program, call: &Call) -> Self {
+        Self::new(code_cache::event_variant(program, call.event, call.omitted))
+    }
+
+    fn new(code: Arc<Code>) -> Self {
+        Self {
+            machine: Machine::new(&code),
+            code,
+        }
+    }
+
+    #[inline]
+    pub fn load_inputs(&mut self, inputs: &[i64]) {
+        for (input, register) in &self.code.inputs {
+            self.machine.memory[*register as usize] = inputs[*input];
+        }
+    }
+
+    pub fn load_globals(&mut self, globals: &[i64]) {
+        for (global, register) in &self.code.globals {
+            self.machine.memory[*register as usize] = globals[*global];
+        }
+    }
+
+    /// Goes to the first op, with this many steps to spend. The machine counts steps only in loops,
+    /// so one pass through all the code is paid for here.
+    #[inline]
+    pub fn start(&mut self, fuel: i64) {
+        let one_pass = self.code.ops.len() as i64;
+        self.machine.start(&self.code, 0, fuel - one_pass);
+    }
+
+    /// Each global that the code reads or writes.
+    #[inline]
+    pub fn globals_used(&self) -> impl Iterator<Item = usize> + Clone {
+        self.code.globals.iter().map(|(global, _)| *global)
+    }
+
+    /// Each global that the code uses, with the value that the machine has for it now.
+    #[inline]
+    pub fn global_values(&self) -> impl Iterator<Item = (usize, i64)> + Clone {
+        let globals = self.code.globals.iter();
+        globals.map(|(global, register)| (*global, self.machine.memory[*register as usize]))
+    }
+
+    /// The value of the code, once it has halted.
+    pub fn output(&self) -> i64 {
+        self.machine.memory[self.code.outputs[0] as usize]
+    }
+
+    /// Runs code that only reads, and so never rolls or asks. It has the steps of one event.
+    pub fn evaluate(
+        &mut self,
+        program: &Program,
+        character: &Character,
+        globals: &[i64],
+        inputs: &[i64],
+    ) -> Result<i64, Fault> {
+        for place in &self.code.sheets {
+            character.load(program, *place, &mut self.machine);
+        }
+        self.load_globals(globals);
+        self.load_inputs(inputs);
+
+        self.machine.start(&self.code, 0, self.code.event_steps);
+        match self.machine.run(&self.code, None) {
+            Pause::Fault(Fault::Steps) => Err(Fault::EventSteps),
+            Pause::Fault(fault) => Err(fault),
+            _ => Ok(self.output()),
+        }
+    }
+}
+
+/// The steps that one event, wait or set of lines may take in all.
+#[inline]
+pub(crate) fn full_fuel(program: &Program) -> i64 {
+    i64::try_from(program.limits.scenario_steps).unwrap_or(i64::MAX)
+}
+
+/// The value of a routine that only reads, such as a track's `max`, for a member of a family if it
+/// takes one. `None` if it refuses, or cannot be worked out on this sheet.
+pub(crate) fn routine_value(
+    program: &Program,
+    character: &Character,
+    routine: RoutineId,
+    member: usize,
+) -> Option<i64> {
+    if let Some(constant) = program.routines[routine].body.constant() {
+        return Some(constant);
+    }
+    let task = Task::Routine {
+        routine,
+        arguments: 1,
+    };
+    let globals = [0; ROUNDS + 1];
+    Runner::for_task(program, task, Tracing::Off)
+        .evaluate(program, character, &globals, &[member as i64])
+        .ok()
+}

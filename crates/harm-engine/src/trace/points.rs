@@ -1,0 +1,330 @@
+//! The steps that tell of the core's trace points: lines, rules that fire, and changes to a sheet.
+
+use harm_dsl::{
+    Value,
+    ir::{ABSENT, Event, Field, List, Param, Part, Piece, Point, Program, Template, Type, spelt},
+};
+
+use super::{
+    step::{Fact, Step},
+    waits::{time_passed, wait_begins},
+    words::{capitalised, entry_summary, said, spaced},
+};
+use crate::{lists::key_field, machine::Speller, named::Named, sheet::label, time::Time};
+
+/// What was recorded at one trace point.
+pub(super) struct RecordedPoint<'a> {
+    /// What they are depends on the point, and [`Point`] lists them.
+    pub numbers: &'a [i64],
+    pub speller: Speller<'a>,
+    /// The character's name, if there is one.
+    pub who: Option<&'a str>,
+}
+
+/// The values that a line gives.
+struct GivenValues {
+    values: Named,
+    /// As the line would write them, each as ` name=value`.
+    written: String,
+}
+
+impl RecordedPoint<'_> {
+    /// `None` for a point that says nothing.
+    pub fn step(&self, point: &Point) -> Option<Step> {
+        let program = self.program();
+        let step = match *point {
+            Point::Created => self.created(),
+            Point::Event(event) => self.event(&program.events[event]),
+            Point::Wait(clock) => {
+                let length = self.numbers[0];
+                wait_begins(program, Time { clock, length })
+            }
+            Point::Time(clock) => {
+                let length = self.numbers[0];
+                time_passed(program, Time { clock, length })
+            }
+            Point::Let(ref name, ty) => self.let_line(name, ty),
+            Point::Measured(ref name, ty) => self.measured(name, ty),
+            Point::Fired(part) => rule_fired(&program.parts[part]),
+            Point::Opened(part, ty) => self.window_opened(&program.parts[part], ty),
+            Point::Armour(part, sign) => self.armour(&program.parts[part], sign)?,
+            Point::Band(part, ty) => self.band(&program.parts[part], ty)?,
+            Point::Changed(field) => self.field_changed(&program.fields[field]),
+            Point::CellChanged(list, field) => {
+                let list = &program.lists[list];
+                self.entry_changed(list, &list.fields[field].0)
+            }
+            Point::Added(list) => self.entry_added(&program.lists[list]),
+            Point::Removed(list) => self.entry_removed(&program.lists[list]),
+            Point::Reported(result) => {
+                let (name, ty) = &program.results[result];
+                self.reported(name, *ty)
+            }
+            Point::Note(ref template) => self.note(template),
+            Point::Reached(_) => return None,
+        };
+        Some(step)
+    }
+
+    fn created(&self) -> Step {
+        let program = self.program();
+        let slots = program
+            .field_members()
+            .map(|(field, member)| (program.slot_name(field, member), field.ty));
+        let GivenValues { values, written } = self.given_values(slots);
+
+        let text = match self.who {
+            Some(who) => format!("character {}{written}", spelt(who)),
+            None => format!("character{written}"),
+        };
+        Step::new(Fact::Character { values }, text)
+    }
+
+    fn event(&self, event: &Event) -> Step {
+        let params = event.params.iter();
+        let given = self.given_values(params.map(|param| (param.name.clone(), param.ty)));
+
+        let text = match self.who {
+            Some(who) => format!("{}: {}{}", spelt(who), event.name, given.written),
+            None => format!("{}{}", event.name, given.written),
+        };
+        let fact = Fact::Event {
+            name: event.name.clone(),
+            arguments: given.values,
+        };
+        Step::new(fact, text)
+    }
+
+    fn let_line(&self, name: &str, ty: Type) -> Step {
+        let value = self.value(ty, 0);
+        let text = format!("let {name} = {}", value.literal());
+        let name = name.into();
+        Step::new(Fact::Let { name, value }, text)
+    }
+
+    fn measured(&self, name: &str, ty: Type) -> Step {
+        let value = self.value(ty, 0);
+        let text = format!("measure {name}: {value}");
+        let name = name.into();
+        Step::new(Fact::Measure { name, value }, text)
+    }
+
+    /// `of_type` is that of the member or entry that it opens for, if any.
+    fn window_opened(&self, part: &Part, of_type: Option<Type>) -> Step {
+        let mut title = part_title(part);
+        let mut of = None;
+        if let Some(ty) = of_type {
+            let value = self.value(ty, 0);
+            title = format!("{title}, for {}", said(ty, &value));
+            of = Some(value);
+        }
+
+        let text = format!("Time is up: {title}{}", part_remarks(part));
+        let name = part.name.clone();
+        Step::new(Fact::Window { name, of }, text)
+    }
+
+    /// Armour that is a formula has no sign.
+    fn armour(&self, part: &Part, sign: &str) -> Option<Step> {
+        let [before, by, after] = *self.numbers.first_chunk()?;
+        let effect = if sign.is_empty() {
+            "becomes".into()
+        } else if after > before {
+            format!("{sign} {by} makes")
+        } else {
+            format!("{sign} {by} leaves")
+        };
+
+        let text = format!("{}: {before} {effect} {after}", capitalised(&part.name));
+        let fact = Fact::Armour {
+            name: part.name.clone(),
+            before,
+            by,
+            after,
+        };
+        Some(Step::new(fact, text))
+    }
+
+    /// A band's part is called "move: band".
+    fn band(&self, part: &Part, ty: Type) -> Option<Step> {
+        let (name, band) = part.name.split_once(": ")?;
+        let total = self.value(ty, 0);
+
+        let mut text = format!("{} comes to {}", capitalised(name), said(ty, &total));
+        let total_names_band = matches!(ty, Type::Option(_)) || band == total.to_string();
+        if !total_names_band {
+            text = format!("{text}, in the band {}", spaced(band));
+        }
+        let fact = Fact::Band {
+            name: name.into(),
+            band: band.into(),
+            total,
+        };
+        Some(Step::new(fact, text))
+    }
+
+    fn field_changed(&self, field: &Field) -> Step {
+        let program = self.program();
+        let member = self.numbers[0] as usize;
+        let name = program.slot_name(field, member);
+        let before = self.value(field.ty, 1);
+        let after = self.value(field.ty, 2);
+
+        let mut text = match after {
+            Value::Flag(true) => format!("Now {}", spaced(&name)),
+            Value::Flag(false) => format!("No longer {}", spaced(&name)),
+            _ => format!(
+                "{} {}",
+                capitalised(&name),
+                arrow(field.ty, &before, &after)
+            ),
+        };
+        let min = field
+            .min
+            .and_then(|min| program.routines[min].body.constant());
+        if field.ty != Type::Flag
+            && let Some(label) = label(&field.labels, min, self.numbers[2])
+        {
+            text = format!("{text} ({label})");
+        }
+
+        let fact = Fact::Change {
+            name,
+            before,
+            after,
+        };
+        Step::new(fact, text)
+    }
+
+    fn entry_changed(&self, list: &List, field: &Param) -> Step {
+        let key_type = key_field(list).ty;
+        let key = self.value(key_type, 0);
+        let before = self.value(field.ty, 1);
+        let after = self.value(field.ty, 2);
+
+        let entry = said(key_type, &key);
+        let what = spaced(&field.name);
+        let text = match after {
+            Value::Flag(true) => format!("{entry} is now {what}"),
+            Value::Flag(false) => format!("{entry} is no longer {what}"),
+            _ => format!("{entry}: {what} {}", arrow(field.ty, &before, &after)),
+        };
+        let fact = Fact::Change {
+            name: format!("{}[{}].{}", list.name, key.literal(), field.name),
+            before,
+            after,
+        };
+        Step::new(fact, text)
+    }
+
+    fn entry_added(&self, list: &List) -> Step {
+        let fields = list.fields.iter();
+        let given = self.given_values(fields.map(|(field, _)| (field.name.clone(), field.ty)));
+        let entry = given.values;
+
+        let text = format!("Added to {}: {}", spaced(&list.name), entry_summary(&entry));
+        let list = list.name.clone();
+        Step::new(Fact::Added { list, entry }, text)
+    }
+
+    fn entry_removed(&self, list: &List) -> Step {
+        let key_type = key_field(list).ty;
+        let name = self.value(key_type, 0);
+
+        let entry = said(key_type, &name);
+        let text = format!("Removed from {}: {entry}", spaced(&list.name));
+        let list = list.name.clone();
+        Step::new(Fact::Removed { list, name }, text)
+    }
+
+    fn reported(&self, name: &str, ty: Type) -> Step {
+        let value = self.value(ty, 0);
+        let text = format!("Result: {} = {}", spaced(name), said(ty, &value));
+        let name = name.into();
+        Step::new(Fact::Result { name, value }, text)
+    }
+
+    fn note(&self, template: &Template) -> Step {
+        let mut numbers = self.numbers.iter();
+        let pieces = template.0.iter().filter_map(|piece| match piece {
+            Piece::Text(words) => Some(words.clone()),
+            Piece::Value(ty) | Piece::Labelled(_, ty) => {
+                let value = self.speller.value(*ty, *numbers.next()?);
+                Some(said(*ty, &value))
+            }
+        });
+        Step::new(Fact::Note, self.speller.join(pieces))
+    }
+
+    /// Pairs each name and type with one of the numbers, and leaves out those that are absent.
+    fn given_values(&self, names: impl Iterator<Item = (String, Type)>) -> GivenValues {
+        let mut values = vec![];
+        let mut written = String::new();
+        for ((name, ty), raw) in names.zip(self.numbers) {
+            if *raw == ABSENT {
+                continue;
+            }
+            let value = self.speller.value(ty, *raw);
+            written += &match ty {
+                Type::Text => format!(" {name}={}", value.literal()),
+                _ => format!(" {name}={value}"),
+            };
+            values.push((name, value));
+        }
+        GivenValues {
+            values: Named::from_iter(values),
+            written,
+        }
+    }
+
+    /// The number at this position, as a value of this type.
+    fn value(&self, ty: Type, position: usize) -> Value {
+        self.speller.value(ty, self.numbers[position])
+    }
+
+    fn program(&self) -> &Program {
+        self.speller.program
+    }
+}
+
+fn rule_fired(part: &Part) -> Step {
+    let text = format!("Rule: {}{}", part_title(part), part_remarks(part));
+    let name = part.name.clone();
+    Step::new(Fact::Rule { name }, text)
+}
+
+/// A part that is one case of another is called "name: case".
+fn part_title(part: &Part) -> String {
+    match part.name.split_once(": ") {
+        Some((name, case)) => format!("{}, with {}", spaced(name), spaced(case).replace('.', " ")),
+        None => spaced(&part.name),
+    }
+}
+
+/// What follows a part's title.
+fn part_remarks(part: &Part) -> String {
+    let mut remarks = String::new();
+    // A ruling's own words are about the ruleset and not this moment, so it is only pointed to.
+    if part.ruling.is_some() {
+        remarks.push_str(" (a ruling)");
+    }
+    if let Some(about) = &part.about {
+        remarks.push_str(". ");
+        remarks.push_str(about);
+    }
+    remarks
+}
+
+/// A change, as "2 → 4".
+fn arrow(ty: Type, before: &Value, after: &Value) -> String {
+    format!("{} → {}", said_or_none(ty, before), said_or_none(ty, after))
+}
+
+fn said_or_none(ty: Type, value: &Value) -> String {
+    let words = said(ty, value);
+    if words.is_empty() {
+        "none".into()
+    } else {
+        words
+    }
+}
