@@ -61,7 +61,7 @@ mod scripts;
 mod spellings;
 mod time;
 
-// The compiler and the machine.
+// The compiler and the machine. It is public only as one of the `old_paths`.
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod machine;
@@ -84,4 +84,4 @@ pub use sheet::{FieldState, LevelState, ListState, Sheet, TimerState};
 pub use trace::{Fact, Step, transcript};
 
 #[doc(hidden)]
-pub use internals::{Undo, fold, spelt, suggest};
+pub use old_paths::*;

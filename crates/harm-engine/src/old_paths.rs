@@ -1,6 +1,7 @@
-//! Parts of [`internals`] as methods, for the crates that still call them so.
+//! Parts of [`internals`] at the crate's root, or as methods, for the crates that still use them so.
 
-use crate::{game::Game, internals, named::Named, undo::Undo};
+pub use crate::internals::{Undo, fold, spelt, suggest};
+use crate::{game::Game, internals, named::Named};
 
 impl Game {
     #[doc(hidden)]
