@@ -1,6 +1,7 @@
 //! Text into and out of C, and errors and panics as values.
 
 use std::{
+    any::Any,
     ffi::{CStr, CString, c_char},
     panic::{AssertUnwindSafe, catch_unwind},
     ptr,
@@ -9,89 +10,114 @@ use std::{
 use harm_host::Failure;
 use serde_json::json;
 
-use crate::HarmStatus;
+/// How a call went. Unless it is `HARM_STATUS_OK`, the reply is a failure:
+/// `{"kind", "message", "problems", "missing_files"}`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HarmStatus {
+    /// The call was answered. That includes an event that was refused, or that asks a question.
+    Ok = 0,
+    /// Something that was given is wrong. Nothing has changed.
+    Failed = 1,
+    /// A fault in harm itself. A game that met it is as it was before the call, and takes more calls.
+    Panicked = 2,
+}
 
-/// A status, and the JSON of its failure.
-pub(crate) struct Failed(HarmStatus, String);
+/// A call that has no answer, as C is told of it.
+pub(crate) struct CallError {
+    status: HarmStatus,
+    json: String,
+}
 
-impl Failed {
-    pub(crate) fn request(message: &str) -> Self {
-        Self::new(HarmStatus::Failed, "request", message)
+impl CallError {
+    /// For an argument that is wrong before `harm-host` has seen it.
+    pub(crate) fn bad_request(message: &str) -> Self {
+        Self {
+            status: HarmStatus::Failed,
+            json: failure_json("request", message),
+        }
     }
 
-    fn panic(why: &str) -> Self {
-        Self::new(
-            HarmStatus::Panicked,
-            "panic",
-            &format!("harm has a fault of its own: {why}"),
-        )
-    }
-
-    fn new(status: HarmStatus, kind: &str, message: &str) -> Self {
-        Self(
-            status,
-            json!({ "kind": kind, "message": message, "problems": [], "missing_files": [] })
-                .to_string(),
-        )
+    fn from_panic(payload: Box<dyn Any + Send>) -> Self {
+        let why = if let Some(formatted) = payload.downcast_ref::<String>() {
+            formatted
+        } else if let Some(literal) = payload.downcast_ref::<&str>() {
+            *literal
+        } else {
+            "it gave no reason"
+        };
+        Self {
+            status: HarmStatus::Panicked,
+            json: failure_json("panic", &format!("harm has a fault of its own: {why}")),
+        }
     }
 }
 
-impl From<Failure> for Failed {
+impl From<Failure> for CallError {
     fn from(failure: Failure) -> Self {
-        Self(HarmStatus::Failed, failure.to_json())
+        Self {
+            status: HarmStatus::Failed,
+            json: failure.to_json(),
+        }
     }
 }
 
-/// Does the work, and hands over its reply or its failure.
+/// In the shape of a [`Failure`], so that C reads every failure one way.
+fn failure_json(kind: &str, message: &str) -> String {
+    json!({ "kind": kind, "message": message, "problems": [], "missing_files": [] }).to_string()
+}
+
+/// Does the work, and hands over its reply or its failure. A panic must not unwind into C, so it
+/// becomes a failure too.
 ///
 /// # Safety
 ///
 /// `reply` is null or can be written to.
 pub(crate) unsafe fn guarded(
     reply: *mut *mut c_char,
-    work: impl FnOnce() -> Result<String, Failed>,
+    work: impl FnOnce() -> Result<String, CallError>,
 ) -> HarmStatus {
     // A session puts its game back as a panic passes through it, and nothing else outlives a call.
-    let caught = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let why = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
-        Err(Failed::panic(why.unwrap_or("it gave no reason")))
-    });
-    let (status, json) = caught.map_or_else(
-        |Failed(status, json)| (status, json),
-        |json| (HarmStatus::Ok, json),
-    );
+    let result = match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(result) => result,
+        Err(payload) => Err(CallError::from_panic(payload)),
+    };
+    let (status, json) = match result {
+        Ok(json) => (HarmStatus::Ok, json),
+        Err(error) => (error.status, error.json),
+    };
+
     if !reply.is_null() {
         // SAFETY: the caller vouches for it.
-        unsafe { reply.write(handed_over(Some(json))) };
+        unsafe { reply.write(into_c_string(json)) };
     }
     status
 }
 
-/// The argument called `name`. NULL is empty text.
+/// The text of the argument called `name`. NULL is empty text.
 ///
 /// # Safety
 ///
 /// `string` is null, or ends in a zero byte and outlives `'a`.
-pub(crate) unsafe fn text<'a>(name: &str, string: *const c_char) -> Result<&'a str, Failed> {
+pub(crate) unsafe fn from_c_string<'a>(
+    name: &str,
+    string: *const c_char,
+) -> Result<&'a str, CallError> {
+    if string.is_null() {
+        return Ok("");
+    }
     // SAFETY: the caller vouches for it.
-    let string = if string.is_null() {
-        c""
-    } else {
-        unsafe { CStr::from_ptr(string) }
-    };
-    string.to_str().map_err(|why| {
-        Failed::request(&format!(
-            "`{name}` is not UTF-8 after {} bytes",
-            why.valid_up_to()
-        ))
+    let string = unsafe { CStr::from_ptr(string) };
+    string.to_str().map_err(|error| {
+        let good_bytes = error.valid_up_to();
+        CallError::bad_request(&format!("`{name}` is not UTF-8 after {good_bytes} bytes"))
     })
 }
 
-/// Null if there is no text, or it holds a zero byte, which JSON never does.
-pub(crate) fn handed_over(text: Option<String>) -> *mut c_char {
-    text.and_then(|text| CString::new(text).ok())
-        .map_or(ptr::null_mut(), CString::into_raw)
+/// A string that C now owns. Null if the text holds a zero byte, which JSON never does.
+pub(crate) fn into_c_string(text: String) -> *mut c_char {
+    match CString::new(text) {
+        Ok(string) => string.into_raw(),
+        Err(_) => ptr::null_mut(),
+    }
 }

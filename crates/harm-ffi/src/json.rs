@@ -1,10 +1,14 @@
 //! Enough JSON for a C program that has no library for it.
 
-use std::{ffi::c_char, panic::catch_unwind};
+use std::{
+    ffi::c_char,
+    panic::{UnwindSafe, catch_unwind},
+    ptr,
+};
 
 use serde_json::Value;
 
-use crate::boundary::{handed_over, text};
+use crate::boundary::{from_c_string, into_c_string};
 
 /// Gives text as a JSON string, with its quotes, to be put in a request. Gives NULL if it is NULL
 /// or not UTF-8.
@@ -14,11 +18,14 @@ use crate::boundary::{handed_over, text};
 /// `string` is a string or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn harm_json_quote(string: *const c_char) -> *mut c_char {
+    if string.is_null() {
+        return ptr::null_mut();
+    }
     // SAFETY: the caller vouches for it.
-    let string = unsafe { text("string", string) }
-        .ok()
-        .filter(|_| !string.is_null());
-    handed_over(catch_unwind(|| Some(Value::from(string?).to_string())).unwrap_or_default())
+    let Ok(text) = (unsafe { from_c_string("string", string) }) else {
+        return ptr::null_mut();
+    };
+    string_or_null(|| Some(Value::from(text).to_string()))
 }
 
 /// Gives the part of a reply that a JSON pointer names, such as `"/question/options/0/value"`, or
@@ -30,16 +37,26 @@ pub unsafe extern "C" fn harm_json_quote(string: *const c_char) -> *mut c_char {
 /// `json` and `pointer` are strings or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn harm_json_get(json: *const c_char, pointer: *const c_char) -> *mut c_char {
-    // SAFETY: the caller vouches for both.
-    let (json, pointer) = unsafe { (text("json", json).ok(), text("pointer", pointer).ok()) };
-    let get = || match serde_json::from_str::<Value>(json?)
-        .ok()?
-        .pointer_mut(pointer?)?
-        .take()
-    {
+    // SAFETY: the caller vouches for it.
+    let json = unsafe { from_c_string("json", json) };
+    // SAFETY: the caller vouches for it.
+    let pointer = unsafe { from_c_string("pointer", pointer) };
+    string_or_null(|| part_of(json.ok()?, pointer.ok()?))
+}
+
+fn part_of(json: &str, pointer: &str) -> Option<String> {
+    let mut whole: Value = serde_json::from_str(json).ok()?;
+    match whole.pointer_mut(pointer)?.take() {
         Value::Null => None,
         Value::String(text) => Some(text),
         other => Some(other.to_string()),
-    };
-    handed_over(catch_unwind(get).unwrap_or_default())
+    }
+}
+
+/// These functions have no status, so a panic, which must not unwind into C, gives NULL too.
+fn string_or_null(work: impl FnOnce() -> Option<String> + UnwindSafe) -> *mut c_char {
+    match catch_unwind(work) {
+        Ok(Some(text)) => into_c_string(text),
+        Ok(None) | Err(_) => ptr::null_mut(),
+    }
 }

@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+// cbindgen copies the doc comments of the public items, line for line, into `include/harm.h`.
+
 mod boundary;
 mod json;
 #[cfg(test)]
@@ -10,22 +12,10 @@ use std::{
     ptr,
 };
 
-use boundary::{Failed, guarded, text};
+pub use boundary::HarmStatus;
+use boundary::{CallError, from_c_string, guarded};
 use harm_host::Session;
 pub use json::{harm_json_get, harm_json_quote};
-
-/// How a call went. Unless it is `HARM_STATUS_OK`, the reply is a failure:
-/// `{"kind", "message", "problems", "missing_files"}`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HarmStatus {
-    /// The call was answered. That includes an event that was refused, or that asks a question.
-    Ok = 0,
-    /// Something that was given is wrong. Nothing has changed.
-    Failed = 1,
-    /// A fault in harm itself. A game that met it is as it was before the call, and takes more calls.
-    Panicked = 2,
-}
 
 /// Some characters under one ruleset.
 pub struct HarmGame {
@@ -48,10 +38,9 @@ pub unsafe extern "C" fn harm_call(
     // SAFETY: the caller vouches for all three.
     unsafe {
         guarded(reply, || {
-            Ok(harm_host::call(
-                text("name", name)?,
-                text("request", request)?,
-            )?)
+            let name = from_c_string("name", name)?;
+            let request = from_c_string("request", request)?;
+            Ok(harm_host::call(name, request)?)
         })
     }
 }
@@ -72,10 +61,12 @@ pub unsafe extern "C" fn harm_game_open(
     unsafe {
         guarded(reply, || {
             if game.is_null() {
-                return Err(Failed::request("`game` is NULL"));
+                return Err(null_game());
             }
+            // It stays NULL if anything below fails.
             game.write(ptr::null_mut());
-            let session = Session::open(text("request", request)?)?;
+            let request = from_c_string("request", request)?;
+            let session = Session::open(request)?;
             game.write(Box::into_raw(Box::new(HarmGame { session })));
             Ok("null".into())
         })
@@ -99,10 +90,9 @@ pub unsafe extern "C" fn harm_game_call(
     // SAFETY: the caller vouches for all four.
     unsafe {
         guarded(reply, || {
-            let (name, request) = (text("name", name)?, text("request", request)?);
-            let game = game
-                .as_mut()
-                .ok_or_else(|| Failed::request("`game` is NULL"))?;
+            let name = from_c_string("name", name)?;
+            let request = from_c_string("request", request)?;
+            let game = game.as_mut().ok_or_else(null_game)?;
             Ok(game.session.call(name, request)?)
         })
     }
@@ -132,4 +122,8 @@ pub unsafe extern "C" fn harm_string_free(string: *mut c_char) {
         // SAFETY: it came from `CString::into_raw`, and the caller has given it up.
         drop(unsafe { CString::from_raw(string) });
     }
+}
+
+fn null_game() -> CallError {
+    CallError::bad_request("`game` is NULL")
 }
