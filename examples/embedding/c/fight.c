@@ -1,25 +1,31 @@
 // Plays a few events, saves while a question is waiting, and answers it after resuming.
 
 #define _GNU_SOURCE // asprintf
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include <harm.h>
 
+// Its argument as a string, so that the quotes in a request need no escapes.
+#define JSON(...) #__VA_ARGS__
+
 // Prints one part of a reply, and says whether it was there.
-static int print(const char *label, const char *reply, const char *pointer) {
+static bool print_part(const char *label, const char *reply, const char *pointer) {
     char *text = harm_json_get(reply, pointer);
-    int found = text != NULL;
+    bool found = text != NULL;
     if (found) printf("%s%s\n", label, text);
     harm_string_free(text);
     return found;
 }
 
+// Prints one field of each item of a list in a reply.
 static void print_each(const char *label, const char *reply, const char *list, const char *field) {
-    char pointer[64];
-    int at = 0;
-    do snprintf(pointer, sizeof pointer, "%s/%d/%s", list, at++, field);
-    while (print(label, reply, pointer));
+    for (int index = 0;; index++) {
+        char pointer[64];
+        snprintf(pointer, sizeof pointer, "%s/%d/%s", list, index, field);
+        if (!print_part(label, reply, pointer)) return;
+    }
 }
 
 // A real game would show the failure's "message" and carry on.
@@ -37,30 +43,35 @@ static HarmGame *open_game(const char *request) {
     return game;
 }
 
+// The caller frees the reply.
 static char *call(HarmGame *game, const char *name, const char *request) {
     char *reply;
     HarmStatus status = harm_game_call(game, name, request, &reply);
     return checked(status, reply);
 }
 
-// An outcome has a trace, a reason or a question.
+// Prints an outcome, which has a trace, a reason or a question, and frees it.
 static void show(char *outcome) {
     print_each("", outcome, "/trace", "text");
-    print("refused: ", outcome, "/reason");
-    print("asked: ", outcome, "/question/name");
+    print_part("refused: ", outcome, "/reason");
+    print_part("asked: ", outcome, "/question/name");
     print_each("- ", outcome, "/question/options", "value");
     harm_string_free(outcome);
 }
-
-#define JSON(...) #__VA_ARGS__
 
 int main(void) {
     HarmGame *game = open_game(JSON({"ruleset": "keepers", "seed": 7}));
     harm_string_free(call(game, "add_character", JSON({"name": "Ada", "values": {"stress": 2}})));
 
-    show(call(game, "apply", JSON({"event": "harm", "arguments": {"level": "standard", "name": "Deep cut", "area": "body"}})));
+    show(call(game, "apply", JSON({
+        "event": "harm",
+        "arguments": {"level": "standard", "name": "Deep cut", "area": "body"}
+    })));
     show(call(game, "apply", JSON({"event": "tend", "arguments": {"name": "Deep cut"}})));
-    show(call(game, "apply", JSON({"event": "harm", "arguments": {"level": "extreme", "name": "Impaled", "area": "body"}})));
+    show(call(game, "apply", JSON({
+        "event": "harm",
+        "arguments": {"level": "extreme", "name": "Impaled", "area": "body"}
+    })));
 
     // This text is all that another process would need, tomorrow. It comes as a JSON string, which
     // can go straight into a request. harm_json_get(save, "") gives it as a file should hold it.

@@ -7,84 +7,113 @@ mod workload;
 use std::time::Instant;
 
 use allocation_counter::measure;
-use harm_engine::Error;
+use harm_engine::{Error, Game};
 use workload::{Workload, apply, everyone};
 
+/// How many characters are timed together.
 const BATCH: usize = 500;
-const EVENTS: usize = 1_000_000;
+
+/// How much is measured.
+struct Plan {
+    crowd_sizes: &'static [usize],
+    /// For each size of crowd.
+    events: usize,
+}
+
+const BENCHMARK: Plan = Plan {
+    crowd_sizes: &[10_000, 100_000],
+    events: 1_000_000,
+};
+
+/// `cargo test --all-targets` runs this program too, and only needs to see that it works.
+const SMOKE_TEST: Plan = Plan {
+    crowd_sizes: &[BATCH],
+    events: 2 * BATCH,
+};
+
+const HEADINGS: &str = "\
+| Game | Characters | Event, ns | Allocations | Adding one, ns | Bytes, fresh | Bytes, wounded |
+|---|--:|--:|--:|--:|--:|--:|";
+
+struct EventCost {
+    /// Of one event.
+    nanoseconds: u128,
+    /// Of all of them.
+    allocations: u64,
+}
 
 fn main() -> Result<(), Error> {
-    // `cargo test --all-targets` runs this too, and only needs to see that it works.
-    let (sizes, events) = match std::env::args().any(|flag| flag == "--bench") {
-        true => (&[10_000, 100_000][..], EVENTS),
-        false => (&[BATCH][..], 2 * BATCH),
-    };
-    println!(
-        "| Game | Characters | Event, ns | Allocations | Adding one, ns | Bytes, fresh | Bytes, wounded |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let is_benchmark = std::env::args().any(|flag| flag == "--bench");
+    let plan = if is_benchmark { BENCHMARK } else { SMOKE_TEST };
+
+    println!("{HEADINGS}");
     for workload in workload::all()? {
-        for &size in sizes {
-            let ((event, allocations), adding) = (
-                time_events(&workload, size, events)?,
-                time_adding(&workload, size)?,
-            );
-            let [fresh, wounded] = [Workload::crowd, Workload::wounded_crowd].map(|make| {
-                let mut kept = None;
-                measure(|| kept = Some(make(&workload, size))).bytes_current / size as i64
-            });
+        for &size in plan.crowd_sizes {
+            let event = time_events(&workload, size, plan.events)?;
+            let adding = time_adding(&workload, size)?;
+            let fresh = bytes_for_each(size, || workload.crowd(size));
+            let wounded = bytes_for_each(size, || workload.wounded_crowd(size));
             println!(
-                "| {} | {size} | {event} | {allocations} | {adding} | {fresh} | {wounded} |",
-                workload.system
+                "| {} | {size} | {} | {} | {adding} | {fresh} | {wounded} |",
+                workload.system, event.nanoseconds, event.allocations
             );
         }
     }
     Ok(())
 }
 
-/// The nanoseconds for one blow, and the allocations of all, after one round to warm up.
-fn time_events(workload: &Workload, size: usize, events: usize) -> Result<(u128, u64), Error> {
+/// Deals the blow to a whole crowd, round after round. The first round only warms up.
+fn time_events(workload: &Workload, size: usize, events: usize) -> Result<EventCost, Error> {
     let mut game = workload.crowd(size)?;
-    let (everyone, mut times, mut allocations) =
-        (everyone(&game), Vec::with_capacity(events / BATCH), 0);
+    let everyone = everyone(&game);
     apply(&mut game, &everyone, &workload.blow);
+
+    // With room for every time, so that keeping one is not counted as an allocation.
+    let mut times = Vec::with_capacity(events / BATCH);
+    let mut allocations = 0;
     for _ in 0..events / size {
         workload.recover(&mut game, &everyone);
-        let round = || {
-            times.extend(
-                everyone
-                    .chunks(BATCH)
-                    .map(|batch| timed(|| apply(&mut game, batch, &workload.blow))),
-            )
-        };
-        allocations += measure(round).count_total;
+        let round = measure(|| {
+            for batch in everyone.chunks(BATCH) {
+                times.push(time_batch(|| apply(&mut game, batch, &workload.blow)));
+            }
+        });
+        allocations += round.count_total;
     }
-    Ok((median(times), allocations))
+    Ok(EventCost {
+        nanoseconds: median(times),
+        allocations,
+    })
 }
 
+/// The nanoseconds that it takes to add one character, while a game grows to this size.
 fn time_adding(workload: &Workload, size: usize) -> Result<u128, Error> {
-    let (mut game, names) = (
-        workload.crowd(0)?,
-        Vec::from_iter((0..size).map(|at| format!("Extra {at}"))),
-    );
-    let mut add = |names: &[String]| {
-        assert!(
-            names
-                .iter()
-                .all(|name| game.add_character(name, &[]).is_ok())
-        )
-    };
-    Ok(median(
-        names
-            .chunks(BATCH)
-            .map(|names| timed(|| add(names)))
-            .collect(),
-    ))
+    let mut game = workload.crowd(0)?;
+    let names: Vec<String> = (0..size).map(|number| format!("Extra {number}")).collect();
+
+    let mut times = vec![];
+    for batch in names.chunks(BATCH) {
+        times.push(time_batch(|| {
+            for name in batch {
+                assert!(game.add_character(name, &[]).is_ok());
+            }
+        }));
+    }
+    Ok(median(times))
 }
 
-fn timed(batch: impl FnOnce()) -> u128 {
+/// The memory that a game of this size holds, for each character.
+fn bytes_for_each(size: usize, make_game: impl FnOnce() -> Result<Game, Error>) -> i64 {
+    // The game must outlive the measuring, or its memory would be counted as freed.
+    let mut kept = None;
+    let memory = measure(|| kept = Some(make_game()));
+    memory.bytes_current / size as i64
+}
+
+/// The nanoseconds for each character of a batch.
+fn time_batch(work: impl FnOnce()) -> u128 {
     let start = Instant::now();
-    batch();
+    work();
     start.elapsed().as_nanos() / BATCH as u128
 }
 

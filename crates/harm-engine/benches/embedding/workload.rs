@@ -1,14 +1,14 @@
 //! An ordinary event for each of the four games, through handles. The benchmark times them, and a
 //! test counts their allocations.
 
-use harm_engine::{Call, CharacterId, Error, Game, Outcome, Ruleset, Value};
+use harm_engine::{Call, CharacterId, Error, Game, Outcome, Ruleset};
 
-/// An event and its arguments.
-type Event = (&'static str, Vec<(&'static str, Value)>);
-
+/// What is played in one game.
 pub struct Workload {
+    /// The name of its bundled ruleset.
     pub system: &'static str,
     pub rules: Ruleset,
+    /// The event that is measured.
     pub blow: Call,
     /// What undoes the blow, so that play can go on for ever. With none, a night's rest does.
     remedy: Option<Call>,
@@ -17,97 +17,84 @@ pub struct Workload {
 }
 
 pub fn all() -> Result<Vec<Workload>, Error> {
+    Ok(vec![keepers()?, fortuna()?, kodranni()?, malandros()?])
+}
+
+fn keepers() -> Result<Workload, Error> {
+    let system = "keepers";
+    let rules = Ruleset::bundled(system)?;
     let harm = |level: &str, name: &str| {
-        (
-            "harm",
-            vec![
-                ("level", level.into()),
-                ("name", name.into()),
-                ("area", "body".into()),
-            ],
-        )
+        Call::new(&rules, "harm")?
+            .with("level", level)?
+            .with("name", name)?
+            .with("area", "body")
     };
+    Ok(Workload {
+        system,
+        blow: harm("lesser", "Bruised")?,
+        remedy: Some(Call::new(&rules, "tend")?.with("name", "Bruised")?),
+        wounds: vec![
+            harm("lesser", "Winded")?,
+            harm("standard", "Deep cut")?,
+            harm("great", "Broken leg")?,
+        ],
+        rules,
+    })
+}
+
+fn fortuna() -> Result<Workload, Error> {
+    let system = "fortuna";
+    let rules = Ruleset::bundled(system)?;
+    let harm = |amount: i32| Call::new(&rules, "harm")?.with("amount", amount);
     let afflict = |name: &str| {
-        (
-            "afflict",
-            vec![("name", name.into()), ("stat", "might".into())],
-        )
+        Call::new(&rules, "afflict")?
+            .with("name", name)?
+            .with("stat", "might")
     };
-    let blow = |amount: i32| ("harm", vec![("amount", amount.into())]);
-    let opposed = || {
-        (
-            "opposed",
-            vec![("track", "bleeding".into()), ("margin", 1.into())],
-        )
-    };
-    let omen = (
-        "load_omen",
-        vec![("face", 3.into()), ("track", "fever".into())],
-    );
-    let suffer = || {
-        (
-            "suffer",
-            vec![("amount", 1.into()), ("lethal", false.into())],
-        )
-    };
-    Ok(vec![
-        Workload::new(
-            "keepers",
-            harm("lesser", "Bruised"),
-            Some(("tend", vec![("name", "Bruised".into())])),
-            vec![
-                harm("lesser", "Winded"),
-                harm("standard", "Deep cut"),
-                harm("great", "Broken leg"),
-            ],
-        )?,
-        Workload::new(
-            "fortuna",
-            blow(1),
-            None,
-            vec![blow(3), afflict("Nausea"), afflict("Limp")],
-        )?,
-        Workload::new(
-            "kodranni",
-            opposed(),
-            Some(("short_rest", vec![("track", "bleeding".into())])),
-            vec![opposed(), omen],
-        )?,
-        Workload::new(
-            "malandros",
-            suffer(),
-            Some(("heal", vec![("amount", 4.into())])),
-            vec![suffer()],
-        )?,
-    ])
+    Ok(Workload {
+        system,
+        blow: harm(1)?,
+        remedy: None,
+        wounds: vec![harm(3)?, afflict("Nausea")?, afflict("Limp")?],
+        rules,
+    })
+}
+
+fn kodranni() -> Result<Workload, Error> {
+    let system = "kodranni";
+    let rules = Ruleset::bundled(system)?;
+    let opposed = Call::new(&rules, "opposed")?
+        .with("track", "bleeding")?
+        .with("margin", 1)?;
+    let omen = Call::new(&rules, "load_omen")?
+        .with("face", 3)?
+        .with("track", "fever")?;
+    Ok(Workload {
+        system,
+        blow: opposed.clone(),
+        remedy: Some(Call::new(&rules, "short_rest")?.with("track", "bleeding")?),
+        wounds: vec![opposed, omen],
+        rules,
+    })
+}
+
+fn malandros() -> Result<Workload, Error> {
+    let system = "malandros";
+    let rules = Ruleset::bundled(system)?;
+    let suffer = Call::new(&rules, "suffer")?
+        .with("amount", 1)?
+        .with("lethal", false)?;
+    Ok(Workload {
+        system,
+        blow: suffer.clone(),
+        remedy: Some(Call::new(&rules, "heal")?.with("amount", 4)?),
+        wounds: vec![suffer],
+        rules,
+    })
 }
 
 impl Workload {
-    fn new(
-        system: &'static str,
-        blow: Event,
-        remedy: Option<Event>,
-        wounds: Vec<Event>,
-    ) -> Result<Self, Error> {
-        let rules = Ruleset::bundled(system)?;
-        let call = |(event, arguments): Event| {
-            arguments
-                .into_iter()
-                .try_fold(Call::new(&rules, event)?, |call, (name, value)| {
-                    call.with(name, value)
-                })
-        };
-        let (blow, remedy) = (call(blow)?, remedy.map(call).transpose()?);
-        let wounds = wounds.into_iter().map(call).collect::<Result<_, _>>()?;
-        Ok(Self {
-            system,
-            rules,
-            blow,
-            remedy,
-            wounds,
-        })
-    }
-
+    /// Undoes one blow to everyone.
     pub fn recover(&self, game: &mut Game, everyone: &[CharacterId]) {
         match &self.remedy {
             Some(remedy) => apply(game, everyone, remedy),
@@ -115,20 +102,22 @@ impl Workload {
         }
     }
 
-    /// A game that never stops to ask.
+    /// A game of this many characters, which never stops to ask.
     pub fn crowd(&self, size: usize) -> Result<Game, Error> {
         let mut game = Game::new(&self.rules, 1);
         game.set_asking_choices(false);
-        (0..size).try_for_each(|at| game.add_character(&format!("Extra {at}"), &[]).map(drop))?;
+        for number in 0..size {
+            game.add_character(&format!("Extra {number}"), &[])?;
+        }
         Ok(game)
     }
 
     pub fn wounded_crowd(&self, size: usize) -> Result<Game, Error> {
         let mut game = self.crowd(size)?;
         let everyone = everyone(&game);
-        self.wounds
-            .iter()
-            .for_each(|call| apply(&mut game, &everyone, call));
+        for wound in &self.wounds {
+            apply(&mut game, &everyone, wound);
+        }
         Ok(game)
     }
 }

@@ -8,48 +8,50 @@ fn main() -> Result<(), Error> {
     game.set_tracing(true);
     let ada = game.add_character("Ada", &[("stress", 2.into())])?;
 
-    let harm = Call::new(&rules, "harm")?.with("area", "body")?;
-    show(
-        game.apply(
-            ada,
-            &harm
-                .clone()
-                .with("level", "standard")?
-                .with("name", "Deep cut")?,
-        )?,
-    );
-    show(game.apply(ada, &Call::new(&rules, "tend")?.with("name", "Deep cut")?)?);
-    show(game.apply(
-        ada,
-        &harm.with("level", "extreme")?.with("name", "Impaled")?,
-    )?);
+    let deep_cut = Call::new(&rules, "harm")?
+        .with("level", "standard")?
+        .with("name", "Deep cut")?
+        .with("area", "body")?;
+    show(game.apply(ada, &deep_cut)?);
+
+    let tend = Call::new(&rules, "tend")?.with("name", "Deep cut")?;
+    show(game.apply(ada, &tend)?);
+
+    let impaled = Call::new(&rules, "harm")?
+        .with("level", "extreme")?
+        .with("name", "Impaled")?
+        .with("area", "body")?;
+    show(game.apply(ada, &impaled)?);
 
     // This text is all that another process would need, tomorrow.
     let text = game.save().to_string();
 
-    let (mut game, misfits) = Game::resume(&rules, &Save::read(&Source::new("fight.json", text))?)?;
-    misfits.iter().for_each(|misfit| eprintln!("{misfit}"));
+    let save = Save::read(&Source::new("fight.json", text))?;
+    let (mut game, misfits) = Game::resume(&rules, &save)?;
+    for misfit in misfits {
+        eprintln!("{misfit}");
+    }
     show(game.answer("resist")?);
-    println!(
-        "harms: {}",
-        game.value(game.character("Ada")?, "count(harms)")?
-    );
+
+    let ada = game.character("Ada")?;
+    println!("harms: {}", game.value(ada, "count(harms)")?);
     Ok(())
 }
 
 fn show(outcome: Outcome<'_>) {
     match outcome {
-        Outcome::Done(report) => report
-            .trace()
-            .iter()
-            .for_each(|step| println!("{}", step.text)),
+        Outcome::Done(report) => {
+            for step in report.trace() {
+                println!("{}", step.text);
+            }
+        }
         Outcome::Refused(reason) => println!("refused: {reason}"),
         Outcome::Asked(question) => {
             println!("asked: {}", question.name);
             if let Asking::Choice { options, .. } = &question.asking {
-                options
-                    .iter()
-                    .for_each(|option| println!("- {}", option.value));
+                for option in options {
+                    println!("- {}", option.value);
+                }
             }
         }
     }
