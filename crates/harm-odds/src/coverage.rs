@@ -1,13 +1,15 @@
 //! The parts of a ruleset that a scenario can reach.
 
-use harm_dsl::{Part, Scenario};
+use harm_dsl::{Part, Scenario, ir::PartId};
 use harm_engine::machine::{Dice, Machine, Op, Pause, Purpose};
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Method, Solving, Unsolved,
+    budget::Budget,
     explore::{Graph, Kind, Model, compile},
-    weight::Budget,
+    options::Solving,
+    report::Method,
+    unsolved::Unsolved,
 };
 
 /// A loop with no count is followed this many times round, if it keeps coming to new states.
@@ -21,51 +23,59 @@ const TRIALS: usize = 10_000;
 pub struct Coverage {
     /// The parts that some roll of the dice leads to, in the order written.
     pub reached: Vec<Part>,
-    /// `Sampled` if there were too many ways to follow them all, so that a rare part may be missing.
+    /// `Sampled` if there were too many ways to follow, so that a rare part may be missing.
     pub method: Method,
 }
 
-/// The parts of its ruleset that a scenario can reach, by any roll that [`solve`](crate::solve) follows.
-/// Each unanswered choice takes its first option. Of the options, only the memory limit matters.
+/// The parts of its ruleset that a scenario can reach, by any roll that [`solve`](crate::solve)
+/// follows. Each unanswered choice takes its first option. Of the options, only the memory limit
+/// matters.
 pub fn coverage(scenario: &Scenario, options: &Solving) -> Result<Coverage, Unsolved> {
-    let rules = scenario.ruleset();
     let mut budget = Budget::of(options.megabytes);
     let code = compile(scenario, Purpose::Cover, options.shortcuts, &budget)?;
     let model = Model::new(scenario, code, vec![], options.shortcuts, &mut budget)?;
+
     let mut graph = Graph::<f64>::new(&model);
     let explored = graph.explore(&model, MOST_LAPS, &mut budget);
     let is_whole = explored.is_ok() && graph.nodes_of(Kind::Cut).next().is_none();
+
     let mut reached = graph.reached;
-    if !is_whole {
+    let method = if is_whole {
+        Method::Exact
+    } else {
         add_by_playing(&model, &mut reached);
-    }
+        Method::Sampled
+    };
+    let rules = scenario.ruleset();
     Ok(Coverage {
         reached: rules.parts_where(|part| reached.contains(&part)),
-        method: if is_whole {
-            Method::Exact
-        } else {
-            Method::Sampled
-        },
+        method,
     })
 }
 
-/// Exploring sees the start of a large scenario in full and its end not at all. Playing sees some of both.
-fn add_by_playing(model: &Model<'_>, reached: &mut FxHashSet<usize>) {
+/// Exploring sees the start of a large scenario in full, and its end not at all. Playing sees some
+/// of both.
+fn add_by_playing(model: &Model<'_>, reached: &mut FxHashSet<PartId>) {
     let code = &model.code;
+    let code_length = code.ops.len() as i64;
     let mut dice = Dice::new(0);
-    // All the trials together may take as many steps as one playing.
-    let mut steps = i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX);
+
+    // All the trials together may take as many steps as one playing. Each is allowed a tenth of
+    // what is left, so that one that never ends leaves some for the others.
+    let mut steps_left = i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX);
     for _ in 0..TRIALS {
+        let allowed = steps_left / 10;
         let mut machine = Machine::new(code);
-        machine.start(code, 0, steps / 10 - code.ops.len() as i64);
+        machine.start(code, 0, allowed - code_length);
         while let Pause::Driver(op) = machine.run(code, Some(&mut dice)) {
             if let Op::Trace { trace } = op {
                 reached.extend(machine.part_reached(code, trace));
             }
             machine.resume(code, 0);
         }
-        steps -= steps / 10 - machine.fuel;
-        if steps / 10 < code.ops.len() as i64 {
+
+        steps_left -= allowed - machine.fuel;
+        if steps_left / 10 < code_length {
             return;
         }
     }

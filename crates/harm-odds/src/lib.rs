@@ -6,7 +6,8 @@
 //! let rules = r#"Ruleset(format: 1, name: "Bruises", tracks: { "hurt": Track(max: 5) },
 //!     events: { "hit": Event(takes: { "amount": Number }, then: "mark hurt amount") })"#;
 //! let options = LoadOptions::new().rules(Source::new("bruises.ron", rules));
-//! let scenario = Scenario::load(Source::new("brawl.harm", "hit 1d6 \n measure out = hurt == 5"), &options)?;
+//! let brawl = Source::new("brawl.harm", "hit 1d6 \n measure out = hurt == 5");
+//! let scenario = Scenario::load(brawl, &options)?;
 //! let report = harm_odds::solve(&scenario, &harm_odds::Solving::new())?;
 //! assert!(report.snapshot().contains("out = true: 33.333333%"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -15,20 +16,26 @@
 //! This crate does not know how any rule works. It runs the engine's own code, and supplies every
 //! answer to each roll in turn.
 
+mod budget;
 mod coverage;
 mod exact;
 mod explore;
+#[doc(hidden)]
+pub mod internals;
 mod options;
 mod report;
+mod rounds;
 mod sampling;
 mod threads;
+mod unsolved;
 mod weight;
 mod witness;
 
 pub use coverage::{Coverage, coverage};
 pub use exact::solve;
-pub use options::{Gm, Sampling, Solving, Unsolved};
 #[doc(hidden)]
-pub use report::percent;
+pub use internals::percent;
+pub use options::{Gm, Sampling, Solving};
 pub use report::{Measure, Method, Report};
 pub use sampling::sample;
+pub use unsolved::Unsolved;

@@ -1,9 +1,8 @@
-//! What to ask for, and why there may be no answer.
+//! The options of solving and sampling.
 
-use std::fmt;
-
-use harm_dsl::Error;
 use harm_engine::machine::Shortcuts;
+
+const DEFAULT_HORIZON: usize = 100;
 
 /// How the GM chooses under best play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,14 +17,28 @@ pub enum Gm {
     Harsh,
 }
 
+/// What the player wants under best play.
+#[derive(Clone, Debug)]
+pub(crate) struct Goal {
+    /// The measure's name, as it was asked for.
+    pub measure: String,
+    pub extreme: Extreme,
+}
+
+/// Which way the player wants a measure's mean to go.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Extreme {
+    Least,
+    Greatest,
+}
+
 /// Options for [`solve`](crate::solve).
 #[derive(Clone, Debug)]
 pub struct Solving {
     pub(crate) megabytes: u64,
     pub(crate) horizon: usize,
     pub(crate) fractions: bool,
-    /// The measure, and whether to make it large.
-    pub(crate) goal: Option<(String, bool)>,
+    pub(crate) goal: Option<Goal>,
     pub(crate) gm: Gm,
     pub(crate) shortcuts: Shortcuts,
 }
@@ -34,7 +47,7 @@ impl Default for Solving {
     fn default() -> Self {
         Self {
             megabytes: 2_000,
-            horizon: 100,
+            horizon: DEFAULT_HORIZON,
             fractions: false,
             goal: None,
             gm: Gm::First,
@@ -70,26 +83,25 @@ impl Solving {
 
     /// Makes the player's unanswered choices so that this measure's mean is least.
     pub fn minimize(mut self, measure: impl Into<String>) -> Self {
-        self.goal = Some((measure.into(), false));
+        self.goal = Some(Goal {
+            measure: measure.into(),
+            extreme: Extreme::Least,
+        });
         self
     }
 
     /// Makes the player's unanswered choices so that this measure's mean is greatest.
     pub fn maximize(mut self, measure: impl Into<String>) -> Self {
-        self.goal = Some((measure.into(), true));
+        self.goal = Some(Goal {
+            measure: measure.into(),
+            extreme: Extreme::Greatest,
+        });
         self
     }
 
     /// How the GM chooses, when there is a measure to minimize or maximize.
     pub fn gm(mut self, gm: Gm) -> Self {
         self.gm = gm;
-        self
-    }
-
-    /// For the generated tests: takes only these shortcuts.
-    #[doc(hidden)]
-    pub fn shortcuts(mut self, shortcuts: Shortcuts) -> Self {
-        self.shortcuts = shortcuts;
         self
     }
 }
@@ -109,7 +121,7 @@ impl Default for Sampling<'_> {
         Self {
             trials: 100_000,
             seed: 0,
-            horizon: 100,
+            horizon: DEFAULT_HORIZON,
             progress: None,
             shortcuts: Shortcuts::ALL,
         }
@@ -145,43 +157,4 @@ impl<'a> Sampling<'a> {
         self.progress = Some(report);
         self
     }
-
-    /// For the generated tests: takes only these shortcuts.
-    #[doc(hidden)]
-    pub fn shortcuts(mut self, shortcuts: Shortcuts) -> Self {
-        self.shortcuts = shortcuts;
-        self
-    }
 }
-
-/// Why there is no report.
-#[derive(Clone)]
-#[non_exhaustive]
-pub enum Unsolved {
-    /// There are too many states to solve exactly. Sampling may still work.
-    TooLarge(Error),
-    /// An `expect` can fail, an event can be refused, or something else is wrong.
-    Failed(Error),
-}
-
-impl From<Unsolved> for Error {
-    fn from(unsolved: Unsolved) -> Self {
-        let (Unsolved::TooLarge(error) | Unsolved::Failed(error)) = unsolved;
-        error
-    }
-}
-
-impl fmt::Display for Unsolved {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::TooLarge(error) | Self::Failed(error)) = self;
-        error.fmt(f)
-    }
-}
-
-impl fmt::Debug for Unsolved {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for Unsolved {}

@@ -8,18 +8,18 @@ pub(crate) fn count() -> usize {
     1
 }
 
-/// Runs `work` on each worker, with its place among them.
+/// Runs `work` on each worker, with its index among them.
 pub(crate) fn each<T: Send>(workers: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
     #[cfg(feature = "threads")]
     if workers.len() > 1 {
         use rayon::prelude::*;
-        return workers
+        workers
             .par_iter_mut()
             .enumerate()
-            .for_each(|(at, worker)| work(at, worker));
+            .for_each(|(index, worker)| work(index, worker));
+        return;
     }
-    workers
-        .iter_mut()
-        .enumerate()
-        .for_each(|(at, worker)| work(at, worker));
+    for (index, worker) in workers.iter_mut().enumerate() {
+        work(index, worker);
+    }
 }

@@ -1,6 +1,13 @@
 //! Chances, as floating-point numbers or as true fractions.
 
+pub(crate) use crate::budget::{Budget, Spent, make_room};
+
+/// A number that the solver can work in.
+///
+/// There is no subtraction. Sums, products and quotients of chances keep all their digits, and the
+/// difference of two that are nearly equal would not.
 pub(crate) trait Weight: Clone + Send + Sync {
+    /// Whether its arithmetic never rounds.
     const IS_EXACT: bool;
 
     fn whole(number: i64) -> Self;
@@ -9,8 +16,10 @@ pub(crate) trait Weight: Clone + Send + Sync {
     fn over(&self, other: &Self) -> Self;
     fn is_zero(&self) -> bool;
     fn float(&self) -> f64;
-    /// A true fraction takes it as 0, so this is only for figures that are never given as fractions.
+
+    /// A true fraction takes it as 0, so this is only for figures that are never fractions.
     fn from_float(chance: f64) -> Self;
+
     /// The work of one sum or product with it, where a float's is 1.
     fn cost(&self) -> u64;
 
@@ -95,76 +104,5 @@ impl Weight for dashu_ratio::RBig {
         // Putting a fraction in its lowest terms takes time in the square of its length.
         let words = self.denominator().as_words().len() as u64;
         60 + 150 * words + 4 * words * words
-    }
-}
-
-/// Work and memory that may still be spent. A unit of work is about a nanosecond or two.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget {
-    pub work: i64,
-    pub bytes: usize,
-}
-
-/// The budget has run out.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spent;
-
-impl Budget {
-    /// At the default 2,000 MB, this much work stops well within a minute.
-    const WORK_FOR_A_MEGABYTE: u64 = 8_000_000;
-
-    pub fn of(megabytes: u64) -> Self {
-        let work =
-            i64::try_from(megabytes.saturating_mul(Self::WORK_FOR_A_MEGABYTE)).unwrap_or(i64::MAX);
-        Self {
-            work,
-            bytes: usize::try_from(megabytes.saturating_mul(1_000_000)).unwrap_or(usize::MAX),
-        }
-    }
-
-    #[inline]
-    pub fn spend(&mut self, work: u64) -> Result<(), Spent> {
-        self.work = self.work.saturating_sub_unsigned(work);
-        if self.work < 0 { Err(Spent) } else { Ok(()) }
-    }
-
-    pub fn affords(mut self, work: u64) -> Result<(), Spent> {
-        self.spend(work)
-    }
-
-    /// What is left while this much memory is in use.
-    pub fn less(self, bytes: usize) -> Result<Self, Spent> {
-        Ok(Self {
-            bytes: self.bytes.checked_sub(bytes).ok_or(Spent)?,
-            ..self
-        })
-    }
-
-    /// Does some work while this much memory is in use.
-    pub fn beside<T>(
-        &mut self,
-        bytes: usize,
-        work: impl FnOnce(&mut Self) -> Result<T, Spent>,
-    ) -> Result<T, Spent> {
-        let mut left = self.less(bytes)?;
-        let done = work(&mut left);
-        self.work = left.work;
-        done
-    }
-
-    pub fn holds(&self, bytes: usize) -> Result<(), Spent> {
-        if bytes > self.bytes {
-            Err(Spent)
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// Grows a vector by an eighth at a time. Doubling could take it far past the limit in one step.
-#[inline]
-pub(crate) fn make_room<T>(vector: &mut Vec<T>, more: usize) {
-    if vector.capacity() - vector.len() < more {
-        vector.reserve_exact(more + vector.len() / 8 + 64);
     }
 }

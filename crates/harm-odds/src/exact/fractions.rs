@@ -1,130 +1,150 @@
-//! Means as true fractions, by solving again with them in place of floating-point numbers.
+//! Means as true fractions.
+//!
+//! Every chance of a die is a fraction, and the solver only adds, multiplies and divides. So it is
+//! run again with fractions in place of floating-point numbers. Exploring numbers the nodes as it
+//! did before, and best play's policy carries over.
+//!
+//! A fraction claims to be the very mean, so none is given that owes anything to a cut. Exploding
+//! dice are always cut off somewhere, and yet many means do not depend on where, such as the chance
+//! of reaching 8. To tell those apart, the dice are cut off sooner, and a mean is kept only if it
+//! has not moved.
 
 use dashu_ratio::RBig;
 use harm_dsl::ir::ABSENT;
 
 use super::{
-    best::Best,
-    flow::{Chain, flow},
-    solved::{Objective, Solved, each_ending, last_round},
-    too_large,
+    chain::Chain,
+    endings::{Ending, endings},
+    flow::Flow,
+    objective::Objective,
+    solved::{BestPlay, Solved},
+    too_large::too_large,
 };
 use crate::{
-    Report, Solving, Unsolved,
+    budget::{Budget, Spent},
     explore::{Graph, Kind, Model},
-    weight::{Budget, Spent, Weight},
+    options::Solving,
+    report::Report,
+    unsolved::Unsolved,
+    weight::Weight,
 };
 
-/// Gives each measure its fraction, unless that would be only of the part that was explored.
-pub(super) fn add(
-    mut report: Report,
-    mut model: Model<'_>,
-    best: Option<(Objective, Best)>,
+pub(super) struct Fractions<'a> {
+    model: Model<'a>,
+    options: &'a Solving,
     most_laps: u32,
-    options: &Solving,
-    bytes: usize,
-) -> Result<Report, Unsolved> {
-    let mut budget = Budget {
-        bytes,
-        ..Budget::of(options.megabytes)
-    };
-    let (mut fractions, explodes) = means(
-        &model,
-        best.as_ref().map(|(_, best)| best),
-        most_laps,
-        options,
-        &mut budget,
-    )?;
-    if explodes {
-        // A mean that owes anything to where the dice were cut off moves when they are cut off sooner.
-        model.negligible = model.negligible.sqrt();
-        let mut graph = Graph::new(&model);
-        let explored = graph
-            .explore(&model, most_laps, &mut budget)
-            .map_err(|_| Spent);
-        let solved = explored.and_then(|()| {
-            budget.beside(graph.size(), |left| {
-                Solved::of(
-                    &model,
-                    &graph,
-                    best.map(|(objective, _)| objective),
-                    options,
-                    left,
-                )
-            })
-        });
-        let best = solved
-            .map_err(|Spent| too_large(&model, &graph, options))?
-            .best;
-        drop(graph);
-        let (sooner, _) = means(&model, best.as_ref(), most_laps, options, &mut budget)?;
-        fractions.iter_mut().enumerate().for_each(|(at, mean)| {
-            _ = mean.take_if(|mean| sooner.get(at) != Some(&Some(mean.clone())))
-        });
-    }
-    for (measure, fraction) in report.measures.iter_mut().zip(fractions) {
-        measure.fraction = measure
-            .mean
-            .and(fraction)
-            .map(|mean| format!("{}/{}", mean.numerator(), mean.denominator()));
-    }
-    Ok(report)
+    budget: Budget,
 }
 
-/// Each mean, and whether any die was cut off. The nodes come out numbered as before, so best play carries over.
-fn means(
-    model: &Model<'_>,
-    best: Option<&Best>,
-    most_laps: u32,
-    options: &Solving,
-    budget: &mut Budget,
-) -> Result<(Vec<Option<RBig>>, bool), Unsolved> {
-    let (mut graph, policy) = (
-        Graph::<RBig>::new(model),
-        best.map_or(&[][..], |best| &best.policy),
-    );
-    let explored = graph.explore(model, most_laps, budget).map_err(|_| Spent);
-    let flow = explored.and_then(|()| {
-        budget.beside(graph.size(), |left| {
-            flow(
-                &Chain {
-                    graph: &graph,
-                    policy,
-                },
-                last_round(model),
-                0,
-                left,
-            )
+struct Means {
+    /// For each measure, its mean, if that is known exactly.
+    of_measures: Vec<Option<RBig>>,
+    were_dice_cut_off: bool,
+}
+
+impl<'a> Fractions<'a> {
+    /// It has `bytes` of memory, and the options' whole allowance of work anew.
+    pub fn new(model: Model<'a>, options: &'a Solving, most_laps: u32, bytes: usize) -> Self {
+        let mut budget = Budget::of(options.megabytes);
+        budget.bytes = bytes;
+        Self {
+            model,
+            options,
+            most_laps,
+            budget,
+        }
+    }
+
+    /// Gives a fraction to each of the report's measures that can have one.
+    pub fn add_to(
+        mut self,
+        mut report: Report,
+        best_play: Option<BestPlay>,
+    ) -> Result<Report, Unsolved> {
+        let mut means = self.means(best_play.as_ref())?;
+        if means.were_dice_cut_off {
+            let objective = best_play.map(|play| play.objective);
+            let sooner = self.means_with_dice_cut_off_sooner(objective)?;
+            for (mean, other) in means.of_measures.iter_mut().zip(sooner.of_measures) {
+                if *mean != other {
+                    *mean = None;
+                }
+            }
+        }
+
+        for (measure, mean) in report.measures.iter_mut().zip(means.of_measures) {
+            if measure.mean.is_some()
+                && let Some(mean) = mean
+            {
+                measure.fraction = Some(format!("{}/{}", mean.numerator(), mean.denominator()));
+            }
+        }
+        Ok(report)
+    }
+
+    /// That makes another graph, so best play has to be found again.
+    fn means_with_dice_cut_off_sooner(
+        &mut self,
+        objective: Option<Objective>,
+    ) -> Result<Means, Unsolved> {
+        self.model.negligible = self.model.negligible.sqrt();
+        let graph = self.explore::<f64>()?;
+        let horizon = self.options.horizon;
+        let best_play = Solved::of(&self.model, &graph, objective, horizon, &mut self.budget)
+            .map_err(|Spent| too_large(&self.model, &graph, self.options))?
+            .best_play;
+        drop(graph);
+        self.means(best_play.as_ref())
+    }
+
+    fn means(&mut self, best_play: Option<&BestPlay>) -> Result<Means, Unsolved> {
+        let graph = self.explore::<RBig>()?;
+        let chain = Chain {
+            graph: &graph,
+            policy: best_play.map(|play| &play.best.policy),
+        };
+        // Only the means are wanted, so no round is followed for its own sake.
+        let horizon = 0;
+        let push = |left: &mut Budget| Flow::through(&self.model, chain, horizon, left);
+        let flow = self
+            .budget
+            .beside(graph.size(), push)
+            .map_err(|Spent| too_large(&self.model, &graph, self.options))?;
+
+        let mut cuts = graph.nodes_of(Kind::Cut);
+        let is_whole = cuts.all(|node| flow.visits[node].is_zero());
+        let means = self.explored_means(&graph, &flow).into_iter();
+        Ok(Means {
+            of_measures: means.map(|mean| is_whole.then_some(mean)).collect(),
+            were_dice_cut_off: !graph.remainders.is_empty(),
         })
-    });
-    let flow = flow.map_err(|Spent| too_large(model, &graph, options))?;
-    let own_rounds = |measure: &harm_dsl::ir::Measure| {
-        flow.rounds.as_ref().filter(|_| measure.value.is_rounds())
-    };
-    let mut means: Vec<RBig> = model
-        .script
-        .measures
-        .iter()
-        .map(|measure| own_rounds(measure).map_or(RBig::ZERO, |rounds| rounds.mean.clone()))
-        .collect();
-    each_ending(model, &graph, |node, outputs| {
-        let chance = &flow.visits[node];
-        let known = means
-            .iter_mut()
-            .zip(outputs)
-            .filter(|(_, value)| **value != ABSENT);
-        known.for_each(|(mean, value)| mean.add(&chance.times(&RBig::whole(*value))));
-    });
-    let is_whole = !graph
-        .kinds
-        .iter()
-        .zip(&flow.visits)
-        .any(|(kind, chance)| *kind == Kind::Cut && !chance.is_zero());
-    Ok((
+    }
+
+    fn explore<W: Weight>(&mut self) -> Result<Graph<W>, Unsolved> {
+        let mut graph = Graph::new(&self.model);
+        match graph.explore(&self.model, self.most_laps, &mut self.budget) {
+            Ok(()) => Ok(graph),
+            Err(_) => Err(too_large(&self.model, &graph, self.options)),
+        }
+    }
+
+    /// Each measure's mean, with 0 for whatever was not explored.
+    fn explored_means(&self, graph: &Graph<RBig>, flow: &Flow<RBig>) -> Vec<RBig> {
+        let mut means = vec![];
+        for measure in &self.model.script.measures {
+            means.push(match &flow.rounds {
+                Some(rounds) if measure.value.is_rounds() => rounds.mean.clone(),
+                _ => RBig::ZERO,
+            });
+        }
+
+        for Ending { node, outputs } in endings(&self.model, graph) {
+            for (mean, value) in means.iter_mut().zip(outputs) {
+                if value != ABSENT {
+                    *mean += &flow.visits[node] * RBig::from(value);
+                }
+            }
+        }
         means
-            .into_iter()
-            .map(|mean| is_whole.then_some(mean))
-            .collect(),
-        !graph.remainders.is_empty(),
-    ))
+    }
 }

@@ -1,109 +1,147 @@
-//! Says what made a problem too large to solve.
+//! Says what made a problem too large to solve: the tracks and lists in which its states differ.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
     hash::BuildHasher,
 };
 
-use harm_dsl::ir::Draft;
+use harm_dsl::ir::{Draft, Span};
 use harm_engine::machine::{Machine, Op};
 use rustc_hash::FxBuildHasher;
 
 use crate::{
-    Solving, Unsolved,
     explore::{Graph, Model},
+    options::Solving,
+    unsolved::Unsolved,
     weight::Weight,
 };
 
 /// At most this many of the states are looked at, and no more than fill about this many bytes.
-const SAMPLE: usize = 20_000;
+const SAMPLE_STATES: usize = 20_000;
 const SAMPLE_BYTES: usize = 1_000_000;
+/// The message names no more than this many of the things that vary.
+const MOST_NAMED: usize = 6;
 
+/// `graph` is what had been explored when the budget ran out.
 pub(super) fn too_large<W: Weight>(
     model: &Model<'_>,
     graph: &Graph<W>,
     options: &Solving,
 ) -> Unsolved {
-    let (code, mut machine) = (&model.code, Machine::new(&model.code));
-    let mut values: BTreeMap<String, BTreeSet<u64>> = BTreeMap::new();
-    let step = graph
-        .len()
-        .div_ceil(SAMPLE)
-        .max(graph.states.size() / SAMPLE_BYTES)
-        .max(1);
-    for node in (0..graph.len() as u32)
-        .step_by(step)
-        .filter(|node| !graph.place(*node).is_fault)
+    let manner = if W::IS_EXACT {
+        "in fractions"
+    } else {
+        "exactly"
+    };
+    let remedies = if W::IS_EXACT {
+        "solve it without `--fractions`, estimate it with `harm sim`"
+    } else {
+        "estimate it with `harm sim`, measure less"
+    };
+    let message = format!(
+        "this is too large to solve {manner} within the memory limit of {} MB, and the work that \
+         goes with it: {}",
+        options.megabytes,
+        cause(model, graph),
+    );
+    let error = Draft::new(line_to_blame(model), message)
+        .help(format!("{remedies}, or raise the limit with `--memory`"))
+        .into_error(&model.script.sources);
+    Unsolved::TooLarge(error)
+}
+
+fn cause<W: Weight>(model: &Model<'_>, graph: &Graph<W>) -> String {
+    let varied = ValuesSeen::in_a_sample(model, graph).most_varied_first();
+    if varied.is_empty() {
+        return "a roll or a loop in it has too many results".into();
+    }
+
+    let named: Vec<String> = varied
+        .iter()
+        .take(MOST_NAMED)
+        .map(|Varied { name, values }| format!("{name} ({values} values)"))
+        .collect();
+    let states = graph.len();
+    let mut cause = format!("its {states} states so far differ in {}", named.join(", "));
+    if varied.len() > MOST_NAMED {
+        cause += &format!(" and {} more", varied.len() - MOST_NAMED);
+    }
+    cause
+}
+
+/// The last loop, or else the first line that rolls, or else the last line.
+fn line_to_blame(model: &Model<'_>) -> Span {
+    let code = &model.code;
+    if let Some(last_loop) = code.last_loop {
+        return last_loop.span;
+    }
+    if let Some(first_roll) = code.ops.iter().position(|op| matches!(op, Op::Roll { .. }))
+        && let Some(line) = code.sites[first_roll].line
     {
-        model.unpack(graph.states.get(node), &mut machine);
-        let mut note = |name: String, value: &[i64]| {
-            values
-                .entry(name)
-                .or_default()
-                .insert(FxBuildHasher.hash_one(value))
-        };
-        model
-            .features(&machine)
-            .into_iter()
-            .for_each(|feature| _ = note(feature.name, &[feature.value]));
-        for (list, id) in code
-            .sheets
-            .iter()
-            .flat_map(|sheet| model.program.lists.iter().zip(sheet.lists..))
-        {
-            if model.shape(machine.at).live.lists.contains(&id) {
-                note(list.name.clone(), &machine.lists[id as usize]);
+        return line;
+    }
+    let last_line = model.script.statements.last();
+    last_line.map(|last| last.span).unwrap_or_default()
+}
+
+/// For each thing that a state holds, by its name, a hash of each value that it was seen to have.
+#[derive(Default)]
+struct ValuesSeen(BTreeMap<String, BTreeSet<u64>>);
+
+/// Something that was seen with more than one value.
+struct Varied {
+    name: String,
+    values: usize,
+}
+
+impl ValuesSeen {
+    /// Looks at evenly spaced states.
+    fn in_a_sample<W: Weight>(model: &Model<'_>, graph: &Graph<W>) -> Self {
+        let step_for_count = graph.len().div_ceil(SAMPLE_STATES);
+        let step_for_bytes = graph.states.size() / SAMPLE_BYTES;
+        let step = step_for_count.max(step_for_bytes).max(1);
+
+        let mut seen = Self::default();
+        let mut machine = Machine::new(&model.code);
+        for node in graph.nodes().step_by(step) {
+            if !graph.place(node).is_fault {
+                model.unpack(graph.states.get(node), &mut machine);
+                seen.note_state(model, &machine);
+            }
+        }
+        seen
+    }
+
+    fn note_state(&mut self, model: &Model<'_>, machine: &Machine) {
+        for feature in model.features(machine) {
+            self.note(feature.name, &[feature.value]);
+        }
+
+        let live_lists = &model.shape(machine.at).live.lists;
+        for sheet in &model.code.sheets {
+            for (list, id) in model.program.lists.iter().zip(sheet.lists..) {
+                if live_lists.contains(&id) {
+                    self.note(list.name.clone(), &machine.lists[id as usize]);
+                }
             }
         }
     }
-    let mut varied: Vec<(usize, String)> = values
-        .into_iter()
-        .map(|(name, values)| (values.len(), name))
-        .filter(|(count, _)| *count > 1)
-        .collect();
-    varied.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
-    let named: Vec<String> = varied
-        .iter()
-        .take(6)
-        .map(|(count, name)| format!("{name} ({count} values)"))
-        .collect();
-    let states = graph.len();
-    let cause = match (&named[..], varied.len().saturating_sub(named.len())) {
-        ([], _) => "a roll or a loop in it has too many results".into(),
-        (_, 0) => format!("its {states} states so far differ in {}", named.join(", ")),
-        (_, more) => format!(
-            "its {states} states so far differ in {} and {more} more",
-            named.join(", ")
-        ),
-    };
-    let (what, help) = match W::IS_EXACT {
-        true => (
-            "to solve in fractions",
-            "solve it without `--fractions`, estimate it with `harm sim`, or raise the limit with `--memory`",
-        ),
-        false => (
-            "to solve exactly",
-            "estimate it with `harm sim`, measure less, or raise the limit with `--memory`",
-        ),
-    };
-    let first_roll = code
-        .ops
-        .iter()
-        .position(|op| matches!(op, Op::Roll { .. }))
-        .and_then(|at| code.sites[at].line);
-    let span = code
-        .last_loop
-        .map(|last| last.span)
-        .or(first_roll)
-        .or(model.script.statements.last().map(|last| last.span))
-        .unwrap_or_default();
-    let message = format!(
-        "this is too large {what} within the memory limit of {} MB, and the work that goes with it: {cause}",
-        options.megabytes
-    );
-    Unsolved::TooLarge(
-        Draft::new(span, message)
-            .help(help)
-            .into_error(&model.script.sources),
-    )
+
+    fn note(&mut self, name: String, value: &[i64]) {
+        let hash = FxBuildHasher.hash_one(value);
+        self.0.entry(name).or_default().insert(hash);
+    }
+
+    fn most_varied_first(self) -> Vec<Varied> {
+        let mut varied = vec![];
+        for (name, hashes) in self.0 {
+            let values = hashes.len();
+            if values > 1 {
+                varied.push(Varied { name, values });
+            }
+        }
+        varied.sort_by_key(|varied| Reverse(varied.values));
+        varied
+    }
 }

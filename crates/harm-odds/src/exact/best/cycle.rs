@@ -1,144 +1,118 @@
-//! What can be told of a cycle from its edges alone. Each answer is a search backwards from the ways out.
+//! What can be told of a cycle from its edges alone, with no arithmetic and so no rounding.
+//!
+//! Each answer is a fixed point, found with a work list: when something is learnt of a node, the
+//! nodes that lead to it are looked at again. Here a node is known by its *index* in the cycle.
 
 use std::collections::VecDeque;
 
-use super::{Side, iterate::Aim};
+use super::aim::{Aim, Side};
 use crate::{
+    budget::{Budget, Spent},
+    exact::{chain::Policy, costs::work, nodes::Node},
     explore::{Graph, Kind},
-    weight::{Budget, Spent},
 };
 
-/// A component in which play can go round. Its nodes are known by their places in `nodes`.
+/// The edges inside all of a graph's cycles, backwards.
+pub(super) struct Sources {
+    /// For each node of the graph, where its run of `indices` starts, and then where the last ends.
+    starts: Vec<usize>,
+    /// For each edge that leads to the node, the index in their cycle of the node that it is from.
+    indices: Vec<u32>,
+}
+
+impl Sources {
+    /// It is a counting sort, which goes through the cycles twice.
+    pub fn of<'a, I>(graph: &Graph<f64>, cycles: impl Fn() -> I) -> Self
+    where
+        I: Iterator<Item = &'a [Node]>,
+    {
+        // Each start is first the length of its run, and then the end of it.
+        let mut starts = vec![0; graph.len() + 1];
+        for cycle in cycles() {
+            each_edge_within(graph, cycle, |_, to| starts[to as usize] += 1);
+        }
+        for node in 1..starts.len() {
+            starts[node] += starts[node - 1];
+        }
+
+        // It moves down to the true start as the run is filled.
+        let mut indices = vec![0; starts[graph.len()]];
+        for cycle in cycles() {
+            each_edge_within(graph, cycle, |from, to| {
+                starts[to as usize] -= 1;
+                indices[starts[to as usize]] = from;
+            });
+        }
+        Self { starts, indices }
+    }
+
+    fn of_node(&self, node: Node) -> &[u32] {
+        let node = node as usize;
+        &self.indices[self.starts[node]..self.starts[node + 1]]
+    }
+}
+
+/// Calls `visit` with the index that each edge is from, and the node that it leads to.
+fn each_edge_within(graph: &Graph<f64>, cycle: &[Node], mut visit: impl FnMut(u32, Node)) {
+    for (from, &node) in (0..).zip(cycle) {
+        for &to in graph.next(node) {
+            if cycle.binary_search(&to).is_ok() {
+                visit(from, to);
+            }
+        }
+    }
+}
+
+/// A component in which play can go round.
 pub(super) struct Cycle<'a> {
     graph: &'a Graph<f64>,
-    /// In order.
-    nodes: &'a [u32],
-    /// For each place, where its run of `sources` starts.
-    starts: Vec<usize>,
-    /// The places that have an edge to each place, once for each edge.
-    sources: Vec<u32>,
+    /// Sorted.
+    nodes: &'a [Node],
+    sources: &'a Sources,
+}
+
+/// An option that would lead a choice out of the cycle, if it were taken.
+struct WayOut {
+    index: usize,
+    option: u32,
 }
 
 impl<'a> Cycle<'a> {
-    /// `None` if the component is one node that does not lead to itself.
-    pub fn of(graph: &'a Graph<f64>, nodes: &'a [u32]) -> Option<Self> {
-        if matches!(nodes, [only] if !graph.edges(*only).0.contains(only)) {
-            return None;
-        }
-        let inside = |node: &u32| {
-            graph
-                .edges(*node)
-                .0
-                .iter()
-                .filter_map(|to| nodes.binary_search(to).ok())
-        };
-        // A counting sort: each start is first the end of its run, and moves down as the run is filled.
-        let mut starts = vec![0; nodes.len() + 1];
-        for to in nodes.iter().flat_map(inside) {
-            starts[to] += 1;
-        }
-        for place in 1..starts.len() {
-            starts[place] += starts[place - 1];
-        }
-        let mut sources = vec![0; starts[nodes.len()]];
-        for (from, node) in (0..).zip(nodes) {
-            for to in inside(node) {
-                starts[to] -= 1;
-                sources[starts[to]] = from;
-            }
-        }
-        Some(Self {
+    pub fn new(graph: &'a Graph<f64>, nodes: &'a [Node], sources: &'a Sources) -> Self {
+        Self {
             graph,
             nodes,
-            starts,
             sources,
-        })
-    }
-
-    fn sources(&self, place: usize) -> impl Iterator<Item = usize> {
-        self.sources[self.starts[place]..self.starts[place + 1]]
-            .iter()
-            .map(|from| *from as usize)
-    }
-
-    fn next(&self, place: usize) -> &'a [u32] {
-        self.graph.edges(self.nodes[place]).0
-    }
-
-    fn place_of(&self, node: u32) -> Option<usize> {
-        self.nodes.binary_search(&node).ok()
-    }
-
-    fn is_choice(&self, place: usize) -> bool {
-        self.graph.kinds[self.nodes[place] as usize] == Kind::Choice
-    }
-
-    /// Strikes places from `kept` until each that is left can keep to good edges: a roll needs all its
-    /// edges to be good, and a choice needs one. An edge to a place that is struck is not good.
-    fn keep_to(&self, kept: &mut [bool], is_good: impl Fn(usize, u32) -> bool) {
-        let mut waiting: Vec<usize> = (0..kept.len()).collect();
-        while let Some(place) = waiting.pop() {
-            let holds =
-                |to: &u32| is_good(place, *to) && self.place_of(*to).is_none_or(|to| kept[to]);
-            let mut next = self.next(place).iter();
-            if kept[place]
-                && !(if self.is_choice(place) {
-                    next.any(holds)
-                } else {
-                    next.all(holds)
-                })
-            {
-                kept[place] = false;
-                waiting.extend(self.sources(place));
-            }
         }
     }
 
-    /// The nodes among which options that `ties` could keep play for ever.
-    pub fn where_play_can_stay(&self, ties: impl Fn(u32, u32) -> bool) -> Vec<u32> {
+    /// The nodes among which play could stay for ever, taking only options that `ties` accepts.
+    pub fn where_play_can_stay(&self, ties: impl Fn(Node, Node) -> bool) -> Vec<Node> {
         let mut stays = vec![true; self.nodes.len()];
-        self.keep_to(&mut stays, |place, to| {
-            self.place_of(to).is_some() && (!self.is_choice(place) || ties(self.nodes[place], to))
+        self.keep_to(&mut stays, |node, to| {
+            self.contains(to) && (!self.is_choice(node) || ties(node, to))
         });
-        self.nodes
-            .iter()
-            .zip(stays)
-            .filter_map(|(node, stays)| stays.then_some(*node))
-            .collect()
+        self.nodes_where(|index| stays[index])
     }
 
     /// The nodes from which no choices make sure of leaving for a node that `is_safe`.
     ///
-    /// A node is sure if it can keep among sure nodes, and can get from there to a safe way out. Each
-    /// of those two tests can undo the other, so they take turns until nothing changes.
+    /// This is almost-sure reachability. A node is sure if it can keep among sure nodes, and can
+    /// get from there to a safe way out. Each of those two tests can undo the other, so they take
+    /// turns until nothing changes.
     pub fn where_an_end_is_in_doubt(
         &self,
-        is_safe: impl Fn(u32) -> bool,
+        is_safe: impl Fn(Node) -> bool,
         budget: &mut Budget,
-    ) -> Result<Vec<u32>, Spent> {
-        let is_way_out = |to: &u32| self.place_of(*to).is_none() && is_safe(*to);
+    ) -> Result<Vec<Node>, Spent> {
+        let work = work::searching_a_cycle(self.nodes.len(), self.edge_count());
         let mut is_sure = vec![true; self.nodes.len()];
         loop {
-            budget.spend(40 * (self.nodes.len() + self.sources.len()) as u64)?;
-            self.keep_to(&mut is_sure, |_, to| {
-                self.place_of(to).is_some() || is_safe(to)
-            });
-            let mut gets_out = vec![false; self.nodes.len()];
-            let mut waiting: Vec<usize> = (0..self.nodes.len())
-                .filter(|place| self.next(*place).iter().any(is_way_out))
-                .collect();
-            while let Some(place) = waiting.pop() {
-                if is_sure[place] && !std::mem::replace(&mut gets_out[place], true) {
-                    waiting.extend(self.sources(place));
-                }
-            }
+            budget.spend(work)?;
+            self.keep_to(&mut is_sure, |_, to| self.contains(to) || is_safe(to));
+            let gets_out = self.can_get_to(&is_sure, |to| !self.contains(to) && is_safe(to));
             if gets_out == is_sure {
-                return Ok(self
-                    .nodes
-                    .iter()
-                    .zip(is_sure)
-                    .filter_map(|(node, is_sure)| (!is_sure).then_some(*node))
-                    .collect());
+                return Ok(self.nodes_where(|index| !is_sure[index]));
             }
             is_sure = gets_out;
         }
@@ -148,50 +122,144 @@ impl<'a> Cycle<'a> {
     ///
     /// Where each side could wait on the other for ever, it is the player who gives way. A harsh GM
     /// does so only where no choice of the player's would do.
-    pub fn lead_out(&self, aim: &Aim<'_>, policy: &mut [u32]) {
+    pub fn lead_out(&self, aim: &Aim<'_>, policy: &mut Policy) {
         let mut gets_out = vec![false; self.nodes.len()];
         let mut waiting: Vec<usize> = (0..self.nodes.len()).collect();
-        // Choices that have a way out, but would have to be made to take it: each as its place and that option.
         let mut player_could = VecDeque::new();
         let mut gm_could = VecDeque::new();
         loop {
-            let Some(place) = waiting.pop() else {
-                let Some((place, option)) =
-                    player_could.pop_front().or_else(|| gm_could.pop_front())
-                else {
-                    return;
-                };
-                if !std::mem::replace(&mut gets_out[place], true) {
-                    policy[self.nodes[place] as usize] = option;
-                    waiting.extend(self.sources(place));
+            // Find every node that gets out with the choices as they stand.
+            while let Some(index) = waiting.pop() {
+                if gets_out[index] {
+                    continue;
                 }
-                continue;
-            };
-            if gets_out[place] {
-                continue;
+                let node = self.nodes[index];
+                let leads_out = |to: Node| self.index_of(to).is_none_or(|to| gets_out[to]);
+                match (aim.chooser)(node) {
+                    Some(Side::For) => player_could.extend(self.way_out(index, aim, leads_out)),
+                    Some(Side::Against) => gm_could.extend(self.way_out(index, aim, leads_out)),
+                    None => {}
+                }
+                if self.gets_out_unchanged(node, aim, policy, leads_out) {
+                    gets_out[index] = true;
+                    waiting.extend(self.sources(index));
+                }
             }
-            let node = self.nodes[place];
-            let next = self.next(place);
-            let leads_out = |to: &u32| self.place_of(*to).is_none_or(|to| gets_out[to]);
-            let mut allowed = (0..).zip(next).filter(|(_, to)| (aim.allows)(node, **to));
-            let way_out = allowed
-                .clone()
-                .find(|(_, to)| leads_out(to))
-                .map(|(option, _)| (place, option));
-            gets_out[place] = match (aim.chooser)(node) {
-                None => next.iter().any(leads_out),
-                Some(Side::For) => {
-                    player_could.extend(way_out);
-                    leads_out(&next[policy[node as usize] as usize])
-                }
-                Some(Side::Against) => {
-                    gm_could.extend(way_out);
-                    allowed.all(|(_, to)| leads_out(to))
-                }
+
+            // Change one choice, and see what follows from that.
+            let Some(way) = player_could.pop_front().or_else(|| gm_could.pop_front()) else {
+                return;
             };
-            if gets_out[place] {
-                waiting.extend(self.sources(place));
+            if !gets_out[way.index] {
+                gets_out[way.index] = true;
+                policy[self.nodes[way.index]] = way.option;
+                waiting.extend(self.sources(way.index));
             }
         }
+    }
+
+    /// The first option of the choice at `index` that is allowed, and that `leads_out`.
+    fn way_out(
+        &self,
+        index: usize,
+        aim: &Aim<'_>,
+        leads_out: impl Fn(Node) -> bool,
+    ) -> Option<WayOut> {
+        let node = self.nodes[index];
+        let mut options = self.graph.next(node).iter();
+        let option = options.position(|&to| (aim.allows)(node, to) && leads_out(to))? as u32;
+        Some(WayOut { index, option })
+    }
+
+    /// A roll needs one edge that `leads_out`, and the player needs the option that is taken to. A
+    /// harsh GM may yet take any that is allowed, so all those must.
+    fn gets_out_unchanged(
+        &self,
+        node: Node,
+        aim: &Aim<'_>,
+        policy: &Policy,
+        leads_out: impl Fn(Node) -> bool,
+    ) -> bool {
+        let next = self.graph.next(node);
+        match (aim.chooser)(node) {
+            None => next.iter().any(|&to| leads_out(to)),
+            Some(Side::For) => leads_out(next[policy[node] as usize]),
+            Some(Side::Against) => {
+                let mut allowed = next.iter().filter(|&&to| (aim.allows)(node, to));
+                allowed.all(|&to| leads_out(to))
+            }
+        }
+    }
+
+    /// Strikes nodes from `kept` until each that is left can keep to good edges. A roll needs all
+    /// its edges to be good, and a choice needs one. An edge to a node that is struck is not good.
+    fn keep_to(&self, kept: &mut [bool], is_good: impl Fn(Node, Node) -> bool) {
+        let mut waiting: Vec<usize> = (0..kept.len()).collect();
+        while let Some(index) = waiting.pop() {
+            if !kept[index] {
+                continue;
+            }
+            let node = self.nodes[index];
+            let is_struck = |to: Node| self.index_of(to).is_some_and(|to| !kept[to]);
+            let holds = |&to: &Node| is_good(node, to) && !is_struck(to);
+
+            let mut next = self.graph.next(node).iter();
+            let can_keep = if self.is_choice(node) {
+                next.any(holds)
+            } else {
+                next.all(holds)
+            };
+            if !can_keep {
+                kept[index] = false;
+                waiting.extend(self.sources(index));
+            }
+        }
+    }
+
+    /// Which of the nodes that are `kept` can get, through others that are, to one that `is_goal`.
+    fn can_get_to(&self, kept: &[bool], is_goal: impl Fn(Node) -> bool) -> Vec<bool> {
+        let mut waiting = vec![];
+        for (index, &node) in self.nodes.iter().enumerate() {
+            if self.graph.next(node).iter().any(|&to| is_goal(to)) {
+                waiting.push(index);
+            }
+        }
+
+        let mut gets_there = vec![false; self.nodes.len()];
+        while let Some(index) = waiting.pop() {
+            if kept[index] && !gets_there[index] {
+                gets_there[index] = true;
+                waiting.extend(self.sources(index));
+            }
+        }
+        gets_there
+    }
+
+    /// The indices that lead to this one, once for each edge.
+    fn sources(&self, index: usize) -> impl Iterator<Item = usize> {
+        let sources = self.sources.of_node(self.nodes[index]);
+        sources.iter().map(|from| *from as usize)
+    }
+
+    fn edge_count(&self) -> usize {
+        let nodes = self.nodes.iter();
+        nodes.map(|node| self.sources.of_node(*node).len()).sum()
+    }
+
+    fn nodes_where(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Node> {
+        let indices = (0..self.nodes.len()).filter(|index| is_wanted(*index));
+        indices.map(|index| self.nodes[index]).collect()
+    }
+
+    fn index_of(&self, node: Node) -> Option<usize> {
+        self.nodes.binary_search(&node).ok()
+    }
+
+    fn contains(&self, node: Node) -> bool {
+        self.index_of(node).is_some()
+    }
+
+    fn is_choice(&self, node: Node) -> bool {
+        self.graph.kind(node) == Kind::Choice
     }
 }

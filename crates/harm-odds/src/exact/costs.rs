@@ -1,0 +1,62 @@
+//! What each part of solving is taken to cost, against the [budget](crate::budget).
+//!
+//! These are estimates. The graph's own size already allows for the tables that solving keeps by
+//! node and by edge, so only memory that comes on top of those is here. `tests/memory.rs` checks
+//! that together they keep to the limit.
+
+/// Memory, in bytes.
+pub(super) mod bytes {
+    /// For each node under best play: its rewards, risk, value, side and option.
+    pub const BEST_PLAY_NODE: usize = 70;
+    /// For each fact and each option of a situation that advice describes.
+    pub const ADVICE_ITEM: usize = 150;
+    /// For each value of a measure, on its way to the report.
+    pub const MEASURED_VALUE: usize = 200;
+    /// For each round whose chance of being the last is kept, on its way to the report.
+    pub const ROUND: usize = 100;
+    /// For each entry of a matrix that is being eliminated, which is held by row and by column.
+    pub const MATRIX_ENTRY: usize = 100;
+
+    /// What a long fraction adds to an entry, given its [cost](crate::weight::Weight::cost).
+    pub fn of_digits(cost: u64) -> usize {
+        cost as usize / 8
+    }
+}
+
+/// Work, in the budget's units. An *operation* is the cost of one sum or product of chances.
+pub(super) mod work {
+    /// To pass a node's chance along its edges.
+    pub fn spreading(edges: usize, operation: u64) -> u64 {
+        2 * (edges as u64 + 1) * operation
+    }
+
+    /// To take stock after one round of a loop with so many nodes.
+    pub fn round(nodes: usize) -> u64 {
+        50 + 4 * nodes as u64
+    }
+
+    /// To add a multiple of a row with so many entries to another, in elimination.
+    pub fn adding_a_row(entries: usize, operation: u64) -> u64 {
+        (entries as u64 + 1) * (40 + 2 * operation)
+    }
+
+    /// To substitute, forwards and back, through a pivot with so many entries.
+    pub fn substituting(entries: usize, operation: u64) -> u64 {
+        4 * (entries as u64 + 1) * operation
+    }
+
+    /// For one step of BiCGSTAB.
+    pub fn bicgstab_step(rows: usize, entries: usize) -> u64 {
+        3 * entries as u64 + 12 * rows as u64
+    }
+
+    /// To find the cycles that a policy leaves, and set up their systems.
+    pub fn evaluating_a_policy(nodes: usize, edges: usize) -> u64 {
+        60 * (nodes + edges) as u64
+    }
+
+    /// For one turn of the search for the nodes of a cycle from which play surely ends.
+    pub fn searching_a_cycle(nodes: usize, edges: usize) -> u64 {
+        40 * (nodes + edges) as u64
+    }
+}

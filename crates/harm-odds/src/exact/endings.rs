@@ -1,0 +1,50 @@
+//! What play has come to at each node where it ends.
+
+use harm_dsl::ir::ABSENT;
+use harm_engine::machine::{Machine, Op};
+
+use super::nodes::Node;
+use crate::{
+    explore::{Graph, Kind, Model},
+    weight::Weight,
+};
+
+pub(super) struct Ending {
+    pub node: Node,
+    /// The raw value of each of the code's outputs, the measures first. A count of rounds that is
+    /// kept apart from the state is `ABSENT`.
+    pub outputs: Vec<i64>,
+}
+
+pub(super) fn endings<W: Weight>(
+    model: &Model<'_>,
+    graph: &Graph<W>,
+) -> impl Iterator<Item = Ending> {
+    // A loop that can never begin a round has no `Round` op left to count at, and lasts 0 rounds.
+    let is_uncounted = last_round_op(model).is_none();
+    let mut machine = Machine::new(&model.code);
+    graph.nodes_of(Kind::End).map(move |node| {
+        model.unpack(graph.states.get(node), &mut machine);
+        let mut outputs = Vec::with_capacity(model.code.outputs.len());
+        for &reg in &model.code.outputs {
+            outputs.push(match machine.memory[reg as usize] {
+                ABSENT if is_uncounted => 0,
+                value => value,
+            });
+        }
+        Ending { node, outputs }
+    })
+}
+
+/// Where the last loop's `Round` op is, if its rounds are counted apart from the state.
+pub(super) fn last_round_op(model: &Model<'_>) -> Option<usize> {
+    let code = &model.code;
+    let last_loop = code.last_loop?;
+    code.ops.iter().position(|op| {
+        let Op::Round { index, .. } = op else {
+            return false;
+        };
+        let (_, span) = code.rounds[*index as usize];
+        span == last_loop.span
+    })
+}

@@ -1,0 +1,79 @@
+//! Pushes chance through the graph, from the start to every way that play can end.
+//!
+//! All the chance starts at one node, and only ever flows on to later stages of the code. So the
+//! stages are taken in order. Most are [pushed](push) through in one go. A loop with a count is
+//! followed [round by round](loops).
+
+mod loops;
+mod push;
+
+use super::{
+    chain::Chain,
+    endings::last_round_op,
+    nodes::{ByNode, START},
+};
+use crate::{
+    budget::{Budget, Spent},
+    explore::Model,
+    rounds::Rounds,
+    weight::Weight,
+};
+use push::{Chances, Pusher};
+
+/// Where the chance went.
+pub(super) struct Flow<W> {
+    /// Each node's expected visits. For one where play ends, that is its chance. Inside a loop that
+    /// is followed round by round, they are kept only if a remainder needs them.
+    pub visits: ByNode<W>,
+    pub never_ends: W,
+    /// Of the last loop, if its rounds are counted apart from the state.
+    pub rounds: Option<Rounds<W>>,
+    /// The most by which iterating may have missed any chance.
+    pub error: f64,
+}
+
+impl<W: Weight> Flow<W> {
+    /// If the last loop has no count, its rounds are told apart as far as `horizon`.
+    pub fn through(
+        model: &Model<'_>,
+        chain: Chain<'_, W>,
+        horizon: usize,
+        budget: &mut Budget,
+    ) -> Result<Self, Spent> {
+        let graph = chain.graph;
+        let last_round_op = last_round_op(model);
+        let mut pusher = Pusher::new(chain, budget);
+        let mut chances = Chances {
+            visits: ByNode::filled(graph, W::zero()),
+            never_ends: W::zero(),
+        };
+        chances.visits[START] = W::whole(1);
+
+        let mut last_rounds = None;
+        for stage in &graph.stages {
+            match stage.round {
+                Some((op, Some(count))) => {
+                    let rounds = loops::with_count(&mut pusher, stage, count, &mut chances)?;
+                    if Some(op) == last_round_op {
+                        last_rounds = Some(rounds);
+                    }
+                }
+                Some((op, None)) if Some(op) == last_round_op => {
+                    let rounds = loops::with_no_count(&mut pusher, stage, horizon, &mut chances)?;
+                    last_rounds = Some(rounds);
+                }
+                _ => {
+                    let mut plan = pusher.plan(stage.nodes.iter().copied());
+                    pusher.push(&mut plan, &mut chances)?;
+                }
+            }
+        }
+
+        Ok(Self {
+            visits: chances.visits,
+            never_ends: chances.never_ends,
+            rounds: last_rounds,
+            error: pusher.error,
+        })
+    }
+}

@@ -1,0 +1,109 @@
+//! The linear system of one cycle: how often each node is visited, or what each is worth.
+//!
+//! A node's visits are the chance that enters it from outside, and a share of the visits of each
+//! node that leads to it. Its value is its own reward, and a share of the value of each node that
+//! it leads to. Those two sets of equations have one [`Matrix`], read by columns or by rows.
+//!
+//! [Elimination](eliminate) is good to the last digits, and is the only way for fractions. But it
+//! can fill a large matrix in, so there [BiCGSTAB](bicgstab) is tried first.
+
+mod bicgstab;
+mod eliminate;
+mod matrix;
+
+use harm_engine::machine::{Shortcut, Shortcuts};
+
+use crate::{
+    budget::{Budget, Spent},
+    weight::Weight,
+};
+use bicgstab::{Estimate, TOLERANCE};
+use eliminate::Eliminated;
+pub(super) use matrix::{Direction, Matrix};
+
+/// Up to this many rows, elimination is as quick as iterating.
+const SMALL: usize = 150;
+/// If iterating leaves a larger error than this, elimination is tried after all.
+const GOOD_ERROR: f64 = 10.0 * TOLERANCE;
+/// If elimination is then too large, an error below this is reported. One above it is no answer.
+const WORST_ERROR: f64 = 1e-6;
+
+pub(super) struct System<W> {
+    matrix: Matrix<W>,
+    iterates_first: bool,
+    /// It is kept, since a loop with a count solves the same system in every round.
+    eliminated: Option<Eliminated<W>>,
+    /// The largest error of any solution so far, as a share of the chance that entered.
+    pub error: f64,
+}
+
+impl<W: Weight> System<W> {
+    pub fn new(matrix: Matrix<W>, shortcuts: Shortcuts) -> Self {
+        let is_small = matrix.size() <= SMALL && shortcuts.takes(Shortcut::Eliminating);
+        Self {
+            matrix,
+            iterates_first: !W::IS_EXACT && !is_small,
+            eliminated: None,
+            error: 0.0,
+        }
+    }
+
+    /// Whether play that enters it never leaves. Such a system has no solution.
+    pub fn is_closed(&self) -> bool {
+        self.matrix.exits.iter().all(W::is_zero)
+    }
+
+    /// From what is `known` of each node to its visits or its value. It must not be closed.
+    pub fn solve(
+        &mut self,
+        direction: Direction,
+        known: Vec<W>,
+        budget: &mut Budget,
+    ) -> Result<Vec<W>, Spent> {
+        if self.iterates_first && self.eliminated.is_none() {
+            let estimate = self.estimate(direction, &known, budget)?;
+            // A loop that lasts for many thousands of rounds loses digits to rounding.
+            if estimate.error > GOOD_ERROR {
+                self.eliminate_if_affordable(budget)?;
+            }
+            if self.eliminated.is_none() {
+                return self.accept(estimate);
+            }
+        }
+
+        let eliminated = match &mut self.eliminated {
+            Some(eliminated) => eliminated,
+            empty => empty.insert(Eliminated::of(&self.matrix, budget)?),
+        };
+        eliminated.solve(direction, known, budget)
+    }
+
+    fn estimate(
+        &self,
+        direction: Direction,
+        known: &[W],
+        budget: &mut Budget,
+    ) -> Result<Estimate, Spent> {
+        let known: Vec<f64> = known.iter().map(W::float).collect();
+        bicgstab::solve(&self.matrix, direction, &known, budget)
+    }
+
+    /// It may take half of the work that is left, so that solving can go on if it fails.
+    fn eliminate_if_affordable(&mut self, budget: &mut Budget) -> Result<(), Spent> {
+        let allowed = budget.work / 2;
+        let mut share = Budget {
+            work: allowed,
+            ..*budget
+        };
+        self.eliminated = Eliminated::of(&self.matrix, &mut share).ok();
+        budget.spend(allowed.abs_diff(share.work))
+    }
+
+    fn accept(&mut self, estimate: Estimate) -> Result<Vec<W>, Spent> {
+        if estimate.error >= WORST_ERROR {
+            return Err(Spent);
+        }
+        self.error = self.error.max(estimate.error);
+        Ok(estimate.solution.into_iter().map(W::from_float).collect())
+    }
+}

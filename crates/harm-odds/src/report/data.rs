@@ -1,0 +1,101 @@
+//! What a report holds, and its form as JSON.
+
+use harm_dsl::{Value, ir::fold};
+use serde::{Serialize, Serializer};
+
+/// The odds of each measure. As JSON, it is what `harm odds --json` and `harm sim --json` print.
+/// `Display` gives the table for people, and [`snapshot`](Self::snapshot) the text for tests.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How it was found.
+    pub method: Method,
+    /// In the scenario's order.
+    #[serde(serialize_with = "by_name")]
+    pub measures: Vec<Measure>,
+    /// The chance that the last loop's `until` has stopped it after 0, 1, 2… rounds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ended_by_round: Vec<f64>,
+    /// The chance that a loop never ends. Such play is in no distribution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub never_ends: Option<f64>,
+    /// At most this much chance lies past where an exploding die or a counter was cut off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remainder: Option<f64>,
+    /// How many times it was played, if it was sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trials: Option<u64>,
+    /// The seed of those trials.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// Under best play, which option to take when. The words may change between releases.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_play: Option<Vec<String>>,
+}
+
+/// How a [`Report`] was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Method {
+    /// From every way that play can go.
+    Exact,
+    /// From some playings.
+    Sampled,
+}
+
+/// The odds of one measure.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Measure {
+    /// Its name.
+    #[serde(skip)]
+    pub name: String,
+    /// For true or false, the chance that play ends with it true; for a length of time, seconds.
+    /// Names have no mean, and nor has a number if play may never end.
+    pub mean: Option<f64>,
+    /// If play may never end and yet sometimes does, a number's mean among the plays that end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_if_ends: Option<f64>,
+    /// The mean in its lowest terms, if that was asked for and no counter was cut off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fraction: Option<String>,
+    /// The 95% interval of a sampled mean.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ci95: Option<[f64; 2]>,
+    /// For `rounds` of a loop with no count, the chance that is not in `distribution`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beyond: Option<f64>,
+    /// Each value, in order, with its chance.
+    #[serde(serialize_with = "by_value")]
+    pub distribution: Vec<(Value, f64)>,
+}
+
+impl Report {
+    /// The measure of this name.
+    pub fn measure(&self, name: &str) -> Option<&Measure> {
+        let name = fold(name);
+        self.measures
+            .iter()
+            .find(|measure| fold(&measure.name) == name)
+    }
+}
+
+impl Measure {
+    /// Whether it is true or false, so that its mean is a chance.
+    pub fn is_chance(&self) -> bool {
+        matches!(self.distribution.first(), Some((Value::Flag(_), _)))
+    }
+}
+
+fn by_name<S: Serializer>(measures: &[Measure], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(measures.iter().map(|measure| (&measure.name, measure)))
+}
+
+fn by_value<S: Serializer>(distribution: &[(Value, f64)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(
+        distribution
+            .iter()
+            .map(|(value, chance)| (value.to_string(), chance)),
+    )
+}

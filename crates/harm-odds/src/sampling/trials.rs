@@ -1,0 +1,79 @@
+//! Deals the numbered trials out to the threads, each with its own dice.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use harm_engine::machine::Dice;
+
+use crate::options::Sampling;
+
+/// How many trials a worker takes at a time.
+const BATCH: u64 = 1_024;
+/// A number that no trial has.
+const NO_TRIAL: u64 = u64::MAX;
+
+pub(super) struct Trials<'a> {
+    count: u64,
+    /// The seed of trial 0's dice. The others' seeds follow it.
+    first_seed: u64,
+    progress: Option<&'a (dyn Fn(u64) + Sync)>,
+    dealt: AtomicU64,
+    done: AtomicU64,
+    first_out_of_steps: AtomicU64,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(options: &Sampling<'a>) -> Self {
+        Self {
+            count: options.trials,
+            // It is drawn, so that samples from neighbouring seeds share no trials.
+            first_seed: Dice::new(options.seed).below(u64::MAX),
+            progress: options.progress,
+            dealt: AtomicU64::new(0),
+            done: AtomicU64::new(0),
+            first_out_of_steps: AtomicU64::new(NO_TRIAL),
+        }
+    }
+
+    pub fn dice(&self, trial: u64) -> Dice {
+        Dice::new(self.first_seed.wrapping_add(trial))
+    }
+
+    /// So many trials, as a share of them all.
+    pub fn share(&self, trials: u64) -> f64 {
+        trials as f64 / self.count as f64
+    }
+
+    /// Some trials that nobody has taken yet, if there are any.
+    pub fn take_batch(&self) -> Option<Range<u64>> {
+        let start = self.dealt.fetch_add(BATCH, Relaxed);
+        let end = start.saturating_add(BATCH).min(self.count);
+        (start < end).then_some(start..end)
+    }
+
+    pub fn finish_batch(&self, batch: Range<u64>) {
+        if let Some(progress) = self.progress {
+            let size = batch.end - batch.start;
+            progress(self.done.fetch_add(size, Relaxed) + size);
+        }
+    }
+
+    /// Calls off every later trial, since each might take as long. Earlier ones are still played,
+    /// so that the first to run out is the same on any number of threads.
+    pub fn note_out_of_steps(&self, trial: u64) {
+        self.first_out_of_steps.fetch_min(trial, Relaxed);
+    }
+
+    pub fn is_called_off(&self, trial: u64) -> bool {
+        trial > self.first_out_of_steps.load(Relaxed)
+    }
+
+    pub fn first_out_of_steps(&self) -> Option<u64> {
+        match self.first_out_of_steps.load(Relaxed) {
+            NO_TRIAL => None,
+            trial => Some(trial),
+        }
+    }
+}
