@@ -19,13 +19,15 @@ pub static GRAMMAR: LazyLock<BTreeMap<Name, Vec<Way>>> = LazyLock::new(read);
 
 /// One way to write a symbol.
 pub struct Way {
+    /// How likely it is, against the others whose guards hold.
     pub weight: u64,
     /// What must hold for it to be used.
     pub guard: Vec<Fact>,
     pub pieces: Vec<Piece>,
 }
 
-/// Something that is so, or is not, at a place in a case: that there is a list, say, or that dice may be rolled.
+/// Something that is so, or is not, at a place in a case: that there is a list, say, or that dice
+/// may be rolled.
 #[derive(Clone, Copy)]
 pub struct Fact {
     pub name: Name,
@@ -34,18 +36,19 @@ pub struct Fact {
 
 pub enum Piece {
     Text(&'static str),
-    Symbol { name: Name, within: Vec<Fact> },
+    /// `$name`, or `$(name +fact -fact)` with facts that hold or do not while it is expanded.
+    Symbol {
+        name: Name,
+        within: Vec<Fact>,
+    },
+    /// `@fact`, which holds from here on.
     Establishes(Name),
 }
 
 fn read() -> BTreeMap<Name, Vec<Way>> {
     // The space around a way's text is dropped, so a text that starts with one says `$(space)`.
-    let space = Way {
-        weight: 1,
-        guard: vec![],
-        pieces: vec![Piece::Text(" ")],
-    };
-    let mut grammar = BTreeMap::from([("space", vec![space])]);
+    let mut grammar = BTreeMap::from([("space", vec![read_way("", " ")])]);
+
     let mut symbol = "";
     for line in FILES.iter().flat_map(|file| file.lines()) {
         if line.is_empty() || line.starts_with('#') {
@@ -55,67 +58,68 @@ fn read() -> BTreeMap<Name, Vec<Way>> {
             symbol = line.trim_end_matches(':');
             continue;
         }
+
         let ways = grammar.entry(symbol).or_default();
         if let Some((guard, text)) = line.split_once('|') {
-            ways.push(way(guard, text.trim()));
+            ways.push(read_way(guard, text.trim()));
         } else if let Some(above) = ways.last_mut() {
             above.pieces.push(Piece::Text("\n"));
-            above.pieces.extend(pieces(line.trim()));
+            above.pieces.extend(read_pieces(line.trim()));
         }
     }
     grammar
 }
 
-fn way(guard: &'static str, text: &'static str) -> Way {
+fn read_way(guard: &'static str, text: &'static str) -> Way {
     let mut way = Way {
         weight: 1,
         guard: vec![],
-        pieces: pieces(text),
+        pieces: read_pieces(text),
     };
     for word in guard.split_whitespace() {
         match word.parse() {
             Ok(weight) => way.weight = weight,
-            Err(_) => way.guard.push(fact(word)),
+            Err(_) => way.guard.push(read_fact(word)),
         }
     }
     way
 }
 
-fn fact(word: Name) -> Fact {
+fn read_fact(word: Name) -> Fact {
     Fact {
         name: word.trim_start_matches(['+', '-', '!']),
         holds: !word.starts_with(['-', '!']),
     }
 }
 
-fn pieces(mut text: &'static str) -> Vec<Piece> {
+fn read_pieces(mut text: &'static str) -> Vec<Piece> {
     let mut pieces = vec![];
-    while let Some(at) = text.find(['$', '@']) {
-        pieces.push(Piece::Text(&text[..at]));
-        let after = &text[at + 1..];
-        let (inside, rest) = match after
-            .strip_prefix('(')
-            .and_then(|after| after.split_once(')'))
-        {
-            Some(bracketed) => bracketed,
-            None => after.split_at(
-                after
-                    .find(|c: char| !c.is_ascii_lowercase() && c != '_')
-                    .unwrap_or(after.len()),
-            ),
-        };
+    while let Some(start) = text.find(['$', '@']) {
+        pieces.push(Piece::Text(&text[..start]));
+        let is_fact = text[start..].starts_with('@');
+        let (inside, rest) = split_after_name(&text[start + 1..]);
+        text = rest;
+
         let mut words = inside.split_whitespace();
         let name = words.next().unwrap_or_default();
-        if text[at..].starts_with('@') {
+        if is_fact {
             pieces.push(Piece::Establishes(name));
         } else {
-            pieces.push(Piece::Symbol {
-                name,
-                within: words.map(fact).collect(),
-            });
+            let within = words.map(read_fact).collect();
+            pieces.push(Piece::Symbol { name, within });
         }
-        text = rest;
     }
     pieces.push(Piece::Text(text));
     pieces
+}
+
+/// Splits off the name that `text` starts with, or all that is in its opening brackets.
+fn split_after_name(text: &str) -> (&str, &str) {
+    if let Some(opened) = text.strip_prefix('(')
+        && let Some(split) = opened.split_once(')')
+    {
+        return split;
+    }
+    let end = text.find(|c: char| !c.is_ascii_lowercase() && c != '_');
+    text.split_at(end.unwrap_or(text.len()))
 }

@@ -1,57 +1,43 @@
 //! `harm-crosscheck [CASES [FIRST_SEED]]` examines generated cases on every core.
 
 use std::{
+    ops::Range,
     process::ExitCode,
     sync::{
-        Mutex, PoisonError,
+        Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     thread,
 };
 
-use harm_crosscheck::{Case, Check, examine};
+use harm_crosscheck::{Case, Check, Disagreement, examine};
 
-const CASES: u64 = 100_000;
-/// Shrinking is slow, so for each check only the first few disagreements are shrunk and shown whole.
-const MOST_SHOWN: usize = 3;
-
-#[derive(Default)]
-struct Findings {
-    examined: u64,
-    too_large: Vec<Check>,
-    failed: Vec<Check>,
-}
+const DEFAULT_CASES: u64 = 100_000;
+/// Progress is told each time that this many more cases are done.
+const PROGRESS_STEP: u64 = 5_000;
+/// Shrinking is slow, so only each check's first few disagreements are shrunk and shown whole.
+const MOST_SHRUNK: usize = 3;
+const BAD_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
-    let numbers: Result<Vec<u64>, _> = std::env::args()
-        .skip(1)
-        .map(|argument| argument.parse())
-        .collect();
-    let seeds = match numbers.as_deref() {
-        Ok([]) => 0..CASES,
-        Ok([cases]) => 0..*cases,
-        Ok([cases, first]) => *first..first.saturating_add(*cases),
-        _ => {
-            eprintln!("usage: harm-crosscheck [CASES [FIRST_SEED]]");
-            return ExitCode::from(2);
-        }
+    let Some(seeds) = seeds_asked_for() else {
+        eprintln!("usage: harm-crosscheck [CASES [FIRST_SEED]]");
+        return ExitCode::from(BAD_USAGE);
     };
-    let next = AtomicU64::new(seeds.start);
-    let findings = Mutex::new(Findings::default());
+
+    let run = Run {
+        next_seed: AtomicU64::new(seeds.start),
+        seeds,
+        findings: Mutex::default(),
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
     thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(|| {
-                while let Some(seed) =
-                    Some(next.fetch_add(1, Relaxed)).filter(|seed| seeds.contains(seed))
-                {
-                    try_seed(seed, &findings);
-                }
-            });
+        for _ in 0..cores {
+            scope.spawn(|| run.work());
         }
     });
-    let findings = findings
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner);
+
+    let findings = run.findings();
     findings.print();
     if findings.failed.is_empty() {
         ExitCode::SUCCESS
@@ -60,46 +46,96 @@ fn main() -> ExitCode {
     }
 }
 
-fn try_seed(seed: u64, findings: &Mutex<Findings>) {
-    let outcome = examine(&Case::generate(seed));
-    let mut findings = findings.lock().unwrap_or_else(PoisonError::into_inner);
-    findings.examined += 1;
-    if findings.examined.is_multiple_of(5_000) {
-        eprintln!("{} cases so far", findings.examined);
+/// `None` if the arguments are not up to two numbers.
+fn seeds_asked_for() -> Option<Range<u64>> {
+    let mut numbers: Vec<u64> = vec![];
+    for argument in std::env::args().skip(1) {
+        numbers.push(argument.parse().ok()?);
     }
-    match outcome {
-        Ok(too_large) => findings.too_large.extend(too_large),
-        Err(disagreement) => {
-            findings.failed.push(disagreement.check);
-            let is_shown = count(&findings.failed, disagreement.check) <= MOST_SHOWN;
-            drop(findings);
-            if is_shown {
-                println!("{}\n", disagreement.shrunk());
-            } else {
-                println!(
-                    "seed {seed} fails {:?}: {}",
-                    disagreement.check, disagreement.detail
-                );
+    match numbers[..] {
+        [] => Some(0..DEFAULT_CASES),
+        [cases] => Some(0..cases),
+        [cases, first] => Some(first..first.saturating_add(cases)),
+        _ => None,
+    }
+}
+
+/// What the threads share.
+struct Run {
+    seeds: Range<u64>,
+    next_seed: AtomicU64,
+    findings: Mutex<Findings>,
+}
+
+impl Run {
+    /// Examines cases until no seeds are left.
+    fn work(&self) {
+        while let Some(seed) = self.take_seed() {
+            let outcome = examine(&Case::generate(seed));
+            self.findings().count_case();
+            match outcome {
+                Ok(too_large) => self.findings().too_large.extend(too_large),
+                Err(disagreement) => self.tell(*disagreement),
             }
         }
     }
+
+    fn take_seed(&self) -> Option<u64> {
+        let seed = self.next_seed.fetch_add(1, Relaxed);
+        self.seeds.contains(&seed).then_some(seed)
+    }
+
+    fn tell(&self, disagreement: Disagreement) {
+        let check = disagreement.check;
+        let failures_of_check = self.findings().count_failure(check);
+        if failures_of_check <= MOST_SHRUNK {
+            println!("{}\n", disagreement.shrunk());
+        } else {
+            let seed = disagreement.case.seed;
+            println!("seed {seed} fails {check:?}: {}", disagreement.detail);
+        }
+    }
+
+    fn findings(&self) -> MutexGuard<'_, Findings> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
-fn count(checks: &[Check], wanted: Check) -> usize {
-    checks.iter().filter(|check| **check == wanted).count()
+#[derive(Default)]
+struct Findings {
+    examined: u64,
+    /// A check is here once for each case that was too large for it.
+    too_large: Vec<Check>,
+    /// And here once for each case that failed it.
+    failed: Vec<Check>,
 }
 
 impl Findings {
+    fn count_case(&mut self) {
+        self.examined += 1;
+        if self.examined.is_multiple_of(PROGRESS_STEP) {
+            eprintln!("{} cases so far", self.examined);
+        }
+    }
+
+    /// Gives how many cases have now failed this check.
+    fn count_failure(&mut self, check: Check) -> usize {
+        self.failed.push(check);
+        occurrences(&self.failed, check)
+    }
+
     fn print(&self) {
         println!("{:<28}{:>10}{:>10}", "check", "differs", "too large");
         for check in Check::each() {
             let name = format!("{check:?}");
-            println!(
-                "{name:<28}{:>10}{:>10}",
-                count(&self.failed, check),
-                count(&self.too_large, check)
-            );
+            let failed = occurrences(&self.failed, check);
+            let too_large = occurrences(&self.too_large, check);
+            println!("{name:<28}{failed:>10}{too_large:>10}");
         }
         println!("{} of {} cases disagree", self.failed.len(), self.examined);
     }
+}
+
+fn occurrences(checks: &[Check], wanted: Check) -> usize {
+    checks.iter().filter(|check| **check == wanted).count()
 }

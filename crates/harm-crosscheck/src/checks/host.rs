@@ -1,4 +1,7 @@
-//! A host's calls. Untraced, an event runs code that is optimised and kept, which no scenario does.
+//! A host's calls, traced and untraced.
+//!
+//! An untraced event runs code that is optimised and then kept for the next call. No scenario does
+//! that, so it has a check of its own.
 
 use std::time::Duration;
 
@@ -6,18 +9,26 @@ use harm_engine::{
     Call, CharacterId, Error, EventOutline, Game, Kind, Outcome, Ruleset, Value, machine::Dice,
 };
 
-use super::{Checked, Unmet, ran_out_of_steps, same};
+use super::{
+    subject::Subject,
+    verdict::{Checked, Unmet, ran_out_of_steps, same},
+};
 
+/// How many actions each case is given.
 const ACTIONS: usize = 8;
+/// A wait lasts from one to this many half hours.
+const MOST_HALF_HOURS: u64 = 4;
+/// An argument that is a number is from 0 to this.
+const HIGHEST_NUMBER: u64 = 3;
 
 enum Action {
     Event(Call),
     Wait(Duration),
 }
 
-pub(super) fn check(rules: &Ruleset, seed: u64) -> Checked {
-    let wrong = |error: Error| Unmet::Differs(error.to_string());
-    let mut untraced = Game::new(rules, seed);
+pub(super) fn check(subject: &Subject<'_>) -> Checked {
+    let rules = subject.scenario.ruleset();
+    let mut untraced = Game::new(rules, subject.seed);
     untraced.set_asking_choices(false);
     // A bound or a watching rule may meet an error on a new sheet, which `Play` compares.
     let Ok(who) = untraced.add_character("ana", &[]) else {
@@ -25,48 +36,62 @@ pub(super) fn check(rules: &Ruleset, seed: u64) -> Checked {
     };
     let mut traced = untraced.clone();
     traced.set_tracing(true);
+
     let events = rules.outline().events;
-    let mut dice = Dice::new(seed);
+    let mut dice = Dice::new(subject.seed);
     for _ in 0..ACTIONS {
-        let action = match events.get(dice.below(events.len() as u64 + 1) as usize) {
-            Some(event) => Action::Event(call(rules, event, &mut dice).map_err(wrong)?),
-            None => Action::Wait(Duration::from_mins(30 * (1 + dice.below(4)))),
-        };
-        let told = perform(&mut traced, who, &action);
+        let action = random_action(rules, &events, &mut dice)?;
+        let wanted = perform(&mut traced, who, &action);
         // Tracing takes steps of its own, so it meets their limit first.
-        if ran_out_of_steps(&told) {
+        if ran_out_of_steps(&wanted) {
             return Err(Unmet::TooLarge);
         }
-        same(
-            "the untraced outcome",
-            perform(&mut untraced, who, &action),
-            told,
-        )?;
+        let found = perform(&mut untraced, who, &action);
+        same("the untraced outcome", found, wanted)?;
         same(
             "the untraced sheet",
-            untraced.sheet(who).map_err(wrong)?,
-            traced.sheet(who).map_err(wrong)?,
+            untraced.sheet(who)?,
+            traced.sheet(who)?,
         )?;
     }
     Ok(())
 }
 
-fn call(rules: &Ruleset, event: &EventOutline, dice: &mut Dice) -> Result<Call, Error> {
+/// A wait is as likely as each event.
+fn random_action(
+    rules: &Ruleset,
+    events: &[EventOutline],
+    dice: &mut Dice,
+) -> Result<Action, Error> {
+    let index = dice.below(events.len() as u64 + 1) as usize;
+    let Some(event) = events.get(index) else {
+        let half_hours = 1 + dice.below(MOST_HALF_HOURS);
+        return Ok(Action::Wait(Duration::from_mins(30 * half_hours)));
+    };
+
     let mut call = Call::new(rules, &event.name)?;
     for parameter in &event.parameters {
-        if !parameter.required && dice.below(2) == 0 {
-            continue;
+        let is_left_out = !parameter.required && flip_a_coin(dice);
+        if !is_left_out {
+            call = call.with(&parameter.name, random_value(&parameter.kind, dice))?;
         }
-        let value = match &parameter.kind {
-            Kind::OneOf { options, .. } => options[dice.below(options.len() as u64) as usize]
-                .as_str()
-                .into(),
-            Kind::Flag => Value::Flag(dice.below(2) == 0),
-            _ => Value::Number(dice.below(4) as i64),
-        };
-        call = call.with(&parameter.name, value)?;
     }
-    Ok(call)
+    Ok(Action::Event(call))
+}
+
+fn random_value(kind: &Kind, dice: &mut Dice) -> Value {
+    match kind {
+        Kind::OneOf { options, .. } => {
+            let index = dice.below(options.len() as u64) as usize;
+            options[index].as_str().into()
+        }
+        Kind::Flag => Value::Flag(flip_a_coin(dice)),
+        _ => Value::Number(dice.below(HIGHEST_NUMBER + 1) as i64),
+    }
+}
+
+fn flip_a_coin(dice: &mut Dice) -> bool {
+    dice.below(2) == 0
 }
 
 /// How it came out, in words.

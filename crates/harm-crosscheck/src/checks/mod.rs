@@ -5,20 +5,16 @@ mod coverage;
 mod host;
 mod odds;
 mod play;
+mod report;
+mod sample;
+mod subject;
+mod verdict;
 
-use std::{
-    cell::LazyCell,
-    fmt::Debug,
-    panic::{AssertUnwindSafe, catch_unwind},
-};
-
-use harm_dsl::{Scenario, Value, ir::Type};
 use harm_engine::machine::{Shortcut, Shortcuts};
 
-use crate::{
-    Case,
-    reference::{self, GiveUp, Steps},
-};
+pub use subject::Subject;
+pub use verdict::Unmet;
+use verdict::{Checked, unless_it_panics};
 
 /// One comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,13 +51,12 @@ impl Check {
             Self::Sample,
             Self::Odds,
         ];
-        // Only a sample fuses its draws, and `Sample` tries that off and on.
-        checks.extend(
-            Shortcut::EACH
-                .into_iter()
-                .filter(|own| *own != Shortcut::Fusing)
-                .map(Self::OddsWithout),
-        );
+        for shortcut in Shortcut::EACH {
+            // Only a sample fuses its draws, and `Sample` tries that off and on.
+            if shortcut != Shortcut::Fusing {
+                checks.push(Self::OddsWithout(shortcut));
+            }
+        }
         checks.extend([
             Self::OddsWithNoShortcut,
             Self::Fractions,
@@ -70,109 +65,21 @@ impl Check {
         ]);
         checks
     }
-}
 
-pub enum Verdict {
-    Agrees,
-    TooLarge,
-    Differs(String),
-}
-
-/// Why a check does not end in agreement.
-enum Unmet {
-    TooLarge,
-    Differs(String),
-}
-
-type Checked<T = ()> = Result<T, Unmet>;
-
-impl From<&GiveUp> for Unmet {
-    fn from(reason: &GiveUp) -> Self {
-        match reason {
-            GiveUp::TooLarge => Self::TooLarge,
-            GiveUp::Meaningless(why) => Self::Differs(format!("the reference cannot go on: {why}")),
-        }
-    }
-}
-
-/// Makes these checks in order, up to the first that fails. A panic is a failure like any other.
-pub fn make(case: &Case, checks: &[Check]) -> Vec<(Check, Verdict)> {
-    let scenario = match unless_it_panics(|| {
-        case.load()
-            .map_err(|error| Unmet::Differs(error.to_string()))
-    }) {
-        Ok(scenario) => scenario,
-        Err(unmet) => return vec![(Check::Loads, verdict(Err(unmet)))],
-    };
-    let steps = Steps::of(&scenario);
-    let walked = LazyCell::new(|| reference::walk(&steps));
-    let against_walk = |shortcuts| odds::check(&scenario, walked.as_ref()?, shortcuts);
-    let may_not_end = || walked.as_ref().is_ok_and(|walked| walked.never_ends > 1e-6);
-    let mut verdicts = vec![];
-    for &check in checks {
-        let outcome = unless_it_panics(|| match check {
-            Check::Loads => Ok(()),
-            Check::Play => play::check(&scenario, &steps, case.seed),
-            Check::Host => host::check(scenario.ruleset(), case.seed),
-            Check::Sample => play::check_sample(&scenario, &steps, case.seed, &may_not_end),
-            Check::Odds => against_walk(Shortcuts::ALL),
-            Check::OddsWithout(shortcut) => against_walk(Shortcuts::ALL.without(shortcut)),
-            Check::OddsWithNoShortcut => against_walk(Shortcuts::NONE),
-            Check::Fractions => odds::check_fractions(&scenario, walked.as_ref()?),
-            Check::BestPlay => best_play::check(&scenario, &steps, case.seed),
-            Check::Coverage => coverage::check(&scenario, walked.as_ref()?),
+    pub(crate) fn make(self, subject: &Subject<'_>) -> Checked {
+        let outcome = unless_it_panics(|| match self {
+            // There is a subject only if the case has loaded.
+            Self::Loads => Ok(()),
+            Self::Play => play::check(subject),
+            Self::Host => host::check(subject),
+            Self::Sample => sample::check(subject),
+            Self::Odds => odds::check(subject, Shortcuts::ALL),
+            Self::OddsWithout(shortcut) => odds::check(subject, Shortcuts::ALL.without(shortcut)),
+            Self::OddsWithNoShortcut => odds::check(subject, Shortcuts::NONE),
+            Self::Fractions => odds::check_fractions(subject),
+            Self::BestPlay => best_play::check(subject),
+            Self::Coverage => coverage::check(subject),
         });
-        let differs = matches!(outcome, Err(Unmet::Differs(_)));
-        verdicts.push((check, verdict(outcome)));
-        if differs {
-            break;
-        }
+        outcome.map_err(Unmet::Differs)?
     }
-    verdicts
-}
-
-fn unless_it_panics<T>(work: impl FnOnce() -> Checked<T>) -> Checked<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Unmet::Differs("it panics".into())))
-}
-
-fn verdict(outcome: Checked) -> Verdict {
-    match outcome {
-        Ok(()) => Verdict::Agrees,
-        Err(Unmet::TooLarge) => Verdict::TooLarge,
-        Err(Unmet::Differs(detail)) => Verdict::Differs(detail),
-    }
-}
-
-fn differs<T>(what: &str, found: impl Debug, wanted: impl Debug) -> Checked<T> {
-    Err(Unmet::Differs(format!(
-        "{what} is {found:?}, and should be {wanted:?}"
-    )))
-}
-
-fn same<T: PartialEq + Debug>(what: &str, found: T, wanted: T) -> Checked {
-    if found == wanted {
-        Ok(())
-    } else {
-        differs(what, found, wanted)
-    }
-}
-
-/// Equal but for rounding, and for the chance that the reference does not follow.
-fn near(what: &str, found: f64, wanted: f64) -> Checked {
-    if (found - wanted).abs() <= 1e-8 * wanted.abs().max(1.0) {
-        Ok(())
-    } else {
-        differs(what, found, wanted)
-    }
-}
-
-fn ran_out_of_steps(error: &impl ToString) -> bool {
-    error.to_string().contains("`scenario_steps` limit")
-}
-
-fn decode(scenario: &Scenario, ty: Type, raw: i64) -> Value {
-    scenario
-        .ruleset()
-        .program()
-        .decode(ty, raw, &|key| scenario.script().texts.get(&key).cloned())
 }

@@ -3,36 +3,47 @@
 use harm_engine::machine::Dice;
 
 use super::{
-    interpreter::{Fork, Halt, Interpreter},
-    steps::{Position, Steps},
+    halt::{Fork, Halt},
+    interpreter::Interpreter,
+    position::Position,
+    steps::Steps,
     world::World,
 };
 
-/// A play that takes more steps than this is taken not to end.
 const MOST_STEPS: usize = 1_500;
 
-pub struct Ending {
-    pub world: World,
-    pub stopped_at: Option<i64>,
+pub enum Played {
+    Ended {
+        world: World,
+        /// The rounds after which the last loop's `until` stopped it.
+        stopped_at: Option<i64>,
+    },
+    Halted(Halt),
+    /// It was still going after [`MOST_STEPS`].
+    TooLong,
 }
 
-/// `None` if play went on too long. Each choice takes its first option.
-pub fn play(steps: &Steps<'_>, mut dice: Dice) -> Result<Option<Ending>, Halt> {
+/// Each choice takes its first option.
+pub fn play(steps: &Steps<'_>, mut dice: Dice) -> Played {
     let mut decide = |fork| match fork {
-        Fork::Chance(ways) => Some(dice.below(ways)),
-        Fork::Choice(..) => Some(0),
+        Fork::Chance { ways } => Some(dice.below(ways)),
+        Fork::Choice { .. } => Some(0),
     };
-    let mut interpreter = Interpreter::new(steps.program, steps.first_world(), 0, &mut decide);
+    let mut interpreter = Interpreter::new(steps.program, steps.first_world(), &mut decide);
+
     let mut position = Position::default();
     for _ in 0..MOST_STEPS {
-        if position.step == steps.count() {
-            return Ok(Some(Ending {
+        if position.step == steps.end() {
+            return Played::Ended {
                 world: interpreter.world,
                 stopped_at: position.stopped_at,
-            }));
+            };
         }
-        position = position.after(steps.take(position.step, &mut interpreter)?);
         interpreter.rounds = position.rounds;
+        match steps.take(position.step, &mut interpreter) {
+            Ok(advance) => position = position.after(advance),
+            Err(halt) => return Played::Halted(halt),
+        }
     }
-    Ok(None)
+    Played::TooLong
 }

@@ -2,16 +2,18 @@
 //!
 //! All the chance starts at the first step. A sweep moves it on from each step in order, so that
 //! only what goes round a loop is left for the next sweep. What is still going round when nothing
-//! has come out for many sweeps is taken never to end.
+//! has come out for many sweeps is taken never to end. No equations are solved, so this owes
+//! nothing to the solver's methods.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    interpreter::Failure,
-    steps::{Position, Steps},
-    tree::{Forest, GiveUp, Tree, WorldId},
+    odds::Odds,
+    position::Position,
+    steps::Steps,
+    tree::{Forest, GiveUp, State, Tree},
 };
 
 /// Less chance than this is as good as none.
@@ -20,61 +22,20 @@ const TRICKLE: f64 = 1e-14;
 const QUIET_SWEEPS: usize = 100;
 const MOST_SWEEPS: usize = 3_000;
 
-#[derive(Debug, Default)]
-pub struct Odds {
-    /// For each measure, the chance that play ends with each raw value.
-    pub measures: Vec<BTreeMap<i64, f64>>,
-    /// The chance that play ends, and that the last loop's `until` stopped it after so many rounds.
-    pub stopped_at: BTreeMap<i64, f64>,
-    pub failures: FxHashMap<Failure, f64>,
-    pub never_ends: f64,
-    pub reached: BTreeSet<usize>,
-}
-
-impl Odds {
-    /// Counts one way that play ends.
-    pub fn add(&mut self, measured: &[i64], stopped_at: Option<i64>, chance: f64) {
-        self.measures.resize(measured.len(), BTreeMap::new());
-        for (chances, value) in self.measures.iter_mut().zip(measured) {
-            *chances.entry(*value).or_default() += chance;
-        }
-        if let Some(rounds) = stopped_at {
-            *self.stopped_at.entry(rounds).or_default() += chance;
-        }
-    }
-}
-
-/// The chance that waits at one step.
-type Waiting = FxHashMap<(Position, WorldId), f64>;
-
-struct Walker<'a> {
-    forest: Forest<'a>,
-    waiting: Vec<Waiting>,
-    odds: Odds,
-    /// The chance that has ended or failed in this sweep.
-    come_out: f64,
-}
-
 /// Each choice takes its first option.
 pub fn walk(steps: &Steps<'_>) -> Result<Odds, GiveUp> {
-    let waiting = vec![Waiting::default(); steps.count() + 1];
-    let mut walker = Walker {
-        forest: Forest::new(steps, &[]),
-        waiting,
-        odds: Odds::default(),
-        come_out: 0.0,
-    };
-    walker.waiting[0].insert((Position::default(), Forest::FIRST_WORLD), 1.0);
-    let mut quiet = 0;
+    let mut walker = Walker::new(steps);
+    let mut quiet_sweeps = 0;
     for _ in 0..MOST_SWEEPS {
         walker.sweep()?;
-        quiet = if walker.come_out < TRICKLE {
-            quiet + 1
+        if walker.come_out < TRICKLE {
+            quiet_sweeps += 1;
         } else {
-            0
-        };
+            quiet_sweeps = 0;
+        }
+
         let going_round: f64 = walker.waiting.iter().flat_map(Waiting::values).sum();
-        if going_round < TRICKLE || quiet == QUIET_SWEEPS {
+        if going_round < TRICKLE || quiet_sweeps == QUIET_SWEEPS {
             return Ok(Odds {
                 never_ends: going_round,
                 reached: walker.forest.reached,
@@ -85,37 +46,61 @@ pub fn walk(steps: &Steps<'_>) -> Result<Odds, GiveUp> {
     Err(GiveUp::TooLarge)
 }
 
-impl Walker<'_> {
+/// The chance of each state that waits at one step.
+type Waiting = FxHashMap<State, f64>;
+
+struct Walker<'a> {
+    forest: Forest<'a>,
+    /// For each step, and then for the end of play.
+    waiting: Vec<Waiting>,
+    odds: Odds,
+    /// The chance that has ended or failed in this sweep.
+    come_out: f64,
+}
+
+impl<'a> Walker<'a> {
+    fn new(steps: &'a Steps<'a>) -> Self {
+        let mut walker = Self {
+            forest: Forest::new(steps, &[]),
+            waiting: vec![Waiting::default(); steps.end() + 1],
+            odds: Odds::default(),
+            come_out: 0.0,
+        };
+        walker.add_waiting(State::default(), 1.0);
+        walker
+    }
+
     fn sweep(&mut self) -> Result<(), GiveUp> {
         self.come_out = 0.0;
         let end = self.waiting.len() - 1;
         for step in 0..end {
-            for ((position, world), chance) in std::mem::take(&mut self.waiting[step]) {
-                let tree = self.forest.tree(position, world)?;
-                self.spread(&tree, position, chance)?;
+            for (state, chance) in mem::take(&mut self.waiting[step]) {
+                let tree = self.forest.tree(state)?;
+                self.spread(&tree, state.position, chance)?;
             }
         }
-        for ((position, world), chance) in std::mem::take(&mut self.waiting[end]) {
-            self.odds.add(
-                &self.forest.world(world).measured,
-                position.stopped_at,
-                chance,
-            );
+
+        for (state, chance) in mem::take(&mut self.waiting[end]) {
+            let measured = &self.forest.world(state.world).measured;
+            let stopped_at = state.position.stopped_at;
+            self.odds.add_ending(measured, stopped_at, chance);
             self.come_out += chance;
         }
         Ok(())
     }
 
+    /// Shares this chance among the leaves of a tree of the step that is taken `from` here.
     fn spread(&mut self, tree: &Tree, from: Position, chance: f64) -> Result<(), GiveUp> {
         match tree {
             Tree::Done(advance, world) => {
-                let position = from.after(*advance);
-                *self.waiting[position.step]
-                    .entry((position, *world))
-                    .or_default() += chance;
+                let state = State {
+                    position: from.after(*advance),
+                    world: *world,
+                };
+                self.add_waiting(state, chance);
             }
             Tree::Failed(failure) => {
-                *self.odds.failures.entry(*failure).or_default() += chance;
+                self.odds.add_failure(*failure, chance);
                 self.come_out += chance;
             }
             Tree::Negligible => {}
@@ -126,6 +111,11 @@ impl Walker<'_> {
             }
             Tree::Choice(_, options) => self.spread(&options[0], from, chance)?,
         }
-        self.forest.spend(2)
+        self.forest.count_visit()
+    }
+
+    fn add_waiting(&mut self, state: State, chance: f64) {
+        let waiting = &mut self.waiting[state.position.step];
+        *waiting.entry(state).or_default() += chance;
     }
 }

@@ -1,0 +1,59 @@
+//! A case that has loaded, with what its checks share.
+
+use std::cell::OnceCell;
+
+use harm_dsl::{Scenario, Value, ir::Type};
+use harm_odds::Solving;
+
+use super::verdict::{Checked, Unmet, unless_it_panics};
+use crate::{
+    case::Case,
+    reference::{self, GiveUp, Odds, Steps},
+};
+
+/// Enough for nearly every case, and little time lost on the rest.
+const MEGABYTES: u64 = 2;
+/// How many rounds of a loop a report tells one by one.
+pub const HORIZON: i64 = 100;
+
+pub struct Subject<'a> {
+    pub(super) scenario: &'a Scenario,
+    /// The scenario as the reference plays it.
+    pub(super) steps: Steps<'a>,
+    pub(super) seed: u64,
+    walked: OnceCell<Result<Odds, GiveUp>>,
+}
+
+impl<'a> Subject<'a> {
+    /// The case's scenario, or why it does not load.
+    pub fn load(case: &Case) -> Result<Scenario, String> {
+        unless_it_panics(|| case.load())?.map_err(|error| error.to_string())
+    }
+
+    pub fn new(scenario: &'a Scenario, seed: u64) -> Self {
+        Self {
+            scenario,
+            steps: Steps::of(scenario),
+            seed,
+            walked: OnceCell::new(),
+        }
+    }
+
+    /// The reference's odds. The walk is slow, so it is made once, and only if a check needs it.
+    pub(super) fn walked(&self) -> Checked<&Odds> {
+        let walked = self.walked.get_or_init(|| reference::walk(&self.steps));
+        walked.as_ref().map_err(Unmet::from)
+    }
+
+    /// The options that every solve starts from.
+    pub(super) fn solving(&self) -> Solving {
+        Solving::new().memory_limit(MEGABYTES)
+    }
+
+    /// One of the reference's raw values, as the product would show it.
+    pub(super) fn decode(&self, ty: Type, raw: i64) -> Value {
+        let texts = &self.scenario.script().texts;
+        let program = self.scenario.ruleset().program();
+        program.decode(ty, raw, &|key| texts.get(&key).cloned())
+    }
+}

@@ -1,0 +1,210 @@
+//! Works out one node of the core, by recursion.
+//!
+//! Every node has a value. One that is only done has 0, and true and false are 1 and 0.
+
+mod arithmetic;
+mod control;
+mod lines;
+mod places;
+mod questions;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use harm_dsl::ir::{
+    BinOp, ListRef, Node, OFFER_RANK, PRESENT, PartId, Point, Program, ResultId, Span, StopKind,
+};
+use rustc_hash::FxHashMap;
+
+use super::{
+    halt::{Failure, Fork, Halt},
+    world::{Locals, Row, World},
+};
+use questions::LineAnswers;
+
+/// The value of a node that is only done.
+const DONE: i64 = 0;
+/// The value of a search that finds nothing.
+const NOT_FOUND: i64 = -1;
+
+type Outcome<T = i64> = Result<T, Halt>;
+
+/// Says which way a fork goes, or `None` to stop there.
+type Decide<'a> = &'a mut dyn FnMut(Fork) -> Option<u64>;
+
+pub struct Interpreter<'a> {
+    program: &'a Program,
+    decide: Decide<'a>,
+    pub world: World,
+    /// The scenario's `rounds`.
+    pub rounds: i64,
+    /// The scenario's line that is being played.
+    pub line: Option<Span>,
+    /// The parts of the ruleset that it has been through.
+    pub reached: BTreeSet<PartId>,
+    /// How many nodes it has worked out.
+    pub effort: usize,
+    /// The locals of each routine that is under way. The scenario's own are in the world.
+    frames: Vec<Locals>,
+    /// The character whose sheet is in hand.
+    who: usize,
+    /// What the event in hand has reported.
+    results: BTreeMap<ResultId, i64>,
+    /// The lists that are on no sheet.
+    scratch: FxHashMap<ListRef, Vec<Row>>,
+    /// The answers that the line gives.
+    answers: Vec<LineAnswers<'a>>,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(program: &'a Program, world: World, decide: Decide<'a>) -> Self {
+        Self {
+            program,
+            decide,
+            world,
+            rounds: 0,
+            line: None,
+            reached: BTreeSet::new(),
+            effort: 0,
+            frames: vec![],
+            who: 0,
+            results: BTreeMap::new(),
+            scratch: FxHashMap::default(),
+            answers: vec![],
+        }
+    }
+
+    pub fn value(&mut self, node: &'a Node) -> Outcome {
+        self.effort += 1;
+        match node {
+            Node::Const(value) => Ok(*value),
+            Node::Read(place) => self.read(place),
+            Node::Write(place, value) => self.write(place, value),
+            Node::Math(first, terms) => self.math(first, terms),
+            Node::All(parts) => self.all(parts).map(i64::from),
+            Node::Any(parts) => self.any(parts).map(i64::from),
+            Node::Not(inner) => Ok(i64::from(!self.holds(inner)?)),
+            Node::Lookup(index, table) => self.look_up(index, table),
+            Node::Position(key, pairs) => self.paired_with(key, pairs),
+            Node::Scan { scan, first, len } => {
+                let members = &self.sheet().slots[*first..][..*len];
+                Ok(arithmetic::scan(*scan, members))
+            }
+
+            Node::If(arms, otherwise) => self.first_arm_that_holds(arms, otherwise),
+            Node::Block(nodes) => self.block(nodes),
+            Node::Loop(body, _) => self.loop_until_break(body),
+            Node::Break => Err(Halt::Break),
+            Node::Continue => Err(Halt::Continue),
+            Node::Call(routine, arguments) => {
+                let arguments = self.values(arguments)?;
+                self.call(*routine, arguments)
+            }
+            Node::Stop(stop, values) => {
+                self.values(values)?;
+                Err(self.failure(stop.kind, stop.span))
+            }
+
+            Node::Rows(list) => Ok(self.list(*list).len() as i64),
+            Node::Find(list, key) => self.find_row(*list, key),
+            Node::Push(list, cells, _) => {
+                let row = self.values(cells)?;
+                self.list(*list).push(row);
+                Ok(DONE)
+            }
+            Node::Empty(list) => {
+                self.list(*list).clear();
+                Ok(DONE)
+            }
+            Node::Tidy(list) => {
+                self.list(*list).retain(|row| row[PRESENT] != 0);
+                Ok(DONE)
+            }
+            Node::Rank => {
+                let offers = self.list(ListRef::Offers);
+                offers.sort_by_key(|offer| offer[OFFER_RANK]);
+                Ok(DONE)
+            }
+
+            Node::Roll {
+                roll,
+                count,
+                sides,
+                threshold,
+            } => {
+                let throw = self.throw(roll, count, sides, threshold)?;
+                self.roll(roll, &throw)
+            }
+            Node::Uniform(count, _) => {
+                let ways = self.value(count)? as u64;
+                self.fork(Fork::Chance { ways })
+            }
+            Node::Ask(ask) => self.ask(ask.question),
+
+            Node::Trace(point, _, values) => self.note_part(point, values),
+            Node::As(who, inner) => self.as_character(*who, inner),
+            Node::Line(body, answers, line) => self.play_line(body, answers, *line),
+            Node::Event(call) => self.event(call),
+            Node::Repeat(_) => {
+                let why = "a scenario's `repeat` inside a line";
+                Err(Halt::Meaningless(why.into()))
+            }
+        }
+    }
+
+    pub fn holds(&mut self, condition: &'a Node) -> Outcome<bool> {
+        Ok(self.value(condition)? != 0)
+    }
+
+    fn values(&mut self, nodes: &'a [Node]) -> Outcome<Vec<i64>> {
+        nodes.iter().map(|node| self.value(node)).collect()
+    }
+
+    fn math(&mut self, first: &'a Node, terms: &'a [(BinOp, Node, Span)]) -> Outcome {
+        let mut left = self.value(first)?;
+        for (op, term, span) in terms {
+            let right = self.value(term)?;
+            left = arithmetic::apply(*op, left, right).ok_or_else(|| self.fault(*span))?;
+        }
+        Ok(left)
+    }
+
+    fn look_up(&mut self, index: &'a Node, table: &[i64]) -> Outcome {
+        let index = self.value(index)?;
+        match table.get(index as usize) {
+            Some(value) => Ok(*value),
+            None => Err(Halt::missing("a table's row", index)),
+        }
+    }
+
+    fn paired_with(&mut self, key: &'a Node, pairs: &[(i64, i64)]) -> Outcome {
+        let key = self.value(key)?;
+        let pair = pairs.iter().find(|(known, _)| *known == key);
+        Ok(pair.map_or(NOT_FOUND, |(_, value)| *value))
+    }
+
+    /// Counts a trace point for coverage. Its values are worked out only if that needs them.
+    fn note_part(&mut self, point: &Point, values: &'a [Node]) -> Outcome {
+        let part = match *point {
+            Point::Fired(part)
+            | Point::Opened(part, _)
+            | Point::Armour(part, _)
+            | Point::Band(part, _) => part,
+            Point::Reached(first) => {
+                let offset = self.values(values)?.first().copied().unwrap_or(0);
+                first + offset as usize
+            }
+            _ => return Ok(DONE),
+        };
+        self.reached.insert(part);
+        Ok(DONE)
+    }
+
+    fn failure(&self, kind: StopKind, span: Span) -> Halt {
+        let line = self.line;
+        Halt::Failed(Failure { kind, span, line })
+    }
+
+    fn fault(&self, span: Span) -> Halt {
+        self.failure(StopKind::Fault, span)
+    }
+}

@@ -1,0 +1,101 @@
+//! What each kind of step does.
+
+use harm_dsl::ir::{Repeat, Span};
+
+use super::{Step, Steps};
+use crate::reference::{
+    halt::Halt,
+    interpreter::Interpreter,
+    position::{Advance, StepId},
+    world::World,
+};
+
+impl<'a> Steps<'a> {
+    /// Takes one step in the interpreter's world, and says where play goes next.
+    pub fn take<'b>(&self, step: StepId, interpreter: &mut Interpreter<'b>) -> Result<Advance, Halt>
+    where
+        'a: 'b,
+    {
+        interpreter.line = self.innermost_block(step);
+        match self.steps[step] {
+            Step::Statement { locals } => interpreter.world.locals = vec![None; locals],
+            Step::Do(node) => {
+                interpreter.value(node)?;
+            }
+            Step::Measure(node) => {
+                let value = interpreter.value(node)?;
+                interpreter.world.measured.push(value);
+            }
+            Step::Jump(target) => return Ok(Advance::To(target)),
+            Step::If {
+                condition,
+                otherwise,
+            } => {
+                if !interpreter.holds(condition)? {
+                    return Ok(Advance::To(otherwise));
+                }
+            }
+            Step::BeginLoop(repeat) => return begin_loop(step, repeat, interpreter),
+            Step::Until {
+                condition,
+                end,
+                is_last_loop,
+            } => {
+                if interpreter.holds(condition)? {
+                    return Ok(if is_last_loop {
+                        Advance::StopLastLoop(end)
+                    } else {
+                        Advance::To(end)
+                    });
+                }
+            }
+            Step::Pass { repeat, begin, end } => {
+                if !use_a_pass(&mut interpreter.world, begin) {
+                    return Ok(Advance::To(end));
+                }
+                if repeat.outermost {
+                    return Ok(Advance::CountRound);
+                }
+            }
+            Step::EndLoop { begin } => {
+                interpreter.world.passes_left.remove(&begin);
+            }
+        }
+        Ok(Advance::To(step + 1))
+    }
+
+    /// The line to blame for a failure that is in no line of the step's own.
+    fn innermost_block(&self, step: StepId) -> Option<Span> {
+        let mut blocks = self.blocks.iter();
+        let block = blocks.rfind(|block| block.steps.contains(&step))?;
+        Some(block.line)
+    }
+}
+
+fn begin_loop<'a>(
+    step: StepId,
+    repeat: &'a Repeat,
+    interpreter: &mut Interpreter<'a>,
+) -> Result<Advance, Halt> {
+    if let Some(count) = &repeat.count {
+        let count = interpreter.value(count)?;
+        interpreter.world.passes_left.insert(step, count);
+    }
+    if repeat.outermost {
+        Ok(Advance::ResetRounds)
+    } else {
+        Ok(Advance::To(step + 1))
+    }
+}
+
+/// False if the loop that starts at `begin` has a count, and it has run out.
+fn use_a_pass(world: &mut World, begin: StepId) -> bool {
+    let Some(left) = world.passes_left.get_mut(&begin) else {
+        return true;
+    };
+    if *left <= 0 {
+        return false;
+    }
+    *left -= 1;
+    true
+}
