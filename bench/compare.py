@@ -3,37 +3,67 @@
 import json
 import math
 import sys
+from dataclasses import dataclass
 
-from timing import HARM, median
+from timing import HARM, Run, median, print_row
 
 FIGHTS = "tests/cases/odds"
 TRIALS = "1000000"
+EXAMPLES = ["keepers", "fortuna", "kodranni", "malandros"]
+
+# How many runs each time is the median of. The peers are slow, and an example is very quick.
+HARM_RUNS = 5
+PEER_RUNS = 3
+EXAMPLE_RUNS = 51
 
 
-def row(work: str, measure: str, peer_name: str, peer: list[str], tolerance: float = 1e-9) -> None:
+@dataclass
+class Peer:
+    """Another program, which prints one mean."""
+
+    name: str
+    command: list[str]
+    # The share by which its mean may differ from harm's.
+    tolerance: float = 1e-9
+
+
+STORM = Peer("Storm", [sys.executable, "bench/peers/attrition_storm.py", "4"])
+ICEPOOL = Peer("icepool", [sys.executable, "bench/peers/attrition_icepool.py"])
+# It samples with other dice than harm's.
+LUAJIT = Peer("LuaJIT", ["luajit", "bench/peers/attrition.lua", TRIALS], tolerance=2e-3)
+
+
+def time_fight(work: str, measure: str, peer: Peer | None = None) -> None:
+    """`work` is harm's arguments, with the fight by its file's name alone."""
     command, fight, *flags = work.split()
-    own = median([HARM, command, f"{FIGHTS}/{fight}", *flags, "--json"], 5)
+    own = median([HARM, command, f"{FIGHTS}/{fight}", *flags, "--json"], times=HARM_RUNS)
+    comparison = compare(work, measure, own, peer) if peer else ""
+    print_row(f"`{work}`", f"{own.seconds:.3f} s", f"{own.megabytes:.0f} MB", comparison)
+
+
+def compare(work: str, measure: str, own: Run, peer: Peer) -> str:
+    """Times the peer, and exits if its mean is not harm's."""
+    other = median(peer.command, times=PEER_RUNS)
     mean = json.loads(own.output)["measures"][measure]["mean"]
-    cells = [f"`{work}`", f"{own.seconds:.3f} s", f"{own.megabytes:.0f} MB", ""]
-    if peer:
-        other = median(peer, 3)
-        if not math.isclose(mean, float(other.output), rel_tol=tolerance):
-            sys.exit(f"{work}: harm gives {mean}, and {peer_name} {other.output}")
-        cells[3] = f"{peer_name} {other.seconds:.2f} s: harm is {other.seconds / own.seconds:.3g} times as fast"
-    print("|", " | ".join(cells), "|", flush=True)
+    if not math.isclose(mean, float(other.output), rel_tol=peer.tolerance):
+        sys.exit(f"{work}: harm gives {mean}, and {peer.name} {other.output}")
+    return f"{peer.name} {other.seconds:.2f} s: harm is {other.seconds / own.seconds:.3g} times as fast"
+
+
+def time_example(name: str) -> None:
+    played = median([HARM, "run", f"examples/{name}.harm"], times=EXAMPLE_RUNS)
+    print(f"| `run {name}.harm` | {played.seconds:.4f} s | | |")
 
 
 def main() -> None:
-    print("| Work | Time | Memory | Peer |\n|---|---|---|---|")
-    storm = [sys.executable, "bench/peers/attrition_storm.py", "4"]
-    row("odds attrition-until-dying.harm --set track_max=4", "rounds", "Storm", storm)
-    row("odds attrition-until-dying.harm --set track_max=5", "rounds", "", [])
-    row("odds attrition-20.harm", "dying", "icepool", [sys.executable, "bench/peers/attrition_icepool.py"])
-    lua = ["luajit", "bench/peers/attrition.lua", TRIALS]
-    row(f"sim attrition-100.harm --threads 1 --trials {TRIALS}", "dying", "LuaJIT", lua, tolerance=2e-3)
-    for name in ["keepers", "fortuna", "kodranni", "malandros"]:
-        played = median([HARM, "run", f"examples/{name}.harm"], 51)
-        print(f"| `run {name}.harm` | {played.seconds:.4f} s | | |")
+    print_row("Work", "Time", "Memory", "Peer")
+    print("|---|---|---|---|")
+    time_fight("odds attrition-until-dying.harm --set track_max=4", "rounds", STORM)
+    time_fight("odds attrition-until-dying.harm --set track_max=5", "rounds")
+    time_fight("odds attrition-20.harm", "dying", ICEPOOL)
+    time_fight(f"sim attrition-100.harm --threads 1 --trials {TRIALS}", "dying", LUAJIT)
+    for name in EXAMPLES:
+        time_example(name)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Times a whole process."""
+"""Times a whole process, and prints what it finds as the rows of a Markdown table."""
 
 import os
 import statistics
@@ -19,6 +19,7 @@ class Run:
 
 
 def once(command: list[str], typed: Path | None) -> Run:
+    """Runs the command, and exits if it fails."""
     start = time.perf_counter()
     with (
         open(typed or os.devnull, "rb") as lines,
@@ -26,13 +27,24 @@ def once(command: list[str], typed: Path | None) -> Run:
     ):
         assert process.stdout is not None
         output = process.stdout.read()
+        # Unlike `process.wait`, this also gives the process's peak memory, in kilobytes.
         _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+
     if status != 0:
         sys.exit(f"{' '.join(command)} failed")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+    return Run(seconds=seconds, megabytes=usage.ru_maxrss / 1024, output=output)
 
 
 def median(command: list[str], times: int, typed: Path | None = None) -> Run:
-    """`typed` is a file for its standard input."""
+    """The median time of several runs, and the most memory of any. `typed` is a file for standard input."""
     runs = [once(command, typed) for _ in range(times)]
-    return Run(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].output)
+    return Run(
+        seconds=statistics.median(run.seconds for run in runs),
+        megabytes=max(run.megabytes for run in runs),
+        output=runs[0].output,
+    )
+
+
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)

@@ -2,8 +2,12 @@
 
 #![no_main]
 
+use std::hint::black_box;
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some(rules) = harm_fuzz::ruleset(text) {
-        std::hint::black_box((rules.outline(), rules.parts(), rules.rulebook()));
+        black_box(rules.outline());
+        black_box(rules.parts());
+        black_box(rules.rulebook());
     }
 });

@@ -4,44 +4,74 @@
 
 use std::sync::LazyLock;
 
-use harm_engine::{Call, Game, Ruleset, Save, Source};
+use harm_engine::{Call, CharacterId, Game, Ruleset, Save, Source};
 
-static RULESETS: LazyLock<Vec<Ruleset>> = LazyLock::new(|| {
-    let load = |name| Ruleset::load(Ruleset::bundled_source(name)?, &harm_fuzz::options());
-    Ruleset::bundled_names()
-        .map(load)
-        .collect::<Result<_, _>>()
-        .unwrap()
+/// Only this many of a save's characters are played, so that a large one costs little.
+const MOST_CHARACTERS: usize = 2;
+
+static BUNDLED: LazyLock<Vec<Ruleset>> = LazyLock::new(|| {
+    let mut rulesets = vec![];
+    for name in Ruleset::bundled_names() {
+        let source = Ruleset::bundled_source(name).unwrap();
+        rulesets.push(Ruleset::load(source, &harm_fuzz::options()).unwrap());
+    }
+    rulesets
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(save) = Save::read(&Source::new("fuzzed.json", text)) else {
         return;
     };
-    let rules = RULESETS
+    let rules = rules_for(&save);
+    if let Ok((game, _)) = Game::resume(rules, &save) {
+        save_and_resume(&game, rules);
+        play_on(game, rules);
+    }
+});
+
+/// The bundled ruleset that it names. If there is none, any will do to try the refusal.
+fn rules_for(save: &Save) -> &'static Ruleset {
+    let named = BUNDLED
         .iter()
-        .find(|rules| rules.name() == save.ruleset_name())
-        .unwrap_or(&RULESETS[0]);
-    let Ok((mut game, _)) = Game::resume(rules, &save) else {
-        return;
-    };
-    let again = Save::read(&Source::new("again.json", game.save().to_string())).unwrap();
-    Game::resume(rules, &again).unwrap();
+        .find(|rules| rules.name() == save.ruleset_name());
+    named.unwrap_or(&BUNDLED[0])
+}
+
+/// A game that was accepted must write a save that is accepted too.
+fn save_and_resume(game: &Game, rules: &Ruleset) {
+    let written = Source::new("again.json", game.save().to_string());
+    let save = Save::read(&written).unwrap();
+    Game::resume(rules, &save).unwrap();
+}
+
+/// An answer, an event or a wait may give an error, but must not panic.
+fn play_on(mut game: Game, rules: &Ruleset) {
     game.set_tracing(true);
+
+    // The save may be waiting on a question of either kind.
     _ = game.choose(0);
     _ = game.roll();
     game.cancel();
     game.set_asking_choices(false);
-    for who in Vec::from_iter(game.characters().map(|(who, _)| who).take(2)) {
+
+    let characters: Vec<CharacterId> = game
+        .characters()
+        .map(|(who, _)| who)
+        .take(MOST_CHARACTERS)
+        .collect();
+    for who in characters {
         game.sheet(who).unwrap();
-        for event in Vec::from_iter(
-            game.legal_events(who)
-                .unwrap()
-                .into_iter()
-                .map(String::from),
-        ) {
-            _ = game.apply(who, &Call::new(rules, &event).unwrap());
-        }
+        try_each_event(&mut game, rules, who);
     }
     _ = game.wait("3 days");
-});
+}
+
+fn try_each_event(game: &mut Game, rules: &Ruleset, who: CharacterId) {
+    let mut calls = vec![];
+    for event in game.legal_events(who).unwrap() {
+        calls.push(Call::new(rules, event).unwrap());
+    }
+    for call in &calls {
+        _ = game.apply(who, call);
+    }
+}
