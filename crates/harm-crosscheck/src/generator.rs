@@ -1,13 +1,13 @@
 //! Writes a file by expanding a symbol of the grammar, from left to right.
 //!
 //! A plain context-free grammar would write names that were never declared, and dice where none may
-//! be rolled. So each way to write a symbol has a guard on *facts*. A declaration establishes a fact
-//! for the rest of the case, and a symbol can turn others on or off while it is expanded. Among the
-//! ways whose guards hold, one is drawn by weight. So every case is valid as it is written, and none
-//! is thrown away.
+//! be rolled. So each way to write a symbol has a guard on *facts*. A declaration establishes a
+//! fact for the rest of the case, and a symbol can turn others on or off while it is expanded.
+//! Among the ways whose guards hold, one is drawn by weight. So every case is valid as it is
+//! written, and none is thrown away.
 //!
-//! The ways that were taken are kept as a [`Derivation`]. Given one as a guide in place of dice, the
-//! generator writes that text again, which is how the shrinker tries its changes.
+//! The ways that were taken are kept as a [`Derivation`]. Given one as a guide in place of dice,
+//! the generator writes that text again, which is how the shrinker tries its changes.
 
 use std::collections::BTreeSet;
 

@@ -18,11 +18,12 @@ pub(crate) struct Spent;
 impl Budget {
     /// At the default 2,000 MB, this much work stops well within a minute.
     const WORK_FOR_A_MEGABYTE: u64 = 8_000_000;
+    const BYTES_IN_A_MEGABYTE: u64 = 1_000_000;
 
     /// This much memory, and work in proportion to it.
     pub fn of(megabytes: u64) -> Self {
         let work = megabytes.saturating_mul(Self::WORK_FOR_A_MEGABYTE);
-        let bytes = megabytes.saturating_mul(1_000_000);
+        let bytes = megabytes.saturating_mul(Self::BYTES_IN_A_MEGABYTE);
         Self {
             work: i64::try_from(work).unwrap_or(i64::MAX),
             bytes: usize::try_from(bytes).unwrap_or(usize::MAX),
@@ -71,7 +72,8 @@ impl Budget {
 /// Grows a vector by an eighth at a time. Doubling could take it far past the limit in one step.
 #[inline]
 pub(crate) fn make_room<T>(vector: &mut Vec<T>, more: usize) {
+    const LEAST_SPARE: usize = 64;
     if vector.capacity() - vector.len() < more {
-        vector.reserve_exact(more + vector.len() / 8 + 64);
+        vector.reserve_exact(more + vector.len() / 8 + LEAST_SPARE);
     }
 }

@@ -16,6 +16,8 @@ use crate::{
 const MOST_LAPS: u32 = 1_000;
 /// A scenario that cannot be followed to its end is also played this many times.
 const TRIALS: usize = 10_000;
+/// Each of those trials is allowed one in this many of the steps that are left.
+const SHARES_OF_STEPS: i64 = 10;
 
 /// What [`coverage`] found.
 #[derive(Clone, Debug)]
@@ -60,11 +62,11 @@ fn add_by_playing(model: &Model<'_>, reached: &mut FxHashSet<PartId>) {
     let code_length = code.ops.len() as i64;
     let mut dice = Dice::new(0);
 
-    // All the trials together may take as many steps as one playing. Each is allowed a tenth of
+    // All the trials together may take as many steps as one playing. Each is allowed a share of
     // what is left, so that one that never ends leaves some for the others.
     let mut steps_left = i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX);
     for _ in 0..TRIALS {
-        let allowed = steps_left / 10;
+        let allowed = steps_left / SHARES_OF_STEPS;
         let mut machine = Machine::new(code);
         machine.start(code, 0, allowed - code_length);
         while let Pause::Driver(op) = machine.run(code, Some(&mut dice)) {
@@ -75,7 +77,7 @@ fn add_by_playing(model: &Model<'_>, reached: &mut FxHashSet<PartId>) {
         }
 
         steps_left -= allowed - machine.fuel;
-        if steps_left / 10 < code_length {
+        if steps_left / SHARES_OF_STEPS < code_length {
             return;
         }
     }

@@ -2,6 +2,8 @@
 
 use harm_engine::machine::Shortcuts;
 
+const DEFAULT_MEGABYTES: u64 = 2_000;
+const DEFAULT_TRIALS: u64 = 100_000;
 const DEFAULT_HORIZON: usize = 100;
 
 /// How the GM chooses under best play.
@@ -46,7 +48,7 @@ pub struct Solving {
 impl Default for Solving {
     fn default() -> Self {
         Self {
-            megabytes: 2_000,
+            megabytes: DEFAULT_MEGABYTES,
             horizon: DEFAULT_HORIZON,
             fractions: false,
             goal: None,
@@ -119,7 +121,7 @@ pub struct Sampling<'a> {
 impl Default for Sampling<'_> {
     fn default() -> Self {
         Self {
-            trials: 100_000,
+            trials: DEFAULT_TRIALS,
             seed: 0,
             horizon: DEFAULT_HORIZON,
             progress: None,

@@ -1,5 +1,6 @@
 //! Chances, as floating-point numbers or as true fractions.
 
+// `explore` and `witness` take these from here.
 pub(crate) use crate::budget::{Budget, Spent, make_room};
 
 /// A number that the solver can work in.
@@ -101,8 +102,12 @@ impl Weight for dashu_ratio::RBig {
     }
 
     fn cost(&self) -> u64 {
+        const AT_LEAST: u64 = 60;
+        const FOR_A_WORD: u64 = 150;
         // Putting a fraction in its lowest terms takes time in the square of its length.
+        const FOR_A_PAIR_OF_WORDS: u64 = 4;
+
         let words = self.denominator().as_words().len() as u64;
-        60 + 150 * words + 4 * words * words
+        AT_LEAST + FOR_A_WORD * words + FOR_A_PAIR_OF_WORDS * words * words
     }
 }

@@ -30,7 +30,7 @@ impl<'a, W: Weight> Chain<'a, W> {
         {
             // Each of a choice's edges has a chance of 1.
             let option = option as usize;
-            return (&next[option..=option], &chances[..1]);
+            return (&next[option..][..1], &chances[..1]);
         }
         (next, chances)
     }

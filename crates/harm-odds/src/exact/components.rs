@@ -6,8 +6,8 @@
 //! leaves it, nothing leads back above it. It and the unplaced nodes entered since are a component.
 //!
 //! petgraph has two such searches, and neither will do. Its Tarjan recurses, and so overflows the
-//! stack on a long chain of states. Its Kosaraju needs every edge stored backwards as well, and
-//! allocates for each component, where most are one node.
+//! stack in a large cycle. Its Kosaraju needs a copy of the graph with every edge stored backwards
+//! as well, and with that takes about three times the instructions.
 
 use super::nodes::{ByNode, Node};
 use crate::{explore::Graph, weight::Weight};

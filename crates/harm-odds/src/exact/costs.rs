@@ -19,7 +19,8 @@ pub(super) mod bytes {
 
     /// What a long fraction adds to an entry, given its [cost](crate::weight::Weight::cost).
     pub fn of_digits(cost: u64) -> usize {
-        cost as usize / 8
+        const COST_OF_A_BYTE: usize = 8;
+        cost as usize / COST_OF_A_BYTE
     }
 }
 

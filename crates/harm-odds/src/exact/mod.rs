@@ -4,7 +4,7 @@
 //! is [`solved`] in these steps:
 //!
 //! 1. [`best`] picks an option at each choice, and [`advice`] puts that into words.
-//! 2. With its choices made, the graph is a Markov [`chain`], and [`flow`] pushes chance through it.
+//! 2. With its choices made, it is a Markov [`chain`], and [`flow`] pushes chance through that.
 //!
 //! Both work through the graph's [`components`] in order, and solve each cycle as a [`linear`]
 //! system.

@@ -1,4 +1,4 @@
-//! Rolls and choices. Each takes the answer that the line gives, if it gives one, or else is a fork.
+//! Rolls and choices. Each takes the answer that the line gives. With none, it is a fork.
 
 use std::{cmp::Reverse, mem};
 

@@ -1,6 +1,6 @@
-//! A graph's components, with every option open. They are found once, for all of best play's passes.
+//! A graph's components, with every option open. They are found once, for all the passes.
 
-use super::cycle::{Cycle, Sources};
+use super::{cycle::Cycle, sources::Sources};
 use crate::{
     exact::{
         components::{ComponentFinder, Components, is_cycle},

@@ -14,6 +14,7 @@ mod layout;
 mod policy;
 mod rewards;
 mod risks;
+mod sources;
 
 pub(super) use layout::Layout;
 pub(super) use policy::Best;

@@ -27,7 +27,7 @@ const SAME_RISK_IN_ALL: f64 = 1e-6;
 const SLIGHT_RISK: f64 = 1e-20;
 
 pub(in crate::exact) struct Risks {
-    /// It is exactly 0 where play can be made to end for certain, and exactly 1 where it cannot end.
+    /// Exactly 0 where play can be made to end for certain, and exactly 1 where it cannot end.
     by_node: ByNode<f64>,
     /// An option may add this much risk.
     overlooked: f64,
