@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Write, path::PathBuf};
 
-use harm_engine::{Named, Value};
+use harm_engine::{Named, Value, fold};
 use harm_odds::{Measure, Report};
 use serde::Serialize;
 
@@ -103,7 +103,7 @@ struct Point {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     arguments.output.show(out, || {
         if let [first, second] = &arguments.axes[..]
-            && first.name.to_lowercase() == second.name.to_lowercase()
+            && fold(&first.name) == fold(&second.name)
         {
             return Err(Failure::Plain(format!(
                 "`{}` is swept twice: give all its values at once",
@@ -129,7 +129,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
             for (name, value) in values {
                 let is_setting = settings
                     .iter()
-                    .any(|setting| setting.name.to_lowercase() == name.to_lowercase());
+                    .any(|setting| fold(&setting.name) == fold(name));
                 if is_setting {
                     &mut rules.settings.changes
                 } else {

@@ -170,6 +170,24 @@ fn sweep_crosses_a_setting_with_a_stat() {
 }
 
 #[test]
+fn sweep_matches_names_as_the_rest_of_harm_does() {
+    let rules = r#"Ruleset(format: 1, name: "Cuts", settings: { "dýpt": Setting(default: 1) },
+        tracks: { "hurt": Number }, events: { "cut": Event(then: "mark hurt dýpt") })"#;
+    let files = [
+        ("cuts.ron", rules),
+        ("a.harm", "use \"cuts.ron\"\ncut\nmeasure hurt"),
+    ];
+
+    // The accent is a character of its own here, as some keyboards write it.
+    let table = harm_on(&files, "sweep a.harm Dy\u{301}pt=2,3 --csv").ok();
+    assert_eq!(table, "Dy\u{301}pt,hurt\n2,2\n3,3\n");
+
+    let twice = harm_on(&files, "sweep a.harm dýpt=2 dy\u{301}pt=3");
+    assert_eq!(twice.status, 2);
+    assert!(twice.errors.contains("is swept twice"), "{}", twice.errors);
+}
+
+#[test]
 fn coverage_names_what_was_not_reached() {
     let listed = |text: &str| harm_on(&[("a.harm", text)], "test a.harm --coverage").ok();
     assert!(listed("use fortuna\nharm 1").contains("not reached: rule `midnight`"));
