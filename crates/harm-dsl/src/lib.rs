@@ -4,6 +4,7 @@
 //! through a [`Loader`]. Most programs want `harm-engine`, which re-exports everything here.
 
 mod check;
+mod diff;
 mod duration;
 mod error;
 mod limits;
@@ -25,6 +26,7 @@ mod value;
 #[allow(missing_docs)]
 pub mod ir;
 
+pub use diff::Difference;
 pub use error::{Error, Problem, Severity};
 pub use limits::Limits;
 pub use load::{LoadOptions, Loader};

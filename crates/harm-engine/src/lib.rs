@@ -40,6 +40,7 @@ pub mod machine;
 
 pub use call::{Argument, Call, ParameterId};
 pub use game::{CharacterId, Game, Outcome, Report};
+pub use harm_dsl::Difference;
 /// How names are compared and written, for `harm-cli`. Not for other crates.
 #[doc(hidden)]
 pub use harm_dsl::ir::{fold, spelt, suggest};

@@ -3,55 +3,91 @@
 use std::fmt;
 
 use harm_dsl::Error;
+use harm_odds::Unsolved;
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::files::Files;
+use crate::{files::Files, problems};
 
 /// Why a call has no reply. Nothing has changed.
 #[derive(Clone, Debug)]
 pub struct Failure {
-    kind: &'static str,
+    kind: Kind,
     message: String,
     problems: Vec<Json>,
     missing_files: Vec<String>,
 }
 
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    /// The request has the wrong shape: a fault in the host.
+    Request,
+    /// A ruleset, scenario, save, name or value is wrong, or past a limit.
+    Input,
+    FailedCheck,
+    TooLarge,
+}
+
 impl Failure {
     /// It as a host should see it: `kind`, `message`, `problems` and `missing_files`.
     pub fn to_json(&self) -> String {
-        let Self {
-            kind,
-            message,
-            problems,
-            missing_files,
-        } = self;
-        json!({ "kind": kind, "message": message, "problems": problems, "missing_files": missing_files }).to_string()
-    }
-
-    pub(crate) fn request(message: String, help: Option<String>) -> Self {
-        Self {
-            kind: "request",
-            ..Self::of(&Error::plain(message, help), &Files::default())
-        }
+        let json = json!({
+            "kind": self.kind,
+            "message": self.message,
+            "problems": self.problems,
+            "missing_files": self.missing_files,
+        });
+        json.to_string()
     }
 
     pub(crate) fn of(error: &Error, files: &Files) -> Self {
-        Self {
-            kind: if error.is_failed_check() {
-                "failed_check"
-            } else {
-                "input"
-            },
-            message: error.to_string(),
-            problems: files.located(error.problems()),
-            missing_files: files.missing(),
+        let kind = if error.is_failed_check() {
+            Kind::FailedCheck
+        } else {
+            Kind::Input
+        };
+        Self::new(kind, error, files)
+    }
+
+    pub(crate) fn unsolved(unsolved: Unsolved, files: &Files) -> Self {
+        match unsolved {
+            Unsolved::TooLarge(error) => Self::new(Kind::TooLarge, &error, files),
+            other => Self::of(&other.into(), files),
         }
     }
 
-    pub(crate) fn too_large(self) -> Self {
+    pub(crate) fn request(message: impl Into<String>) -> Self {
+        Self::unplaced(Kind::Request, message.into(), None)
+    }
+
+    pub(crate) fn request_with_help(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::unplaced(Kind::Request, message.into(), Some(help.into()))
+    }
+
+    /// Wrong input that has no place in a file.
+    pub(crate) fn input(message: String) -> Self {
+        Self::unplaced(Kind::Input, message, None)
+    }
+
+    /// Adds a last line to the message.
+    pub(crate) fn with_note(mut self, note: Option<String>) -> Self {
+        if let Some(note) = note {
+            self.message += &format!("\n{note}");
+        }
+        self
+    }
+
+    fn unplaced(kind: Kind, message: String, help: Option<String>) -> Self {
+        Self::new(kind, &Error::plain(message, help), &Files::default())
+    }
+
+    fn new(kind: Kind, error: &Error, files: &Files) -> Self {
         Self {
-            kind: "too_large",
-            ..self
+            kind,
+            message: error.to_string(),
+            problems: problems::to_json(error.problems(), files),
+            missing_files: files.missing(),
         }
     }
 }

@@ -2,9 +2,17 @@
 
 use std::sync::Mutex;
 
-use harm_dsl::{Loader, Problem, Ruleset, Source};
+use harm_dsl::{Loader, Source, Value};
+use relative_path::RelativePath;
 use rustc_hash::FxHashMap;
-use serde_json::{Value as Json, json};
+
+use crate::{
+    Failure,
+    request::{Request, wrong},
+};
+
+/// A host may be on any system, so either parts a path.
+const SLASHES: [char; 2] = ['/', '\\'];
 
 #[derive(Debug, Default)]
 pub(crate) struct Files {
@@ -14,101 +22,69 @@ pub(crate) struct Files {
 }
 
 impl Files {
-    pub fn add(&mut self, path: &str, text: String) {
-        self.texts.insert(tidy(path), text);
+    /// Takes a request's `files`.
+    pub fn take_from(request: &mut Request) -> Result<Self, Failure> {
+        let mut files = Self::default();
+        for (path, text) in request.named("files")? {
+            let Value::Text(text) = text else {
+                return Err(wrong(&format!("files.{path}"), "expected a string"));
+            };
+            files.add(&path, text);
+        }
+        Ok(files)
     }
 
+    pub fn add(&mut self, path: &str, text: String) {
+        self.texts.insert(normalize(path), text);
+    }
+
+    /// The text just as the host gave it.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.texts.get(&normalize(path)).map(String::as_str)
+    }
+
+    /// Notes the path as missing if there is no such file.
     pub fn open(&self, path: &str) -> Result<Source, String> {
-        if let Some(text) = self.texts.get(&tidy(path)) {
+        if let Some(text) = self.text(path) {
             return Ok(Source::new(path, text));
         }
-        self.missing
-            .lock()
-            .into_iter()
-            .for_each(|mut missing| missing.push(tidy(path)));
+        if let Ok(mut missing) = self.missing.lock() {
+            missing.push(normalize(path));
+        }
         Err("there is no such file".into())
     }
 
     pub fn missing(&self) -> Vec<String> {
-        self.missing
-            .lock()
-            .map(|missing| missing.clone())
-            .unwrap_or_default()
+        match self.missing.lock() {
+            Ok(missing) => missing.clone(),
+            Err(_) => vec![],
+        }
     }
+}
 
-    /// Problems as JSON, with offsets that index a JavaScript, Java or C# string.
-    pub fn located(&self, problems: &[Problem]) -> Vec<Json> {
-        let locate = |problem: &Problem| {
-            let mut json = json!(problem);
-            json["related"] = self.located(&problem.related).into();
-            if let Some(at) = &problem.at {
-                let bundled = || {
-                    let mut sources = Ruleset::bundled_names().flat_map(Ruleset::bundled_source);
-                    sources.find(|source| source.name() == at.file)
-                };
-                let ends = |text| {
-                    [
-                        offset(text, at.line, at.column),
-                        offset(text, at.end_line, at.end_column),
-                    ]
-                };
-                json["at"]["utf16"] = match (self.texts.get(&tidy(&at.file)), &bundled()) {
-                    (Some(text), _) => json!(ends(text)),
-                    (None, source) => json!(source.as_ref().map(|source| ends(source.text()))),
-                };
-            }
-            json
-        };
-        problems.iter().map(locate).collect()
+impl Clone for Files {
+    fn clone(&self) -> Self {
+        Self {
+            texts: self.texts.clone(),
+            missing: Mutex::new(self.missing()),
+        }
     }
 }
 
 impl Loader for Files {
     fn load(&self, path: &str, from: &str) -> Result<Source, String> {
-        let folder = from
-            .rfind(SLASHES)
-            .filter(|_| !path.starts_with(SLASHES))
-            .map_or("", |slash| &from[..=slash]);
-        self.open(&tidy(&format!("{folder}{path}")))
+        let folder = match from.rfind(SLASHES) {
+            Some(slash) if !path.starts_with(SLASHES) => &from[..=slash],
+            _ => "",
+        };
+        self.open(&normalize(&format!("{folder}{path}")))
     }
 }
-
-const SLASHES: [char; 2] = ['/', '\\'];
 
 /// Drops `.` and `folder/..`, so that one file has one name however it is reached.
-fn tidy(path: &str) -> String {
-    let mut parts: Vec<&str> = vec![];
-    for part in path.split(SLASHES) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            part => parts.push(part),
-        }
-    }
-    format!(
-        "{}{}",
-        if path.starts_with(SLASHES) { "/" } else { "" },
-        parts.join("/")
-    )
-}
-
-/// The UTF-16 units before a line and column. Columns do not count a byte-order mark; offsets do.
-fn offset(text: &str, line: usize, column: usize) -> usize {
-    let mut chars = text.chars().peekable();
-    let (mut units, mut here) = (
-        chars.next_if_eq(&'\u{feff}').map_or(0, char::len_utf16),
-        (1, 1),
-    );
-    while here < (line, column)
-        && let Some(c) = chars.next()
-    {
-        let ends_line = c == '\n' || c == '\r' && chars.peek() != Some(&'\n');
-        here = if ends_line {
-            (here.0 + 1, 1)
-        } else {
-            (here.0, here.1 + 1)
-        };
-        units += c.len_utf16();
-    }
-    units
+/// A `..` at the start stays, since it leads out of the host's working folder.
+fn normalize(path: &str) -> String {
+    let root = if path.starts_with(SLASHES) { "/" } else { "" };
+    let rest = RelativePath::new(&path.replace('\\', "/")).normalize();
+    format!("{root}{rest}")
 }

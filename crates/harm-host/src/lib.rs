@@ -4,6 +4,7 @@ mod calls;
 mod failure;
 mod files;
 mod loading;
+mod problems;
 mod request;
 mod session;
 

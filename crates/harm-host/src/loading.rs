@@ -1,31 +1,42 @@
 //! The fields that say which ruleset and scenario a call is about.
 
+use harm_balance::Baseline;
 use harm_dsl::{Error, Limits, LoadOptions, Problem, Ruleset, Scenario, Source, Value};
 use serde::Deserialize;
 
 use crate::{
     Failure,
     files::Files,
-    request::{Request, missing, wrong},
+    request::{Request, missing},
 };
 
+pub(crate) const UNNAMED_RULESET: &str = "ruleset.ron";
+pub(crate) const UNNAMED_SCENARIO: &str = "scenario.harm";
+
+/// A ruleset or a scenario, as a request gives it.
 #[derive(Deserialize)]
 #[serde(
     untagged,
     deny_unknown_fields,
     expecting = "expected a name, or an object with `text` and perhaps `name`"
 )]
-enum Given {
+pub(crate) enum Given {
     Name(String),
     Text { name: Option<String>, text: String },
 }
 
+#[derive(Clone)]
+enum RulesetName {
+    Bundled(String),
+    Path(String),
+}
+
+#[derive(Clone)]
 pub(crate) struct Loading {
     pub files: Files,
-    ruleset: Option<String>,
+    ruleset: Option<RulesetName>,
+    /// A path in `files`.
     scenario: Option<String>,
-    /// Whether `ruleset` is a bundled name, and not a path.
-    is_bundled: bool,
     settings: Vec<(String, Value)>,
     limits: Limits,
 }
@@ -33,99 +44,121 @@ pub(crate) struct Loading {
 impl Loading {
     /// Takes the last of a request's fields, and makes sure that it names a ruleset or a scenario.
     pub fn finish(mut request: Request) -> Result<Self, Failure> {
-        let mut files = Files::default();
-        for (path, text) in request.named("files")? {
-            let Value::Text(text) = text else {
-                return Err(wrong(&format!("files.{path}"), &"expected a string"));
-            };
-            files.add(&path, text);
-        }
-        let (ruleset, scenario) = (request.optional("ruleset")?, request.optional("scenario")?);
-        let is_bundled =
-            matches!(&ruleset, Some(Given::Name(name)) if !name.contains(['.', '/', '\\']));
-        let mut path = |given: Option<Given>, unnamed: &str| match given? {
-            Given::Name(name) => Some(name),
-            Given::Text { name, text } => {
-                let name = name.unwrap_or_else(|| unnamed.into());
-                files.add(&name, text);
-                Some(name)
-            }
-        };
-        let (ruleset, scenario) = (
-            path(ruleset, "ruleset.ron"),
-            path(scenario, "scenario.harm"),
-        );
-        let (settings, limits) = (
-            request.named("settings")?,
-            request.optional("limits")?.unwrap_or_default(),
-        );
-        request.finish()?;
+        let files = Files::take_from(&mut request)?;
+        let ruleset = request.optional("ruleset")?;
+        let scenario = request.optional("scenario")?;
+        let mut loading = Self::finish_with(files, request)?;
+
         if ruleset.is_none() && scenario.is_none() {
-            return Err(Failure::request(
-                "this call needs `ruleset` or `scenario`".into(),
-                None,
-            ));
+            return Err(Failure::request("this call needs `ruleset` or `scenario`"));
         }
+        if let Some(ruleset) = ruleset {
+            loading.set_ruleset(ruleset, UNNAMED_RULESET);
+        }
+        if let Some(scenario) = scenario {
+            loading.set_scenario(scenario, UNNAMED_SCENARIO);
+        }
+        Ok(loading)
+    }
+
+    /// Takes just `settings` and `limits`, for a call that has its own fields for what to load.
+    pub fn finish_with(files: Files, mut request: Request) -> Result<Self, Failure> {
+        let settings = request.named("settings")?;
+        let limits = request.optional("limits")?.unwrap_or_default();
+        request.finish()?;
         Ok(Self {
             files,
-            ruleset,
-            scenario,
-            is_bundled,
+            ruleset: None,
+            scenario: None,
             settings,
             limits,
         })
     }
 
-    /// The ruleset; or, given a scenario, the one that it is played under, with its settings.
-    fn checked(&self) -> Result<Ruleset, Error> {
-        match (&self.scenario, &self.ruleset) {
-            (None, Some(name)) => Ruleset::load(self.ruleset_source(name)?, &self.options()),
-            (path, _) => Ok(self
-                .read_scenario(path.as_deref().unwrap_or_default())?
-                .ruleset()
-                .clone()),
+    /// A text with no name of its own is called `unnamed`.
+    pub fn set_ruleset(&mut self, given: Given, unnamed: &str) {
+        self.ruleset = Some(match given {
+            Given::Name(name) if !name.contains(['.', '/', '\\']) => RulesetName::Bundled(name),
+            given => RulesetName::Path(self.path_of(given, unnamed)),
+        });
+    }
+
+    /// Gives the scenario's name, which for a text with none of its own is `unnamed`.
+    pub fn set_scenario(&mut self, given: Given, unnamed: &str) -> String {
+        let path = self.path_of(given, unnamed);
+        self.scenario = Some(path.clone());
+        path
+    }
+
+    /// Its path in `files`, to which a text is added.
+    fn path_of(&mut self, given: Given, unnamed: &str) -> String {
+        match given {
+            Given::Name(path) => path,
+            Given::Text { name, text } => {
+                let path = name.unwrap_or_else(|| unnamed.into());
+                self.files.add(&path, text);
+                path
+            }
         }
+    }
+
+    /// The ruleset; or, given a scenario, the one that it is played under, with its settings.
+    pub fn ruleset(&self) -> Result<Ruleset, Failure> {
+        if self.scenario.is_some() {
+            return Ok(self.scenario()?.ruleset().clone());
+        }
+        self.load_ruleset().map_err(|error| self.failure(&error))
+    }
+
+    pub fn scenario(&self) -> Result<Scenario, Failure> {
+        self.load_scenario(self.scenario_path()?)
+            .map_err(|error| self.failure(&error))
+    }
+
+    pub fn baseline(&self) -> Result<Baseline<'_>, Failure> {
+        self.load_baseline(self.scenario_path()?)
+            .map_err(|error| self.failure(&error))
     }
 
     /// The ruleset's warnings, after those of the scenario if there is one.
     pub fn warnings(&self) -> Result<Vec<Problem>, Error> {
         let Some(path) = &self.scenario else {
-            return Ok(self.checked()?.warnings().into());
+            return Ok(self.load_ruleset()?.warnings().into());
         };
-        let scenario = self.read_scenario(path)?;
+        let scenario = self.load_scenario(path)?;
         Ok([scenario.warnings(), scenario.ruleset().warnings()].concat())
-    }
-
-    pub fn ruleset(&self) -> Result<Ruleset, Failure> {
-        self.checked().map_err(|error| self.failure(&error))
-    }
-
-    pub fn scenario(&self) -> Result<Scenario, Failure> {
-        self.read_scenario(self.scenario.as_ref().ok_or_else(|| missing("scenario"))?)
-            .map_err(|error| self.failure(&error))
     }
 
     pub fn failure(&self, error: &Error) -> Failure {
         Failure::of(error, &self.files)
     }
 
-    fn read_scenario(&self, path: &str) -> Result<Scenario, Error> {
-        let rules = self
-            .ruleset
-            .as_deref()
-            .map(|name| self.ruleset_source(name))
-            .transpose()?;
-        Scenario::load(
-            self.open(path)?,
-            &rules.into_iter().fold(self.options(), LoadOptions::rules),
-        )
+    fn scenario_path(&self) -> Result<&str, Failure> {
+        self.scenario.as_deref().ok_or_else(|| missing("scenario"))
     }
 
-    fn ruleset_source(&self, name: &str) -> Result<Source, Error> {
-        if self.is_bundled {
-            Ruleset::bundled_source(name)
-        } else {
-            self.open(name)
+    fn load_ruleset(&self) -> Result<Ruleset, Error> {
+        let Some(source) = self.ruleset_source()? else {
+            return Err(Error::plain("this call needs `ruleset`", None));
+        };
+        Ruleset::load(source, &self.options())
+    }
+
+    fn load_scenario(&self, path: &str) -> Result<Scenario, Error> {
+        let options = self.scenario_options()?;
+        Scenario::load(self.open(path)?, &options)
+    }
+
+    fn load_baseline(&self, path: &str) -> Result<Baseline<'_>, Error> {
+        let options = self.scenario_options()?;
+        Baseline::load(self.open(path)?, &options)
+    }
+
+    fn ruleset_source(&self) -> Result<Option<Source>, Error> {
+        match &self.ruleset {
+            Some(RulesetName::Bundled(name)) => Ruleset::bundled_source(name).map(Some),
+            Some(RulesetName::Path(path)) => self.open(path).map(Some),
+            None => Ok(None),
         }
     }
 
@@ -137,11 +170,20 @@ impl Loading {
     }
 
     fn options(&self) -> LoadOptions<'_> {
-        let options = LoadOptions::new()
+        let mut options = LoadOptions::new()
             .loader(&self.files)
             .limits(self.limits.clone());
-        self.settings
-            .iter()
-            .fold(options, |options, (name, value)| options.set(name, value))
+        for (name, value) in &self.settings {
+            options = options.set(name, value);
+        }
+        options
+    }
+
+    /// A ruleset that is given beside a scenario replaces the one in its `use` line.
+    fn scenario_options(&self) -> Result<LoadOptions<'_>, Error> {
+        match self.ruleset_source()? {
+            Some(source) => Ok(self.options().rules(source)),
+            None => Ok(self.options()),
+        }
     }
 }

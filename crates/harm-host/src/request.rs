@@ -1,7 +1,9 @@
-//! A request's fields, taken one by one so that each error names its field.
+//! A request's fields, taken one by one so that each error names its field; and replies.
+
+use std::fmt::Display;
 
 use harm_dsl::{Value, ir::suggest};
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value as Json};
 
 use crate::Failure;
@@ -15,10 +17,9 @@ pub(crate) struct Request {
 impl Request {
     /// Empty text is a request with no fields.
     pub fn read(text: &str) -> Result<Self, Failure> {
-        let fields = serde_json::from_str(if text.trim().is_empty() { "{}" } else { text })
-            .map_err(|why| {
-                Failure::request(format!("this request is not a JSON object: {why}"), None)
-            })?;
+        let text = if text.trim().is_empty() { "{}" } else { text };
+        let fields = serde_json::from_str(text)
+            .map_err(|why| Failure::request(format!("this request is not a JSON object: {why}")))?;
         Ok(Self {
             fields,
             known: vec![],
@@ -31,8 +32,8 @@ impl Request {
         name: &'static str,
     ) -> Result<Option<T>, Failure> {
         self.known.push(name);
-        serde_json::from_value(self.fields.remove(name).unwrap_or_default())
-            .map_err(|why| wrong(name, &why))
+        let json = self.fields.remove(name).unwrap_or_default();
+        serde_json::from_value(json).map_err(|why| wrong(name, why))
     }
 
     pub fn required<T: DeserializeOwned>(&mut self, name: &'static str) -> Result<T, Failure> {
@@ -41,64 +42,72 @@ impl Request {
 
     /// An object of names and values, in the order given.
     pub fn named(&mut self, name: &'static str) -> Result<Vec<(String, Value)>, Failure> {
-        let given = self
-            .optional::<Map<String, Json>>(name)?
-            .into_iter()
-            .flatten()
-            .filter(|(_, json)| !json.is_null());
-        let read = |(key, json)| match serde_json::from_value(json) {
-            Ok(value) => Ok((key, value)),
-            Err(why) => Err(wrong(&format!("{name}.{key}"), &why)),
-        };
-        given.map(read).collect()
+        let given: Map<String, Json> = self.optional(name)?.unwrap_or_default();
+        let mut values = vec![];
+        for (key, json) in given {
+            if json.is_null() {
+                continue;
+            }
+            let value =
+                serde_json::from_value(json).map_err(|why| wrong(&format!("{name}.{key}"), why))?;
+            values.push((key, value));
+        }
+        Ok(values)
     }
 
     /// A seed may come as digits in a string, since JavaScript's numbers stop at 53 bits.
     pub fn seed(&mut self) -> Result<Option<u64>, Failure> {
-        let read = |json: Json| {
-            let seed = json.as_u64().or_else(|| json.as_str()?.parse().ok());
-            seed.ok_or_else(|| {
-                wrong(
-                    "seed",
-                    &format!("expected a whole number from 0 to {}", u64::MAX),
-                )
-            })
+        let seed = match self.optional("seed")? {
+            None => return Ok(None),
+            Some(Json::String(digits)) => digits.parse().ok(),
+            Some(json) => json.as_u64(),
         };
-        self.optional("seed")?.map(read).transpose()
+        if seed.is_none() {
+            let why = format!("expected a whole number from 0 to {}", u64::MAX);
+            return Err(wrong("seed", why));
+        }
+        Ok(seed)
     }
 
     /// Refuses any field that was not asked for.
     pub fn finish(self) -> Result<(), Failure> {
-        self.fields.keys().next().map_or(Ok(()), |name| {
-            Err(Failure::request(
-                format!("this call takes nothing called `{name}`"),
-                Some(suggest(name, &self.known)),
-            ))
-        })
+        let Some(unknown) = self.fields.keys().next() else {
+            return Ok(());
+        };
+        Err(Failure::request_with_help(
+            format!("this call takes nothing called `{unknown}`"),
+            suggest(unknown, &self.known),
+        ))
     }
 }
 
 pub(crate) fn missing(name: &str) -> Failure {
-    Failure::request(format!("this call needs `{name}`"), None)
+    Failure::request(format!("this call needs `{name}`"))
 }
 
-pub(crate) fn wrong(name: &str, why: &dyn std::fmt::Display) -> Failure {
-    Failure::request(format!("`{name}` is wrong: {why}"), None)
+pub(crate) fn wrong(name: &str, why: impl Display) -> Failure {
+    Failure::request(format!("`{name}` is wrong: {why}"))
 }
 
 /// What `name` stands for in a table of calls or of options.
 pub(crate) fn look_up<T: Copy>(what: &str, name: &str, table: &[(&str, T)]) -> Result<T, Failure> {
-    table
-        .iter()
-        .find(|(own, _)| *own == name)
-        .map(|(_, found)| *found)
-        .ok_or_else(|| {
-            let help = suggest(name, table.iter().map(|(own, _)| *own));
-            Failure::request(format!("there is no {what} called `{name}`"), Some(help))
-        })
+    match table.iter().find(|(known, _)| *known == name) {
+        Some((_, found)) => Ok(*found),
+        None => Err(Failure::request_with_help(
+            format!("there is no {what} called `{name}`"),
+            suggest(name, table.iter().map(|(known, _)| *known)),
+        )),
+    }
 }
 
-pub(crate) fn reply(value: &impl serde::Serialize) -> Result<String, Failure> {
-    serde_json::to_string(value)
-        .map_err(|why| Failure::request(format!("the reply is not JSON: {why}"), None))
+pub(crate) fn reply(value: &impl Serialize) -> Result<String, Failure> {
+    serde_json::to_string(value).map_err(not_json)
+}
+
+pub(crate) fn indented_reply(value: &impl Serialize) -> Result<String, Failure> {
+    serde_json::to_string_pretty(value).map_err(not_json)
+}
+
+fn not_json(why: serde_json::Error) -> Failure {
+    Failure::request(format!("the reply is not JSON: {why}"))
 }

@@ -1,0 +1,35 @@
+//! Reading a stored snapshot of odds, whose lines are such as `dead = true: 8.333333%`.
+
+use crate::figures::{Figure, FigureKind, NO_END_LABEL};
+
+/// The figure on each line, or `None` if a line is not a figure.
+pub(super) fn read(body: &str) -> Option<Vec<Figure>> {
+    body.lines().map(read_line).collect()
+}
+
+fn read_line(line: &str) -> Option<Figure> {
+    let (label, written) = line.rsplit_once(": ")?;
+    let number: f64 = written.trim_end_matches('%').parse().ok()?;
+    if !number.is_finite() {
+        return None;
+    }
+
+    let kind = if written.ends_with('%') {
+        kind_of_chance(label)
+    } else {
+        FigureKind::Mean
+    };
+    Some(Figure {
+        label: label.into(),
+        kind,
+        number,
+    })
+}
+
+fn kind_of_chance(label: &str) -> FigureKind {
+    match label.rsplit_once(" = ") {
+        Some((_, value)) => FigureKind::of_value(value),
+        None if label == NO_END_LABEL => FigureKind::ChanceOfNoEnd,
+        None => FigureKind::ChanceOfValue,
+    }
+}

@@ -1,0 +1,94 @@
+//! The calls that keep nothing between one and the next.
+
+mod balance;
+mod odds;
+
+use harm_dsl::{Error, Ruleset};
+use harm_engine::Playthrough;
+use serde_json::{Value as Json, json};
+
+use crate::{
+    Failure,
+    files::Files,
+    loading::Loading,
+    problems,
+    request::{Request, indented_reply, look_up, missing, reply},
+};
+
+type Call = fn(Request) -> Result<String, Failure>;
+
+const CALLS: &[(&str, Call)] = &[
+    ("version", version),
+    ("bundled", bundled),
+    ("check", check),
+    ("outline", outline),
+    ("rulebook", rulebook),
+    ("run", run),
+    ("odds", odds::odds),
+    ("sim", odds::sim),
+    ("sweep", balance::sweep),
+    ("diff", balance::diff),
+    ("coverage", balance::coverage),
+    ("snapshot", balance::snapshot),
+    ("test", balance::test),
+];
+
+/// Makes the call of this name. The request and the reply are JSON.
+pub fn call(name: &str, request: &str) -> Result<String, Failure> {
+    let call = look_up("call", name, CALLS)?;
+    call(Request::read(request)?)
+}
+
+fn version(request: Request) -> Result<String, Failure> {
+    request.finish()?;
+    reply(&env!("CARGO_PKG_VERSION"))
+}
+
+fn bundled(request: Request) -> Result<String, Failure> {
+    request.finish()?;
+    let systems: Result<Vec<Json>, Error> =
+        Ruleset::bundled_names().map(describe_bundled).collect();
+    reply(&systems.map_err(|error| Failure::of(&error, &Files::default()))?)
+}
+
+fn describe_bundled(name: &str) -> Result<Json, Error> {
+    let source = Ruleset::bundled_source(name)?;
+    let outline = Ruleset::bundled(name)?.outline();
+    Ok(json!({
+        "name": name,
+        "title": outline.name,
+        "about": outline.about,
+        "file": source.name(),
+        "text": source.text(),
+    }))
+}
+
+fn check(request: Request) -> Result<String, Failure> {
+    let loading = Loading::finish(request)?;
+    let checked = loading.warnings();
+    let found = match &checked {
+        Ok(warnings) => warnings,
+        Err(error) => error.problems(),
+    };
+    reply(&json!({
+        "ok": checked.is_ok(),
+        "problems": problems::to_json(found, &loading.files),
+        "missing_files": loading.files.missing(),
+    }))
+}
+
+fn outline(request: Request) -> Result<String, Failure> {
+    reply(&Loading::finish(request)?.ruleset()?.outline())
+}
+
+fn rulebook(request: Request) -> Result<String, Failure> {
+    reply(&Loading::finish(request)?.ruleset()?.rulebook())
+}
+
+fn run(mut request: Request) -> Result<String, Failure> {
+    let seed = request.seed()?;
+    let scenario = Loading::finish(request)?.scenario()?;
+    let seed = seed.ok_or_else(|| missing("seed"))?;
+    // Indented as `harm run --json` is, since a host that did so itself might round the numbers.
+    indented_reply(&Playthrough::new(&scenario, seed))
+}

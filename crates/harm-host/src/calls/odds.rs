@@ -1,0 +1,96 @@
+//! The calls `odds` and `sim`, and the fields that say how to solve.
+
+use harm_odds::{Gm, Report, Sampling, Solving};
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use crate::{
+    Failure,
+    loading::Loading,
+    problems,
+    request::{Request, look_up, reply},
+};
+
+const GMS: &[(&str, Gm)] = &[
+    ("first", Gm::First),
+    ("kind", Gm::Kind),
+    ("harsh", Gm::Harsh),
+];
+
+#[derive(Serialize)]
+struct Solved {
+    #[serde(flatten)]
+    report: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    missed_targets: Option<Vec<Json>>,
+}
+
+pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
+    let solving = solving(&mut request)?;
+    let loading = Loading::finish(request)?;
+    let scenario = loading.scenario()?;
+
+    let report = harm_odds::solve(&scenario, &solving)
+        .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
+    let missed = report.check_targets(&scenario).err();
+    reply(&Solved {
+        report,
+        missed_targets: missed.map(|missed| problems::to_json(missed.problems(), &loading.files)),
+    })
+}
+
+pub(super) fn sim(mut request: Request) -> Result<String, Failure> {
+    let mut sampling = Sampling::new();
+    if let Some(rounds) = request.optional("horizon")? {
+        sampling = sampling.horizon(rounds);
+    }
+    if let Some(trials) = request.optional("trials")? {
+        sampling = sampling.trials(trials);
+    }
+    if let Some(seed) = request.seed()? {
+        sampling = sampling.seed(seed);
+    }
+    let loading = Loading::finish(request)?;
+
+    let report = harm_odds::sample(&loading.scenario()?, &sampling)
+        .map_err(|unsolved| loading.failure(&unsolved.into()))?;
+    reply(&report)
+}
+
+/// Takes `horizon`, `memory_mb`, `minimize`, `maximize` and `gm`.
+pub(super) fn solving(request: &mut Request) -> Result<Solving, Failure> {
+    let horizon = request.optional("horizon")?;
+    let mut solving = within_memory(request)?;
+    if let Some(rounds) = horizon {
+        solving = solving.horizon(rounds);
+    }
+
+    let minimize: Option<String> = request.optional("minimize")?;
+    let maximize: Option<String> = request.optional("maximize")?;
+    let gm: Option<String> = request.optional("gm")?;
+    solving = match (minimize, maximize) {
+        (Some(measure), None) => solving.minimize(measure),
+        (None, Some(measure)) => solving.maximize(measure),
+        (Some(_), Some(_)) => {
+            return Err(Failure::request(
+                "give `minimize` or `maximize`, and not both",
+            ));
+        }
+        (None, None) if gm.is_some() => {
+            return Err(Failure::request("`gm` needs `minimize` or `maximize`"));
+        }
+        (None, None) => solving,
+    };
+    if let Some(gm) = gm {
+        solving = solving.gm(look_up("GM", &gm, GMS)?);
+    }
+    Ok(solving)
+}
+
+/// Takes `memory_mb` alone.
+pub(super) fn within_memory(request: &mut Request) -> Result<Solving, Failure> {
+    match request.optional("memory_mb")? {
+        Some(megabytes) => Ok(Solving::new().memory_limit(megabytes)),
+        None => Ok(Solving::new()),
+    }
+}

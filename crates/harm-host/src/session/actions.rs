@@ -1,0 +1,165 @@
+//! The calls that change a game, and the history that takes them back.
+
+use harm_engine::{Error, Game, Named, Outcome, Question, Step, Undo, Value, transcript};
+use serde::Serialize;
+
+use super::Session;
+use crate::{
+    Failure,
+    request::{Request, reply},
+};
+
+/// An [`Outcome`], as a host sees it.
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+enum OutcomeReply<'a> {
+    Done {
+        results: Named,
+        trace: &'a [Step],
+        lines: Vec<String>,
+    },
+    Refused {
+        reason: String,
+    },
+    Asked {
+        question: Box<Question>,
+    },
+}
+
+impl Session {
+    pub(super) fn add_character(&mut self, mut request: Request) -> Result<String, Failure> {
+        let name: String = request.optional("name")?.unwrap_or_default();
+        let values = request.named("values")?;
+        request.finish()?;
+        let values: Vec<(&str, Value)> = values
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.clone()))
+            .collect();
+
+        let failure = |error| Failure::of(&error, &self.files);
+        let (replied, undo) = self.game.undoable(|game| {
+            let who = game.add_character(&name, &values).map_err(failure)?;
+            reply(&game.sheet(who).map_err(failure)?)
+        });
+        if replied.is_ok() {
+            self.remember(undo);
+        }
+        replied
+    }
+
+    pub(super) fn apply(&mut self, mut request: Request) -> Result<String, Failure> {
+        let who = self.take_character(&mut request)?;
+        let call = self.take_event(&mut request)?;
+        self.act(request, |game| game.apply(who, &call))
+    }
+
+    pub(super) fn wait(&mut self, mut request: Request) -> Result<String, Failure> {
+        if let Some(unit) = request.optional::<String>("unit")? {
+            let count = request.required("length")?;
+            return self.act(request, |game| game.pass(count, &unit));
+        }
+        let length: Value = request.required("length")?;
+        self.act(request, |game| game.wait(length))
+    }
+
+    pub(super) fn play(&mut self, mut request: Request) -> Result<String, Failure> {
+        let lines: String = request.required("lines")?;
+        // The engine's name for them, so that a problem in them gets its offsets.
+        self.files.add("line", lines.clone());
+        self.act(request, |game| game.play(&lines))
+    }
+
+    pub(super) fn answer(&mut self, mut request: Request) -> Result<String, Failure> {
+        let value: Value = request.required("value")?;
+        self.act(request, |game| game.answer(value))
+    }
+
+    pub(super) fn choose(&mut self, mut request: Request) -> Result<String, Failure> {
+        let position = request.required("position")?;
+        self.act(request, |game| game.choose(position))
+    }
+
+    pub(super) fn roll(&mut self, request: Request) -> Result<String, Failure> {
+        self.act(request, Game::roll)
+    }
+
+    pub(super) fn cancel(&mut self, request: Request) -> Result<String, Failure> {
+        request.finish()?;
+        self.game.cancel();
+        reply(&())
+    }
+
+    pub(super) fn undo(&mut self, request: Request) -> Result<String, Failure> {
+        request.finish()?;
+        if self.options.undo_depth == 0 {
+            return Err(Failure::request_with_help(
+                "this game keeps no history",
+                "set `undo_depth` to the number of steps to keep",
+            ));
+        }
+
+        if self.game.question().is_some() {
+            self.game.cancel();
+            return reply(&true);
+        }
+        let Some(latest) = self.history.pop_back() else {
+            return reply(&false);
+        };
+        self.game.undo(&latest);
+        reply(&true)
+    }
+
+    pub(super) fn set_options(&mut self, mut request: Request) -> Result<String, Failure> {
+        let options = self.options.changed_by(&mut request)?;
+        request.finish()?;
+
+        self.options = options;
+        options.apply_to(&mut self.game);
+        self.trim_history();
+        reply(&())
+    }
+
+    /// Finishes the request, and replies with the action's outcome.
+    fn act(
+        &mut self,
+        request: Request,
+        action: impl FnOnce(&mut Game) -> Result<Outcome<'_>, Error>,
+    ) -> Result<String, Failure> {
+        request.finish()?;
+
+        let mut is_done = false;
+        // The reply is made inside too, so that nothing is kept that the host was not told of.
+        let (replied, undo) = self.game.undoable(|game| {
+            let outcome = action(game).map_err(|error| Failure::of(&error, &self.files))?;
+            is_done = matches!(outcome, Outcome::Done(_));
+            outcome_reply(outcome)
+        });
+        if is_done {
+            self.remember(undo);
+        }
+        replied
+    }
+
+    fn remember(&mut self, undo: Undo) {
+        self.history.push_back(undo);
+        self.trim_history();
+    }
+
+    fn trim_history(&mut self) {
+        while self.history.len() > self.options.undo_depth {
+            self.history.pop_front();
+        }
+    }
+}
+
+fn outcome_reply(outcome: Outcome<'_>) -> Result<String, Failure> {
+    match outcome {
+        Outcome::Done(report) => reply(&OutcomeReply::Done {
+            results: report.results(),
+            trace: report.trace(),
+            lines: transcript(report.trace()),
+        }),
+        Outcome::Refused(reason) => reply(&OutcomeReply::Refused { reason }),
+        Outcome::Asked(question) => reply(&OutcomeReply::Asked { question }),
+    }
+}
