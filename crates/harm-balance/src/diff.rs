@@ -30,11 +30,9 @@ pub fn diff(before: &Scenario, after: &Scenario, solving: &Solving) -> Result<Di
     })
 }
 
-impl Diff {
-    /// Every mean and chance of either report, before and after, whether or not it moved.
-    pub fn changes(&self) -> Vec<Change> {
-        figures::compare(&figures::all(&self.before), &figures::all(&self.after))
-    }
+/// Every mean and chance of either report, before and after, whether or not it moved.
+pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
+    figures::compare(&figures::all(before), &figures::all(after))
 }
 
 /// Which side of a [`diff`] could not be solved, and why.

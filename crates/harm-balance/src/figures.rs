@@ -16,7 +16,7 @@ const RELATIVE_SLACK: f64 = 1e-11;
 /// A smaller chance would be stored as zero.
 const LEAST_CHANCE: f64 = 5e-9;
 
-pub(crate) const NO_END_LABEL: &str = "never ends";
+const NO_END_LABEL: &str = "never ends";
 
 /// What a figure tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -41,11 +41,12 @@ impl FigureKind {
         self != Self::Mean
     }
 
-    /// The kind of the chance that a measure has the value that is spelt so.
-    pub(crate) fn of_value(value: &str) -> Self {
-        match value {
-            "true" => Self::ChanceOfTrue,
-            "false" => Self::ChanceOfFalse,
+    /// A chance's kind follows from its label, since that is all that a stored snapshot keeps.
+    pub(crate) fn of_chance(label: &str) -> Self {
+        match label.rsplit_once(" = ") {
+            Some((_, "true")) => Self::ChanceOfTrue,
+            Some((_, "false")) => Self::ChanceOfFalse,
+            None if label == NO_END_LABEL => Self::ChanceOfNoEnd,
             _ => Self::ChanceOfValue,
         }
     }
@@ -72,7 +73,8 @@ impl Figure {
         Self::new(label, FigureKind::Mean, twelve_digits(mean))
     }
 
-    fn chance(label: &str, kind: FigureKind, chance: f64) -> Self {
+    fn chance(label: &str, chance: f64) -> Self {
+        let kind = FigureKind::of_chance(label);
         Self::new(label, kind, twelve_digits(chance * 100.0))
     }
 }
@@ -91,8 +93,7 @@ fn twelve_digits(number: f64) -> f64 {
 pub(crate) fn stored(report: &Report) -> Vec<Figure> {
     let mut figures: Vec<Figure> = report.measures.iter().flat_map(of_measure).collect();
     if let Some(chance) = report.never_ends {
-        let kind = FigureKind::ChanceOfNoEnd;
-        figures.push(Figure::chance(NO_END_LABEL, kind, chance));
+        figures.push(Figure::chance(NO_END_LABEL, chance));
     }
     figures
 }
@@ -121,15 +122,13 @@ fn of_measure(measure: &Measure) -> Vec<Figure> {
     }
     for (value, chance) in &measure.distribution {
         if is_kept(*chance) {
-            let kind = FigureKind::of_value(&value.to_string());
-            figures.push(Figure::chance(&format!("{name} = {value}"), kind, *chance));
+            figures.push(Figure::chance(&format!("{name} = {value}"), *chance));
         }
     }
     if let Some(chance) = measure.beyond
         && is_kept(chance)
     {
-        let kind = FigureKind::ChanceOfValue;
-        figures.push(Figure::chance(&format!("{name} beyond"), kind, chance));
+        figures.push(Figure::chance(&format!("{name} beyond"), chance));
     }
     figures
 }

@@ -11,7 +11,7 @@ mod testing;
 
 pub use baseline::Baseline;
 pub use coverage::{CoveredFile, CoveredPart, TestCoverage};
-pub use diff::{Diff, DiffError, diff};
+pub use diff::{Diff, DiffError, changes, diff};
 pub use figures::{Change, FigureKind};
 pub use grid::{Axis, Grid, GridError};
 pub use snapshot::{Mismatch, Snapshot, SnapshotError};

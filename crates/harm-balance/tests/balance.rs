@@ -4,7 +4,7 @@
 
 use harm_balance::{
     Axis, Baseline, DiffError, FigureKind, Grid, GridError, Mismatch, Snapshot, SnapshotError,
-    TestCoverage, TestFailure, Testing, diff, sweep, test,
+    TestCoverage, TestFailure, Testing, changes, diff, sweep, test,
 };
 use harm_engine::{LoadOptions, Ruleset, Scenario, Source, Value};
 use harm_odds::{Solving, Unsolved};
@@ -97,7 +97,7 @@ fn a_diff_pairs_the_figures() {
     let found = diff(&scenario(MIRACLE), &lucky, &Solving::new()).unwrap();
     assert_eq!(found.rules[0].path, ["settings", "miracle_on", "default"]);
 
-    let survives = &found.changes()[1];
+    let survives = &changes(&found.before, &found.after)[1];
     assert_eq!(survives.label, "survives = true");
     assert_eq!(survives.kind, FigureKind::ChanceOfTrue);
     assert_eq!(survives.before, Some(8.333333));

@@ -1,28 +1,34 @@
 //! Why a command did not succeed, how that is shown, and its exit status.
+//!
+//! A failure to write to standard error is ignored, since there is nowhere left to report it.
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::io::{self, Write};
 
 use harm_engine::{Error, Problem, Step, printable};
+use harm_odds::Unsolved;
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
+use crate::show;
+
 pub enum Failure {
+    /// What a library found wrong.
     Problems(Error),
     /// A failed check, with the steps of the last thing that happened.
     Traced(Error, Vec<Step>),
-    /// With what to show under it.
+    /// An error, with text to show under it.
     Detailed(Error, String),
+    /// Two failures, which are shown in order.
     Both(Box<[Failure; 2]>),
     /// Something that has no place in a file.
     Plain(String),
+    /// Standard output could not be written.
     Output(io::Error),
-    /// It has been shown already. The exit status.
+    /// The exit status of failures that have been shown already.
     Shown(u8),
 }
 
 impl Failure {
+    pub const SUCCESS: u8 = 0;
     pub const FAILED_CHECK: u8 = 1;
     pub const BAD_INPUT: u8 = 2;
 
@@ -31,81 +37,97 @@ impl Failure {
         Self::Problems(Error::plain(message, Some(help.into())))
     }
 
+    /// The result of a command that has shown its own failures, and kept the worst status.
+    pub fn of_status(status: u8) -> Result<(), Self> {
+        match status {
+            Self::SUCCESS => Ok(()),
+            _ => Err(Self::Shown(status)),
+        }
+    }
+
     /// Writes it to standard error, and gives its exit status.
     pub fn show(self) -> u8 {
-        let plain = |message: &str| _ = writeln!(anstream::stderr(), "  × {}", printable(message));
         match self {
-            Self::Problems(error) => {
-                show_problems(error.problems());
-                return if error.is_failed_check() {
-                    Self::FAILED_CHECK
-                } else {
-                    Self::BAD_INPUT
-                };
-            }
+            Self::Problems(error) => show_error(&error),
             Self::Traced(error, steps) => {
-                let (status, mut to) = (Self::Problems(error).show(), anstream::stderr());
-                if steps.iter().any(|step| step.text != "character") {
-                    _ = writeln!(to, "Just before:")
-                        .and_then(|()| crate::show::steps(&mut to, &steps))
-                        .and_then(|()| writeln!(to));
-                }
-                return status;
+                let status = show_error(&error);
+                _ = show_latest_steps(&steps);
+                status
             }
             Self::Detailed(error, details) => {
-                let status = Self::Problems(error).show();
+                let status = show_error(&error);
                 _ = writeln!(anstream::stderr(), "{details}");
-                return status;
+                status
             }
-            Self::Both(both) => return both.map(Self::show).into_iter().fold(0, u8::max),
-            Self::Shown(status) => return status,
+            Self::Both(both) => {
+                let [first, second] = *both;
+                first.show().max(second.show())
+            }
+            Self::Plain(message) => show_message(&message),
             // Whoever was reading has seen all that they wanted.
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
-            Self::Output(error) => plain(&format!("cannot write the output: {error}")),
-            Self::Plain(message) => plain(&message),
-        }
-        Self::BAD_INPUT
-    }
-
-    pub fn report(self) -> ExitCode {
-        self.show().into()
-    }
-
-    /// Success for status 0, and else a failure that has been shown.
-    pub fn of_status(status: u8) -> Result<(), Self> {
-        if status == 0 {
-            Ok(())
-        } else {
-            Err(Self::Shown(status))
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Self::SUCCESS,
+            Self::Output(error) => show_message(&format!("cannot write the output: {error}")),
+            Self::Shown(status) => status,
         }
     }
+}
+
+fn show_error(error: &Error) -> u8 {
+    show_problems(error.problems());
+    if error.is_failed_check() {
+        Failure::FAILED_CHECK
+    } else {
+        Failure::BAD_INPUT
+    }
+}
+
+fn show_message(message: &str) -> u8 {
+    _ = writeln!(anstream::stderr(), "  × {}", printable(message));
+    Failure::BAD_INPUT
+}
+
+fn show_latest_steps(steps: &[Step]) -> io::Result<()> {
+    if steps.iter().all(show::is_bare_character) {
+        return Ok(());
+    }
+    let mut errors = anstream::stderr();
+    writeln!(errors, "Just before:")?;
+    show::steps(&mut errors, steps)?;
+    writeln!(errors)
 }
 
 pub fn warn(message: &str) {
     _ = writeln!(anstream::stderr(), "  ⚠ {}", printable(message));
 }
 
+/// Writes errors or warnings to standard error, each with its line underlined.
 pub fn show_problems(problems: &[Problem]) {
     // anstream takes the colour out again unless this is a terminal that wants it.
     let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode())
         .with_links(false)
         .with_wrap_lines(false)
         .with_context_lines(0);
+
     let mut text = String::new();
-    for mut problem in problems.iter().cloned() {
-        // miette would put an empty heading over each related note.
-        let notes = std::mem::take(&mut problem.related);
-        if [problem]
-            .iter()
-            .chain(&notes)
-            .try_for_each(|part| handler.render_report(&mut text, part))
-            .is_ok()
-        {
-            text.push('\n');
-        }
+    for problem in problems {
+        _ = render(&handler, problem.clone(), &mut text);
     }
-    // There is nowhere left to report a failure of standard error.
     _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+fn render(
+    handler: &GraphicalReportHandler,
+    mut problem: Problem,
+    text: &mut String,
+) -> std::fmt::Result {
+    // miette would put an empty heading over each related note, so they are rendered apart.
+    let notes = std::mem::take(&mut problem.related);
+    handler.render_report(text, &problem)?;
+    for note in &notes {
+        handler.render_report(text, note)?;
+    }
+    text.push('\n');
+    Ok(())
 }
 
 impl From<Error> for Failure {
@@ -114,8 +136,8 @@ impl From<Error> for Failure {
     }
 }
 
-impl From<harm_odds::Unsolved> for Failure {
-    fn from(unsolved: harm_odds::Unsolved) -> Self {
+impl From<Unsolved> for Failure {
+    fn from(unsolved: Unsolved) -> Self {
         Self::Problems(unsolved.into())
     }
 }

@@ -1,14 +1,20 @@
-//! The `harm` command. It reads files and prints; every rule is in the libraries or a ruleset.
+//! The `harm` command. It parses arguments, reads and writes files, and prints.
+//! Everything else is in the libraries or a ruleset.
 
-mod balance;
+mod chart;
 mod commands;
 mod failure;
 mod files;
+mod findings;
 mod origin;
 mod show;
 mod signals;
+mod solving;
 
-use std::{io::Write, process::ExitCode};
+use std::{
+    io::{BufWriter, Write},
+    process::ExitCode,
+};
 
 use clap::{Parser, Subcommand};
 
@@ -32,7 +38,8 @@ Examples:
   harm test .                       Check every scenario in this folder
   harm odds fight.harm              Work out its measures exactly
 
-Exit status: 0 success; 1 a failed expect, target, refused or snapshot; 2 input that is wrong or past a limit.";
+Exit status: 0 success; 1 a failed expect, target, refused or snapshot; \
+2 input that is wrong or past a limit.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -49,30 +56,43 @@ enum Command {
     Sweep(sweep::Arguments),
 }
 
+impl Command {
+    fn uses_solver(&self) -> bool {
+        matches!(
+            self,
+            Self::Test(_) | Self::Odds(_) | Self::Diff(_) | Self::Sweep(_)
+        )
+    }
+
+    fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
+        match self {
+            Self::List(arguments) => list::run(arguments, out),
+            Self::New(arguments) => new::run(arguments, out),
+            Self::Check(arguments) => check::run(arguments, out),
+            Self::Run(arguments) => run::run(arguments, out),
+            Self::Play(arguments) => play::run(arguments, out),
+            Self::Test(arguments) => test::run(arguments, out),
+            Self::Doc(arguments) => doc::run(arguments, out),
+            Self::Odds(arguments) => odds::run(arguments, out),
+            Self::Sim(arguments) => sim::run(arguments, out),
+            Self::Diff(arguments) => diff::run(arguments, out),
+            Self::Sweep(arguments) => sweep::run(arguments, out),
+        }
+    }
+}
+
 fn main() -> ExitCode {
     let command = Cli::parse().command;
-    if matches!(
-        command,
-        Command::Test(_) | Command::Odds(_) | Command::Diff(_) | Command::Sweep(_)
-    ) {
-        // These solve and then write files, so the solver's threads must leave Ctrl-C to this one.
+    if command.uses_solver() {
+        // Files are written after solving, so the solver's threads must leave Ctrl-C to this one.
         _ = signals::deferred(|| rayon::ThreadPoolBuilder::new().build_global());
     }
-    let mut out = std::io::BufWriter::new(anstream::stdout());
-    let done = match command {
-        Command::List(arguments) => list::run(&arguments, &mut out),
-        Command::Check(arguments) => check::run(&arguments, &mut out),
-        Command::Run(arguments) => run::run(&arguments, &mut out),
-        Command::New(arguments) => new::run(&arguments, &mut out),
-        Command::Play(arguments) => play::run(&arguments, &mut out),
-        Command::Doc(arguments) => doc::run(&arguments, &mut out),
-        Command::Test(arguments) => test::run(&arguments, &mut out),
-        Command::Odds(arguments) => odds::run(&arguments, &mut out),
-        Command::Sim(arguments) => sim::run(&arguments, &mut out),
-        Command::Diff(arguments) => diff::run(&arguments, &mut out),
-        Command::Sweep(arguments) => sweep::run(&arguments, &mut out),
-    };
+
+    let mut out = BufWriter::new(anstream::stdout());
+    let done = command.run(&mut out);
     let flushed = out.flush().map_err(Failure::from);
-    done.and(flushed)
-        .map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    match done.and(flushed) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.show().into(),
+    }
 }

@@ -15,9 +15,11 @@ pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
         Signal::SIGQUIT,
         Signal::SIGXFSZ,
     ]);
-    let before = endings.thread_swap_mask(SigmaskHow::SIG_BLOCK);
+    let old_mask = endings.thread_swap_mask(SigmaskHow::SIG_BLOCK);
     let done = work();
-    _ = before.and_then(|before| before.thread_set_mask());
+    if let Ok(old_mask) = old_mask {
+        _ = old_mask.thread_set_mask();
+    }
     done
 }
 

@@ -1,6 +1,6 @@
 //! Reading a stored snapshot of odds, whose lines are such as `dead = true: 8.333333%`.
 
-use crate::figures::{Figure, FigureKind, NO_END_LABEL};
+use crate::figures::{Figure, FigureKind};
 
 /// The figure on each line, or `None` if a line is not a figure.
 pub(super) fn read(body: &str) -> Option<Vec<Figure>> {
@@ -15,7 +15,7 @@ fn read_line(line: &str) -> Option<Figure> {
     }
 
     let kind = if written.ends_with('%') {
-        kind_of_chance(label)
+        FigureKind::of_chance(label)
     } else {
         FigureKind::Mean
     };
@@ -24,12 +24,4 @@ fn read_line(line: &str) -> Option<Figure> {
         kind,
         number,
     })
-}
-
-fn kind_of_chance(label: &str) -> FigureKind {
-    match label.rsplit_once(" = ") {
-        Some((_, value)) => FigureKind::of_value(value),
-        None if label == NO_END_LABEL => FigureKind::ChanceOfNoEnd,
-        None => FigureKind::ChanceOfValue,
-    }
 }

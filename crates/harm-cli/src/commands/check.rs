@@ -1,8 +1,11 @@
-//! `harm check`
+//! `harm check`: the errors and warnings that can be found without playing.
 
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
 
-use harm_engine::printable;
+use harm_engine::{Problem, printable};
 
 use crate::{
     failure::{Failure, show_problems},
@@ -11,7 +14,9 @@ use crate::{
 
 /// Check rulesets and scenarios, and report every error that can be found without playing
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  harm check mine.ron\n  harm check mine.ron fight.harm")]
+#[command(after_help = "Examples:
+  harm check mine.ron
+  harm check mine.ron fight.harm")]
 pub struct Arguments {
     /// Scenarios (.harm) and rulesets
     #[arg(required = true, value_name = "FILE")]
@@ -21,35 +26,34 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let mut status = 0;
+    let mut worst_status = Failure::SUCCESS;
     for path in &arguments.files {
-        let is_ruleset =
-            has_extension(path, "ron") || path.extension().is_none() && !path.is_file();
-        // A ruleset's warnings are for when it is itself checked, and not for each of its scenarios.
-        let warnings = if is_ruleset {
-            arguments
-                .rules
-                .ruleset(path)
-                .map(|ruleset| ruleset.warnings().to_vec())
-        } else {
-            arguments
-                .rules
-                .scenario_quietly(path)
-                .map(|scenario| scenario.warnings().to_vec())
-        };
-        match warnings {
-            Ok(warnings) => {
-                show_problems(&warnings);
-                let note = match warnings.len() {
-                    0 => String::new(),
-                    1 => ", with 1 warning".into(),
-                    count => format!(", with {count} warnings"),
-                };
-                writeln!(out, "{}: ok{note}", printable(&path.to_string_lossy()))?;
-                out.flush()?;
-            }
-            Err(failure) => status = failure.show().max(status),
+        match check(path, &arguments.rules) {
+            Ok(warnings) => print_ok(out, path, &warnings)?,
+            Err(failure) => worst_status = worst_status.max(failure.show()),
         }
     }
-    Failure::of_status(status)
+    Failure::of_status(worst_status)
+}
+
+/// The file's own warnings. A ruleset's are not repeated for each of its scenarios.
+fn check(path: &Path, rules: &Rules) -> Result<Vec<Problem>, Failure> {
+    let is_bundled_name = path.extension().is_none() && !path.is_file();
+    if has_extension(path, "ron") || is_bundled_name {
+        Ok(rules.ruleset(path)?.warnings().to_vec())
+    } else {
+        Ok(rules.scenario_quietly(path)?.warnings().to_vec())
+    }
+}
+
+fn print_ok(out: &mut impl Write, path: &Path, warnings: &[Problem]) -> io::Result<()> {
+    show_problems(warnings);
+    let note = match warnings.len() {
+        0 => String::new(),
+        1 => ", with 1 warning".into(),
+        count => format!(", with {count} warnings"),
+    };
+    writeln!(out, "{}: ok{note}", printable(&path.to_string_lossy()))?;
+    // The next file's errors must come after this line.
+    out.flush()
 }

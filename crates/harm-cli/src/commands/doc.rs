@@ -1,4 +1,4 @@
-//! `harm doc`
+//! `harm doc`: a ruleset in words.
 
 use std::{io::Write, path::PathBuf};
 
@@ -9,9 +9,9 @@ use crate::{
 
 /// Print a ruleset as a rulebook page, in Markdown
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  harm doc mine.ron > mine.md\n  harm doc NAME --set SETTING=3     A bundled system, as your table plays it"
-)]
+#[command(after_help = "Examples:
+  harm doc mine.ron > mine.md
+  harm doc NAME --set SETTING=3     A bundled system, as your table plays it")]
 pub struct Arguments {
     /// A file, or a bundled system's name
     ruleset: PathBuf,
@@ -22,7 +22,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let rules = Rules {
         settings: arguments.settings.clone(),
-        ..Rules::default()
+        rules: None,
     };
-    Ok(out.write_all(rules.ruleset(&arguments.ruleset)?.rulebook().as_bytes())?)
+    let page = rules.ruleset(&arguments.ruleset)?.rulebook();
+    Ok(out.write_all(page.as_bytes())?)
 }

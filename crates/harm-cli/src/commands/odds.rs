@@ -1,11 +1,12 @@
-//! `harm odds`
+//! `harm odds`: the exact odds of a scenario's measures.
 
 use std::{io::Write, path::PathBuf};
 
 use crate::{
-    balance::{Exact, Output, title},
     failure::Failure,
     files::Rules,
+    findings::{Output, chart_title},
+    solving::Exact,
 };
 
 /// Work out the exact odds of a scenario's measures
@@ -30,12 +31,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    arguments.output.show(out, || {
-        let scenario = arguments.rules.scenario(&arguments.scenario)?;
-        let report = harm_odds::solve(
-            &scenario,
-            &arguments.exact.solving().fractions(arguments.fractions),
-        )?;
-        Ok((title(&scenario, &arguments.scenario), report))
-    })
+    arguments.output.check()?;
+    let scenario = arguments.rules.scenario(&arguments.scenario)?;
+
+    let solving = arguments.exact.solving().fractions(arguments.fractions);
+    let report = harm_odds::solve(&scenario, &solving)?;
+    let title = chart_title(&scenario, &arguments.scenario);
+    arguments.output.show(out, &title, &report)
 }

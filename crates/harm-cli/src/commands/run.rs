@@ -1,4 +1,4 @@
-//! `harm run`
+//! `harm run`: one play of a scenario, explained.
 
 use std::{
     io::{self, Write},
@@ -7,6 +7,7 @@ use std::{
 
 use harm_engine::{Playthrough, printable};
 
+use super::fresh_seed;
 use crate::{
     failure::Failure,
     files::Rules,
@@ -15,9 +16,10 @@ use crate::{
 
 /// Play a scenario once, and explain each step
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  harm run fight.harm\n  harm run fight.harm --seed 7 --json\n  harm run fight.harm --rules house.ron --set SETTING=3"
-)]
+#[command(after_help = "Examples:
+  harm run fight.harm
+  harm run fight.harm --seed 7 --json
+  harm run fight.harm --rules house.ron --set SETTING=3")]
 pub struct Arguments {
     /// The scenario
     scenario: PathBuf,
@@ -33,36 +35,38 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = arguments.rules.scenario(&arguments.scenario)?;
-    let played = Playthrough::new(&scenario, arguments.seed.unwrap_or_else(super::fresh_seed));
+    let seed = arguments.seed.unwrap_or_else(fresh_seed);
+    let played = Playthrough::new(&scenario, seed);
+
     let printed = if arguments.json {
         show::json(out, &played)
     } else {
         print(out, &played)
     };
-    played
-        .error
-        .map_or(printed.map_err(Failure::from), |error| Err(error.into()))
+    // A closed pipe must not hide an error in play.
+    match played.error {
+        Some(error) => Err(error.into()),
+        None => Ok(printed?),
+    }
 }
 
 fn print(out: &mut impl Write, played: &Playthrough) -> io::Result<()> {
-    writeln!(
-        out,
-        "{DIM}{}, seed {}{DIM:#}\n",
-        printable(&played.ruleset),
-        played.seed
-    )?;
+    let game = printable(&played.ruleset);
+    writeln!(out, "{DIM}{game}, seed {}{DIM:#}\n", played.seed)?;
     show::steps(out, &played.steps)?;
-    for sheet in played.characters.iter().filter(|_| played.error.is_none()) {
-        writeln!(out)?;
-        show::sheet(out, sheet)?;
+
+    if played.error.is_none() {
+        for sheet in &played.characters {
+            writeln!(out)?;
+            show::sheet(out, sheet)?;
+        }
     }
-    for (at, (name, value)) in played.measures.iter().enumerate() {
-        writeln!(
-            out,
-            "{}{}",
-            if at == 0 { "\n" } else { "" },
-            printable(&format!("measure {name}: {value}"))
-        )?;
+
+    for (index, (name, value)) in played.measures.iter().enumerate() {
+        if index == 0 {
+            writeln!(out)?;
+        }
+        writeln!(out, "{}", printable(&format!("measure {name}: {value}")))?;
     }
     Ok(())
 }

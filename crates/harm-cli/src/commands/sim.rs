@@ -1,4 +1,4 @@
-//! `harm sim`
+//! `harm sim`: odds from playing a scenario many times.
 
 use std::{
     io::Write,
@@ -6,34 +6,43 @@ use std::{
     time::{Duration, Instant},
 };
 
-use harm_odds::Sampling;
+use clap::value_parser;
+use harm_engine::Scenario;
+use harm_odds::{Report, Sampling};
 use indicatif::{ProgressBar, ProgressFinish};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::fresh_seed;
 use crate::{
-    balance::{Horizon, Output, title},
     failure::Failure,
     files::Rules,
+    findings::{Output, chart_title},
+    signals,
+    solving::Horizon,
 };
 
 /// A shorter run shows no progress bar.
-const LONG: Duration = Duration::from_millis(500);
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+/// A larger count would not be exact as an `f64`.
+const MOST_TRIALS: u64 = 1 << 53;
 
 /// Estimate the odds of a scenario's measures by playing it many times
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  harm sim fight.harm\n  harm sim fight.harm --trials 10000000 --seed 7 --json"
-)]
+#[command(after_help = "Examples:
+  harm sim fight.harm
+  harm sim fight.harm --trials 10000000 --seed 7 --json")]
 pub struct Arguments {
     /// The scenario
     scenario: PathBuf,
     /// How many times to play it
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..=1 << 53))]
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    #[arg(value_parser = value_parser!(u64).range(1..=MOST_TRIALS))]
     trials: u64,
     /// The seed of the dice. Without it, one is drawn and printed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many threads to use, which changes no result [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]
     horizon: Horizon,
@@ -44,30 +53,40 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    arguments.output.show(out, || {
-        let scenario = arguments.rules.scenario(&arguments.scenario)?;
-        let threads =
-            rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into());
-        let threads = crate::signals::deferred(|| threads.build());
-        let threads = threads
-            .map_err(|error| Failure::Plain(format!("cannot start the threads: {error}")))?;
-        let (bar, start) = (
-            ProgressBar::new(arguments.trials).with_finish(ProgressFinish::AndClear),
-            Instant::now(),
-        );
-        let progress = |done| {
-            if start.elapsed() > LONG {
-                bar.set_position(done);
-            }
-        };
-        let sampling = Sampling::new()
-            .trials(arguments.trials)
-            .seed(arguments.seed.unwrap_or_else(super::fresh_seed))
-            .horizon(arguments.horizon.rounds())
-            .progress(&progress);
-        Ok((
-            title(&scenario, &arguments.scenario),
-            threads.install(|| harm_odds::sample(&scenario, &sampling))?,
-        ))
-    })
+    arguments.output.check()?;
+    let scenario = arguments.rules.scenario(&arguments.scenario)?;
+
+    let report = sample(&scenario, arguments)?;
+    let title = chart_title(&scenario, &arguments.scenario);
+    arguments.output.show(out, &title, &report)
+}
+
+/// Plays the trials under a progress bar, which is gone by the time that this returns.
+fn sample(scenario: &Scenario, arguments: &Arguments) -> Result<Report, Failure> {
+    let threads = start_threads(arguments.threads)?;
+    let bar = ProgressBar::new(arguments.trials).with_finish(ProgressFinish::AndClear);
+    let start = Instant::now();
+    let show_progress = |done| {
+        if start.elapsed() > PROGRESS_DELAY {
+            bar.set_position(done);
+        }
+    };
+
+    let sampling = Sampling::new()
+        .trials(arguments.trials)
+        .seed(arguments.seed.unwrap_or_else(fresh_seed))
+        .horizon(arguments.horizon.rounds())
+        .progress(&show_progress);
+    Ok(threads.install(|| harm_odds::sample(scenario, &sampling))?)
+}
+
+/// With no count, there is one for each core.
+fn start_threads(count: Option<u16>) -> Result<ThreadPool, Failure> {
+    let mut builder = ThreadPoolBuilder::new();
+    if let Some(count) = count {
+        builder = builder.num_threads(count.into());
+    }
+    // Files are written after sampling, so these threads must leave Ctrl-C to the main one.
+    signals::deferred(|| builder.build())
+        .map_err(|error| Failure::Plain(format!("cannot start the threads: {error}")))
 }

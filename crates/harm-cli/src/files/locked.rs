@@ -14,8 +14,10 @@ use harm_engine::Source;
 use same_file::Handle;
 
 use super::{
-    is_stream, plainly, read_open, unreadable,
-    writing::{Existing, put_in_place, unwritable},
+    errors::{plain_reason, unreadable, unwritable},
+    is_stream,
+    reading::read_open,
+    writing::{Existing, put_in_place},
 };
 use crate::failure::Failure;
 
@@ -46,42 +48,40 @@ impl LockedFile {
         &self.path
     }
 
-    /// What it held when it was opened, if it existed. On Windows, only the lock's own handle can read it.
+    /// What it holds, if it exists. On Windows, only the lock's own handle can read it.
     pub fn read(&self) -> Result<Option<Source>, Failure> {
-        let read = self
-            .locked
-            .as_ref()
-            .map(|locked| read_open(locked.as_file(), &self.path));
-        read.transpose().map_err(|why| unreadable(&self.path, &why))
+        let Some(locked) = &self.locked else {
+            return Ok(None);
+        };
+        match read_open(locked.as_file(), &self.path) {
+            Ok(source) => Ok(Some(source)),
+            Err(why) => Err(unreadable(&self.path, &why)),
+        }
     }
 
+    /// Replaces the file, and keeps the lock. It never replaces a file that it has not locked.
     pub fn write(&mut self, text: &str) -> Result<(), Failure> {
         if self.locked.is_some() {
+            // Another program may have replaced or removed it since the last time.
             self.lock()?;
         }
-        let existing = if self.locked.is_some() {
-            Existing::Replace
-        } else {
-            Existing::Keep
+        let existing = match self.locked {
+            Some(_) => Existing::Replace,
+            None => Existing::Keep,
         };
+
         // Nobody else has the new file, so this fails only on a file system that has no locks.
-        match put_in_place(&self.path, text, existing, |new| _ = new.try_lock())
-            .and_then(Handle::from_file)
-        {
-            Ok(new) => self.locked = Some(new),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                let message = format!(
-                    "`{}` was made by another program after this sitting began",
-                    self.path.display()
-                );
-                return Err(Failure::advised(
-                    message,
-                    "start `harm play` again, to go on from it or with another `--save`",
-                ));
+        let lock_new = |new: &File| _ = new.try_lock();
+        match put_in_place(&self.path, text, existing, lock_new).and_then(Handle::from_file) {
+            Ok(new) => {
+                self.locked = Some(new);
+                Ok(())
             }
-            Err(error) => return Err(unwritable(&self.path, &error)),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                Err(self.made_by_another())
+            }
+            Err(error) => Err(unwritable(&self.path, &error)),
         }
-        Ok(())
     }
 
     /// Locks whichever file has the name now. Its last holder may replace it between our opening
@@ -94,21 +94,15 @@ impl LockedFile {
                     self.locked = None;
                     return Ok(());
                 }
-                Err(error) => return Err(unreadable(&self.path, &plainly(&error))),
+                Err(error) => return Err(unreadable(&self.path, &plain_reason(&error))),
             };
             if self.locked.as_ref() == Some(&named) {
                 return Ok(());
             }
-            match File::try_lock(named.as_file()) {
+
+            match named.as_file().try_lock() {
                 Ok(()) => self.locked = Some(named),
-                Err(TryLockError::WouldBlock) => {
-                    let message =
-                        format!("`{}` is in use by another `harm play`", self.path.display());
-                    return Err(Failure::advised(
-                        message,
-                        "leave that one first, or give this one another `--save`",
-                    ));
-                }
+                Err(TryLockError::WouldBlock) => return Err(self.in_use()),
                 // On a file system that has no locks, a save must still work.
                 Err(TryLockError::Error(_)) => {
                     self.locked = Some(named);
@@ -116,5 +110,20 @@ impl LockedFile {
                 }
             }
         }
+    }
+
+    fn in_use(&self) -> Failure {
+        Failure::advised(
+            format!("`{}` is in use by another `harm play`", self.path.display()),
+            "leave that one first, or give this one another `--save`",
+        )
+    }
+
+    fn made_by_another(&self) -> Failure {
+        let path = self.path.display();
+        Failure::advised(
+            format!("`{path}` was made by another program after this sitting began"),
+            "start `harm play` again, to go on from it or with another `--save`",
+        )
     }
 }

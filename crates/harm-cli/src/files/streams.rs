@@ -8,8 +8,9 @@ use std::{
     path::Path,
 };
 
-use super::writing::{folder_of, links_from};
+use super::paths::{folder_of, links_from};
 
+/// Whether `path` must be added to, and never replaced.
 pub fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file())
         || standard_stream(path).is_some()
@@ -17,7 +18,8 @@ pub fn is_stream(path: &Path) -> bool {
 }
 
 pub(super) fn append(path: &Path, text: &str) -> io::Result<()> {
-    // Opened again by its name, it would have a position of its own, and later output would overwrite this.
+    // Standard output that is opened again by name has a position of its own, so whatever is
+    // printed later would overwrite this text.
     let mut stream = match standard_stream(path) {
         Some(stream) => stream,
         None => File::options().append(true).open(path)?,
@@ -27,10 +29,10 @@ pub(super) fn append(path: &Path, text: &str) -> io::Result<()> {
 
 /// Whether it is one such as `/dev/fd/3`, which Linux keeps as `/proc/PID/fd/3`.
 fn is_descriptor(path: &Path) -> bool {
-    let folder = folder_of(path).canonicalize();
-    folder.is_ok_and(|folder| {
-        folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd")
-    })
+    let Ok(folder) = folder_of(path).canonicalize() else {
+        return false;
+    };
+    folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
 }
 
 /// Standard output or standard error, if `path` is where it goes.

@@ -1,111 +1,94 @@
-//! The start of a house rule, whose examples and test use its base's own names.
+//! The start of a house rule, whose examples use its base's own names.
 
 use std::path::Path;
 
-use harm_engine::{
-    Call, EventOutline, Fact, Game, Kind, Outcome, Ruleset, Step, Value, Written, printable, spelt,
-    transcript,
-};
+use harm_engine::{Ruleset, Value, Written};
 
-use super::quoted;
+use super::{Starter, first_test, quoted};
 use crate::{failure::Failure, files::Rules, origin::Origin};
 
-/// The ruleset, and the scenario's lines after its `use`.
-pub fn texts(name: &str, base: &Path) -> Result<(String, String), Failure> {
-    let rules = Rules::default().ruleset(base)?;
-    let (outline, written) = (rules.outline(), rules.written());
-    let base = Origin::of(&rules)?.seen_from(Path::new(name));
-    let first = |section: &str| {
-        written
-            .get(section)
-            .map(Written::entries)?
-            .first()
-            .map(|(name, _)| quoted(name))
-    };
-    let setting = outline.settings.first().map(|setting| {
-        let value = match setting.value {
-            Value::Number(_) | Value::Flag(_) => setting.value.to_string(),
-            _ => quoted(&setting.value.to_string()),
-        };
-        (
-            "Give a setting another value:",
-            format!("settings: {{ {}: Change({value}) }}", quoted(&setting.name)),
-        )
-    });
-    let track = Some((
-        "Add something, under a new name:",
-        "tracks: { \"close_calls\": Number }".to_owned(),
-    ));
-    let event = first("events").map(|event| {
-        (
-            "Change one part, and keep the rest:",
-            format!("events: {{ {event}: Change(then: Add([Note(\"Ouch!\")])) }}"),
-        )
-    });
-    let rule = ["healing", "escalation"].into_iter().find_map(|section| {
-        Some((
-            "Take something out:",
-            format!("{section}: {{ {}: Remove }}", first(section)?),
-        ))
-    });
-    let examples = [setting, track, event, rule].into_iter().flatten();
-    let examples: String = examples
-        .map(|(what, line)| format!("\n    // {what}\n    // {line},\n"))
-        .collect();
-    let ruleset = format!(
-        "// A house rule says only what differs from its base, whose rules `harm doc` prints.\n\
-         // To try an example below, take the `//` off its line.\n\
-         Ruleset(\n    format: 1,\n    name: {},\n    extends: {},\n{examples})\n",
-        quoted(name),
-        quoted(&base),
-    );
-    let test = outline.events.iter().find_map(|event| test(&rules, event));
-    Ok((ruleset, test.unwrap_or_else(|| "character\n".into())))
+const HEADING: &str = "\
+// A house rule says only what differs from its base, whose rules `harm doc` prints.
+// To try an example below, take the `//` off its line.";
+
+/// A line of a house rule, which is written as a comment.
+struct Example {
+    purpose: &'static str,
+    line: String,
 }
 
-/// Lines that play this event and expect what the base makes of it, if it changes a new sheet.
-fn test(rules: &Ruleset, event: &EventOutline) -> Option<String> {
-    let mut call = Call::new(rules, &event.name).ok()?;
-    for parameter in event
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.required)
-    {
-        let value = match &parameter.kind {
-            Kind::Number { min, max, .. } => {
-                Value::Number(min.unwrap_or(2).max(2).min(max.unwrap_or(i64::MAX)))
-            }
-            Kind::Flag => true.into(),
-            Kind::Duration => "1h".into(),
-            Kind::OneOf { options, .. } | Kind::SeveralOf { options, .. } => {
-                options.first()?.as_str().into()
-            }
-            _ => "Example".into(),
-        };
-        call = call.with(&parameter.name, value).ok()?;
+pub(super) fn starter(name: &str, base: &Path) -> Result<Starter, Failure> {
+    let base = Rules::default().ruleset(base)?;
+    let base_name = Origin::of(&base)?.seen_from(Path::new(name));
+
+    let mut ruleset = format!("{HEADING}\nRuleset(\n    format: 1,\n");
+    ruleset += &format!("    name: {},\n", quoted(name));
+    ruleset += &format!("    extends: {},\n", quoted(&base_name));
+    for Example { purpose, line } in examples(&base) {
+        ruleset += &format!("\n    // {purpose}\n    // {line},\n");
     }
-    let mut game = Game::new(rules, 1);
-    game.set_tracing(true);
-    game.set_asking_choices(false);
-    // A character whose start is rolled would not be the same one under `harm test`.
-    let Outcome::Done(made) = game.play("character").ok()? else {
-        return None;
+    ruleset += ")\n";
+
+    Ok(Starter {
+        ruleset,
+        scenario: first_test::lines(&base),
+    })
+}
+
+/// One for each kind of change that the base has something for.
+fn examples(base: &Ruleset) -> Vec<Example> {
+    let written = base.written();
+    let examples = [
+        change_a_setting(base),
+        Some(add_a_track()),
+        change_an_event(&written),
+        remove_a_rule(&written),
+    ];
+    examples.into_iter().flatten().collect()
+}
+
+fn change_a_setting(base: &Ruleset) -> Option<Example> {
+    let outline = base.outline();
+    let setting = outline.settings.first()?;
+    let value = match setting.value {
+        Value::Number(_) | Value::Flag(_) => setting.value.to_string(),
+        _ => quoted(&setting.value.to_string()),
     };
-    let mut steps: Vec<Step> = made.trace().into();
-    let who = game.character("").ok()?;
-    let Outcome::Done(report) = game.apply(who, &call).ok()? else {
-        return None;
-    };
-    let changed = report.trace().iter().find_map(|step| match &step.fact {
-        Fact::Change { name, .. } => Some(name.clone()),
-        Fact::Added { list, .. } => Some(format!("count({})", spelt(list))),
-        _ => None,
-    })?;
-    steps.extend_from_slice(report.trace());
-    let value = game.value(who, &changed).ok()?.literal();
-    let lines = transcript(&steps).join("\n");
-    Some(format!(
-        "{lines}\n\n# This is what the base does. Change it as your rules change.\nexpect {} == {value}\n",
-        printable(&changed)
-    ))
+    Some(Example {
+        purpose: "Give a setting another value:",
+        line: format!("settings: {{ {}: Change({value}) }}", quoted(&setting.name)),
+    })
+}
+
+fn add_a_track() -> Example {
+    Example {
+        purpose: "Add something, under a new name:",
+        line: r#"tracks: { "close_calls": Number }"#.into(),
+    }
+}
+
+fn change_an_event(base: &Written) -> Option<Example> {
+    let event = first_name(base, "events")?;
+    Some(Example {
+        purpose: "Change one part, and keep the rest:",
+        line: format!(r#"events: {{ {event}: Change(then: Add([Note("Ouch!")])) }}"#),
+    })
+}
+
+fn remove_a_rule(base: &Written) -> Option<Example> {
+    for section in ["healing", "escalation"] {
+        if let Some(name) = first_name(base, section) {
+            return Some(Example {
+                purpose: "Take something out:",
+                line: format!("{section}: {{ {name}: Remove }}"),
+            });
+        }
+    }
+    None
+}
+
+/// The first name in a section of the ruleset, in quotes.
+fn first_name(base: &Written, section: &str) -> Option<String> {
+    let (name, _) = base.get(section)?.entries().first()?;
+    Some(quoted(name))
 }

@@ -1,31 +1,31 @@
-//! `harm test`
+//! `harm test`: finds scenarios, has `harm-balance` test each, and keeps their snapshot files.
 
 mod coverage;
+mod search;
 mod snapshot;
 
 use std::{
-    io::Write,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use anstyle::AnsiColor;
-use harm_engine::{Playthrough, Scenario, Step, printable};
+use anstyle::{AnsiColor, Style};
+use harm_balance::{TestCoverage, TestFailure, Testing};
+use harm_engine::{Scenario, printable};
 
-use crate::{
-    balance::Memory,
-    failure::Failure,
-    files::{Rules, has_extension},
-};
-use coverage::Coverage;
+use crate::{failure::Failure, files::Rules, solving::Memory};
+use snapshot::SnapshotFile;
 
-/// Every test is played with this seed, so that it passes or fails the same way each time.
-const SEED: u64 = 0;
+const GREEN: Style = AnsiColor::Green.on_default();
+const RED: Style = AnsiColor::Red.on_default();
 
 /// Run every scenario found, and check its expect, refused, target and snapshot lines
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  harm test .\n  harm test tests --rules house.ron\n  harm test balance.harm --accept     Store new snapshots\n  harm test . --coverage"
-)]
+#[command(after_help = "Examples:
+  harm test .
+  harm test tests --rules house.ron
+  harm test balance.harm --accept     Store new snapshots
+  harm test . --coverage")]
 pub struct Arguments {
     /// Scenarios, and folders to search for them
     #[arg(required = true, value_name = "PATH")]
@@ -42,128 +42,104 @@ pub struct Arguments {
     rules: Rules,
 }
 
+/// How a test passed.
+enum Pass {
+    Clean,
+    /// `--accept` stored its snapshot.
+    Stored,
+}
+
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let (scenarios, mut status, mut failed) = (find(&arguments.paths)?, 0, 0);
-    let mut coverage = Coverage::default();
-    for path in &scenarios {
-        let tested = arguments.rules.scenario(path).and_then(|scenario| {
-            if arguments.coverage {
-                coverage.add(path, &scenario, &arguments.memory.solving());
-            }
-            test(path, &scenario, arguments)
-        });
-        let note = if matches!(tested, Ok(true)) {
-            "  (snapshot stored)"
-        } else {
-            ""
-        };
-        let (word, colour) = if tested.is_ok() {
-            ("ok  ", AnsiColor::Green.on_default())
-        } else {
-            ("FAIL", AnsiColor::Red.on_default())
-        };
+    let paths = search::scenarios(&arguments.paths)?;
+    let mut coverage = TestCoverage::new();
+    let mut worst_status = Failure::SUCCESS;
+    let mut failed = 0;
+
+    for path in &paths {
+        let tested = load_and_test(path, arguments, &mut coverage);
         // A closed pipe must not turn a failure into a success, so the tests go on without it.
-        _ = writeln!(
-            out,
-            "{colour}{word}{colour:#}  {}{note}",
-            printable(&path.to_string_lossy())
-        )
-        .and_then(|()| out.flush());
+        _ = print_result(out, path, &tested);
         if let Err(failure) = tested {
-            (status, failed) = (failure.show().max(status), failed + 1);
+            worst_status = worst_status.max(failure.show());
+            failed += 1;
         }
     }
-    let printed = coverage.show(out).and_then(|()| {
-        writeln!(
-            out,
-            "\n{} passed, {failed} failed",
-            scenarios.len() - failed
-        )
-    });
-    Failure::of_status(status).and(printed.map_err(Failure::from))
+
+    let printed = print_summary(out, &coverage, paths.len() - failed, failed);
+    Failure::of_status(worst_status)?;
+    Ok(printed?)
 }
 
-fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
-    let mut found = vec![];
-    for path in paths {
-        let before = found.len();
-        let is_seen = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        for entry in walkdir::WalkDir::new(path)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(is_seen)
-            .filter(|_| path.is_dir())
-        {
-            let entry = entry.map_err(|error| {
-                Failure::Plain(format!("cannot search `{}`: {error}", path.display()))
-            })?;
-            found.extend(
-                Some(entry.into_path())
-                    .filter(|path| has_extension(path, "harm") && path.is_file()),
-            );
-        }
-        match found.len() - before {
-            0 if path.is_dir() => {
-                return Err(Failure::Plain(format!(
-                    "there are no scenarios (`.harm` files) in `{}`",
-                    Path::display(path)
-                )));
-            }
-            0 => found.push(path.clone()),
-            _ => {}
+fn load_and_test(
+    path: &Path,
+    arguments: &Arguments,
+    coverage: &mut TestCoverage,
+) -> Result<Pass, Failure> {
+    let scenario = arguments.rules.scenario(path)?;
+    if arguments.coverage {
+        let solving = arguments.memory.solving();
+        coverage.add(&path.to_string_lossy(), &scenario, &solving);
+    }
+    test(path, &scenario, arguments)
+}
+
+fn test(path: &Path, scenario: &Scenario, arguments: &Arguments) -> Result<Pass, Failure> {
+    let file = SnapshotFile::beside(path, scenario);
+    let mut testing = Testing::new().memory_limit(arguments.memory.megabytes);
+    if let Some(stored) = file.stored() {
+        testing = testing.stored(stored);
+    }
+    let verdict = harm_balance::test(scenario, &testing);
+
+    let mut checks = Ok(());
+    let mut mismatch = None;
+    for failure in verdict.failures {
+        match failure {
+            TestFailure::Snapshot {
+                mismatch: found, ..
+            } => mismatch = Some(found),
+            TestFailure::Play { error, steps, .. } => checks = Err(Failure::Traced(error, steps)),
+            other => checks = Err(other.error().clone().into()),
         }
     }
-    Ok(found)
-}
 
-/// True if a snapshot was stored.
-fn test(path: &Path, scenario: &Scenario, arguments: &Arguments) -> Result<bool, Failure> {
-    let needs_odds =
-        scenario.has_targets() || scenario.has_snapshot() && scenario.measures().next().is_some();
-    let (mut now, mut missed) = (String::new(), Ok(()));
-    if needs_odds {
-        // Solving checks each `expect` on every way that play can go, and copes with a loop that may never end.
-        let report = harm_odds::solve(scenario, &arguments.memory.solving()).map_err(
-            |unsolved| match play(scenario) {
-                Err(traced @ Failure::Traced(..)) => traced,
-                _ => unsolved.into(),
-            },
-        )?;
-        (now, missed) = (report.snapshot(), report.check_targets(scenario));
-    } else {
-        play(scenario)?;
-    }
-    if !scenario.has_snapshot() {
-        return Ok(missed.map(|()| false)?);
-    }
-    if !needs_odds {
-        let played = Playthrough::new(scenario, SEED);
-        now = played
-            .error
-            .map_or(Ok(snapshot::of_play(&played.steps)), Err)?;
-    }
-    match (
-        missed,
-        snapshot::check(path, scenario, &now, arguments.accept),
-    ) {
-        (Ok(()), checked) => checked,
-        (Err(missed), Ok(_)) => Err(missed.into()),
-        (Err(missed), Err(differs)) => Err(Failure::Both(Box::new([missed.into(), differs]))),
-    }
-}
-
-fn play(scenario: &Scenario) -> Result<(), Failure> {
-    let Some(error) = Playthrough::untraced(scenario, SEED).error else {
-        return Ok(());
+    let (Some(mismatch), Some(snapshot)) = (mismatch, verdict.snapshot) else {
+        return checks.map(|()| Pass::Clean);
     };
-    if !error.is_failed_check() {
-        return Err(error.into());
+    let settled = if arguments.accept {
+        file.replace(&snapshot)
+    } else {
+        Err(file.explain(scenario, &snapshot, &mismatch))
+    };
+    match (checks, settled) {
+        (Ok(()), Ok(())) => Ok(Pass::Stored),
+        (Err(failure), Ok(())) | (Ok(()), Err(failure)) => Err(failure),
+        (Err(first), Err(second)) => Err(Failure::Both(Box::new([first, second]))),
     }
-    let steps = Playthrough::new(scenario, SEED).steps;
-    let last = steps.iter().rposition(|step: &Step| {
-        step.starts_line() && !matches!(step.fact, harm_engine::Fact::Let { .. })
-    });
-    Err(Failure::Traced(error, steps[last.unwrap_or(0)..].to_vec()))
+}
+
+fn print_result(
+    out: &mut impl Write,
+    path: &Path,
+    tested: &Result<Pass, Failure>,
+) -> io::Result<()> {
+    let path = path.to_string_lossy();
+    let path = printable(&path);
+    match tested {
+        Ok(Pass::Clean) => writeln!(out, "{GREEN}ok  {GREEN:#}  {path}")?,
+        Ok(Pass::Stored) => writeln!(out, "{GREEN}ok  {GREEN:#}  {path}  (snapshot stored)")?,
+        Err(_) => writeln!(out, "{RED}FAIL{RED:#}  {path}")?,
+    }
+    // Its errors must come after this line.
+    out.flush()
+}
+
+fn print_summary(
+    out: &mut impl Write,
+    coverage: &TestCoverage,
+    passed: usize,
+    failed: usize,
+) -> io::Result<()> {
+    coverage::print(out, coverage)?;
+    writeln!(out, "\n{passed} passed, {failed} failed")
 }

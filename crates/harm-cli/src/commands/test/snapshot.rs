@@ -1,164 +1,111 @@
-//! The `.snapshot` file beside a scenario. Its form is kept for good: stored ones must go on passing.
+//! The `.snapshot` file beside a scenario, and what to say when it no longer holds.
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use harm_engine::{Fact, Named, Scenario, Step, Value, printable};
+use harm_balance::{Mismatch, Snapshot, SnapshotError};
+use harm_engine::{Scenario, printable};
 use similar::TextDiff;
 
 use crate::{
-    balance::compare::Comparison,
     failure::Failure,
     files::{self, Existing},
+    findings::changes,
 };
 
-const HEADING: &str = "harm snapshot, format ";
-const FORMAT: u32 = 1;
+/// How much of a new snapshot is shown.
+const PREVIEW_LINES: usize = 20;
+/// After this long, a rougher diff of two plays will do.
+const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// The dice, answers and changes, with none of the wording that a ruleset or a release may change.
-pub fn of_play(steps: &[Step]) -> String {
-    let listed = |values: &Named| {
-        values
-            .iter()
-            .map(|(name, value)| format!(" {name}={}", value.literal()))
-            .collect::<String>()
-    };
-    let time = |length: &Value, unit: &Option<String>| {
-        unit.iter()
-            .fold(length.to_string(), |text, unit| format!("{text} {unit}"))
-    };
-    let (mut text, mut moment) = (String::new(), None);
-    for step in steps {
-        let line = match &step.fact {
-            Fact::Character { values, .. } => format!("character{}", listed(values)),
-            Fact::Event {
-                name, arguments, ..
-            } => format!("{name}{}", listed(arguments)),
-            Fact::Wait { length, unit, .. } => format!("wait {}", time(length, unit)),
-            Fact::Let { name, value, .. } => format!("let {name} = {}", value.literal()),
-            Fact::Roll {
-                name, faces, total, ..
-            } => {
-                let faces = if faces.len() > 1 {
-                    format!(" {faces:?}")
-                } else {
-                    String::new()
-                };
-                format!(
-                    "roll{}: {total}{faces}",
-                    name.as_ref()
-                        .map_or(String::new(), |name| format!(" {name}"))
-                )
-            }
-            Fact::Choice { name, taken, .. } => format!("choice {name}: {}", taken.literal()),
-            Fact::Change {
-                name,
-                before,
-                after,
-                ..
-            } => format!("{name}: {} -> {}", before.literal(), after.literal()),
-            Fact::Added { list, entry, .. } => format!("add {list}{}", listed(entry)),
-            Fact::Removed { list, name, .. } => format!("remove {list} {}", name.literal()),
-            Fact::Result { name, value, .. } => format!("result {name}: {}", value.literal()),
-            Fact::Refused { .. } => "refused".into(),
-            Fact::Time { elapsed, unit, .. } => {
-                moment = Some(format!("  after {}\n", printable(&time(elapsed, unit))));
-                continue;
-            }
-            _ => continue,
+pub(super) struct SnapshotFile {
+    path: PathBuf,
+    contents: Contents,
+}
+
+enum Contents {
+    /// There is no such file, or the scenario has no `snapshot` line.
+    Nothing,
+    Stored(Snapshot),
+    /// It is tested as if there were none. This is told only if play gets as far as a snapshot.
+    Unreadable(Failure),
+}
+
+impl SnapshotFile {
+    pub fn beside(scenario_path: &Path, scenario: &Scenario) -> Self {
+        let path = scenario_path.with_extension("snapshot");
+        let contents = if scenario.has_snapshot() && path.exists() {
+            read(&path).map_or_else(Contents::Unreadable, Contents::Stored)
+        } else {
+            Contents::Nothing
         };
-        let is_flush = step.starts_line() || matches!(step.fact, Fact::Roll { name: None, .. });
-        let who = step
-            .who
-            .as_ref()
-            .map_or(String::new(), |who| format!("{who}: "));
-        text.extend(moment.take().filter(|_| !step.starts_line()));
-        text.extend([
-            if is_flush { "" } else { "  " },
-            &printable(&(who + &line)),
-            "\n",
-        ]);
+        Self { path, contents }
     }
-    text
-}
 
-/// Compares `now` with the snapshot stored for the scenario at `path`. True if `accept` stored a new one.
-pub fn check(path: &Path, scenario: &Scenario, now: &str, accept: bool) -> Result<bool, Failure> {
-    let file = path.with_extension("snapshot");
-    let (name, stored) = (
-        file.display(),
-        file.exists().then(|| read(&file)).transpose()?,
-    );
-    let odds = stored
-        .as_ref()
-        .filter(|_| scenario.measures().next().is_some())
-        .and_then(|stored| Comparison::of(stored, now));
-    let (message, details) = match (&stored, odds) {
-        (None, _) => (
-            format!("there is no snapshot `{name}` yet"),
-            now.lines()
-                .take(20)
-                .map(|line| format!("  {line}\n"))
-                .collect(),
-        ),
-        (_, Some(odds)) if odds.differs() => (
-            format!("the odds differ from those in `{name}`"),
-            odds.table(["stored", "now"]),
-        ),
-        (Some(stored), None) if stored != now => {
-            let diff = TextDiff::configure()
-                .timeout(std::time::Duration::from_secs(2))
-                .diff_lines(stored.as_str(), now);
-            let diff = diff.unified_diff().header("stored", "now").to_string();
-            (
+    pub fn stored(&self) -> Option<&Snapshot> {
+        match &self.contents {
+            Contents::Stored(snapshot) => Some(snapshot),
+            Contents::Nothing | Contents::Unreadable(_) => None,
+        }
+    }
+
+    /// A file that cannot be read is left alone, since it may be someone's own.
+    pub fn replace(self, now: &Snapshot) -> Result<(), Failure> {
+        if let Contents::Unreadable(failure) = self.contents {
+            return Err(failure);
+        }
+        files::write(&self.path, &now.to_string(), Existing::Replace)
+    }
+
+    /// An error at the scenario's `snapshot` line, with what has changed under it.
+    pub fn explain(self, scenario: &Scenario, now: &Snapshot, mismatch: &Mismatch) -> Failure {
+        let name = self.path.display();
+        let failure = |message: String, details: String| {
+            let help = "if what follows is right, store it with `--accept`";
+            Failure::Detailed(scenario.failed_snapshot(&message, help), details)
+        };
+
+        match (self.contents, mismatch) {
+            (Contents::Unreadable(failure), _) => failure,
+            (Contents::Nothing, _) => {
+                failure(format!("there is no snapshot `{name}` yet"), preview(now))
+            }
+            (Contents::Stored(_), Mismatch::Odds { changes, .. }) => failure(
+                format!("the odds differ from those in `{name}`"),
+                changes::table(changes, "stored", "now"),
+            ),
+            (Contents::Stored(stored), _) => failure(
                 format!("the play differs from that in `{name}`"),
-                diff.lines()
-                    .map(|line| format!("  {}\n", printable(line)))
-                    .collect(),
-            )
+                changed_lines(&stored, now),
+            ),
         }
-        _ => return Ok(false),
-    };
-    if accept {
-        return files::write(
-            &file,
-            &format!("{HEADING}{FORMAT}\n{now}"),
-            Existing::Replace,
-        )
-        .map(|()| true);
     }
-    Err(Failure::Detailed(
-        scenario.failed_snapshot(
-            &message,
-            "if what follows is right, store it with `--accept`",
-        ),
-        details,
-    ))
 }
 
-/// Its lines after the heading, however an editor or git has ended them.
-fn read(file: &Path) -> Result<String, Failure> {
-    let source = files::source(file)?;
-    let mut lines = source
-        .text()
-        .lines()
-        .map(str::trim_end)
-        .filter(|line| !line.is_empty());
-    let why = match lines
-        .next()
-        .and_then(|heading| heading.strip_prefix(HEADING)?.parse().ok())
-    {
-        Some(FORMAT) => return Ok(lines.flat_map(|line| [line, "\n"]).collect()),
-        Some(newer @ 2..) => {
-            format!(
-                "it is in format {newer}, and this harm reads format {FORMAT}. Use a newer release"
-            )
+fn read(path: &Path) -> Result<Snapshot, Failure> {
+    Snapshot::read(&files::source(path)?).map_err(|error| {
+        let mut message = format!("cannot use the snapshot `{}:1:1`: {error}", path.display());
+        if error == SnapshotError::NoHeading {
+            message += ". Delete it, and store a new one with `--accept`";
         }
-        _ => format!(
-            "it does not start `{HEADING}{FORMAT}`. Delete it, and store a new one with `--accept`"
-        ),
-    };
-    Err(Failure::Plain(format!(
-        "cannot use the snapshot `{}:1:1`: {why}",
-        file.display()
-    )))
+        Failure::Plain(message)
+    })
+}
+
+fn preview(snapshot: &Snapshot) -> String {
+    let lines = snapshot.body().lines().take(PREVIEW_LINES);
+    lines.map(|line| format!("  {line}\n")).collect()
+}
+
+fn changed_lines(stored: &Snapshot, now: &Snapshot) -> String {
+    let diff = TextDiff::configure()
+        .timeout(DIFF_TIMEOUT)
+        .diff_lines(stored.body(), now.body());
+    let unified = diff.unified_diff().header("stored", "now").to_string();
+    unified
+        .lines()
+        .map(|line| format!("  {}\n", printable(line)))
+        .collect()
 }

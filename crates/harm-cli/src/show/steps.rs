@@ -1,0 +1,101 @@
+//! A trace: each line of a scenario after `>`, with what it did under it.
+
+use std::io::{self, Write};
+
+use harm_engine::{Fact, Step, printable};
+
+use super::{BOLD, DIM};
+
+const UNDER_LINE: &str = "  ";
+/// For what happens at some moment of a wait.
+const UNDER_MOMENT: &str = "    ";
+
+pub fn steps(out: &mut impl Write, steps: &[Step]) -> io::Result<()> {
+    more_steps(out, steps, 0, true)
+}
+
+/// The first `shown` steps have been drawn already. Unless `finished`, more will follow the last.
+pub fn more_steps(
+    out: &mut impl Write,
+    steps: &[Step],
+    shown: usize,
+    finished: bool,
+) -> io::Result<()> {
+    let mut layout = Layout {
+        indent: UNDER_LINE,
+        subject: None,
+    };
+    for (index, step) in steps.iter().enumerate() {
+        if matches!(step.fact, Fact::Character { .. }) && is_bare_character(step) {
+            continue;
+        }
+        // A step that has been drawn still decides how the later ones are laid out.
+        let line = layout.line_for(step);
+        if index < shown {
+            continue;
+        }
+
+        writeln!(out, "{line}")?;
+        if finished && is_idle_event(step, &steps[index + 1..]) {
+            writeln!(out, "{UNDER_LINE}Nothing changes")?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether it makes a character with no name and no values, which is not worth a line.
+pub fn is_bare_character(step: &Step) -> bool {
+    step.text == "character"
+}
+
+/// What the steps so far mean for the next one.
+struct Layout<'a> {
+    indent: &'static str,
+    /// Whom the current line is about. Only a step about someone else needs a name.
+    subject: Option<&'a str>,
+}
+
+impl<'a> Layout<'a> {
+    fn line_for(&mut self, step: &'a Step) -> String {
+        let text = printable(&step.text);
+        if step.starts_line() {
+            self.indent = UNDER_LINE;
+            self.subject = step.who.as_deref();
+            return format!("{BOLD}> {text}{BOLD:#}");
+        }
+
+        match step.fact {
+            // A scenario's own dice are rolled before the line that uses them.
+            Fact::Roll { name: None, .. } => format!("{DIM}(rolled {text}){DIM:#}"),
+            Fact::Measure { .. } => text.into(),
+            Fact::Time { .. } => {
+                self.indent = UNDER_MOMENT;
+                format!("{UNDER_LINE}{text}")
+            }
+            _ => match step.who.as_deref() {
+                Some(who) if Some(who) != self.subject => {
+                    format!("{}{}: {text}", self.indent, printable(who))
+                }
+                _ => format!("{}{text}", self.indent),
+            },
+        }
+    }
+}
+
+/// Whether `step` is an event that has no steps of its own among those that follow it.
+fn is_idle_event(step: &Step, following: &[Step]) -> bool {
+    if !matches!(step.fact, Fact::Event { .. }) {
+        return false;
+    }
+    following
+        .iter()
+        .take_while(|next| !next.starts_line())
+        .all(stands_between_lines)
+}
+
+fn stands_between_lines(step: &Step) -> bool {
+    matches!(
+        step.fact,
+        Fact::Roll { name: None, .. } | Fact::Measure { .. }
+    )
+}
