@@ -69,6 +69,7 @@ pub mod machine;
 pub use call::{Argument, Call, ParameterId};
 pub use character::CharacterId;
 pub use game::Game;
+pub use harm_dsl::Difference;
 pub use harm_dsl::{
     DrawnAs, Error, EventOutline, FieldOutline, Kind, Limits, ListOutline, LoadOptions, Loader,
     Location, Outline, Owner, Parameter, Part, Problem, QuestionOutline, Ruleset, Scenario,
