@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive};
 
-use harm_engine::{Named, Value, fold};
+use harm_engine::{Named, Value, internals::fold};
 
 const MOST_AXES: usize = 2;
 const MOST_VALUES: usize = 200;

@@ -45,6 +45,8 @@ fn value_of(item: &Item) -> Value {
 /// as against text for a key, and the several ways to write nothing.
 fn levelled(value: Value) -> Value {
     match value {
+        // No decimal is read, so this is `inf`, which to a ruleset is a bare word.
+        Value::Number(Number::F32(_) | Number::F64(_)) => Value::Seq(vec![]),
         Value::Number(_) => Value::Number(Number::I64(value.into_rust().unwrap())),
         Value::Unit | Value::Option(None) => Value::Seq(vec![]),
         Value::Seq(items) => Value::Seq(items.into_iter().map(levelled).collect()),

@@ -50,7 +50,8 @@ fn a_sweep_that_fails_says_why() {
     assert_fails("sweep", one("armor", json!(3)), "request", "an array");
     assert_fails("sweep", one("armor", json!([])), "input", "is missing");
     assert_fails("sweep", one("armor", json!("3..1")), "input", "not a range");
-    assert_fails("sweep", one("miracle", json!([1])), "input", "miracle_on");
+    let misspelt = one("mirakle_on", json!([1]));
+    assert_fails("sweep", misspelt, "input", "a setting: miracle_on");
 
     let mut large = one("armor", json!([2]));
     large["scenario"]["text"] = TOO_LARGE.into();
@@ -93,7 +94,7 @@ fn snapshot_gives_the_text_of_the_file() {
     assert_eq!(of(MIRACLE), MIRACLE_SNAPSHOT);
     assert_eq!(
         of("use fortuna\ncharacter clock=1\nharm 2"),
-        "harm snapshot, format 1\ncharacter clock=1\nharm amount=2\n  clock: 1 -> 3\n"
+        "harm snapshot, format 1\ncharacter clock=1\nharm amount=2\n  clock: 1 -> 2\n"
     );
     assert_eq!(of("use fortuna\nexpect dead")["kind"], "failed_check");
 }
