@@ -3,36 +3,62 @@
 //! This crate knows no dice results, no character's state and no file system: files reach it
 //! through a [`Loader`]. Most programs want `harm-engine`, which re-exports everything here.
 
-mod check;
+// Reading: text to a tree.
+mod load;
+mod ron;
+mod syntax;
+
+// The stages after that, in order, and what they hand on.
+mod declare;
+
+mod resolve;
+
+#[allow(missing_docs, reason = "`ir` shares some of it")]
+mod model;
+
+mod lower;
+
+// The readers of the model.
 mod diff;
+mod outline;
+mod rulebook;
+mod warnings;
+
+// What drives the stages.
+mod ruleset;
+mod scenario;
+
+// What every stage uses.
+mod budget;
+#[allow(missing_docs, reason = "`internals` shares some of it")]
+mod builtins;
 mod duration;
 mod error;
 mod limits;
-mod load;
 mod normal;
-mod outline;
-mod ron;
-mod rulebook;
-mod ruleset;
-mod scenario;
+#[allow(missing_docs, reason = "`ir` shares some of it")]
+mod operator;
 mod source;
-mod syntax;
 mod text;
 mod value;
 
-/// The checked program, as `harm-engine` and `harm-odds` read it. Not for other crates: it
-/// changes between releases.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod internals;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod ir;
 
 pub use diff::Difference;
 pub use error::{Error, Problem, Severity};
+#[doc(hidden)]
+pub use internals::Written;
 pub use limits::Limits;
 pub use load::{LoadOptions, Loader};
+pub use model::{DrawnAs, Owner};
 pub use outline::{
-    DrawnAs, EventOutline, FieldOutline, Kind, ListOutline, Outline, Owner, Parameter,
-    QuestionOutline, SettingOutline, ValueOutline, Written,
+    EventOutline, FieldOutline, Kind, ListOutline, Outline, Parameter, QuestionOutline,
+    SettingOutline, ValueOutline,
 };
 pub use ruleset::{Part, Ruleset};
 pub use scenario::Scenario;

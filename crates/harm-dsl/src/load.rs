@@ -1,7 +1,7 @@
 //! Finding a ruleset's text, and the texts that it extends.
 
 use crate::{
-    error::{Checked, Draft, Problems},
+    error::{Checked, Draft, Problems, Reported},
     limits::Limits,
     ron::{self, Item, Merged, Shape},
     source::{Source, Sources, Span},
@@ -91,13 +91,13 @@ pub(crate) fn bundled_names() -> impl Iterator<Item = &'static str> {
 }
 
 /// The texts read so far, and what was wrong with them.
-pub(crate) struct Reading<'a> {
+pub(crate) struct Loading<'a> {
     pub options: &'a LoadOptions<'a>,
     pub sources: Sources,
     pub problems: Problems,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Loading<'a> {
     pub fn new(options: &'a LoadOptions<'a>) -> Self {
         Self {
             options,
@@ -171,6 +171,7 @@ impl<'a> Reading<'a> {
 
     /// Reads a ruleset and all that it extends into one tree.
     pub fn tree(&mut self, source: Source) -> Checked<Merged> {
+        let known_problems = self.problems.len();
         let mut chain: Vec<Item> = vec![];
         let mut names: Vec<String> = vec![];
         let mut total_size = 0;
@@ -188,7 +189,14 @@ impl<'a> Reading<'a> {
             }
             chain.push(item);
         }
-        ron::extend(chain, &mut self.problems)
+
+        // A house rule that did not merge leaves a tree that is neither file's.
+        let has_base = chain.len() > 1;
+        let merged = ron::extend(chain, &mut self.problems)?;
+        if has_base && self.problems.len() > known_problems {
+            return Err(Reported);
+        }
+        Ok(merged)
     }
 
     /// `size` is that of a chain of rulesets, the latest of which `span` covers.

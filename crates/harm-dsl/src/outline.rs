@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::{
-    Value,
-    ir::{Bounds, Param, Program, Type, fold},
-    ron::{Entry, Item, Shape},
-    text::reflow,
+    declare::Quoted,
+    model::{
+        Action, Bounds, Field, Function, List, Model, Owner, Param, Question, Section, SetId,
+        Setting, Type,
+    },
+    value::Value,
 };
 
 /// What a ruleset has, with names and types and no behaviour.
@@ -84,19 +86,6 @@ pub struct SettingOutline {
     pub value: Value,
 }
 
-/// How a number is drawn on a sheet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum DrawnAs {
-    /// As its value.
-    Plain,
-    /// As a row of boxes.
-    Boxes,
-    /// As a circle of segments.
-    Clock,
-}
-
 /// A stat or track.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -170,17 +159,6 @@ pub struct EventOutline {
     pub parameters: Vec<Parameter>,
 }
 
-/// Who makes a choice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Owner {
-    /// The character's player.
-    Player,
-    /// The game master.
-    Gm,
-}
-
 /// A roll or a choice.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -196,205 +174,139 @@ pub struct QuestionOutline {
 }
 
 impl Outline {
-    pub(crate) fn of(program: &Program) -> Self {
-        let kind = |ty: Type, Bounds { min, max }: Bounds| {
-            let options = |set: usize| program.sets[set].names().map(String::from).collect();
-            match ty {
-                Type::Number | Type::Pool(_) => Kind::Number { min, max },
-                Type::Flag => Kind::Flag,
-                Type::Text => Kind::Text,
-                Type::Duration => Kind::Duration,
-                Type::Option(set) => Kind::OneOf {
-                    options: options(set),
-                },
-                Type::Several(set) => Kind::SeveralOf {
-                    options: options(set),
-                },
-                Type::Entry(list, _) => Kind::Entry {
-                    list: program.lists[list].name.clone(),
-                },
-            }
-        };
-        let parameter = |param: &Param| Parameter {
-            name: param.name.clone(),
-            about: param.about.clone(),
-            kind: kind(param.ty, param.bounds),
-            required: !param.optional && param.default.is_none(),
-            default: param.default.clone(),
-            about_options: match param.ty {
-                Type::Option(set) | Type::Several(set) => (program.sets[set].members.iter())
-                    .filter_map(|member| Some((member.name.clone(), member.about.clone()?)))
-                    .collect(),
-                _ => BTreeMap::new(),
-            },
-        };
-        let fixed = |routine: Option<usize>| program.routines[routine?].body.constant();
-        let spelt = |key: i64| program.decode(Type::Text, key, &|_| None).to_string();
+    pub(crate) fn of(model: &Model) -> Self {
+        let ruleset = &model.declarations.ruleset;
+        let events = model.events.iter().map(|action| &model.actions[*action]);
         Self {
-            name: program.name.clone(),
-            about: program.about.clone(),
-            credit: program.credit.clone(),
-            settings: Vec::from_iter(program.settings.iter().map(|setting| SettingOutline {
-                name: setting.name.clone(),
-                about: setting.about.clone(),
-                ruling: setting.ruling.clone(),
-                kind: kind(setting.ty, setting.bounds),
-                value: program.decode(setting.ty, setting.value, &|_| None),
-            })),
-            fields: Vec::from_iter(program.field_members().map(|(field, member)| FieldOutline {
-                name: program.slot_name(field, member),
-                family: field.family.map(|_| field.name.clone()),
-                about: field.about.clone(),
-                is_stat: field.is_stat,
-                kind: kind(
-                    field.ty,
-                    Bounds {
-                        min: fixed(field.min),
-                        max: fixed(field.max),
-                    },
-                ),
-            })),
-            lists: Vec::from_iter(program.lists.iter().map(|list| {
-                ListOutline {
-                    name: list.name.clone(),
-                    about: list.about.clone(),
-                    fields: list
-                        .fields
-                        .iter()
-                        .map(|(field, _)| parameter(field))
-                        .collect(),
-                }
-            })),
-            values: Vec::from_iter(program.values.iter().map(|value| ValueOutline {
-                name: value.name.clone(),
-                about: value.about.clone(),
-                parameters: value.params.iter().map(parameter).collect(),
-                kind: kind(program.routines[value.routine].ty, Bounds::default()),
-            })),
-            events: Vec::from_iter(program.events.iter().map(|event| EventOutline {
-                name: event.name.clone(),
-                about: event.about.clone(),
-                parameters: event.params.iter().map(parameter).collect(),
-            })),
-            questions: Vec::from_iter(program.questions.iter().map(|question| {
-                QuestionOutline {
-                    name: question.name.clone(),
-                    about: question.about.clone(),
-                    owner: question.owner,
-                    options: question
-                        .names
-                        .iter()
-                        .filter(|(alias, name)| alias == name)
-                        .map(|(_, name)| spelt(*name))
-                        .collect(),
-                }
-            })),
-            results: program
-                .results
+            name: ruleset.name.prose(),
+            about: ruleset.about(),
+            credit: ruleset.credit.as_ref().map(Quoted::prose),
+            settings: model
+                .settings
                 .iter()
-                .map(|(name, _)| name.clone())
+                .map(|own| setting(model, own))
                 .collect(),
-            story_time: program.story_time.clone(),
+            fields: model
+                .fields
+                .iter()
+                .flat_map(|own| members(model, own))
+                .collect(),
+            lists: model.lists.iter().map(|own| list(model, own)).collect(),
+            values: model.values.iter().map(|own| value(model, own)).collect(),
+            events: events.map(|own| event(model, own)).collect(),
+            questions: model
+                .questions
+                .iter()
+                .map(|own| question(model, own))
+                .collect(),
+            results: model.results.iter().map(|own| own.name.clone()).collect(),
+            story_time: model.story_time.clone(),
         }
     }
 }
 
-/// Part of a ruleset's text, without its layout or comments.
-#[doc(hidden)]
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Written {
-    /// A number, a flag, a bare word or quoted text. Lines lose their indent.
-    Plain(String),
-    /// `[…]`
-    List(Vec<Written>),
-    /// `{"name": …}`
-    Names(Vec<(String, Written)>),
-    /// `Kind(field: …)`, with field names in lower case. The kind may be empty, and the value
-    /// in `Kind(value)` is a field with an empty name.
-    Record(String, Vec<(String, Written)>),
-}
-
-impl Written {
-    pub(crate) fn of(item: &Item) -> Self {
-        let kind = item
-            .kind()
-            .map(|kind| kind.text.clone())
-            .unwrap_or_default();
-        match &item.shape {
-            Shape::Number(number) => Self::Plain(number.to_string()),
-            Shape::Flag(flag) => Self::Plain(flag.to_string()),
-            Shape::Text(text) | Shape::Word(text) => Self::Plain(
-                text.text
-                    .lines()
-                    .map(str::trim)
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            ),
-            Shape::List(items) => Self::List(items.iter().map(Self::of).collect()),
-            Shape::Map(entries) => Self::Names(
-                entries
-                    .iter()
-                    .map(|entry| (reflow(entry.name()), Self::of(&entry.value)))
-                    .collect(),
-            ),
-            Shape::Record(_, fields) => Self::Record(
-                kind,
-                fields
-                    .iter()
-                    .map(|field: &Entry| (field.folded(), Self::of(&field.value)))
-                    .collect(),
-            ),
-            Shape::Wrapped(_, inner) => Self::Record(kind, vec![(String::new(), Self::of(inner))]),
-        }
-    }
-
-    /// Its names or fields, each with its value.
-    pub fn entries(&self) -> &[(String, Written)] {
-        match self {
-            Self::Names(entries) | Self::Record(_, entries) => entries,
-            _ => &[],
-        }
-    }
-
-    /// The value of one of its names or fields.
-    pub fn get(&self, name: &str) -> Option<&Written> {
-        self.entries()
-            .iter()
-            .find(|(own, _)| fold(own) == fold(name))
-            .map(|(_, value)| value)
+fn kind(model: &Model, ty: Type, Bounds { min, max }: Bounds) -> Kind {
+    let options = |set: SetId| model.sets[set].names().map(String::from).collect();
+    match ty {
+        Type::Number | Type::Pool(_) => Kind::Number { min, max },
+        Type::Flag => Kind::Flag,
+        Type::Text => Kind::Text,
+        Type::Duration => Kind::Duration,
+        Type::Option(set) => Kind::OneOf {
+            options: options(set),
+        },
+        Type::Several(set) => Kind::SeveralOf {
+            options: options(set),
+        },
+        Type::Entry(list, _) => Kind::Entry {
+            list: model.lists[list].name.text.clone(),
+        },
     }
 }
 
-/// On one line, much as in RON but with no quotes.
-impl std::fmt::Display for Written {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let entry = |(name, value): &(String, Written)| {
-            if name.is_empty() {
-                value.to_string()
-            } else {
-                format!("{name}: {value}")
+fn parameter(model: &Model, param: &Param) -> Parameter {
+    let mut about_options = BTreeMap::new();
+    if let Some(set) = param.ty.options() {
+        for option in &model.sets[set].members {
+            if let Some(about) = &option.about {
+                about_options.insert(option.name.clone(), about.clone());
             }
-        };
-        let entries = self
-            .entries()
-            .iter()
-            .map(entry)
-            .collect::<Vec<_>>()
-            .join(", ");
-        match self {
-            Self::Plain(text) => f.write_str(&text.replace('\n', " ⏎ ")),
-            Self::List(items) => write!(
-                f,
-                "[{}]",
-                items
-                    .iter()
-                    .map(Self::to_string)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
-            Self::Names(_) => write!(f, "{{{entries}}}"),
-            Self::Record(kind, _) => write!(f, "{kind}({entries})"),
         }
+    }
+    Parameter {
+        name: param.name.clone(),
+        about: param.about.clone(),
+        kind: kind(model, param.ty, param.bounds),
+        required: param.is_required(),
+        default: param.default.clone(),
+        about_options,
+    }
+}
+
+fn setting(model: &Model, setting: &Setting) -> SettingOutline {
+    SettingOutline {
+        name: setting.name.clone(),
+        about: setting.about.clone(),
+        ruling: setting.ruling.clone(),
+        kind: kind(model, setting.ty, setting.bounds),
+        value: model.decode(setting.ty, setting.value),
+    }
+}
+
+fn members(model: &Model, field: &Field) -> impl Iterator<Item = FieldOutline> {
+    (0..model.size_of(field)).map(|member| FieldOutline {
+        name: model.member_name(field, member),
+        family: field.family.map(|_| field.name.text.clone()),
+        about: field.about.clone(),
+        is_stat: field.section == Section::Stats,
+        kind: kind(model, field.ty, field.range.bounds()),
+    })
+}
+
+fn list(model: &Model, list: &List) -> ListOutline {
+    ListOutline {
+        name: list.name.text.clone(),
+        about: list.about.clone(),
+        fields: list
+            .cells
+            .iter()
+            .map(|cell| parameter(model, cell))
+            .collect(),
+    }
+}
+
+fn value(model: &Model, value: &Function) -> ValueOutline {
+    ValueOutline {
+        name: value.name.text.clone(),
+        about: value.about.clone(),
+        parameters: value
+            .params
+            .iter()
+            .map(|own| parameter(model, own))
+            .collect(),
+        kind: kind(model, value.ty().unwrap_or(Type::Number), Bounds::default()),
+    }
+}
+
+fn event(model: &Model, event: &Action) -> EventOutline {
+    EventOutline {
+        name: event.name.text.clone(),
+        about: event.about.clone(),
+        parameters: event
+            .offered_params()
+            .map(|own| parameter(model, own))
+            .collect(),
+    }
+}
+
+fn question(model: &Model, question: &Question) -> QuestionOutline {
+    let options = question
+        .option_keys()
+        .map(|key| model.decode(Type::Text, key));
+    QuestionOutline {
+        name: question.name.clone(),
+        about: question.about.clone(),
+        owner: question.owner,
+        options: options.map(|name| name.to_string()).collect(),
     }
 }

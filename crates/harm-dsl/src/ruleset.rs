@@ -1,17 +1,23 @@
-//! A checked ruleset.
+//! A ruleset that is ready to play, and the stages by which its text becomes one.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 use serde::Serialize;
 
 use crate::{
-    Error, LoadOptions, Location, Outline, Problem, Source, Written, check,
-    error::{Checked, Reported},
-    ir::Program,
-    load::{self, Reading},
-    ron::{Item, Merged},
-    syntax::{Expr, Parser, Snippet, Word},
+    budget::Budget,
+    declare::Declarations,
+    error::{Checked, Error, Problem, Reported},
+    load::{self, LoadOptions, Loading},
+    lower::{Lowered, lower_ruleset},
+    model::{Model, PartId},
+    outline::Outline,
+    resolve::{SettingChange, resolve_ruleset},
+    rulebook,
+    source::{Location, Source},
+    syntax::{Parser, Snippet},
     text::suggest,
+    warnings,
 };
 
 /// A harm system, checked and ready to play. Clones share it, and it can cross threads.
@@ -19,9 +25,14 @@ use crate::{
 pub struct Ruleset(Arc<Loaded>);
 
 struct Loaded {
-    program: Program,
-    tree: Item,
+    stages: Stages,
     warnings: Vec<Problem>,
+}
+
+/// What is kept of a ruleset on its way from text to a program.
+pub(crate) struct Stages {
+    pub model: Model,
+    pub lowered: Lowered,
 }
 
 /// A rule, window, armour, event, option, result or table row: something that play can reach.
@@ -45,10 +56,8 @@ impl Ruleset {
     /// The text of a bundled ruleset, to show or to [`load`](Self::load) with other settings.
     pub fn bundled_source(name: &str) -> Result<Source, Error> {
         load::bundled(name).ok_or_else(|| {
-            Error::plain(
-                format!("no bundled ruleset is called `{name}`"),
-                Some(suggest(name, load::bundled_names())),
-            )
+            let help = suggest(name, load::bundled_names());
+            Error::plain(format!("no bundled ruleset is called `{name}`"), Some(help))
         })
     }
 
@@ -59,33 +68,34 @@ impl Ruleset {
 
     /// Reads and checks a ruleset.
     pub fn load(source: Source, options: &LoadOptions<'_>) -> Result<Self, Error> {
-        let mut reading = Reading::new(options);
-        let checked = reading.checked(source, vec![]);
-        Self::finish(reading, checked)
+        let mut loading = Loading::new(options);
+        let stages = loading.ruleset(source, vec![]);
+        Self::finish(loading, stages)
     }
 
-    pub(crate) fn finish(
-        reading: Reading<'_>,
-        checked: Checked<(Program, Item)>,
-    ) -> Result<Self, Error> {
-        let warnings = reading.problems.finish(&reading.sources)?;
-        let (program, tree) =
-            checked.map_err(|_| Error::plain("this text cannot be read", None))?;
-        Ok(Self(Arc::new(Loaded {
-            program,
-            tree,
-            warnings,
-        })))
+    /// The ruleset with its warnings, or else the errors that loading found.
+    pub(crate) fn finish(loading: Loading<'_>, stages: Checked<Stages>) -> Result<Self, Error> {
+        let warnings = loading.problems.finish(&loading.sources)?;
+        let stages = stages.map_err(Reported::into_error)?;
+        Ok(Self(Arc::new(Loaded { stages, warnings })))
+    }
+
+    pub(crate) fn stages(&self) -> &Stages {
+        &self.0.stages
+    }
+
+    fn model(&self) -> &Model {
+        &self.0.stages.model
     }
 
     /// The game's name.
     pub fn name(&self) -> &str {
-        &self.0.program.name
+        &self.stages().lowered.program.name
     }
 
     /// The name of the [`Source`] that it was loaded from.
     pub fn source_name(&self) -> &str {
-        &self.0.program.origin
+        &self.model().declarations.origin
     }
 
     /// What works but is unlikely to be meant: names never used, and gaps or overlaps in ranges.
@@ -95,97 +105,138 @@ impl Ruleset {
 
     /// Its settings, sheet, values, events and questions, from which a user interface can be built.
     pub fn outline(&self) -> Outline {
-        Outline::of(&self.0.program)
-    }
-
-    /// Its declarations as they were written, with any house rules laid over their base.
-    #[doc(hidden)]
-    pub fn written(&self) -> Written {
-        Written::of(&self.0.tree)
+        Outline::of(self.model())
     }
 
     /// Its rules as a page of Markdown, in words that a player could follow.
     pub fn rulebook(&self) -> String {
-        crate::rulebook::write(&self.0.program, &self.0.tree)
+        rulebook::write(self.model())
     }
 
     /// Everything in it that play can reach, in the order written.
     pub fn parts(&self) -> Vec<Part> {
-        self.parts_where(|_| true)
+        self.listed_parts(|_| true)
     }
 
-    #[doc(hidden)]
-    pub fn parts_where(&self, keep: impl Fn(usize) -> bool) -> Vec<Part> {
-        let program = self.program();
-        let mut parts: Vec<_> = program
-            .parts
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| keep(*at))
-            .map(|(_, part)| part)
-            .collect();
-        parts.sort_by_key(|part| part.span);
-        parts
-            .into_iter()
-            .map(|part| Part {
-                kind: part.kind,
-                name: part.name.clone(),
-                at: program.sources.locate(part.span),
-            })
-            .collect()
-    }
+    pub(crate) fn listed_parts(&self, keep: impl Fn(PartId) -> bool) -> Vec<Part> {
+        let model = self.model();
+        let mut kept: Vec<PartId> = model.parts.keys().filter(|part| keep(*part)).collect();
+        kept.sort_by_key(|part| model.parts[*part].span);
 
-    #[doc(hidden)]
-    pub fn program(&self) -> &Program {
-        &self.0.program
+        let parts = kept.into_iter().map(|part| &model.parts[part]);
+        let listed = parts.map(|part| Part {
+            kind: part.kind.name(),
+            name: part.name.clone(),
+            at: model.sources.locate(part.span),
+        });
+        listed.collect()
     }
 }
 
-impl std::fmt::Debug for Ruleset {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Ruleset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Ruleset").field(&self.name()).finish()
     }
 }
 
-impl Reading<'_> {
-    /// `changes` come from a `use` line. The options' own are laid over them.
-    pub(crate) fn checked(
+impl Loading<'_> {
+    /// Takes a ruleset through every stage. `changes` come from a `use` line.
+    pub(crate) fn ruleset(
         &mut self,
         source: Source,
-        mut changes: Vec<(Word, Expr)>,
-    ) -> Checked<(Program, Item)> {
-        let limits = &self.options.limits;
-        for (name, value) in &self.options.settings {
-            let text = format!("{name}={value}");
-            let snippet = Snippet::plain(&text, self.add(Source::new("changed setting", &text))?);
-            changes.push(
-                Parser {
-                    snippet: &snippet,
-                    limits,
-                    problems: &mut self.problems,
-                }
-                .setting_change()?,
-            );
-        }
-        let known = self.problems.len();
-        let origin = source.name().into();
-        let Merged { tree, extras } = self.tree(source)?;
-        // A house rule that did not merge leaves a tree that is neither file's.
-        if self.problems.len() > known && tree.field("extends").is_some() {
+        changes: Vec<SettingChange>,
+    ) -> Checked<Stages> {
+        let mut budget = Budget::for_ruleset(&self.options.limits);
+        let known_problems = self.problems.len();
+        let model = self.model(source, changes, &mut budget)?;
+        if self.problems.errors_since(known_problems) {
             return Err(Reported);
         }
-        let program = check::ruleset(
-            &tree,
-            &extras,
+        let lowered = lower_ruleset(&model, &mut self.problems, &mut budget)?;
+        warnings::about_ruleset(&model, &lowered, &mut self.problems);
+        Ok(Stages { model, lowered })
+    }
+
+    /// Reads, declares and resolves a ruleset. The model is partial if that finds errors.
+    fn model(
+        &mut self,
+        source: Source,
+        mut changes: Vec<SettingChange>,
+        budget: &mut Budget,
+    ) -> Checked<Model> {
+        // The host's changes come last, and so win.
+        for (name, value) in &self.options.settings {
+            changes.push(self.setting_change(name, value)?);
+        }
+
+        let origin = source.name().into();
+        let merged = self.tree(source)?;
+        let declarations = Declarations::read(origin, merged, &self.sources, &mut self.problems)?;
+        Ok(resolve_ruleset(
+            &Arc::new(declarations),
             &changes,
             &self.sources,
-            limits,
+            &self.options.limits,
             &mut self.problems,
-        );
-        if self.problems.errors_since(known) {
-            Err(Reported)
-        } else {
-            Ok((Program { origin, ..program }, tree))
+            budget,
+        ))
+    }
+
+    fn setting_change(&mut self, name: &str, value: &str) -> Checked<SettingChange> {
+        let text = format!("{name}={value}");
+        let span = self.add(Source::new("changed setting", &text))?;
+        let mut parser = Parser {
+            snippet: &Snippet::plain(&text, span),
+            limits: &self.options.limits,
+            problems: &mut self.problems,
+        };
+        let (name, value) = parser.setting_change()?;
+        Ok(SettingChange { name, value })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Meaning, Name, Type};
+
+    const ONE_BAD_EVENT: &str = r#"Ruleset(
+        format: 1,
+        name: "Partial",
+        tracks: { "wounds": Track(max: 4) },
+        values: { "is_hurt": "wounds > 0" },
+        events: {
+            "hit": Event(then: "mark wounds 1; mark wunds 1"),
+            "rest": Event(then: "clear wounds"),
+        },
+    )"#;
+
+    #[test]
+    fn a_ruleset_with_an_error_still_has_a_model_of_the_rest() -> Checked<()> {
+        let options = LoadOptions::new();
+        let mut loading = Loading::new(&options);
+        let mut budget = Budget::for_ruleset(&options.limits);
+        let model = loading.model(Source::new("partial", ONE_BAD_EVENT), vec![], &mut budget)?;
+        assert_eq!(loading.problems.len(), 1);
+
+        let actions = model.actions.iter();
+        let is_resolved: Vec<bool> = actions.map(|action| action.body.is_some()).collect();
+        assert_eq!(is_resolved, [false, true]);
+        assert_eq!(model.values.raw[0].ty(), Some(Type::Flag));
+
+        // Even the use in the event that is wrong knows its definition.
+        let track = Meaning::Declared(Name::Field(0.into()));
+        let mut lines = vec![];
+        for mention in model
+            .index
+            .mentions
+            .iter()
+            .filter(|own| own.meaning == track)
+        {
+            lines.push(model.sources.locate(mention.span).line);
         }
+        lines.dedup();
+        assert_eq!(lines, [5, 7, 8]);
+        Ok(())
     }
 }

@@ -1,38 +1,55 @@
-//! A checked scenario.
+//! A scenario that is ready to play, and the stages by which its text becomes one.
+
+mod stats;
 
 use std::sync::Arc;
 
 use crate::{
-    Error, LoadOptions, Problem, Ruleset, Source, check,
-    error::{Checked, Draft, Problems, Reported},
-    ir::{Program, Script, fold},
-    load::Reading,
-    ron::Item,
-    syntax::{Block, Flow, Line, Named, Parser, Snippet, Statement},
+    budget::Budget,
+    error::{Checked, Draft, Error, Problem, Problems, Reported},
+    ir::Script,
+    load::{LoadOptions, Loading},
+    lower::lower_scenario,
+    model::{Cast, ScenarioModel},
+    resolve::{SettingChange, Setup, resolve_more_lines, resolve_reading, resolve_scenario},
+    ruleset::{Ruleset, Stages},
+    source::{Source, Sources, Span},
+    syntax::{Block, Flow, Line, Named, Parser, Snippet, Word},
+    warnings,
 };
 
 /// What happens to some characters under a ruleset: to be played, tested, sampled or solved.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     ruleset: Ruleset,
-    script: Arc<Script>,
+    pub(crate) script: Arc<Script>,
     warnings: Arc<[Problem]>,
 }
 
 impl Scenario {
     /// Reads and checks a scenario, and the ruleset that it uses.
     pub fn load(source: Source, options: &LoadOptions<'_>) -> Result<Self, Error> {
-        let mut reading = Reading::new(options);
-        let mut own = Problems::default();
-        let (loaded, script) = match reading.scenario(source, &mut own) {
-            Ok((program, tree, script)) => (Ok((program, tree)), script),
-            Err(reported) => (Err(reported), Script::default()),
+        let mut loading = Loading::new(options);
+        let mut own_problems = Problems::default();
+        let (stages, script) = match loading.scenario(source) {
+            Ok(written) => {
+                // Its warnings are kept apart from its ruleset's, but all errors are listed together.
+                let problems = if loading.problems.has_errors() {
+                    &mut loading.problems
+                } else {
+                    &mut own_problems
+                };
+                let script = written.script(&loading.sources, problems);
+                (Ok(written.stages), script)
+            }
+            Err(reported) => (Err(reported), Err(reported)),
         };
-        let warnings = own.finish(&reading.sources)?.into();
+
+        let warnings = own_problems.finish(&loading.sources)?;
         Ok(Self {
-            ruleset: Ruleset::finish(reading, loaded)?,
-            script: Arc::new(script),
-            warnings,
+            ruleset: Ruleset::finish(loading, stages)?,
+            script: Arc::new(script.map_err(Reported::into_error)?),
+            warnings: warnings.into(),
         })
     }
 
@@ -41,7 +58,8 @@ impl Scenario {
         &self.ruleset
     }
 
-    /// What works in its own lines but is unlikely to be meant. Its [ruleset's](Ruleset::warnings) are apart.
+    /// What works in its own lines but is unlikely to be meant. Its [ruleset's](Ruleset::warnings)
+    /// are apart.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
@@ -63,169 +81,201 @@ impl Scenario {
     pub fn has_snapshot(&self) -> bool {
         self.script.snapshot.is_some()
     }
+}
 
-    /// A failed check at its `snapshot` line.
-    /// For a prompt: where a line's first clause is, and how many more blocks it opens than it closes.
-    #[doc(hidden)]
-    pub fn skim(line: &str) -> (std::ops::Range<usize>, isize) {
-        crate::syntax::skim(line)
-    }
+/// A scenario that has been parsed, with its ruleset loaded.
+struct WrittenScenario {
+    stages: Stages,
+    /// All but its `use` line.
+    lines: Block<Line>,
+    /// All of its text.
+    span: Span,
+}
 
-    /// For a prompt: the words that start a line.
-    #[doc(hidden)]
-    pub fn keywords() -> &'static [&'static str] {
-        &Parser::LINE_KEYWORDS
-    }
-
-    #[doc(hidden)]
-    pub fn failed_snapshot(&self, message: &str, help: &str) -> Error {
-        let draft = Draft::new(self.script.snapshot.unwrap_or_default(), message).help(help);
-        draft
-            .severity(crate::Severity::Failure)
-            .into_error(&self.script.sources)
-    }
-
-    #[doc(hidden)]
-    pub fn script(&self) -> &Script {
-        &self.script
+impl WrittenScenario {
+    fn script(&self, sources: &Sources, problems: &mut Problems) -> Checked<Script> {
+        let Stages { model, lowered } = &self.stages;
+        let (scenario, script) =
+            resolve_and_lower(&self.stages, sources.clone(), problems, |setup| {
+                resolve_scenario(setup, &self.lines, self.span)
+            })?;
+        warnings::about_scenario(model, &scenario, &lowered.program, &script, problems);
+        Ok(script)
     }
 }
 
-impl Reading<'_> {
-    /// What is found in checking its lines goes to `own`, unless there are errors to list it with already.
-    fn scenario(&mut self, source: Source, own: &mut Problems) -> Checked<(Program, Item, Script)> {
-        let text = Snippet::plain(source.text(), self.add(source.clone())?);
-        if text
-            .text
-            .lines()
-            .map(str::trim)
-            .find(|line| !line.is_empty() && !line.starts_with("//"))
-            .is_some_and(|first| first.starts_with("Ruleset("))
-        {
-            let help = "a ruleset's file name ends in `.ron`, and a scenario names it on its first line: `use \"mine.ron\"`";
-            return self.problems.fail(
-                Draft::new(text.span.part(0, 0), "this is a ruleset, not a scenario").help(help),
-            );
-        }
-        let mut lines = Parser {
-            snippet: &text,
-            limits: &self.options.limits,
-            problems: &mut self.problems,
-        }
-        .lines();
-        let used = match lines.first().map(|line| &line.form) {
-            Some(Flow::Simple(Line::Use(name, settings))) => Some((name.clone(), settings.clone())),
-            _ => None,
+fn resolve_and_lower(
+    Stages { model, lowered }: &Stages,
+    sources: Sources,
+    problems: &mut Problems,
+    resolve: impl FnOnce(Setup<'_>) -> ScenarioModel,
+) -> Checked<(ScenarioModel, Script)> {
+    let budget = &mut Budget::for_scenario(&model.limits);
+    let scenario = resolve(Setup {
+        model,
+        sources,
+        problems,
+        budget,
+    });
+    if problems.has_errors() {
+        return Err(Reported);
+    }
+    let script = lower_scenario(&scenario, model, lowered, problems, budget)?;
+    Ok((scenario, script))
+}
+
+/// More lines for a game that is under way. `cast` is left as it was.
+pub(crate) fn more_lines(
+    ruleset: &Ruleset,
+    cast: &mut Cast,
+    source: Source,
+) -> Result<Script, Error> {
+    load_text(
+        ruleset,
+        source,
+        |parser| Ok(parser.lines()),
+        |setup, lines| resolve_more_lines(setup, cast, lines),
+    )
+}
+
+/// One expression about the first character, as the script's only measure.
+pub(crate) fn reading(ruleset: &Ruleset, source: Source) -> Result<Script, Error> {
+    load_text(
+        ruleset,
+        source,
+        |parser| parser.expression(),
+        resolve_reading,
+    )
+}
+
+/// Takes a text that is no whole scenario through every stage.
+fn load_text<T>(
+    ruleset: &Ruleset,
+    source: Source,
+    parse: impl FnOnce(&mut Parser<'_>) -> Checked<T>,
+    resolve: impl FnOnce(Setup<'_>, &T) -> ScenarioModel,
+) -> Result<Script, Error> {
+    let stages = ruleset.stages();
+    let limits = &stages.model.limits;
+    let mut sources = stages.model.sources.clone();
+    let span = sources.add(source.clone());
+    if source.text().len() > limits.file_size {
+        let draft = Draft::limit(
+            span.part(0, 0),
+            "this text is too long",
+            "file_size",
+            limits.file_size,
+        );
+        return Err(draft.into_error(&sources));
+    }
+
+    let mut problems = Problems::default();
+    let written = parse(&mut Parser {
+        snippet: &Snippet::plain(source.text(), span),
+        limits,
+        problems: &mut problems,
+    });
+    let loaded = written.and_then(|written| {
+        resolve_and_lower(stages, sources.clone(), &mut problems, |setup| {
+            resolve(setup, &written)
+        })
+    });
+    problems.finish(&sources)?;
+    let (_, script) = loaded.map_err(Reported::into_error)?;
+    Ok(script)
+}
+
+/// `use RULESET setting=value …`
+struct UseLine {
+    ruleset: Word,
+    settings: Vec<Named>,
+}
+
+impl UseLine {
+    /// Takes it off the start of a scenario, if it is there.
+    fn take_from(lines: &mut Block<Line>) -> Option<Self> {
+        let Flow::Simple(Line::Use(ruleset, settings)) = &lines.first()?.form else {
+            return None;
         };
-        lines.drain(..usize::from(used.is_some()));
-        let ruleset = match (&self.options.rules, &used) {
+        let line = Self {
+            ruleset: ruleset.clone(),
+            settings: settings.clone(),
+        };
+        lines.remove(0);
+        Some(line)
+    }
+}
+
+impl Loading<'_> {
+    fn scenario(&mut self, source: Source) -> Checked<WrittenScenario> {
+        let span = self.add(source.clone())?;
+        let start = span.part(0, 0);
+        if is_a_ruleset(source.text()) {
+            let help = "a ruleset's file name ends in `.ron`, and a scenario names it on its first \
+                        line: `use \"mine.ron\"`";
+            return self
+                .problems
+                .fail(Draft::new(start, "this is a ruleset, not a scenario").help(help));
+        }
+        let mut lines = self.lines(source.text(), span);
+        let use_line = UseLine::take_from(&mut lines);
+
+        let ruleset = match (&self.options.rules, &use_line) {
             (Some(ruleset), _) => ruleset.clone(),
-            (None, Some((name, _))) => self.find(&name.text, name.span)?,
+            (None, Some(UseLine { ruleset, .. })) => self.find(&ruleset.text, ruleset.span)?,
+            // The line that could not be read may have been that one.
             (None, None) if self.problems.has_errors() => return Err(Reported),
             (None, None) => {
-                let draft = Draft::new(
-                    lines.first().map_or(text.span.part(0, 0), |line| line.span),
-                    "this scenario does not start by naming its ruleset",
-                );
-                return self
-                    .problems
-                    .fail(draft.help("make its first line `use NAME` or `use \"path.ron\"`"));
+                let span = lines.first().map_or(start, |line| line.span);
+                let draft = Draft::new(span, "this scenario does not start by naming its ruleset");
+                let help = "make its first line `use NAME` or `use \"path.ron\"`";
+                return self.problems.fail(draft.help(help));
             }
         };
-        let settings = used.map(|(_, settings)| settings).unwrap_or_default();
-        for (at, setting) in settings.iter().enumerate() {
-            if setting.member.is_some()
-                || settings[..at]
-                    .iter()
-                    .any(|earlier| earlier.name.key == setting.name.key)
-            {
-                self.problems.add(
-                    Draft::new(
-                        setting.name.span,
-                        format!("`{}` takes one value, given once", setting.name.text),
-                    )
-                    .help("keep one `setting=value`"),
-                );
-            }
-        }
-        let (program, tree) = self.checked(
-            ruleset,
-            settings
-                .into_iter()
-                .map(|setting| (setting.name, setting.value))
-                .collect(),
-        )?;
+        let changes = self.setting_changes(use_line.map(|line| line.settings).unwrap_or_default());
+        let stages = self.ruleset(ruleset, changes)?;
+
         for (stat, value) in &self.options.stats {
             self.change_stat(&mut lines, stat, value)?;
         }
-        let problems = if self.problems.has_errors() {
-            &mut self.problems
-        } else {
-            own
-        };
-        let script = check::scenario(&program, &lines, text.span, problems);
-        Ok((program, tree, script))
+        Ok(WrittenScenario {
+            stages,
+            lines,
+            span,
+        })
     }
 
-    fn change_stat(&mut self, lines: &mut Block<Line>, stat: &str, value: &str) -> Checked<()> {
-        let (who, stat) = stat
-            .rsplit_once('.')
-            .map_or((None, stat), |(who, stat)| (Some(who), stat));
-        let text = format!("character {stat}={value}");
-        let text = Snippet::plain(&text, self.add(Source::new("changed stat", &text))?);
-        let line = Parser {
-            snippet: &text,
+    fn lines(&mut self, text: &str, span: Span) -> Block<Line> {
+        let mut parser = Parser {
+            snippet: &Snippet::plain(text, span),
             limits: &self.options.limits,
             problems: &mut self.problems,
-        }
-        .lines()
-        .pop();
-        let Some(Flow::Simple(Line::Character(None, changes))) = line.map(|line| line.form) else {
-            return Err(Reported);
         };
-        if !lines
-            .iter()
-            .any(|line| matches!(line.form, Flow::Simple(Line::Character(..))))
-        {
-            lines.insert(
-                0,
-                Statement {
-                    form: Flow::Simple(Line::Character(None, vec![])),
-                    span: text.span,
-                },
-            );
-        }
-        let member = |stat: &Named| {
-            stat.member
-                .as_ref()
-                .and_then(|member| member.name())
-                .map(|name| name.key.clone())
-        };
-        let mut found = false;
-        for line in lines {
-            if let Flow::Simple(Line::Character(name, stats)) = &mut line.form
-                && who.is_none_or(|who| name.as_ref().is_some_and(|name| name.key == fold(who)))
-            {
-                stats.retain(|own| {
-                    changes
-                        .iter()
-                        .all(|new| own.name.key != new.name.key || member(own) != member(new))
-                });
-                stats.extend(changes.iter().cloned());
-                found = true;
-            }
-        }
-        let missing = || {
-            Draft::new(
-                text.span,
-                format!("no character is called `{}`", who.unwrap_or_default()),
-            )
-        };
-        if found {
-            Ok(())
-        } else {
-            self.problems
-                .fail(missing().help("write a name from one of the `character` lines"))
-        }
+        parser.lines()
     }
+
+    fn setting_changes(&mut self, settings: Vec<Named>) -> Vec<SettingChange> {
+        let mut changes: Vec<SettingChange> = vec![];
+        for Named {
+            name,
+            member,
+            value,
+        } in settings
+        {
+            let is_repeated = changes.iter().any(|earlier| earlier.name.key == name.key);
+            if is_repeated || member.is_some() {
+                let message = format!("`{}` takes one value, given once", name.text);
+                self.problems
+                    .add(Draft::new(name.span, message).help("keep one `setting=value`"));
+            }
+            changes.push(SettingChange { name, value });
+        }
+        changes
+    }
+}
+
+fn is_a_ruleset(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with("//"));
+    first.is_some_and(|first| first.starts_with("Ruleset("))
 }

@@ -147,7 +147,7 @@ pub(super) fn not_named(item: &Item, field: &str) -> Draft {
     ))
 }
 
-pub(super) fn not_value(head: Span) -> Draft {
+pub(crate) fn not_value(head: Span) -> Draft {
     Draft::new(head, "this should be a value")
         .help("write a number, `true`, `false`, or an expression in quotes")
 }

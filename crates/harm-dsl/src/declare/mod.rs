@@ -23,7 +23,8 @@ mod words;
 mod written;
 
 pub(crate) use actions::{
-    Choice, ChoiceOption, Chooser, Event, Guards, Move, MoveRoll, OutOfPlay, Procedure, Total, Value,
+    Choice, ChoiceOption, Chooser, Event, Guards, Move, MoveRoll, OutOfPlay, Procedure, Total,
+    Value,
 };
 pub(crate) use armour::{Armour, Effect, Rounding};
 pub(crate) use code::{Code, Formula, Steps, StepsPart, Syntax, Things};
@@ -97,7 +98,12 @@ pub(crate) struct Declarations {
 
 impl Declarations {
     /// Reads the declarations in a tree. One that is wrong is reported, and left out of its section.
-    pub fn read(origin: String, merged: Merged, sources: &Sources, problems: &mut Problems) -> Checked<Self> {
+    pub fn read(
+        origin: String,
+        merged: Merged,
+        sources: &Sources,
+        problems: &mut Problems,
+    ) -> Checked<Self> {
         Ok(Self {
             origin,
             ruleset: deserializer::read(&merged.tree, sources, problems)?,

@@ -97,11 +97,17 @@ pub(crate) struct Parameter {
 }
 
 impl Parameter {
+    pub fn is_required(&self) -> bool {
+        !self.optional && self.spec.default.is_none()
+    }
+
     /// Whether its fields go together. `head` is where the parameter is.
     pub fn check(&self, head: Span) -> Result<(), Draft> {
         if self.optional && self.spec.default.is_some() {
-            return Err(Draft::new(head, "`optional` and `default` cannot be used together")
-                .help("with a default it can be left out already"));
+            return Err(
+                Draft::new(head, "`optional` and `default` cannot be used together")
+                    .help("with a default it can be left out already"),
+            );
         }
         Ok(())
     }

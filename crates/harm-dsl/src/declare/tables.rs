@@ -6,7 +6,7 @@ use super::{
     At, Code, Column, Described, Entry, Formula, Many, Name, Named, Options,
     mistakes::{Alternative, clash, exactly_one},
 };
-use crate::{error::Draft, source::Span, syntax::Band};
+use crate::{error::Draft, source::Span, syntax::Band, text::fold};
 
 #[derive(Debug, Deserialize)]
 #[expect(clippy::enum_variant_names, reason = "a variant's name is its kind")]
@@ -101,7 +101,28 @@ impl Setting {
     }
 }
 
+impl Described<Row> {
+    /// Whether it is just `()`.
+    pub fn is_blank(&self) -> bool {
+        let has_no_cells = match &self.value {
+            Row::Cells(cells) => cells.by_column.is_empty() && cells.also.is_none(),
+            Row::Value(_) => false,
+        };
+        has_no_cells && self.about().is_none() && self.ruling().is_none()
+    }
+}
+
 impl Row {
+    /// What it has in the column of this name.
+    pub fn cell(&self, column: &str) -> Option<&Formula> {
+        let Self::Cells(cells) = self else {
+            return None;
+        };
+        let column = fold(column);
+        let mut cells = cells.by_column.iter();
+        Some(&cells.find(|cell| fold(cell.name()) == column)?.value)
+    }
+
     /// The other names that it goes by.
     pub fn aliases(&self) -> &[Name] {
         match self {

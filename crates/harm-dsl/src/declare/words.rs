@@ -13,10 +13,10 @@ use crate::{
 /// A snippet on its way through serde.
 #[derive(Deserialize)]
 #[serde(rename = "<words>")]
-struct Words<'de> {
-    text: &'de str,
+struct Words<'a> {
+    text: &'a str,
     /// The text before its escapes were read.
-    written: &'de str,
+    written: &'a str,
     span: Span,
 }
 

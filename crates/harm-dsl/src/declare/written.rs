@@ -24,7 +24,10 @@ pub enum Written {
 
 impl Written {
     pub(super) fn of(item: &Item) -> Self {
-        let kind = item.kind().map(|kind| kind.text.clone()).unwrap_or_default();
+        let kind = item
+            .kind()
+            .map(|kind| kind.text.clone())
+            .unwrap_or_default();
         match &item.shape {
             Shape::Number(number) => Self::Plain(number.to_string()),
             Shape::Flag(flag) => Self::Plain(flag.to_string()),
@@ -61,10 +64,13 @@ impl Written {
     }
 
     fn entries_on_one_line(&self) -> String {
-        let entries = self.entries().iter().map(|(name, value)| match name.as_str() {
-            "" => value.to_string(),
-            name => format!("{name}: {value}"),
-        });
+        let entries = self
+            .entries()
+            .iter()
+            .map(|(name, value)| match name.as_str() {
+                "" => value.to_string(),
+                name => format!("{name}: {value}"),
+            });
         entries.collect::<Vec<_>>().join(", ")
     }
 }

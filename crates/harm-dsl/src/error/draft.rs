@@ -108,6 +108,13 @@ impl Draft {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reported;
 
+impl Reported {
+    /// For a failure that has no problem to show for it after all.
+    pub(crate) fn into_error(self) -> Error {
+        Error::plain("this text cannot be read", None)
+    }
+}
+
 /// A value, unless a problem that has been recorded stands in its way.
 pub(crate) type Checked<T> = Result<T, Reported>;
 

@@ -108,7 +108,9 @@ impl Node {
 
     /// The table's entry at this index.
     pub fn lookup(self, table: Arc<[i64]>) -> Node {
-        let index = self.constant().and_then(|index| usize::try_from(index).ok());
+        let index = self
+            .constant()
+            .and_then(|index| usize::try_from(index).ok());
         match index.and_then(|index| table.get(index)) {
             Some(value) => Self::Const(*value),
             None => Self::Lookup(Box::new(self), table),

@@ -56,7 +56,9 @@ impl Survey<'_> {
             Node::Read(place) => summary.reads.extend(storage_at(place)),
             Node::Write(place, _) => summary.writes.extend(storage_at(place)),
             Node::Scan { first, len, .. } => {
-                summary.reads.extend((*first..first + len).map(Storage::Slot));
+                summary
+                    .reads
+                    .extend((*first..first + len).map(Storage::Slot));
             }
             Node::Rows(ListRef::Sheet(list)) | Node::Find(ListRef::Sheet(list), _) => {
                 summary.reads.insert(Storage::List(*list));
@@ -64,7 +66,9 @@ impl Survey<'_> {
             Node::Push(ListRef::Sheet(list), ..) | Node::Empty(ListRef::Sheet(list)) => {
                 summary.writes.insert(Storage::List(*list));
             }
-            Node::Roll { .. } | Node::Ask(_) => summary.questions = summary.questions.saturating_add(1),
+            Node::Roll { .. } | Node::Ask(_) => {
+                summary.questions = summary.questions.saturating_add(1)
+            }
             Node::Loop(..) => summary.loops = true,
             Node::Call(routine, _) => self.add_call(*routine, depth),
             Node::Event(call) => self.add_call(self.program.events[call.event].routine, depth),

@@ -19,7 +19,10 @@ impl<'a> Lowerer<'a> {
 
     /// Takes the next arguments, and gives the steps that fill in defaults and check ranges.
     fn take_parameters(&mut self, params: &[Param], parameters: &'a [Parameter]) -> Node {
-        let arguments: Vec<Temp> = parameters.iter().map(|own| self.temp_for(own.local)).collect();
+        let arguments: Vec<Temp> = parameters
+            .iter()
+            .map(|own| self.temp_for(own.local))
+            .collect();
         let mut steps = vec![];
         for ((param, parameter), argument) in params.iter().zip(parameters).zip(arguments) {
             if let Some(default) = &parameter.allowed.default {
@@ -107,7 +110,8 @@ impl<'a> Lowerer<'a> {
 
     fn may_pass_story_time(&self, node: &Node) -> bool {
         let clocks = self.model.clocks();
-        let mut routines = clocks.filter_map(|clock| self.lowered.routines.get(&Job::Elapse(clock)));
+        let mut routines =
+            clocks.filter_map(|clock| self.lowered.routines.get(&Job::Elapse(clock)));
         !self.is_past_a_limit && routines.any(|elapse| self.program().most_calls(node, *elapse) > 0)
     }
 
@@ -117,9 +121,7 @@ impl<'a> Lowerer<'a> {
         for parameter in &body.parameters {
             self.temp_for(parameter.local);
         }
-        let reads_a_parameter = |node: &Node| {
-            matches!(node, Node::Read(Place::Local(local)) if *local < body.parameters.len())
-        };
+        let reads_a_parameter = |node: &Node| matches!(node, Node::Read(Place::Local(local)) if *local < body.parameters.len());
 
         let mut steps = vec![self.refuse_if_out_of_play(event)];
         let guards = body.guards.iter().map(|guard| self.guard(guard));

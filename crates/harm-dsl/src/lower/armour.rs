@@ -61,7 +61,10 @@ impl<'a> Lowerer<'a> {
     fn leaving(&mut self, amount: &'a Amount, harm: Harm) -> Reduction {
         let reduction = self.by_amount(BinOp::Sub, amount, Working::Hidden);
         Reduction {
-            number: harm.incoming.get().op(BinOp::Sub, reduction.number, amount.span),
+            number: harm
+                .incoming
+                .get()
+                .op(BinOp::Sub, reduction.number, amount.span),
             ..reduction
         }
     }
@@ -101,7 +104,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What is left of `amount` after each layer in turn.
-    pub(super) fn through_armour(&mut self, layers: &'a [Layer], member: Temp, amount: Node) -> Node {
+    pub(super) fn through_armour(
+        &mut self,
+        layers: &'a [Layer],
+        member: Temp,
+        amount: Node,
+    ) -> Node {
         let left = self.temp();
         let mut steps = vec![left.set(amount.with(BinOp::Max, 0))];
         for layer in layers {
@@ -113,7 +121,10 @@ impl<'a> Lowerer<'a> {
                     (applies, this.protect(protection, layer.part, left))
                 }));
             }
-            steps.push(left.with(BinOp::Gt, 0).then(Node::branch(arms, Node::NOTHING)));
+            steps.push(
+                left.with(BinOp::Gt, 0)
+                    .then(Node::branch(arms, Node::NOTHING)),
+            );
         }
         left.get().after(steps)
     }
@@ -134,7 +145,10 @@ impl<'a> Lowerer<'a> {
         let reduction = self.reduction(&protection.effect, harm);
 
         let least = match &protection.at_least {
-            Some(least) => self.expr(least).with(BinOp::Min, incoming).with(BinOp::Max, 0),
+            Some(least) => self
+                .expr(least)
+                .with(BinOp::Min, incoming)
+                .with(BinOp::Max, 0),
             None => Node::Const(0),
         };
         let reduced = incoming.get().op(reduction.op, number, reduction.span);
@@ -158,14 +172,20 @@ impl<'a> Lowerer<'a> {
     fn trace_armour(&self, part: PartId, working: Working, number: Temp, harm: Harm) -> Node {
         let trace = |working, number: Node| {
             let values = vec![harm.incoming.get(), number, harm.left.get()];
-            Node::trace(Point::Armour(part, working), self.model.parts[part].span, values)
+            Node::trace(
+                Point::Armour(part, working),
+                self.model.parts[part].span,
+                values,
+            )
         };
         let as_written = trace(working, number.get());
         if working != Working::Minus {
             return as_written;
         }
         let added = harm.left.with(BinOp::Sub, harm.incoming);
-        number.with(BinOp::Lt, 0).either(trace(Working::Plus, added), as_written)
+        number
+            .with(BinOp::Lt, 0)
+            .either(trace(Working::Plus, added), as_written)
     }
 
     fn aftermath(&mut self, aftermath: &'a Aftermath, harm: Harm) -> Node {

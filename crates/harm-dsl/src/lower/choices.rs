@@ -112,7 +112,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Adds one row to the offers. `item` is cheap to read.
-    pub(super) fn offer(&mut self, option: &'a ChoiceOption, group: usize, item: Node, ty: Type) -> Node {
+    pub(super) fn offer(
+        &mut self,
+        option: &'a ChoiceOption,
+        group: usize,
+        item: Node,
+        ty: Type,
+    ) -> Node {
         let rank = self.expr_or(option.rank.as_ref(), 0);
         let label = match ty {
             Type::Entry(list, _) => cell_at(list, item.clone(), List::name_cell()).read(),

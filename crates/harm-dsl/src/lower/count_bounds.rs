@@ -108,7 +108,12 @@ impl<'a> BoundSearch<'_, 'a> {
     }
 
     /// `None` if nothing can be told from it.
-    fn narrow_by_expr(&mut self, expr: &'a Expr, wanted: bool, bounds: CountBounds) -> Option<Node> {
+    fn narrow_by_expr(
+        &mut self,
+        expr: &'a Expr,
+        wanted: bool,
+        bounds: CountBounds,
+    ) -> Option<Node> {
         if !self.reads_the_set(expr) {
             let holds = self.ahead(expr)?;
             let fails = if wanted { holds.negated() } else { holds };
@@ -120,7 +125,9 @@ impl<'a> BoundSearch<'_, 'a> {
             ExprKind::Not(inner) => Some(self.narrow(Test::Is(inner, !wanted), bounds)),
             ExprKind::All(parts) if wanted => Some(self.narrow_by_all(each(parts), bounds)),
             ExprKind::Any(parts) if !wanted => Some(self.narrow_by_all(each(parts), bounds)),
-            ExprKind::All(parts) | ExprKind::Any(parts) => Some(self.narrow_by_any(each(parts), bounds)),
+            ExprKind::All(parts) | ExprKind::Any(parts) => {
+                Some(self.narrow_by_any(each(parts), bounds))
+            }
             ExprKind::Compare(comparison) => self.narrow_by_comparison(comparison, wanted, bounds),
             ExprKind::Among(among) if wanted && self.is_count(&among.value) => {
                 Some(self.narrow_by_among(among, bounds))
@@ -147,7 +154,10 @@ impl<'a> BoundSearch<'_, 'a> {
     }
 
     fn narrow_by_among(&mut self, among: &'a Among, bounds: CountBounds) -> Node {
-        let tests = among.tests.iter().map(|test| Test::Count(test.op, &test.right));
+        let tests = among
+            .tests
+            .iter()
+            .map(|test| Test::Count(test.op, &test.right));
         match among.needs {
             Needs::All => self.narrow_by_all(tests.collect(), bounds),
             Needs::Any => self.narrow_by_any(tests.collect(), bounds),
@@ -182,7 +192,10 @@ impl<'a> BoundSearch<'_, 'a> {
             return None;
         }
         // No count is near these ends, and between them adding 1 cannot overflow.
-        let limit = self.ahead(limit)?.with(BinOp::Max, -1).with(BinOp::Min, i32::MAX);
+        let limit = self
+            .ahead(limit)?
+            .with(BinOp::Max, -1)
+            .with(BinOp::Min, i32::MAX);
         let mut steps = vec![];
         let limit = self.lowerer.reusable(limit, &mut steps);
 
@@ -214,7 +227,8 @@ impl<'a> BoundSearch<'_, 'a> {
     }
 
     fn reads_the_set(&self, expr: &Expr) -> bool {
-        Piece::Expr(expr).any(&|piece| matches!(piece, Piece::Expr(inner) if self.is_the_set(inner)))
+        Piece::Expr(expr)
+            .any(&|piece| matches!(piece, Piece::Expr(inner) if self.is_the_set(inner)))
     }
 
     /// Whether `expr` adds 1 for each option in the set, as `count(SET)` does.

@@ -31,7 +31,8 @@ impl<'a> Lowerer<'a> {
     /// The routines for a field's `min` and `max`, where it has them.
     pub(super) fn routines_of_ends(&mut self, id: FieldId) -> [Option<RoutineId>; 2] {
         let field = &self.model.fields[id];
-        let mut routine = |end: &Option<Expr>, job| end.as_ref().map(|_| self.routine(job, field.head));
+        let mut routine =
+            |end: &Option<Expr>, job| end.as_ref().map(|_| self.routine(job, field.head));
         [
             routine(&field.range.min, Job::Min(id)),
             routine(&field.range.max, Job::Max(id)),
@@ -42,7 +43,8 @@ impl<'a> Lowerer<'a> {
     pub(super) fn range_of(&mut self, id: FieldId, member: &Node) -> Range {
         let field = &self.model.fields[id];
         let mut call = |end: &Option<Expr>, job| {
-            end.as_ref().map(|_| self.call(job, vec![member.clone()], field.head))
+            end.as_ref()
+                .map(|_| self.call(job, vec![member.clone()], field.head))
         };
         Range {
             min: call(&field.range.min, Job::Min(id)),

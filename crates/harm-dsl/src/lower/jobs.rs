@@ -80,9 +80,13 @@ impl Job {
             Self::Column(set, column) => Some(model.tables[set].columns[column].ty),
             Self::Row(set) => Some(Type::Option(set)),
             Self::Value(value) => model.values[value].ty(),
-            Self::Min(field) | Self::Max(field) | Self::Start(field) => Some(model.fields[field].ty),
+            Self::Min(field) | Self::Max(field) | Self::Start(field) => {
+                Some(model.fields[field].ty)
+            }
             Self::Action(action) => model.actions[action].ty(),
-            Self::Watch(rule) => model.rules[rule].watcher().map(|watcher| watcher.watched.ty),
+            Self::Watch(rule) => model.rules[rule]
+                .watcher()
+                .map(|watcher| watcher.watched.ty),
             _ => None,
         };
         ty.unwrap_or(Type::Number)

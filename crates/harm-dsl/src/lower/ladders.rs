@@ -94,7 +94,11 @@ impl<'a> Lowerer<'a> {
             }
             tests.push(self.test(case.condition.as_ref()));
 
-            let trace = Node::trace(Point::Fired(case.part), self.model.parts[case.part].span, vec![]);
+            let trace = Node::trace(
+                Point::Fired(case.part),
+                self.model.parts[case.part].span,
+                vec![],
+            );
             let outcome = match &case.becomes {
                 Becomes::Unchanged => Node::Break,
                 Becomes::PastTheTop => climb.go_past_the_top(),
@@ -108,12 +112,18 @@ impl<'a> Lowerer<'a> {
 
     fn is_any_of(&mut self, level: Node, levels: &'a [Expr]) -> Node {
         let levels = self.exprs(levels).into_iter();
-        Node::Any(levels.map(|one| level.clone().with(BinOp::Eq, one)).collect())
+        Node::Any(
+            levels
+                .map(|one| level.clone().with(BinOp::Eq, one))
+                .collect(),
+        )
     }
 
     /// Raises the level until it has room, or is past the top. The old entry takes up no room.
     fn find_room(&mut self, ladder: &'a Ladder, climb: Climb) -> Node {
-        let Climb { list, level, span, .. } = climb;
+        let Climb {
+            list, level, span, ..
+        } = climb;
         let held = self.temp();
         let count_held = self.each_row(Sheet::InHand, list, span, |_, row| {
             let is_here = Node::All(vec![
@@ -124,12 +134,15 @@ impl<'a> Lowerer<'a> {
         });
 
         let ty = self.model.lists[list].cells[List::level_cell()].ty;
-        let is_full = Message::new("There is no room at level ").value(level, ty).text(".");
+        let is_full = Message::new("There is no room at level ")
+            .value(level, ty)
+            .text(".");
         let pass = vec![
             climb.is_past_the_top().then(Node::Break),
             held.set(0),
             count_held,
-            held.with(BinOp::Lt, self.room_at(ladder, climb)).then(Node::Break),
+            held.with(BinOp::Lt, self.room_at(ladder, climb))
+                .then(Node::Break),
             is_full.trace(span),
             match ladder.when_full {
                 WhenFull::MoveUp => level.update(BinOp::Add, 1),

@@ -24,7 +24,11 @@ pub(super) fn lay_out(model: &Model) -> Program {
         results: model.results.clone(),
         parts: model.parts.clone(),
         lists: model.lists.iter().map(list).collect(),
-        events: model.events.iter().map(|id| event(&model.actions[*id])).collect(),
+        events: model
+            .events
+            .iter()
+            .map(|id| event(&model.actions[*id]))
+            .collect(),
         ..Program::default()
     };
     for value in &model.values {
@@ -105,11 +109,17 @@ fn add_window(program: &mut Program, window: &Window) {
 }
 
 fn list(list: &List) -> ir::List {
-    let fields = list.cells.iter_enumerated().map(|(cell, param)| ir::ListField {
-        param: param.clone(),
-        column: column_of(cell),
-    });
-    let levels = list.levels.iter().map(|&level| ir::Level { level, room: None });
+    let fields = list
+        .cells
+        .iter_enumerated()
+        .map(|(cell, param)| ir::ListField {
+            param: param.clone(),
+            column: column_of(cell),
+        });
+    let levels = list
+        .levels
+        .iter()
+        .map(|&level| ir::Level { level, room: None });
     ir::List {
         name: list.name.text.clone(),
         about: list.about.clone(),

@@ -52,7 +52,10 @@ impl<'a> Lowerer<'a> {
         let allowed = cells[cell].declared.as_ref();
         if allowed.is_some_and(|allowed| allowed.range.ends().any(|end| end.known.is_none())) {
             for (earlier, declared) in cells[..cell].iter_enumerated() {
-                steps.push(self.temp_for(declared.local).set(cell_at(id, row, earlier).read()));
+                steps.push(
+                    self.temp_for(declared.local)
+                        .set(cell_at(id, row, earlier).read()),
+                );
             }
         }
         let new = match (allowed, list.bottom_and_top()) {

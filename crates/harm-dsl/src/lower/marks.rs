@@ -126,10 +126,16 @@ impl<'a> Lowerer<'a> {
         let waiting = vec![];
         self.frame.marks.push(MarkUnderWay { field, waiting });
         let mut steps = self.one_turn(field, marking, turn);
-        let waiting = self.frame.marks.pop().map(|mark| mark.waiting).unwrap_or_default();
+        let waiting = self
+            .frame
+            .marks
+            .pop()
+            .map(|mark| mark.waiting)
+            .unwrap_or_default();
 
         let overflow = marking.overflow.as_ref();
-        let moves_on = overflow.is_some_and(|to| self.model.overflows_within_family(field, &to.into));
+        let moves_on =
+            overflow.is_some_and(|to| self.model.overflows_within_family(field, &to.into));
         if moves_on || !waiting.is_empty() {
             steps = self.again_while_waiting(field, steps, turn, &waiting);
         }
@@ -170,7 +176,13 @@ impl<'a> Lowerer<'a> {
         ])
     }
 
-    fn overflow(&mut self, field: FieldId, overflow: &'a Overflow, turn: Turn, excess: Temp) -> Node {
+    fn overflow(
+        &mut self,
+        field: FieldId,
+        overflow: &'a Overflow,
+        turn: Turn,
+        excess: Temp,
+    ) -> Node {
         let into = &overflow.into;
         let next = self.member_of(into);
         if !self.model.overflows_within_family(field, into) {
@@ -180,19 +192,33 @@ impl<'a> Lowerer<'a> {
         let mut steps = vec![];
         let next = self.reusable(next, &mut steps);
         let moves_on = next.clone().with(BinOp::Ne, turn.member);
-        let next_turn = vec![turn.member.set(next), turn.amount.set(excess), Node::Continue];
+        let next_turn = vec![
+            turn.member.set(next),
+            turn.amount.set(excess),
+            Node::Continue,
+        ];
         moves_on.then(Node::Block(next_turn)).after(steps)
     }
 
     /// Runs one turn's steps, and runs them again for each member that has marks waiting.
-    fn again_while_waiting(&mut self, id: FieldId, steps: Node, turn: Turn, waiting: &[Temp]) -> Node {
+    fn again_while_waiting(
+        &mut self,
+        id: FieldId,
+        steps: Node,
+        turn: Turn,
+        waiting: &[Temp],
+    ) -> Node {
         let field = &self.model.fields[id];
         let turns = self.temp();
         let most = self.model.limits.cascade;
 
         let mut next_turn = vec![];
         for (member, count) in waiting.iter().enumerate() {
-            let take = vec![turn.member.set(member), turn.amount.set(*count), count.set(0)];
+            let take = vec![
+                turn.member.set(member),
+                turn.amount.set(*count),
+                count.set(0),
+            ];
             next_turn.push((count.get(), Node::Block(take)));
         }
         let endless = Message::new(format!(
@@ -205,7 +231,9 @@ impl<'a> Lowerer<'a> {
             steps,
             Node::branch(next_turn, Node::Break),
             turns.update(BinOp::Add, 1),
-            turns.with(BinOp::Gt, most).then(endless.fault(field.head, help)),
+            turns
+                .with(BinOp::Gt, most)
+                .then(endless.fault(field.head, help)),
         ];
 
         let counts = waiting.iter().chain([&turns]);
@@ -259,7 +287,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `member` is cheap to read.
-    pub(super) fn take_marks_off(&mut self, id: FieldId, member: Node, amount: Node, span: Span) -> Node {
+    pub(super) fn take_marks_off(
+        &mut self,
+        id: FieldId,
+        member: Node,
+        amount: Node,
+        span: Span,
+    ) -> Node {
         let field = &self.model.fields[id];
         let place = self.slot(id, member.clone());
         let amount = amount.with(BinOp::Max, 0);

@@ -35,8 +35,8 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
-pub(crate) use self::{jobs::Job, scenario::lower_scenario};
 use self::frame::Frame;
+pub(crate) use self::{jobs::Job, scenario::lower_scenario};
 use crate::{
     budget::Budget,
     error::{Checked, Problems, Reported},

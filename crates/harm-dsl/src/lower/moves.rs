@@ -45,8 +45,14 @@ impl<'a> Lowerer<'a> {
             let just_below = Node::Const(natural).op(BinOp::Sub, 1, roll.span);
             let just_above = Node::Const(natural).op(BinOp::Add, 1, roll.span);
             let arms = vec![
-                (rolled.with(BinOp::Lt, natural), total.update(BinOp::Min, just_below)),
-                (rolled.with(BinOp::Gt, natural), total.update(BinOp::Max, just_above)),
+                (
+                    rolled.with(BinOp::Lt, natural),
+                    total.update(BinOp::Min, just_below),
+                ),
+                (
+                    rolled.with(BinOp::Gt, natural),
+                    total.update(BinOp::Max, just_above),
+                ),
             ];
             steps.push(Node::branch(arms, total.set(natural)));
         }

@@ -26,7 +26,9 @@ impl Slot {
 impl<'a> Lowerer<'a> {
     /// Takes an argument for each field slot. Each comes after those that its start reads.
     fn slot_arguments(&mut self) -> Vec<Slot> {
-        let given: Vec<Temp> = (0..self.program().field_slots).map(|_| self.temp()).collect();
+        let given: Vec<Temp> = (0..self.program().field_slots)
+            .map(|_| self.temp())
+            .collect();
         let mut slots = vec![];
         for &field in &self.model.starting_order {
             let layout = &self.program().fields[field];
@@ -51,7 +53,12 @@ impl<'a> Lowerer<'a> {
         let slots = self.slot_arguments();
         let mut steps: Vec<Node> = slots.iter().map(Slot::take_given).collect();
         for slot in &slots {
-            steps.push(slot.given.is_given().negated().then(self.start_afresh(slot)));
+            steps.push(
+                slot.given
+                    .is_given()
+                    .negated()
+                    .then(self.start_afresh(slot)),
+            );
         }
         for slot in &slots {
             let field = &self.model.fields[slot.field];
@@ -97,7 +104,12 @@ impl<'a> Lowerer<'a> {
             if let Some(allowed) = &cell.declared {
                 let default = self.expr_or(allowed.default.as_ref(), 0);
                 let start = self.range(&allowed.range).clamp(default);
-                steps.push(place.read().with(BinOp::Eq, ABSENT).then(place.write(start)));
+                steps.push(
+                    place
+                        .read()
+                        .with(BinOp::Eq, ABSENT)
+                        .then(place.write(start)),
+                );
             }
             steps.push(self.temp_for(cell.local).set(place.read()));
         }

@@ -29,7 +29,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The rules that follow a mark of this field, with and without `during`, in the order written.
-    pub(super) fn marking_rules(&mut self, field: FieldId, marking: &'a Marking, member: Temp) -> Node {
+    pub(super) fn marking_rules(
+        &mut self,
+        field: FieldId,
+        marking: &'a Marking,
+        member: Temp,
+    ) -> Node {
         let during = self.frame.rules_during.iter();
         let during = during.filter(|rule| rule.field == field);
         let mut rules: Vec<&MarkingRule> = marking.rules.iter().chain(during).collect();
@@ -48,7 +53,12 @@ impl<'a> Lowerer<'a> {
 
     /// The rules for the entry that a list has just gained.
     pub(super) fn adding_rules(&mut self, list: ListId, rules: &'a [AddingRule]) -> Node {
-        Node::Block(rules.iter().map(|rule| self.adding_rule(list, rule)).collect())
+        Node::Block(
+            rules
+                .iter()
+                .map(|rule| self.adding_rule(list, rule))
+                .collect(),
+        )
     }
 
     fn adding_rule(&mut self, list: ListId, rule: &'a AddingRule) -> Node {
@@ -61,12 +71,17 @@ impl<'a> Lowerer<'a> {
         // An earlier rule may have removed it.
         let is_present = presence_at(list, row).read();
         let applies = Node::All(vec![is_present, self.test(rule.filter.as_ref())]);
-        Node::Block(vec![row.set(last), applies.then(self.response(&rule.response))])
+        Node::Block(vec![
+            row.set(last),
+            applies.then(self.response(&rule.response)),
+        ])
     }
 
     /// The first argument of a watching rule's routines: its member or its row.
     fn instance_argument(&mut self, rule: RuleId) {
-        let for_each = self.model.rules[rule].watching().and_then(|own| own.for_each);
+        let for_each = self.model.rules[rule]
+            .watching()
+            .and_then(|own| own.for_each);
         self.temp_for(for_each.map(|for_each| for_each.item));
     }
 

@@ -104,7 +104,11 @@ impl Lowerer<'_> {
         settling.pass.push(Node::Break);
 
         let mut steps = settling.starts;
-        steps.extend([body, settling.fired.set(0), Node::repeat(settling.pass, span)]);
+        steps.extend([
+            body,
+            settling.fired.set(0),
+            Node::repeat(settling.pass, span),
+        ]);
         for storage in reach.writes {
             if let Storage::List(list) = storage {
                 steps.push(Node::Tidy(ListRef::Sheet(list)));
@@ -126,8 +130,12 @@ impl Lowerer<'_> {
         };
         let mut links = self.links(span);
         loop {
-            let is_disturbed = |routine: &RoutineId| !self.summary(*routine).reads.is_disjoint(&reach.writes);
-            let Some(found) = links.iter().position(|link| link.watches.iter().any(is_disturbed)) else {
+            let is_disturbed =
+                |routine: &RoutineId| !self.summary(*routine).reads.is_disjoint(&reach.writes);
+            let Some(found) = links
+                .iter()
+                .position(|link| link.watches.iter().any(is_disturbed))
+            else {
                 return reach;
             };
             self.budget.charge(1 + found / 8);
@@ -177,7 +185,9 @@ impl Lowerer<'_> {
             for member in 0..self.program().fields[field].len {
                 held.insert(Storage::Slot(first + member));
                 let as_it_is = vec![member.into(), self.slot(field, member).read()];
-                settling.pass.push(self.call(Job::Assign(field), as_it_is, settling.span));
+                settling
+                    .pass
+                    .push(self.call(Job::Assign(field), as_it_is, settling.span));
             }
         }
         settling.ranges_move_ranges = !settling.looked_at.is_disjoint(&held);
@@ -203,11 +213,19 @@ impl Lowerer<'_> {
             let reads = Summary::of(&lookout.look, self.program()).reads;
             let mut fire = vec![
                 settling.fired.update(BinOp::Add, 1),
-                settling.fired.with(BinOp::Gt, self.model.limits.cascade).then(endless.clone()),
-                self.call(Job::Fire(rule), vec![lookout.instance, settling.old.get()], span),
+                settling
+                    .fired
+                    .with(BinOp::Gt, self.model.limits.cascade)
+                    .then(endless.clone()),
+                self.call(
+                    Job::Fire(rule),
+                    vec![lookout.instance, settling.old.get()],
+                    span,
+                ),
             ];
 
-            let starts_again = settling.ranges_move_ranges || !changes.is_disjoint(&settling.looked_at);
+            let starts_again =
+                settling.ranges_move_ranges || !changes.is_disjoint(&settling.looked_at);
             let may_fire_again =
                 !changes.is_disjoint(&reads) || matches!(instances, Some(Instances::Entries(_)));
             settling.pass.push(if starts_again {
@@ -233,7 +251,13 @@ impl Lowerer<'_> {
         message.fault(part.span, "give one of them an `if` that stops it")
     }
 
-    fn watch_member(&mut self, rule: RuleId, watch: Watch, member: usize, settling: &Settling) -> Lookout {
+    fn watch_member(
+        &mut self,
+        rule: RuleId,
+        watch: Watch,
+        member: usize,
+        settling: &Settling,
+    ) -> Lookout {
         let latest = self.temp();
         let value = self.call(Job::Watch(rule), vec![member.into()], settling.span);
         Lookout {
@@ -248,7 +272,13 @@ impl Lowerer<'_> {
     }
 
     /// Rows keep their places until the list is tidied, so a pool can hold each one's latest value.
-    fn watch_entries(&mut self, rule: RuleId, watch: Watch, list: ListId, settling: &Settling) -> Lookout {
+    fn watch_entries(
+        &mut self,
+        rule: RuleId,
+        watch: Watch,
+        list: ListId,
+        settling: &Settling,
+    ) -> Lookout {
         let Settling { old, span, .. } = *settling;
         let seen = ListRef::Pool(self.new_pool());
         let row = self.temp();

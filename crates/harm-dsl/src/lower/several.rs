@@ -31,13 +31,17 @@ struct Odometer {
 impl Odometer {
     /// How many of the option in hand a set takes.
     fn digit(&self, set: Temp) -> Node {
-        set.with(BinOp::Div, self.weight).with(BinOp::Rem, self.base)
+        set.with(BinOp::Div, self.weight)
+            .with(BinOp::Rem, self.base)
     }
 
     /// Takes more of the option in hand, or fewer. `copies` may read the set, but not its count.
     fn change(&self, op: BinOp, copies: Node) -> Node {
         let weighed = copies.clone().with(BinOp::Mul, self.weight);
-        Node::Block(vec![self.count.update(op, copies), self.set.update(op, weighed)])
+        Node::Block(vec![
+            self.count.update(op, copies),
+            self.set.update(op, weighed),
+        ])
     }
 
     /// Runs `pass` for each option from the first, until it breaks off or no more can be taken.
@@ -70,7 +74,10 @@ impl Odometer {
             self.count.with(BinOp::Lt, self.bounds.most),
         ]);
         self.each_option(vec![
-            has_room.then(Node::Block(vec![self.change(BinOp::Add, 1.into()), Node::Break])),
+            has_room.then(Node::Block(vec![
+                self.change(BinOp::Add, 1.into()),
+                Node::Break,
+            ])),
             self.change(BinOp::Sub, self.digit(self.set)),
         ])
     }
@@ -99,7 +106,12 @@ impl<'a> Lowerer<'a> {
         }
 
         let survey = self.survey(&odometer, several);
-        let offer = self.offer(option, group, odometer.set.get(), Type::Several(several.set));
+        let offer = self.offer(
+            option,
+            group,
+            odometer.set.get(),
+            Type::Several(several.set),
+        );
         let offer = Node::Block(vec![self.check_room_for_offer(&option.name), offer]);
         let pass = vec![
             odometer.fill(self.temp()),
@@ -112,14 +124,18 @@ impl<'a> Lowerer<'a> {
             self.narrow_count(several, odometer.bounds),
             odometer.set.set(0),
             odometer.count.set(0),
-            odometer.bounds.are_possible().then(Node::repeat(pass, span)),
+            odometer
+                .bounds
+                .are_possible()
+                .then(Node::repeat(pass, span)),
         ])
     }
 
     fn check_room_for_offer(&self, option: &Word) -> Node {
         let name = &option.text;
         let most = self.model.limits.list_length;
-        let message = format!("`{name}` has too many sets to offer: the `list_length` limit is {most}");
+        let message =
+            format!("`{name}` has too many sets to offer: the `list_length` limit is {most}");
         let help = format!(
             "every set is an option of its own. Allow fewer with an `if`, such as `count({name}) \
              <= 1`, or ask for one at a time with `Each` inside `repeat`"
@@ -130,7 +146,9 @@ impl<'a> Lowerer<'a> {
 
     /// Finds the full set, and starts the bounds at no option and all of them.
     fn survey(&mut self, odometer: &Odometer, several: &'a Several) -> Node {
-        let Odometer { base, full, bounds, .. } = *odometer;
+        let Odometer {
+            base, full, bounds, ..
+        } = *odometer;
         let set = &self.model.sets[several.set];
         let member = self.temp_for(several.member);
         let allowed = self.temp();

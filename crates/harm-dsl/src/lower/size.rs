@@ -49,7 +49,8 @@ impl Lowerer<'_> {
         self.budget.charge(summary.nodes + storage / 4);
 
         let most_depth = self.model.limits.unfolded_nesting();
-        if self.may_go_on(span) && summary.depth > most_depth.saturating_mul(CORE_LEVELS_PER_LEVEL) {
+        if self.may_go_on(span) && summary.depth > most_depth.saturating_mul(CORE_LEVELS_PER_LEVEL)
+        {
             self.give_up(self.budget.too_deep(span));
         }
         let what = "this is too large once all that it uses is written out";
@@ -91,7 +92,9 @@ fn sheet_size(program: &Program) -> usize {
     }
     for field in &program.fields {
         let labels = field.labels.iter();
-        let one_member: usize = labels.map(|label| 1 + label.len() / LABEL_BYTES_PER_STEP).sum();
+        let one_member: usize = labels
+            .map(|label| 1 + label.len() / LABEL_BYTES_PER_STEP)
+            .sum();
         words += field.len * one_member;
     }
     for list in &program.lists {

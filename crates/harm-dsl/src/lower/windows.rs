@@ -19,7 +19,10 @@ impl<'a> Lowerer<'a> {
     fn timer(&self, window: WindowId, instance: impl Into<Node>) -> Place {
         match self.program().windows[window].timer {
             Timer::Slots { first, set: None } => Place::Slot(first),
-            Timer::Slots { first, set: Some(set) } => Place::Member {
+            Timer::Slots {
+                first,
+                set: Some(set),
+            } => Place::Member {
                 first,
                 len: self.model.sets[set].members.len(),
                 index: Box::new(instance.into()),
@@ -77,17 +80,22 @@ impl<'a> Lowerer<'a> {
     /// Each cause of each window.
     fn causes(&self) -> impl Iterator<Item = (WindowId, Cause)> + use<'a> {
         let windows = &self.model.windows;
-        let count: usize = windows.iter().map(|window| 1 + window.restarts_on.len()).sum();
+        let count: usize = windows
+            .iter()
+            .map(|window| 1 + window.restarts_on.len())
+            .sum();
         self.budget.charge(count / 32);
-        windows.iter_enumerated().flat_map(|(id, window)| {
-            window.restarts_on.iter().map(move |cause| (id, *cause))
-        })
+        windows
+            .iter_enumerated()
+            .flat_map(|(id, window)| window.restarts_on.iter().map(move |cause| (id, *cause)))
     }
 
     /// Restarts all the timers of each window that has this cause.
     pub(super) fn restarts_for(&mut self, wanted: Cause) -> Vec<Node> {
         let restarted = self.causes().filter(|(_, cause)| *cause == wanted);
-        restarted.map(|(window, _)| self.restart_all(window)).collect()
+        restarted
+            .map(|(window, _)| self.restart_all(window))
+            .collect()
     }
 
     /// A window that has a timer for each of the field's members restarts only this member's.
@@ -95,12 +103,15 @@ impl<'a> Lowerer<'a> {
         let members = self.model.fields[field].family.map(Instances::Options);
         let mut steps = vec![];
         for (window, cause) in self.causes() {
-            let has_one_each = members.is_some() && self.model.windows[window].instances() == members;
+            let has_one_each =
+                members.is_some() && self.model.windows[window].instances() == members;
             steps.push(match cause {
-                Cause::Member(own, position) if own == field => {
-                    member.with(BinOp::Eq, position).then(self.restart_all(window))
+                Cause::Member(own, position) if own == field => member
+                    .with(BinOp::Eq, position)
+                    .then(self.restart_all(window)),
+                Cause::Field(own) if own == field && has_one_each => {
+                    self.timer(window, member).write(IDLE)
                 }
-                Cause::Field(own) if own == field && has_one_each => self.timer(window, member).write(IDLE),
                 Cause::Field(own) if own == field => self.restart_all(window),
                 _ => continue,
             });
@@ -109,7 +120,9 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn restarts_for_cell(&mut self, list: ListId, cell: CellId, row: Temp) -> Node {
-        let restarted = self.causes().filter(|(_, cause)| *cause == Cause::Cell(list, cell));
+        let restarted = self
+            .causes()
+            .filter(|(_, cause)| *cause == Cause::Cell(list, cell));
         let stops = restarted.map(|(window, _)| self.timer(window, row).write(IDLE));
         Node::Block(stops.collect())
     }
@@ -121,7 +134,9 @@ impl<'a> Lowerer<'a> {
         let is_out = self.call(Job::OutOfPlay, vec![], self.model.head());
         let mut steps = vec![];
         for (id, window) in self.model.windows.iter_enumerated() {
-            let Some(timing) = &window.timing else { continue };
+            let Some(timing) = &window.timing else {
+                continue;
+            };
             steps.push(self.each_timer(id, |this, timer| {
                 let may_run = this.may_run(timing, is_out.clone());
                 let start = this.start_timer(timing, window.clock, &timer);
@@ -153,7 +168,11 @@ impl<'a> Lowerer<'a> {
             Counts::Up => BinOp::Gt,
             Counts::Down => BinOp::Lt,
         };
-        Some(self.slot(track.field, member).read().with(is_beyond, unmarked))
+        Some(
+            self.slot(track.field, member)
+                .read()
+                .with(is_beyond, unmarked),
+        )
     }
 
     fn start_timer(&mut self, timing: &'a Timing, clock: ClockId, timer: &Place) -> Node {
@@ -174,7 +193,10 @@ impl<'a> Lowerer<'a> {
         let windows = self.model.windows.iter_enumerated();
         let mut steps = vec![];
         for (id, window) in windows.filter(|(_, window)| window.clock == clock) {
-            let pause = window.timing.as_ref().and_then(|timing| timing.paused_while.as_ref());
+            let pause = window
+                .timing
+                .as_ref()
+                .and_then(|timing| timing.paused_while.as_ref());
             steps.push(self.each_timer(id, |this, timer| {
                 let mut runs = timer.read().with(BinOp::Ge, DUE);
                 if let Some(is_paused) = pause {
@@ -209,7 +231,9 @@ impl<'a> Lowerer<'a> {
         let is_found = self.temp();
         let mut search = vec![];
         for (id, window) in self.model.windows.iter_enumerated() {
-            let Some(opening) = &window.opening else { continue };
+            let Some(opening) = &window.opening else {
+                continue;
+            };
             search.push(self.each_timer(id, |this, timer| {
                 let is_due = timer.read().with(BinOp::Eq, DUE);
                 let open = Node::Block(vec![
@@ -239,7 +263,11 @@ impl<'a> Lowerer<'a> {
             Instances::Entries(list) => cell_at(list, instance, List::name_cell()).read(),
         };
         let ty = self.model.plain_type(for_each.of.item_type());
-        Node::trace(Point::Opened(window.part, Some(ty)), window.name.span, vec![name])
+        Node::trace(
+            Point::Opened(window.part, Some(ty)),
+            window.name.span,
+            vec![name],
+        )
     }
 
     /// Heals or marks the window's track, if it has one.

@@ -38,7 +38,10 @@ pub(crate) struct ChoiceOption {
 #[derive(Debug)]
 pub(crate) enum Offers {
     /// The option itself, by the key of its name.
-    Itself { key: i64, condition: Option<Expr> },
+    Itself {
+        key: i64,
+        condition: Option<Expr>,
+    },
     Each(Each),
     Several(Several),
 }

@@ -41,7 +41,10 @@ impl Expr {
                 }
             },
             ExprKind::Aggregate(aggregate) => {
-                let keeps = matches!(aggregate.reduction, Reduction::Total | Reduction::Extreme(_));
+                let keeps = matches!(
+                    aggregate.reduction,
+                    Reduction::Total | Reduction::Extreme(_)
+                );
                 keeps && aggregate.value.has_fraction()
             }
             _ => false,
@@ -110,8 +113,14 @@ impl Fraction {
     fn with(self, op: BinOp, other: Self) -> Option<Self> {
         let times = |a, b| BinOp::Mul.apply(a, b);
         match op {
-            BinOp::Mul => Self::new(times(self.top, other.top)?, times(self.bottom, other.bottom)?),
-            BinOp::Div => Self::new(times(self.top, other.bottom)?, times(self.bottom, other.top)?),
+            BinOp::Mul => Self::new(
+                times(self.top, other.top)?,
+                times(self.bottom, other.bottom)?,
+            ),
+            BinOp::Div => Self::new(
+                times(self.top, other.bottom)?,
+                times(self.bottom, other.top)?,
+            ),
             _ => {
                 // Both go over their least common bottom.
                 let common = common_factor(self.bottom, other.bottom);

@@ -78,7 +78,11 @@ impl Question {
 
     /// A choice that has no options yet.
     pub(crate) fn choice(name: &Word, about: Option<String>, owner: Owner) -> Self {
-        Self { about, owner: Some(owner), ..Self::roll(name) }
+        Self {
+            about,
+            owner: Some(owner),
+            ..Self::roll(name)
+        }
     }
 
     /// The key of each option's own name.

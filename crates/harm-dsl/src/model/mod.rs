@@ -121,7 +121,10 @@ pub(crate) struct Template {
 
 impl Template {
     pub fn new(name: Word) -> Self {
-        Self { name, is_used: false }
+        Self {
+            name,
+            is_used: false,
+        }
     }
 
     pub fn name_if_unused(&self) -> Option<Word> {
@@ -141,7 +144,11 @@ pub fn real_time() -> ClockId {
 
 /// The type of a length of time on a clock. Story time is a plain count.
 pub fn length_type(clock: ClockId) -> Type {
-    if clock == real_time() { Type::Duration } else { Type::Number }
+    if clock == real_time() {
+        Type::Duration
+    } else {
+        Type::Number
+    }
 }
 
 /// The clock of one of these units of story time, in the singular or the plural.

@@ -145,9 +145,11 @@ pub(crate) struct Index {
 impl Index {
     /// Each local that something names, once for each time that it does.
     pub fn used_locals(&self) -> impl Iterator<Item = LocalId> {
-        self.mentions.iter().filter_map(|mention| match mention.meaning {
-            Meaning::Local(local) if mention.role != Role::Declares => Some(local),
-            _ => None,
-        })
+        self.mentions
+            .iter()
+            .filter_map(|mention| match mention.meaning {
+                Meaning::Local(local) if mention.role != Role::Declares => Some(local),
+                _ => None,
+            })
     }
 }

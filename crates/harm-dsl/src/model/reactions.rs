@@ -43,7 +43,11 @@ impl Rule {
     }
 
     pub fn is_during(&self, action: ActionId) -> bool {
-        let Trigger::Marking(OnMarking { during: Some(during), .. }) = &self.trigger else {
+        let Trigger::Marking(OnMarking {
+            during: Some(during),
+            ..
+        }) = &self.trigger
+        else {
             return false;
         };
         during.actions.contains(&action)

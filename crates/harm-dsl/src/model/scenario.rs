@@ -1,8 +1,8 @@
 //! A scenario's lines, resolved against a ruleset's model.
 
 use super::{
-    Addition, Argument, Branch, CastId, ClockId, EventId, Expr, FieldId, Index, LocalId, QuestionId,
-    Texts, VariableId,
+    Addition, Argument, Branch, CastId, ClockId, EventId, Expr, FieldId, Index, LocalId,
+    QuestionId, Texts, VariableId,
 };
 use crate::{
     operator::BinOp,
@@ -34,7 +34,11 @@ pub(crate) struct TopLine {
 
 impl TopLine {
     pub fn new(line: Line, adds: Option<Addition>) -> Self {
-        Self { line, adds, repeats: None }
+        Self {
+            line,
+            adds,
+            repeats: None,
+        }
     }
 }
 
@@ -67,7 +71,7 @@ pub(crate) enum LineKind {
     /// A `measure` that is typed in play, with its name.
     Show(String, Box<Expr>),
     /// Each branch has the span of its condition.
-If(Vec<Spanned<Branch<Vec<Line>>>>, Vec<Line>),
+    If(Vec<Spanned<Branch<Vec<Line>>>>, Vec<Line>),
     Repeat(Box<RepeatLines>),
     Event(EventLine),
     Wait(Box<Wait>),

@@ -72,6 +72,13 @@ pub(crate) struct Range {
     pub max: Option<Expr>,
 }
 
+/// The lower end of a number or a length of time that has no `min`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Floor {
+    Zero,
+    Open,
+}
+
 impl Range {
     pub fn bounds(&self) -> Bounds {
         Bounds {

@@ -87,7 +87,12 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     /// A new parameter or `let`.
-    pub(super) fn declare_local(&mut self, name: &Word, ty: Option<Type>, origin: Origin) -> LocalId {
+    pub(super) fn declare_local(
+        &mut self,
+        name: &Word,
+        ty: Option<Type>,
+        origin: Origin,
+    ) -> LocalId {
         let local = self.hidden_local(name.clone(), ty, origin);
         self.frame.visible.push(local);
         self.mention(name.span, Meaning::Local(local), Role::Declares);

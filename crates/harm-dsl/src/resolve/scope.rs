@@ -46,8 +46,11 @@ pub(super) trait Scope: Sized {
 
     fn character(&self, name: &str) -> Option<CastId>;
     /// Whose sheet is meant at `span`, given the character that is named there, if any.
-    fn sheet(resolver: &mut Resolver<'_, Self>, named: Option<CastId>, span: Span)
-    -> Checked<Sheet>;
+    fn sheet(
+        resolver: &mut Resolver<'_, Self>,
+        named: Option<CastId>,
+        span: Span,
+    ) -> Checked<Sheet>;
     /// The meaning of `base.member`, if this scope has one for a `base` that is no local.
     fn dotted_name(
         resolver: &mut Resolver<'_, Self>,

@@ -1,246 +1,194 @@
 //! A ruleset as a page of Markdown that a player could use.
 //!
-//! It is made from the declarations as they were written, since the checked program has lost the
-//! designer's shape of them. They have passed the checker, so whatever is parsed here parses.
+//! It follows the declarations in the designer's own order and wording, and asks the model what
+//! each name in them means. The model is whole, so whatever is parsed here parses.
 
+mod actions;
+mod armour;
+mod calls;
 mod expr;
+mod lists;
 mod markdown;
-mod rules;
+mod moves;
+mod reactions;
 mod sheet;
 mod steps;
-
-use std::cell::RefCell;
+mod tables;
 
 use rustc_hash::FxHashSet;
 
+use self::markdown::{Bullet, Page, capital, series, spoken, text, title};
 use crate::{
-    error::Problems,
-    ir::Program,
-    ron::{Entry, Item, Shape},
-    syntax::{Parser, Snippet, Word},
+    declare::{self, Described, Entry, Ruling, RulingPlace},
+    model::{Meaning, Model, Name, Origin},
+    source::Span,
+    syntax::Word,
+    text::fold,
 };
-use markdown::{Bullet, Page, capital, series, spoken, text, title};
 
-const HOW_TO_READ: &str = "Names are in *italics*, and a number that is a setting has the setting’s name after it. \
-    Numbers are whole: ÷ rounds down unless it says otherwise, and a track never passes its ends.";
-
-const TIME: &str = "A rule acts by itself, in the order given. A window acts when its time is up, and starts \
-    again. If its condition stops holding first, the time so far is lost; one that clears a track runs only while the track has marks.";
+const HOW_TO_READ: &str = "Names are in *italics*, and a number that is a setting has the \
+    setting’s name after it. Numbers are whole: ÷ rounds down unless it says otherwise, and a track \
+    never passes its ends.";
+const HOW_TIME_WORKS: &str = "A rule acts by itself, in the order given. A window acts when its \
+    time is up, and starts again. If its condition stops holding first, the time so far is lost; \
+    one that clears a track runs only while the track has marks.";
 
 struct Book<'a> {
-    program: &'a Program,
-    tree: &'a Item,
-    /// The names that the declaration in hand gives a meaning of its own.
-    hidden: RefCell<FxHashSet<String>>,
+    model: &'a Model,
+    ruleset: &'a declare::Ruleset,
+    /// Each place where a name means a local of the declaration that it is written in.
+    locals: FxHashSet<Span>,
 }
 
-pub(crate) fn write(program: &Program, tree: &Item) -> String {
-    let (book, mut page) = (
-        Book {
-            program,
-            tree,
-            hidden: RefCell::default(),
-        },
-        Page::default(),
-    );
-    type Section<'a> = (&'static str, &'static str, fn(&Book<'a>, &mut Page));
-    let sections: [Section; 12] = [
-        ("The sheet", "", Book::sheet),
-        (
-            "Values",
-            "These are worked out from the sheet.",
-            Book::values,
-        ),
-        ("Events", "", Book::events),
-        ("Armour", "", Book::armour),
-        ("Escalation", TIME, |book, page| {
-            book.rules(page, "escalation")
-        }),
-        (
-            "Healing",
-            if book.section("escalation").is_empty() {
-                TIME
-            } else {
-                ""
-            },
-            |book, page| book.rules(page, "healing"),
-        ),
-        ("Moves", "", Book::moves),
-        ("Choices", "", Book::choices),
-        ("Procedures", "", Book::procedures),
-        ("Tables", "", Book::tables),
-        (
-            "Settings",
-            "A table may change these before play.",
-            Book::settings,
-        ),
-        (
-            "Rulings",
-            "What this ruleset decides where the game is silent or unclear.",
-            Book::rulings,
-        ),
-    ];
-    let filled = sections.into_iter().filter_map(|(heading, lead, write)| {
-        let mut body = Page::default();
-        book.hidden.borrow_mut().clear();
-        write(&book, &mut body);
-        (!body.0.is_empty()).then_some((heading, lead, body))
-    });
-    let filled: Vec<_> = filled.collect();
-    page.heading(1, &text(&program.name));
-    [&program.about, &program.credit]
-        .into_iter()
-        .flatten()
-        .for_each(|words| page.paragraph(&text(words)));
-    let contents = filled
-        .iter()
-        .map(|(heading, ..)| format!("[{heading}](#{})", heading.to_lowercase().replace(' ', "-")));
-    page.paragraph(&contents.collect::<Vec<_>>().join(" · "));
-    page.paragraph(HOW_TO_READ);
-    if !program.story_time.is_empty() {
-        let units = series(program.story_time.iter().map(|unit| spoken(unit)), "or");
-        page.paragraph(&format!(
-            "Story time passes by the {units}. No unit of it converts to hours or to another."
-        ));
+struct Chapter {
+    heading: &'static str,
+    /// A paragraph to go before the body.
+    lead: &'static str,
+    body: Page,
+}
+
+pub(crate) fn write(model: &Model) -> String {
+    let book = Book::new(model);
+    let mut chapters = book.chapters();
+    chapters.retain(|chapter| !chapter.body.is_empty());
+
+    let mut page = Page::default();
+    book.front_matter(&chapters, &mut page);
+    for chapter in chapters {
+        page.heading(2, chapter.heading);
+        page.paragraph(chapter.lead);
+        page.append(&chapter.body);
     }
-    for (heading, lead, body) in filled {
-        page.heading(2, heading);
-        page.paragraph(lead);
-        page.0 += &body.0;
-    }
-    page.0.trim_end().to_owned() + "\n"
+    page.finish()
 }
 
 impl<'a> Book<'a> {
-    fn section(&self, name: &str) -> &'a [Entry] {
-        entries(self.tree, name)
-    }
-
-    /// The procedure or event of this name: its own spelling, its kind and its declaration.
-    fn routine(&self, name: &Word) -> Option<(&'a str, &'static str, &'a Item)> {
-        [("procedures", "procedure"), ("events", "event")]
-            .into_iter()
-            .find_map(|(section, kind)| {
-                let found = self
-                    .section(section)
-                    .iter()
-                    .find(|entry| entry.folded() == name.key)?;
-                Some((found.name(), kind, &found.value))
-            })
-    }
-
-    fn read<T>(
-        &self,
-        snippet: &Snippet,
-        read: impl FnOnce(&mut Parser<'_>) -> Option<T>,
-    ) -> Option<T> {
-        read(&mut Parser {
-            snippet,
-            limits: &self.program.limits,
-            problems: &mut Problems::default(),
-        })
-    }
-
-    fn parsed<T>(&self, item: &Item, read: impl FnOnce(&mut Parser<'_>) -> Option<T>) -> Option<T> {
-        self.read(item.snippet()?, read)
-    }
-
-    fn hide(&self, key: &str) {
-        self.hidden.borrow_mut().insert(key.into());
-    }
-
-    /// Turns to another declaration.
-    fn begin(&self, item: &Item) {
-        *self.hidden.borrow_mut() = entries(item, "takes").iter().map(Entry::folded).collect();
-    }
-
-    fn start_entry(&self, page: &mut Page, entry: &Entry, kind: &str) {
-        self.begin(&entry.value);
-        page.heading(3, &title(entry.name(), kind));
-        page.paragraph(&about(&entry.value));
-    }
-
-    fn rulings(&self, page: &mut Page) {
-        let mut found = vec![];
-        found.extend(prose(self.tree, "ruling").map(Bullet::new));
-        for section in self.tree.fields() {
-            match &section.value.shape {
-                _ if section.folded() == "settings" => {
-                    found.extend(self.program.settings.iter().filter_map(|setting| {
-                        let now =
-                            expr::value(&self.program.decode(setting.ty, setting.value, &|_| None));
-                        let name = capital(&spoken(&setting.name));
-                        Some(Bullet::new(format!(
-                            "**{name}** ({now}): {}",
-                            text(setting.ruling.as_ref()?)
-                        )))
-                    }))
+    fn new(model: &'a Model) -> Self {
+        let mut locals = FxHashSet::default();
+        for mention in &model.index.mentions {
+            if let Meaning::Local(local) = mention.meaning {
+                // A move or a rule is told once, and so without the names of any one user.
+                let local = &model.index.locals[local];
+                if matches!(local.origin, Origin::Given) || !local.is_borrowed_at(mention.depth) {
+                    locals.insert(mention.span);
                 }
-                Shape::Map(declarations) => declarations
-                    .iter()
-                    .for_each(|one| rulings(&one.value, &capital(&spoken(one.name())), &mut found)),
-                _ => rulings(
-                    &section.value,
-                    &capital(&spoken(section.name())),
-                    &mut found,
-                ),
             }
         }
-        page.bullets(&found);
+        Self {
+            model,
+            ruleset: &model.declarations.ruleset,
+            locals,
+        }
     }
-}
 
-/// Gathers the rulings in `item`, however deep, each under the names that lead to it.
-fn rulings(item: &Item, place: &str, found: &mut Vec<Bullet>) {
-    found.extend(prose(item, "ruling").map(|ruling| Bullet::new(format!("**{place}:** {ruling}"))));
-    match &item.shape {
-        Shape::Map(named) => named.iter().for_each(|one| {
-            rulings(
-                &one.value,
-                &format!("{place}, {}", spoken(one.name())),
-                found,
-            )
-        }),
-        Shape::Record(_, fields) => fields
-            .iter()
-            .for_each(|field| rulings(&field.value, place, found)),
-        Shape::List(cases) => cases
-            .iter()
-            .enumerate()
-            .for_each(|(at, case)| rulings(case, &format!("{place}, row {}", at + 1), found)),
-        _ => {}
+    fn chapters(&self) -> Vec<Chapter> {
+        let chapter = |heading, lead, body| Chapter {
+            heading,
+            lead,
+            body,
+        };
+        let ruleset = self.ruleset;
+        let healing_lead = if ruleset.escalation.is_empty() {
+            HOW_TIME_WORKS
+        } else {
+            ""
+        };
+        vec![
+            chapter("The sheet", "", self.sheet()),
+            chapter(
+                "Values",
+                "These are worked out from the sheet.",
+                self.values(),
+            ),
+            chapter("Events", "", self.events()),
+            chapter("Armour", "", self.armour()),
+            chapter(
+                "Escalation",
+                HOW_TIME_WORKS,
+                self.reactions(&ruleset.escalation),
+            ),
+            chapter("Healing", healing_lead, self.reactions(&ruleset.healing)),
+            chapter("Moves", "", self.moves()),
+            chapter("Choices", "", self.choices()),
+            chapter("Procedures", "", self.procedures()),
+            chapter("Tables", "", self.tables()),
+            chapter(
+                "Settings",
+                "A table may change these before play.",
+                self.settings(),
+            ),
+            chapter(
+                "Rulings",
+                "What this ruleset decides where the game is silent or unclear.",
+                self.rulings(),
+            ),
+        ]
     }
-}
 
-fn entries<'a>(item: &'a Item, field: &str) -> &'a [Entry] {
-    match item.field(field).map(|field| &field.shape) {
-        Some(Shape::Map(entries)) => entries,
-        _ => &[],
+    fn front_matter(&self, chapters: &[Chapter], page: &mut Page) {
+        page.heading(1, &text(&self.ruleset.name.prose()));
+        page.paragraph(&about(&self.model.declarations.ruleset));
+        if let Some(credit) = &self.ruleset.credit {
+            page.paragraph(&text(&credit.prose()));
+        }
+
+        let contents = chapters.iter().map(|Chapter { heading, .. }| {
+            format!("[{heading}](#{})", heading.to_lowercase().replace(' ', "-"))
+        });
+        page.paragraph(&contents.collect::<Vec<_>>().join(" · "));
+        page.paragraph(HOW_TO_READ);
+
+        let units = &self.model.story_time;
+        if !units.is_empty() {
+            let units = series(units.iter().map(|unit| spoken(unit)), "or");
+            page.paragraph(&format!(
+                "Story time passes by the {units}. No unit of it converts to hours or to another."
+            ));
+        }
     }
-}
 
-fn is_on(item: &Item, field: &str) -> bool {
-    matches!(
-        item.field(field),
-        Some(Item {
-            shape: Shape::Flag(true),
-            ..
+    /// Which of the ruleset's names this is, unless a local hides it.
+    fn meaning(&self, name: &Word) -> Option<Name> {
+        if self.locals.contains(&name.span) {
+            return None;
+        }
+        self.model.name(&name.key)
+    }
+
+    fn rulings(&self) -> Page {
+        let rulings = self.model.declarations.rulings();
+        let bullets: Vec<Bullet> = rulings.iter().map(|ruling| self.ruling(ruling)).collect();
+        let mut page = Page::default();
+        page.bullets(&bullets);
+        page
+    }
+
+    fn ruling(&self, ruling: &Ruling) -> Bullet {
+        let words = text(&ruling.words);
+        Bullet::new(match &ruling.place {
+            RulingPlace::Ruleset => words,
+            RulingPlace::Setting(name) => {
+                let now = match self.model.name(&fold(name)) {
+                    Some(Name::Setting(setting)) => self.value_of_setting(setting),
+                    _ => String::new(),
+                };
+                format!("**{}** ({now}): {words}", capital(&spoken(name)))
+            }
+            RulingPlace::Within(path) => {
+                let path: Vec<String> = path.iter().map(|name| spoken(name)).collect();
+                format!("**{}:** {words}", capital(&path.join(", ")))
+            }
         })
-    )
+    }
 }
 
-fn prose(item: &Item, field: &str) -> Option<String> {
-    item.field(field)?.word().map(text)
+/// Starts the section of a page that tells of one declaration.
+fn start_entry<T>(page: &mut Page, entry: &Entry<Described<T>>, kind: &str) {
+    page.heading(3, &title(entry.name(), kind));
+    page.paragraph(&about(&entry.value));
 }
 
-fn about(item: &Item) -> String {
-    prose(item, "about").unwrap_or_default()
-}
-
-fn sentences<const N: usize>(parts: [String; N]) -> String {
-    parts
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+/// A declaration's `about`, or nothing.
+fn about<T>(declared: &Described<T>) -> String {
+    declared.about().as_deref().map(text).unwrap_or_default()
 }

@@ -1,201 +1,144 @@
 //! Steps, as instructions to the table.
 
 use super::{
-    Book, entries,
-    expr::Reach,
+    Book,
+    expr::{OwnedFlag, Reach},
     markdown::{Bullet, link, series, term, text},
 };
 use crate::{
-    ir::{BinOp, Name, Type},
-    ron::{Item, Shape},
-    syntax::{Block, Call, Expr, Flow, Form, Snippet, Step},
+    declare::{Steps, StepsPart},
+    error::Problems,
+    model::{Name, Param, Type},
+    operator::BinOp,
+    syntax::{Block, Call, Expr, Flow, Form, Fragment, Parser, Snippet, Step, fragments},
 };
 
 impl Book<'_> {
-    pub(super) fn steps_in(&self, item: &Item, field: &str) -> Vec<Bullet> {
-        item.field(field)
-            .map(|steps| self.steps(steps))
-            .unwrap_or_default()
+    pub(super) fn steps(&self, steps: &Steps) -> Vec<Bullet> {
+        let mut bullets = vec![];
+        for part in steps.iter() {
+            match &part.value {
+                StepsPart::Code(code) => {
+                    let block = code.parsed(&self.model.limits).ok();
+                    bullets.extend(block.into_iter().flat_map(|block| self.block(block)));
+                }
+                StepsPart::Note { words } => bullets.push(Bullet::new(self.note(words))),
+                StepsPart::Nothing | StepsPart::Other => {}
+            }
+        }
+        bullets
     }
 
-    pub(super) fn steps(&self, item: &Item) -> Vec<Bullet> {
-        let part = |part: &Item| match &part.shape {
-            Shape::Text(_) => self.block(
-                &self
-                    .parsed(part, |parser| Some(parser.steps()))
-                    .unwrap_or_default(),
-            ),
-            Shape::Wrapped(_, note) => {
-                Vec::from_iter(note.snippet().map(|note| Bullet::new(self.note(note))))
-            }
-            _ => vec![],
-        };
-        item.each().iter().flat_map(part).collect()
+    pub(super) fn steps_if_any(&self, steps: Option<&Steps>) -> Vec<Bullet> {
+        steps.map(|steps| self.steps(steps)).unwrap_or_default()
     }
 
     /// Words for the table, in quotes, with whatever fills each gap in square brackets.
-    pub(super) fn message(&self, words: &Snippet) -> String {
-        let plain = |part: &str| {
-            let space = |has: bool| if has { " " } else { "" };
-            let (before, after) = (
-                part.starts_with(char::is_whitespace),
-                part.ends_with(char::is_whitespace),
-            );
-            let words = text(&part.replace("}}", "}"));
-            format!(
-                "{}{words}{}",
-                space(before),
-                space(after && !words.is_empty())
-            )
-        };
-        let (all, mut said, mut at) = (words.text.as_str(), String::new(), 0);
-        while let Some(open) = all[at..].find('{').map(|found| at + found) {
-            said += &plain(&all[at..open]);
-            if all[open..].starts_with("{{") {
-                said.push('{');
-                at = open + 2;
-                continue;
+    pub(super) fn sentence(&self, sentence: &Snippet) -> String {
+        let mut said = String::new();
+        for fragment in fragments(sentence) {
+            match fragment {
+                Fragment::Words(words) => said += &words_beside_gaps(words),
+                Fragment::OpeningBrace | Fragment::Unclosed(_) => said.push('{'),
+                Fragment::Gap(gap) => said += &format!("\\[{}\\]", self.gap(&gap)),
             }
-            let close = all[open..]
-                .find('}')
-                .map_or(all.len(), |found| open + found);
-            let gap = self.read(&words.slice(open + 1, close), |parser| {
-                parser.expression().ok()
-            });
-            said.extend(gap.map(|gap| format!("\\[{}\\]", self.expr(&gap))));
-            at = all.len().min(close + 1);
         }
-        format!("“{said}{}”", plain(&all[at..]))
+        format!("“{said}”")
+    }
+
+    fn gap(&self, snippet: &Snippet) -> String {
+        let mut parser = Parser {
+            snippet,
+            limits: &self.model.limits,
+            problems: &mut Problems::default(),
+        };
+        parser
+            .expression()
+            .map(|expr| self.expr(&expr))
+            .unwrap_or_default()
     }
 
     fn note(&self, words: &Snippet) -> String {
-        format!("Tell the table: {}", self.message(words))
+        format!("Tell the table: {}", self.sentence(words))
     }
 
     fn block(&self, block: &Block<Step>) -> Vec<Bullet> {
-        block
-            .iter()
-            .flat_map(|statement| self.statement(&statement.form))
-            .collect()
-    }
-
-    fn statement(&self, flow: &Flow<Step>) -> Vec<Bullet> {
-        let one = match flow {
-            Flow::Simple(step) => Bullet::new(self.step(step)),
-            Flow::Let(name, value) => {
-                let value = self.expr(value);
-                self.hide(&name.key);
-                Bullet::new(format!("Let {} be {value}.", term(&name.text)))
-            }
-            Flow::BrokenLet(_) => return vec![],
-            Flow::If(branches, otherwise) => {
-                let branch = |(at, (test, then)): (usize, &(Expr, Block<Step>))| {
-                    let start = if at == 0 { "If" } else { "Otherwise, if" };
-                    Bullet::leading(format!("{start} {}", self.expr(test)), self.block(then))
-                };
-                let last = || {
-                    (!otherwise.is_empty())
-                        .then(|| Bullet::leading("Otherwise".into(), self.block(otherwise)))
-                };
-                let branches: Vec<Bullet> = branches.iter().enumerate().map(branch).collect();
-                return branches.into_iter().chain(last()).collect();
-            }
-            Flow::Repeat { count, until, body } => {
-                let count = count
-                    .as_ref()
-                    .map(|count| format!(" {} times", self.within(count, Reach::Word)));
-                let until = until
-                    .as_ref()
-                    .map(|until| format!(", stopping once {}", self.expr(until)));
-                let head = format!(
-                    "Repeat{}{}",
-                    count.unwrap_or_default(),
-                    until.unwrap_or_default()
-                );
-                Bullet {
-                    words: head + ":",
-                    under: self.block(body),
+        let mut bullets = vec![];
+        for statement in block {
+            match &statement.form {
+                Flow::Simple(step) => bullets.push(Bullet::new(self.step(step))),
+                Flow::Let(name, value) => {
+                    let words = format!("Let {} be {}.", term(&name.text), self.expr(value));
+                    bullets.push(Bullet::new(words));
+                }
+                Flow::BrokenLet(_) => {}
+                Flow::If(arms, otherwise) => bullets.extend(self.branches(arms, otherwise)),
+                Flow::Repeat { count, until, body } => {
+                    let head = self.repeat(count.as_ref(), until.as_ref());
+                    bullets.push(Bullet::over(&head, self.block(body)));
+                }
+                Flow::For(each, body) => {
+                    let head = format!("For each {}", self.each(each));
+                    bullets.push(Bullet::over(&head, self.block(body)));
                 }
             }
-            Flow::For(each, body) => Bullet {
-                words: format!("For each {}:", self.each(each)),
-                under: self.block(body),
-            },
-        };
-        vec![one]
+        }
+        bullets
+    }
+
+    fn branches(&self, arms: &[(Expr, Block<Step>)], otherwise: &Block<Step>) -> Vec<Bullet> {
+        let mut bullets = vec![];
+        for (condition, then) in arms {
+            let start = if bullets.is_empty() {
+                "If"
+            } else {
+                "Otherwise, if"
+            };
+            let head = format!("{start} {}", self.expr(condition));
+            bullets.push(Bullet::leading(&head, self.block(then)));
+        }
+        if !otherwise.is_empty() {
+            bullets.push(Bullet::leading("Otherwise", self.block(otherwise)));
+        }
+        bullets
+    }
+
+    fn repeat(&self, count: Option<&Expr>, until: Option<&Expr>) -> String {
+        let mut head = String::from("Repeat");
+        if let Some(count) = count {
+            head += &format!(" {} times", self.within(count, Reach::Word));
+        }
+        if let Some(until) = until {
+            head += &format!(", stopping once {}", self.expr(until));
+        }
+        head
     }
 
     fn step(&self, step: &Step) -> String {
-        let amount = |amount: &Option<Expr>| {
-            amount
-                .as_ref()
-                .map_or("1".into(), |amount| self.within(amount, Reach::Sum))
-        };
         match step {
-            Step::Assign(place, op, value) => {
-                let holds_several = matches!(
-                    place.name().and_then(|name| self.program.names.get(&name.key)),
-                    Some((Name::Field(field), _)) if matches!(self.program.fields[*field].ty, Type::Several(_))
-                );
-                let place = self.flag_of(place).map_or_else(
-                    || self.expr(place),
-                    |(owner, flag)| format!("{flag} on {owner}"),
-                );
-                match (op, &value.form) {
-                    (None, Form::Flag(true)) => format!("Tick {place}."),
-                    (None, Form::Flag(false)) => format!("Untick {place}."),
-                    (
-                        None,
-                        Form::Compare(..)
-                        | Form::In(..)
-                        | Form::Not(_)
-                        | Form::And(_)
-                        | Form::Or(_),
-                    ) => {
-                        format!(
-                            "Tick {place} if {}, and otherwise untick it.",
-                            self.expr(value)
-                        )
-                    }
-                    (None, _) => format!("Set {place} to {}.", self.expr(value)),
-                    (Some(BinOp::Add), _) if holds_several => {
-                        format!("Add {} to {place}.", self.expr(value))
-                    }
-                    (Some(_), _) if holds_several => {
-                        format!("Take {} out of {place}.", self.expr(value))
-                    }
-                    (Some(BinOp::Add), _) => format!("Raise {place} by {}.", self.expr(value)),
-                    (Some(_), _) => format!("Lower {place} by {}.", self.expr(value)),
-                }
-            }
+            Step::Assign(place, None, value) => self.set(place, value),
+            Step::Assign(place, Some(op), amount) => self.change(place, *op, amount),
             Step::Mark(track, None) if self.is_flag(track) => format!("Tick {}.", self.expr(track)),
-            Step::Mark(track, by) => format!("Mark {} on {}.", amount(by), self.expr(track)),
-            Step::Inflict(track, by) => {
-                format!("Mark {} on {}, after armour.", amount(by), self.expr(track))
+            Step::Mark(track, amount) => {
+                format!("Mark {} on {}.", self.amount(amount), self.expr(track))
+            }
+            Step::Inflict(track, amount) => {
+                format!(
+                    "Mark {} on {}, after armour.",
+                    self.amount(amount),
+                    self.expr(track)
+                )
             }
             Step::Clear(track, None) => format!("Clear {}.", self.expr(track)),
-            Step::Clear(track, by) => format!("Clear {} from {}.", amount(by), self.expr(track)),
-            Step::Add(call) => {
-                let fields = match self.program.names.get(&call.name.key) {
-                    Some((Name::List(list), _)) => &self.program.lists[*list].fields[..],
-                    _ => &[],
-                };
-                let with = self.with(call, fields.iter().map(|(field, _)| field.name.as_str()));
-                format!("Add an entry to {}{with}.", term(&call.name.text))
+            Step::Clear(track, amount) => {
+                format!("Clear {} from {}.", self.amount(amount), self.expr(track))
             }
-            Step::Remove(what) => match what.each() {
+            Step::Add(call) => self.add(call),
+            Step::Remove(entries) => match entries.each() {
                 Some(each) => format!("Remove each {}.", self.each(&each)),
-                None => format!("Remove {}.", self.expr(what)),
+                None => format!("Remove {}.", self.expr(entries)),
             },
-            Step::Do(call) => match self.routine(&call.name) {
-                Some((name, kind, item)) => {
-                    let takes = entries(item, "takes")
-                        .iter()
-                        .map(|parameter| parameter.name());
-                    format!("Follow {}{}.", link(name, kind), self.with(call, takes))
-                }
-                None => format!("Follow {}.", term(&call.name.text)),
-            },
+            Step::Do(call) => self.follow(call),
             Step::Ask(name, None) => format!("Decide {}.", link(&name.text, "choice")),
             Step::Ask(name, Some(condition)) => {
                 format!(
@@ -211,37 +154,135 @@ impl Book<'_> {
             }
             Step::Stop => "Skip the rest of these steps.".into(),
             Step::Note(words) => self.note(words),
-            Step::Refuse(words) => format!(
-                "It is not allowed, and nothing changes: {}",
-                self.message(words)
-            ),
-            Step::Restart(window, of) => {
-                let of = of.as_ref().map(|of| format!(" for {}", self.expr(of)));
+            Step::Refuse(words) => {
                 format!(
-                    "Start the time of {} again{}.",
-                    link(&window.text, "window"),
-                    of.unwrap_or_default()
+                    "It is not allowed, and nothing changes: {}",
+                    self.sentence(words)
                 )
+            }
+            Step::Restart(window, one) => {
+                let window = link(&window.text, "window");
+                match one {
+                    Some(one) => {
+                        format!("Start the time of {window} again for {}.", self.expr(one))
+                    }
+                    None => format!("Start the time of {window} again."),
+                }
             }
         }
     }
 
+    fn amount(&self, amount: &Option<Expr>) -> String {
+        match amount {
+            Some(amount) => self.within(amount, Reach::Sum),
+            None => "1".into(),
+        }
+    }
+
+    /// The type of the stat or track that has this name.
+    fn type_on_sheet(&self, expr: &Expr) -> Option<Type> {
+        match self.meaning(expr.name()?)? {
+            Name::Field(field) | Name::Member(field, _) => Some(self.model.fields[field].ty),
+            _ => None,
+        }
+    }
+
+    fn is_flag(&self, track: &Expr) -> bool {
+        let field = match &track.form {
+            Form::Index(family, _) => family,
+            _ => track,
+        };
+        self.type_on_sheet(field) == Some(Type::Flag)
+    }
+
+    fn place(&self, place: &Expr) -> String {
+        match self.owned_flag(place) {
+            Some(OwnedFlag { owner, flag }) => format!("{flag} on {owner}"),
+            None => self.expr(place),
+        }
+    }
+
+    fn set(&self, place: &Expr, value: &Expr) -> String {
+        let place = self.place(place);
+        match value.form {
+            Form::Flag(true) => format!("Tick {place}."),
+            Form::Flag(false) => format!("Untick {place}."),
+            Form::Compare(..) | Form::In(..) | Form::Not(_) | Form::And(_) | Form::Or(_) => {
+                format!(
+                    "Tick {place} if {}, and otherwise untick it.",
+                    self.expr(value)
+                )
+            }
+            _ => format!("Set {place} to {}.", self.expr(value)),
+        }
+    }
+
+    /// `+=` or `-=`
+    fn change(&self, place: &Expr, op: BinOp, amount: &Expr) -> String {
+        let ty = self.type_on_sheet(place);
+        let place = self.place(place);
+        let amount = self.expr(amount);
+        match (op, ty) {
+            (BinOp::Add, Some(Type::Several(_))) => format!("Add {amount} to {place}."),
+            (_, Some(Type::Several(_))) => format!("Take {amount} out of {place}."),
+            (BinOp::Add, _) => format!("Raise {place} by {amount}."),
+            (_, _) => format!("Lower {place} by {amount}."),
+        }
+    }
+
+    fn add(&self, call: &Call) -> String {
+        let cells: &[Param] = match self.model.name(&call.name.key) {
+            Some(Name::List(list)) => &self.model.lists[list].cells.raw,
+            _ => &[],
+        };
+        format!(
+            "Add an entry to {}{}.",
+            term(&call.name.text),
+            self.with(call, cells)
+        )
+    }
+
+    fn follow(&self, call: &Call) -> String {
+        let Some(action) = self.model.action(&call.name.key) else {
+            return format!("Follow {}.", term(&call.name.text));
+        };
+        let with = self.with(call, &self.model.actions[action].params);
+        format!("Follow {}{with}.", self.link_to_action(action))
+    }
+
     /// A call's values, each with the name of what it fills.
-    fn with<'n>(&self, call: &'n Call, names: impl Iterator<Item = &'n str>) -> String {
+    fn with(&self, call: &Call, params: &[Param]) -> String {
+        let bare = params.iter().map(|param| &param.name).zip(&call.bare);
         let named = call
             .named
             .iter()
-            .map(|named| (named.name.text.as_str(), &named.value));
-        let one =
-            |(name, value): (&str, &Expr)| match (term(name), self.within(value, Reach::Phrase)) {
-                (name, value) if name == value => format!("the same {name}"),
-                (name, value) => format!("{value} as {name}"),
-            };
-        let given: Vec<String> = names.zip(&call.bare).chain(named).map(one).collect();
-        if given.is_empty() {
-            String::new()
-        } else {
-            format!(", with {}", series(given, "and"))
+            .map(|named| (&named.name.text, &named.value));
+
+        let mut given = vec![];
+        for (name, value) in bare.chain(named) {
+            let name = term(name);
+            let value = self.within(value, Reach::Phrase);
+            given.push(if name == value {
+                format!("the same {name}")
+            } else {
+                format!("{value} as {name}")
+            });
         }
+        if given.is_empty() {
+            return String::new();
+        }
+        format!(", with {}", series(given, "and"))
     }
+}
+
+/// Part of a sentence, with one space at each end where it had any.
+fn words_beside_gaps(written: &str) -> String {
+    let mut words = text(&written.replace("}}", "}"));
+    if written.ends_with(char::is_whitespace) && !words.is_empty() {
+        words.push(' ');
+    }
+    if written.starts_with(char::is_whitespace) {
+        words.insert(0, ' ');
+    }
+    words
 }

@@ -1,11 +1,7 @@
 //! The syntax tree of expressions, steps and scenario lines. Names in it are not yet looked up.
 
 use super::Snippet;
-use crate::{
-    operator::BinOp,
-    source::Span,
-    text::fold,
-};
+use crate::{operator::BinOp, source::Span, text::fold};
 
 /// A name as it was written.
 #[derive(Clone, Debug)]

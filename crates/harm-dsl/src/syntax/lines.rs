@@ -1,15 +1,13 @@
 //! The simple lines of a scenario: an event, or a keyword and what follows it.
 
-use super::{Attempt, 
-    Block, Line, Parser, Word,
+use super::{
+    Attempt, Block, Line, Parser, Word,
     blocks::Simple,
     clauses::{Breaks, Clause},
     parser::Rule,
     parts::{Part, Parts},
 };
-use crate::{
-    error::{Checked, Draft},
-};
+use crate::error::{Checked, Draft};
 
 impl Parser<'_> {
     /// The words that start a line, and so cannot name an event.

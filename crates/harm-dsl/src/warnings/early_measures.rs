@@ -8,7 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     error::{Draft, Problems},
-    ir::{Attempt, Measure, Node, Place, Program, ROUNDS, RoutineId, Script, Span, Storage, Summary},
+    ir::{
+        Attempt, Measure, Node, Place, Program, ROUNDS, RoutineId, Script, Span, Storage, Summary,
+    },
 };
 
 /// Something that a line can change and a measure can read.
@@ -16,7 +18,10 @@ use crate::{
 enum Held {
     /// `rounds`, a result of the latest event, or a `let`.
     Global(usize),
-    OnSheet { who: usize, storage: Storage },
+    OnSheet {
+        who: usize,
+        storage: Storage,
+    },
 }
 
 pub(super) fn warn(program: &Program, script: &Script, problems: &mut Problems) {
@@ -51,7 +56,10 @@ pub(super) fn warn(program: &Program, script: &Script, problems: &mut Problems) 
 
 fn measured_late(measure: &Measure, later: Span, script: &Script) -> Draft {
     let span = measure.value.span;
-    let message = format!("`{}` is measured at the end of the scenario, and not here", measure.name);
+    let message = format!(
+        "`{}` is measured at the end of the scenario, and not here",
+        measure.name
+    );
     let help = format!(
         "to keep the value that it has here, write `let earlier = {}` and `measure earlier`. If \
          the end is meant, move this line there",

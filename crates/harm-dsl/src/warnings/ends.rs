@@ -130,7 +130,9 @@ impl<'a> Estimator<'a> {
         let ends = match &made.total {
             Total::Modified(roll) => self.of_modified_roll(roll),
             Total::Plain(total) => match total.ty {
-                Type::Option(set) => Ends::between(0, self.model.sets[set].members.len() as i64 - 1),
+                Type::Option(set) => {
+                    Ends::between(0, self.model.sets[set].members.len() as i64 - 1)
+                }
                 _ => self.of_expr(total),
             },
         };
@@ -145,10 +147,18 @@ impl<'a> Estimator<'a> {
         let dice = self.of_expr(&roll.dice);
         let naturals = Ends::of_values(&roll.naturals);
         let mut ends = dice.with(BinOp::Add, self.of_expr(&roll.modifier));
-        if dice.least.zip(naturals.least).is_some_and(|(least, natural)| natural <= least) {
+        if dice
+            .least
+            .zip(naturals.least)
+            .is_some_and(|(least, natural)| natural <= least)
+        {
             ends.least = dice.least;
         }
-        if dice.most.zip(naturals.most).is_some_and(|(most, natural)| natural >= most) {
+        if dice
+            .most
+            .zip(naturals.most)
+            .is_some_and(|(most, natural)| natural >= most)
+        {
             ends.most = dice.most;
         }
         ends
@@ -192,7 +202,8 @@ impl<'a> Estimator<'a> {
 
     fn of_function(&mut self, call: &FunctionCall) -> Ends {
         let arithmetic = call.function.arithmetic;
-        let (Arithmetic::Chain { .. }, [first, others @ ..]) = (arithmetic, &call.arguments[..]) else {
+        let (Arithmetic::Chain { .. }, [first, others @ ..]) = (arithmetic, &call.arguments[..])
+        else {
             return Ends::default();
         };
         let mut ends = self.of_expr(first);

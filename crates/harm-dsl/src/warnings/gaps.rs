@@ -51,8 +51,14 @@ struct Stretch {
 impl Stretch {
     fn of(band: &Band) -> Option<Self> {
         Some(Self {
-            low: band.low.as_ref().map_or(Some(OPEN_BELOW), |low| low.known)?,
-            high: band.high.as_ref().map_or(Some(OPEN_ABOVE), |high| high.known)?,
+            low: band
+                .low
+                .as_ref()
+                .map_or(Some(OPEN_BELOW), |low| low.known)?,
+            high: band
+                .high
+                .as_ref()
+                .map_or(Some(OPEN_ABOVE), |high| high.known)?,
             span: band.span,
         })
     }
@@ -94,7 +100,8 @@ impl<'a> Coverage<'a> {
 
         // Modifiers may take tens and units past 66.
         let mut written = bands.iter().flat_map(|band| [band.low, band.high]);
-        self.skips_to_next_ten = written.all(|end| !(1..=66).contains(&end) || is_tens_and_units(end));
+        self.skips_to_next_ten =
+            written.all(|end| !(1..=66).contains(&end) || is_tens_and_units(end));
 
         if let Some(least) = ends.least.filter(|least| *least < lowest.low) {
             self.warn_of_gap(least, lowest.low - 1, "below", lowest.span);
@@ -125,10 +132,8 @@ impl<'a> Coverage<'a> {
 
     /// `side` says where the gap lies from the band at `span`.
     fn warn_of_gap(&mut self, low: i64, high: i64, side: &str, span: Span) {
-        let cannot_be_rolled = self.skips_to_next_ten
-            && low > 11
-            && high < 66
-            && !(low..=high).any(is_tens_and_units);
+        let cannot_be_rolled =
+            self.skips_to_next_ten && low > 11 && high < 66 && !(low..=high).any(is_tens_and_units);
         if low > high || cannot_be_rolled || matches!(self.ty, Type::Text | Type::Duration) {
             return;
         }

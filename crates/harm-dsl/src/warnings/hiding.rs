@@ -124,7 +124,8 @@ impl Replay<'_> {
                  that: `default: \"{name}\"`, or `let {name} = {name}`"
             );
             let draft = Draft::new(mention.span, message).help(help);
-            self.problems.warn(draft.also(declared, format!("this hides the {what}")));
+            self.problems
+                .warn(draft.also(declared, format!("this hides the {what}")));
         }
     }
 
@@ -138,7 +139,8 @@ impl Replay<'_> {
                 name.text
             );
             let draft = Draft::new(span, message).help("rename one of them");
-            self.problems.warn(draft.also(namesake.span, "it hides this"));
+            self.problems
+                .warn(draft.also(namesake.span, "it hides this"));
         }
     }
 

@@ -9,7 +9,10 @@ use crate::{
 pub(super) fn warn(model: &Model, lowered: &Lowered, problems: &mut Problems) {
     let program = &lowered.program;
     let bodies = model.actions.iter().flat_map(|action| &action.body);
-    let passed: Vec<_> = bodies.flat_map(|body| &body.passes).map(|passing| passing.clock).collect();
+    let passed: Vec<_> = bodies
+        .flat_map(|body| &body.passes)
+        .map(|passing| passing.clock)
+        .collect();
 
     let story_clocks = model.clocks().skip(1).zip(&model.story_time);
     for (clock, unit) in story_clocks.filter(|(clock, _)| passed.contains(clock)) {

@@ -42,10 +42,18 @@ fn visit(piece: Piece<'_>, division: Division, problems: &mut Problems) {
         }
         Piece::Step(step) => match &step.kind {
             StepKind::Mark(mark) => {
-                warn_of_negative(mark.amount.as_ref(), "to take marks off, use `clear`", problems);
+                warn_of_negative(
+                    mark.amount.as_ref(),
+                    "to take marks off, use `clear`",
+                    problems,
+                );
             }
             StepKind::Clear(clear) => {
-                warn_of_negative(clear.amount.as_ref(), "to put marks on, use `mark`", problems);
+                warn_of_negative(
+                    clear.amount.as_ref(),
+                    "to put marks on, use `mark`",
+                    problems,
+                );
             }
             _ => {}
         },

@@ -4,9 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     error::{Draft, Problems},
-    model::{
-        FieldId, Meaning, Model, Name, OnMarking, Origin, Role, SetId, Template, Trigger,
-    },
+    model::{FieldId, Meaning, Model, Name, OnMarking, Origin, Role, SetId, Template, Trigger},
     source::Span,
     text::fold,
 };
@@ -28,7 +26,10 @@ pub(super) fn warn(model: &Model, warned_of: &FxHashSet<Span>, problems: &mut Pr
         warn(span, "use it in a rule with `ask`");
     }
     for span in unused_templates(&model.armour.raw) {
-        warn(span, "armour applies to `inflict` and `after_armour`, and not to `mark`");
+        warn(
+            span,
+            "armour applies to `inflict` and `after_armour`, and not to `mark`",
+        );
     }
     for action in &model.actions {
         if action.event.is_none() && !action.is_used {
@@ -41,7 +42,11 @@ pub(super) fn warn(model: &Model, warned_of: &FxHashSet<Span>, problems: &mut Pr
 
     // A `let` in a move has a local for each use of the move, and is used if any of them is.
     let locals = &model.index.locals;
-    let used: FxHashSet<Span> = model.index.used_locals().filter_map(|id| locals[id].declared()).collect();
+    let used: FxHashSet<Span> = model
+        .index
+        .used_locals()
+        .filter_map(|id| locals[id].declared())
+        .collect();
     for local in locals {
         let span = local.name.span;
         match local.origin {
@@ -49,7 +54,10 @@ pub(super) fn warn(model: &Model, warned_of: &FxHashSet<Span>, problems: &mut Pr
             // An event goes without an extra parameter that nothing reads.
             Origin::Given | Origin::Parameter { is_extra: true, .. } => {}
             Origin::Parameter { .. } => {
-                warn(span, "nothing reads this parameter, so its value makes no difference");
+                warn(
+                    span,
+                    "nothing reads this parameter, so its value makes no difference",
+                );
             }
             Origin::Let { .. } => warn(
                 span,
@@ -112,11 +120,19 @@ fn warn_of_unmarked_tracks(model: &Model, problems: &mut Problems) {
         }
     }
     for (id, field) in model.fields.iter_enumerated() {
-        let overflow = field.marking.as_ref().and_then(|marking| marking.overflow.as_ref());
+        let overflow = field
+            .marking
+            .as_ref()
+            .and_then(|marking| marking.overflow.as_ref());
         if let Some(overflow) = overflow
             && !field.is_marked
         {
-            problems.warn(nothing_marks(model, id, "this never overflows", overflow.span));
+            problems.warn(nothing_marks(
+                model,
+                id,
+                "this never overflows",
+                overflow.span,
+            ));
         }
     }
 }
@@ -131,9 +147,17 @@ fn warn_of_idle_rule(model: &Model, marking: &OnMarking, problems: &mut Problems
         problems.warn(Draft::new(during.span, message).help(help));
     }
     if let Some(&first) = marking.tracks.first()
-        && !marking.tracks.iter().any(|track| model.fields[*track].is_marked)
+        && !marking
+            .tracks
+            .iter()
+            .any(|track| model.fields[*track].is_marked)
     {
-        problems.warn(nothing_marks(model, first, "this rule never fires", marking.span));
+        problems.warn(nothing_marks(
+            model,
+            first,
+            "this rule never fires",
+            marking.span,
+        ));
     }
 }
 

@@ -23,7 +23,11 @@ impl Search {
             Position::First => Node::Break,
             Position::Last => Node::NOTHING,
         };
-        Node::Block(vec![self.result.set(result), self.is_found.set(1), afterwards])
+        Node::Block(vec![
+            self.result.set(result),
+            self.is_found.set(1),
+            afterwards,
+        ])
     }
 }
 
@@ -46,7 +50,9 @@ impl Extreme {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn aggregate(&mut self, aggregate: &'a Aggregate) -> Node {
-        let Aggregate { reduction, span, .. } = *aggregate;
+        let Aggregate {
+            reduction, span, ..
+        } = *aggregate;
         let search = Search {
             result: self.temp(),
             best: self.temp(),
@@ -73,9 +79,18 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What a search does with one thing, and the value for it.
-    fn reduce(&mut self, reduction: Reduction, search: Search, item: Temp, value: Node, span: Span) -> Node {
+    fn reduce(
+        &mut self,
+        reduction: Reduction,
+        search: Search,
+        item: Temp,
+        value: Node,
+        span: Span,
+    ) -> Node {
         match reduction {
-            Reduction::Total => search.result.set(search.result.get().op(BinOp::Add, value, span)),
+            Reduction::Total => search
+                .result
+                .set(search.result.get().op(BinOp::Add, value, span)),
             Reduction::Any => value.then(search.take(1, Position::First)),
             Reduction::All => value.negated().then(search.take(0, Position::First)),
             Reduction::Value(position) => search.take(value, position),
@@ -86,7 +101,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// If `value` is the best so far, the result becomes whatever is in `result`.
-    fn keep_if_best(&mut self, extreme: Extreme, search: Search, value: Node, result: Temp) -> Node {
+    fn keep_if_best(
+        &mut self,
+        extreme: Extreme,
+        search: Search,
+        value: Node,
+        result: Temp,
+    ) -> Node {
         let mut steps = vec![];
         let value = self.reusable(value, &mut steps);
         let is_best = Node::Any(vec![
@@ -106,7 +127,9 @@ impl<'a> Lowerer<'a> {
     pub(super) fn best_few(&mut self, few: &'a BestFew) -> Node {
         let span = few.each.things.span;
         let values = ListRef::Pool(self.new_pool());
-        let gather = self.each(&few.each, |this, _| Node::Push(values, vec![this.expr(&few.value)], span));
+        let gather = self.each(&few.each, |this, _| {
+            Node::Push(values, vec![this.expr(&few.value)], span)
+        });
         let mut steps = vec![Node::Empty(values), gather];
         let count = self.expr(&few.count);
         let count = self.reusable(count, &mut steps);
@@ -116,7 +139,9 @@ impl<'a> Lowerer<'a> {
         let ahead = self.add_up(values, span, |place, value| {
             let if_earlier = value.clone().with(few.extreme.beats_or_ties(), own_value);
             let if_later = value.with(few.extreme.beats(), own_value);
-            place.with(BinOp::Lt, own_place).either(if_earlier, if_later)
+            place
+                .with(BinOp::Lt, own_place)
+                .either(if_earlier, if_later)
         });
         let sum = self.add_up(values, span, |place, value| {
             let worth = ahead.with(BinOp::Lt, count).then(own_value.get());

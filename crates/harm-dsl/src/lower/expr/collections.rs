@@ -26,7 +26,14 @@ impl Pass {
 
 impl<'a> Lowerer<'a> {
     /// Runs `body` with `at` from `start` up to, and not including, `end`.
-    pub(in crate::lower) fn count_up(&mut self, at: Temp, start: Node, end: Node, body: Node, span: Span) -> Node {
+    pub(in crate::lower) fn count_up(
+        &mut self,
+        at: Temp,
+        start: Node,
+        end: Node,
+        body: Node,
+        span: Span,
+    ) -> Node {
         let last = self.temp();
         let pass = vec![
             at.with(BinOp::Ge, last).then(Node::Break),
@@ -44,7 +51,11 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Goes through the things that pass the `where`, each under its name.
-    pub(in crate::lower) fn each(&mut self, each: &'a Each, body: impl FnOnce(&mut Self, Temp) -> Node) -> Node {
+    pub(in crate::lower) fn each(
+        &mut self,
+        each: &'a Each,
+        body: impl FnOnce(&mut Self, Temp) -> Node,
+    ) -> Node {
         self.each_of(&each.things, |this, item| {
             this.hold_in(item, each.item);
             let filter = this.test(each.filter.as_ref());
@@ -52,7 +63,11 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    pub(super) fn each_of(&mut self, things: &'a Things, body: impl FnOnce(&mut Self, Temp) -> Node) -> Node {
+    pub(super) fn each_of(
+        &mut self,
+        things: &'a Things,
+        body: impl FnOnce(&mut Self, Temp) -> Node,
+    ) -> Node {
         let pass = self.pass(body);
         self.go_through(things, pass)
     }
@@ -81,7 +96,9 @@ impl<'a> Lowerer<'a> {
     fn go_through(&mut self, things: &'a Things, pass: Pass) -> Node {
         let span = things.span;
         match &things.kind {
-            ThingsKind::Options(set) | ThingsKind::Family { set, .. } => self.through_options(*set, pass, span),
+            ThingsKind::Options(set) | ThingsKind::Family { set, .. } => {
+                self.through_options(*set, pass, span)
+            }
             ThingsKind::Entries(sheet, list) => self.through_rows(*sheet, *list, pass, span),
             ThingsKind::Faces(pool) => self.through_faces(pool, pass, span),
             ThingsKind::Range { low, high } => self.through_range(low, high, pass, span),
@@ -100,14 +117,26 @@ impl<'a> Lowerer<'a> {
         let at = pass.at;
         let count = on_sheet(sheet, Node::Rows(ListRef::Sheet(list)));
         let is_present = on_sheet(sheet, presence_at(list, at).read());
-        self.count_up(at, 0.into(), count, is_present.then(pass.with_item(at)), span)
+        self.count_up(
+            at,
+            0.into(),
+            count,
+            is_present.then(pass.with_item(at)),
+            span,
+        )
     }
 
     fn through_faces(&mut self, pool: &'a Pool, pass: Pass, span: Span) -> Node {
         let at = pass.at;
         let faces = self.faces(pool);
         let face = Place::cell(faces.list, at, 0).read();
-        let each = self.count_up(at, 0.into(), Node::Rows(faces.list), pass.with_item(face), span);
+        let each = self.count_up(
+            at,
+            0.into(),
+            Node::Rows(faces.list),
+            pass.with_item(face),
+            span,
+        );
         Node::Block(vec![faces.roll, each])
     }
 
@@ -121,7 +150,13 @@ impl<'a> Lowerer<'a> {
     fn through_values(&mut self, values: &'a [Expr], pass: Pass, span: Span) -> Node {
         let at = pass.at;
         let value = at.get().select(self.exprs(values));
-        self.count_up(at, 0.into(), values.len().into(), pass.with_item(value), span)
+        self.count_up(
+            at,
+            0.into(),
+            values.len().into(),
+            pass.with_item(value),
+            span,
+        )
     }
 
     /// Counts the lowest digit of the set down to 0, and then moves on to the next option's.
@@ -132,7 +167,10 @@ impl<'a> Lowerer<'a> {
         let left = self.temp();
 
         let take_one = Node::Block(vec![left.update(BinOp::Sub, 1), pass.with_item(at)]);
-        let move_on = Node::Block(vec![left.update(BinOp::Div, base), at.update(BinOp::Add, 1)]);
+        let move_on = Node::Block(vec![
+            left.update(BinOp::Div, base),
+            at.update(BinOp::Add, 1),
+        ]);
         let arms = vec![
             (left.get().negated(), Node::Break),
             (left.with(BinOp::Rem, base), take_one),

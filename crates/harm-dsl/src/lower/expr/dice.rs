@@ -70,7 +70,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Adds up what `worth` makes of each number in a pool, given its place from 0 and its value.
-    pub(super) fn add_up(&mut self, pool: ListRef, span: Span, worth: impl FnOnce(Node, Node) -> Node) -> Node {
+    pub(super) fn add_up(
+        &mut self,
+        pool: ListRef,
+        span: Span,
+        worth: impl FnOnce(Node, Node) -> Node,
+    ) -> Node {
         let place = self.temp();
         let sum = self.temp();
         let worth = worth(place.get(), Place::cell(pool, place, 0).read());
@@ -87,7 +92,8 @@ impl<'a> Lowerer<'a> {
                 let mut steps = vec![];
                 let threshold = self.reusable(threshold, &mut steps);
                 let reaches = |_, face: Node| face.with(BinOp::Ge, threshold);
-                self.add_up(ListRef::Pool(*pool), *span, reaches).after(steps)
+                self.add_up(ListRef::Pool(*pool), *span, reaches)
+                    .after(steps)
             }
         }
     }
@@ -101,7 +107,9 @@ impl<'a> Lowerer<'a> {
         let sum = self.add_up(list, span, |place, face| {
             let is_kept = match extreme {
                 Extreme::Highest => place.with(BinOp::Lt, count),
-                Extreme::Lowest => Node::Rows(list).with(BinOp::Sub, place).with(BinOp::Le, count),
+                Extreme::Lowest => Node::Rows(list)
+                    .with(BinOp::Sub, place)
+                    .with(BinOp::Le, count),
             };
             is_kept.then(face)
         });
@@ -123,6 +131,8 @@ impl<'a> Lowerer<'a> {
             .value(place.clone(), Type::Number)
             .fault(span, "the highest die is number 1");
         steps.push(is_outside.then(missing));
-        Place::cell(list, place.with(BinOp::Sub, 1), 0).read().after(steps)
+        Place::cell(list, place.with(BinOp::Sub, 1), 0)
+            .read()
+            .after(steps)
     }
 }

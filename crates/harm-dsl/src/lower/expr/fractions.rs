@@ -131,7 +131,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `left op right`
-    fn combined(&mut self, mut left: Fraction, op: BinOp, mut right: Fraction, span: Span) -> Fraction {
+    fn combined(
+        &mut self,
+        mut left: Fraction,
+        op: BinOp,
+        mut right: Fraction,
+        span: Span,
+    ) -> Fraction {
         // Tops can be compared only over a bottom above 0, and a divisor's bottom must not be 0.
         let compares = matches!(op, BinOp::Min | BinOp::Max);
         if compares {
@@ -175,11 +181,22 @@ impl<'a> Lowerer<'a> {
             return fraction;
         }
         let Fraction { steps, top, bottom } = fraction;
-        let sign = bottom.clone().magnitude(span).op(BinOp::Div, bottom.clone(), span);
-        self.new_fraction(steps, times(top, sign.clone(), span), times(bottom, sign, span))
+        let sign = bottom
+            .clone()
+            .magnitude(span)
+            .op(BinOp::Div, bottom.clone(), span);
+        self.new_fraction(
+            steps,
+            times(top, sign.clone(), span),
+            times(bottom, sign, span),
+        )
     }
 
-    fn fraction_of_conditional(&mut self, branches: &'a [Branch<Expr>], otherwise: &'a Expr) -> Fraction {
+    fn fraction_of_conditional(
+        &mut self,
+        branches: &'a [Branch<Expr>],
+        otherwise: &'a Expr,
+    ) -> Fraction {
         let mut arms = vec![];
         for branch in branches {
             arms.push((self.expr(&branch.condition), self.fraction(&branch.then)));
@@ -197,12 +214,18 @@ impl<'a> Lowerer<'a> {
         }
         let otherwise = self.fraction(&cases[last]);
         let mut fraction = self.first_that_holds(arms, otherwise);
-        fraction.steps.insert(0, picked.set(uniform(cases.len(), word)));
+        fraction
+            .steps
+            .insert(0, picked.set(uniform(cases.len(), word)));
         fraction
     }
 
     /// If it is known which arm that is, its fraction is given as it is, and so stays known.
-    fn first_that_holds(&mut self, written: Vec<(Node, Fraction)>, otherwise: Fraction) -> Fraction {
+    fn first_that_holds(
+        &mut self,
+        written: Vec<(Node, Fraction)>,
+        otherwise: Fraction,
+    ) -> Fraction {
         let held = self.new_held();
         let mut arms = vec![];
         for (condition, value) in written.into_iter().chain([(Node::TRUE, otherwise)]) {
@@ -234,13 +257,21 @@ impl<'a> Lowerer<'a> {
                 so_far.bottom.set(value.bottom.clone()),
             ]);
             let next = this.combined(so_far.after(vec![]), op, value, span);
-            let if_later = Node::Block(vec![so_far.set(next), this.put_in_lowest_terms(so_far, span)]);
+            let if_later = Node::Block(vec![
+                so_far.set(next),
+                this.put_in_lowest_terms(so_far, span),
+            ]);
 
             steps.push(is_found.get().negated().either(if_first, if_later));
             steps.push(is_found.set(1));
             Node::Block(steps)
         });
-        so_far.after(vec![so_far.top.set(0), so_far.bottom.set(1), is_found.set(0), gather])
+        so_far.after(vec![
+            so_far.top.set(0),
+            so_far.bottom.set(1),
+            is_found.set(0),
+            gather,
+        ])
     }
 
     /// By Euclid's algorithm.
@@ -259,7 +290,8 @@ impl<'a> Lowerer<'a> {
             other.set(held.top),
             Node::repeat(pass, span),
             held.top.set(held.top.get().op(BinOp::Div, common, span)),
-            held.bottom.set(held.bottom.get().op(BinOp::Div, common, span)),
+            held.bottom
+                .set(held.bottom.get().op(BinOp::Div, common, span)),
         ])
     }
 }

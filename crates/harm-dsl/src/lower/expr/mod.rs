@@ -15,7 +15,8 @@ use crate::{
     builtins::Call,
     ir::{BinOp, Node},
     model::{
-        Among, Branch, Comparison, Definition, Expr, ExprKind, FunctionCall, LocalId, Needs, Term, Things, Type,
+        Among, Branch, Comparison, Definition, Expr, ExprKind, FunctionCall, LocalId, Needs, Term,
+        Things, Type,
     },
     source::Span,
 };
@@ -87,7 +88,11 @@ impl<'a> Lowerer<'a> {
             ExprKind::Compare(comparison) => self.comparison(comparison),
             ExprKind::Among(among) => self.among(among),
             ExprKind::IsOneOf(value, things) => self.is_one_of(value, things),
-            ExprKind::IfChosen { choices, test, otherwise } => self.if_chosen(choices, test, *otherwise),
+            ExprKind::IfChosen {
+                choices,
+                test,
+                otherwise,
+            } => self.if_chosen(choices, test, *otherwise),
             ExprKind::If(branches, otherwise) => self.conditional(branches, otherwise),
 
             ExprKind::Pick(cases, word) => self.pick(cases, *word),
@@ -118,7 +123,10 @@ impl<'a> Lowerer<'a> {
 
     fn function(&mut self, written: &'a FunctionCall, span: Span) -> Node {
         let arguments = self.exprs(&written.arguments);
-        let first_type = written.arguments.first().map_or(Type::Number, |first| first.ty);
+        let first_type = written
+            .arguments
+            .first()
+            .map_or(Type::Number, |first| first.ty);
         let option_count = self.model.option_count(first_type);
 
         let mut new_local = || self.temp().0;

@@ -30,7 +30,8 @@ impl<'a> Lowerer<'a> {
                 let help = format!(
                     "test `given({name})` first, or move this step into the option's `then`"
                 );
-                Message::new(format!("nothing was chosen, so `{name}` has no value")).fault(span, help)
+                Message::new(format!("nothing was chosen, so `{name}` has no value"))
+                    .fault(span, help)
             }
         };
         Node::Block(vec![temp.is_absent().then(missing), temp.get()])
@@ -43,9 +44,14 @@ impl<'a> Lowerer<'a> {
     pub(super) fn last_result(&self, result: ResultId, span: Span) -> Node {
         let place = Place::Global(self.program().global_of_result(result));
         let name = &self.model.results[result].name;
-        let missing = Message::new(format!("the latest event reported no `{name}`"))
-            .fault(span, "`last` holds only what the latest accepted event reported");
-        Node::Block(vec![place.read().with(BinOp::Eq, ABSENT).then(missing), place.read()])
+        let missing = Message::new(format!("the latest event reported no `{name}`")).fault(
+            span,
+            "`last` holds only what the latest accepted event reported",
+        );
+        Node::Block(vec![
+            place.read().with(BinOp::Eq, ABSENT).then(missing),
+            place.read(),
+        ])
     }
 
     pub(in crate::lower) fn arguments(&mut self, arguments: &'a [Argument]) -> Vec<Node> {
@@ -83,7 +89,12 @@ impl<'a> Lowerer<'a> {
         on_sheet(sheet, self.call(job, arguments, span)).after(steps)
     }
 
-    pub(super) fn do_action(&mut self, action: ActionId, arguments: &'a [Argument], span: Span) -> Node {
+    pub(super) fn do_action(
+        &mut self,
+        action: ActionId,
+        arguments: &'a [Argument],
+        span: Span,
+    ) -> Node {
         let is_outermost = Node::Const(0);
         let mut all = vec![is_outermost];
         all.extend(self.arguments(arguments));
@@ -95,7 +106,15 @@ impl<'a> Lowerer<'a> {
         let option = self.expr(&cell.option);
         let row_copy = self.temp_for(cell.copy);
         let column = self.temp();
-        let cells = cell.cells.iter().map(|cell| self.uncounted_expr(cell)).collect();
-        Node::Block(vec![row_copy.set(row), column.set(option), column.get().select(cells)])
+        let cells = cell
+            .cells
+            .iter()
+            .map(|cell| self.uncounted_expr(cell))
+            .collect();
+        Node::Block(vec![
+            row_copy.set(row),
+            column.set(option),
+            column.get().select(cells),
+        ])
     }
 }

@@ -50,7 +50,9 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn several(&mut self, options: &'a [Expr], span: Span) -> Node {
         let weights = self.exprs(options).into_iter();
-        weights.fold(Node::Const(0), |sum, weight| sum.op(BinOp::Add, weight, span))
+        weights.fold(Node::Const(0), |sum, weight| {
+            sum.op(BinOp::Add, weight, span)
+        })
     }
 
     /// How many copies `several` holds of the option that has this weight.

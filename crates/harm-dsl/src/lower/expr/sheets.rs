@@ -20,7 +20,12 @@ impl<'a> Lowerer<'a> {
     ///
     /// In an answer on a `wait` line, a bare name reads whichever sheet is in hand. So it must be
     /// worked out before another character's sheet is taken up.
-    pub(super) fn beforehand(&mut self, sheet: Sheet, operand: Node, steps: &mut Vec<Node>) -> Node {
+    pub(super) fn beforehand(
+        &mut self,
+        sheet: Sheet,
+        operand: Node,
+        steps: &mut Vec<Node>,
+    ) -> Node {
         if self.frame.speaks_for_anyone && sheet != Sheet::InHand {
             self.reusable(operand, steps)
         } else {
@@ -42,7 +47,9 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn read_field(&mut self, sheet: Sheet, place: &'a FieldRef) -> Node {
         let member = self.member_of(place);
-        self.read_on_sheet(sheet, member, |this, member| this.slot(place.field, member).read())
+        self.read_on_sheet(sheet, member, |this, member| {
+            this.slot(place.field, member).read()
+        })
     }
 
     pub(super) fn scan(&self, sheet: Sheet, field: FieldId, scan: Scan) -> Node {

@@ -13,7 +13,9 @@ impl<'a> Lowerer<'a> {
         let mut lowered = vec![];
         for Answers { question, given } in answers {
             let asked = &self.model.questions[*question];
-            let given = given.iter().map(|answer| (self.answer(asked, &answer.value), answer.span));
+            let given = given
+                .iter()
+                .map(|answer| (self.answer(asked, &answer.value), answer.span));
             lowered.push(ir::Answers {
                 question: *question,
                 given: given.collect(),
@@ -23,7 +25,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn each_answer(&mut self, question: &Question, answers: &'a [Answer]) -> Vec<Node> {
-        answers.iter().map(|answer| self.answer(question, answer)).collect()
+        answers
+            .iter()
+            .map(|answer| self.answer(question, answer))
+            .collect()
     }
 
     fn answer(&mut self, question: &Question, answer: &'a Answer) -> Node {
@@ -31,7 +36,10 @@ impl<'a> Lowerer<'a> {
             Answer::If(branches, otherwise) => {
                 let mut arms = vec![];
                 for branch in branches {
-                    arms.push((self.expr(&branch.condition), self.answer(question, &branch.then)));
+                    arms.push((
+                        self.expr(&branch.condition),
+                        self.answer(question, &branch.then),
+                    ));
                 }
                 Node::branch(arms, self.answer(question, otherwise))
             }
@@ -56,7 +64,11 @@ impl<'a> Lowerer<'a> {
     fn give_faces(&mut self, faces: &'a [Spanned<Expr>]) -> Node {
         let mut steps = vec![Node::Empty(ListRef::Given)];
         for face in faces {
-            steps.push(Node::Push(ListRef::Given, vec![self.expr(&face.value)], face.span));
+            steps.push(Node::Push(
+                ListRef::Given,
+                vec![self.expr(&face.value)],
+                face.span,
+            ));
         }
         Node::Const(ABSENT).after(steps)
     }
@@ -78,7 +90,9 @@ impl<'a> Lowerer<'a> {
             place.clone().with(BinOp::Ge, 1),
             place.clone().with(BinOp::Le, Node::Rows(ListRef::Offers)),
         ]);
-        is_offered.either(place.with(BinOp::Sub, 1), NOT_OFFERED.into()).after(steps)
+        is_offered
+            .either(place.with(BinOp::Sub, 1), NOT_OFFERED.into())
+            .after(steps)
     }
 
     /// An entry of that name comes before an option.
@@ -88,9 +102,13 @@ impl<'a> Lowerer<'a> {
         let name = self.reusable(name, &mut steps);
 
         self.budget.charge(question.names.len() / 16);
-        let options = question.names.iter().map(|(alias, own)| (*alias, own + OPTION_KEY_OFFSET));
+        let options = question
+            .names
+            .iter()
+            .map(|(alias, own)| (*alias, own + OPTION_KEY_OFFSET));
         let option = Node::Position(Box::new(name.clone()), options.collect());
-        self.first_offered(vec![offer_with_key(name), offer_with_key(option)]).after(steps)
+        self.first_offered(vec![offer_with_key(name), offer_with_key(option)])
+            .after(steps)
     }
 }
 

@@ -32,10 +32,15 @@ impl<'a> Lowerer<'a> {
         match check {
             Check::Compare(comparison) => {
                 let (left, op, right) = &**comparison;
-                self.operand(left, shown).with(*op, self.operand(right, shown))
+                self.operand(left, shown)
+                    .with(*op, self.operand(right, shown))
             }
-            Check::All(parts) => Node::All(parts.iter().map(|part| self.check(part, shown)).collect()),
-            Check::Any(parts) => Node::Any(parts.iter().map(|part| self.check(part, shown)).collect()),
+            Check::All(parts) => {
+                Node::All(parts.iter().map(|part| self.check(part, shown)).collect())
+            }
+            Check::Any(parts) => {
+                Node::Any(parts.iter().map(|part| self.check(part, shown)).collect())
+            }
             Check::Not(inner) => self.check(inner, shown).negated(),
             Check::Holds(operand) => self.operand(operand, shown),
         }

@@ -17,7 +17,9 @@ const COST_OF_WAITING: usize = 8;
 impl<'a> Lowerer<'a> {
     fn lines(&mut self, lines: &'a [Line]) -> Node {
         self.borrowing_locals(|this| {
-            let nodes = lines.iter().map(|line| this.nested(line.span, |this| this.line(line)));
+            let nodes = lines
+                .iter()
+                .map(|line| this.nested(line.span, |this| this.line(line)));
             Node::Block(nodes.collect())
         })
     }
@@ -59,9 +61,17 @@ impl<'a> Lowerer<'a> {
         on_line(Node::Block(vec![keep, tell]), span)
     }
 
-    fn if_line(&mut self, branches: &'a [Spanned<Branch<Vec<Line>>>], otherwise: &'a [Line]) -> Node {
+    fn if_line(
+        &mut self,
+        branches: &'a [Spanned<Branch<Vec<Line>>>],
+        otherwise: &'a [Line],
+    ) -> Node {
         let mut arms = vec![];
-        for Spanned { value: branch, span } in branches {
+        for Spanned {
+            value: branch,
+            span,
+        } in branches
+        {
             let condition = on_line(self.expr(&branch.condition), *span);
             arms.push((condition, self.lines(&branch.then)));
         }
@@ -88,7 +98,11 @@ impl<'a> Lowerer<'a> {
         let negative = Message::new(format!("{what} cannot be negative, and is "))
             .value(value.clone(), written.value.ty)
             .fault(written.span, "`max(0, …)` holds it at 0");
-        value.clone().with(BinOp::Lt, 0).either(negative, value).after(steps)
+        value
+            .clone()
+            .with(BinOp::Lt, 0)
+            .either(negative, value)
+            .after(steps)
     }
 
     fn character(&mut self, character: &'a NewCharacter, span: Span) -> Node {
@@ -115,7 +129,11 @@ impl<'a> Lowerer<'a> {
             Node::Call(self.program().create, slots),
         ]);
         steps.push(on_sheet(Sheet::Of(character.who), create));
-        Node::Line(Box::new(Node::Block(steps)), self.answers(&character.answers), span)
+        Node::Line(
+            Box::new(Node::Block(steps)),
+            self.answers(&character.answers),
+            span,
+        )
     }
 
     fn event_line(&mut self, line: &'a EventLine, span: Span) -> Node {
@@ -136,7 +154,8 @@ impl<'a> Lowerer<'a> {
         self.frame.speaks_for_anyone = true;
         let answers = self.answers(&wait.answers);
         self.frame.speaks_for_anyone = false;
-        self.budget.charge(COST_OF_WAITING * wait.characters.saturating_sub(1));
+        self.budget
+            .charge(COST_OF_WAITING * wait.characters.saturating_sub(1));
 
         let total = self.temp();
         let left = self.temp();
@@ -149,15 +168,24 @@ impl<'a> Lowerer<'a> {
         };
 
         let deadlines = for_everyone(clock.next, vec![]);
-        let soonest = deadlines.fold(Node::Const(i64::MAX), |soonest, own| soonest.with(BinOp::Min, own));
-        let is_over = Node::Any(vec![next.with(BinOp::Gt, left), next.with(BinOp::Eq, i64::MAX)]);
+        let soonest = deadlines.fold(Node::Const(i64::MAX), |soonest, own| {
+            soonest.with(BinOp::Min, own)
+        });
+        let is_over = Node::Any(vec![
+            next.with(BinOp::Gt, left),
+            next.with(BinOp::Eq, i64::MAX),
+        ]);
         let pass = vec![
             next.set(soonest),
             step.set(next.with(BinOp::Min, left)),
             Node::Block(for_everyone(clock.elapse, vec![step.get()]).collect()),
             is_over.then(Node::Break),
             left.update(BinOp::Sub, step),
-            Node::trace(Point::Time(wait.clock), span, vec![total.with(BinOp::Sub, left)]),
+            Node::trace(
+                Point::Time(wait.clock),
+                span,
+                vec![total.with(BinOp::Sub, left)],
+            ),
             Node::Block(for_everyone(self.program().open_windows, vec![]).collect()),
         ];
         let steps = vec![

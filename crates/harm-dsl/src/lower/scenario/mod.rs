@@ -39,7 +39,10 @@ pub(crate) fn lower_scenario(
     };
     let statements = scenario.lines.iter().map(|line| lowerer.top_line(line));
     let statements = statements.collect::<Checked<_>>()?;
-    let measures = scenario.measures.iter().map(|measure| lowerer.measure(measure));
+    let measures = scenario
+        .measures
+        .iter()
+        .map(|measure| lowerer.measure(measure));
     let measures = measures.collect::<Checked<_>>()?;
 
     Ok(Script {

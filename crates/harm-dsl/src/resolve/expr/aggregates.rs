@@ -106,7 +106,11 @@ impl<S: Scope> Resolver<'_, S> {
             value,
             span,
         };
-        Ok(Expr::new(ExprKind::Aggregate(Box::new(aggregate)), ty, span))
+        Ok(Expr::new(
+            ExprKind::Aggregate(Box::new(aggregate)),
+            ty,
+            span,
+        ))
     }
 
     /// The aggregates of a family's own values that need no name for each member.

@@ -45,7 +45,9 @@ impl<S: Scope> Resolver<'_, S> {
             Kind::Aggregate(Aggregation::Extreme(extreme)) if arguments.len() == 2 => {
                 self.sum_of_best(*extreme, argument(0), argument(1), span)
             }
-            Kind::Aggregate(aggregation) => self.aggregate(built_in.name, *aggregation, argument(0)),
+            Kind::Aggregate(aggregation) => {
+                self.aggregate(built_in.name, *aggregation, argument(0))
+            }
             Kind::Given => self.given(written),
             Kind::Maximum => self.maximum(argument(0)),
             Kind::AfterArmour => S::after_armour(self, argument(0), argument(1), span)
@@ -119,7 +121,9 @@ impl<S: Scope> Resolver<'_, S> {
         option: &syntax::Expr,
         hint: Option<Type>,
     ) -> Checked<Expr> {
-        let bare = option.name().filter(|name| self.type_of_name(name).is_none());
+        let bare = option
+            .name()
+            .filter(|name| self.type_of_name(name).is_none());
         let sets = &self.model().sets;
         let home = bare.and_then(|name| sets.position(|set| set.position(&name.key).is_some()));
         let wanted = hint.filter(|hint| matches!(hint, Type::Option(_)));
@@ -151,7 +155,11 @@ impl<S: Scope> Resolver<'_, S> {
             let draft = Draft::new(name.span, format!("`{}` is always given", name.text));
             return self.fail(draft.help(help));
         }
-        Ok(Expr::new(ExprKind::IsGiven(local), Type::Flag, written.span))
+        Ok(Expr::new(
+            ExprKind::IsGiven(local),
+            Type::Flag,
+            written.span,
+        ))
     }
 
     fn maximum(&mut self, track: &syntax::Expr) -> Checked<Expr> {

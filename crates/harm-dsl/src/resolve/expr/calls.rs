@@ -3,8 +3,8 @@
 use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
-        ActionId, Argument, CastId, Definition, Expr, ExprKind, Meaning, Name, Param, Presence, Question,
-        Role, Sheet, Type, ValueId,
+        ActionId, Argument, CastId, Definition, Expr, ExprKind, Meaning, Name, Param, Presence,
+        Question, Role, Sheet, Type, ValueId,
     },
     resolve::{Resolver, frame::Mode, scope::Scope},
     source::Span,
@@ -214,9 +214,13 @@ impl<S: Scope> Resolver<'_, S> {
         }
         let params = callee.params.iter().map(|param| param.name.as_str());
         let questions = callee.questions.iter().map(|own| own.name.as_str());
-let help = suggest(&name.text, params.chain(questions));
-        let message = format!("`{}` takes nothing called `{}`", callee.name.text, name.text);
-        self.problems.fail(Draft::new(name.span, message).help(help))
+        let help = suggest(&name.text, params.chain(questions));
+        let message = format!(
+            "`{}` takes nothing called `{}`",
+            callee.name.text, name.text
+        );
+        self.problems
+            .fail(Draft::new(name.span, message).help(help))
     }
 
     pub(in crate::resolve) fn argument(

@@ -58,8 +58,11 @@ impl<S: Scope> Resolver<'_, S> {
     fn not_several_things(&self, source: &syntax::Expr, ty: Type) -> Draft {
         let text = self.written(source.span);
         let what = self.model().describe(ty);
-        Draft::new(source.span, format!("`{text}` is {what}, and not several things"))
-            .help("name a list, a family, a table or dice, or write a range such as `1 to 3`")
+        Draft::new(
+            source.span,
+            format!("`{text}` is {what}, and not several things"),
+        )
+        .help("name a list, a family, a table or dice, or write a range such as `1 to 3`")
     }
 
     /// Names each of `things` as `written` says, for its `where` and for whatever `body` resolves.

@@ -36,7 +36,9 @@ impl<S: Scope> Resolver<'_, S> {
     /// A choice in which nothing was chosen equals nothing. If one of `sides` names such a choice,
     /// the test comes to `otherwise`.
     fn allowing_for_no_choice(&self, sides: &[&syntax::Expr], test: Expr, otherwise: bool) -> Expr {
-        let locals = sides.iter().filter_map(|side| self.find_local(side.name()?));
+        let locals = sides
+            .iter()
+            .filter_map(|side| self.find_local(side.name()?));
         let choices = locals.filter(|local| self.local(*local).presence == Presence::IfChosen);
         let choices: Vec<_> = choices.collect();
         if choices.is_empty() {
@@ -204,7 +206,11 @@ impl<S: Scope> Resolver<'_, S> {
             tests,
             needs,
         };
-        Ok(Expr::new(ExprKind::Among(Box::new(among)), Type::Flag, span))
+        Ok(Expr::new(
+            ExprKind::Among(Box::new(among)),
+            Type::Flag,
+            span,
+        ))
     }
 
     fn membership_of(&mut self, item: &syntax::Expr, things: Things, span: Span) -> Checked<Expr> {

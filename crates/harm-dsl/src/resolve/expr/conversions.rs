@@ -61,7 +61,11 @@ impl<S: Scope> Resolver<'_, S> {
             return Ok(Expr::option(set, position, span));
         }
         self.budget.charge(self.model().sets[set].positions.len());
-        Ok(Expr::new(ExprKind::OptionNamed(set, Box::new(text)), ty, span))
+        Ok(Expr::new(
+            ExprKind::OptionNamed(set, Box::new(text)),
+            ty,
+            span,
+        ))
     }
 
     fn position_named(&mut self, key: i64, set: SetId, span: Span) -> Checked<usize> {
@@ -126,9 +130,9 @@ impl<S: Scope> Resolver<'_, S> {
             (Number, Flag) if text.parse::<i64>().is_ok() => format!(
                 "say what should come to that, as in `TRACK >= {text}`; or write `true` or `false`"
             ),
-            (Number, Flag) => format!(
-                "compare it with something, as in `{text} > 0`; or write `true` or `false`"
-            ),
+            (Number, Flag) => {
+                format!("compare it with something, as in `{text} > 0`; or write `true` or `false`")
+            }
             (Flag, Number) => format!("to count it, write `if {text} then 1 else 0`"),
             (Number, Duration) => "give it a unit, as in `2h` or `amount * 1h`".into(),
             (Duration, Number) => format!("divide it by a unit, as in `{text} / 1h`"),
@@ -153,7 +157,11 @@ impl<S: Scope> Resolver<'_, S> {
 
     /// The name of the family whose members are the options of this type, if there is one.
     pub(in crate::resolve) fn family_with_members(&self, ty: Type) -> Option<&str> {
-        let mut families = self.model().fields.iter().filter(|field| field.names_members);
+        let mut families = self
+            .model()
+            .fields
+            .iter()
+            .filter(|field| field.names_members);
         let family = families.find(|field| field.family.map(Type::Option) == Some(ty))?;
         Some(&family.name.text)
     }

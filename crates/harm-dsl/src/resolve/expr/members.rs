@@ -76,9 +76,11 @@ impl<S: Scope> Resolver<'_, S> {
 
         // In `sword.harm`, a bare option is read as a row of the table that has such a column.
         let model = self.model();
-        let has_part = |set: &SetId| part.key == ABOUT || model.tables[*set].column(&part.key).is_some();
+        let has_part =
+            |set: &SetId| part.key == ABOUT || model.tables[*set].column(&part.key).is_some();
         let tables: Vec<SetId> = model.sets.keys().filter(has_part).collect();
-        let has_row = |set: &SetId| bare.is_some_and(|row| model.sets[*set].position(&row.key).is_some());
+        let has_row =
+            |set: &SetId| bare.is_some_and(|row| model.sets[*set].position(&row.key).is_some());
         let home = tables.iter().copied().find(has_row);
 
         let value = self.expr(base, home.map(Type::Option))?;
@@ -116,7 +118,9 @@ impl<S: Scope> Resolver<'_, S> {
         let Some(cell) = cells.position(|cell| cell.key == word.key) else {
             let message = format!("an entry of `{}` has no `{}`", name.text, word.text);
             let help = suggest(&word.text, cells.iter().map(|cell| &cell.name));
-            return self.problems.fail(Draft::new(word.span, message).help(help));
+            return self
+                .problems
+                .fail(Draft::new(word.span, message).help(help));
         };
         self.mention(word.span, Meaning::Cell(list, cell), Role::Uses);
         Ok(cell)
@@ -158,7 +162,12 @@ impl<S: Scope> Resolver<'_, S> {
             return Err(self.cannot_roll(span));
         }
         let arguments = vec![Argument::Given(row.value)];
-        self.use_definition(Definition::Column(row.set, column), arguments, row.owner, span)
+        self.use_definition(
+            Definition::Column(row.set, column),
+            arguments,
+            row.owner,
+            span,
+        )
     }
 
     /// `base[index]`
@@ -276,7 +285,10 @@ impl<S: Scope> Resolver<'_, S> {
 
     fn cannot_pick_column(&self, index: Span, ty: Type) -> Draft {
         let what = self.model().describe(ty);
-        let message = format!("`{}` is {what}, and cannot pick a column", self.written(index));
+        let message = format!(
+            "`{}` is {what}, and cannot pick a column",
+            self.written(index)
+        );
         Draft::new(index, message).help("give a `OneOf` whose options are the names of the columns")
     }
 

@@ -48,7 +48,11 @@ impl<S: Scope> Resolver<'_, S> {
         expr.map(|expr| self.expect(expr, wanted)).transpose()
     }
 
-    pub(super) fn expect_each(&mut self, exprs: &[syntax::Expr], wanted: Type) -> Checked<Vec<Expr>> {
+    pub(super) fn expect_each(
+        &mut self,
+        exprs: &[syntax::Expr],
+        wanted: Type,
+    ) -> Checked<Vec<Expr>> {
         all(exprs.iter().map(|expr| self.expect(expr, wanted)))
     }
 

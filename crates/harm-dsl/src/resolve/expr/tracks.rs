@@ -75,8 +75,10 @@ impl<S: Scope> Resolver<'_, S> {
                 Draft::new(base, format!("`{text}` is a family"))
                     .help(format!("say which member, as in `{text}[…]`"))
             }
-            (None, Some(_)) => Draft::new(base, format!("`{}` is not a family", self.written(base)))
-                .help("take the square brackets off"),
+            (None, Some(_)) => {
+                Draft::new(base, format!("`{}` is not a family", self.written(base)))
+                    .help("take the square brackets off")
+            }
         };
         self.fail(draft)
     }
@@ -88,7 +90,8 @@ impl<S: Scope> Resolver<'_, S> {
                 .help("change it with `add`, `remove` and `clear`");
         }
         let message = format!("`{text}` is not on the sheet, so play cannot change it");
-        let help = "settings, tables and values are only read. Declare it under `tracks` or `stats`";
+        let help =
+            "settings, tables and values are only read. Declare it under `tracks` or `stats`";
         Draft::new(span, message).help(help)
     }
 

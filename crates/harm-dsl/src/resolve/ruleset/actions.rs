@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 
 use super::{
     RulesetResolver,
-    ranges::Floor,
     written::{Action, Parameters, Spec},
 };
 use crate::{
@@ -12,7 +11,7 @@ use crate::{
     duration::parse_duration,
     error::{Checked, Draft, Reported, all},
     model::{
-        ActionBody, ActionId, EventId, Guard, LocalId, Meaning, Origin, OutOfPlay, Param,
+        ActionBody, ActionId, EventId, Floor, Guard, LocalId, Meaning, Origin, OutOfPlay, Param,
         Parameter, PartKind, Passing, Presence, Role, Type,
     },
     resolve::{
@@ -42,9 +41,9 @@ impl<'d> RulesetResolver<'_, 'd> {
         let steps = declared.steps().map(|steps| self.steps(steps)).transpose();
         let rules = self.rules_after(id);
         let passes = all(declared.passes().iter().map(|unit| self.passing(unit)));
-        let gives = declared.gives().map(|gives| {
-            self.in_mode(Mode::Acts, |this| this.plain_formula(gives))
-        });
+        let gives = declared
+            .gives()
+            .map(|gives| self.in_mode(Mode::Acts, |this| this.plain_formula(gives)));
 
         let body = ActionBody {
             parameters: parameters?,
@@ -131,7 +130,10 @@ impl<'d> RulesetResolver<'_, 'd> {
             return Ok(());
         };
         self.frame = Frame::default();
-        let except = all(declared.except.iter().map(|name| self.event_named(&name.word())));
+        let except = all(declared
+            .except
+            .iter()
+            .map(|name| self.event_named(&name.word())));
         let because = self.sentence(&declared.because);
         let when = self.formula(&declared.when, Type::Flag);
 
@@ -164,12 +166,16 @@ impl<'d> RulesetResolver<'_, 'd> {
         let is_read: FxHashSet<LocalId> = self.index.used_locals().collect();
         for id in self.model().actions.keys() {
             let model = self.model();
-            let parameters = model.actions[id].body.iter().flat_map(|body| &body.parameters);
+            let parameters = model.actions[id]
+                .body
+                .iter()
+                .flat_map(|body| &body.parameters);
             let mut withdrawn = vec![];
             for (position, parameter) in parameters.enumerate() {
                 let local = self.local(parameter.local);
                 let has_lost_its_name = || model.question(&local.name.key).is_some();
-                if local.is_extra() && (!is_read.contains(&parameter.local) || has_lost_its_name()) {
+                if local.is_extra() && (!is_read.contains(&parameter.local) || has_lost_its_name())
+                {
                     withdrawn.push(position);
                 }
             }
@@ -187,7 +193,9 @@ impl<'d> RulesetResolver<'_, 'd> {
                 let name = &param.name;
                 let message = format!("`{name}` names both a parameter and a roll or choice");
                 let draft = Draft::new(param.span, message)
-                    .help(format!("rename one, so that `{name}=` on a line has one meaning"))
+                    .help(format!(
+                        "rename one, so that `{name}=` on a line has one meaning"
+                    ))
                     .also(model.questions[question].span, "here is the other");
                 clashes.push(draft);
             }

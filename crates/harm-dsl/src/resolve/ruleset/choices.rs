@@ -57,7 +57,8 @@ impl<'d> RulesetResolver<'_, 'd> {
         let mut question = Question::choice(&name, declared.about(), owner);
 
         let options = declared.options.iter();
-        let options = all(options.map(|option| self.scoped(|this| this.option(option, &mut question))));
+        let options =
+            all(options.map(|option| self.scoped(|this| this.option(option, &mut question))));
         let otherwise = self.block_if_any(declared.otherwise.as_ref());
         let options = options?;
 
@@ -87,7 +88,9 @@ impl<'d> RulesetResolver<'_, 'd> {
         let name = self.new_name(&entry.key)?;
         let declared = &entry.value;
         let offered = self.offered(&name, declared, question)?;
-        let taken = offered.taken.map(|taken| self.give_local(&taken, offered.ty));
+        let taken = offered
+            .taken
+            .map(|taken| self.give_local(&taken, offered.ty));
         let steps = self.block_if_any(declared.steps())?;
 
         let title = format!("{}: {}", question.name, name.text);
@@ -116,8 +119,9 @@ impl<'d> RulesetResolver<'_, 'd> {
             declare::ChoiceOption::Each { of, rank, .. } => {
                 let (written, things) = self.things_to_offer(of, question)?;
                 let ty = things.item;
-                let (each, rank) =
-                    self.each(&written, things, |this, _| this.passive_number(rank.as_ref()))?;
+                let (each, rank) = self.each(&written, things, |this, _| {
+                    this.passive_number(rank.as_ref())
+                })?;
                 Ok(Offered {
                     offers: Offers::Each(each),
                     rank,
@@ -237,7 +241,8 @@ impl<'d> RulesetResolver<'_, 'd> {
             return self.fail(draft);
         }
 
-        self.budget.charge(known.names.len() * question.names.len() / 256);
+        self.budget
+            .charge(known.names.len() * question.names.len() / 256);
         let mut new_names = question.names;
         new_names.retain(|name| !known.names.contains(name));
         self.edit().questions[id].names.extend(new_names);

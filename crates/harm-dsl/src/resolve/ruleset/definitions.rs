@@ -22,9 +22,13 @@ impl Task {
     fn title(self, model: &Model) -> Option<String> {
         let definition = match self {
             Self::Definition(definition) => definition,
-            Self::Armour(id) => return Some(format!("the armour `{}`", model.armour[id].name.text)),
+            Self::Armour(id) => {
+                return Some(format!("the armour `{}`", model.armour[id].name.text));
+            }
             Self::Move(id) => return Some(format!("the move `{}`", model.moves[id].name.text)),
-            Self::Choice(id) => return Some(format!("the choice `{}`", model.choices[id].name.text)),
+            Self::Choice(id) => {
+                return Some(format!("the choice `{}`", model.choices[id].name.text));
+            }
         };
         Some(match definition {
             Definition::Setting(id) => format!("`{}`", model.settings[id].name),
@@ -184,7 +188,10 @@ impl RulesetResolver<'_, '_> {
             .collect();
 
         let title = first.title(self.model()).unwrap_or_default();
-        let message = format!("{title} depends on itself, in a cycle: {}", titles.join(" → "));
+        let message = format!(
+            "{title} depends on itself, in a cycle: {}",
+            titles.join(" → ")
+        );
         self.report(Draft::new(span, message).help(first.advice()))
     }
 }

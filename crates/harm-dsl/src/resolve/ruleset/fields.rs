@@ -1,10 +1,10 @@
 //! The ranges and starting values of stats and tracks.
 
-use super::{RulesetResolver, ranges::Floor};
+use super::RulesetResolver;
 use crate::{
     declare::Formula,
     error::{Checked, Draft, all},
-    model::{Definition, FieldId},
+    model::{Definition, FieldId, Floor},
 };
 
 impl RulesetResolver<'_, '_> {

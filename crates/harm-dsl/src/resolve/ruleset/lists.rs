@@ -2,13 +2,13 @@
 
 use typed_index_collections::{TiSlice, TiVec};
 
-use super::{RulesetResolver, ranges::Floor};
+use super::RulesetResolver;
 use crate::{
     declare::{self, At, Becomes, Described, Formula, Many},
     error::{Checked, all},
     model::{
-        Case, Cell, CellId, Definition, Entries, Expr, Ladder, List, ListId, LocalId, Origin,
-        PartKind, Sheet, Type,
+        Case, Cell, CellId, Definition, Entries, Expr, Floor, Ladder, List, ListId, LocalId,
+        Origin, PartKind, Sheet, Type,
     },
     resolve::frame::{Frame, Mode},
     syntax::Word,
@@ -94,7 +94,9 @@ impl<'d> RulesetResolver<'_, 'd> {
         };
         let rooms = self.scope.written.lists[list].rooms.clone();
         self.in_frame(frame, |this| {
-            let limited = rooms.into_iter().map(|room| (!room.is_unlimited()).then_some(room));
+            let limited = rooms
+                .into_iter()
+                .map(|room| (!room.is_unlimited()).then_some(room));
             all(limited.map(|room| this.formula_if_any(room, Type::Number)))
         })
     }

@@ -108,7 +108,12 @@ impl RulesetResolver<'_, '_> {
     fn check_overflows_from(&mut self, start: FieldId) -> Checked<()> {
         let model = self.model();
         let next = |field: FieldId| {
-            let into = &model.fields[field].marking.as_ref()?.overflow.as_ref()?.into;
+            let into = &model.fields[field]
+                .marking
+                .as_ref()?
+                .overflow
+                .as_ref()?
+                .into;
             (!model.overflows_within_family(field, into)).then_some(into)
         };
         let chain = std::iter::successors(next(start), |into| next(into.field));

@@ -17,9 +17,8 @@ impl<'d> RulesetResolver<'_, 'd> {
     /// `make NAME`, given the move that was found by that name.
     pub(super) fn make(&mut self, found: Checked<MoveId>, name: &Word) -> Checked<StepKind> {
         let outcome = self.hidden_local(name.clone(), None, Origin::Given);
-        let made = found.and_then(|id| {
-            self.copy_of(Task::Move(id), name.span, |this| this.made(id, outcome))
-        });
+        let made = found
+            .and_then(|id| self.copy_of(Task::Move(id), name.span, |this| this.made(id, outcome)));
         self.name_outcome(outcome, made.as_ref().ok().map(|made| made.outcome_type));
         made.map(StepKind::Make)
     }
@@ -31,7 +30,10 @@ impl<'d> RulesetResolver<'_, 'd> {
         let written = self.sound(declared.total(declared.head))?;
         let total = self.total(&name, written)?;
         let (total, plus) = match &declared.plus {
-            Some(plus) => (self.as_number(total, written.span())?, Some(self.plus(plus)?)),
+            Some(plus) => (
+                self.as_number(total, written.span())?,
+                Some(self.plus(plus)?),
+            ),
             None => (total, None),
         };
         let outcome_type = total.ty();

@@ -4,15 +4,8 @@ use super::{RulesetResolver, written::Spec};
 use crate::{
     declare::Formula,
     error::{Checked, Draft},
-    model::{Allowed, Bounds, Expr, Range},
+    model::{Allowed, Bounds, Expr, Floor, Range},
 };
-
-/// The lower end of a number or a length of time that has no `min`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Floor {
-    Zero,
-    Open,
-}
 
 impl<'d> RulesetResolver<'_, 'd> {
     /// A default and a range, which must hold it.

@@ -100,7 +100,10 @@ impl<'d> RulesetResolver<'_, 'd> {
 
     pub(super) fn define_watching_rules(&mut self) -> Checked<()> {
         let rules = self.rules_where(|rule| matches!(rule.trigger, Trigger::Watch(_)));
-        all(rules.into_iter().map(|rule| self.define_watching_rule(rule))).map(drop)
+        all(rules
+            .into_iter()
+            .map(|rule| self.define_watching_rule(rule)))
+        .map(drop)
     }
 
     fn define_watching_rule(&mut self, rule: RuleId) -> Checked<()> {

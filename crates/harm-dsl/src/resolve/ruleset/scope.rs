@@ -102,7 +102,11 @@ impl<'d> Scope for RulesetScope<'d> {
         model.actions.len() + templates + self.declarations.extras.len()
     }
 
-    fn require(resolver: &mut RulesetResolver<'_, 'd>, what: Definition, span: Span) -> Checked<()> {
+    fn require(
+        resolver: &mut RulesetResolver<'_, 'd>,
+        what: Definition,
+        span: Span,
+    ) -> Checked<()> {
         resolver.require(what, span)
     }
 

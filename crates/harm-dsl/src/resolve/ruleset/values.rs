@@ -1,13 +1,12 @@
 //! Settings, the cells and ranges of tables, and named values.
 
-use super::{RulesetResolver, ranges::Floor, written::Spec};
+use super::{RulesetResolver, written::Spec};
 use crate::{
     declare::{self, Formula, Row, RowEntry, not_value},
     error::{Checked, Draft, all},
-    model::{ColumnId, Expr, FunctionBody, Rows, SetId, SettingId, Type, ValueId},
+    model::{ColumnId, Expr, Floor, FunctionBody, Rows, SetId, SettingId, Type, ValueId},
     resolve::frame::Mode,
     syntax::Word,
-    text::fold,
 };
 
 impl<'d> RulesetResolver<'_, 'd> {
@@ -52,7 +51,10 @@ impl<'d> RulesetResolver<'_, 'd> {
         }
 
         let Some(known) = value.known else {
-            let message = format!("`{}` is a setting, so it must be known before play", name.text);
+            let message = format!(
+                "`{}` is a setting, so it must be known before play",
+                name.text
+            );
             let help = "what depends on the sheet goes under `values`";
             return self.fail(Draft::new(span, message).help(help));
         };
@@ -97,16 +99,16 @@ impl<'d> RulesetResolver<'_, 'd> {
             Row::Cells(_) if table.gives_one_value => return self.fail(not_value(row.value.head)),
             Row::Cells(cells) => {
                 self.budget.charge(1 + cells.by_column.len() / 8);
-                let mut cells = cells.by_column.iter();
-                let own = cells.find(|cell| fold(&cell.key.text) == name.key);
-                own.map(|cell| &cell.value).or(default)
+                row.value.cell(&name.key).or(default)
             }
         };
 
         let key = &row.key.text;
         match (written, ty) {
             (Some(written), _) => self.formula(written, ty),
-            (None, Type::Flag | Type::Text | Type::Several(_)) => Ok(Expr::literal(0, ty, key.span)),
+            (None, Type::Flag | Type::Text | Type::Several(_)) => {
+                Ok(Expr::literal(0, ty, key.span))
+            }
             (None, _) => {
                 let name = &name.text;
                 let message = format!("`{}` has no `{name}`", key.text.trim());
@@ -134,7 +136,8 @@ impl<'d> RulesetResolver<'_, 'd> {
         let value = self.expr(formula, None)?;
 
         let allowed = parameters.iter().map(|parameter| &parameter.allowed);
-        let prologue = allowed.flat_map(|allowed| allowed.default.iter().chain(allowed.range.ends()));
+        let prologue =
+            allowed.flat_map(|allowed| allowed.default.iter().chain(allowed.range.ends()));
         self.note_reads(prologue.chain([&value]));
         self.edit().values[id].body = Some(FunctionBody { parameters, value });
         Ok(())

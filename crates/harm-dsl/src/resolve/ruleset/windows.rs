@@ -64,7 +64,11 @@ impl<'d> RulesetResolver<'_, 'd> {
         let window = &self.model().windows[id];
         let span = window.name.span;
         let item = window.for_each.map(|for_each| for_each.item);
-        let marked = match window.timing.as_ref().and_then(|timing| timing.aim.as_ref()) {
+        let marked = match window
+            .timing
+            .as_ref()
+            .and_then(|timing| timing.aim.as_ref())
+        {
             Some(Aim::Marks(track)) => Some(track.field),
             Some(Aim::Heals(_)) | None => None,
         };

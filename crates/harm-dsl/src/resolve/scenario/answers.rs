@@ -3,7 +3,7 @@
 use super::ScenarioResolver;
 use crate::{
     error::{Checked, Draft, all},
-    model::{Answer, Answers, Branch, Question, QuestionId, Spanned, Type},
+    model::{Answer, Answers, Branch, Question, QuestionId, SetId, Spanned, Type},
     source::Span,
     syntax::{self, Form, Named, Word},
     text::{key, suggest},
@@ -51,23 +51,30 @@ impl ScenarioResolver<'_, '_> {
                         then: self.answer(question, answer)?,
                     })
                 }))?;
-                Ok(Answer::If(branches, Box::new(self.answer(question, otherwise)?)))
+                Ok(Answer::If(
+                    branches,
+                    Box::new(self.answer(question, otherwise)?),
+                ))
             }
             Form::Call(name, cases) if self.calls(name, "pick") && !cases.is_empty() => {
                 Ok(Answer::Pick(self.each_answer(question, cases)?, name.span))
             }
             _ if question.owner.is_some() => self.answer_to_choice(question, written),
             Form::List(faces) => {
-                let faces = faces.iter().map(|face| {
-                    Ok(Spanned::new(self.expect(face, Type::Number)?, face.span))
-                });
+                let faces = faces
+                    .iter()
+                    .map(|face| Ok(Spanned::new(self.expect(face, Type::Number)?, face.span)));
                 all(faces).map(Answer::Faces)
             }
             _ => self.expect(written, Type::Number).map(Answer::Total),
         }
     }
 
-    fn each_answer(&mut self, question: &Question, written: &[syntax::Expr]) -> Checked<Vec<Answer>> {
+    fn each_answer(
+        &mut self,
+        question: &Question,
+        written: &[syntax::Expr],
+    ) -> Checked<Vec<Answer>> {
         all(written.iter().map(|one| self.answer(question, one)))
     }
 
@@ -103,7 +110,7 @@ impl ScenarioResolver<'_, '_> {
         let wanted = key(&word.key);
         if let Some((_, name)) = question.names.iter().find(|(alias, _)| *alias == wanted) {
             let sets = &self.model().sets;
-            let has_it = |set| sets[set].position_of(wanted).is_some();
+            let has_it = |set: SetId| sets[set].position_of(wanted).is_some();
             let is_one_of_several = question.several.is_some_and(has_it);
             return (!is_one_of_several).then_some(Ok(Answer::Option(*name)));
         }
@@ -132,12 +139,12 @@ impl ScenarioResolver<'_, '_> {
         let value = self.expr(written, several)?;
         let value = self.plain(value);
         match (value.ty, several) {
-            (Type::Option(_), Some(several)) => {
-                self.convert(value, several, written.span).map(Answer::Value)
-            }
-            (Type::Option(_) | Type::Text, _) => {
-                self.convert(value, Type::Text, written.span).map(Answer::Named)
-            }
+            (Type::Option(_), Some(several)) => self
+                .convert(value, several, written.span)
+                .map(Answer::Value),
+            (Type::Option(_) | Type::Text, _) => self
+                .convert(value, Type::Text, written.span)
+                .map(Answer::Named),
             (Type::Flag, _) => {
                 let message = format!("`{}` is a choice, not true or false", question.name);
                 self.fail(Draft::new(written.span, message).help("name one of its options"))

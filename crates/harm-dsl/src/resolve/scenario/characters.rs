@@ -5,9 +5,7 @@ use std::ops::Range;
 use super::{ScenarioResolver, scope::Speaker};
 use crate::{
     error::{Checked, Draft, all},
-    model::{
-        Addition, FieldId, GivenValue, Line, LineKind, Name, NewCharacter, TopLine, Type,
-    },
+    model::{Addition, FieldId, GivenValue, Line, LineKind, Name, NewCharacter, TopLine, Type},
     source::Span,
     syntax::{Named, Word},
     text::suggest,
@@ -40,7 +38,10 @@ impl ScenarioResolver<'_, '_> {
         }));
 
         let name = name.map(|name| name.text.clone()).unwrap_or_default();
-        Ok(TopLine::new(Line { kind, span }, Some(Addition::Character(name))))
+        Ok(TopLine::new(
+            Line { kind, span },
+            Some(Addition::Character(name)),
+        ))
     }
 
     fn check_can_join(&mut self, name: Option<&Word>, span: Span) -> Checked<()> {
@@ -118,13 +119,18 @@ impl ScenarioResolver<'_, '_> {
     fn not_a_stat(&self, name: &Word, meaning: Option<Name>) -> Draft {
         let help = match meaning {
             Some(Name::Setting(_)) => "it is a setting, which goes on the `use` line".into(),
-            Some(Name::Value(_)) => "it is worked out from the sheet, so set what it depends on".into(),
+            Some(Name::Value(_)) => {
+                "it is worked out from the sheet, so set what it depends on".into()
+            }
             Some(Name::List(_)) => "a list starts empty, and events add to it".into(),
             _ => suggest(&name.text, self.names_on_sheet()),
         };
-        Draft::new(name.span, format!("no stat or track is called `{}`", name.text))
-            .label("not on the sheet")
-            .help(help)
+        Draft::new(
+            name.span,
+            format!("no stat or track is called `{}`", name.text),
+        )
+        .label("not on the sheet")
+        .help(help)
     }
 
     fn names_on_sheet(&self) -> Vec<&str> {

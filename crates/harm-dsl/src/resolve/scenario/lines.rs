@@ -106,7 +106,12 @@ impl ScenarioResolver<'_, '_> {
     }
 
     /// `what` names the value in the message.
-    fn not_negative(&mut self, written: &syntax::Expr, ty: Type, what: &str) -> Checked<Spanned<Expr>> {
+    fn not_negative(
+        &mut self,
+        written: &syntax::Expr,
+        ty: Type,
+        what: &str,
+    ) -> Checked<Spanned<Expr>> {
         let value = self.expect(written, ty)?;
         if value.known.is_some_and(|known| known < 0) {
             let draft = Draft::new(written.span, format!("{what} cannot be negative"));
@@ -123,7 +128,10 @@ impl ScenarioResolver<'_, '_> {
         };
 
         let model = self.scope.ruleset();
-        let params: Vec<Param> = model.actions[model.events[event]].offered_params().cloned().collect();
+        let params: Vec<Param> = model.actions[model.events[event]]
+            .offered_params()
+            .cloned()
+            .collect();
         let is_answer = |named: &&Named| {
             let key = &named.name.key;
             params.iter().all(|param| param.key != *key) && model.question(key).is_some()
@@ -223,7 +231,10 @@ fn least_passes(lines: &[Line]) -> u64 {
 }
 
 fn least_passes_of(repeat: &RepeatLines) -> u64 {
-    let may_end_early = repeat.until.as_ref().is_some_and(|until| until.known != Some(0));
+    let may_end_early = repeat
+        .until
+        .as_ref()
+        .is_some_and(|until| until.known != Some(0));
     match repeat.count.as_ref().and_then(|count| count.value.known) {
         Some(count) if !may_end_early => {
             let each_time = least_passes(&repeat.body).max(1);

@@ -63,7 +63,12 @@ impl ScenarioResolver<'_, '_> {
 
         let most = self.model().limits.list_length;
         if scenario.measures.len() >= most {
-            return self.fail(Draft::limit(span, "there are too many measures", "list_length", most));
+            return self.fail(Draft::limit(
+                span,
+                "there are too many measures",
+                "list_length",
+                most,
+            ));
         }
         if let Some(first) = self.find_measure(&name) {
             let draft = Draft::new(span, format!("two measures are called `{name}`"))
@@ -97,13 +102,18 @@ impl ScenarioResolver<'_, '_> {
 
         let text = &name.text;
         let unquoted = text.trim_matches(['"', '“', '”']);
-        let found = self.find_measure(text).or_else(|| self.find_measure(unquoted));
+        let found = self
+            .find_measure(text)
+            .or_else(|| self.find_measure(unquoted));
         let measures = &self.scope.scenario.measures;
         let draft = match found {
             Some(position) => match measures[position].value.ty {
                 Type::Number | Type::Flag | Type::Duration => return Ok(position),
-                _ => Draft::new(name.span, format!("`{text}` is not a number, so it has no mean"))
-                    .help("measure a comparison of it, with `==`"),
+                _ => Draft::new(
+                    name.span,
+                    format!("`{text}` is not a number, so it has no mean"),
+                )
+                .help("measure a comparison of it, with `==`"),
             },
             None => {
                 let help = if measures.is_empty() {

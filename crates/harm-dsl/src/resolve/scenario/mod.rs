@@ -33,14 +33,21 @@ pub(crate) struct Setup<'a> {
 }
 
 /// A whole scenario, less its `use` line. `whole` is all of its text.
-pub(crate) fn resolve_scenario(setup: Setup<'_>, lines: &[WrittenLine], whole: Span) -> ScenarioModel {
+pub(crate) fn resolve_scenario(
+    setup: Setup<'_>,
+    lines: &[WrittenLine],
+    whole: Span,
+) -> ScenarioModel {
     resolve_with(setup, &mut Cast::default(), |resolver| {
         let is_character =
             |line: &WrittenLine| matches!(line.form, Flow::Simple(syntax::Line::Character(..)));
         if !lines.iter().any(is_character) {
             resolver.add_default_character(whole.part(0, 0));
         }
-        for line in lines.iter().filter(|line| !measures::is_about_the_end(line)) {
+        for line in lines
+            .iter()
+            .filter(|line| !measures::is_about_the_end(line))
+        {
             resolver.top_level(line);
         }
         resolver.measures_and_targets(lines);

@@ -25,7 +25,11 @@ impl<'d> RulesetResolver<'_, 'd> {
 
         // Options come first, because any type may name them.
         all([
-            all(ruleset.story_time.iter().map(|unit| self.name_story_unit(unit))).map(drop),
+            all(ruleset
+                .story_time
+                .iter()
+                .map(|unit| self.name_story_unit(unit)))
+            .map(drop),
             self.name_whole_section(&ruleset.settings, Self::name_setting),
             self.name_whole_section(&ruleset.tables, Self::name_table),
             self.name_whole_section(&ruleset.stats, Self::name_sets_on_sheet),
@@ -167,7 +171,11 @@ impl<'d> RulesetResolver<'_, 'd> {
     }
 
     /// Its type, value and range are filled in when it is defined.
-    fn name_setting(&mut self, name: Word, declared: &'d Described<declare::Setting>) -> Checked<()> {
+    fn name_setting(
+        &mut self,
+        name: Word,
+        declared: &'d Described<declare::Setting>,
+    ) -> Checked<()> {
         self.claim(&name, Name::Setting(self.model().settings.next_key()))?;
         self.edit().settings.push(Setting {
             name: name.text,

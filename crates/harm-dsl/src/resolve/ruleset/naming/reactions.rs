@@ -210,7 +210,10 @@ impl<'d> RulesetResolver<'_, 'd> {
     }
 
     /// The tracks in a `protects` or an `on_marking`.
-    pub(super) fn selectors(&mut self, tracks: &'d At<Many<Code<Things>>>) -> Checked<Rc<[Selector]>> {
+    pub(super) fn selectors(
+        &mut self,
+        tracks: &'d At<Many<Code<Things>>>,
+    ) -> Checked<Rc<[Selector]>> {
         if tracks.is_empty() {
             let draft = Draft::new(tracks.head, "this names no track");
             return self.fail(draft.help("name at least one"));
@@ -340,7 +343,9 @@ impl<'d> RulesetResolver<'_, 'd> {
     fn change_named(&mut self, word: &Word, own_list: Option<ListId>) -> Option<Cause> {
         let model = self.model();
         if let Some(list) = own_list
-            && let Some(cell) = model.lists[list].cells.position(|cell| cell.key == word.key)
+            && let Some(cell) = model.lists[list]
+                .cells
+                .position(|cell| cell.key == word.key)
         {
             self.mention(word.span, Meaning::Cell(list, cell), Role::Refers);
             return Some(Cause::Cell(list, cell));

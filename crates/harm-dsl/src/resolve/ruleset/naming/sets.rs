@@ -269,7 +269,9 @@ impl<'d> RulesetResolver<'_, 'd> {
         options_name: &Word,
         declared: &'d Described<declare::Column>,
     ) -> Checked<()> {
-        let ty = self.spec(options_name, &declared.value.spec, declared.head)?.ty;
+        let ty = self
+            .spec(options_name, &declared.value.spec, declared.head)?
+            .ty;
         if FIELDS_OF_ANY_ROW.contains(&name.key.as_str()) {
             let message = format!("every row can have `{}` already", name.text);
             let help = "take this column out, or rename it";
@@ -297,7 +299,8 @@ impl<'d> RulesetResolver<'_, 'd> {
             return self.fail(draft.help(help));
         };
         let column_count = self.model().tables[set].columns.len();
-        self.budget.charge(cells.by_column.len() * column_count / 16);
+        self.budget
+            .charge(cells.by_column.len() * column_count / 16);
         self.afford(row.head)?;
 
         all(cells.by_column.iter().map(|cell| {

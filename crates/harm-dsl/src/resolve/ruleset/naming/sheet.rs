@@ -37,7 +37,11 @@ impl<'d> RulesetResolver<'_, 'd> {
         Ok(())
     }
 
-    pub(super) fn name_stat(&mut self, name: Word, declared: &'d Described<OnSheet>) -> Checked<()> {
+    pub(super) fn name_stat(
+        &mut self,
+        name: Word,
+        declared: &'d Described<OnSheet>,
+    ) -> Checked<()> {
         match &declared.value {
             OnSheet::Field(field) if field.track.is_none() => {
                 self.name_field(name, declared, field, Section::Stats)
@@ -50,7 +54,11 @@ impl<'d> RulesetResolver<'_, 'd> {
         }
     }
 
-    pub(super) fn name_track(&mut self, name: Word, declared: &'d Described<OnSheet>) -> Checked<()> {
+    pub(super) fn name_track(
+        &mut self,
+        name: Word,
+        declared: &'d Described<OnSheet>,
+    ) -> Checked<()> {
         match &declared.value {
             OnSheet::Field(field) => self.name_field(name, declared, field, Section::Tracks),
             OnSheet::List(list) => self.name_list(name, declared, list),
@@ -80,9 +88,16 @@ impl<'d> RulesetResolver<'_, 'd> {
         }
 
         let this = family.map(|set| {
-            self.hidden_local(Word::new("this", head), Some(Type::Option(set)), Origin::Given)
+            self.hidden_local(
+                Word::new("this", head),
+                Some(Type::Option(set)),
+                Origin::Given,
+            )
         });
-        let labels = declared.track.iter().flat_map(|track| track.labels.as_deref());
+        let labels = declared
+            .track
+            .iter()
+            .flat_map(|track| track.labels.as_deref());
         let field = Field {
             name,
             about: described.about(),
@@ -106,7 +121,10 @@ impl<'d> RulesetResolver<'_, 'd> {
         let size = self.model().size_of(&field);
         let span = field.name.span;
         self.edit().fields.push(field);
-        self.scope.written.fields.push(written::Field { declared, spec });
+        self.scope
+            .written
+            .fields
+            .push(written::Field { declared, spec });
         self.take_places(size, span)
     }
 

@@ -38,7 +38,11 @@ impl<'d> RulesetResolver<'_, 'd> {
         Ok(Spec::new(ty, declared, head))
     }
 
-    pub(in crate::resolve::ruleset) fn several_of(&mut self, set: SetId, span: Span) -> Checked<Type> {
+    pub(in crate::resolve::ruleset) fn several_of(
+        &mut self,
+        set: SetId,
+        span: Span,
+    ) -> Checked<Type> {
         if self.model().sets[set].base() == 1 {
             let message = "several can be taken at once from at most 62 options";
             return self.fail(Draft::new(span, message));
@@ -46,7 +50,11 @@ impl<'d> RulesetResolver<'_, 'd> {
         Ok(Type::Several(set))
     }
 
-    pub(in crate::resolve::ruleset) fn list_named(&mut self, name: &Word, role: Role) -> Checked<ListId> {
+    pub(in crate::resolve::ruleset) fn list_named(
+        &mut self,
+        name: &Word,
+        role: Role,
+    ) -> Checked<ListId> {
         if let Some(meaning @ Name::List(list)) = self.model().name(&name.key) {
             self.mention(name.span, Meaning::Declared(meaning), role);
             return Ok(list);

@@ -72,7 +72,11 @@ impl RulesetResolver<'_, '_> {
         } else {
             "set it with `=`"
         };
-        Draft::new(span, format!("`{target}` is {what}, which cannot be added to")).help(help)
+        Draft::new(
+            span,
+            format!("`{target}` is {what}, which cannot be added to"),
+        )
+        .help(help)
     }
 
     fn only_for_reading(&self, local: LocalId, ty: Type, span: Span) -> Draft {

@@ -207,9 +207,8 @@ impl<'d> RulesetResolver<'_, 'd> {
 }
 
 fn not_steps(span: Span) -> Draft {
-    Draft::new(span, "this should be steps").help(
-        "write them in quotes, as in `\"mark clock 1\"`; or write `Note(\"…\")` or `Nothing`",
-    )
+    Draft::new(span, "this should be steps")
+        .help("write them in quotes, as in `\"mark clock 1\"`; or write `Note(\"…\")` or `Nothing`")
 }
 
 fn repeat_needs_a_count(span: Span) -> Draft {

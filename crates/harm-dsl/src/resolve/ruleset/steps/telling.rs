@@ -41,7 +41,9 @@ impl RulesetResolver<'_, '_> {
         let mut parts = vec![];
         for fragment in fragments(written) {
             parts.push(match fragment {
-                Fragment::Words(words) => SentencePart::Words(on_one_line(words).replace("}}", "}")),
+                Fragment::Words(words) => {
+                    SentencePart::Words(on_one_line(words).replace("}}", "}"))
+                }
                 Fragment::OpeningBrace => SentencePart::Words("{".into()),
                 Fragment::Gap(gap) => SentencePart::Value(self.gap(&gap)?),
                 Fragment::Unclosed(span) => {
@@ -57,7 +59,8 @@ impl RulesetResolver<'_, '_> {
     }
 
     fn gap(&mut self, snippet: &Snippet) -> Checked<Expr> {
-        self.budget.charge(COST_OF_PARSING_A_BYTE * snippet.text.len());
+        self.budget
+            .charge(COST_OF_PARSING_A_BYTE * snippet.text.len());
         let mut parser = Parser {
             snippet,
             limits: &self.scope.model.limits,

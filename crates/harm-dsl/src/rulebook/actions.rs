@@ -1,0 +1,138 @@
+//! Events and procedures.
+
+use super::{
+    Book, about,
+    expr::Reach,
+    markdown::{Bullet, Page, link, sentences, series, spoken, term},
+    start_entry,
+};
+use crate::{
+    declare::{Described, Entry, Event, Guards, OutOfPlay, Parameter},
+    model::Floor,
+    text::fold,
+};
+
+const PARAMETER_HEADS: [&str; 4] = ["Takes", "Which is", "Unless given", "Notes"];
+
+impl Book<'_> {
+    pub(super) fn events(&self) -> Page {
+        let mut page = Page::default();
+        if let Some(out_of_play) = &self.ruleset.out_of_play {
+            page.paragraph(&self.out_of_play(out_of_play));
+        }
+        for event in self.ruleset.events.iter() {
+            self.event(&mut page, event);
+        }
+        page
+    }
+
+    fn out_of_play(&self, declared: &Described<OutOfPlay>) -> String {
+        let when = self.formula(&declared.when, Reach::Clause);
+        let mut rule = format!("While {when}, no window runs and no event is allowed");
+        if !declared.except.is_empty() {
+            let events = declared
+                .except
+                .iter()
+                .map(|event| link(&event.0.text, "event"));
+            rule += &format!(" except {}", series(events, "and"));
+        }
+        sentences([
+            rule + ".",
+            self.sentence(&declared.because),
+            about(declared),
+        ])
+    }
+
+    fn event(&self, page: &mut Page, entry: &Entry<Described<Event>>) {
+        start_entry(page, entry, "event");
+        let event = &entry.value;
+        let takes = self.offered_parameters(entry);
+
+        let mut typed = entry.name().to_string();
+        for parameter in takes.iter().filter(|own| own.value.is_required()) {
+            typed += &format!(" {}=…", parameter.name());
+        }
+        page.paragraph(&format!("Typed as `{typed}`."));
+
+        let rows = takes.iter().map(|parameter| {
+            self.parameter(
+                format!("`{}`", parameter.name()),
+                &parameter.value,
+                Floor::Zero,
+            )
+        });
+        page.table(&PARAMETER_HEADS, rows);
+
+        let mut steps = self.guards(&event.refused_if);
+        steps.extend(self.steps_if_any(event.then.as_ref()));
+        for unit in event.passes.iter() {
+            steps.push(Bullet::new(format!("One {} passes.", spoken(&unit.0.text))));
+        }
+        page.bullets(&steps);
+    }
+
+    /// An event may go without an extra parameter.
+    fn offered_parameters<'e>(
+        &self,
+        event: &'e Entry<Described<Event>>,
+    ) -> Vec<&'e Entry<Described<Parameter>>> {
+        let action = self.model.action(&fold(event.name()));
+        let withdrawn = action.map_or(&[][..], |action| &self.model.actions[action].withdrawn);
+        let takes = event.value.takes.iter().enumerate();
+        let offered = takes.filter(|(position, _)| !withdrawn.contains(position));
+        offered.map(|(_, parameter)| parameter).collect()
+    }
+
+    pub(super) fn procedures(&self) -> Page {
+        let mut page = Page::default();
+        for entry in self.ruleset.procedures.iter() {
+            start_entry(&mut page, entry, "procedure");
+            let procedure = &entry.value;
+            let takes = procedure.takes.iter();
+            let rows = takes.map(|own| self.parameter(term(own.name()), &own.value, Floor::Open));
+            page.table(&PARAMETER_HEADS, rows);
+
+            let mut steps = self.guards(&procedure.refused_if);
+            steps.extend(self.steps_if_any(procedure.then.as_ref()));
+            if let Some(result) = self.formula_if_any(&procedure.gives, Reach::Clause) {
+                steps.push(Bullet::new(format!("The result is {result}.")));
+            }
+            page.bullets(&steps);
+        }
+        page
+    }
+
+    fn parameter(
+        &self,
+        name: String,
+        parameter: &Described<Parameter>,
+        floor: Floor,
+    ) -> Vec<String> {
+        let spec = &parameter.spec;
+        let unless_given = match &spec.default {
+            Some(default) => self.cell(spec, default),
+            None if parameter.optional => "left out".into(),
+            None => String::new(),
+        };
+        vec![
+            name,
+            self.holds(spec, floor),
+            unless_given,
+            about(parameter),
+        ]
+    }
+
+    fn guards(&self, guards: &Guards) -> Vec<Bullet> {
+        let mut bullets = vec![];
+        for guard in guards.iter() {
+            if let Some(condition) = guard.key.parsed(&self.model.limits).ok() {
+                let reason = self.sentence(&guard.value);
+                bullets.push(Bullet::new(format!(
+                    "Not allowed if {}: {reason}",
+                    self.expr(condition)
+                )));
+            }
+        }
+        bullets
+    }
+}

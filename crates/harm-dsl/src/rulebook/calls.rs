@@ -1,0 +1,277 @@
+//! Calls of values, procedures and built-ins, in words.
+
+use super::{
+    Book,
+    expr::{Phrase, Reach, Sense},
+    markdown::{link, term},
+};
+use crate::{
+    builtins::{self, Aggregation, BuiltIn, DiceKind, Kind, Wording},
+    declare::Rounding,
+    model::{ActionId, Extreme, Name, Position, Type},
+    syntax::{Expr, Form, Word},
+};
+
+/// A call's arguments, for a built-in's entry to put into words.
+struct Arguments<'a> {
+    book: &'a Book<'a>,
+    exprs: &'a [Expr],
+}
+
+impl Wording for Arguments<'_> {
+    fn count(&self) -> usize {
+        self.exprs.len()
+    }
+
+    fn word(&self, position: usize) -> String {
+        self.book.within(&self.exprs[position], Reach::Word)
+    }
+
+    fn sum(&self, position: usize) -> String {
+        self.book.within(&self.exprs[position], Reach::Sum)
+    }
+
+    fn series(&self) -> String {
+        self.book.series(self.exprs, Reach::Sum, "and")
+    }
+}
+
+impl Extreme {
+    fn adjective(self) -> &'static str {
+        match self {
+            Self::Highest => "highest",
+            Self::Lowest => "lowest",
+        }
+    }
+}
+
+impl Position {
+    fn adjective(self) -> &'static str {
+        match self {
+            Self::First => "first",
+            Self::Last => "last",
+        }
+    }
+}
+
+impl Book<'_> {
+    pub(super) fn link_to_action(&self, action: ActionId) -> String {
+        let action = &self.model.actions[action];
+        let kind = match action.event {
+            Some(_) => "event",
+            None => "procedure",
+        };
+        link(&action.name.text, kind)
+    }
+
+    /// The built-in that a call is of, unless the ruleset has a value or a procedure of that name.
+    fn built_in_called(&self, name: &Word, arguments: &[Expr]) -> Option<&'static BuiltIn> {
+        let is_value = matches!(self.model.name(&name.key), Some(Name::Value(_)));
+        if is_value || self.procedure_called(name).is_some() {
+            return None;
+        }
+        builtins::taking(&name.key, arguments.len())
+    }
+
+    fn procedure_called(&self, name: &Word) -> Option<ActionId> {
+        let action = self.model.action(&name.key)?;
+        self.model.actions[action].gives_value.then_some(action)
+    }
+
+    pub(super) fn call(&self, name: &Word, arguments: &[Expr]) -> Phrase {
+        if let Some(test) = self.test(name, arguments, Sense::Holds) {
+            return test;
+        }
+        if let Some(built_in) = self.built_in_called(name, arguments) {
+            return self.built_in(built_in, arguments);
+        }
+        let called = match self.procedure_called(name) {
+            Some(procedure) => self.link_to_action(procedure),
+            None => term(&name.text),
+        };
+        match arguments {
+            [] => Reach::Word.of(called),
+            _ => Reach::Product.of(format!("{called} for {}", self.arguments(arguments))),
+        }
+    }
+
+    fn arguments(&self, arguments: &[Expr]) -> String {
+        self.joined(arguments, Reach::Word, " with ")
+    }
+
+    /// A call that gives true or false, where its opposite has plain words too.
+    pub(super) fn test(&self, name: &Word, arguments: &[Expr], sense: Sense) -> Option<Phrase> {
+        let first = arguments.first()?;
+        if let Some(Name::Value(value)) = self.model.name(&name.key)
+            && self.model.values[value].ty() == Some(Type::Flag)
+        {
+            let verb = sense.either("holds", "does not hold");
+            let words = format!(
+                "{} {verb} for {}",
+                term(&name.text),
+                self.arguments(arguments)
+            );
+            return Some(Reach::Test.of(words));
+        }
+        match self.built_in_called(name, arguments)?.kind {
+            Kind::Given => Some(self.given(first, sense)),
+            Kind::Aggregate(Aggregation::Any) => Some(self.any(first, sense)),
+            _ => None,
+        }
+    }
+
+    fn given(&self, parameter: &Expr, sense: Sense) -> Phrase {
+        Reach::Test.of(format!("{} {} given", self.expr(parameter), sense.is()))
+    }
+
+    fn any(&self, things: &Expr, sense: Sense) -> Phrase {
+        let Some(each) = things.each() else {
+            let family = self.within(things, Reach::Word);
+            return Reach::Test.of(format!(
+                "{} of {family} is marked",
+                sense.either("any", "none")
+            ));
+        };
+        let mut words = format!("there is {} {}", sense.either("a", "no"), self.each(&each));
+        if let Some(test) = &each.value {
+            words += &format!(", such that {}", self.within(test, Reach::Either));
+        }
+        Reach::Clause.of(words)
+    }
+
+    /// It has as many arguments as it takes.
+    fn built_in(&self, built_in: &BuiltIn, exprs: &[Expr]) -> Phrase {
+        let said = Arguments { book: self, exprs };
+        Reach::Phrase.of(match &built_in.kind {
+            Kind::Function(function) => (function.words)(&said),
+            Kind::Round(Rounding::Up) => format!("{} rounded up", said.sum(0)),
+            Kind::Round(Rounding::Down) => format!("{} rounded down", said.sum(0)),
+            Kind::Pick => format!("one at random of {}", said.series()),
+            Kind::Dice(kind) => self.dice(*kind, exprs),
+            Kind::Successes => {
+                let dice = self.within(&exprs[0], Reach::Product);
+                format!(
+                    "the number of dice showing {} or more in {dice}",
+                    said.word(1)
+                )
+            }
+            Kind::Aggregate(Aggregation::Extreme(extreme)) if said.count() == 2 => {
+                self.sum_of_best(*extreme, &exprs[0], &said.word(1))
+            }
+            Kind::Aggregate(aggregation) => return self.aggregate(*aggregation, &exprs[0]),
+            Kind::Given => return self.given(&exprs[0], Sense::Holds),
+            Kind::Maximum => format!("the maximum of {}", said.word(0)),
+            Kind::AfterArmour => {
+                format!(
+                    "what is left of {} after the armour of {}",
+                    said.word(1),
+                    said.word(0)
+                )
+            }
+        })
+    }
+
+    fn dice(&self, kind: DiceKind, arguments: &[Expr]) -> String {
+        match kind {
+            DiceKind::Counted => self.counted_dice(&arguments[0], &arguments[1]),
+            DiceKind::Exploding => {
+                let dice = self.within(&arguments[0], Reach::Phrase);
+                format!("{dice}, rolling again and adding on the top face")
+            }
+            DiceKind::TensAndUnits => "two d6, read as tens and units".into(),
+        }
+    }
+
+    fn counted_dice(&self, count: &Expr, faces: &Expr) -> String {
+        let word = |expr| self.within(expr, Reach::Word);
+        match (&count.form, &faces.form) {
+            (Form::Number(count), Form::Number(sides)) => format!("{count}d{sides}"),
+            (_, Form::Number(sides)) => format!("{} d{sides}", word(count)),
+            (_, Form::List(_)) => {
+                format!("{} dice with the faces {}", word(count), self.expr(faces))
+            }
+            (Form::Number(1), _) => format!("one die of {} sides", word(faces)),
+            _ => format!("{} dice of {} sides", word(count), word(faces)),
+        }
+    }
+
+    fn sum_of_best(&self, extreme: Extreme, things: &Expr, count: &str) -> String {
+        let start = format!("the sum of the {} {count}", extreme.adjective());
+        if let Some(each) = things.each() {
+            let among = self.each(&each);
+            return match &each.value {
+                Some(value) => format!(
+                    "{start} of {} over each {among}",
+                    self.within(value, Reach::Word)
+                ),
+                None => format!("{start} over each {among}"),
+            };
+        }
+        let is_family = things
+            .name()
+            .is_some_and(|name| self.meaning(name).is_some());
+        if is_family || matches!(things.form, Form::List(_) | Form::Range(..)) {
+            format!("{start} of {}", self.within(things, Reach::Word))
+        } else {
+            format!("{start} dice in {}", self.within(things, Reach::Product))
+        }
+    }
+
+    fn aggregate(&self, aggregation: Aggregation, things: &Expr) -> Phrase {
+        let Some(each) = things.each() else {
+            return Reach::Phrase.of(of_all(aggregation, &self.within(things, Reach::Product)));
+        };
+        let among = self.each(&each);
+        Reach::Clause.of(match &each.value {
+            Some(value) => of_value_for_each(aggregation, &self.within(value, Reach::Test), &among),
+            None => of_each(aggregation, &among),
+        })
+    }
+}
+
+/// `count(wounds)`
+fn of_all(aggregation: Aggregation, things: &str) -> String {
+    match aggregation {
+        Aggregation::Count => format!("the count of {things}"),
+        Aggregation::Sum => format!("the sum of {things}"),
+        Aggregation::Any => format!("any of {things} is marked"),
+        Aggregation::All => format!("all of {things} are marked"),
+        Aggregation::Extreme(extreme) => format!("the {} of {things}", extreme.adjective()),
+        Aggregation::ItemWith(extreme) => {
+            format!("whichever of {things} is {}", extreme.adjective())
+        }
+        Aggregation::At(position) => format!("the {} of {things}", position.adjective()),
+    }
+}
+
+/// `count(wound in wounds where …)`
+fn of_each(aggregation: Aggregation, among: &str) -> String {
+    match aggregation {
+        Aggregation::Count => format!("the count of each {among}"),
+        Aggregation::Sum => format!("the sum of each {among}"),
+        Aggregation::Any => format!("there is a {among}"),
+        Aggregation::All => format!("it holds of every {among}"),
+        Aggregation::Extreme(extreme) => format!("the {} {among}", extreme.adjective()),
+        Aggregation::ItemWith(extreme) => {
+            format!("whichever of {among} is {}", extreme.adjective())
+        }
+        Aggregation::At(position) => format!("the {} {among}", position.adjective()),
+    }
+}
+
+/// `sum(wound.level for wound in wounds)`
+fn of_value_for_each(aggregation: Aggregation, value: &str, among: &str) -> String {
+    match aggregation {
+        Aggregation::Count => format!("the count of each {among}, such that {value}"),
+        Aggregation::Sum => format!("the sum of {value} over each {among}"),
+        Aggregation::Any => format!("there is a {among}, such that {value}"),
+        Aggregation::All => format!("{value} for every {among}"),
+        Aggregation::Extreme(extreme) => {
+            format!("the {} {value} of any {among}", extreme.adjective())
+        }
+        Aggregation::ItemWith(extreme) => {
+            format!("the {among} with the {} {value}", extreme.adjective())
+        }
+        Aggregation::At(position) => format!("{value} for the {} {among}", position.adjective()),
+    }
+}
