@@ -217,6 +217,9 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de, '_> {
             Err(Failure::MissingField(field)) => {
                 Err(self.report(mistakes::missing_field(self.item, field)))
             }
+            Err(Failure::Other(message)) if !self.file.problems.has_errors() => {
+                Err(self.report(Draft::new(self.item.head(), message)))
+            }
             read => read,
         }
     }
