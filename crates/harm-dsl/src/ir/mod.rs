@@ -6,6 +6,7 @@
 mod compiled;
 mod ids;
 mod node;
+pub mod print;
 mod program;
 mod script;
 mod summary;

@@ -1,0 +1,188 @@
+//! The head of a program's listing: one line for each thing that it declares.
+
+use super::nodes::Printer;
+use crate::ir::{
+    Bounds, Event, Field, Function, List, ListId, ListRef, OptionSet, Param, Question, Setting,
+    Timer, Window,
+};
+
+pub(super) fn lines(printer: &mut Printer<'_>) -> Vec<String> {
+    let program = printer.names.program;
+    let mut lines = vec![format!("ruleset {:?}", program.name)];
+
+    // The order of sets and of parts shows nowhere, so they are sorted.
+    let mut sets: Vec<String> = program.sets.iter().map(|own| set(printer, own)).collect();
+    sets.sort();
+    lines.extend(sets);
+    lines.extend(program.settings.iter().map(|own| setting(printer, own)));
+    lines.extend(program.fields.iter().map(|own| field(printer, own)));
+    for (id, own) in program.lists.iter().enumerate() {
+        lines.push(list(printer, id, own));
+    }
+    lines.extend(program.values.iter().map(|own| value(printer, own)));
+    lines.extend(program.events.iter().map(|own| event(printer, own)));
+    lines.extend(program.windows.iter().map(|own| window(printer, own)));
+    lines.extend(program.questions.iter().map(|own| question(printer, own)));
+    for (name, ty) in &program.results {
+        lines.push(format!("result {name}: {}", printer.names.ty(*ty)));
+    }
+    lines.extend(parts(printer));
+    lines.extend(entry_points(printer));
+    lines
+}
+
+fn set(printer: &mut Printer<'_>, set: &OptionSet) -> String {
+    let members: Vec<&str> = set.names().collect();
+    let mut line = format!("set {} {members:?}", set.name);
+    for (column, (name, ty)) in set.columns.iter().enumerate() {
+        line += &format!(" {name}: {}", printer.names.ty(*ty));
+        if set.rolled.get(column) == Some(&true) {
+            line += " rolled";
+        }
+    }
+    if set.ranged {
+        line += " ranged";
+    }
+    if set.gives {
+        line += " gives";
+    }
+    line
+}
+
+fn setting(printer: &mut Printer<'_>, setting: &Setting) -> String {
+    format!(
+        "setting {}: {}{} = {}",
+        setting.name,
+        printer.names.ty(setting.ty),
+        bounds(setting.bounds),
+        printer.names.constant(setting.value)
+    )
+}
+
+fn bounds(bounds: Bounds) -> String {
+    let mut text = String::new();
+    if let Some(min) = bounds.min {
+        text += &format!(" min {min}");
+    }
+    if let Some(max) = bounds.max {
+        text += &format!(" max {max}");
+    }
+    text
+}
+
+fn field(printer: &mut Printer<'_>, field: &Field) -> String {
+    let kind = if field.is_stat { "stat" } else { "track" };
+    let mut line = format!("{kind} {}: {}", field.name, printer.names.ty(field.ty));
+    if let Some(set) = field.family {
+        line += &format!(" for each {}", printer.names.set(set));
+    }
+    if field.counts_down {
+        line += " counts down";
+    }
+    if !field.labels.is_empty() {
+        line += &format!(" labels {:?}", field.labels);
+    }
+    if let Some(routine) = field.min {
+        line += &format!(" min {}", printer.names.routine(routine));
+    }
+    if let Some(routine) = field.max {
+        line += &format!(" max {}", printer.names.routine(routine));
+    }
+    line
+}
+
+fn parameters<'p>(printer: &mut Printer<'_>, params: impl Iterator<Item = &'p Param>) -> String {
+    let mut shown = vec![];
+    for param in params {
+        let optional = if param.optional { "?" } else { "" };
+        let ty = printer.names.ty(param.ty);
+        let mut text = format!("{}{optional}: {ty}{}", param.name, bounds(param.bounds));
+        if let Some(default) = &param.default {
+            text += &format!(" = {default}");
+        }
+        shown.push(text);
+    }
+    shown.join(", ")
+}
+
+fn list(printer: &mut Printer<'_>, id: ListId, list: &List) -> String {
+    let fields = parameters(printer, list.fields.iter().map(|(field, _)| field));
+    let columns: Vec<String> = (0..list.width)
+        .map(|column| printer.names.column(ListRef::Sheet(id), column))
+        .collect();
+    let mut line = format!("list {}({fields}) row [{}]", list.name, columns.join(", "));
+    for (level, size) in &list.levels {
+        line += &format!(" level {level}");
+        if let Some(routine) = size {
+            line += &format!(" size {}", printer.names.routine(*routine));
+        }
+    }
+    line
+}
+
+fn value(printer: &mut Printer<'_>, value: &Function) -> String {
+    let params = parameters(printer, value.params.iter());
+    let routine = printer.names.routine(value.routine);
+    format!("value {}({params}) = {routine}", value.name)
+}
+
+fn event(printer: &mut Printer<'_>, event: &Event) -> String {
+    let params = parameters(printer, event.params.iter());
+    let routine = printer.names.routine(event.routine);
+    let gate = printer.names.routine(event.gate);
+    let at = printer.span(event.span);
+    format!("event {}({params}) = {routine} gate {gate}{at}", event.name)
+}
+
+fn window(printer: &mut Printer<'_>, window: &Window) -> String {
+    let names = &printer.names;
+    let mut line = format!("window {} on {}", window.name, names.clock(window.clock));
+    match window.timer {
+        Timer::Slots { set: None, .. } => {}
+        Timer::Slots { set: Some(set), .. } => line += &format!(" for each {}", names.set(set)),
+        Timer::Column { list, .. } => {
+            line += &format!(" for each entry of {}", names.program.lists[list].name);
+        }
+    }
+    line
+}
+
+fn question(printer: &mut Printer<'_>, question: &Question) -> String {
+    let mut line = match question.owner {
+        Some(owner) => format!("choice {} by {owner:?}", question.name),
+        None => format!("roll {}", question.name),
+    };
+    if let Some(set) = question.several {
+        line += &format!(" several of {}", printer.names.set(set));
+    }
+    line + &printer.span(question.span)
+}
+
+fn parts(printer: &Printer<'_>) -> Vec<String> {
+    let mut lines = vec![];
+    for (id, part) in printer.names.program.parts.iter().enumerate() {
+        let name = printer.names.part(id);
+        lines.push(format!("part {name}{}", printer.span(part.span)));
+    }
+    lines.sort();
+    lines
+}
+
+/// The routines that the engine calls of its own accord.
+fn entry_points(printer: &mut Printer<'_>) -> Vec<String> {
+    let names = &mut printer.names;
+    let program = names.program;
+    let mut lines = vec![
+        format!("create = {}", names.routine(program.create)),
+        format!("refit fields = {}", names.routine(program.refit_fields)),
+        format!("refit lists = {}", names.routine(program.refit_lists)),
+        format!("open windows = {}", names.routine(program.open_windows)),
+    ];
+    for (id, clock) in program.clocks.iter().enumerate() {
+        let next = names.routine(clock.next);
+        let elapse = names.routine(clock.elapse);
+        let name = names.clock(id);
+        lines.push(format!("clock {name}: next {next} elapse {elapse}"));
+    }
+    lines
+}

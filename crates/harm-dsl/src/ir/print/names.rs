@@ -1,0 +1,249 @@
+//! What a listing calls each thing that the core knows only by its position.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{
+    ABSENT, Addition, ClockId, KEY, ListId, ListRef, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL,
+    OFFER_RANK, PRESENT, PartId, PoolId, Program, ROUNDS, RoutineId, Scope, Script, SetId, Sources,
+    Timer, Type,
+};
+
+#[derive(Clone)]
+pub(super) struct Names<'a> {
+    pub program: &'a Program,
+    script: Option<&'a Script>,
+    /// Every character and `let` of the script.
+    scope: Scope,
+    /// In order of first appearance.
+    routines: Vec<RoutineId>,
+    routines_printed: usize,
+    /// In order of first appearance.
+    pools: Vec<PoolId>,
+    /// Those of the routine or statement in hand.
+    locals: FxHashMap<usize, String>,
+    locals_written: usize,
+}
+
+/// The position of `item` in `seen`, to which it is added if it is new.
+fn first_appearance<T: PartialEq>(seen: &mut Vec<T>, item: T) -> usize {
+    if let Some(position) = seen.iter().position(|known| *known == item) {
+        return position;
+    }
+    seen.push(item);
+    seen.len() - 1
+}
+
+impl<'a> Names<'a> {
+    pub fn new(program: &'a Program, script: Option<&'a Script>) -> Self {
+        let mut scope = Scope::default();
+        for statement in script.iter().flat_map(|script| &script.statements) {
+            if let Some(addition) = &statement.adds {
+                scope.add(addition);
+            }
+        }
+        Self {
+            program,
+            script,
+            scope,
+            routines: vec![],
+            routines_printed: 0,
+            pools: vec![],
+            locals: FxHashMap::default(),
+            locals_written: 0,
+        }
+    }
+
+    pub fn sources(&self) -> &'a Sources {
+        self.script
+            .map_or(&self.program.sources, |script| &script.sources)
+    }
+
+    /// Mentioning a routine for the first time puts it in line to be printed.
+    pub fn routine(&mut self, routine: RoutineId) -> String {
+        format!("routine{}", first_appearance(&mut self.routines, routine))
+    }
+
+    pub fn has_met(&self, routine: RoutineId) -> bool {
+        self.routines.contains(&routine)
+    }
+
+    pub fn next_waiting_routine(&mut self) -> Option<RoutineId> {
+        let routine = *self.routines.get(self.routines_printed)?;
+        self.routines_printed += 1;
+        Some(routine)
+    }
+
+    pub fn pool(&mut self, pool: PoolId) -> String {
+        format!("pool{}", first_appearance(&mut self.pools, pool))
+    }
+
+    pub fn forget_locals(&mut self) {
+        self.locals.clear();
+        self.locals_written = 0;
+    }
+
+    /// A local that is read before it is written is an argument, and its true position matters.
+    pub fn read_local(&mut self, local: usize) -> String {
+        let name = self.locals.entry(local);
+        name.or_insert_with(|| format!("arg{local}")).clone()
+    }
+
+    pub fn written_local(&mut self, local: usize) -> String {
+        let name = self.locals.entry(local).or_insert_with(|| {
+            self.locals_written += 1;
+            format!("v{}", self.locals_written - 1)
+        });
+        name.clone()
+    }
+
+    /// A number, or the text whose key it is.
+    pub fn constant(&self, value: i64) -> String {
+        let in_script = || self.script?.texts.get(&value);
+        if let Some(text) = self.program.texts.get(&value).or_else(in_script) {
+            return format!("{text:?}");
+        }
+        match value {
+            ABSENT => "absent".into(),
+            i64::MAX => "largest".into(),
+            _ => value.to_string(),
+        }
+    }
+
+    pub fn ty(&mut self, ty: Type) -> String {
+        match ty {
+            Type::Number => "number".into(),
+            Type::Flag => "flag".into(),
+            Type::Text => "text".into(),
+            Type::Duration => "duration".into(),
+            Type::Option(set) => format!("option({})", self.set(set)),
+            Type::Several(set) => format!("several({})", self.set(set)),
+            Type::Entry(list, None) => format!("entry({})", self.program.lists[list].name),
+            Type::Entry(list, Some(who)) => {
+                let list = &self.program.lists[list].name;
+                format!("entry({}.{list})", self.character(who))
+            }
+            Type::Pool(pool) => self.pool(pool),
+        }
+    }
+
+    pub fn set(&self, set: SetId) -> &'a str {
+        &self.program.sets[set].name
+    }
+
+    pub fn part(&self, part: PartId) -> String {
+        match self.program.parts.get(part) {
+            Some(part) => format!("{} {:?}", part.kind, part.name),
+            None => "no part".into(),
+        }
+    }
+
+    pub fn clock(&self, clock: ClockId) -> &'a str {
+        match clock.checked_sub(1) {
+            Some(unit) => &self.program.story_time[unit],
+            None => "real time",
+        }
+    }
+
+    pub fn character(&self, who: usize) -> String {
+        match self.scope.characters.get(who) {
+            Some(name) if !name.is_empty() => name.clone(),
+            _ => format!("character{who}"),
+        }
+    }
+
+    pub fn addition(&mut self, addition: &Addition) -> String {
+        match addition {
+            Addition::Character(name) => format!("character {name:?}"),
+            Addition::Let(name, ty) => format!("let {name}: {}", self.ty(*ty)),
+        }
+    }
+
+    pub fn global(&self, global: usize) -> String {
+        let Some(result) = global.checked_sub(ROUNDS + 1) else {
+            return "rounds".into();
+        };
+        if let Some((name, _)) = self.program.results.get(result) {
+            return format!("latest.{name}");
+        }
+        match self.scope.lets.get(result - self.program.results.len()) {
+            Some((name, _)) => format!("let.{name}"),
+            None => format!("global{global}"),
+        }
+    }
+
+    /// A field's slot, or a window's timer.
+    pub fn slot(&self, slot: usize) -> String {
+        for field in &self.program.fields {
+            if (field.first..field.first + field.len).contains(&slot) {
+                return format!(
+                    "sheet.{}",
+                    self.program.slot_name(field, slot - field.first)
+                );
+            }
+        }
+        for window in &self.program.windows {
+            let Timer::Slots { first, set } = window.timer else {
+                continue;
+            };
+            let Some(set) = set else {
+                if slot == first {
+                    return format!("timer.{}", window.name);
+                }
+                continue;
+            };
+            let members = &self.program.sets[set].members;
+            if let Some(member) = slot.checked_sub(first).and_then(|at| members.get(at)) {
+                return format!("timer.{}[{}]", window.name, member.name);
+            }
+        }
+        format!("slot{slot}")
+    }
+
+    /// A run of slots, by the first of them and their count.
+    pub fn family(&self, first: usize, len: usize) -> String {
+        format!("family({}, {len})", self.slot(first))
+    }
+
+    pub fn list(&mut self, list: ListRef) -> String {
+        match list {
+            ListRef::Sheet(list) => format!("sheet.{}", self.program.lists[list].name),
+            ListRef::Pool(pool) => self.pool(pool),
+            ListRef::Given => "given".into(),
+            ListRef::Offers => "offers".into(),
+        }
+    }
+
+    pub fn column(&self, list: ListRef, column: usize) -> String {
+        let name = match (list, column) {
+            (ListRef::Sheet(_) | ListRef::Offers, PRESENT) => "present",
+            (ListRef::Sheet(list), _) => return self.sheet_column(list, column),
+            (ListRef::Offers, KEY) => "key",
+            (ListRef::Offers, OFFER_GROUP) => "group",
+            (ListRef::Offers, OFFER_ITEM) => "item",
+            (ListRef::Offers, OFFER_RANK) => "rank",
+            (ListRef::Offers, OFFER_LABEL) => "label",
+            _ => return format!("column{column}"),
+        };
+        name.into()
+    }
+
+    fn sheet_column(&self, list: ListId, column: usize) -> String {
+        for (field, own_column) in &self.program.lists[list].fields {
+            if *own_column == column {
+                return field.name.clone();
+            }
+        }
+        for window in &self.program.windows {
+            if let Timer::Column {
+                list: own_list,
+                column: own_column,
+            } = window.timer
+                && own_list == list
+                && own_column == column
+            {
+                return format!("timer.{}", window.name);
+            }
+        }
+        format!("column{column}")
+    }
+}
