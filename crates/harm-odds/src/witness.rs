@@ -1,15 +1,19 @@
 //! Something can go wrong: its chance, and one way there.
+//!
+//! The graph that was solved cannot tell the way. Its members are shuffled and its stretches of dice
+//! are merged, so its paths are not ones that a player could roll. The way is found afresh, by a
+//! breadth-first search over plain states, which makes it a shortest one.
 
 use std::collections::VecDeque;
 
 use harm_dsl::{
-    Error, Scenario,
+    Error, Scenario, Severity,
     ir::{Draft, StopKind},
 };
-use harm_engine::machine::{Code, Fault, Machine, Op, Purpose};
+use harm_engine::machine::{Code, Fault, Machine, Op, Purpose, Site};
 
 use crate::{
-    explore::{Draw, Expander, Model, Place, States, compile, literal},
+    explore::{Crash, Draw, Expander, Model, Place, States, compile, literal},
     report::percent,
     weight::Budget,
 };
@@ -18,194 +22,174 @@ use crate::{
 pub(crate) const MOST_DRAWS: usize = 40;
 /// The search for a way is given no more than this, so that an error does not take long to come.
 const MOST_MEGABYTES: u64 = 400;
+/// The memory of one step of the search, besides its draws.
+const STEP_BYTES: usize = 100;
+/// The memory of one draw, besides its numbers.
+const DRAW_BYTES: usize = 64;
 
-/// Of the ops at which play stops short, the one to report: an error before a failed expectation,
-/// and then the first in the scenario. With it, the chance of stopping at that place.
+/// `faults` are the ops at which play stops short, each with its chance. Gives the one to report: an
+/// error before a failed expectation, and then the first in the scenario. With it comes the chance of
+/// stopping at that place.
 pub(crate) fn gravest(code: &Code, faults: &[(usize, f64)]) -> (usize, f64) {
-    let is_check = |at: usize| matches!(code.ops[at], Op::Stop { stop } if code.stops[stop as usize].0.kind == StopKind::Failure);
-    let at = faults
-        .iter()
-        .map(|(at, _)| *at)
-        .min_by_key(|at| (is_check(*at), *at))
-        .unwrap_or(0);
-    (
-        at,
-        faults
-            .iter()
-            .filter(|(other, _)| same_place(code, *other, code, at))
-            .map(|(_, chance)| chance)
-            .sum(),
-    )
+    let ops = faults.iter().map(|(at, _)| *at);
+    let gravest = ops.min_by_key(|at| (is_expectation(code, *at), *at)).unwrap_or(0);
+    // One place in the source is many ops if it is written out more than once.
+    let there = faults.iter().filter(|(at, _)| same_place(code.sites[*at], code.sites[gravest]));
+    (gravest, there.map(|(_, chance)| chance).sum())
 }
 
-fn same_place(code: &Code, at: usize, other_code: &Code, other: usize) -> bool {
-    let (own, other) = (code.sites[at], other_code.sites[other]);
-    (own.span, own.line) == (other.span, other.line)
+fn is_expectation(code: &Code, at: usize) -> bool {
+    let Op::Stop { stop } = code.ops[at] else {
+        return false;
+    };
+    code.stops[stop as usize].stop.kind == StopKind::Failure
 }
 
-pub(crate) fn of_odds(
-    scenario: &Scenario,
-    solved: &Model<'_>,
-    faults: &[(usize, f64)],
-    megabytes: u64,
-) -> Error {
+fn same_place(a: Site, b: Site) -> bool {
+    a.span == b.span && a.line == b.line
+}
+
+/// The error for the gravest of the faults that solving found.
+pub(crate) fn of_odds(scenario: &Scenario, solved: &Model<'_>, faults: &[(usize, f64)], megabytes: u64) -> Error {
     let (at, chance) = gravest(&solved.code, faults);
     let chance = format!("its chance is {}", percent(chance));
-    // The solver's own states are merged and shuffled, so the way is found in plain ones.
     let mut budget = Budget::of(megabytes.min(MOST_MEGABYTES));
-    let plain = compile(
-        scenario,
-        Purpose::Solve { counted: false },
-        solved.shortcuts,
-        &budget,
-    )
-    .and_then(|code| {
-        Model::new(
-            scenario,
-            code,
-            solved.choosers.clone(),
-            literal(solved.shortcuts),
-            &mut budget,
-        )
-    });
-    match plain.ok().and_then(|plain| {
-        Some((
-            search(&plain, budget, |found| {
-                same_place(&plain.code, found, &solved.code, at)
-            })?,
-            plain,
-        ))
-    }) {
-        Some(((draws, fault, machine), plain)) => explain(&plain, &machine, fault, &chance, &draws),
-        None => {
-            let (site, mut machine) = (solved.code.sites[at], Machine::new(&solved.code));
-            machine.at = at;
-            let is_check = solved
-                .spelling(|speller| speller.stop(&solved.code, &machine))
-                .is_some_and(|(kind, _)| kind == StopKind::Failure);
-            let draft = Draft::new(
-                site.line.unwrap_or(site.span),
-                format!("this line can fail: {chance}"),
-            )
-            .help("the way there is too long to find; `harm sim` may meet one");
-            draft
-                .severity(if is_check {
-                    harm_dsl::Severity::Failure
-                } else {
-                    harm_dsl::Severity::Error
-                })
-                .into_error(&solved.script.sources)
-        }
+    if let Some(plain) = plain_model(scenario, solved, &mut budget)
+        && let Some(Witness { draws, crash }) = search(&plain, budget, solved.code.sites[at])
+    {
+        return explain(&plain, &crash.machine, crash.fault, &chance, &draws);
+    }
+    without_a_way(solved, at, &chance)
+}
+
+/// A model whose states and draws are those of real play. `None` if it is too large.
+fn plain_model<'a>(scenario: &'a Scenario, solved: &Model<'_>, budget: &mut Budget) -> Option<Model<'a>> {
+    let purpose = Purpose::Solve { counted: false };
+    let code = compile(scenario, purpose, solved.shortcuts, budget).ok()?;
+    let choosers = solved.choosers.clone();
+    Model::new(scenario, code, choosers, literal(solved.shortcuts), budget).ok()
+}
+
+fn without_a_way(solved: &Model<'_>, at: usize, chance: &str) -> Error {
+    let site = solved.code.sites[at];
+    let severity = if is_expectation(&solved.code, at) { Severity::Failure } else { Severity::Error };
+    Draft::new(site.line.unwrap_or(site.span), format!("this line can fail: {chance}"))
+        .help("the way there is too long to find; `harm sim` may meet one")
+        .severity(severity)
+        .into_error(&solved.script.sources)
+}
+
+/// A fault, and every draw from the start of play that leads to it.
+struct Witness {
+    draws: Vec<Draw>,
+    crash: Crash,
+}
+
+/// How the search first came to a state.
+#[derive(Default)]
+struct Step {
+    /// `None` at the start.
+    from: Option<u32>,
+    draws: Vec<Draw>,
+}
+
+impl Step {
+    fn size(&self) -> usize {
+        let size = |draw: &Draw| DRAW_BYTES + size_of_val(&draw.result[..]);
+        STEP_BYTES + self.draws.iter().map(size).sum::<usize>()
     }
 }
 
-/// A shortest way to a fault at a wanted op.
-fn search(
-    model: &Model<'_>,
-    budget: Budget,
-    wanted: impl Fn(usize) -> bool,
-) -> Option<(Vec<Draw>, Fault, Machine)> {
+/// A shortest way to a fault at the same place as `wanted`. `None` if the budget runs out first.
+fn search(model: &Model<'_>, budget: Budget, wanted: Site) -> Option<Witness> {
     let mut expander = Expander::<f64>::new(model, budget);
-    let mut way_bytes = 0;
     expander.ways = Some(vec![]);
-    let (mut states, mut came_from, mut waiting) =
-        (States::default(), vec![(0, vec![])], VecDeque::from([0]));
-    states.number(expander.state());
-    while let Some(node) = waiting.pop_front() {
-        expander.budget.bytes = budget
-            .less(states.size() + way_bytes + model.long_lists().size())
-            .ok()?
-            .bytes;
-        expander.expand(states.get(node)).ok()?;
-        for (found, (draws, fault)) in expander.ways.as_mut()?.drain(..).enumerate() {
-            let state = expander.found.get(found as u32);
-            let place = Place::of(state);
-            if let Some((fault, machine)) = fault.filter(|_| wanted(place.at)) {
-                let earlier = std::iter::successors(Some(node), |node| {
-                    Some(came_from[*node as usize].0).filter(|_| *node != 0)
-                });
-                let mut way: Vec<&Vec<Draw>> = [&draws]
-                    .into_iter()
-                    .chain(earlier.map(|node| &came_from[node as usize].1))
-                    .collect();
-                way.reverse();
-                return Some((way.into_iter().flatten().cloned().collect(), fault, machine));
-            }
-            if !place.is_fault
-                && model.code.ops[place.at] != Op::Halt
-                && let (next, true) = states.number(state)
-            {
-                way_bytes += 100
-                    + draws
-                        .iter()
-                        .map(|draw| 64 + draw.result.len() * 8)
-                        .sum::<usize>();
-                came_from.push((node, draws));
-                waiting.push_back(next);
+    let mut states = States::default();
+    let (start, _) = states.number(expander.state());
+    let mut waiting = VecDeque::from([start]);
+    // By state.
+    let mut steps = vec![Step::default()];
+    let mut step_bytes = 0;
+
+    while let Some(from) = waiting.pop_front() {
+        let held = states.size() + step_bytes + model.long_lists().size();
+        expander.budget.bytes = budget.less(held).ok()?.bytes;
+        expander.expand(states.get(from)).ok()?;
+        for (found, way) in (0..).zip(expander.ways.as_mut()?.drain(..)) {
+            let state = expander.found.get(found);
+            let at = Place::of(state).at;
+            let step = Step { from: Some(from), draws: way.draws };
+            if let Some(crash) = way.crash {
+                if same_place(model.code.sites[at], wanted) {
+                    let draws = draws_up_to(&step, &steps);
+                    return Some(Witness { draws, crash });
+                }
+            } else if model.code.ops[at] != Op::Halt {
+                let (number, is_new) = states.number(state);
+                if is_new {
+                    step_bytes += step.size();
+                    steps.push(step);
+                    waiting.push_back(number);
+                }
             }
         }
     }
     None
 }
 
-/// The machine's fault as an error, with `chance` and the `draws` that led to it.
-pub(crate) fn explain(
-    model: &Model<'_>,
-    machine: &Machine,
-    fault: Fault,
-    chance: &str,
-    draws: &[Draw],
-) -> Error {
-    let told: Vec<String> = draws[draws.len().saturating_sub(MOST_DRAWS)..]
-        .iter()
-        .map(|draw| words(model, draw))
-        .collect();
-    let way = match draws.len() {
-        0 => "no roll is needed to get there".into(),
-        count if count > MOST_DRAWS => format!("one way there ends with {}", told.join("; ")),
-        _ => format!("one way there: {}", told.join("; ")),
-    };
-    let draft = model.spelling(|speller| speller.draft(&model.code, machine, fault));
-    draft
-        .label(chance)
-        .help(format!("{chance}, and {way}"))
-        .into_error(&model.script.sources)
+/// Every draw from the start of play to the end of `last`.
+fn draws_up_to(last: &Step, steps: &[Step]) -> Vec<Draw> {
+    let earlier = |step: &&Step| step.from.map(|from| &steps[from as usize]);
+    let backwards: Vec<&Step> = std::iter::successors(Some(last), earlier).collect();
+    backwards.iter().rev().flat_map(|step| step.draws.iter().cloned()).collect()
 }
 
-fn words(model: &Model<'_>, Draw { at, result }: &Draw) -> String {
-    let (code, sources, site) = (&model.code, &model.script.sources, model.code.sites[*at]);
-    let line = site.line.map_or(String::new(), |line| {
-        format!("line {}, ", sources.locate(line).line)
-    });
-    let result = |offset: i64| {
-        if let [one] = result[..] {
-            (one + offset).to_string()
-        } else {
-            format!("{result:?}")
+/// The machine's fault as an error, with `chance` and the `draws` that led to it.
+pub(crate) fn explain(model: &Model<'_>, machine: &Machine, fault: Fault, chance: &str, draws: &[Draw]) -> Error {
+    let untold = draws.len().saturating_sub(MOST_DRAWS);
+    let told: Vec<String> = draws[untold..].iter().map(|draw| describe(model, draw)).collect();
+    let way = if draws.is_empty() {
+        "no roll is needed to get there".into()
+    } else if untold > 0 {
+        format!("one way there ends with {}", told.join("; "))
+    } else {
+        format!("one way there: {}", told.join("; "))
+    };
+    let draft = model.spelling(|speller| speller.draft(&model.code, machine, fault));
+    draft.label(chance).help(format!("{chance}, and {way}")).into_error(&model.script.sources)
+}
+
+/// One draw in words, such as "line 4, 1d6 = 5".
+fn describe(model: &Model<'_>, draw: &Draw) -> String {
+    let code = &model.code;
+    let site = code.sites[draw.at];
+    let written = model.script.sources.text(site.span);
+    // The machine counts options from 0, and people count them from 1.
+    let option = || draw.result[0] + 1;
+    let what = match code.ops[draw.at] {
+        Op::Ask { ask, .. } => {
+            let question = &model.program.questions[code.asks[ask as usize].question];
+            format!("{} takes option {}", question.name, option())
+        }
+        Op::Uniform { .. } => format!("{written} takes option {}", option()),
+        _ => {
+            let name = roll_name(model, site).unwrap_or(written);
+            match &draw.result[..] {
+                [total] => format!("{name} = {total}"),
+                faces => format!("{name} = {faces:?}"),
+            }
         }
     };
-    let rolled = code
-        .rolls
-        .iter()
-        .find(|roll| roll.roll.span == site.span)
-        .and_then(|roll| roll.roll.question);
-    match code.ops[*at] {
-        Op::Ask { ask, .. } => format!(
-            "{line}{} takes option {}",
-            model.program.questions[code.asks[ask as usize].question].name,
-            result(1)
-        ),
-        Op::Uniform { .. } => format!(
-            "{line}{} takes option {}",
-            sources.text(site.span),
-            result(1)
-        ),
-        _ => format!(
-            "{line}{} = {}",
-            rolled.map_or(sources.text(site.span), |question| &model.program.questions
-                [question]
-                .name),
-            result(0)
-        ),
+    match site.line {
+        Some(line) => format!("line {}, {what}", model.script.sources.locate(line).line),
+        None => what,
     }
+}
+
+/// The ruleset's name for the roll at this site. A `Die` op does not say which roll it is, so the
+/// roll is found by its span.
+fn roll_name<'a>(model: &Model<'a>, site: Site) -> Option<&'a str> {
+    let mut rolls = model.code.rolls.iter().map(|here| &here.roll);
+    let question = rolls.find(|roll| roll.span == site.span)?.question?;
+    Some(&model.program.questions[question].name)
 }

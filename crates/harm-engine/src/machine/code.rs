@@ -1,239 +1,52 @@
-//! Register code. Sheets, locals and constants all live in one array of numbers.
+//! Compiled code: its ops, the tables that they point into, and what each op reads and writes.
 
-use std::sync::Arc;
+use std::{slice, sync::Arc};
 
-use harm_dsl::ir::{Ask, BinOp, Point, Reading, Roll, Scan, Span, Stop};
+use harm_dsl::ir::{Ask, Point, Reading, Roll, Span, Stop};
 
-pub type Reg = u32;
-pub type ListId = u32;
+use super::op::{ListReg, Op, Reg, family};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Op {
-    Move {
-        to: Reg,
-        from: Reg,
-    },
-    Add {
-        to: Reg,
-        a: Reg,
-        b: Reg,
-    },
-    Sub {
-        to: Reg,
-        a: Reg,
-        b: Reg,
-    },
-    Min {
-        to: Reg,
-        a: Reg,
-        b: Reg,
-    },
-    Max {
-        to: Reg,
-        a: Reg,
-        b: Reg,
-    },
-    /// Division by a power of two.
-    Shift {
-        to: Reg,
-        a: Reg,
-        bits: u32,
-    },
-    Math {
-        op: BinOp,
-        to: Reg,
-        a: Reg,
-        b: Reg,
-    },
-    Jump {
-        target: u32,
-    },
-    JumpEq {
-        a: Reg,
-        b: Reg,
-        target: u32,
-    },
-    JumpNe {
-        a: Reg,
-        b: Reg,
-        target: u32,
-    },
-    JumpLt {
-        a: Reg,
-        b: Reg,
-        target: u32,
-    },
-    JumpLe {
-        a: Reg,
-        b: Reg,
-        target: u32,
-    },
-    /// The only jump that goes backwards, and so the only place where steps are counted.
-    Again {
-        target: u32,
-        in_event: bool,
-    },
-    /// An event starts, with all its steps still to use.
-    Refuel,
-    Load {
-        to: Reg,
-        first: Reg,
-        len: u16,
-        index: Reg,
-    },
-    Store {
-        first: Reg,
-        len: u16,
-        index: Reg,
-        from: Reg,
-    },
-    Lookup {
-        to: Reg,
-        table: u32,
-        index: Reg,
-    },
-    Grid {
-        to: Reg,
-        grid: u16,
-        a: Reg,
-        b: Reg,
-    },
-    Position {
-        to: Reg,
-        table: u32,
-        key: Reg,
-    },
-    Scan {
-        scan: Scan,
-        to: Reg,
-        first: Reg,
-        len: u16,
-    },
-    Rows {
-        to: Reg,
-        list: ListId,
-    },
-    Get {
-        to: Reg,
-        list: ListId,
-        row: Reg,
-        column: u16,
-    },
-    Put {
-        list: ListId,
-        row: Reg,
-        column: u16,
-        from: Reg,
-    },
-    Find {
-        to: Reg,
-        list: ListId,
-        key: Reg,
-    },
-    /// One cell of a new row.
-    Push {
-        list: ListId,
-        from: Reg,
-    },
-    Empty {
-        list: ListId,
-    },
-    Tidy {
-        list: ListId,
-    },
-    Rank {
-        list: ListId,
-    },
-    CopyList {
-        to: ListId,
-        from: ListId,
-    },
-    /// Checks a count and a size that were not known beforehand.
-    CheckDice {
-        roll: u32,
-    },
-    Roll {
-        to: Reg,
-        roll: u32,
-    },
-    /// One plain die, when nobody needs to hear of it.
-    Die {
-        to: Reg,
-        sides: u32,
-    },
-    Uniform {
-        to: Reg,
-        count: Reg,
-    },
-    /// Several draws and what follows from them, in [fused](Code::fused) code.
-    Draws {
-        draws: u32,
-    },
-    /// A roll that a scenario answers, with a total or with the faces in a list.
-    Given {
-        to: Reg,
-        roll: u32,
-        total: Reg,
-        faces: ListId,
-    },
-    Ask {
-        to: Reg,
-        ask: u32,
-        offers: ListId,
-    },
-    /// Checks that a scenario's answer found a row of the offers.
-    Offered {
-        row: Reg,
-        ask: u32,
-        offers: ListId,
-    },
-    Stop {
-        stop: u32,
-    },
-    Trace {
-        trace: u32,
-    },
-    /// Equal states are worth merging from here on. Before a loop with `Round`s, and at the head of
-    /// any other loop with no count, they must be.
-    Merge {
-        forced: bool,
-    },
-    /// A pass of a loop whose rounds the driver counts. It jumps to `target` when they run out.
-    Round {
-        index: u32,
-        target: u32,
-    },
-    Halt,
-}
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    /// The last is always `Halt`.
+    pub ops: Vec<Op>,
+    /// By op.
+    pub sites: Vec<Site>,
 
-/// A table with a row for each value of one register, and a column for each value of another.
-#[derive(Clone, Debug)]
-pub struct Grid {
-    pub low: [i64; 2],
-    pub width: usize,
-    pub cells: Vec<i64>,
-}
+    /// Memory as it starts: the constants, and zero elsewhere.
+    pub image: Vec<i64>,
+    /// By register.
+    pub is_constant: Vec<bool>,
+    /// By list: the cells in one row.
+    pub widths: Vec<usize>,
 
-impl Grid {
-    #[inline]
-    pub fn get(&self, a: i64, b: i64) -> i64 {
-        let (row, column) = (
-            a.wrapping_sub(self.low[0]) as usize,
-            b.wrapping_sub(self.low[1]) as usize,
-        );
-        self.cells
-            .get(row.wrapping_mul(self.width).wrapping_add(column))
-            .copied()
-            .unwrap_or(0)
-    }
-}
+    pub tables: Vec<Arc<[i64]>>,
+    pub grids: Vec<Grid>,
+    pub draws: Vec<Draws>,
+    /// Tables of keys, each key with its position.
+    pub positions: Vec<Arc<[(i64, i64)]>>,
+    pub rolls: Vec<RollAt>,
+    pub asks: Vec<Arc<Ask>>,
+    /// Beside `asks`: where each of the names that it sees is held.
+    pub seen: Vec<Vec<Reg>>,
+    pub stops: Vec<StopAt>,
+    pub traces: Vec<(Says, Vec<Reg>)>,
+    pub rounds: Vec<(Option<i64>, Span)>,
+    pub last_loop: Option<LastLoop>,
 
-#[derive(Clone, Debug)]
-pub struct Draws {
-    pub sizes: Vec<u64>,
-    pub outputs: [Reg; 2],
-    /// For each way that they can fall, the last moving fastest: the op to go on at, and the outputs.
-    pub ways: Vec<(usize, [i64; 2])>,
+    /// What a driver copies in before a run, and out after it.
+    pub sheets: Vec<SheetAt>,
+    pub globals: Vec<(usize, Reg)>,
+    pub inputs: Vec<(usize, Reg)>,
+    /// The node's value, or each measure's.
+    pub outputs: Vec<Reg>,
+    pub kept: Kept,
+
+    pub most_dice: i64,
+    pub most_rows: usize,
+    pub event_steps: i64,
+    /// The work of compiling it: the nodes visited and the ops written.
+    pub effort: usize,
 }
 
 /// Where an op came from.
@@ -242,19 +55,76 @@ pub struct Site {
     pub span: Span,
     /// The scenario's line, if there is one.
     pub line: Option<Span>,
+    /// The character whose sheet is in hand.
     pub who: Option<u32>,
     /// Whether it is part of an event, and not of a wait.
     pub in_event: bool,
 }
 
+/// A table with a row for each value of one register, and a column for each value of another.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    /// The value that picks the first row.
+    pub first_row: i64,
+    /// The value that picks the first column.
+    pub first_column: i64,
+    pub width: usize,
+    pub cells: Vec<i64>,
+}
+
+impl Grid {
+    #[inline]
+    pub fn get(&self, row: i64, column: i64) -> i64 {
+        let row = row.wrapping_sub(self.first_row) as usize;
+        let column = column.wrapping_sub(self.first_column) as usize;
+        let cell = row.wrapping_mul(self.width).wrapping_add(column);
+        self.cells.get(cell).copied().unwrap_or(0)
+    }
+}
+
+/// Several draws, with all that follows from them worked out beforehand.
+#[derive(Clone, Debug)]
+pub struct Draws {
+    /// How many results each draw has.
+    pub sizes: Vec<u64>,
+    pub outputs: [Reg; 2],
+    /// One for each way that they can fall, with the last draw moving fastest.
+    pub ways: Vec<Way>,
+}
+
+/// What follows from one way that several draws can fall.
+#[derive(Clone, Copy, Debug)]
+pub struct Way {
+    /// The op to go on at.
+    pub exit: usize,
+    /// What the outputs are set to.
+    pub values: [i64; 2],
+}
+
+/// A roll, with the registers that hold its numbers.
 #[derive(Clone, Debug)]
 pub struct RollAt {
     pub roll: Arc<Roll>,
     /// With `Kept` settled one way or the other.
     pub reading: Reading,
-    /// The count, the sides and the threshold.
-    pub numbers: [Reg; 3],
-    pub pool: Option<ListId>,
+    pub count: Reg,
+    pub sides: Reg,
+    pub threshold: Reg,
+    /// Where its faces are left, if a rule reads them.
+    pub pool: Option<ListReg>,
+}
+
+impl RollAt {
+    pub fn numbers(&self) -> [Reg; 3] {
+        [self.count, self.sides, self.threshold]
+    }
+}
+
+/// A stop, with the registers that fill the gaps in its words.
+#[derive(Clone, Debug)]
+pub struct StopAt {
+    pub stop: Arc<Stop>,
+    pub values: Vec<Reg>,
 }
 
 /// What a trace op tells.
@@ -263,18 +133,20 @@ pub enum Says {
     Point(Arc<Point>),
     /// A refusal that the scenario allows.
     Refused(Arc<Stop>),
-    /// The roll's result.
+    /// The result of this roll.
     Rolled(u32),
-    /// The row that was taken.
-    Chosen(u32, ListId),
+    /// The row that was taken for this choice, from these offers.
+    Chosen(u32, ListReg),
 }
 
 /// Where one character's sheet lies.
 #[derive(Clone, Copy, Debug)]
 pub struct SheetAt {
     pub who: usize,
+    /// The first of its slots.
     pub slots: Reg,
-    pub lists: ListId,
+    /// The first of its lists.
+    pub lists: ListReg,
 }
 
 /// A scenario's last outermost loop, whose rounds are reported.
@@ -285,211 +157,141 @@ pub struct LastLoop {
     pub span: Span,
 }
 
+/// What must be right at `Halt`.
 #[derive(Clone, Debug, Default)]
-pub struct Code {
-    pub ops: Vec<Op>,
-    pub sites: Vec<Site>,
-    /// Memory as it starts: the constants, and zero elsewhere.
-    pub image: Vec<i64>,
-    pub is_constant: Vec<bool>,
-    /// The cells in a row of each list.
-    pub widths: Vec<usize>,
-    pub tables: Vec<Arc<[i64]>>,
-    pub grids: Vec<Grid>,
-    pub draws: Vec<Draws>,
-    pub positions: Vec<Arc<[(i64, i64)]>>,
-    pub rolls: Vec<RollAt>,
-    pub asks: Vec<Arc<Ask>>,
-    /// Beside `asks`: where each of the names that it sees is held.
-    pub seen: Vec<Vec<Reg>>,
-    pub last_loop: Option<LastLoop>,
-    pub stops: Vec<(Arc<Stop>, Vec<Reg>)>,
-    pub traces: Vec<(Says, Vec<Reg>)>,
-    /// The most passes of each `Round` loop, if it has a count, and its line.
-    pub rounds: Vec<(Option<i64>, Span)>,
-    pub sheets: Vec<SheetAt>,
-    pub globals: Vec<(usize, Reg)>,
-    pub inputs: Vec<(usize, Reg)>,
-    /// The node's value, or each measure's.
-    pub outputs: Vec<Reg>,
-    /// What must be right at `Halt`.
-    pub kept: (Vec<Reg>, Vec<ListId>),
-    pub most_dice: i64,
-    pub most_rows: usize,
-    pub event_steps: i64,
-    /// The work of compiling it: the nodes visited and the ops written.
-    pub effort: usize,
+pub struct Kept {
+    pub regs: Vec<Reg>,
+    pub lists: Vec<ListReg>,
 }
 
-impl Op {
-    /// The register that it sets.
-    pub fn output(&mut self) -> Option<&mut Reg> {
-        use Op::*;
-        match self {
-            Move { to, .. }
-            | Add { to, .. }
-            | Sub { to, .. }
-            | Min { to, .. }
-            | Max { to, .. }
-            | Shift { to, .. }
-            | Math { to, .. } => Some(to),
-            Load { to, .. }
-            | Lookup { to, .. }
-            | Grid { to, .. }
-            | Position { to, .. }
-            | Scan { to, .. }
-            | Rows { to, .. }
-            | Get { to, .. }
-            | Find { to, .. } => Some(to),
-            Roll { to, .. }
-            | Die { to, .. }
-            | Uniform { to, .. }
-            | Given { to, .. }
-            | Ask { to, .. } => Some(to),
-            _ => None,
-        }
-    }
+/// How an op changes a list.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum ListChange {
+    /// Some of what it held is still there.
+    Edits(ListReg),
+    Replaces(ListReg),
+}
 
-    /// The single registers that it names and reads.
-    pub fn operands(&mut self) -> [Option<&mut Reg>; 2] {
-        use Op::*;
-        match self {
-            Add { a, b, .. }
-            | Sub { a, b, .. }
-            | Min { a, b, .. }
-            | Max { a, b, .. }
-            | Math { a, b, .. } => [Some(a), Some(b)],
-            JumpEq { a, b, .. }
-            | JumpNe { a, b, .. }
-            | JumpLt { a, b, .. }
-            | JumpLe { a, b, .. } => [Some(a), Some(b)],
-            Grid { a, b, .. }
-            | Store {
-                index: a, from: b, ..
-            }
-            | Put {
-                row: a, from: b, ..
-            } => [Some(a), Some(b)],
-            Move { from: a, .. }
-            | Shift { a, .. }
-            | Lookup { index: a, .. }
-            | Position { key: a, .. } => [Some(a), None],
-            Load { index: a, .. }
-            | Get { row: a, .. }
-            | Find { key: a, .. }
-            | Push { from: a, .. } => [Some(a), None],
-            Uniform { count: a, .. } | Offered { row: a, .. } => [Some(a), None],
-            _ => [None, None],
-        }
-    }
-
-    pub fn sets(mut self) -> Option<Reg> {
-        self.output().copied()
-    }
-
-    pub fn target(&mut self) -> Option<&mut u32> {
-        use Op::*;
-        match self {
-            Jump { target } | Again { target, .. } | Round { target, .. } => Some(target),
-            JumpEq { target, .. }
-            | JumpNe { target, .. }
-            | JumpLt { target, .. }
-            | JumpLe { target, .. } => Some(target),
-            _ => None,
-        }
-    }
-
-    pub fn jumps_to(mut self) -> Option<usize> {
-        self.target().map(|target| *target as usize)
-    }
-
-    /// Whether it sets a register from single registers and tables alone.
-    pub fn is_arithmetic(self) -> bool {
-        use Op::*;
-        matches!(
-            self,
-            Move { .. }
-                | Add { .. }
-                | Sub { .. }
-                | Min { .. }
-                | Max { .. }
-                | Shift { .. }
-                | Math { .. }
-        ) || matches!(self, Lookup { .. } | Grid { .. } | Position { .. })
-    }
-
-    pub fn falls_through(self) -> bool {
-        !matches!(
-            self,
-            Op::Jump { .. } | Op::Again { .. } | Op::Stop { .. } | Op::Halt
-        )
+impl ListChange {
+    pub fn list(self) -> ListReg {
+        let (Self::Edits(list) | Self::Replaces(list)) = self;
+        list
     }
 }
 
 impl Code {
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
+        const REGISTER_BYTES: usize = size_of::<i64>() + size_of::<bool>();
         self.ops.capacity() * size_of::<Op>()
             + self.sites.capacity() * size_of::<Site>()
-            + self.image.capacity() * 9
+            + self.image.capacity() * REGISTER_BYTES
+    }
+
+    /// The register's value, if it is a constant.
+    #[inline]
+    pub fn constant_in(&self, reg: Reg) -> Option<i64> {
+        self.is_constant[reg as usize].then(|| self.image[reg as usize])
+    }
+
+    /// The registers that are not constants, in order.
+    pub fn variables(&self) -> impl Iterator<Item = Reg> {
+        (0..self.image.len() as Reg).filter(|reg| !self.is_constant[*reg as usize])
+    }
+
+    /// By op: whether a jump lands there.
+    pub fn jump_targets(&self) -> Vec<bool> {
+        let mut is_target = vec![false; self.ops.len()];
+        for target in self.ops.iter().filter_map(|op| op.jumps_to()) {
+            is_target[target] = true;
+        }
+        is_target
+    }
+
+    /// Whether there can be so many of the roll's dice, with so many sides.
+    pub(super) fn can_roll(&self, roll: &Roll, count: i64, sides: i64) -> bool {
+        // A die of one side would explode for ever.
+        let fewest_sides = if roll.explodes { 2 } else { 1 };
+        (0..=self.most_dice).contains(&count) && sides >= fewest_sides
+    }
+
+    pub(super) fn add_variable(&mut self) -> Reg {
+        self.image.push(0);
+        self.is_constant.push(false);
+        self.image.len() as Reg - 1
+    }
+
+    pub(super) fn add_constant(&mut self, value: i64) -> Reg {
+        self.image.push(value);
+        self.is_constant.push(true);
+        self.image.len() as Reg - 1
+    }
+
+    /// A register that holds this constant, added if there is none. It searches every register.
+    pub(super) fn find_or_add_constant(&mut self, value: i64) -> Reg {
+        let mut registers = self.image.iter().zip(&self.is_constant);
+        match registers.position(|(own, is_constant)| *is_constant && *own == value) {
+            Some(reg) => reg as Reg,
+            None => self.add_constant(value),
+        }
     }
 
     /// Calls `read` on each register that `op` may read.
     pub fn reads(&self, mut op: Op, mut read: impl FnMut(Reg)) {
-        use Op::*;
-        op.operands()
-            .into_iter()
-            .flatten()
-            .for_each(|reg| read(*reg));
-        let mut each = |regs: &[Reg]| regs.iter().for_each(|reg| read(*reg));
+        for reg in op.operands_mut().into_iter().flatten() {
+            read(*reg);
+        }
+        let mut read_all = |regs: &[Reg]| regs.iter().copied().for_each(&mut read);
         match op {
-            Load { first, len, .. } | Scan { first, len, .. } => {
-                (first..first + Reg::from(len)).for_each(read)
+            Op::Load { first, len, .. } | Op::Scan { first, len, .. } => family(first, len).for_each(read),
+            Op::CheckDice { roll } | Op::Roll { roll, .. } => read_all(&self.rolls[roll as usize].numbers()),
+            Op::Given { roll, total, .. } => {
+                read_all(&self.rolls[roll as usize].numbers());
+                read(total);
             }
-            CheckDice { roll } | Roll { roll, .. } => each(&self.rolls[roll as usize].numbers),
-            Given { roll, total, .. } => self.rolls[roll as usize]
-                .numbers
-                .into_iter()
-                .chain([total])
-                .for_each(read),
-            Stop { stop } => each(&self.stops[stop as usize].1),
-            Trace { trace } => each(&self.traces[trace as usize].1),
-            Halt => each(&self.kept.0),
+            Op::Stop { stop } => read_all(&self.stops[stop as usize].values),
+            Op::Trace { trace } => read_all(&self.traces[trace as usize].1),
+            Op::Halt => read_all(&self.kept.regs),
             _ => {}
         }
     }
 
-    /// The lists that `op` reads.
-    pub fn lists_read<'a>(&'a self, op: &'a Op) -> &'a [ListId] {
-        use Op::*;
+    /// Whether `op` may read a register that `is_wanted` picks.
+    pub fn reads_any(&self, op: Op, is_wanted: impl Fn(Reg) -> bool) -> bool {
+        let mut found = false;
+        self.reads(op, |reg| found |= is_wanted(reg));
+        found
+    }
+
+    pub(super) fn lists_read<'a>(&'a self, op: &'a Op) -> &'a [ListReg] {
         match op {
-            Rows { list, .. }
-            | Get { list, .. }
-            | Find { list, .. }
-            | CopyList { from: list, .. } => std::slice::from_ref(list),
-            Given { faces: list, .. } | Ask { offers: list, .. } | Offered { offers: list, .. } => {
-                std::slice::from_ref(list)
-            }
-            Trace { trace } if let Says::Chosen(_, list) = &self.traces[*trace as usize].0 => {
-                std::slice::from_ref(list)
-            }
-            Halt => &self.kept.1,
+            Op::Rows { list, .. } | Op::Get { list, .. } | Op::Find { list, .. } => slice::from_ref(list),
+            Op::CopyList { from, .. } => slice::from_ref(from),
+            Op::Given { faces, .. } => slice::from_ref(faces),
+            Op::Ask { offers, .. } | Op::Offered { offers, .. } => slice::from_ref(offers),
+            Op::Trace { trace } => match &self.traces[*trace as usize].0 {
+                Says::Chosen(_, offers) => slice::from_ref(offers),
+                _ => &[],
+            },
+            Op::Halt => &self.kept.lists,
             _ => &[],
         }
     }
 
-    /// The list that `op` changes, and whether it replaces all of it.
-    pub fn list_written(&self, op: Op) -> Option<(ListId, bool)> {
-        use Op::*;
+    pub(super) fn list_change(&self, op: Op) -> Option<ListChange> {
         match op {
-            Put { list, .. } | Push { list, .. } | Tidy { list } | Rank { list } => {
-                Some((list, false))
+            Op::Put { list, .. } | Op::Push { list, .. } | Op::Tidy { list } | Op::Rank { list } => {
+                Some(ListChange::Edits(list))
             }
-            Empty { list } | CopyList { to: list, .. } => Some((list, true)),
-            Roll { roll, .. } | Given { roll, .. } => {
-                self.rolls[roll as usize].pool.map(|pool| (pool, true))
-            }
+            Op::Empty { list } | Op::CopyList { to: list, .. } => Some(ListChange::Replaces(list)),
+            Op::Roll { roll, .. } | Op::Given { roll, .. } => self.rolls[roll as usize].pool.map(ListChange::Replaces),
             _ => None,
         }
     }
+}
+
+/// Adds an entry to one of the code's tables, and gives the number by which an op points at it.
+pub(super) fn add_entry<T>(table: &mut Vec<T>, entry: T) -> u32 {
+    table.push(entry);
+    table.len() as u32 - 1
 }

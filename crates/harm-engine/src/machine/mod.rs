@@ -1,21 +1,45 @@
 //! The one interpreter: a compiler from the core to register code, and the machine that runs it.
 //!
-//! The machine stops at each roll and choice, and whoever drives it supplies the answer: play from
-//! a generator or the host, sampling from a generator, exact analysis with every answer in turn.
+//! The machine stops at each roll, choice and marker, and whoever drives it decides how it goes on.
+//! A driver may answer from a generator, ask its host, or try every answer in turn.
+//!
+//! Each module uses only those in the rows above its own:
+//!
+//! | Modules | Their job |
+//! |---|---|
+//! | `op`, `dice`, `fault`, `shortcuts` | The plain types |
+//! | `code`, `throw` | A compiled program, and one roll |
+//! | `run`, `liveness`, `breakpoints`, `print` | Running code, and looking into it |
+//! | `stretch`, `speller` | Ops that read no state, and numbers as words |
+//! | `optimise`, `diagnose` | Shorter code, and faults as errors |
+//! | `compile` | From the core to code |
 
+mod breakpoints;
 mod code;
 mod compile;
+mod diagnose;
 mod dice;
 mod fault;
-mod live;
+mod liveness;
+mod op;
 mod optimise;
+mod print;
 mod run;
 mod shortcuts;
+mod speller;
+mod stretch;
+mod throw;
 
-pub use code::{Code, Grid, LastLoop, ListId, Op, Reg, Says, SheetAt, Site};
+pub use breakpoints::Breakpoints;
+pub use code::{Code, Grid, LastLoop, Says, SheetAt, Site};
 pub use compile::{Purpose, compile_node, compile_scenario};
-pub use dice::{Dice, Throw};
-pub use fault::{Fault, Speller};
-pub use live::{Live, liveness};
+pub use dice::Dice;
+pub use fault::Fault;
+pub use liveness::{Live, Liveness, liveness};
+pub use op::{Comparison, ListReg, Op, Reg, Test};
+pub use optimise::Keep;
 pub use run::{Machine, Pause};
 pub use shortcuts::{Shortcut, Shortcuts};
+pub use speller::Speller;
+pub use stretch::Stretch;
+pub use throw::Throw;

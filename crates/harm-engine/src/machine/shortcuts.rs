@@ -1,7 +1,8 @@
 //! The ways in which work is saved without changing any answer. Each can be switched off, so that
 //! the generated tests can show that it changes none.
 
-/// One way of saving work, in the compiler or in a driver.
+/// One way of saving work. Those up to `Fusing`, and `CountedRounds`, shape the code. The rest are
+/// switches that the engine only carries for its drivers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {
     /// The compiler follows which registers hold constants and copies.
@@ -12,7 +13,7 @@ pub enum Shortcut {
     Narrowing,
     /// Arithmetic on small numbers becomes a table.
     Tabulating,
-    /// A sample draws several dice in one op.
+    /// Several dice are drawn in one op.
     Fusing,
     /// A state holds only the registers that can still be read.
     Forgetting,
@@ -24,7 +25,7 @@ pub enum Shortcut {
     AlikeMembers,
     /// Values of `rounds` past every constant that it is compared with are as one.
     RoundsCap,
-    /// The passes of a loop with a fixed count are counted apart from the state.
+    /// A loop with a fixed count is marked, so that the driver counts its passes.
     CountedRounds,
     /// Dice that read no state are worked out once.
     Stretches,
@@ -51,6 +52,11 @@ impl Shortcut {
         Self::LateMerging,
         Self::Eliminating,
     ];
+
+    #[inline]
+    fn bit(self) -> u32 {
+        1 << self as u32
+    }
 }
 
 /// The shortcuts that are taken.
@@ -62,15 +68,15 @@ impl Shortcuts {
     pub const NONE: Self = Self(0);
 
     pub fn with(self, shortcut: Shortcut) -> Self {
-        Self(self.0 | 1 << shortcut as u32)
+        Self(self.0 | shortcut.bit())
     }
 
     pub fn without(self, shortcut: Shortcut) -> Self {
-        Self(self.0 & !(1 << shortcut as u32))
+        Self(self.0 & !shortcut.bit())
     }
 
     #[inline]
     pub fn takes(self, shortcut: Shortcut) -> bool {
-        self.0 & 1 << shortcut as u32 != 0
+        self.0 & shortcut.bit() != 0
     }
 }

@@ -1,22 +1,40 @@
 //! The states that follow one state: the machine is run with every result of each roll in turn.
+//!
+//! The walk is depth first. At a roll, what is live is saved, and is put back before each outcome is
+//! followed. A way ends at the next place where a state must stand, or at a roll once the ways have
+//! grown many. Ways that end in the same state have their chances added.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
-use harm_dsl::{Error, ir::OFFER_WIDTH};
-use harm_engine::machine::{Code, Fault, Machine, Op, Pause, Shortcut};
-use rustc_hash::{FxHashMap, FxHashSet};
+use harm_dsl::{Error, ir::{OFFER_WIDTH, PartId}};
+use harm_engine::machine::{Fault, ListReg, Machine, Op, Pause, Shortcut};
+use rustc_hash::FxHashSet;
 
 use super::{
-    Model, States,
-    outcomes::{self, Outcomes},
+    markers,
+    model::Model,
+    outcome_cache::{OutcomeCache, leave_stretch},
+    outcomes::{Outcomes, Source, land},
     packing::Packer,
+    states::States,
 };
 use crate::weight::{Budget, Spent, Weight};
 
-/// Once there are this many ways through a stretch of rolls, they are merged before the next roll.
+/// Once there are more ways than this from a state, they are merged before the next roll.
 const WAYS_BEFORE_MERGING: usize = 64;
-/// A stretch with more ways than this is followed roll by roll, and merged on the way.
-const WAYS_IN_A_STRETCH: usize = 50_000;
+
+/// The work of one step of the machine.
+const STEP_WORK: u64 = 2;
+/// The work of packing and looking up a state, besides its bytes and cells.
+const STATE_WORK: u64 = 40;
+const BYTE_WORK: usize = 2;
+const CELLS_FOR_A_UNIT_OF_WORK: usize = 2;
+/// A way's chance takes one product and one sum.
+const OPERATIONS_ON_A_CHANCE: u64 = 2;
+/// A stored list takes one byte more for every so many of its own.
+const BYTES_FOR_ONE_OF_OVERHEAD: usize = 8;
+/// Room is asked for this many copies of the found states, which go on to a worker and to the graph.
+const COPIES_OF_FOUND: usize = 4;
 
 /// Why exploring stopped.
 pub(crate) enum Interrupt {
@@ -38,29 +56,54 @@ pub(crate) struct Draw {
     pub result: Vec<i64>,
 }
 
-/// The draws that lead to a state and, if it is a fault, the machine there.
-type Way = (Vec<Draw>, Option<(Fault, Machine)>);
+/// How play came to a state.
+pub(crate) struct Way {
+    pub draws: Vec<Draw>,
+    /// If the state is a fault.
+    pub crash: Option<Crash>,
+}
+
+/// A fault, with the machine as it stood there.
+pub(crate) struct Crash {
+    pub fault: Fault,
+    pub machine: Machine,
+}
+
+/// A state that follows the latest one.
+pub(super) struct Successor<W> {
+    /// Its number among those found.
+    pub state: u32,
+    pub chance: W,
+}
+
+/// Where one run of the machine ended.
+enum Ending<W> {
+    State,
+    Fault(Fault),
+    /// At a roll, each of whose outcomes is still to be followed.
+    Fork(Arc<Outcomes<W>>),
+}
 
 pub(crate) struct Expander<'a, W> {
     model: &'a Model<'a>,
     pub machine: Machine,
     pub budget: Budget,
-    /// What follows the latest state. Under a choice, `next` is one state for each option.
+    /// The states that follow the latest one.
     pub found: States,
-    pub next: Vec<(u32, W)>,
-    pub remainder: f64,
+    /// Under a choice there is one for each option. Otherwise there is one for each found state.
+    pub(super) successors: Vec<Successor<W>>,
+    /// The chance, from the latest state, that an exploding die was cut off.
+    pub(super) remainder: f64,
     /// If set, it is given the first way to each found state.
     pub ways: Option<Vec<Way>>,
     /// In code that is compiled for coverage, the parts that any way has been through.
-    pub reached: FxHashSet<usize>,
+    pub(super) reached: FxHashSet<PartId>,
+
+    /// The draws of the way in hand, if `ways` is set.
     draws: Vec<Draw>,
-    rolls: FxHashMap<(usize, [i64; 3]), Arc<Outcomes<W>>>,
-    stretches: FxHashMap<usize, Option<Arc<Outcomes<W>>>>,
-    /// A copy of the code, in which a stretch's end can be made a stop.
-    patched: Option<Code>,
-    /// The memory that `rolls`, `stretches` and `patched` hold.
-    kept_bytes: usize,
+    /// A stack of the live registers at each fork on the way in hand.
     saved: Vec<i64>,
+    cache: OutcomeCache<'a, W>,
     packer: Packer<'a>,
 }
 
@@ -71,22 +114,20 @@ impl<'a, W: Weight> Expander<'a, W> {
             machine: Machine::new(&model.code),
             budget,
             found: States::default(),
-            next: vec![],
+            successors: vec![],
             remainder: 0.0,
             ways: None,
             reached: FxHashSet::default(),
             draws: vec![],
-            rolls: FxHashMap::default(),
-            stretches: FxHashMap::default(),
-            patched: None,
-            kept_bytes: 0,
             saved: vec![],
+            cache: OutcomeCache::new(model),
             packer: Packer::new(model),
         }
     }
 
+    /// About how much memory it takes, in bytes.
     pub fn size(&self) -> usize {
-        self.kept_bytes + self.found.size()
+        self.cache.size() + self.found.size()
     }
 
     /// The machine's state, packed.
@@ -96,358 +137,216 @@ impl<'a, W: Weight> Expander<'a, W> {
     }
 
     /// The state in which a loop's rounds run out, from one in which another would begin.
-    pub fn run_out(&mut self, state: &[u8], target: usize) -> &[u8] {
+    pub(super) fn run_out(&mut self, state: &[u8], after_loop: usize) -> &[u8] {
         self.model.unpack(state, &mut self.machine);
-        self.machine.at = target;
+        self.machine.at = after_loop;
         self.state()
     }
 
+    /// Finds what follows `state`, in place of what followed the last.
     pub fn expand(&mut self, state: &[u8]) -> Result<(), Interrupt> {
-        let code = &self.model.code;
         self.model.unpack(state, &mut self.machine);
         self.found.clear();
-        self.next.clear();
-        self.ways.iter_mut().for_each(Vec::clear);
+        self.successors.clear();
         self.remainder = 0.0;
-        let at = self.machine.at;
-        match code.ops[at] {
-            Op::Ask { offers, .. } if self.model.chooser(at).is_some() => {
-                for row in 0..self.machine.lists[offers as usize].len() / OFFER_WIDTH {
-                    self.machine.at = at;
-                    self.machine.resume(code, row as i64);
-                    self.draws.push(Draw {
-                        at,
-                        result: vec![row as i64],
-                    });
-                    let number = self.note(None)?;
-                    self.draws.pop();
-                    self.next.push((number, W::whole(1)));
-                }
-                return Ok(());
-            }
-            Op::Round { .. } | Op::Merge { .. } => self.machine.at += 1,
-            _ => {}
+        if let Some(ways) = &mut self.ways {
+            ways.clear();
+        }
+
+        let op = self.model.code.ops[self.machine.at];
+        if let Op::Ask { offers, .. } = op
+            && self.model.chooser(self.machine.at).is_some()
+        {
+            return Ok(self.take_each_option(offers)?);
+        }
+        if op.is_marker() {
+            self.machine.at += 1;
         }
         self.follow(&W::whole(1), 1)
     }
 
-    /// Numbers the machine's state among those found.
-    fn note(&mut self, fault: Option<Fault>) -> Result<u32, Spent> {
-        match fault {
-            Some(_) => self.packer.pack_fault(&self.machine),
-            None => self.packer.pack(&self.machine),
-        }
-        let stored = std::mem::take(&mut self.packer.stored);
-        self.budget.bytes = self.budget.less(stored + stored / 8)?.bytes;
-        let cells: usize = self.machine.lists.iter().map(Vec::len).sum();
-        self.budget
-            .spend(40 + (2 * (self.packer.bytes.len() + stored) + cells / 2) as u64)?;
-        let (number, is_new) = self.found.number(&self.packer.bytes);
-        if is_new {
-            self.budget.holds(self.kept_bytes + self.found.size() * 4)?;
-            self.ways.iter_mut().for_each(|ways| {
-                ways.push((
-                    self.draws.clone(),
-                    fault.map(|fault| (fault, self.machine.clone())),
-                ))
-            });
-        }
-        Ok(number)
+    fn options(&self, offers: ListReg) -> usize {
+        self.machine.list(offers).len() / OFFER_WIDTH
     }
 
-    fn arrive(&mut self, chance: &W, fault: Option<Fault>) -> Result<(), Interrupt> {
-        let number = self.note(fault)?;
-        match self.next.get_mut(number as usize) {
-            Some((_, known)) => known.add(chance),
-            None => self.next.push((number, chance.clone())),
+    fn take_each_option(&mut self, offers: ListReg) -> Result<(), Spent> {
+        let at = self.machine.at;
+        for row in 0..self.options(offers) as i64 {
+            self.machine.at = at;
+            self.machine.resume(&self.model.code, row);
+            self.draws.push(Draw { at, result: vec![row] });
+            let state = self.number_state(None)?;
+            self.draws.pop();
+            self.successors.push(Successor { state, chance: W::whole(1) });
         }
-        Ok(self.budget.spend(2 * chance.cost())?)
+        Ok(())
     }
 
     /// Runs on from where the machine stands, which is one of `ways` ways from the state.
     fn follow(&mut self, chance: &W, ways: usize) -> Result<(), Interrupt> {
-        let model = self.model;
-        let mut may_merge = ways
-            > if model.shortcuts.takes(Shortcut::LateMerging) {
-                WAYS_BEFORE_MERGING
-            } else {
-                1
-            };
-        let (code, steps) = (
-            &model.code,
-            i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX),
-        );
-        let fuel = steps.min(self.budget.work / 2);
-        let (from, draws) = (self.machine.at, self.draws.len());
-        self.machine.start(code, from, fuel);
-        let ended = loop {
-            match self.machine.run(code, None) {
-                Pause::Halt | Pause::Driver(Op::Round { .. } | Op::Merge { forced: true }) => {
-                    break Ok(None);
-                }
-                Pause::Fault(Fault::Steps) if fuel < steps => return Err(Interrupt::Spent),
-                Pause::Fault(fault @ (Fault::Steps | Fault::EventSteps)) => {
-                    return Err(Interrupt::Endless(
-                        model.spelling(|speller| speller.error(code, &self.machine, fault)),
-                    ));
-                }
-                Pause::Fault(fault) => break Ok(Some(fault)),
-                Pause::Driver(Op::Merge { .. }) => may_merge |= ways > 1,
-                Pause::Driver(Op::Trace { trace }) => {
-                    self.reached.extend(self.machine.part_reached(code, trace))
-                }
-                Pause::Driver(Op::Ask { offers, .. }) => {
-                    if model.chooser(self.machine.at).is_some()
-                        && self.machine.lists[offers as usize].len() > OFFER_WIDTH
-                    {
-                        break Ok(None);
-                    }
-                }
-                // A roll that is not further on than the last is in a loop, where the ways would multiply at each pass.
-                Pause::Driver(_) if may_merge || ways > 1 && self.machine.at < from => {
-                    break Ok(None);
-                }
-                Pause::Driver(_) => match self.outcomes()? {
-                    (outcomes, is_stretch) if outcomes.each.len() > 1 => {
-                        break Err((outcomes, is_stretch));
-                    }
-                    (outcomes, is_stretch) => {
-                        match self.take(self.machine.at, &outcomes.each[0].0, is_stretch) {
-                            Ok(()) => continue,
-                            Err(fault) => break Ok(Some(fault)),
-                        }
-                    }
-                },
-            }
-            self.machine.resume(code, 0);
-        };
-        self.budget.spend(
-            2 * ((fuel - self.machine.fuel) as u64 + self.machine.at.abs_diff(from) as u64),
-        )?;
-        match ended {
-            Ok(fault) => self.arrive(chance, fault)?,
-            Err((outcomes, is_stretch)) => self.branch(&outcomes, is_stretch, chance, ways)?,
+        let from = self.machine.at;
+        let draws_before = self.draws.len();
+        let fuel = self.most_steps().min(self.budget.work / STEP_WORK as i64);
+        self.machine.start(&self.model.code, from, fuel);
+        let ending = self.run(ways)?;
+
+        // Only loops use fuel, so the ops that were passed on the way are counted too.
+        let steps = (fuel - self.machine.fuel) as u64 + self.machine.at.abs_diff(from) as u64;
+        self.budget.spend(STEP_WORK * steps)?;
+        match ending {
+            Ending::State => self.arrive(chance, None)?,
+            Ending::Fault(fault) => self.arrive(chance, Some(fault))?,
+            Ending::Fork(outcomes) => self.fork(&outcomes, chance, ways)?,
         }
-        self.draws.truncate(draws);
+        self.draws.truncate(draws_before);
         Ok(())
     }
 
-    fn branch(
-        &mut self,
-        outcomes: &Outcomes<W>,
-        is_stretch: bool,
-        chance: &W,
-        ways: usize,
-    ) -> Result<(), Interrupt> {
-        let (at, mark, draws) = (self.machine.at, self.saved.len(), self.draws.len());
-        let live = &self.model.shape(at).live;
-        self.saved.extend(
-            live.regs
-                .iter()
-                .map(|reg| self.machine.memory[*reg as usize]),
-        );
-        let lists: Vec<Vec<i64>> = live
-            .lists
-            .iter()
-            .map(|list| self.machine.lists[*list as usize].clone())
-            .collect();
-        self.remainder += outcomes.remainder * chance.float();
-        for (result, own) in &outcomes.each {
-            live.regs
-                .iter()
-                .zip(&self.saved[mark..])
-                .for_each(|(reg, value)| self.machine.memory[*reg as usize] = *value);
-            live.lists
-                .iter()
-                .zip(&lists)
-                .for_each(|(list, cells)| self.machine.lists[*list as usize].clone_from(cells));
-            match self.take(at, result, is_stretch) {
-                Ok(()) => self.follow(&chance.times(own), ways * outcomes.each.len())?,
-                Err(fault) => self.arrive(&chance.times(own), Some(fault))?,
+    fn most_steps(&self) -> i64 {
+        i64::try_from(self.model.program.limits.scenario_steps).unwrap_or(i64::MAX)
+    }
+
+    /// Runs the machine, which has just been started, for as long as there is only one way on.
+    #[inline(always)]
+    fn run(&mut self, ways: usize) -> Result<Ending<W>, Interrupt> {
+        let model = self.model;
+        let code = &model.code;
+        let from = self.machine.at;
+        let fuel = self.machine.fuel;
+        let has_forked = ways > 1;
+        let mut merges_at_next_roll =
+            if model.shortcuts.takes(Shortcut::LateMerging) { ways > WAYS_BEFORE_MERGING } else { has_forked };
+        loop {
+            let op = match self.machine.run(code, None) {
+                Pause::Driver(op) => op,
+                Pause::Halt => return Ok(Ending::State),
+                Pause::Fault(fault) => return self.end_at_fault(fault, fuel),
+            };
+            match op {
+                _ if markers::always_holds_state(op) => return Ok(Ending::State),
+                Op::Merge { .. } => merges_at_next_roll |= has_forked,
+                Op::Trace { trace } => self.reached.extend(self.machine.part_reached(code, trace)),
+                Op::Ask { offers, .. } => {
+                    if model.chooser(self.machine.at).is_some() && self.options(offers) > 1 {
+                        return Ok(Ending::State);
+                    }
+                }
+                _ => {
+                    // A roll that comes before the last is in a loop, where the ways would multiply
+                    // at each pass.
+                    if merges_at_next_roll || (has_forked && self.machine.at < from) {
+                        return Ok(Ending::State);
+                    }
+                    let outcomes = self.cache.outcomes(&self.machine, &mut self.budget)?;
+                    if outcomes.each.len() > 1 {
+                        return Ok(Ending::Fork(outcomes));
+                    }
+                    match self.take(self.machine.at, outcomes.source, &outcomes.each[0].result) {
+                        Ok(()) => continue,
+                        Err(fault) => return Ok(Ending::Fault(fault)),
+                    }
+                }
             }
-            self.draws.truncate(draws);
+            // A choice that does not branch takes its first option.
+            self.machine.resume(code, 0);
         }
-        self.saved.truncate(mark);
+    }
+
+    /// Running out of steps ends exploring. Any other fault is a state like the rest.
+    #[cold]
+    fn end_at_fault(&self, fault: Fault, fuel_given: i64) -> Result<Ending<W>, Interrupt> {
+        match fault {
+            // It was the budget that set the fuel, and not the ruleset's limit.
+            Fault::Steps if fuel_given < self.most_steps() => Err(Interrupt::Spent),
+            Fault::Steps | Fault::EventSteps => {
+                let model = self.model;
+                let error = model.spelling(|speller| speller.error(&model.code, &self.machine, fault));
+                Err(Interrupt::Endless(error))
+            }
+            _ => Ok(Ending::Fault(fault)),
+        }
+    }
+
+    /// Follows each outcome of the roll or the stretch at which the machine stands.
+    fn fork(&mut self, outcomes: &Outcomes<W>, chance: &W, ways: usize) -> Result<(), Interrupt> {
+        let at = self.machine.at;
+        let live = &self.model.shape(at).live;
+        let draws_before = self.draws.len();
+        let saved_before = self.saved.len();
+        self.saved.extend(live.regs.iter().map(|reg| self.machine.get(*reg)));
+        let saved_lists: Vec<Vec<i64>> = live.lists.iter().map(|list| self.machine.list(*list).to_vec()).collect();
+
+        self.remainder += outcomes.remainder * chance.float();
+        for outcome in &outcomes.each {
+            for (reg, value) in live.regs.iter().zip(&self.saved[saved_before..]) {
+                self.machine.set(*reg, *value);
+            }
+            for (list, cells) in live.lists.iter().zip(&saved_lists) {
+                self.machine.lists[*list as usize].clone_from(cells);
+            }
+            let chance = chance.times(&outcome.chance);
+            match self.take(at, outcomes.source, &outcome.result) {
+                Ok(()) => self.follow(&chance, ways * outcomes.each.len())?,
+                Err(fault) => self.arrive(&chance, Some(fault))?,
+            }
+            self.draws.truncate(draws_before);
+        }
+        self.saved.truncate(saved_before);
         Ok(())
     }
 
     /// Gives the roll at `at`, or the stretch that starts there, one of its results.
     #[inline]
-    fn take(&mut self, at: usize, result: &[i64], is_stretch: bool) -> Result<(), Fault> {
+    fn take(&mut self, at: usize, source: Source, result: &[i64]) -> Result<(), Fault> {
         if self.ways.is_some() {
-            self.draws.push(Draw {
-                at,
-                result: result.into(),
-            });
+            self.draws.push(Draw { at, result: result.into() });
         }
-        if !is_stretch {
-            return land(&self.model.code, &mut self.machine, at, result);
+        match source {
+            Source::Roll => land(&self.model.code, &mut self.machine, at, result),
+            Source::Stretch => {
+                leave_stretch(&mut self.machine, &self.model.shape(at).stretch_exits, result);
+                Ok(())
+            }
         }
-        let (exit, sets) = &self.model.shape(at).stretch[result[0] as usize];
-        sets.iter()
-            .zip(&result[1..])
-            .for_each(|(reg, value)| self.machine.memory[*reg as usize] = *value);
-        self.machine.at = *exit;
-        Ok(())
     }
 
-    /// The results of the stretch that starts here, if there is one, and else of the roll alone.
-    fn outcomes(&mut self) -> Result<(Arc<Outcomes<W>>, bool), Spent> {
-        let at = self.machine.at;
-        if !self.model.shape(at).stretch.is_empty() {
-            if !self.stretches.contains_key(&at) {
-                let outcomes = self.stretch(at)?;
-                self.kept_bytes += outcomes.as_ref().map_or(0, Outcomes::size);
-                self.stretches.insert(at, outcomes.map(Arc::new));
-            }
-            if let Some(outcomes) = &self.stretches[&at] {
-                return Ok((outcomes.clone(), true));
-            }
+    /// A way ends in the machine's state.
+    fn arrive(&mut self, chance: &W, fault: Option<Fault>) -> Result<(), Spent> {
+        let state = self.number_state(fault)?;
+        match self.successors.get_mut(state as usize) {
+            Some(known) => known.chance.add(chance),
+            None => self.successors.push(Successor { state, chance: chance.clone() }),
         }
-        let machine = std::mem::take(&mut self.machine);
-        let outcomes = self.roll(&machine);
-        self.machine = machine;
-        Ok((outcomes?, false))
+        self.budget.spend(OPERATIONS_ON_A_CHANCE * chance.cost())
     }
 
-    fn roll(&mut self, machine: &Machine) -> Result<Arc<Outcomes<W>>, Spent> {
-        let code = &self.model.code;
-        let (key, first) = match code.ops[machine.at] {
-            Op::Roll { roll, .. } => (
-                (
-                    machine.at,
-                    code.rolls[roll as usize]
-                        .numbers
-                        .map(|reg| machine.memory[reg as usize]),
-                ),
-                None,
-            ),
-            Op::Die { sides, .. } => ((machine.at, [sides.into(), 0, 0]), Some(1)),
-            Op::Uniform { count, .. } => (
-                (machine.at, [machine.memory[count as usize], 0, 0]),
-                Some(0),
-            ),
-            _ => return Err(Spent),
-        };
-        if let Some(known) = self.rolls.get(&key) {
-            return Ok(known.clone());
+    /// Numbers the machine's state among those found.
+    fn number_state(&mut self, fault: Option<Fault>) -> Result<u32, Spent> {
+        match fault {
+            Some(_) => self.packer.pack_fault(&self.machine),
+            None => self.packer.pack(&self.machine),
         }
-        let outcomes = match (code.ops[machine.at], first) {
-            (Op::Roll { roll, .. }, _) => {
-                let throw = machine.throw(code, roll);
-                self.budget.beside(self.kept_bytes, |budget| {
-                    outcomes::of_throw(&throw, self.model.negligible, budget)
-                })?
-            }
-            (_, first) => {
-                self.budget
-                    .less(self.kept_bytes)?
-                    .holds((key.1[0] as usize).saturating_mul(100))?;
-                Outcomes {
-                    each: (0..key.1[0])
-                        .map(|at| (vec![first.unwrap_or(0) + at], W::one_in(key.1[0])))
-                        .collect(),
-                    remainder: 0.0,
-                }
-            }
-        };
-        self.kept_bytes += outcomes.size();
-        Ok(self.rolls.entry(key).or_insert(Arc::new(outcomes)).clone())
+        self.pay_for_packing()?;
+        let (number, is_new) = self.found.number(&self.packer.bytes);
+        if !is_new {
+            return Ok(number);
+        }
+
+        self.budget.holds(self.cache.size() + self.found.size() * COPIES_OF_FOUND)?;
+        if let Some(ways) = &mut self.ways {
+            let crash = fault.map(|fault| Crash { fault, machine: self.machine.clone() });
+            ways.push(Way { draws: self.draws.clone(), crash });
+        }
+        Ok(number)
     }
 
-    /// Each result is a way out, and then what is set for it. `None` if the stretch has too many ways through it, or one that meets a fault.
-    fn stretch(&mut self, at: usize) -> Result<Option<Outcomes<W>>, Spent> {
-        let exits = &self.model.shape(at).stretch;
-        if self.patched.is_none() {
-            self.kept_bytes += self.model.code.bytes();
-            self.budget.holds(self.kept_bytes)?;
-        }
-        let mut code = self
-            .patched
-            .take()
-            .unwrap_or_else(|| self.model.code.clone());
-        exits
-            .iter()
-            .for_each(|(exit, _)| code.ops[*exit] = Op::Halt);
-        let (mut results, mut remainder, mut ways) = (BTreeMap::new(), 0.0, 0);
-        // A stretch reads no list, so its many machines go without their entries.
-        let mut first = self.machine.clone();
-        first.lists.fill(vec![]);
-        let machine_bytes =
-            200 + first.memory.len() * 8 + first.lists.len() * size_of::<Vec<i64>>();
-        let mut waiting = vec![(first, W::whole(1))];
-        let is_whole = loop {
-            let Some((mut machine, chance)) = waiting.pop() else {
-                break true;
-            };
-            self.budget.spend(200 + machine.memory.len() as u64)?;
-            match machine.run(&code, None) {
-                Pause::Halt => {
-                    let exit = exits.partition_point(|(exit, _)| *exit < machine.at);
-                    let values = exits[exit]
-                        .1
-                        .iter()
-                        .map(|reg| machine.memory[*reg as usize]);
-                    results
-                        .entry([exit as i64].into_iter().chain(values).collect())
-                        .or_insert_with(W::zero)
-                        .add(&chance);
-                }
-                Pause::Fault(_) => break false,
-                Pause::Driver(_) => {
-                    let outcomes = self.roll(&machine)?;
-                    (ways, remainder) = (
-                        ways + outcomes.each.len(),
-                        remainder + outcomes.remainder * chance.float(),
-                    );
-                    let each = |(result, own): &(Vec<i64>, W)| {
-                        let mut next = machine.clone();
-                        land(&code, &mut next, machine.at, result)
-                            .ok()
-                            .map(|()| (next, chance.times(own)))
-                    };
-                    let fits = ways <= WAYS_IN_A_STRETCH
-                        && self
-                            .budget
-                            .holds(
-                                self.kept_bytes
-                                    + 2 * (waiting.len() + outcomes.each.len()) * machine_bytes,
-                            )
-                            .is_ok();
-                    let Some(next) = fits
-                        .then(|| outcomes.each.iter().map(each).collect::<Option<Vec<_>>>())
-                        .flatten()
-                    else {
-                        break false;
-                    };
-                    waiting.extend(next);
-                }
-            }
-        };
-        exits
-            .iter()
-            .for_each(|(exit, _)| code.ops[*exit] = self.model.code.ops[*exit]);
-        self.patched = Some(code);
-        Ok(is_whole.then(|| Outcomes {
-            each: results.into_iter().collect(),
-            remainder,
-        }))
-    }
-}
-
-/// Finishes the roll or pick at `at` with this result.
-#[inline]
-fn land(code: &Code, machine: &mut Machine, at: usize, result: &[i64]) -> Result<(), Fault> {
-    machine.at = at;
-    match code.ops[at] {
-        Op::Roll { roll, .. } if code.rolls[roll as usize].pool.is_some() => {
-            machine.faces.clear();
-            machine.faces.extend(result);
-            machine.land(code, roll)
-        }
-        _ => {
-            machine.resume(code, result[0]);
-            Ok(())
-        }
+    #[inline]
+    fn pay_for_packing(&mut self) -> Result<(), Spent> {
+        let stored = std::mem::take(&mut self.packer.stored);
+        self.budget = self.budget.less(stored + stored / BYTES_FOR_ONE_OF_OVERHEAD)?;
+        let bytes = self.packer.bytes.len() + stored;
+        let cells: usize = self.machine.lists.iter().map(Vec::len).sum();
+        let work = BYTE_WORK * bytes + cells / CELLS_FOR_A_UNIT_OF_WORK;
+        self.budget.spend(STATE_WORK + work as u64)
     }
 }

@@ -1,9 +1,11 @@
 //! What a state holds, under the game's own names.
 
-use harm_dsl::ir::{ABSENT, DUE, PRESENT, Timer, Type};
-use harm_engine::machine::{Machine, Op, Reg};
+use harm_dsl::ir::{ABSENT, ClockId, DUE, PRESENT, Timer, Type, Window};
+use harm_engine::machine::{Live, Machine, Op, Reg, SheetAt};
 
-use super::{Model, model::rounds};
+use super::{model::Model, rounds};
+
+const REAL_TIME: ClockId = 0;
 
 pub(crate) struct Feature {
     pub name: String,
@@ -15,88 +17,106 @@ impl Model<'_> {
     /// The stats, tracks, timers and counts of entries that can still matter where the machine stands,
     /// the round, and the names that a choice there sees.
     pub fn features(&self, machine: &Machine) -> Vec<Feature> {
-        let (program, code, live) = (self.program, &self.code, &self.shape(machine.at).live);
-        let held = |reg: Reg| {
-            (code.is_constant[reg as usize] || live.regs.binary_search(&reg).is_ok())
-                .then(|| machine.memory[reg as usize])
-        };
-        let mut features = vec![];
-        let mut add = |name: String, ty: Type, value: Option<i64>| {
-            let value = value.filter(|value| *value != ABSENT && !matches!(ty, Type::Entry(..)));
-            features.extend(value.map(|value| Feature { name, ty, value }));
-        };
-        for sheet in &code.sheets {
-            let owner = if code.sheets.len() > 1 {
-                format!("{}.", self.character_name(sheet.who))
-            } else {
-                String::new()
-            };
-            for (slot, (field, member)) in program.field_members().enumerate() {
-                add(
-                    format!("{owner}{}", program.slot_name(field, member)),
-                    field.ty,
-                    held(sheet.slots + slot as Reg),
-                );
-            }
-            for (list, id) in program
-                .lists
-                .iter()
-                .zip(sheet.lists..)
-                .filter(|(_, id)| live.lists.contains(id))
-            {
-                let entries = machine.lists[id as usize]
-                    .chunks_exact(list.width)
-                    .filter(|row| row[PRESENT] != 0);
-                add(
-                    format!("count({owner}{})", list.name),
-                    Type::Number,
-                    Some(entries.count() as i64),
-                );
-            }
-            for window in &program.windows {
-                let Timer::Slots { first, set } = window.timer else {
-                    continue;
-                };
-                let members = set.map_or(vec![String::new()], |set| {
-                    program.sets[set]
-                        .names()
-                        .map(|name| format!(" ({name})"))
-                        .collect()
-                });
-                for (member, reg) in members.iter().zip(sheet.slots + first as Reg..) {
-                    let (name, timer) = (format!("{owner}{}{member}", window.name), held(reg));
-                    let ty = if window.clock == 0 {
-                        Type::Duration
-                    } else {
-                        Type::Number
-                    };
-                    add(
-                        format!("the time left on {name}"),
-                        ty,
-                        timer.filter(|timer| *timer >= DUE).map(|timer| timer - DUE),
-                    );
-                    add(
-                        format!("waiting on {name}"),
-                        Type::Flag,
-                        timer.map(|timer| (timer >= DUE).into()),
-                    );
-                }
+        let mut collector = Collector { model: self, machine, live: &self.shape(machine.at).live, features: vec![] };
+        for sheet in &self.code.sheets {
+            let owner =
+                if self.code.sheets.len() > 1 { format!("{}.", self.character_name(sheet.who)) } else { String::new() };
+            collector.fields(sheet, &owner);
+            collector.lists(sheet, &owner);
+            for window in &self.program.windows {
+                collector.window(sheet, &owner, window);
             }
         }
-        add(
-            "the round".into(),
-            Type::Number,
-            rounds(code).and_then(held),
-        );
-        if let Op::Ask { ask, .. } = code.ops[machine.at] {
-            for ((name, _, ty), reg) in code.asks[ask as usize]
-                .seen
-                .iter()
-                .zip(&code.seen[ask as usize])
-            {
-                add(format!("`{name}`"), *ty, held(*reg));
+        if let Some(rounds) = rounds::register(&self.code) {
+            collector.register("the round".into(), Type::Number, rounds);
+        }
+        collector.names_seen_by_choice();
+        collector.features
+    }
+}
+
+struct Collector<'a> {
+    model: &'a Model<'a>,
+    machine: &'a Machine,
+    live: &'a Live,
+    features: Vec<Feature>,
+}
+
+impl Collector<'_> {
+    /// `None` if the register is dead, and so holds only what some earlier state left in it.
+    fn held(&self, reg: Reg) -> Option<i64> {
+        let is_held = self.model.code.constant_in(reg).is_some() || self.live.has(reg);
+        is_held.then(|| self.machine.get(reg))
+    }
+
+    fn add(&mut self, name: String, ty: Type, value: i64) {
+        // An entry is held as its row, which means nothing to a player.
+        if value != ABSENT && !matches!(ty, Type::Entry(..)) {
+            self.features.push(Feature { name, ty, value });
+        }
+    }
+
+    fn register(&mut self, name: String, ty: Type, reg: Reg) {
+        if let Some(value) = self.held(reg) {
+            self.add(name, ty, value);
+        }
+    }
+
+    fn fields(&mut self, sheet: &SheetAt, owner: &str) {
+        let program = self.model.program;
+        for (reg, (field, member)) in (sheet.slots..).zip(program.field_members()) {
+            let name = format!("{owner}{}", program.slot_name(field, member));
+            self.register(name, field.ty, reg);
+        }
+    }
+
+    fn lists(&mut self, sheet: &SheetAt, owner: &str) {
+        for (list, declared) in (sheet.lists..).zip(&self.model.program.lists) {
+            if self.live.lists.contains(&list) {
+                let rows = self.machine.list(list).chunks_exact(declared.width);
+                let entries = rows.filter(|row| row[PRESENT] != 0).count();
+                let name = format!("count({owner}{})", declared.name);
+                self.add(name, Type::Number, entries as i64);
             }
         }
-        features
+    }
+
+    /// A window on a list's entries keeps its timers in the list, and gives no features.
+    fn window(&mut self, sheet: &SheetAt, owner: &str, window: &Window) {
+        let Timer::Slots { first, set } = window.timer else {
+            return;
+        };
+        let first = sheet.slots + first as Reg;
+        let name = format!("{owner}{}", window.name);
+        let Some(set) = set else {
+            self.timer(&name, window.clock, first);
+            return;
+        };
+        for (reg, member) in (first..).zip(self.model.program.sets[set].names()) {
+            self.timer(&format!("{name} ({member})"), window.clock, reg);
+        }
+    }
+
+    fn timer(&mut self, name: &str, clock: ClockId, reg: Reg) {
+        let Some(timer) = self.held(reg) else {
+            return;
+        };
+        let is_running = timer >= DUE;
+        if is_running {
+            let ty = if clock == REAL_TIME { Type::Duration } else { Type::Number };
+            self.add(format!("the time left on {name}"), ty, timer - DUE);
+        }
+        self.add(format!("waiting on {name}"), Type::Flag, is_running.into());
+    }
+
+    fn names_seen_by_choice(&mut self) {
+        let code = &self.model.code;
+        let Op::Ask { ask, .. } = code.ops[self.machine.at] else {
+            return;
+        };
+        let names = &code.asks[ask as usize].seen;
+        for ((name, _, ty), reg) in names.iter().zip(&code.seen[ask as usize]) {
+            self.register(format!("`{name}`"), *ty, *reg);
+        }
     }
 }

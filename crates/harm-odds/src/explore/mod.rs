@@ -1,18 +1,41 @@
 //! From a scenario's code to a graph of states and the chances between them.
+//!
+//! A state is a place in the code, and the registers and lists that can still matter there. To find
+//! what follows one, the engine's machine is set to it and run with every result of each roll in turn.
+//!
+//! | Modules | Their job |
+//! |---|---|
+//! | `compile`, `markers` | The code, and what its markers mean here |
+//! | `states`, `varint` | Bytes by number, and numbers as bytes |
+//! | `rounds`, `symmetry`, `shapes` | What a state holds at each op, and which states are as one |
+//! | `model` | The code with all that is known of it beforehand |
+//! | `packing`, `features` | A state as bytes, and in the game's words |
+//! | `outcomes`, `outcome_cache`, `expand` | The states that follow one state |
+//! | `stages`, `graph`, `last_rounds`, `worker`, `explorer` | The whole graph |
+//!
+//! Each uses only those that are listed before it.
 
 mod compile;
 mod expand;
+mod explorer;
 mod features;
 mod graph;
+mod last_rounds;
+mod markers;
 mod model;
+mod outcome_cache;
 mod outcomes;
 mod packing;
+mod rounds;
+mod shapes;
 mod stages;
 mod states;
 mod symmetry;
+mod varint;
+mod worker;
 
 pub(crate) use compile::compile;
-pub(crate) use expand::{Draw, Expander, Interrupt};
+pub(crate) use expand::{Crash, Draw, Expander, Interrupt};
 pub(crate) use graph::{Graph, Kind};
 pub(crate) use model::{Model, literal};
 pub(crate) use packing::Place;

@@ -1,10 +1,23 @@
 //! A machine's state as bytes, and back.
-
-use std::sync::{MutexGuard, PoisonError};
+//!
+//! Two machines that will behave alike should pack to the same bytes, since that is how equal states
+//! are found. So packing leaves out what is dead, sorts alike members, caps `rounds`, and blanks the
+//! columns that nothing reads. The bytes are these numbers, each as a [`varint`]:
+//!
+//! 1. The op. For a fault it is `!op`, which is negative, and nothing follows.
+//! 2. Each live register, in order.
+//! 3. Each live list: its length and its cells or, if it is long, `!number` among the model's long lists.
 
 use harm_engine::machine::{Machine, Shortcut};
 
-use super::{Model, States};
+use super::{
+    model::Model,
+    varint::{self, Reader},
+};
+
+/// A list with this many cells or more is stored once, and a state holds only its number. Steps that go
+/// through a list mostly leave it as it was, and would otherwise copy all of it at each entry.
+const LONG_LIST: usize = 128;
 
 /// Where a state stands in the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,42 +27,14 @@ pub(crate) struct Place {
     pub is_fault: bool,
 }
 
-#[inline]
-fn put(bytes: &mut Vec<u8>, value: i64) {
-    let mut rest = (value << 1 ^ value >> 63) as u64;
-    while rest >= 0x80 {
-        bytes.push(rest as u8 | 0x80);
-        rest >>= 7;
-    }
-    bytes.push(rest as u8);
-}
-
-#[inline]
-fn take(bytes: &mut std::slice::Iter<'_, u8>) -> i64 {
-    let (mut rest, mut shift) = (0, 0);
-    for byte in bytes {
-        rest |= u64::from(byte & 0x7f) << shift;
-        shift += 7;
-        if byte & 0x80 == 0 {
-            break;
-        }
-    }
-    (rest >> 1) as i64 ^ -((rest & 1) as i64)
-}
-
 impl Place {
     pub fn of(state: &[u8]) -> Self {
-        let code = take(&mut state.iter());
-        Self {
-            at: (code ^ code >> 63) as usize,
-            is_fault: code < 0,
-        }
+        let first = Reader::new(state).read();
+        let is_fault = first < 0;
+        let at = if is_fault { !first } else { first };
+        Self { at: at as usize, is_fault }
     }
 }
-
-/// A list with this many cells or more is stored once, and a state holds only its number. Steps that go
-/// through a list mostly leave it as it was, and would otherwise copy all of it at each entry.
-const LONG_LIST: usize = 128;
 
 /// Packs states, and remembers the long lists that it packed last.
 pub(super) struct Packer<'a> {
@@ -58,9 +43,16 @@ pub(super) struct Packer<'a> {
     pub bytes: Vec<u8>,
     /// The memory that it has added to the model's long lists.
     pub stored: usize,
+    /// The numbers on their way into `bytes`.
     values: Vec<i64>,
-    /// By list: its cells when it was last long, and their number.
-    last_long: Vec<(Vec<i64>, u32)>,
+    /// By list. Comparing with this saves packing the list, and waiting for the lock.
+    last_long: Vec<LongList>,
+}
+
+#[derive(Clone, Default)]
+struct LongList {
+    cells: Vec<i64>,
+    number: u32,
 }
 
 impl<'a> Packer<'a> {
@@ -70,110 +62,110 @@ impl<'a> Packer<'a> {
             bytes: vec![],
             stored: 0,
             values: vec![],
-            last_long: vec![(vec![], 0); model.code.widths.len()],
+            last_long: vec![LongList::default(); model.code.widths.len()],
         }
     }
 
     pub fn pack_fault(&mut self, machine: &Machine) {
         self.bytes.clear();
-        put(&mut self.bytes, !(machine.at as i64));
+        varint::write(&mut self.bytes, !(machine.at as i64));
     }
 
     #[inline]
     pub fn pack(&mut self, machine: &Machine) {
-        let Self {
-            model,
-            bytes,
-            values,
-            ..
-        } = self;
-        bytes.clear();
-        put(bytes, machine.at as i64);
-        let shape = model.shape(machine.at);
-        values.clear();
-        values.extend(
-            shape
-                .live
-                .regs
-                .iter()
-                .map(|reg| machine.memory[*reg as usize]),
-        );
-        shape
-            .alike
-            .iter()
-            .for_each(|run| values[run.clone()].sort_unstable());
-        shape
-            .caps
-            .iter()
-            .for_each(|(place, cap)| values[*place] = values[*place].min(*cap));
-        values.iter().for_each(|value| put(bytes, *value));
-        for list in shape.live.lists.iter().map(|list| *list as usize) {
-            let cells = &machine.lists[list];
+        let shape = self.model.shape(machine.at);
+        self.bytes.clear();
+        varint::write(&mut self.bytes, machine.at as i64);
+
+        self.values.clear();
+        self.values.extend(shape.live.regs.iter().map(|reg| machine.get(*reg)));
+        for run in &shape.alike {
+            self.values[run.clone()].sort_unstable();
+        }
+        if let Some(cap) = shape.cap {
+            let value = &mut self.values[cap.position];
+            *value = cap.most.min(*value);
+        }
+        self.write_values();
+
+        for &list in &shape.live.lists {
+            let cells = machine.list(list);
             if cells.len() >= LONG_LIST && self.model.shortcuts.takes(Shortcut::SharedLists) {
-                self.pack_long_list(list, cells);
+                self.pack_long_list(list as usize, cells);
             } else {
-                self.pack_list(list, cells);
+                self.pack_list(list as usize, cells);
             }
         }
     }
 
-    fn pack_list(&mut self, list: usize, cells: &Vec<i64>) {
-        self.values.clone_from(cells);
-        for column in &self.model.unread[list] {
-            self.values
-                .iter_mut()
-                .skip(*column)
-                .step_by(self.model.code.widths[list])
-                .for_each(|cell| *cell = 0);
+    #[inline]
+    fn write_values(&mut self) {
+        for value in &self.values {
+            varint::write(&mut self.bytes, *value);
         }
-        put(&mut self.bytes, cells.len() as i64);
-        self.values
-            .iter()
-            .for_each(|value| put(&mut self.bytes, *value));
     }
 
-    /// Its number is written negated, where a short list has its length.
-    fn pack_long_list(&mut self, list: usize, cells: &Vec<i64>) {
-        if self.last_long[list].0 != *cells {
-            let start = self.bytes.len();
-            self.pack_list(list, cells);
-            let (number, is_new) = self.model.long_lists().number(&self.bytes[start..]);
-            if is_new {
-                self.stored += self.bytes.len() - start;
+    fn pack_list(&mut self, list: usize, cells: &[i64]) {
+        cells.clone_into(&mut self.values);
+        for &column in &self.model.unread_columns[list] {
+            let width = self.model.code.widths[list];
+            for cell in self.values.iter_mut().skip(column).step_by(width) {
+                *cell = 0;
             }
-            self.bytes.truncate(start);
-            self.last_long[list].0.clone_from(cells);
-            self.last_long[list].1 = number;
         }
-        put(&mut self.bytes, !i64::from(self.last_long[list].1));
+        varint::write(&mut self.bytes, cells.len() as i64);
+        self.write_values();
+    }
+
+    fn pack_long_list(&mut self, list: usize, cells: &[i64]) {
+        if self.last_long[list].cells != cells {
+            let number = self.store_long_list(list, cells);
+            let last = &mut self.last_long[list];
+            cells.clone_into(&mut last.cells);
+            last.number = number;
+        }
+        varint::write(&mut self.bytes, !i64::from(self.last_long[list].number));
+    }
+
+    /// The list's number among the model's. It is packed after the state so far, and taken off again.
+    fn store_long_list(&mut self, list: usize, cells: &[i64]) -> u32 {
+        let start = self.bytes.len();
+        self.pack_list(list, cells);
+        let packed = &self.bytes[start..];
+        let (number, is_new) = self.model.long_lists().number(packed);
+        if is_new {
+            self.stored += packed.len();
+        }
+        self.bytes.truncate(start);
+        number
     }
 }
 
 impl Model<'_> {
-    pub fn long_lists(&self) -> MutexGuard<'_, States> {
-        self.long_lists
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
+    /// Sets the machine to a state that is not a fault. What is dead there is left as it was.
     pub fn unpack(&self, state: &[u8], machine: &mut Machine) {
-        let mut bytes = state.iter();
-        machine.at = take(&mut bytes) as usize;
+        let mut reader = Reader::new(state);
+        machine.at = reader.read() as usize;
         let live = &self.shape(machine.at).live;
-        live.regs
-            .iter()
-            .for_each(|reg| machine.memory[*reg as usize] = take(&mut bytes));
-        for list in &live.lists {
-            let cells = &mut machine.lists[*list as usize];
+        for &reg in &live.regs {
+            machine.set(reg, reader.read());
+        }
+        for &list in &live.lists {
+            let cells = &mut machine.lists[list as usize];
             cells.clear();
-            match take(&mut bytes) {
-                length @ 0.. => cells.extend((0..length).map(|_| take(&mut bytes))),
-                negated => {
-                    let long_lists = self.long_lists();
-                    let mut stored = long_lists.get(!negated as u32).iter();
-                    cells.extend((0..take(&mut stored)).map(|_| take(&mut stored)));
-                }
+            let length_or_number = reader.read();
+            if length_or_number >= 0 {
+                cells.extend((0..length_or_number).map(|_| reader.read()));
+            } else {
+                self.unpack_long_list(!length_or_number as u32, cells);
             }
         }
+    }
+
+    fn unpack_long_list(&self, number: u32, cells: &mut Vec<i64>) {
+        let long_lists = self.long_lists();
+        let mut reader = Reader::new(long_lists.get(number));
+        let length = reader.read();
+        cells.extend((0..length).map(|_| reader.read()));
     }
 }

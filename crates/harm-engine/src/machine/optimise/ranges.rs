@@ -1,381 +1,239 @@
-//! The least and the most that each register can hold at each op, and the tests that this settles.
+//! The least and the most that each register can hold at each op.
+//!
+//! This is abstract interpretation over intervals. The code is "run" from first op to last with an
+//! interval in each register. A test narrows its two registers on each way out, and where ways meet,
+//! each register gets the hull of what arrives. Sweeps go on until nothing grows at the head of a
+//! loop. A counter would grow for ever, so after a few sweeps an end that still moves is *widened*
+//! to no end at all.
 
 use harm_dsl::ir::{BinOp, Reading, Scan};
 use rustc_hash::FxHashMap;
 
-use super::{super::liveness, Code, Op, Reg, nothing};
-
-/// A range that is still growing round a loop after this many sweeps is taken to have no end.
-const PATIENCE: usize = 8;
-const MOST_SWEEPS: usize = 40;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Range {
-    pub low: i64,
-    pub high: i64,
-}
-
-/// Of the two registers that a jump compares.
-type Pair = [Range; 2];
-
-const ANY: Range = Range {
-    low: i64::MIN,
-    high: i64::MAX,
+use super::interval::{Interval, Sides, Split};
+use crate::machine::{
+    code::{Code, RollAt},
+    liveness::{Live, Liveness},
+    op::{Op, Reg, Test, family},
 };
 
-impl Range {
-    fn new(low: i64, high: i64) -> Self {
-        Self { low, high }
+const SWEEPS_BEFORE_WIDENING: usize = 8;
+const MOST_SWEEPS: usize = 40;
+
+/// What each register can hold at one op.
+pub(super) struct State(Vec<Interval>);
+
+impl State {
+    fn at_start(code: &Code) -> Self {
+        let start = |reg: Reg| code.constant_in(reg).map_or(Interval::ANY, Interval::exactly);
+        Self((0..code.image.len() as Reg).map(start).collect())
     }
 
-    /// An end that overflowed is no end.
-    fn checked(low: Option<i64>, high: Option<i64>) -> Self {
-        Self::new(low.unwrap_or(i64::MIN), high.unwrap_or(i64::MAX))
+    pub fn of(&self, reg: Reg) -> Interval {
+        self.0[reg as usize]
     }
 
-    pub fn only(self) -> Option<i64> {
-        (self.low == self.high).then_some(self.low)
+    fn set(&mut self, reg: Reg, range: Interval) {
+        self.0[reg as usize] = range;
     }
 
-    fn or(self, other: Self) -> Self {
-        Self::new(self.low.min(other.low), self.high.max(other.high))
+    pub fn split(&self, test: Test) -> Split {
+        let sides = Sides { a: self.of(test.a), b: self.of(test.b) };
+        sides.split(test.comparison)
     }
 
-    fn of(values: impl IntoIterator<Item = Self>) -> Self {
-        values.into_iter().reduce(Self::or).unwrap_or(ANY)
+    fn suppose(&mut self, test: Test, sides: Sides) {
+        self.set(test.a, sides.a);
+        self.set(test.b, sides.b);
     }
-}
 
-fn math(op: BinOp, a: Range, b: Range) -> Range {
-    let corners = [
-        (a.low, b.low),
-        (a.low, b.high),
-        (a.high, b.low),
-        (a.high, b.high),
-    ]
-    .map(|(a, b)| op.apply(a, b));
-    let spanned = || {
-        corners
-            .iter()
-            .try_fold(Range::new(i64::MAX, i64::MIN), |all, corner| {
-                Some(all.or(Range::new((*corner)?, (*corner)?)))
-            })
-    };
-    match op {
-        _ if a.only().is_some() && b.only().is_some() => spanned().unwrap_or(ANY),
-        BinOp::Add => Range::checked(corners[0], corners[3]),
-        BinOp::Sub => Range::checked(corners[1], corners[2]),
-        BinOp::Min | BinOp::Max | BinOp::Mul => spanned().unwrap_or(ANY),
-        BinOp::Div | BinOp::DivUp if b.low > 0 => spanned().unwrap_or(ANY),
-        BinOp::Rem if b.low > 0 => Range::new(0, b.high - 1),
-        _ if op.compares() => Range::new(0, 1),
-        _ => ANY,
-    }
-}
-
-/// What `op` may set its register to.
-fn result(code: &Code, op: Op, state: &[Range]) -> Range {
-    let of = |reg: Reg| state[reg as usize];
-    let family =
-        |first: Reg, len: u16| Range::of(state[first as usize..][..len.into()].iter().copied());
-    // A look-up outside its table gives 0.
-    let cells = |cells: &[i64], is_inside: bool| {
-        Range::of(
-            cells
-                .iter()
-                .chain((!is_inside).then_some(&0))
-                .map(|cell| Range::new(*cell, *cell)),
-        )
-    };
-    match op {
-        Op::Move { from, .. } => of(from),
-        Op::Add { a, b, .. } => math(BinOp::Add, of(a), of(b)),
-        Op::Sub { a, b, .. } => math(BinOp::Sub, of(a), of(b)),
-        Op::Min { a, b, .. } => math(BinOp::Min, of(a), of(b)),
-        Op::Max { a, b, .. } => math(BinOp::Max, of(a), of(b)),
-        Op::Math { op, a, b, .. } => math(op, of(a), of(b)),
-        Op::Shift { a, bits, .. } => Range::new(of(a).low >> bits, of(a).high >> bits),
-        Op::Load { first, len, .. }
-        | Op::Scan {
-            scan: Scan::Highest | Scan::Lowest,
-            first,
-            len,
-            ..
-        } => family(first, len),
-        Op::Scan {
-            scan: Scan::WithHighest | Scan::WithLowest,
-            len,
-            ..
-        } => Range::new(0, i64::from(len) - 1),
-        Op::Lookup { table, index, .. } => {
-            let table = &code.tables[table as usize];
-            cells(
-                table,
-                of(index).low >= 0 && of(index).high < table.len() as i64,
-            )
+    /// What `op` may set its register to.
+    pub fn result(&self, code: &Code, op: Op) -> Interval {
+        let math = |op: BinOp, a: Reg, b: Reg| Interval::math(op, self.of(a), self.of(b));
+        match op {
+            Op::Move { from, .. } => self.of(from),
+            Op::Add { a, b, .. } => math(BinOp::Add, a, b),
+            Op::Sub { a, b, .. } => math(BinOp::Sub, a, b),
+            Op::Min { a, b, .. } => math(BinOp::Min, a, b),
+            Op::Max { a, b, .. } => math(BinOp::Max, a, b),
+            Op::Math { op, a, b, .. } => math(op, a, b),
+            Op::Shift { a, bits, .. } => Interval::new(self.of(a).low >> bits, self.of(a).high >> bits),
+            Op::Load { first, len, .. } => self.any_member(first, len),
+            Op::Scan { scan, first, len, .. } => match scan {
+                Scan::Highest | Scan::Lowest => self.any_member(first, len),
+                Scan::WithHighest | Scan::WithLowest => Interval::new(0, i64::from(len) - 1),
+                Scan::Sum => Interval::ANY,
+            },
+            Op::Lookup { table, index, .. } => looked_up(&code.tables[table as usize], self.of(index)),
+            // A grid was made to cover the ranges of its registers.
+            Op::Grid { grid, .. } => any_cell(&code.grids[usize::from(grid)].cells),
+            Op::Die { sides, .. } => Interval::new(1, sides.into()),
+            Op::Uniform { count, .. } => Interval::new(0, self.of(count).high.max(1) - 1),
+            Op::Roll { roll, .. } | Op::Given { roll, .. } => self.rolled(&code.rolls[roll as usize]),
+            Op::Rows { .. } => Interval::new(0, i64::MAX),
+            _ => Interval::ANY,
         }
-        Op::Grid { grid, .. } => cells(&code.grids[usize::from(grid)].cells, true),
-        Op::Die { sides, .. } => Range::new(1, sides.into()),
-        Op::Uniform { count, .. } => Range::new(0, of(count).high.max(1) - 1),
-        Op::Roll { roll, .. } | Op::Given { roll, .. } => {
-            let at = &code.rolls[roll as usize];
-            let [count, sides, _] = at.numbers.map(of);
-            match at.reading {
-                _ if at.roll.explodes
-                    || at.roll.faces.is_some()
-                    || count.low < 0
-                    || sides.high < 1 =>
-                {
-                    ANY
-                }
-                Reading::Successes => Range::new(0, count.high),
-                _ => Range::new(count.low, count.high.saturating_mul(sides.high)),
-            }
+    }
+
+    fn any_member(&self, first: Reg, len: u16) -> Interval {
+        Interval::hull_of(family(first, len).map(|member| self.of(member)))
+    }
+
+    fn rolled(&self, here: &RollAt) -> Interval {
+        let count = self.of(here.count);
+        let sides = self.of(here.sides);
+        let is_plain = !here.roll.explodes && here.roll.faces.is_none();
+        if !is_plain || count.low < 0 || sides.high < 1 {
+            Interval::ANY
+        } else if here.reading == Reading::Successes {
+            Interval::new(0, count.high)
+        } else {
+            Interval::new(count.low, count.high.saturating_mul(sides.high))
         }
-        Op::Rows { .. } => Range::new(0, i64::MAX),
-        _ => ANY,
     }
 }
 
-/// A conditional jump's registers, and their ranges if it is taken and if not. `None` cannot happen.
-fn outcomes(op: Op, state: &[Range]) -> Option<([Reg; 2], [Option<Pair>; 2])> {
-    let (Op::JumpEq { a, b, .. }
-    | Op::JumpNe { a, b, .. }
-    | Op::JumpLt { a, b, .. }
-    | Op::JumpLe { a, b, .. }) = op
-    else {
-        return None;
-    };
-    let (left, right) = (state[a as usize], state[b as usize]);
-    // `left + gap <= right`
-    let below = |left: Range, right: Range, gap: i64| {
-        let (least, most) = (left.low.checked_add(gap)?, right.high.checked_sub(gap)?);
-        (left.low <= most).then(|| {
-            [
-                Range::new(left.low, left.high.min(most)),
-                Range::new(right.low.max(least), right.high),
-            ]
-        })
-    };
-    let above = |gap| below(right, left, gap).map(|[right, left]| [left, right]);
-    let shared = Range::new(left.low.max(right.low), left.high.min(right.high));
-    let equal = (shared.low <= shared.high).then_some([shared; 2]);
-    let unequal = match (below(left, right, 1), above(1)) {
-        (Some(below), Some(above)) => Some([below[0].or(above[0]), below[1].or(above[1])]),
-        (below, above) => below.or(above),
-    };
-    let ways = match op {
-        Op::JumpEq { .. } => [equal, unequal],
-        Op::JumpNe { .. } => [unequal, equal],
-        Op::JumpLt { .. } => [below(left, right, 1), above(0)],
-        _ => [below(left, right, 0), above(1)],
-    };
-    Some(([a, b], ways))
+fn any_cell(cells: &[i64]) -> Interval {
+    Interval::hull_of(cells.iter().copied().map(Interval::exactly))
 }
 
-/// The ranges wherever a jump lands, by op.
-pub(super) struct Ranges(Vec<Landing>);
+/// A look-up outside its table gives 0.
+fn looked_up(table: &[i64], index: Interval) -> Interval {
+    let may_miss = index.low < 0 || index.high >= table.len() as i64;
+    let values = table.iter().copied().chain(may_miss.then_some(0));
+    Interval::hull_of(values.map(Interval::exactly))
+}
+
+/// The settled ranges of some code. They are stored only where jumps land.
+pub(super) struct Ranges<'a> {
+    code: &'a Code,
+    /// By op.
+    landings: Vec<Landing>,
+}
 
 /// Only the registers that can still be read are kept. The rest hold whatever an earlier path left.
 #[derive(Clone, Default)]
 struct Landing {
     live: Vec<Reg>,
-    /// `None` until a jump has been found to land here.
-    ranges: Option<Vec<Range>>,
+    /// Beside `live`. `None` until a jump has been found to land here.
+    ranges: Option<Vec<Interval>>,
 }
 
-impl Ranges {
+/// What becomes of an end that a new arrival goes past.
+#[derive(Clone, Copy, PartialEq)]
+enum Growth {
+    Exact,
+    Widened,
+}
+
+impl<'a> Ranges<'a> {
     /// `None` if they do not settle.
-    pub fn of(code: &Code) -> Option<Self> {
-        let mut is_target = vec![false; code.ops.len()];
-        for target in code.ops.iter().filter_map(|op| op.jumps_to()) {
-            is_target[target] = true;
+    pub fn of(code: &'a Code, liveness: &Liveness<'_>) -> Option<Self> {
+        let mut landings = vec![Landing::default(); code.ops.len()];
+        let at_targets: FxHashMap<usize, Live> = liveness.before(|at| liveness.is_jump_target(at));
+        for (target, live) in at_targets {
+            landings[target].live = live.regs;
         }
-        let mut ranges = Self(vec![Landing::default(); code.ops.len()]);
-        for (target, live) in liveness(code, |at| is_target[at]) {
-            ranges.0[target].live = live.regs;
+
+        let mut ranges = Self { code, landings };
+        for sweep in 0..MOST_SWEEPS {
+            let growth = if sweep < SWEEPS_BEFORE_WIDENING { Growth::Exact } else { Growth::Widened };
+            if !ranges.sweep(growth, &mut |_, _| {}) {
+                return Some(ranges);
+            }
         }
-        (0..MOST_SWEEPS)
-            .any(|sweep| !ranges.sweep(code, sweep >= PATIENCE, &mut |_, _| {}))
-            .then_some(ranges)
+        None
     }
 
-    /// Shows `visit` the ranges before each op that play can reach.
-    pub fn visit(mut self, code: &Code, visit: &mut dyn FnMut(usize, &[Range])) {
-        self.sweep(code, false, visit);
+    /// Shows `visit` the ranges before each op that play can reach, in order.
+    pub fn visit(mut self, visit: &mut dyn FnMut(usize, &State)) {
+        self.sweep(Growth::Exact, visit);
     }
 
     /// True if anything grew at the head of a loop.
-    fn sweep(&mut self, code: &Code, widens: bool, visit: &mut dyn FnMut(usize, &[Range])) -> bool {
-        let start = code.image.iter().zip(&code.is_constant);
-        let start = start.map(|(value, is_constant)| {
-            if *is_constant {
-                Range::new(*value, *value)
-            } else {
-                ANY
-            }
-        });
-        let state = &mut start.collect::<Vec<_>>()[..];
+    fn sweep(&mut self, at_loop_heads: Growth, visit: &mut dyn FnMut(usize, &State)) -> bool {
+        let code = self.code;
+        let mut state = State::at_start(code);
         let mut is_reached = true;
         let mut grew = false;
         for (at, &op) in code.ops.iter().enumerate() {
-            if is_reached && self.0[at].ranges.is_some() {
-                self.arrive(at, state, false);
-            }
-            if let Landing {
-                live,
-                ranges: Some(ranges),
-            } = &self.0[at]
-            {
-                for (reg, range) in live.iter().zip(ranges) {
-                    state[*reg as usize] = *range;
+            let landing = &mut self.landings[at];
+            if landing.ranges.is_some() {
+                if is_reached {
+                    landing.arrive(&state, Growth::Exact);
                 }
+                landing.restore(&mut state);
                 is_reached = true;
             }
             if !is_reached {
                 continue;
             }
-            visit(at, state);
+            visit(at, &state);
+
             is_reached = op.falls_through();
-            match (op, op.sets(), op.jumps_to()) {
-                (
-                    Op::Store {
-                        first, len, from, ..
-                    },
-                    ..,
-                ) => {
-                    let value = state[from as usize];
-                    state[first as usize..][..len.into()]
-                        .iter_mut()
-                        .for_each(|member| *member = member.or(value));
+            if let Some(to) = op.sets() {
+                state.set(to, state.result(code, op));
+            } else if let Some(test) = op.test() {
+                is_reached = self.branch(test, &mut state);
+            } else if let Some(target) = op.jumps_to() {
+                if target <= at {
+                    grew |= self.landings[target].arrive(&state, at_loop_heads);
+                } else {
+                    self.landings[target].arrive(&state, Growth::Exact);
                 }
-                (_, Some(to), _) => state[to as usize] = result(code, op, state),
-                (_, _, Some(target)) if let Some((regs, [taken, passed])) = outcomes(op, state) => {
-                    let suppose = |state: &mut [Range], ranges: Pair| {
-                        (state[regs[0] as usize], state[regs[1] as usize]) = ranges.into()
-                    };
-                    if let Some(taken) = taken {
-                        suppose(state, taken);
-                        self.arrive(target, state, false);
-                    }
-                    passed.into_iter().for_each(|passed| suppose(state, passed));
-                    is_reached = passed.is_some();
+            } else if let Op::Store { first, len, from, .. } = op {
+                // Any member may be the one that is set, and any may stay as it was.
+                let value = state.of(from);
+                for member in family(first, len) {
+                    state.set(member, state.of(member).hull(value));
                 }
-                (_, _, Some(target)) => {
-                    grew |= self.arrive(target, state, widens && target <= at) && target <= at
-                }
-                _ => {}
             }
         }
         grew
     }
 
-    fn arrive(&mut self, at: usize, state: &[Range], widens: bool) -> bool {
-        let Landing { live, ranges } = &mut self.0[at];
-        let arriving = live.iter().map(|reg| state[*reg as usize]);
-        let Some(known) = ranges else {
-            *ranges = Some(arriving.collect());
+    /// Takes both ways out of a test. True if play can go on to the next op.
+    fn branch(&mut self, test: Test, state: &mut State) -> bool {
+        let split = state.split(test);
+        if let Some(sides) = split.if_true {
+            state.suppose(test, sides);
+            self.landings[test.target].arrive(state, Growth::Exact);
+        }
+        if let Some(sides) = split.if_false {
+            state.suppose(test, sides);
+        }
+        split.if_false.is_some()
+    }
+}
+
+impl Landing {
+    /// Takes in one more way to get here. True if any range grew.
+    fn arrive(&mut self, state: &State, growth: Growth) -> bool {
+        let arriving = self.live.iter().map(|reg| state.of(*reg));
+        let Some(ranges) = &mut self.ranges else {
+            self.ranges = Some(arriving.collect());
             return true;
         };
         let mut grew = false;
-        for (known, new) in known.iter_mut().zip(arriving) {
+        for (known, new) in ranges.iter_mut().zip(arriving) {
+            let grown = match growth {
+                Growth::Exact => new,
+                Growth::Widened => Interval::ANY,
+            };
             if new.low < known.low {
-                (known.low, grew) = (if widens { i64::MIN } else { new.low }, true);
+                known.low = grown.low;
+                grew = true;
             }
             if new.high > known.high {
-                (known.high, grew) = (if widens { i64::MAX } else { new.high }, true);
+                known.high = grown.high;
+                grew = true;
             }
         }
         grew
     }
-}
 
-enum Rewrite {
-    To(Op),
-    Constant(Reg, i64),
-}
-
-/// Drops the tests, bounds and sums whose outcome the ranges settle.
-pub(super) fn narrow(code: &mut Code) {
-    let Some(ranges) = Ranges::of(code) else {
-        return;
-    };
-    let (mut rewrites, mut fixed) = (vec![], vec![]);
-    ranges.visit(code, &mut |at, state| {
-        let (mut op, of) = (code.ops[at], |reg: Reg| state[reg as usize]);
-        let cannot_fail = match op {
-            Op::Add { a, b, .. } | Op::Sub { a, b, .. } | Op::Math { a, b, .. } => {
-                of(a).only().and(of(b).only()).is_some()
-            }
-            Op::Move { .. }
-            | Op::Min { .. }
-            | Op::Max { .. }
-            | Op::Shift { .. }
-            | Op::Load { .. } => true,
-            _ => matches!(op, Op::Lookup { .. } | Op::Grid { .. }),
-        };
-        let only = op
-            .sets()
-            .filter(|_| cannot_fail)
-            .zip(result(code, op, state).only());
-        let settled = outcomes(op, state).map(|(_, ways)| ways.map(|way| way.is_some()));
-        let rewrite = match (op, settled, only) {
-            (_, Some([false, _]), _) => Some(Rewrite::To(nothing(at))),
-            (_, Some([_, false]), _) => op
-                .target()
-                .map(|target| Rewrite::To(Op::Jump { target: *target })),
-            (.., Some((to, value))) => Some(Rewrite::Constant(to, value)),
-            (Op::Min { to, a, b } | Op::Max { to, a, b }, ..)
-                if of(a).high <= of(b).low || of(b).high <= of(a).low =>
-            {
-                let is_lower = of(a).high <= of(b).low;
-                let from = if is_lower == matches!(op, Op::Min { .. }) {
-                    a
-                } else {
-                    b
-                };
-                Some(Rewrite::To(if from == to {
-                    nothing(at)
-                } else {
-                    Op::Move { to, from }
-                }))
-            }
-            _ => None,
-        };
-        match rewrite {
-            Some(rewrite) => rewrites.push((at, rewrite)),
-            None => fixed.extend(op.operands().into_iter().enumerate().filter_map(
-                |(place, reg)| {
-                    Some((
-                        at,
-                        place,
-                        of(*reg.filter(|reg| !code.is_constant[**reg as usize])?).only()?,
-                    ))
-                },
-            )),
+    fn restore(&self, state: &mut State) {
+        for (reg, range) in self.live.iter().zip(self.ranges.iter().flatten()) {
+            state.set(*reg, *range);
         }
-    });
-    // `Code::constant` searches every register, so it is asked once for each value.
-    let mut known: FxHashMap<i64, Reg> = FxHashMap::default();
-    let mut constant =
-        |code: &mut Code, value: i64| *known.entry(value).or_insert_with(|| code.constant(value));
-    for (at, rewrite) in rewrites {
-        code.ops[at] = match rewrite {
-            Rewrite::To(op) => op,
-            Rewrite::Constant(to, value) => Op::Move {
-                to,
-                from: constant(code, value),
-            },
-        };
-    }
-    for (at, place, value) in fixed {
-        let constant = constant(code, value);
-        code.ops[at]
-            .operands()
-            .into_iter()
-            .nth(place)
-            .flatten()
-            .into_iter()
-            .for_each(|reg| *reg = constant);
     }
 }

@@ -1,0 +1,122 @@
+//! The state of the walk that writes code.
+
+use harm_dsl::ir::{Answers, ListId, ListRef, Program, Span};
+use rustc_hash::FxHashMap;
+
+use super::{facts::Facts, purpose::Purpose};
+use crate::machine::{
+    code::{Code, SheetAt, Site},
+    op::{ListReg, Reg},
+    shortcuts::{Shortcut, Shortcuts},
+};
+
+pub(super) struct Compiler<'a> {
+    pub program: &'a Program,
+    pub purpose: Purpose,
+    pub shortcuts: Shortcuts,
+    /// Past this many ops the code will be thrown away, so no more of it is written.
+    pub most_ops: usize,
+    pub code: Code,
+
+    /// What is known where the next op will go. `None` if no play can reach there.
+    pub facts: Option<Facts>,
+    /// Where the next op comes from.
+    pub site: Site,
+
+    /// By value.
+    pub constants: FxHashMap<i64, Reg>,
+    pub globals: FxHashMap<usize, Reg>,
+    /// By character.
+    pub sheets: FxHashMap<usize, SheetAt>,
+    pub scratch_lists: FxHashMap<ScratchList, ListReg>,
+    /// In order. Each is set once in a line, and used again by the next line.
+    pub temps: Vec<Reg>,
+    pub temps_used: usize,
+    /// Those of the routine or line in hand.
+    pub locals: Vec<Reg>,
+    /// Those of the event in hand.
+    pub results: Vec<Reg>,
+
+    /// The loops that enclose the next op, outermost first.
+    pub loops: Vec<OpenLoop>,
+    /// Where a refusal goes, on a line that allows one.
+    pub refusal: Option<Label>,
+    /// The answers that the line in hand gives.
+    pub answers: Vec<LineAnswers<'a>>,
+    /// The line's own locals, which are the ones that its answers see.
+    pub line_locals: Vec<Reg>,
+
+    /// The span of the scenario's last outermost `repeat`.
+    pub last_loop: Option<Span>,
+    /// The rounds after which that loop's `until` stopped it. Only for a whole scenario.
+    pub stopped_at: Option<Reg>,
+    /// For `measure rounds` in marked code: the count, or absent where the driver kept it.
+    pub tally: Option<Reg>,
+}
+
+/// A place further on, which jumps are waiting to learn.
+#[derive(Default)]
+pub(super) struct Label {
+    pub jumps: Vec<usize>,
+    /// What all of those jumps know.
+    pub facts: Option<Facts>,
+}
+
+pub(super) struct OpenLoop {
+    pub head: u32,
+    pub exit: Label,
+}
+
+/// A line's answers to one question.
+#[derive(Clone, Copy)]
+pub(super) struct LineAnswers<'a> {
+    pub answers: &'a Answers,
+    /// Holds how many of them have been used.
+    pub used: Reg,
+}
+
+/// A list that is on no sheet.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum ScratchList {
+    /// One that the core names: a pool, the given faces or the offers.
+    Core(ListRef),
+    /// A sheet's list as it was before an event that may be refused.
+    Backup(ListId),
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(program: &'a Program, purpose: Purpose, shortcuts: Shortcuts) -> Self {
+        let limits = &program.limits;
+        let code = Code {
+            most_dice: i64::try_from(limits.dice).unwrap_or(i64::MAX),
+            most_rows: limits.list_length,
+            event_steps: i64::try_from(limits.event_steps).unwrap_or(i64::MAX),
+            ..Code::default()
+        };
+        let facts = if shortcuts.takes(Shortcut::Folding) { Facts::new() } else { Facts::never_learning() };
+        Self {
+            program,
+            purpose,
+            shortcuts,
+            most_ops: usize::MAX,
+            code,
+            facts: Some(facts),
+            site: Site::default(),
+            constants: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            sheets: FxHashMap::default(),
+            scratch_lists: FxHashMap::default(),
+            temps: vec![],
+            temps_used: 0,
+            locals: vec![],
+            results: vec![],
+            loops: vec![],
+            refusal: None,
+            answers: vec![],
+            line_locals: vec![],
+            last_loop: None,
+            stopped_at: None,
+            tally: None,
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The two ways into the compiler: one node, or a whole scenario.
+
+use harm_dsl::{
+    Error,
+    ir::{ABSENT, Draft, Node, Program, ROUNDS, Script, Span, Statement},
+};
+
+use super::{
+    compiler::Compiler,
+    facts::{Facts, Operand},
+    purpose::Purpose,
+};
+use crate::machine::{
+    code::Code,
+    op::{ListReg, Op, Reg},
+    optimise::Keep,
+    shortcuts::Shortcuts,
+};
+
+/// Working out what is live takes a bit for each register at each jump, which vast code cannot
+/// afford. A node's code is not optimised if its ops times its registers come to this.
+const TOO_VAST_TO_OPTIMISE: usize = 1 << 30;
+
+/// A scenario's size may be this many times the limit on a rule's.
+const RULES_IN_A_SCENARIO: usize = 3;
+/// This much of the compiler's effort counts as much as an op towards that size.
+const EFFORT_FOR_AN_OP: usize = 4;
+/// For the cost of working out what is live, so do this many variables in each block of ops.
+const VARIABLES_FOR_AN_OP: usize = 4;
+const OPS_IN_A_BLOCK: usize = 1024;
+
+/// The last output, if the last loop's `until` did not stop it.
+const NOT_STOPPED: i64 = -1;
+
+/// Code for one node. Its value is the only output, and every sheet and global is kept.
+pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purpose) -> Code {
+    let mut compiler = Compiler::new(program, purpose, Shortcuts::ALL);
+    compiler.locals = compiler.temps(locals);
+    compiler.output(node);
+    let mut code = compiler.finish();
+
+    let kept = &mut code.kept;
+    for sheet in &code.sheets {
+        kept.regs.extend(sheet.slots..sheet.slots + program.slots as Reg);
+        kept.lists.extend(sheet.lists..sheet.lists + program.lists.len() as ListReg);
+    }
+    kept.regs.extend(code.globals.iter().map(|(_, reg)| *reg));
+
+    let size = code.ops.len().saturating_mul(code.image.len());
+    if purpose == Purpose::Often && size < TOO_VAST_TO_OPTIMISE {
+        code.optimise(Keep::DiceAndFaults, Shortcuts::ALL, usize::MAX);
+    }
+    code
+}
+
+/// Code for a whole scenario, from empty sheets to its measures, not yet optimised. `None` if it
+/// takes more than `most_ops`.
+///
+/// One more output follows the measures': the rounds after which the last loop's `until` stopped it,
+/// or -1. That, and the measure `rounds`, are absent where it is the driver that counted them.
+pub fn compile_scenario(
+    program: &Program,
+    script: &Script,
+    purpose: Purpose,
+    shortcuts: Shortcuts,
+    most_ops: usize,
+) -> Result<Option<Code>, Error> {
+    let mut compiler = Compiler::new(program, purpose, shortcuts);
+    compiler.most_ops = most_ops;
+    for statement in &script.statements {
+        find_last_loop(&statement.node, &mut compiler.last_loop);
+    }
+    compiler.start_scenario();
+
+    let steps = script.statements.iter().map(|step| (step, Role::Step));
+    let measures = script.measures.iter().map(|measure| (&measure.value, Role::Measure));
+    for (statement, role) in steps.chain(measures) {
+        compiler.statement(statement, role);
+        if compiler.code.ops.len() > most_ops {
+            return Ok(None);
+        }
+        if compiler.size() > program.limits.rule_size.saturating_mul(RULES_IN_A_SCENARIO) {
+            return Err(too_long(program, script, statement.span));
+        }
+    }
+    compiler.code.outputs.extend(compiler.stopped_at);
+    Ok(Some(compiler.finish()))
+}
+
+/// What a scenario's statement is there for.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Step,
+    Measure,
+}
+
+fn find_last_loop(node: &Node, found: &mut Option<Span>) {
+    match node {
+        Node::Repeat(repeat) => *found = Some(repeat.span),
+        _ => node.children(&mut |child| find_last_loop(child, found)),
+    }
+}
+
+fn too_long(program: &Program, script: &Script, span: Span) -> Error {
+    let message = "this scenario is too long to sample or solve whole";
+    Draft::limit(span, message, "rule_size", program.limits.rule_size)
+        .help("write what repeats as a `repeat`")
+        .into_error(&script.sources)
+}
+
+impl<'a> Compiler<'a> {
+    /// No round has been played, and no event has reported anything.
+    fn start_scenario(&mut self) {
+        let rounds = self.global(ROUNDS);
+        self.assign(rounds, Operand::Const(0));
+        for result in 0..self.program.results.len() {
+            let latest = self.latest_result(result);
+            self.assign(latest, Operand::Const(ABSENT));
+        }
+
+        let tally = self.code.add_variable();
+        let stopped_at = self.code.add_variable();
+        self.assign(stopped_at, Operand::Const(NOT_STOPPED));
+        self.assign(tally, Operand::Const(0));
+        self.stopped_at = Some(stopped_at);
+        if let Purpose::Solve { .. } = self.purpose {
+            self.tally = Some(tally);
+        }
+    }
+
+    fn statement(&mut self, statement: &'a Statement, role: Role) {
+        self.locals = self.temps(statement.locals);
+        if role == Role::Step || self.purpose == Purpose::Cover {
+            self.step(&statement.node);
+        } else if let Some(tally) = self.tally
+            && statement.is_rounds()
+        {
+            self.code.outputs.push(tally);
+        } else {
+            self.output(&statement.node);
+        }
+        self.release(0);
+    }
+
+    /// The greater of what the code so far has cost to write, and what it will cost to optimise.
+    fn size(&self) -> usize {
+        let ops = self.code.ops.len();
+        let variables = self.code.image.len() - self.constants.len();
+        let writing = ops + self.code.effort / EFFORT_FOR_AN_OP;
+        let optimising = ops / OPS_IN_A_BLOCK * variables / VARIABLES_FOR_AN_OP;
+        writing.max(optimising)
+    }
+
+    fn output(&mut self, node: &'a Node) {
+        let value = self.value(node);
+        let output = self.code.add_variable();
+        self.assign(output, value);
+        self.code.outputs.push(output);
+    }
+
+    fn finish(mut self) -> Code {
+        // Jumps may land here even if nothing falls through.
+        self.facts.get_or_insert_with(Facts::new);
+        self.emit(Op::Halt);
+        self.code.effort += self.code.ops.len();
+        self.code.kept.regs.clone_from(&self.code.outputs);
+        self.code.globals = self.globals.into_iter().collect();
+        self.code
+    }
+}

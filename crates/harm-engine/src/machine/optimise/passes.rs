@@ -1,0 +1,72 @@
+//! The order of the passes, and which of them code of a given size can afford.
+
+use super::{
+    narrow::narrow,
+    prune::{Keep, prune},
+    tabulate::tabulate,
+};
+use crate::machine::{
+    code::Code,
+    liveness::Liveness,
+    op::Op,
+    shortcuts::{Shortcut, Shortcuts},
+};
+
+/// Narrowing and tabulating keep an entry for each live register at each op. Past this many entries,
+/// code is only pruned.
+const MOST_ENTRIES: usize = 10_000_000;
+const ENTRY_BYTES: usize = 24;
+/// What they keep for an op at which nothing is live, counted in entries.
+const ENTRIES_FOR_AN_OP: usize = 50;
+
+type Pass = fn(&mut Code);
+
+/// Narrowing goes twice, since a table often has a smaller range than its arithmetic seemed to.
+const PASSES: [(Shortcut, Pass); 3] = [
+    (Shortcut::Narrowing, narrow),
+    (Shortcut::Tabulating, tabulate),
+    (Shortcut::Narrowing, narrow),
+];
+
+impl Code {
+    /// Besides [`Liveness::bytes`], it uses no more memory than `most_bytes`.
+    pub fn optimise(&mut self, keep: Keep, shortcuts: Shortcuts, most_bytes: usize) {
+        // A pass only leaves ops that do nothing, for pruning to remove.
+        let tidy = |code: &mut Code| {
+            if shortcuts.takes(Shortcut::Pruning) {
+                prune(code, keep);
+            }
+        };
+        tidy(self);
+        if affords_passes(self, most_bytes) {
+            for (shortcut, pass) in PASSES {
+                if shortcuts.takes(shortcut) {
+                    pass(self);
+                    tidy(self);
+                }
+            }
+        }
+        drop_needless_refuels(self);
+        tidy(self);
+    }
+}
+
+fn affords_passes(code: &Code, most_bytes: usize) -> bool {
+    let most_entries = MOST_ENTRIES.min(most_bytes / ENTRY_BYTES);
+    let fits = |each_op: usize| code.ops.len().saturating_mul(each_op) <= most_entries;
+    // The first test is the cheaper, and nearly always settles it.
+    fits(code.image.len()) || fits(Liveness::of(code).most_live() + ENTRIES_FOR_AN_OP)
+}
+
+/// An event whose loops have all gone has no steps to count.
+fn drop_needless_refuels(code: &mut Code) {
+    let mut has_loop = false;
+    for (at, op) in code.ops.iter_mut().enumerate().rev() {
+        match op {
+            Op::Again { in_event: true, .. } => has_loop = true,
+            Op::Refuel if has_loop => has_loop = false,
+            Op::Refuel => *op = Op::nothing(at),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The outer loop, which decides whether an op is the machine's to run or the driver's.
+
+use super::state::Machine;
+use crate::machine::{code::Code, dice::Dice, fault::Fault, op::Op};
+
+/// Why the machine stopped. It stands at the op that says more.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pause {
+    /// A roll, a pick, a choice, a trace or a marker.
+    Driver(Op),
+    Halt,
+    Fault(Fault),
+}
+
+impl Machine {
+    /// Runs until it must pause. With `dice`, it rolls and picks for itself.
+    #[inline]
+    pub fn run(&mut self, code: &Code, mut dice: Option<&mut Dice>) -> Pause {
+        loop {
+            if let Err(fault) = self.run_frequent(code, dice.as_deref_mut()) {
+                return Pause::Fault(fault);
+            }
+            let op = code.ops[self.at];
+            let done = match op {
+                Op::Halt => return Pause::Halt,
+                Op::Roll { roll, .. } if let Some(dice) = &mut dice => self.roll(code, roll, dice),
+                Op::Roll { .. }
+                | Op::Die { .. }
+                | Op::Uniform { .. }
+                | Op::Ask { .. }
+                | Op::Trace { .. }
+                | Op::Merge { .. }
+                | Op::Round { .. } => return Pause::Driver(op),
+                _ => self.run_rare(code, op),
+            };
+            if let Err(fault) = done {
+                return Pause::Fault(fault);
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Where states stand in the code, and what a state holds at each of those ops.
+//!
+//! The fewer things that tell states apart, the fewer states there are. So a state holds only what
+//! is live, with alike members sorted and `rounds` capped.
+
+use std::ops::Range;
+
+use harm_engine::machine::{Code, ListReg, Live, Liveness, Op, Reg, Shortcut, Shortcuts, Stretch};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{markers, rounds, symmetry};
+use crate::weight::Budget;
+
+/// The memory of a shape with nothing live.
+const SHAPE_BYTES: usize = 200;
+/// The memory for each live register of a shape, and for the same where its stretch ends.
+const LIVE_BYTES: usize = 16;
+const MOST_OPS_IN_A_STRETCH: usize = 200;
+
+/// What a state holds at one op.
+#[derive(Default)]
+pub(crate) struct Shape {
+    pub live: Live,
+    /// Runs of `live.regs` whose order does not matter.
+    pub(super) alike: Vec<Range<usize>>,
+    pub(super) cap: Option<Cap>,
+    /// If a roll here starts a stretch that reads no state: the ways out of it, in order.
+    pub(super) stretch_exits: Vec<Exit>,
+}
+
+/// A live register whose values from `most` up all behave the same.
+#[derive(Clone, Copy)]
+pub(super) struct Cap {
+    /// Its position in `live.regs`.
+    pub position: usize,
+    pub most: i64,
+}
+
+/// A way out of a stretch.
+pub(super) struct Exit {
+    pub at: usize,
+    /// The registers that the stretch sets for there.
+    pub outputs: Vec<Reg>,
+}
+
+/// The shapes would need this many bytes, which is more than the budget.
+pub(super) struct NeedsBytes(pub usize);
+
+#[derive(Default)]
+pub(super) struct Shapes {
+    shapes: Vec<Shape>,
+    /// By op: its place in `shapes`, if it holds states.
+    numbers: Vec<u32>,
+}
+
+impl Shapes {
+    /// `choices` are the ops at which a choice branches. The memory that the shapes and the code hold
+    /// is taken out of `budget`.
+    pub fn of(code: &Code, choices: &[usize], shortcuts: Shortcuts, budget: &mut Budget) -> Result<Self, NeedsBytes> {
+        let holds_states = where_states_stand(code, choices);
+        let state_ops: Vec<usize> = (0..code.ops.len()).filter(|at| holds_states[*at]).collect();
+        let liveness = Liveness::of(code);
+        let forgets = shortcuts.takes(Shortcut::Forgetting);
+        let most_live = if forgets { liveness.most_live() } else { code.image.len() };
+        let spare = reserve(code, state_ops.len(), most_live, budget)?;
+
+        let mut live = if forgets {
+            liveness.before(|at| holds_states[at])
+        } else {
+            state_ops.iter().map(|at| (*at, everything(code))).collect()
+        };
+        // Best play is described by the members' own names, so they must not be shuffled.
+        let sorts_members = shortcuts.takes(Shortcut::AlikeMembers)
+            && choices.is_empty()
+            && spare.holds(symmetry::bytes(code, most_live)).is_ok();
+        let mut alike = if sorts_members { symmetry::find(code, &liveness, &live) } else { FxHashMap::default() };
+        let mut stretches = if shortcuts.takes(Shortcut::Stretches) {
+            stretch_exits(code, &liveness, &live)
+        } else {
+            FxHashMap::default()
+        };
+        let rounds = rounds::register(code).filter(|_| shortcuts.takes(Shortcut::RoundsCap));
+        let most_rounds = rounds.and_then(|reg| rounds::cap(code, reg));
+        let cap = |live: &Live| {
+            let position = live.regs.binary_search(&rounds?).ok()?;
+            Some(Cap { position, most: most_rounds? })
+        };
+
+        let mut shapes = vec![];
+        let mut numbers = vec![0; code.ops.len()];
+        for at in state_ops {
+            let live = live.remove(&at).unwrap_or_default();
+            numbers[at] = shapes.len() as u32;
+            shapes.push(Shape {
+                alike: alike.remove(&at).unwrap_or_default(),
+                cap: cap(&live),
+                stretch_exits: stretches.remove(&at).unwrap_or_default(),
+                live,
+            });
+        }
+        Ok(Self { shapes, numbers })
+    }
+
+    #[inline]
+    pub fn at(&self, at: usize) -> &Shape {
+        &self.shapes[self.numbers[at] as usize]
+    }
+}
+
+/// By op: whether a state may stand there.
+fn where_states_stand(code: &Code, choices: &[usize]) -> Vec<bool> {
+    let mut holds_states = vec![false; code.ops.len()];
+    holds_states[0] = true;
+    for (at, &op) in code.ops.iter().enumerate() {
+        holds_states[at] |= op.is_chance() || markers::always_holds_state(op);
+        if let Op::Round { target, .. } = op {
+            holds_states[target as usize] = true;
+        }
+    }
+    // Each option of a choice leads straight to a state of its own.
+    for &at in choices {
+        holds_states[at] = true;
+        holds_states[at + 1] = true;
+    }
+    holds_states
+}
+
+/// Takes what will be held out of `budget`, and gives what is spare while the shapes are worked out.
+fn reserve(code: &Code, shapes: usize, most_live: usize, budget: &mut Budget) -> Result<Budget, NeedsBytes> {
+    let shape_bytes = shapes.saturating_mul(SHAPE_BYTES + most_live * LIVE_BYTES);
+    let held = shape_bytes.saturating_add(code.bytes());
+    let needed = held.saturating_add(Liveness::bytes(code));
+    let spare = budget.less(needed).map_err(|_| NeedsBytes(needed))?;
+    budget.bytes -= held;
+    Ok(spare)
+}
+
+/// Every list, and every register that is not a constant.
+fn everything(code: &Code) -> Live {
+    Live { regs: code.variables().collect(), lists: (0..code.widths.len() as ListReg).collect() }
+}
+
+/// For each roll that starts a stretch, the ways out of it. `states` is what a state holds, by op.
+fn stretch_exits(code: &Code, liveness: &Liveness<'_>, states: &FxHashMap<usize, Live>) -> FxHashMap<usize, Vec<Exit>> {
+    let mut stretches = vec![];
+    for (&at, state) in states {
+        if code.ops[at].is_chance() {
+            stretches.extend(Stretch::find(code, at, state, MOST_OPS_IN_A_STRETCH, |_| true));
+        }
+    }
+    let all_exits: FxHashSet<usize> = stretches.iter().flat_map(|stretch| stretch.exits.iter().copied()).collect();
+    let live = liveness.before(|at| all_exits.contains(&at));
+
+    let mut found = FxHashMap::default();
+    for stretch in stretches {
+        let exit = |&at: &usize| Exit { at, outputs: stretch.outputs(code, &live[&at]) };
+        found.insert(stretch.start, stretch.exits.iter().map(exit).collect());
+    }
+    found
+}
