@@ -13,9 +13,9 @@ use harm_dsl::{
 use harm_engine::machine::{Code, Fault, Machine, Op, Purpose, Site};
 
 use crate::{
+    budget::Budget,
     explore::{Crash, Draw, Expander, Model, Place, States, compile, literal},
     report::percent,
-    weight::Budget,
 };
 
 /// Of a long way, only this many of the last draws are told.
@@ -27,15 +27,26 @@ const STEP_BYTES: usize = 100;
 /// The memory of one draw, besides its numbers.
 const DRAW_BYTES: usize = 64;
 
-/// `faults` are the ops at which play stops short, each with its chance. Gives the one to report: an
-/// error before a failed expectation, and then the first in the scenario. With it comes the chance of
-/// stopping at that place.
-pub(crate) fn gravest(code: &Code, faults: &[(usize, f64)]) -> (usize, f64) {
-    let ops = faults.iter().map(|(at, _)| *at);
-    let gravest = ops.min_by_key(|at| (is_expectation(code, *at), *at)).unwrap_or(0);
+/// An op at which play stops short, and the chance that it does.
+#[derive(Clone, Copy)]
+pub(crate) struct FaultChance {
+    pub at: usize,
+    pub chance: f64,
+}
+
+/// The fault to report: an error before a failed expectation, and then the first in the scenario.
+/// Its chance is that of stopping at its place in the source.
+pub(crate) fn gravest(code: &Code, faults: &[FaultChance]) -> FaultChance {
+    let ops = faults.iter().map(|fault| fault.at);
+    let at = ops
+        .min_by_key(|at| (is_expectation(code, *at), *at))
+        .unwrap_or(0);
     // One place in the source is many ops if it is written out more than once.
-    let there = faults.iter().filter(|(at, _)| same_place(code.sites[*at], code.sites[gravest]));
-    (gravest, there.map(|(_, chance)| chance).sum())
+    let there = faults
+        .iter()
+        .filter(|fault| same_place(code.sites[fault.at], code.sites[at]));
+    let chance = there.map(|fault| fault.chance).sum();
+    FaultChance { at, chance }
 }
 
 fn is_expectation(code: &Code, at: usize) -> bool {
@@ -50,8 +61,13 @@ fn same_place(a: Site, b: Site) -> bool {
 }
 
 /// The error for the gravest of the faults that solving found.
-pub(crate) fn of_odds(scenario: &Scenario, solved: &Model<'_>, faults: &[(usize, f64)], megabytes: u64) -> Error {
-    let (at, chance) = gravest(&solved.code, faults);
+pub(crate) fn of_odds(
+    scenario: &Scenario,
+    solved: &Model<'_>,
+    faults: &[FaultChance],
+    megabytes: u64,
+) -> Error {
+    let FaultChance { at, chance } = gravest(&solved.code, faults);
     let chance = format!("its chance is {}", percent(chance));
     let mut budget = Budget::of(megabytes.min(MOST_MEGABYTES));
     if let Some(plain) = plain_model(scenario, solved, &mut budget)
@@ -63,7 +79,11 @@ pub(crate) fn of_odds(scenario: &Scenario, solved: &Model<'_>, faults: &[(usize,
 }
 
 /// A model whose states and draws are those of real play. `None` if it is too large.
-fn plain_model<'a>(scenario: &'a Scenario, solved: &Model<'_>, budget: &mut Budget) -> Option<Model<'a>> {
+fn plain_model<'a>(
+    scenario: &'a Scenario,
+    solved: &Model<'_>,
+    budget: &mut Budget,
+) -> Option<Model<'a>> {
     let purpose = Purpose::Solve { counted: false };
     let code = compile(scenario, purpose, solved.shortcuts, budget).ok()?;
     let choosers = solved.choosers.clone();
@@ -72,11 +92,18 @@ fn plain_model<'a>(scenario: &'a Scenario, solved: &Model<'_>, budget: &mut Budg
 
 fn without_a_way(solved: &Model<'_>, at: usize, chance: &str) -> Error {
     let site = solved.code.sites[at];
-    let severity = if is_expectation(&solved.code, at) { Severity::Failure } else { Severity::Error };
-    Draft::new(site.line.unwrap_or(site.span), format!("this line can fail: {chance}"))
-        .help("the way there is too long to find; `harm sim` may meet one")
-        .severity(severity)
-        .into_error(&solved.script.sources)
+    let severity = if is_expectation(&solved.code, at) {
+        Severity::Failure
+    } else {
+        Severity::Error
+    };
+    Draft::new(
+        site.line.unwrap_or(site.span),
+        format!("this line can fail: {chance}"),
+    )
+    .help("the way there is too long to find; `harm sim` may meet one")
+    .severity(severity)
+    .into_error(&solved.script.sources)
 }
 
 /// A fault, and every draw from the start of play that leads to it.
@@ -118,7 +145,10 @@ fn search(model: &Model<'_>, budget: Budget, wanted: Site) -> Option<Witness> {
         for (found, way) in (0..).zip(expander.ways.as_mut()?.drain(..)) {
             let state = expander.found.get(found);
             let at = Place::of(state).at;
-            let step = Step { from: Some(from), draws: way.draws };
+            let step = Step {
+                from: Some(from),
+                draws: way.draws,
+            };
             if let Some(crash) = way.crash {
                 if same_place(model.code.sites[at], wanted) {
                     let draws = draws_up_to(&step, &steps);
@@ -141,13 +171,26 @@ fn search(model: &Model<'_>, budget: Budget, wanted: Site) -> Option<Witness> {
 fn draws_up_to(last: &Step, steps: &[Step]) -> Vec<Draw> {
     let earlier = |step: &&Step| step.from.map(|from| &steps[from as usize]);
     let backwards: Vec<&Step> = std::iter::successors(Some(last), earlier).collect();
-    backwards.iter().rev().flat_map(|step| step.draws.iter().cloned()).collect()
+    backwards
+        .iter()
+        .rev()
+        .flat_map(|step| step.draws.iter().cloned())
+        .collect()
 }
 
 /// The machine's fault as an error, with `chance` and the `draws` that led to it.
-pub(crate) fn explain(model: &Model<'_>, machine: &Machine, fault: Fault, chance: &str, draws: &[Draw]) -> Error {
+pub(crate) fn explain(
+    model: &Model<'_>,
+    machine: &Machine,
+    fault: Fault,
+    chance: &str,
+    draws: &[Draw],
+) -> Error {
     let untold = draws.len().saturating_sub(MOST_DRAWS);
-    let told: Vec<String> = draws[untold..].iter().map(|draw| describe(model, draw)).collect();
+    let told: Vec<String> = draws[untold..]
+        .iter()
+        .map(|draw| describe(model, draw))
+        .collect();
     let way = if draws.is_empty() {
         "no roll is needed to get there".into()
     } else if untold > 0 {
@@ -156,7 +199,10 @@ pub(crate) fn explain(model: &Model<'_>, machine: &Machine, fault: Fault, chance
         format!("one way there: {}", told.join("; "))
     };
     let draft = model.spelling(|speller| speller.draft(&model.code, machine, fault));
-    draft.label(chance).help(format!("{chance}, and {way}")).into_error(&model.script.sources)
+    draft
+        .label(chance)
+        .help(format!("{chance}, and {way}"))
+        .into_error(&model.script.sources)
 }
 
 /// One draw in words, such as "line 4, 1d6 = 5".
@@ -168,7 +214,7 @@ fn describe(model: &Model<'_>, draw: &Draw) -> String {
     let option = || draw.result[0] + 1;
     let what = match code.ops[draw.at] {
         Op::Ask { ask, .. } => {
-            let question = &model.program.questions[code.asks[ask as usize].question];
+            let question = &model.program.questions[code.asks[ask as usize].ask.question];
             format!("{} takes option {}", question.name, option())
         }
         Op::Uniform { .. } => format!("{written} takes option {}", option()),

@@ -28,7 +28,7 @@ pub(super) fn question(
             (question, ask_roll(machine.throw(code, roll)))
         }
         Op::Ask { ask, offers, .. } => {
-            let ask = &code.asks[ask as usize];
+            let ask = &code.asks[ask as usize].ask;
             let offers = &machine.lists[offers as usize];
             (ask.question, ask_choice(ask, offers, speller))
         }

@@ -142,11 +142,11 @@ impl<'a> Driver<'a> {
                     self.answers.roll(code, machine, dice, roll)?;
                 }
                 Pause::Driver(Op::Uniform { count, .. }) => {
-                    let pick = dice.below(machine.memory[count as usize] as u64);
+                    let pick = dice.below(machine.get(count) as u64);
                     machine.resume(code, pick as i64);
                 }
                 Pause::Driver(Op::Ask { ask, offers, .. }) => {
-                    let ask = &code.asks[ask as usize];
+                    let ask = &code.asks[ask as usize].ask;
                     let offers = &machine.lists[offers as usize];
                     let position = self.answers.choose(ask, offers, speller)?;
                     machine.resume(code, position as i64);

@@ -6,6 +6,7 @@ use harm_dsl::ir::{Ask, Point, Reading, Roll, Span, Stop};
 
 use super::op::{ListReg, Op, Reg, family};
 
+/// Ops for the machine, with all that they need. `{}` prints it as a listing.
 #[derive(Clone, Debug, Default)]
 pub struct Code {
     /// The last is always `Halt`.
@@ -26,18 +27,16 @@ pub struct Code {
     /// Tables of keys, each key with its position.
     pub positions: Vec<Arc<[(i64, i64)]>>,
     pub rolls: Vec<RollAt>,
-    pub asks: Vec<Arc<Ask>>,
-    /// Beside `asks`: where each of the names that it sees is held.
-    pub seen: Vec<Vec<Reg>>,
+    pub asks: Vec<AskAt>,
     pub stops: Vec<StopAt>,
-    pub traces: Vec<(Says, Vec<Reg>)>,
-    pub rounds: Vec<(Option<i64>, Span)>,
+    pub traces: Vec<TraceAt>,
+    pub marked_loops: Vec<MarkedLoop>,
     pub last_loop: Option<LastLoop>,
 
-    /// What a driver copies in before a run, and out after it.
+    // What a driver copies in before a run, and out after it.
     pub sheets: Vec<SheetAt>,
-    pub globals: Vec<(usize, Reg)>,
-    pub inputs: Vec<(usize, Reg)>,
+    pub globals: Vec<Binding>,
+    pub inputs: Vec<Binding>,
     /// The node's value, or each measure's.
     pub outputs: Vec<Reg>,
     pub kept: Kept,
@@ -120,10 +119,24 @@ impl RollAt {
     }
 }
 
+/// A choice, with the registers that hold the names that it sees.
+#[derive(Clone, Debug)]
+pub struct AskAt {
+    pub ask: Arc<Ask>,
+    pub seen: Vec<Reg>,
+}
+
 /// A stop, with the registers that fill the gaps in its words.
 #[derive(Clone, Debug)]
 pub struct StopAt {
     pub stop: Arc<Stop>,
+    pub values: Vec<Reg>,
+}
+
+/// A trace, with the registers that it tells of.
+#[derive(Clone, Debug)]
+pub struct TraceAt {
+    pub says: Says,
     pub values: Vec<Reg>,
 }
 
@@ -136,7 +149,10 @@ pub enum Says {
     /// The result of this roll.
     Rolled(u32),
     /// The row that was taken for this choice, from these offers.
-    Chosen(u32, ListReg),
+    Chosen {
+        ask: u32,
+        offers: ListReg,
+    },
 }
 
 /// Where one character's sheet lies.
@@ -147,6 +163,22 @@ pub struct SheetAt {
     pub slots: Reg,
     /// The first of its lists.
     pub lists: ListReg,
+}
+
+/// The register that holds one global, or one input.
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    /// Its position among the globals, or among the inputs.
+    pub index: usize,
+    pub reg: Reg,
+}
+
+/// A loop whose passes the driver counts.
+#[derive(Clone, Copy, Debug)]
+pub struct MarkedLoop {
+    /// The most passes, if it has a count.
+    pub count: Option<i64>,
+    pub span: Span,
 }
 
 /// A scenario's last outermost loop, whose rounds are reported.
@@ -243,14 +275,18 @@ impl Code {
         }
         let mut read_all = |regs: &[Reg]| regs.iter().copied().for_each(&mut read);
         match op {
-            Op::Load { first, len, .. } | Op::Scan { first, len, .. } => family(first, len).for_each(read),
-            Op::CheckDice { roll } | Op::Roll { roll, .. } => read_all(&self.rolls[roll as usize].numbers()),
+            Op::Load { first, len, .. } | Op::Scan { first, len, .. } => {
+                family(first, len).for_each(read)
+            }
+            Op::CheckDice { roll } | Op::Roll { roll, .. } => {
+                read_all(&self.rolls[roll as usize].numbers())
+            }
             Op::Given { roll, total, .. } => {
                 read_all(&self.rolls[roll as usize].numbers());
                 read(total);
             }
             Op::Stop { stop } => read_all(&self.stops[stop as usize].values),
-            Op::Trace { trace } => read_all(&self.traces[trace as usize].1),
+            Op::Trace { trace } => read_all(&self.traces[trace as usize].values),
             Op::Halt => read_all(&self.kept.regs),
             _ => {}
         }
@@ -265,12 +301,14 @@ impl Code {
 
     pub(super) fn lists_read<'a>(&'a self, op: &'a Op) -> &'a [ListReg] {
         match op {
-            Op::Rows { list, .. } | Op::Get { list, .. } | Op::Find { list, .. } => slice::from_ref(list),
+            Op::Rows { list, .. } | Op::Get { list, .. } | Op::Find { list, .. } => {
+                slice::from_ref(list)
+            }
             Op::CopyList { from, .. } => slice::from_ref(from),
             Op::Given { faces, .. } => slice::from_ref(faces),
             Op::Ask { offers, .. } | Op::Offered { offers, .. } => slice::from_ref(offers),
-            Op::Trace { trace } => match &self.traces[*trace as usize].0 {
-                Says::Chosen(_, offers) => slice::from_ref(offers),
+            Op::Trace { trace } => match &self.traces[*trace as usize].says {
+                Says::Chosen { offers, .. } => slice::from_ref(offers),
                 _ => &[],
             },
             Op::Halt => &self.kept.lists,
@@ -280,11 +318,14 @@ impl Code {
 
     pub(super) fn list_change(&self, op: Op) -> Option<ListChange> {
         match op {
-            Op::Put { list, .. } | Op::Push { list, .. } | Op::Tidy { list } | Op::Rank { list } => {
-                Some(ListChange::Edits(list))
-            }
+            Op::Put { list, .. }
+            | Op::Push { list, .. }
+            | Op::Tidy { list }
+            | Op::Rank { list } => Some(ListChange::Edits(list)),
             Op::Empty { list } | Op::CopyList { to: list, .. } => Some(ListChange::Replaces(list)),
-            Op::Roll { roll, .. } | Op::Given { roll, .. } => self.rolls[roll as usize].pool.map(ListChange::Replaces),
+            Op::Roll { roll, .. } | Op::Given { roll, .. } => {
+                self.rolls[roll as usize].pool.map(ListChange::Replaces)
+            }
             _ => None,
         }
     }

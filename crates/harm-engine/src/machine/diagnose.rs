@@ -28,9 +28,18 @@ impl Speller<'_> {
         // The scenario's line comes first, as the thing that was being done, and the rule second.
         let site = code.sites[machine.at];
         let line = site.line.filter(|line| !line.holds(site.span));
-        let diagnosis = Diagnosis { speller: *self, code, machine, span: line.unwrap_or(site.span) };
+        let diagnosis = Diagnosis {
+            speller: *self,
+            code,
+            machine,
+            span: line.unwrap_or(site.span),
+        };
         let draft = diagnosis.of(fault);
-        if line.is_some() && fault != Fault::TraceLength { draft.also(site.span, "in this rule") } else { draft }
+        if line.is_some() && fault != Fault::TraceLength {
+            draft.also(site.span, "in this rule")
+        } else {
+            draft
+        }
     }
 }
 
@@ -52,12 +61,12 @@ impl Diagnosis<'_> {
             }
             (Fault::NotOffered, Op::Offered { ask, offers, .. }) => self.not_offered(ask, offers),
             (Fault::Dice, Op::CheckDice { roll }) => self.bad_dice(roll),
-            (Fault::DivisionByZero, _) => {
-                Draft::new(self.span, "this divides by zero").help("hold the divisor at 1 or more with `max(1, …)`")
-            }
+            (Fault::DivisionByZero, _) => Draft::new(self.span, "this divides by zero")
+                .help("hold the divisor at 1 or more with `max(1, …)`"),
             (Fault::Steps, _) => {
                 let message = "this takes too many steps";
-                Draft::limit(self.span, message, "scenario_steps", limits.scenario_steps).help(ENDLESS_HELP)
+                Draft::limit(self.span, message, "scenario_steps", limits.scenario_steps)
+                    .help(ENDLESS_HELP)
             }
             (Fault::EventSteps, _) if self.is_trying_sets() => {
                 let message = "this choice has too many sets to try";
@@ -65,19 +74,24 @@ impl Diagnosis<'_> {
             }
             (Fault::EventSteps, _) => {
                 let message = "this event takes too many steps";
-                Draft::limit(self.span, message, "event_steps", limits.event_steps).help(ENDLESS_HELP)
+                Draft::limit(self.span, message, "event_steps", limits.event_steps)
+                    .help(ENDLESS_HELP)
             }
             (Fault::TraceLength, _) => {
                 let message = "there are too many steps to explain";
-                Draft::limit(self.span, message, "trace_length", limits.trace_length).help(ENDLESS_HELP)
+                Draft::limit(self.span, message, "trace_length", limits.trace_length)
+                    .help(ENDLESS_HELP)
             }
             (Fault::ListLength, _) => {
                 let message = "this makes a list too long";
                 Draft::limit(self.span, message, "list_length", limits.list_length)
                     .help("take entries out of the list, or have the choice offer fewer options")
             }
-            _ => Draft::new(self.span, "a number here overflows: it is too large to keep")
-                .help("a number has at most 18 digits"),
+            _ => Draft::new(
+                self.span,
+                "a number here overflows: it is too large to keep",
+            )
+            .help("a number has at most 18 digits"),
         }
     }
 
@@ -89,8 +103,11 @@ impl Diagnosis<'_> {
             (StopKind::Fault, Some(help)) => Draft::new(self.span, text).help(help),
             (StopKind::Fault, None) => Draft::new(self.span, text),
             (StopKind::Failure, _) => Draft::new(self.span, text).severity(Severity::Failure),
-            (StopKind::Refusal, _) => Draft::new(self.span, format!("the rules refuse this: {text}"))
-                .help("if that is expected, start the line with `refused`, or with `try` to skip it"),
+            (StopKind::Refusal, _) => {
+                Draft::new(self.span, format!("the rules refuse this: {text}")).help(
+                    "if that is expected, start the line with `refused`, or with `try` to skip it",
+                )
+            }
         }
     }
 
@@ -116,19 +133,25 @@ impl Diagnosis<'_> {
     }
 
     fn not_offered(&self, ask: u32, offers: ListReg) -> Draft {
-        let ask = &self.code.asks[ask as usize];
+        let ask = &self.code.asks[ask as usize].ask;
         let name = &self.speller.program.questions[ask.question].name;
         let labels = self.speller.offers(ask, self.machine.list(offers));
         let offered = listed(labels.iter().map(Value::to_string), "and");
         let message = format!("this is not among the options that `{name}` offers now: {offered}");
-        Draft::new(self.span, message).help("name one of those. `prefer(a, b)` takes the first that is offered")
+        Draft::new(self.span, message)
+            .help("name one of those. `prefer(a, b)` takes the first that is offered")
     }
 
     fn bad_dice(&self, roll: u32) -> Draft {
         let throw = self.machine.throw(self.code, roll);
         if throw.count > self.code.most_dice {
             let message = format!("this rolls {} dice", throw.count);
-            return Draft::limit(self.span, &message, "dice", self.speller.program.limits.dice);
+            return Draft::limit(
+                self.span,
+                &message,
+                "dice",
+                self.speller.program.limits.dice,
+            );
         }
         Draft::new(self.span, format!("{} cannot be rolled", throw.notation()))
             .help("the count must be 0 or more, and a die needs a side, or two to explode")

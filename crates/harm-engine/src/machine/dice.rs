@@ -22,7 +22,10 @@ impl Dice {
         // serde is the only way to the generator's words.
         let state = serde_json::to_value(&self.0).unwrap_or_default();
         let words = state["s"].as_array().into_iter().flatten();
-        words.filter_map(serde_json::Value::as_u64).map(|word| format!("{word:016x}")).collect()
+        words
+            .filter_map(serde_json::Value::as_u64)
+            .map(|word| format!("{word:016x}"))
+            .collect()
     }
 
     /// `None` unless [`to_hex`](Self::to_hex) could have written these digits.

@@ -71,14 +71,23 @@ impl<'a> Liveness<'a> {
     /// With `code.kept` emptied, only what can change the course of play is live.
     pub fn of(code: &'a Code) -> Self {
         let keeps_nothing = code.kept.regs.is_empty();
-        Self::needing(code, if keeps_nothing { Needs::CourseOfPlay } else { Needs::EveryOp })
+        Self::needing(
+            code,
+            if keeps_nothing {
+                Needs::CourseOfPlay
+            } else {
+                Needs::EveryOp
+            },
+        )
     }
 
     /// About how much memory the analysis of this code takes: a bit for each register at each jump.
     pub fn bytes(code: &Code) -> usize {
         let jumps = code.ops.iter().filter(|op| op.jumps_to().is_some()).count();
         let set_bytes = code.image.len() / u8::BITS as usize + SET_BYTES;
-        jumps.saturating_mul(set_bytes).saturating_add(code.ops.len() * OP_BYTES)
+        jumps
+            .saturating_mul(set_bytes)
+            .saturating_add(code.ops.len() * OP_BYTES)
     }
 
     pub(super) fn needing(code: &'a Code, needs: Needs) -> Self {
@@ -237,7 +246,11 @@ impl<'a> Liveness<'a> {
             // A jump is kept or dropped by where it leads, once that is known.
             Op::Jump { .. } => false,
             Op::Store { first, len, .. } => family(first, len).any(is_live),
-            Op::Math { op: BinOp::Div | BinOp::DivUp | BinOp::Rem, b, .. } => {
+            Op::Math {
+                op: BinOp::Div | BinOp::DivUp | BinOp::Rem,
+                b,
+                ..
+            } => {
                 let may_fail = self.code.constant_in(b).is_none_or(|divisor| divisor <= 0);
                 is_read || may_fail
             }

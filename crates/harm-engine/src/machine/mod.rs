@@ -36,7 +36,7 @@ pub use compile::{Purpose, compile_node, compile_scenario};
 pub use dice::Dice;
 pub use fault::Fault;
 pub use liveness::{Live, Liveness, liveness};
-pub use op::{Comparison, ListReg, Op, Reg, Test};
+pub use op::{Comparison, Landmark, ListReg, Op, Reg, Test};
 pub use optimise::Keep;
 pub use run::{Machine, Pause};
 pub use shortcuts::{Shortcut, Shortcuts};

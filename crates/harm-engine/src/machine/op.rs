@@ -16,75 +16,225 @@ pub(super) const NOT_FOUND: i64 = -1;
 /// field such as `table`, `roll` or `stop` is a position in one of the code's tables.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
-    Move { to: Reg, from: Reg },
-    Add { to: Reg, a: Reg, b: Reg },
-    Sub { to: Reg, a: Reg, b: Reg },
-    Min { to: Reg, a: Reg, b: Reg },
-    Max { to: Reg, a: Reg, b: Reg },
+    Move {
+        to: Reg,
+        from: Reg,
+    },
+    Add {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    Sub {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    Min {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    Max {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
     /// Division by a power of two.
-    Shift { to: Reg, a: Reg, bits: u32 },
+    Shift {
+        to: Reg,
+        a: Reg,
+        bits: u32,
+    },
     /// Any operator. The frequent ones have ops of their own, which saves a second dispatch.
-    Math { op: BinOp, to: Reg, a: Reg, b: Reg },
-    Jump { target: u32 },
-    JumpEq { a: Reg, b: Reg, target: u32 },
-    JumpNe { a: Reg, b: Reg, target: u32 },
-    JumpLt { a: Reg, b: Reg, target: u32 },
-    JumpLe { a: Reg, b: Reg, target: u32 },
+    Math {
+        op: BinOp,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    Jump {
+        target: u32,
+    },
+    JumpEq {
+        a: Reg,
+        b: Reg,
+        target: u32,
+    },
+    JumpNe {
+        a: Reg,
+        b: Reg,
+        target: u32,
+    },
+    JumpLt {
+        a: Reg,
+        b: Reg,
+        target: u32,
+    },
+    JumpLe {
+        a: Reg,
+        b: Reg,
+        target: u32,
+    },
     /// The only jump that goes backwards, and so the only place where steps are checked.
-    Again { target: u32, in_event: bool },
+    Again {
+        target: u32,
+        in_event: bool,
+    },
     /// An event starts, with all its steps still to use.
     Refuel,
     /// Reads one member of a family, which is the `len` registers from `first`.
-    Load { to: Reg, first: Reg, len: u16, index: Reg },
+    Load {
+        to: Reg,
+        first: Reg,
+        len: u16,
+        index: Reg,
+    },
     /// Sets one member of a family.
-    Store { first: Reg, len: u16, index: Reg, from: Reg },
+    Store {
+        first: Reg,
+        len: u16,
+        index: Reg,
+        from: Reg,
+    },
     /// A table's entry, or 0 outside it.
-    Lookup { to: Reg, table: u32, index: Reg },
-    Grid { to: Reg, grid: u16, row: Reg, column: Reg },
+    Lookup {
+        to: Reg,
+        table: u32,
+        index: Reg,
+    },
+    Grid {
+        to: Reg,
+        grid: u16,
+        row: Reg,
+        column: Reg,
+    },
     /// What a key is paired with, or -1.
-    Position { to: Reg, table: u32, key: Reg },
+    Position {
+        to: Reg,
+        table: u32,
+        key: Reg,
+    },
     /// A family's sum, highest or lowest.
-    Scan { scan: Scan, to: Reg, first: Reg, len: u16 },
+    Scan {
+        scan: Scan,
+        to: Reg,
+        first: Reg,
+        len: u16,
+    },
     /// How many rows a list has, removed ones included.
-    Rows { to: Reg, list: ListReg },
+    Rows {
+        to: Reg,
+        list: ListReg,
+    },
     /// Reads one cell of a list.
-    Get { to: Reg, list: ListReg, row: Reg, column: u16 },
+    Get {
+        to: Reg,
+        list: ListReg,
+        row: Reg,
+        column: u16,
+    },
     /// Sets one cell of a list.
-    Put { list: ListReg, row: Reg, column: u16, from: Reg },
+    Put {
+        list: ListReg,
+        row: Reg,
+        column: u16,
+        from: Reg,
+    },
     /// The first row that is present and has this key, or -1.
-    Find { to: Reg, list: ListReg, key: Reg },
+    Find {
+        to: Reg,
+        list: ListReg,
+        key: Reg,
+    },
     /// Adds one cell of a new row.
-    Push { list: ListReg, from: Reg },
-    Empty { list: ListReg },
+    Push {
+        list: ListReg,
+        from: Reg,
+    },
+    Empty {
+        list: ListReg,
+    },
     /// Drops the removed rows.
-    Tidy { list: ListReg },
+    Tidy {
+        list: ListReg,
+    },
     /// Orders a choice's offers by rank, keeping the order of equals.
-    Rank { list: ListReg },
-    CopyList { to: ListReg, from: ListReg },
+    Rank {
+        list: ListReg,
+    },
+    CopyList {
+        to: ListReg,
+        from: ListReg,
+    },
     /// Checks a count and a size that were not known beforehand.
-    CheckDice { roll: u32 },
-    Roll { to: Reg, roll: u32 },
+    CheckDice {
+        roll: u32,
+    },
+    Roll {
+        to: Reg,
+        roll: u32,
+    },
     /// One plain die, when nobody needs to hear of it.
-    Die { to: Reg, sides: u32 },
+    Die {
+        to: Reg,
+        sides: u32,
+    },
     /// A number from 0 up to, and not including, `count`.
-    Uniform { to: Reg, count: Reg },
+    Uniform {
+        to: Reg,
+        count: Reg,
+    },
     /// Several draws and what follows from them, in fused code.
-    Draws { draws: u32 },
+    Draws {
+        draws: u32,
+    },
     /// A roll that a scenario answers, with a total or with the faces in a list.
-    Given { to: Reg, roll: u32, total: Reg, faces: ListReg },
+    Given {
+        to: Reg,
+        roll: u32,
+        total: Reg,
+        faces: ListReg,
+    },
     /// A choice. The driver gives the row of the offers that is taken.
-    Ask { to: Reg, ask: u32, offers: ListReg },
+    Ask {
+        to: Reg,
+        ask: u32,
+        offers: ListReg,
+    },
     /// Checks that a scenario's answer found a row of the offers.
-    Offered { row: Reg, ask: u32, offers: ListReg },
+    Offered {
+        row: Reg,
+        ask: u32,
+        offers: ListReg,
+    },
     /// A rule's own error or refusal, or a failed expectation.
-    Stop { stop: u32 },
-    Trace { trace: u32 },
-    /// A landmark in a scenario. The machine only pauses there, and the driver gives it meaning.
-    Merge { forced: bool },
-    /// A pass of a marked loop begins. The code does not count these passes: the machine pauses, and
-    /// the driver either resumes it or leaves the loop by `target`.
-    Round { index: u32, target: u32 },
+    Stop {
+        stop: u32,
+    },
+    Trace {
+        trace: u32,
+    },
+    /// A place in a scenario. The machine only pauses there, and the driver gives it meaning.
+    Mark(Landmark),
+    /// A pass of a marked loop begins. The code does not count these passes: the machine pauses,
+    /// and the driver either resumes it or leaves the loop by `target`.
+    Pass {
+        marked_loop: u32,
+        target: u32,
+    },
     Halt,
+}
+
+/// How far a scenario has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Landmark {
+    /// A line is done, and its temporaries are dead.
+    LineEnd,
+    /// A marked loop is about to begin. The next op is its head.
+    LoopEntry,
+    /// A loop that is not marked, and has no count, is about to make another pass.
+    OpenEndedPass,
 }
 
 /// A conditional jump, which is taken if `a` compares so with `b`.
@@ -107,7 +257,9 @@ pub enum Comparison {
 impl Op {
     /// An op for this place that does nothing, and that pruning removes.
     pub(super) fn nothing(at: usize) -> Self {
-        Op::Jump { target: at as u32 + 1 }
+        Op::Jump {
+            target: at as u32 + 1,
+        }
     }
 
     /// The register that it sets.
@@ -170,9 +322,9 @@ impl Op {
     #[inline]
     pub fn family(self) -> Option<Range<Reg>> {
         match self {
-            Op::Load { first, len, .. } | Op::Store { first, len, .. } | Op::Scan { first, len, .. } => {
-                Some(family(first, len))
-            }
+            Op::Load { first, len, .. }
+            | Op::Store { first, len, .. }
+            | Op::Scan { first, len, .. } => Some(family(first, len)),
             _ => None,
         }
     }
@@ -189,7 +341,7 @@ impl Op {
             | Op::JumpLt { target, .. }
             | Op::JumpLe { target, .. }
             | Op::Again { target, .. }
-            | Op::Round { target, .. } => Some(target),
+            | Op::Pass { target, .. } => Some(target),
             _ => None,
         }
     }
@@ -197,7 +349,12 @@ impl Op {
     /// What it tests, if it is a conditional jump.
     #[inline]
     pub fn test(self) -> Option<Test> {
-        let test = |comparison, a, b, target: u32| Test { comparison, a, b, target: target as usize };
+        let test = |comparison, a, b, target: u32| Test {
+            comparison,
+            a,
+            b,
+            target: target as usize,
+        };
         match self {
             Op::JumpEq { a, b, target } => Some(test(Comparison::Equal, a, b, target)),
             Op::JumpNe { a, b, target } => Some(test(Comparison::Unequal, a, b, target)),
@@ -209,7 +366,10 @@ impl Op {
 
     /// Whether the op after it can be the next to run.
     pub fn falls_through(self) -> bool {
-        !matches!(self, Op::Jump { .. } | Op::Again { .. } | Op::Stop { .. } | Op::Halt)
+        !matches!(
+            self,
+            Op::Jump { .. } | Op::Again { .. } | Op::Stop { .. } | Op::Halt
+        )
     }
 
     /// Whether it sets a register from single registers and tables alone.
@@ -236,7 +396,7 @@ impl Op {
 
     /// Whether it only tells the driver how far a scenario has come.
     pub fn is_marker(self) -> bool {
-        matches!(self, Op::Merge { .. } | Op::Round { .. })
+        matches!(self, Op::Mark(_) | Op::Pass { .. })
     }
 }
 

@@ -1,28 +1,33 @@
 //! Code as a listing, for debugging and for snapshot tests.
 //!
-//! A variable is `r3`, a list is `list0`, and a constant is shown as its value.
+//! A variable is `r3`, a list is `list0`, and a constant is shown as its value. A table is written
+//! out in the op that uses it.
 
 use std::fmt;
 
 use harm_dsl::ir::{ABSENT, Piece, Stop};
 
 use super::{
-    code::{Code, Says},
+    code::{Binding, Code, Says, TraceAt},
     op::{Op, Reg},
 };
 
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for sheet in &self.sheets {
-            writeln!(f, "sheet {}: from r{} and list{}", sheet.who, sheet.slots, sheet.lists)?;
+            writeln!(
+                f,
+                "sheet {}: from r{} and list{}",
+                sheet.who, sheet.slots, sheet.lists
+            )?;
         }
         let mut globals = self.globals.clone();
-        globals.sort_unstable();
-        for (global, reg) in globals {
-            writeln!(f, "global {global}: r{reg}")?;
+        globals.sort_unstable_by_key(|global| global.index);
+        for Binding { index, reg } in globals {
+            writeln!(f, "global {index}: r{reg}")?;
         }
-        for (input, reg) in &self.inputs {
-            writeln!(f, "input {input}: r{reg}")?;
+        for Binding { index, reg } in &self.inputs {
+            writeln!(f, "input {index}: r{reg}")?;
         }
         writeln!(f, "outputs: {}", self.show_all(&self.outputs))?;
         for (at, op) in self.ops.iter().enumerate() {
@@ -48,22 +53,52 @@ impl Code {
             Op::JumpNe { a, b, target } => format!("jump {target} if {} != {}", show(a), show(b)),
             Op::JumpLt { a, b, target } => format!("jump {target} if {} < {}", show(a), show(b)),
             Op::JumpLe { a, b, target } => format!("jump {target} if {} <= {}", show(a), show(b)),
-            Op::Again { target, in_event: false } => format!("again from {target}"),
-            Op::Again { target, in_event: true } => format!("again from {target}, in an event"),
+            Op::Again {
+                target,
+                in_event: false,
+            } => format!("again from {target}"),
+            Op::Again {
+                target,
+                in_event: true,
+            } => format!("again from {target}, in an event"),
             Op::Refuel => "refuel".into(),
-            Op::Load { first, len, index, .. } => format!("family(r{first}, {len})[{}]", show(index)),
-            Op::Store { first, len, index, from } => {
+            Op::Load {
+                first, len, index, ..
+            } => format!("family(r{first}, {len})[{}]", show(index)),
+            Op::Store {
+                first,
+                len,
+                index,
+                from,
+            } => {
                 format!("family(r{first}, {len})[{}] = {}", show(index), show(from))
             }
-            Op::Lookup { table, index, .. } => format!("{:?}[{}]", self.tables[table as usize], show(index)),
-            Op::Grid { grid, row, column, .. } => self.show_grid(grid, row, column),
-            Op::Position { table, key, .. } => {
-                format!("position({}, {:?})", show(key), self.positions[table as usize])
+            Op::Lookup { table, index, .. } => {
+                format!("{:?}[{}]", self.tables[table as usize], show(index))
             }
-            Op::Scan { scan, first, len, .. } => format!("{scan:?} of family(r{first}, {len})"),
+            Op::Grid {
+                grid, row, column, ..
+            } => self.show_grid(grid, row, column),
+            Op::Position { table, key, .. } => {
+                format!(
+                    "position({}, {:?})",
+                    show(key),
+                    self.positions[table as usize]
+                )
+            }
+            Op::Scan {
+                scan, first, len, ..
+            } => format!("{scan:?} of family(r{first}, {len})"),
             Op::Rows { list, .. } => format!("rows(list{list})"),
-            Op::Get { list, row, column, .. } => format!("list{list}[{}].{column}", show(row)),
-            Op::Put { list, row, column, from } => format!("list{list}[{}].{column} = {}", show(row), show(from)),
+            Op::Get {
+                list, row, column, ..
+            } => format!("list{list}[{}].{column}", show(row)),
+            Op::Put {
+                list,
+                row,
+                column,
+                from,
+            } => format!("list{list}[{}].{column} = {}", show(row), show(from)),
             Op::Find { list, key, .. } => format!("find(list{list}, {})", show(key)),
             Op::Push { list, from } => format!("push(list{list}, {})", show(from)),
             Op::Empty { list } => format!("empty(list{list})"),
@@ -75,18 +110,34 @@ impl Code {
             Op::Die { sides, .. } => format!("d{sides}"),
             Op::Uniform { count, .. } => format!("uniform({})", show(count)),
             Op::Draws { draws } => self.show_draws(draws),
-            Op::Given { roll, total, faces, .. } => {
-                format!("{} given {} or list{faces}", self.show_roll(roll), show(total))
+            Op::Given {
+                roll, total, faces, ..
+            } => {
+                format!(
+                    "{} given {} or list{faces}",
+                    self.show_roll(roll),
+                    show(total)
+                )
             }
-            Op::Ask { ask, offers, .. } => format!("ask question {} from list{offers}", self.asks[ask as usize].question),
+            Op::Ask { ask, offers, .. } => {
+                let question = self.asks[ask as usize].ask.question;
+                format!("ask question {question} from list{offers}")
+            }
             Op::Offered { row, offers, .. } => format!("check row {} of list{offers}", show(row)),
             Op::Stop { stop } => {
                 let here = &self.stops[stop as usize];
-                format!("stop {} [{}]", show_stop(&here.stop), self.show_all(&here.values))
+                format!(
+                    "stop {} [{}]",
+                    show_stop(&here.stop),
+                    self.show_all(&here.values)
+                )
             }
             Op::Trace { trace } => self.show_trace(trace),
-            Op::Merge { forced } => format!("mark {forced:?}"),
-            Op::Round { index, target } => match self.rounds[index as usize].0 {
+            Op::Mark(landmark) => format!("mark {landmark:?}"),
+            Op::Pass {
+                marked_loop,
+                target,
+            } => match self.marked_loops[marked_loop as usize].count {
                 Some(count) => format!("pass, or after {count} jump {target}"),
                 None => "pass".into(),
             },
@@ -125,7 +176,10 @@ impl Code {
 
     fn show_roll(&self, roll: u32) -> String {
         let here = &self.rolls[roll as usize];
-        let mut details = vec![self.show_all(&here.numbers()), format!("{:?}", here.reading)];
+        let mut details = vec![
+            self.show_all(&here.numbers()),
+            format!("{:?}", here.reading),
+        ];
         if let Some(faces) = &here.roll.faces {
             details.push(format!("faces {faces:?}"));
         }
@@ -140,17 +194,26 @@ impl Code {
 
     fn show_draws(&self, draws: u32) -> String {
         let draws = &self.draws[draws as usize];
-        let ways: Vec<String> = draws.ways.iter().map(|way| format!("{:?} then {}", way.values, way.exit)).collect();
-        format!("{} = draw {:?} for {}", self.show_all(&draws.outputs), draws.sizes, ways.join(", "))
+        let ways: Vec<String> = draws
+            .ways
+            .iter()
+            .map(|way| format!("{:?} then {}", way.values, way.exit))
+            .collect();
+        format!(
+            "{} = draw {:?} for {}",
+            self.show_all(&draws.outputs),
+            draws.sizes,
+            ways.join(", ")
+        )
     }
 
     fn show_trace(&self, trace: u32) -> String {
-        let (says, values) = &self.traces[trace as usize];
+        let TraceAt { says, values } = &self.traces[trace as usize];
         let what = match says {
             Says::Point(point) => format!("{point:?}"),
             Says::Refused(stop) => show_stop(stop),
             Says::Rolled(roll) => self.show_roll(*roll),
-            Says::Chosen(_, offers) => format!("choice from list{offers}"),
+            Says::Chosen { offers, .. } => format!("choice from list{offers}"),
         };
         format!("trace {what} [{}]", self.show_all(values))
     }

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use harm_dsl::{
     Value,
-    ir::{ABSENT, Ask, OFFER_GROUP, OFFER_LABEL, OFFER_WIDTH, Piece, Program, Sources, StopKind, Template, Type},
+    ir::{
+        ABSENT, Ask, OFFER_GROUP, OFFER_LABEL, OFFER_WIDTH, Piece, Program, Sources, StopKind,
+        Template, Type,
+    },
 };
 
 use super::{code::Code, op::Op, run::Machine};

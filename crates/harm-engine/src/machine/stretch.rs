@@ -31,7 +31,9 @@ impl Stretch {
         mut admits: impl FnMut(Op) -> bool,
     ) -> Option<Self> {
         let candidates = code.ops[start..].iter().take(most_ops);
-        let length = candidates.take_while(|op| is_stateless(code, **op, state) && admits(**op)).count();
+        let length = candidates
+            .take_while(|op| is_stateless(code, **op, state) && admits(**op))
+            .count();
         if length < 2 {
             return None;
         }
@@ -47,7 +49,9 @@ impl Stretch {
 
     /// The registers that it sets for an exit at which `live` is live, in order.
     pub fn outputs(&self, code: &Code, live: &Live) -> Vec<Reg> {
-        let set = code.ops[self.start..self.end].iter().filter_map(|op| op.sets());
+        let set = code.ops[self.start..self.end]
+            .iter()
+            .filter_map(|op| op.sets());
         let mut outputs: Vec<Reg> = set.filter(|reg| live.has(*reg)).collect();
         outputs.sort_unstable();
         outputs.dedup();
@@ -57,7 +61,7 @@ impl Stretch {
 
 fn is_stateless(code: &Code, op: Op, state: &Live) -> bool {
     let computes_or_branches = match op {
-        Op::Ask { .. } | Op::Given { .. } | Op::Again { .. } | Op::Round { .. } => false,
+        Op::Ask { .. } | Op::Given { .. } | Op::Again { .. } | Op::Pass { .. } => false,
         _ => op.sets().is_some() || op.jumps_to().is_some(),
     };
     computes_or_branches

@@ -52,12 +52,18 @@ impl Throw<'_> {
 
     /// What one die adds to the result.
     pub fn worth(&self, face: i64) -> i64 {
-        if self.reading == Reading::Successes { (face >= self.threshold).into() } else { face }
+        if self.reading == Reading::Successes {
+            (face >= self.threshold).into()
+        } else {
+            face
+        }
     }
 
     /// The result of these faces. `None` on overflow.
     pub fn read(&self, faces: &[i64]) -> Option<i64> {
-        faces.iter().try_fold(0_i64, |sum, face| sum.checked_add(self.worth(*face)))
+        faces
+            .iter()
+            .try_fold(0_i64, |sum, face| sum.checked_add(self.worth(*face)))
     }
 
     /// As a player would name these dice.
@@ -67,15 +73,22 @@ impl Throw<'_> {
             Some([11, .., 66]) if self.sides == 36 => "tens and units".into(),
             Some(faces) => format!("{} dice of {faces:?}", self.count),
         };
-        if self.explodes { format!("exploding {dice}") } else { dice }
+        if self.explodes {
+            format!("exploding {dice}")
+        } else {
+            dice
+        }
     }
 
     fn lowest_face(&self) -> i64 {
-        self.faces.map_or(1, |faces| faces.iter().copied().fold(i64::MAX, i64::min))
+        self.faces
+            .map_or(1, |faces| faces.iter().copied().fold(i64::MAX, i64::min))
     }
 
     fn highest_face(&self) -> i64 {
-        self.faces.map_or(self.sides, |faces| faces.iter().copied().fold(i64::MIN, i64::max))
+        self.faces.map_or(self.sides, |faces| {
+            faces.iter().copied().fold(i64::MIN, i64::max)
+        })
     }
 
     /// Why these dice cannot come to `total`, if they cannot.
@@ -84,7 +97,9 @@ impl Throw<'_> {
         if let Reading::Faces(_) = self.reading {
             let shown = self.count.min(MOST_EXAMPLE_FACES) as usize;
             let example = vec![self.face(0).to_string(); shown].join(", ");
-            return Err(format!("the rules read {dice} die by die, so give each face, as in `[{example}]`"));
+            return Err(format!(
+                "the rules read {dice} die by die, so give each face, as in `[{example}]`"
+            ));
         }
 
         // These are the ends if no die explodes.
@@ -92,7 +107,11 @@ impl Throw<'_> {
         let low = self.worth(self.lowest_face()).saturating_mul(self.count);
         let high = best_die.saturating_mul(self.count);
         let is_sum = self.reading == Reading::Sum;
-        let unit = if self.reading == Reading::Successes { " successes" } else { "" };
+        let unit = if self.reading == Reading::Successes {
+            " successes"
+        } else {
+            ""
+        };
 
         if self.explodes && self.count > 0 {
             let has_no_top = best_die > 0;
@@ -140,7 +159,11 @@ impl Throw<'_> {
             return Ok(());
         }
         let plural = if wanted == 1 { "" } else { "s" };
-        let note = if self.explodes { ", with one more for each top face" } else { "" };
+        let note = if self.explodes {
+            ", with one more for each top face"
+        } else {
+            ""
+        };
         Err(format!("{dice} shows {wanted} face{plural}{note}"))
     }
 }
@@ -154,7 +177,10 @@ fn can_add_up(faces: &[i64], count: i64, total: i64) -> bool {
         if tried > MOST_SUMS {
             return true;
         }
-        sums = sums.iter().flat_map(|sum| faces.iter().map(move |face| sum + face)).collect();
+        sums = sums
+            .iter()
+            .flat_map(|sum| faces.iter().map(move |face| sum + face))
+            .collect();
     }
     sums.contains(&total)
 }

@@ -48,14 +48,14 @@ impl Runner {
 
     #[inline]
     pub fn load_inputs(&mut self, inputs: &[i64]) {
-        for (input, register) in &self.code.inputs {
-            self.machine.memory[*register as usize] = inputs[*input];
+        for input in &self.code.inputs {
+            self.machine.set(input.reg, inputs[input.index]);
         }
     }
 
     pub fn load_globals(&mut self, globals: &[i64]) {
-        for (global, register) in &self.code.globals {
-            self.machine.memory[*register as usize] = globals[*global];
+        for global in &self.code.globals {
+            self.machine.set(global.reg, globals[global.index]);
         }
     }
 
@@ -70,19 +70,19 @@ impl Runner {
     /// Each global that the code reads or writes.
     #[inline]
     pub fn globals_used(&self) -> impl Iterator<Item = usize> + Clone {
-        self.code.globals.iter().map(|(global, _)| *global)
+        self.code.globals.iter().map(|global| global.index)
     }
 
     /// Each global that the code uses, with the value that the machine has for it now.
     #[inline]
     pub fn global_values(&self) -> impl Iterator<Item = (usize, i64)> + Clone {
         let globals = self.code.globals.iter();
-        globals.map(|(global, register)| (*global, self.machine.memory[*register as usize]))
+        globals.map(|global| (global.index, self.machine.get(global.reg)))
     }
 
     /// The value of the code, once it has halted.
     pub fn output(&self) -> i64 {
-        self.machine.memory[self.code.outputs[0] as usize]
+        self.machine.get(self.code.outputs[0])
     }
 
     /// Runs code that only reads, and so never rolls or asks. It has the steps of one event.

@@ -108,18 +108,18 @@ impl Recorder {
 
     /// Copies the registers that a trace op names, and then a roll's dice or a choice's offers.
     fn copy_numbers(&mut self, code: &Code, machine: &Machine, trace: u32) {
-        let (says, registers) = &code.traces[trace as usize];
-        for register in registers {
-            self.numbers.push(machine.memory[*register as usize]);
+        let trace = &code.traces[trace as usize];
+        for register in &trace.values {
+            self.numbers.push(machine.get(*register));
         }
-        match says {
+        match &trace.says {
             Says::Rolled(roll) => {
                 let throw = machine.throw(code, *roll);
                 self.numbers
                     .extend([throw.count, throw.sides, throw.threshold]);
                 self.numbers.extend(&machine.faces);
             }
-            Says::Chosen(_, offers) => self.numbers.extend(&machine.lists[*offers as usize]),
+            Says::Chosen { offers, .. } => self.numbers.extend(machine.list(*offers)),
             Says::Point(_) | Says::Refused(_) => {}
         }
     }
@@ -237,8 +237,7 @@ fn says_at(code: &Code, at: usize) -> Option<&Says> {
     let Op::Trace { trace } = code.ops[at] else {
         return None;
     };
-    let (says, _) = &code.traces[trace as usize];
-    Some(says)
+    Some(&code.traces[trace as usize].says)
 }
 
 fn point_at(code: &Code, at: usize) -> Option<&Point> {
@@ -280,7 +279,9 @@ fn step_at(
             Some(Step::new(Fact::Refused { reason }, text))
         }
         Says::Rolled(roll) => rolls::rolled(speller.program, code, *roll, numbers),
-        Says::Chosen(ask, _) => choices::chosen(&code.asks[*ask as usize], numbers, speller),
+        Says::Chosen { ask, .. } => {
+            choices::chosen(&code.asks[*ask as usize].ask, numbers, speller)
+        }
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     options::Solving,
     report::{Report, check_measured},
     unsolved::Unsolved,
-    witness,
+    witness::{self, FaultChance},
 };
 
 /// A counter with no bound is followed until the chance of going further is below this.
@@ -64,7 +64,7 @@ enum Verdict {
     Tolerable,
     TooShallow,
     /// Play can stop short: at each of these ops, with this chance.
-    Faults(Vec<(usize, f64)>),
+    Faults(Vec<FaultChance>),
 }
 
 impl<'a> Deepening<'a> {
@@ -203,7 +203,7 @@ impl<'a> Deepening<'a> {
         solved.report(&self.model, graph, self.most_laps, self.options.horizon)
     }
 
-    fn fault_error(&self, faults: &[(usize, f64)]) -> Unsolved {
+    fn fault_error(&self, faults: &[FaultChance]) -> Unsolved {
         let megabytes = self.options.megabytes;
         let error = witness::of_odds(self.scenario, &self.model, faults, megabytes);
         Unsolved::Failed(error)

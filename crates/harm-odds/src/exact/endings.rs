@@ -20,14 +20,14 @@ pub(super) fn endings<W: Weight>(
     model: &Model<'_>,
     graph: &Graph<W>,
 ) -> impl Iterator<Item = Ending> {
-    // A loop that can never begin a round has no `Round` op left to count at, and lasts 0 rounds.
+    // A loop that can never begin a round has no `Pass` op left to count at, and lasts 0 rounds.
     let is_uncounted = last_round_op(model).is_none();
     let mut machine = Machine::new(&model.code);
     graph.nodes_of(Kind::End).map(move |node| {
         model.unpack(graph.states.get(node), &mut machine);
         let mut outputs = Vec::with_capacity(model.code.outputs.len());
         for &reg in &model.code.outputs {
-            outputs.push(match machine.memory[reg as usize] {
+            outputs.push(match machine.get(reg) {
                 ABSENT if is_uncounted => 0,
                 value => value,
             });
@@ -36,15 +36,14 @@ pub(super) fn endings<W: Weight>(
     })
 }
 
-/// Where the last loop's `Round` op is, if its rounds are counted apart from the state.
+/// Where the last loop's `Pass` op is, if its rounds are counted apart from the state.
 pub(super) fn last_round_op(model: &Model<'_>) -> Option<usize> {
     let code = &model.code;
     let last_loop = code.last_loop?;
     code.ops.iter().position(|op| {
-        let Op::Round { index, .. } = op else {
+        let Op::Pass { marked_loop, .. } = op else {
             return false;
         };
-        let (_, span) = code.rounds[*index as usize];
-        span == last_loop.span
+        code.marked_loops[*marked_loop as usize].span == last_loop.span
     })
 }

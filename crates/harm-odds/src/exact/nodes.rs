@@ -1,35 +1,12 @@
 //! The nodes of an explored graph, and tables with an entry for each.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 
-use crate::{
-    explore::{Graph, Kind},
-    weight::Weight,
-};
-
-/// A state, by its number in the graph.
-pub(super) type Node = u32;
+pub(super) use crate::explore::Node;
+use crate::{explore::Graph, weight::Weight};
 
 /// Where play starts.
 pub(super) const START: Node = 0;
-
-impl<W: Weight> Graph<W> {
-    pub(super) fn nodes(&self) -> Range<Node> {
-        0..self.len() as Node
-    }
-
-    #[inline]
-    pub(super) fn kind(&self, node: Node) -> Kind {
-        self.kinds[node as usize]
-    }
-
-    /// Where each of the node's edges leads. A choice's edges are its options, in order.
-    #[inline]
-    pub(super) fn next(&self, node: Node) -> &[Node] {
-        let (next, _) = self.edges(node);
-        next
-    }
-}
 
 /// One value for each node of a graph.
 #[derive(Clone)]

@@ -16,6 +16,7 @@ use crate::{
     budget::{Budget, Spent},
     explore::{Graph, Kind, Model},
     report::{Method, Report, Tally},
+    witness::FaultChance,
 };
 
 /// Play that has gone deep enough to be solved comes half as far with much less chance than this.
@@ -74,9 +75,12 @@ impl Solved {
     }
 
     /// The op at which play stops short, and the chance of it, for each node where it can.
-    pub fn faults(&self, graph: &Graph<f64>) -> Vec<(usize, f64)> {
+    pub fn faults(&self, graph: &Graph<f64>) -> Vec<FaultChance> {
         self.reached(graph, Kind::Fault)
-            .map(|node| (graph.place(node).at, self.flow.visits[node]))
+            .map(|node| FaultChance {
+                at: graph.place(node).at,
+                chance: self.flow.visits[node],
+            })
             .collect()
     }
 
@@ -139,7 +143,7 @@ impl Solved {
         let exploded: f64 = graph
             .remainders
             .iter()
-            .map(|(node, chance)| self.flow.visits[*node] * chance)
+            .map(|cut_off| self.flow.visits[cut_off.node] * cut_off.chance)
             .sum();
         let mut remainder = self.chance_of_a_cut(graph) + exploded;
         if self.flow.error > ROUNDING {

@@ -3,7 +3,7 @@
 use harm_dsl::{Scenario, ir::Draft};
 use harm_engine::machine::{Code, Keep, Liveness, Purpose, Shortcuts, compile_scenario};
 
-use crate::{Unsolved, weight::Budget};
+use crate::{budget::Budget, unsolved::Unsolved};
 
 /// The most memory that an op takes while the code is still growing.
 const OP_BYTES: usize = 220;

@@ -6,7 +6,10 @@
 
 use std::sync::Arc;
 
-use harm_dsl::{Error, ir::{OFFER_WIDTH, PartId}};
+use harm_dsl::{
+    Error,
+    ir::{OFFER_WIDTH, PartId},
+};
 use harm_engine::machine::{Fault, ListReg, Machine, Op, Pause, Shortcut};
 use rustc_hash::FxHashSet;
 
@@ -18,7 +21,10 @@ use super::{
     packing::Packer,
     states::States,
 };
-use crate::weight::{Budget, Spent, Weight};
+use crate::{
+    budget::{Budget, Spent},
+    weight::Weight,
+};
 
 /// Once there are more ways than this from a state, they are merged before the next roll.
 const WAYS_BEFORE_MERGING: usize = 64;
@@ -174,10 +180,16 @@ impl<'a, W: Weight> Expander<'a, W> {
         for row in 0..self.options(offers) as i64 {
             self.machine.at = at;
             self.machine.resume(&self.model.code, row);
-            self.draws.push(Draw { at, result: vec![row] });
+            self.draws.push(Draw {
+                at,
+                result: vec![row],
+            });
             let state = self.number_state(None)?;
             self.draws.pop();
-            self.successors.push(Successor { state, chance: W::whole(1) });
+            self.successors.push(Successor {
+                state,
+                chance: W::whole(1),
+            });
         }
         Ok(())
     }
@@ -214,8 +226,11 @@ impl<'a, W: Weight> Expander<'a, W> {
         let from = self.machine.at;
         let fuel = self.machine.fuel;
         let has_forked = ways > 1;
-        let mut merges_at_next_roll =
-            if model.shortcuts.takes(Shortcut::LateMerging) { ways > WAYS_BEFORE_MERGING } else { has_forked };
+        let mut merges_at_next_roll = if model.shortcuts.takes(Shortcut::LateMerging) {
+            ways > WAYS_BEFORE_MERGING
+        } else {
+            has_forked
+        };
         loop {
             let op = match self.machine.run(code, None) {
                 Pause::Driver(op) => op,
@@ -224,7 +239,7 @@ impl<'a, W: Weight> Expander<'a, W> {
             };
             match op {
                 _ if markers::always_holds_state(op) => return Ok(Ending::State),
-                Op::Merge { .. } => merges_at_next_roll |= has_forked,
+                _ if markers::invites_merging(op) => merges_at_next_roll |= has_forked,
                 Op::Trace { trace } => self.reached.extend(self.machine.part_reached(code, trace)),
                 Op::Ask { offers, .. } => {
                     if model.chooser(self.machine.at).is_some() && self.options(offers) > 1 {
@@ -260,7 +275,8 @@ impl<'a, W: Weight> Expander<'a, W> {
             Fault::Steps if fuel_given < self.most_steps() => Err(Interrupt::Spent),
             Fault::Steps | Fault::EventSteps => {
                 let model = self.model;
-                let error = model.spelling(|speller| speller.error(&model.code, &self.machine, fault));
+                let error =
+                    model.spelling(|speller| speller.error(&model.code, &self.machine, fault));
                 Err(Interrupt::Endless(error))
             }
             _ => Ok(Ending::Fault(fault)),
@@ -273,8 +289,13 @@ impl<'a, W: Weight> Expander<'a, W> {
         let live = &self.model.shape(at).live;
         let draws_before = self.draws.len();
         let saved_before = self.saved.len();
-        self.saved.extend(live.regs.iter().map(|reg| self.machine.get(*reg)));
-        let saved_lists: Vec<Vec<i64>> = live.lists.iter().map(|list| self.machine.list(*list).to_vec()).collect();
+        self.saved
+            .extend(live.regs.iter().map(|reg| self.machine.get(*reg)));
+        let saved_lists: Vec<Vec<i64>> = live
+            .lists
+            .iter()
+            .map(|list| self.machine.list(*list).to_vec())
+            .collect();
 
         self.remainder += outcomes.remainder * chance.float();
         for outcome in &outcomes.each {
@@ -299,12 +320,19 @@ impl<'a, W: Weight> Expander<'a, W> {
     #[inline]
     fn take(&mut self, at: usize, source: Source, result: &[i64]) -> Result<(), Fault> {
         if self.ways.is_some() {
-            self.draws.push(Draw { at, result: result.into() });
+            self.draws.push(Draw {
+                at,
+                result: result.into(),
+            });
         }
         match source {
             Source::Roll => land(&self.model.code, &mut self.machine, at, result),
             Source::Stretch => {
-                leave_stretch(&mut self.machine, &self.model.shape(at).stretch_exits, result);
+                leave_stretch(
+                    &mut self.machine,
+                    &self.model.shape(at).stretch_exits,
+                    result,
+                );
                 Ok(())
             }
         }
@@ -315,7 +343,10 @@ impl<'a, W: Weight> Expander<'a, W> {
         let state = self.number_state(fault)?;
         match self.successors.get_mut(state as usize) {
             Some(known) => known.chance.add(chance),
-            None => self.successors.push(Successor { state, chance: chance.clone() }),
+            None => self.successors.push(Successor {
+                state,
+                chance: chance.clone(),
+            }),
         }
         self.budget.spend(OPERATIONS_ON_A_CHANCE * chance.cost())
     }
@@ -332,10 +363,17 @@ impl<'a, W: Weight> Expander<'a, W> {
             return Ok(number);
         }
 
-        self.budget.holds(self.cache.size() + self.found.size() * COPIES_OF_FOUND)?;
+        self.budget
+            .holds(self.cache.size() + self.found.size() * COPIES_OF_FOUND)?;
         if let Some(ways) = &mut self.ways {
-            let crash = fault.map(|fault| Crash { fault, machine: self.machine.clone() });
-            ways.push(Way { draws: self.draws.clone(), crash });
+            let crash = fault.map(|fault| Crash {
+                fault,
+                machine: self.machine.clone(),
+            });
+            ways.push(Way {
+                draws: self.draws.clone(),
+                crash,
+            });
         }
         Ok(number)
     }
@@ -343,7 +381,9 @@ impl<'a, W: Weight> Expander<'a, W> {
     #[inline]
     fn pay_for_packing(&mut self) -> Result<(), Spent> {
         let stored = std::mem::take(&mut self.packer.stored);
-        self.budget = self.budget.less(stored + stored / BYTES_FOR_ONE_OF_OVERHEAD)?;
+        self.budget = self
+            .budget
+            .less(stored + stored / BYTES_FOR_ONE_OF_OVERHEAD)?;
         let bytes = self.packer.bytes.len() + stored;
         let cells: usize = self.machine.lists.iter().map(Vec::len).sum();
         let work = BYTE_WORK * bytes + cells / CELLS_FOR_A_UNIT_OF_WORK;

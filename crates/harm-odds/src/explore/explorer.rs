@@ -10,16 +10,19 @@ use harm_engine::machine::Op;
 
 use super::{
     expand::{Expander, Interrupt},
-    graph::{Graph, Kind},
+    graph::{Graph, Kind, Remainder, RunOut},
     last_rounds::last_rounds,
     markers,
     model::Model,
     packing::Place,
+    stages::Passes,
+    states::Node,
     worker::Worker,
 };
 use crate::{
+    budget::{Budget, Spent},
     threads,
-    weight::{Budget, Spent, Weight},
+    weight::Weight,
 };
 
 /// Nodes for one worker at a time. Fewer are not worth a thread.
@@ -40,15 +43,27 @@ struct Explorer<'a, W> {
     model: &'a Model<'a>,
     budget: &'a mut Budget,
     /// The nodes that have been met and not yet expanded.
-    waiting: BTreeMap<Moment, Vec<u32>>,
+    waiting: BTreeMap<Moment, Vec<Node>>,
 }
 
 impl<W: Weight> Graph<W> {
     /// Explores from the start, going at most `most_laps` times round loops with no count. If the
     /// budget runs out, what was found so far tells why.
-    pub fn explore(&mut self, model: &Model<'_>, most_laps: u32, budget: &mut Budget) -> Result<(), Interrupt> {
-        let mut workers: Vec<Worker<W>> = (0..threads::count()).map(|_| Worker::new(model, *budget)).collect();
-        let mut explorer = Explorer { graph: self, model, budget, waiting: BTreeMap::new() };
+    pub fn explore(
+        &mut self,
+        model: &Model<'_>,
+        most_laps: u32,
+        budget: &mut Budget,
+    ) -> Result<(), Interrupt> {
+        let mut workers: Vec<Worker<W>> = (0..threads::count())
+            .map(|_| Worker::new(model, *budget))
+            .collect();
+        let mut explorer = Explorer {
+            graph: self,
+            model,
+            budget,
+            waiting: BTreeMap::new(),
+        };
         explorer.run(&mut workers, most_laps)
     }
 }
@@ -75,7 +90,7 @@ impl<W: Weight> Explorer<'_, W> {
     }
 
     /// Takes out of `nodes` those that lie too many laps deep.
-    fn cut_off(&mut self, nodes: &mut Vec<u32>, most_laps: u32) {
+    fn cut_off(&mut self, nodes: &mut Vec<Node>, most_laps: u32) {
         let Graph { laps, kinds, .. } = self.graph;
         for node in nodes.extract_if(.., |node| laps[*node as usize] > most_laps) {
             kinds[node as usize] = Kind::Cut;
@@ -83,8 +98,13 @@ impl<W: Weight> Explorer<'_, W> {
     }
 
     /// Finds the edges of some nodes. Each worker takes a share of them, and of the memory that is left.
-    fn expand(&mut self, nodes: &[u32], now: Moment, workers: &mut [Worker<W>]) -> Result<(), Interrupt> {
-        let shares: Vec<&[u32]> = nodes.chunks(NODES_FOR_A_WORKER).collect();
+    fn expand(
+        &mut self,
+        nodes: &[Node],
+        now: Moment,
+        workers: &mut [Worker<W>],
+    ) -> Result<(), Interrupt> {
+        let shares: Vec<&[Node]> = nodes.chunks(NODES_FOR_A_WORKER).collect();
         let (busy, idle) = workers.split_at_mut(shares.len());
         let idle_bytes: usize = idle.iter().map(Worker::size).sum();
         let mut allowance = self.budget.less(self.graph.size() + idle_bytes)?;
@@ -112,13 +132,16 @@ impl<W: Weight> Explorer<'_, W> {
     }
 
     /// Moves the edges that a worker found for `nodes` into the graph.
-    fn link(&mut self, worker: &mut Worker<W>, nodes: &[u32], now: Moment) {
+    fn link(&mut self, worker: &mut Worker<W>, nodes: &[Node], now: Moment) {
         self.graph.make_room_for_edges(worker.edges.len());
         let mut edges = worker.edges.drain(..);
         let mut state_start = 0;
         for (&node, expanded) in nodes.iter().zip(&worker.expanded) {
             if expanded.remainder > 0.0 {
-                self.graph.remainders.push((node, expanded.remainder));
+                self.graph.remainders.push(Remainder {
+                    node,
+                    chance: expanded.remainder,
+                });
             }
             let laps = self.graph.laps[node as usize];
             self.graph.start_edges(node, expanded.edges);
@@ -132,15 +155,22 @@ impl<W: Weight> Explorer<'_, W> {
 
     /// Once a loop with a count is explored, goes on from wherever that count can run out.
     fn run_out(&mut self, stage: usize, expander: &mut Expander<'_, W>) -> Result<(), Spent> {
-        let Some((op, Some(count))) = self.graph.stages[stage].round else {
+        let Some(Passes {
+            op: pass,
+            count: Some(count),
+        }) = self.graph.stages[stage].passes
+        else {
             return Ok(());
         };
-        let after_loop = self.model.code.ops[op].jumps_to().unwrap_or(op);
-        let now = Moment { stage, round: count };
+        let after_loop = self.model.code.ops[pass].jumps_to().unwrap_or(pass);
+        let now = Moment {
+            stage,
+            round: count,
+        };
         for node in last_rounds(self.graph, &self.graph.stages[stage], count, self.budget)? {
             let state = expander.run_out(self.graph.states.get(node), after_loop);
             let after = self.meet(state, now, self.graph.laps[node as usize]);
-            self.graph.run_outs.push((node, after));
+            self.graph.run_outs.push(RunOut { head: node, after });
             self.graph.fits(self.budget)?;
         }
         Ok(())
@@ -148,7 +178,7 @@ impl<W: Weight> Explorer<'_, W> {
 
     /// The state's node. `now` and `laps` are those of the node that leads to it.
     #[inline]
-    fn meet(&mut self, state: &[u8], now: Moment, laps: u32) -> u32 {
+    fn meet(&mut self, state: &[u8], now: Moment, laps: u32) -> Node {
         let (node, is_new) = self.graph.states.number(state);
         if is_new {
             self.add_node(node, Place::of(state), now, laps);
@@ -157,30 +187,34 @@ impl<W: Weight> Explorer<'_, W> {
     }
 
     /// Adds a node to the graph and, if play goes on from it, puts it in line.
-    fn add_node(&mut self, node: u32, place: Place, now: Moment, laps: u32) {
+    fn add_node(&mut self, node: Node, place: Place, now: Moment, laps: u32) {
         let stages = &self.graph.stages;
         let stage = stages.partition_point(|stage| stage.ops.end <= place.at);
         let op = self.model.code.ops[place.at];
         let kind = match op {
             _ if place.is_fault => Kind::Fault,
             Op::Halt => Kind::End,
-            Op::Round { .. } => Kind::Round,
+            Op::Pass { .. } => Kind::Round,
             Op::Ask { .. } if self.model.chooser(place.at).is_some() => Kind::Choice,
             _ => Kind::Chance,
         };
         let is_lap = match kind {
             Kind::Round => stages[stage].count().is_none(),
-            Kind::Chance => markers::is_loop_marker(op),
+            Kind::Chance => markers::starts_lap(op),
             _ => false,
         };
-        self.graph.add_node(kind, laps.saturating_add(is_lap.into()));
+        self.graph
+            .add_node(kind, laps.saturating_add(is_lap.into()));
         if matches!(kind, Kind::Fault | Kind::End) {
             return;
         }
 
         let rounds_so_far = if stage == now.stage { now.round } else { 0 };
         let round = rounds_so_far + i64::from(kind == Kind::Round);
-        self.waiting.entry(Moment { stage, round }).or_default().push(node);
+        self.waiting
+            .entry(Moment { stage, round })
+            .or_default()
+            .push(node);
         self.graph.stages[stage].nodes.push(node);
     }
 }

@@ -17,10 +17,18 @@ impl Model<'_> {
     /// The stats, tracks, timers and counts of entries that can still matter where the machine stands,
     /// the round, and the names that a choice there sees.
     pub fn features(&self, machine: &Machine) -> Vec<Feature> {
-        let mut collector = Collector { model: self, machine, live: &self.shape(machine.at).live, features: vec![] };
+        let mut collector = Collector {
+            model: self,
+            machine,
+            live: &self.shape(machine.at).live,
+            features: vec![],
+        };
         for sheet in &self.code.sheets {
-            let owner =
-                if self.code.sheets.len() > 1 { format!("{}.", self.character_name(sheet.who)) } else { String::new() };
+            let owner = if self.code.sheets.len() > 1 {
+                format!("{}.", self.character_name(sheet.who))
+            } else {
+                String::new()
+            };
             collector.fields(sheet, &owner);
             collector.lists(sheet, &owner);
             for window in &self.program.windows {
@@ -103,7 +111,11 @@ impl Collector<'_> {
         };
         let is_running = timer >= DUE;
         if is_running {
-            let ty = if clock == REAL_TIME { Type::Duration } else { Type::Number };
+            let ty = if clock == REAL_TIME {
+                Type::Duration
+            } else {
+                Type::Number
+            };
             self.add(format!("the time left on {name}"), ty, timer - DUE);
         }
         self.add(format!("waiting on {name}"), Type::Flag, is_running.into());
@@ -114,8 +126,8 @@ impl Collector<'_> {
         let Op::Ask { ask, .. } = code.ops[self.machine.at] else {
             return;
         };
-        let names = &code.asks[ask as usize].seen;
-        for ((name, _, ty), reg) in names.iter().zip(&code.seen[ask as usize]) {
+        let here = &code.asks[ask as usize];
+        for ((name, _, ty), reg) in here.ask.seen.iter().zip(&here.seen) {
             self.register(format!("`{name}`"), *ty, *reg);
         }
     }

@@ -13,9 +13,12 @@ use super::{
     model::Model,
     packing::Place,
     stages::{Stage, stages},
-    states::States,
+    states::{Node, States},
 };
-use crate::weight::{Budget, Spent, Weight, make_room};
+use crate::{
+    budget::{Budget, Spent, make_room},
+    weight::Weight,
+};
 
 /// What a node takes here and what solving will need for it, besides its state.
 pub(super) const NODE_BYTES: usize = 180;
@@ -24,7 +27,7 @@ const EDGE_BYTES: usize = 16;
 /// What a true fraction holds on the heap.
 const FRACTION_BYTES: usize = 64;
 /// Nodes are numbered in 32 bits, with room left for those that are found before the next check.
-const MOST_NODES: usize = u32::MAX as usize / 2;
+const MOST_NODES: usize = Node::MAX as usize / 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -40,6 +43,20 @@ pub(crate) enum Kind {
     Cut,
 }
 
+/// Where play goes on if a loop's count has run out.
+#[derive(Clone, Copy)]
+pub(crate) struct RunOut {
+    /// The node at which another round would have begun.
+    pub head: Node,
+    pub after: Node,
+}
+
+/// A node from which exploding dice were cut off, with the chance of it.
+pub(crate) struct Remainder {
+    pub node: Node,
+    pub chance: f64,
+}
+
 pub(crate) struct Graph<W> {
     pub shortcuts: Shortcuts,
     pub stages: Vec<Stage>,
@@ -52,13 +69,11 @@ pub(crate) struct Graph<W> {
     pub(super) laps: Vec<u32>,
     /// By node: its part of `targets` and `chances`.
     edges_of: Vec<Range<usize>>,
-    targets: Vec<u32>,
+    targets: Vec<Node>,
     chances: Vec<W>,
 
-    /// For a round of a loop with a count: where play goes on if the count has run out.
-    pub run_outs: Vec<(u32, u32)>,
-    /// Nodes at which exploding dice were cut off, with the chance of it.
-    pub remainders: Vec<(u32, f64)>,
+    pub run_outs: Vec<RunOut>,
+    pub remainders: Vec<Remainder>,
     /// In code that is compiled for coverage, the parts that exploring has been through.
     pub reached: FxHashSet<PartId>,
     /// The memory of the model's long lists, which are part of these states.
@@ -88,35 +103,56 @@ impl<W: Weight> Graph<W> {
         self.kinds.len()
     }
 
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.len() as Node
+    }
+
+    #[inline]
+    pub fn kind(&self, node: Node) -> Kind {
+        self.kinds[node as usize]
+    }
+
+    /// Where each of the node's edges leads. A choice's edges are its options, in order.
+    #[inline]
+    pub fn next(&self, node: Node) -> &[Node] {
+        let (next, _) = self.edges(node);
+        next
+    }
+
     /// The nodes that follow this one, and the chance of each.
     #[inline]
-    pub fn edges(&self, node: u32) -> (&[u32], &[W]) {
+    pub fn edges(&self, node: Node) -> (&[Node], &[W]) {
         let range = self.edges_of[node as usize].clone();
         (&self.targets[range.clone()], &self.chances[range])
     }
 
-    pub fn place(&self, node: u32) -> Place {
+    pub fn place(&self, node: Node) -> Place {
         Place::of(self.states.get(node))
     }
 
-    pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = u32> {
-        (0..self.len() as u32).filter(move |node| self.kinds[*node as usize] == kind)
+    pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = Node> {
+        self.nodes().filter(move |node| self.kind(*node) == kind)
     }
 
     /// The nodes that are more than halfway to a cut, if there is one.
-    pub fn far_nodes(&self) -> impl Iterator<Item = u32> {
+    pub fn far_nodes(&self) -> impl Iterator<Item = Node> {
         let halfway = match self.nodes_of(Kind::Cut).next() {
             Some(cut) => self.laps[cut as usize] / 2,
             None => u32::MAX,
         };
-        (0..self.len() as u32).filter(move |node| self.laps[*node as usize] > halfway)
+        self.nodes()
+            .filter(move |node| self.laps[*node as usize] > halfway)
     }
 
     /// About how much memory it takes to hold and to solve, in bytes.
     pub fn size(&self) -> usize {
         let nodes = self.states.size() + self.long_list_bytes + self.len() * NODE_BYTES;
-        let edges = self.targets.capacity() * (size_of::<u32>() + size_of::<W>() + EDGE_BYTES);
-        let fractions = if W::IS_EXACT { self.chances.len() * FRACTION_BYTES } else { 0 };
+        let edges = self.targets.capacity() * (size_of::<Node>() + size_of::<W>() + EDGE_BYTES);
+        let fractions = if W::IS_EXACT {
+            self.chances.len() * FRACTION_BYTES
+        } else {
+            0
+        };
         nodes + edges + fractions
     }
 
@@ -140,13 +176,13 @@ impl<W: Weight> Graph<W> {
     }
 
     /// The next `count` edges that are added are this node's.
-    pub(super) fn start_edges(&mut self, node: u32, count: usize) {
+    pub(super) fn start_edges(&mut self, node: Node, count: usize) {
         let first = self.targets.len();
         self.edges_of[node as usize] = first..first + count;
     }
 
     #[inline]
-    pub(super) fn add_edge(&mut self, target: u32, chance: W) {
+    pub(super) fn add_edge(&mut self, target: Node, chance: W) {
         self.targets.push(target);
         self.chances.push(chance);
     }

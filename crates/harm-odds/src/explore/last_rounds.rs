@@ -7,8 +7,12 @@
 use super::{
     graph::{Graph, Kind},
     stages::Stage,
+    states::Node,
 };
-use crate::weight::{Budget, Spent, Weight};
+use crate::{
+    budget::{Budget, Spent},
+    weight::Weight,
+};
 
 /// Before every round, so that the node is visited when it is first met.
 const NOT_YET: i64 = -1;
@@ -21,7 +25,7 @@ pub(super) fn last_rounds<W: Weight>(
     stage: &Stage,
     count: i64,
     budget: &mut Budget,
-) -> Result<Vec<u32>, Spent> {
+) -> Result<Vec<Node>, Spent> {
     // By node: the last round in which it was visited.
     let mut last_met = vec![OUTSIDE; graph.len()];
     let mut waiting = vec![];
@@ -37,14 +41,14 @@ pub(super) fn last_rounds<W: Weight>(
     for round in 0..=count.max(0) {
         let previous = std::mem::take(&mut round_starts);
         while let Some(node) = waiting.pop() {
-            let (targets, _) = graph.edges(node);
+            let targets = graph.next(node);
             budget.spend(targets.len() as u64 + 1)?;
             for &target in targets {
                 if last_met[target as usize] >= round {
                     continue;
                 }
                 last_met[target as usize] = round;
-                if graph.kinds[target as usize] == Kind::Round {
+                if graph.kind(target) == Kind::Round {
                     round_starts.push(target);
                 } else {
                     waiting.push(target);

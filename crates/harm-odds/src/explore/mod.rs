@@ -36,8 +36,8 @@ mod worker;
 
 pub(crate) use compile::compile;
 pub(crate) use expand::{Crash, Draw, Expander, Interrupt};
-pub(crate) use graph::{Graph, Kind};
+pub(crate) use graph::{Graph, Kind, RunOut};
 pub(crate) use model::{Model, literal};
 pub(crate) use packing::Place;
-pub(crate) use stages::Stage;
-pub(crate) use states::States;
+pub(crate) use stages::{Passes, Stage};
+pub(crate) use states::{Node, States};

@@ -13,7 +13,7 @@ use super::{
     shapes::{NeedsBytes, Shape, Shapes},
     states::States,
 };
-use crate::{Unsolved, weight::Budget};
+use crate::{budget::Budget, unsolved::Unsolved};
 
 /// An exploding die stops once going on is less likely than this. Its last top face then stands as
 /// it is, so that no chance is lost and the odds of reaching any smaller total are exact.
@@ -21,7 +21,9 @@ const NEGLIGIBLE: f64 = 1e-18;
 
 /// Those of `shortcuts` under which each state and each draw is one that a single playing meets.
 pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
-    shortcuts.without(Shortcut::AlikeMembers).without(Shortcut::Stretches)
+    shortcuts
+        .without(Shortcut::AlikeMembers)
+        .without(Shortcut::Stretches)
 }
 
 pub(crate) struct Model<'a> {
@@ -65,7 +67,9 @@ impl<'a> Model<'a> {
             long_lists: Mutex::default(),
             shapes: Shapes::default(),
         };
-        let choices: Vec<usize> = (0..model.code.ops.len()).filter(|at| model.chooser(*at).is_some()).collect();
+        let choices: Vec<usize> = (0..model.code.ops.len())
+            .filter(|at| model.chooser(*at).is_some())
+            .collect();
         model.shapes = Shapes::of(&model.code, &choices, shortcuts, budget)
             .map_err(|NeedsBytes(needed)| too_much_code(scenario, needed))?;
         Ok(model)
@@ -82,14 +86,16 @@ impl<'a> Model<'a> {
         let Op::Ask { ask, .. } = self.code.ops[at] else {
             return None;
         };
-        let question = self.code.asks[ask as usize].question;
+        let question = self.code.asks[ask as usize].ask.question;
         let owner = self.program.questions[question].owner?;
         self.choosers.contains(&owner).then_some(owner)
     }
 
     /// Each long list that any state holds, packed. All the workers share them.
     pub fn long_lists(&self) -> MutexGuard<'_, States> {
-        self.long_lists.lock().unwrap_or_else(PoisonError::into_inner)
+        self.long_lists
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Lends `spell` what turns this scenario's numbers into words.
@@ -116,7 +122,9 @@ fn unread_columns(program: &Program, code: &Code) -> Vec<Vec<usize>> {
     let mut unread = vec![vec![]; code.widths.len()];
     for sheet in &code.sheets {
         for (list, declared) in (sheet.lists as usize..).zip(&program.lists) {
-            unread[list] = (0..declared.width).filter(|column| *column != PRESENT).collect();
+            unread[list] = (0..declared.width)
+                .filter(|column| *column != PRESENT)
+                .collect();
         }
     }
     for op in &code.ops {

@@ -13,7 +13,10 @@ use super::{
     outcomes::{Chances, Outcomes, Source, add_chance, land},
     shapes::Exit,
 };
-use crate::weight::{Budget, Spent, Weight};
+use crate::{
+    budget::{Budget, Spent},
+    weight::Weight,
+};
 
 /// A stretch with more ways than this is followed roll by roll, and merged on the way.
 const MOST_WAYS_IN_A_STRETCH: usize = 50_000;
@@ -44,7 +47,13 @@ struct RollKey {
 
 impl<'a, W: Weight> OutcomeCache<'a, W> {
     pub fn new(model: &'a Model<'a>) -> Self {
-        Self { model, rolls: FxHashMap::default(), stretches: FxHashMap::default(), breakpoints: None, bytes: 0 }
+        Self {
+            model,
+            rolls: FxHashMap::default(),
+            stretches: FxHashMap::default(),
+            breakpoints: None,
+            bytes: 0,
+        }
     }
 
     /// About how much memory it takes, in bytes.
@@ -54,7 +63,11 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
 
     /// Those of the stretch at which the machine stands, if there is one, and else of the roll alone.
     #[inline]
-    pub fn outcomes(&mut self, machine: &Machine, budget: &mut Budget) -> Result<Arc<Outcomes<W>>, Spent> {
+    pub fn outcomes(
+        &mut self,
+        machine: &Machine,
+        budget: &mut Budget,
+    ) -> Result<Arc<Outcomes<W>>, Spent> {
         if !self.model.shape(machine.at).stretch_exits.is_empty()
             && let Some(outcomes) = self.of_stretch(machine, budget)?
         {
@@ -63,21 +76,32 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
         self.of_roll(machine, budget)
     }
 
-    fn of_roll(&mut self, machine: &Machine, budget: &mut Budget) -> Result<Arc<Outcomes<W>>, Spent> {
+    fn of_roll(
+        &mut self,
+        machine: &Machine,
+        budget: &mut Budget,
+    ) -> Result<Arc<Outcomes<W>>, Spent> {
         let code = &self.model.code;
         let op = code.ops[machine.at];
         let numbers = match op {
-            Op::Roll { roll, .. } => code.rolls[roll as usize].numbers().map(|reg| machine.get(reg)),
+            Op::Roll { roll, .. } => code.rolls[roll as usize]
+                .numbers()
+                .map(|reg| machine.get(reg)),
             Op::Uniform { count, .. } => [machine.get(count), 0, 0],
             _ => [0; 3],
         };
-        let key = RollKey { at: machine.at, numbers };
+        let key = RollKey {
+            at: machine.at,
+            numbers,
+        };
         if let Some(known) = self.rolls.get(&key) {
             return Ok(known.clone());
         }
 
         let outcomes = budget.beside(self.bytes, |left| match op {
-            Op::Roll { roll, .. } => Outcomes::of_throw(&machine.throw(code, roll), self.model.negligible, left),
+            Op::Roll { roll, .. } => {
+                Outcomes::of_throw(&machine.throw(code, roll), self.model.negligible, left)
+            }
             Op::Die { sides, .. } => Outcomes::uniform(1, sides.into(), left),
             Op::Uniform { count, .. } => Outcomes::uniform(0, machine.get(count), left),
             // No other op has outcomes, so there is no answer to give.
@@ -94,7 +118,11 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
     }
 
     #[inline]
-    fn of_stretch(&mut self, machine: &Machine, budget: &mut Budget) -> Result<Option<Arc<Outcomes<W>>>, Spent> {
+    fn of_stretch(
+        &mut self,
+        machine: &Machine,
+        budget: &mut Budget,
+    ) -> Result<Option<Arc<Outcomes<W>>>, Spent> {
         match self.stretches.get(&machine.at) {
             Some(known) => Ok(known.clone()),
             None => self.add_stretch(machine, budget),
@@ -102,7 +130,11 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
     }
 
     #[cold]
-    fn add_stretch(&mut self, machine: &Machine, budget: &mut Budget) -> Result<Option<Arc<Outcomes<W>>>, Spent> {
+    fn add_stretch(
+        &mut self,
+        machine: &Machine,
+        budget: &mut Budget,
+    ) -> Result<Option<Arc<Outcomes<W>>>, Spent> {
         let model = self.model;
         let mut breakpoints = match self.breakpoints.take() {
             Some(breakpoints) => breakpoints,
@@ -114,7 +146,9 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
         };
         let exits = &model.shape(machine.at).stretch_exits;
         let exit_ops: Vec<usize> = exits.iter().map(|exit| exit.at).collect();
-        let walked = breakpoints.halting_at(&exit_ops, |code| self.walk_stretch(code, machine, exits, budget));
+        let walked = breakpoints.halting_at(&exit_ops, |code| {
+            self.walk_stretch(code, machine, exits, budget)
+        });
         self.breakpoints = Some(breakpoints);
 
         let outcomes = walked?.map(|outcomes| self.keep(outcomes));
@@ -134,7 +168,8 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
         // A stretch reads no list, so its many machines go without their entries.
         let mut first = start.clone();
         first.lists.fill(vec![]);
-        let machine_bytes = MACHINE_BYTES + size_of_val(&first.memory[..]) + size_of_val(&first.lists[..]);
+        let machine_bytes =
+            MACHINE_BYTES + size_of_val(&first.memory[..]) + size_of_val(&first.lists[..]);
 
         let mut chances = Chances::new();
         let mut remainder = 0.0;

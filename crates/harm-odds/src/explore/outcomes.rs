@@ -8,7 +8,10 @@ use std::collections::BTreeMap;
 use harm_dsl::ir::Reading;
 use harm_engine::machine::{Code, Fault, Machine, Op, Throw};
 
-use crate::weight::{Budget, Spent, Weight};
+use crate::{
+    budget::{Budget, Spent},
+    weight::Weight,
+};
 
 /// The memory of one finished outcome, besides its numbers.
 const OUTCOME_BYTES: usize = 64;
@@ -48,19 +51,36 @@ pub(super) struct Outcomes<W> {
 
 impl<W: Weight> Outcomes<W> {
     pub fn new(source: Source, chances: Chances<W>, remainder: f64) -> Self {
-        let each = chances.into_iter().map(|(result, chance)| Outcome { result, chance });
-        Self { source, each: each.collect(), remainder }
+        let each = chances
+            .into_iter()
+            .map(|(result, chance)| Outcome { result, chance });
+        Self {
+            source,
+            each: each.collect(),
+            remainder,
+        }
     }
 
     /// `count` numbers from `lowest` up, all as likely.
     pub fn uniform(lowest: i64, count: i64, budget: &Budget) -> Result<Self, Spent> {
         budget.holds((count as usize).saturating_mul(PLAIN_OUTCOME_BYTES))?;
-        let outcome = |offset: i64| Outcome { result: vec![lowest + offset], chance: W::one_in(count) };
-        Ok(Self { source: Source::Roll, each: (0..count).map(outcome).collect(), remainder: 0.0 })
+        let outcome = |offset: i64| Outcome {
+            result: vec![lowest + offset],
+            chance: W::one_in(count),
+        };
+        Ok(Self {
+            source: Source::Roll,
+            each: (0..count).map(outcome).collect(),
+            remainder: 0.0,
+        })
     }
 
     /// An exploding die is cut off once going on is less likely than `negligible`.
-    pub fn of_throw(throw: &Throw<'_>, negligible: f64, budget: &mut Budget) -> Result<Self, Spent> {
+    pub fn of_throw(
+        throw: &Throw<'_>,
+        negligible: f64,
+        budget: &mut Budget,
+    ) -> Result<Self, Spent> {
         budget.holds((throw.sides as usize).saturating_mul(MAP_ENTRY_BYTES * MAPS_AT_ONCE))?;
         let die = Self::of_one_die(throw, negligible);
         let no_dice = if keeps_faces(throw) { vec![] } else { vec![0] };
@@ -71,7 +91,11 @@ impl<W: Weight> Outcomes<W> {
             budget.affords(sums.saturating_mul(ADDING_WORK).saturating_mul(dice_left))?;
             so_far = add_die(throw, &so_far, &die.each, budget)?;
         }
-        Ok(Self::new(Source::Roll, so_far, die.remainder * throw.count as f64))
+        Ok(Self::new(
+            Source::Roll,
+            so_far,
+            die.remainder * throw.count as f64,
+        ))
     }
 
     /// One die, together with all that it explodes into.
@@ -82,10 +106,18 @@ impl<W: Weight> Outcomes<W> {
         let mut chance = W::one_in(throw.sides);
         loop {
             let goes_on = throw.explodes && chance.float() >= negligible;
-            let final_sides = if goes_on { throw.sides - 1 } else { throw.sides };
+            let final_sides = if goes_on {
+                throw.sides - 1
+            } else {
+                throw.sides
+            };
             for side in 0..final_sides {
                 let faces = [&top_faces[..], &[throw.face(side as u64)]].concat();
-                let result = if keeps_faces(throw) { faces } else { vec![throw.read(&faces).unwrap_or(i64::MAX)] };
+                let result = if keeps_faces(throw) {
+                    faces
+                } else {
+                    vec![throw.read(&faces).unwrap_or(i64::MAX)]
+                };
                 add_chance(&mut chances, result, &chance);
             }
             if !goes_on {
@@ -141,7 +173,12 @@ fn add_die<W: Weight>(
 
 /// Finishes the roll or pick at `at` with one of its results.
 #[inline]
-pub(super) fn land(code: &Code, machine: &mut Machine, at: usize, result: &[i64]) -> Result<(), Fault> {
+pub(super) fn land(
+    code: &Code,
+    machine: &mut Machine,
+    at: usize,
+    result: &[i64],
+) -> Result<(), Fault> {
     machine.at = at;
     if let Op::Roll { roll, .. } = code.ops[at]
         && code.rolls[roll as usize].pool.is_some()

@@ -32,7 +32,10 @@ impl Place {
         let first = Reader::new(state).read();
         let is_fault = first < 0;
         let at = if is_fault { !first } else { first };
-        Self { at: at as usize, is_fault }
+        Self {
+            at: at as usize,
+            is_fault,
+        }
     }
 }
 
@@ -78,7 +81,8 @@ impl<'a> Packer<'a> {
         varint::write(&mut self.bytes, machine.at as i64);
 
         self.values.clear();
-        self.values.extend(shape.live.regs.iter().map(|reg| machine.get(*reg)));
+        self.values
+            .extend(shape.live.regs.iter().map(|reg| machine.get(*reg)));
         for run in &shape.alike {
             self.values[run.clone()].sort_unstable();
         }

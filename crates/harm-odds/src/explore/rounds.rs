@@ -7,8 +7,8 @@ use harm_dsl::ir::ROUNDS;
 use harm_engine::machine::{Code, Op, Reg};
 
 pub(super) fn register(code: &Code) -> Option<Reg> {
-    let found = code.globals.iter().find(|(global, _)| *global == ROUNDS);
-    found.map(|(_, reg)| *reg)
+    let found = code.globals.iter().find(|global| global.index == ROUNDS);
+    found.map(|global| global.reg)
 }
 
 /// Every value of `rounds` from this one up behaves the same. `None` if there is no such value.

@@ -9,7 +9,7 @@ use harm_engine::machine::{Code, ListReg, Live, Liveness, Op, Reg, Shortcut, Sho
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{markers, rounds, symmetry};
-use crate::weight::Budget;
+use crate::budget::Budget;
 
 /// The memory of a shape with nothing live.
 const SHAPE_BYTES: usize = 200;
@@ -56,12 +56,21 @@ pub(super) struct Shapes {
 impl Shapes {
     /// `choices` are the ops at which a choice branches. The memory that the shapes and the code hold
     /// is taken out of `budget`.
-    pub fn of(code: &Code, choices: &[usize], shortcuts: Shortcuts, budget: &mut Budget) -> Result<Self, NeedsBytes> {
+    pub fn of(
+        code: &Code,
+        choices: &[usize],
+        shortcuts: Shortcuts,
+        budget: &mut Budget,
+    ) -> Result<Self, NeedsBytes> {
         let holds_states = where_states_stand(code, choices);
         let state_ops: Vec<usize> = (0..code.ops.len()).filter(|at| holds_states[*at]).collect();
         let liveness = Liveness::of(code);
         let forgets = shortcuts.takes(Shortcut::Forgetting);
-        let most_live = if forgets { liveness.most_live() } else { code.image.len() };
+        let most_live = if forgets {
+            liveness.most_live()
+        } else {
+            code.image.len()
+        };
         let spare = reserve(code, state_ops.len(), most_live, budget)?;
 
         let mut live = if forgets {
@@ -73,7 +82,11 @@ impl Shapes {
         let sorts_members = shortcuts.takes(Shortcut::AlikeMembers)
             && choices.is_empty()
             && spare.holds(symmetry::bytes(code, most_live)).is_ok();
-        let mut alike = if sorts_members { symmetry::find(code, &liveness, &live) } else { FxHashMap::default() };
+        let mut alike = if sorts_members {
+            symmetry::find(code, &liveness, &live)
+        } else {
+            FxHashMap::default()
+        };
         let mut stretches = if shortcuts.takes(Shortcut::Stretches) {
             stretch_exits(code, &liveness, &live)
         } else {
@@ -83,7 +96,10 @@ impl Shapes {
         let most_rounds = rounds.and_then(|reg| rounds::cap(code, reg));
         let cap = |live: &Live| {
             let position = live.regs.binary_search(&rounds?).ok()?;
-            Some(Cap { position, most: most_rounds? })
+            Some(Cap {
+                position,
+                most: most_rounds?,
+            })
         };
 
         let mut shapes = vec![];
@@ -113,7 +129,7 @@ fn where_states_stand(code: &Code, choices: &[usize]) -> Vec<bool> {
     holds_states[0] = true;
     for (at, &op) in code.ops.iter().enumerate() {
         holds_states[at] |= op.is_chance() || markers::always_holds_state(op);
-        if let Op::Round { target, .. } = op {
+        if let Op::Pass { target, .. } = op {
             holds_states[target as usize] = true;
         }
     }
@@ -126,7 +142,12 @@ fn where_states_stand(code: &Code, choices: &[usize]) -> Vec<bool> {
 }
 
 /// Takes what will be held out of `budget`, and gives what is spare while the shapes are worked out.
-fn reserve(code: &Code, shapes: usize, most_live: usize, budget: &mut Budget) -> Result<Budget, NeedsBytes> {
+fn reserve(
+    code: &Code,
+    shapes: usize,
+    most_live: usize,
+    budget: &mut Budget,
+) -> Result<Budget, NeedsBytes> {
     let shape_bytes = shapes.saturating_mul(SHAPE_BYTES + most_live * LIVE_BYTES);
     let held = shape_bytes.saturating_add(code.bytes());
     let needed = held.saturating_add(Liveness::bytes(code));
@@ -137,23 +158,42 @@ fn reserve(code: &Code, shapes: usize, most_live: usize, budget: &mut Budget) ->
 
 /// Every list, and every register that is not a constant.
 fn everything(code: &Code) -> Live {
-    Live { regs: code.variables().collect(), lists: (0..code.widths.len() as ListReg).collect() }
+    Live {
+        regs: code.variables().collect(),
+        lists: (0..code.widths.len() as ListReg).collect(),
+    }
 }
 
 /// For each roll that starts a stretch, the ways out of it. `states` is what a state holds, by op.
-fn stretch_exits(code: &Code, liveness: &Liveness<'_>, states: &FxHashMap<usize, Live>) -> FxHashMap<usize, Vec<Exit>> {
+fn stretch_exits(
+    code: &Code,
+    liveness: &Liveness<'_>,
+    states: &FxHashMap<usize, Live>,
+) -> FxHashMap<usize, Vec<Exit>> {
     let mut stretches = vec![];
     for (&at, state) in states {
         if code.ops[at].is_chance() {
-            stretches.extend(Stretch::find(code, at, state, MOST_OPS_IN_A_STRETCH, |_| true));
+            stretches.extend(Stretch::find(
+                code,
+                at,
+                state,
+                MOST_OPS_IN_A_STRETCH,
+                |_| true,
+            ));
         }
     }
-    let all_exits: FxHashSet<usize> = stretches.iter().flat_map(|stretch| stretch.exits.iter().copied()).collect();
+    let all_exits: FxHashSet<usize> = stretches
+        .iter()
+        .flat_map(|stretch| stretch.exits.iter().copied())
+        .collect();
     let live = liveness.before(|at| all_exits.contains(&at));
 
     let mut found = FxHashMap::default();
     for stretch in stretches {
-        let exit = |&at: &usize| Exit { at, outputs: stretch.outputs(code, &live[&at]) };
+        let exit = |&at: &usize| Exit {
+            at,
+            outputs: stretch.outputs(code, &live[&at]),
+        };
         found.insert(stretch.start, stretch.exits.iter().map(exit).collect());
     }
     found

@@ -8,6 +8,9 @@ use std::hash::BuildHasher;
 use hashbrown::{HashTable, hash_table::Entry};
 use rustc_hash::FxBuildHasher;
 
+/// A state, by its number in a graph.
+pub(crate) type Node = u32;
+
 const BLOCK_BYTES: usize = 1 << 18;
 /// A number and its control byte, and the number again for while the table grows.
 const TABLE_ENTRY_BYTES: usize = 2 * size_of::<u32>() + 1;
@@ -105,7 +108,10 @@ impl Store {
             self.start_block(state);
         }
         let block = self.blocks.len() - 1;
-        self.ends.push(End { block: block as u32, offset: self.blocks[block].len() as u32 });
+        self.ends.push(End {
+            block: block as u32,
+            offset: self.blocks[block].len() as u32,
+        });
     }
 
     fn start_block(&mut self, first_state: &[u8]) {

@@ -5,7 +5,7 @@ use super::{
     graph::NODE_BYTES,
     model::Model,
 };
-use crate::weight::{Budget, Weight};
+use crate::{budget::Budget, weight::Weight};
 
 /// What is found is held here, with room to grow, and may be held again in the graph.
 const COPIES_OF_A_STATE: usize = 3;
@@ -39,7 +39,13 @@ pub(super) struct Edge<W> {
 
 impl<'a, W: Weight> Worker<'a, W> {
     pub fn new(model: &'a Model<'a>, budget: Budget) -> Self {
-        Self { expander: Expander::new(model, budget), expanded: vec![], edges: vec![], bytes: vec![], interrupt: None }
+        Self {
+            expander: Expander::new(model, budget),
+            expanded: vec![],
+            edges: vec![],
+            bytes: vec![],
+            interrupt: None,
+        }
     }
 
     /// About how much memory it takes, in bytes.
@@ -69,10 +75,17 @@ impl<'a, W: Weight> Worker<'a, W> {
         let state_bytes = self.bytes.len() + expander.found.size();
         budget.holds(COPIES_OF_A_STATE * state_bytes + edges * EDGE_BYTES + expander.size())?;
 
-        self.expanded.push(Expanded { edges: expander.successors.len(), remainder: expander.remainder });
+        self.expanded.push(Expanded {
+            edges: expander.successors.len(),
+            remainder: expander.remainder,
+        });
         for successor in expander.successors.drain(..) {
-            self.bytes.extend_from_slice(expander.found.get(successor.state));
-            self.edges.push(Edge { end: self.bytes.len(), chance: successor.chance });
+            self.bytes
+                .extend_from_slice(expander.found.get(successor.state));
+            self.edges.push(Edge {
+                end: self.bytes.len(),
+                chance: successor.chance,
+            });
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ use crate::{
     report::{Method, Report, Tally, check_measured},
     threads,
     unsolved::Unsolved,
-    witness,
+    witness::{self, FaultChance},
 };
 use counts::Counts;
 use trials::Trials;
@@ -61,13 +61,16 @@ fn fault_error(compiled: &Compiled<'_>, trials: &Trials<'_>, counts: &Counts) ->
         return replay::out_of_steps(compiled, trials.dice(trial));
     }
 
-    let chances: Vec<(usize, f64)> = counts
+    let chances: Vec<FaultChance> = counts
         .faults
         .iter()
-        .map(|(op, stopped)| (*op, trials.share(stopped.count)))
+        .map(|(&at, stopped)| FaultChance {
+            at,
+            chance: trials.share(stopped.count),
+        })
         .collect();
-    let (op, chance) = witness::gravest(&compiled.model.code, &chances);
-    let trial = counts.faults[&op].first_trial;
+    let FaultChance { at, chance } = witness::gravest(&compiled.model.code, &chances);
+    let trial = counts.faults[&at].first_trial;
     replay::way_to_fault(compiled, trials.dice(trial), chance)
 }
 

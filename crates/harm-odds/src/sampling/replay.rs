@@ -45,7 +45,7 @@ pub(super) fn way_to_fault(compiled: &Compiled<'_>, mut dice: Dice, chance: f64)
         if let Some(reg) = op.sets()
             && !matches!(op, Op::Ask { .. })
         {
-            let result = vec![machine.memory[reg as usize]];
+            let result = vec![machine.get(reg)];
             draws.push(Draw { at, result });
         }
         // Only the last draws are told. More are kept, to show that there were more.
@@ -70,7 +70,7 @@ fn answer(machine: &mut Machine, code: &Code, op: Op, dice: &mut Dice) -> Result
     let answer = match op {
         Op::Roll { roll, .. } => return machine.roll(code, roll, dice),
         Op::Die { sides, .. } => dice.below(sides.into()) as i64 + 1,
-        Op::Uniform { count, .. } => dice.below(machine.memory[count as usize] as u64) as i64,
+        Op::Uniform { count, .. } => dice.below(machine.get(count) as u64) as i64,
         _ => 0,
     };
     machine.resume(code, answer);

@@ -2,7 +2,7 @@
 
 use harm_dsl::Scenario;
 use harm_engine::machine::{
-    Code, Dice, Fault, Machine, Op, Pause, Purpose, Reg, Shortcut, Shortcuts, liveness,
+    Code, Dice, Fault, Landmark, Machine, Op, Pause, Purpose, Reg, Shortcut, Shortcuts, liveness,
 };
 
 use super::{
@@ -107,7 +107,7 @@ impl<'a> Worker<'a> {
             match self.machine.run(fused, Some(dice)) {
                 Pause::Halt => return Outcome::Ended,
                 Pause::Fault(fault) => return Outcome::Faulted(fault),
-                Pause::Driver(Op::Merge { .. }) => {
+                Pause::Driver(Op::Mark(Landmark::OpenEndedPass)) => {
                     passes += 1;
                     let is_in_doubt = passes >= FIRST_DOUBT && passes.is_power_of_two();
                     if is_in_doubt && !self.scout.may_end(&self.machine) {
@@ -124,7 +124,7 @@ impl<'a> Worker<'a> {
     fn restart(&mut self) {
         let code = &self.compiled.model.code;
         for &reg in &self.compiled.read_first {
-            self.machine.memory[reg as usize] = code.image[reg as usize];
+            self.machine.set(reg, code.image[reg as usize]);
         }
         for list in &mut self.machine.lists {
             list.clear();
@@ -138,7 +138,7 @@ impl<'a> Worker<'a> {
             Outcome::Ended => {
                 let outputs = &self.compiled.model.code.outputs;
                 for (counts, &reg) in self.counts.outputs.iter_mut().zip(outputs) {
-                    let value = self.machine.memory[reg as usize];
+                    let value = self.machine.get(reg);
                     *counts.entry(value).or_default() += 1;
                 }
             }

@@ -1,10 +1,18 @@
 //! Statements and expressions as text.
 
-use super::{Spans, names::Names};
+use super::names::Names;
 use crate::ir::{
     Answers, Ask, Attempt, BinOp, EventCall, ListRef, Node, Piece, Place, Point, Reading, Repeat,
     Roll, Span, Stop, Template,
 };
+
+/// Whether a listing says where in the source each thing is blamed on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spans {
+    Hidden,
+    /// As `@line:column-line:column`.
+    Shown,
+}
 
 #[derive(Clone)]
 pub(super) struct Printer<'a> {

@@ -93,7 +93,11 @@ impl<'a> Compiler<'a> {
             event_steps: i64::try_from(limits.event_steps).unwrap_or(i64::MAX),
             ..Code::default()
         };
-        let facts = if shortcuts.takes(Shortcut::Folding) { Facts::new() } else { Facts::never_learning() };
+        let facts = if shortcuts.takes(Shortcut::Folding) {
+            Facts::new()
+        } else {
+            Facts::never_learning()
+        };
         Self {
             program,
             purpose,

@@ -16,7 +16,9 @@ impl<'a> Compiler<'a> {
                 self.steps(steps);
                 self.test(last, when, label);
             }
-            Node::Line(body, answers, span) => self.in_line(answers, *span, |this| this.test(body, when, label)),
+            Node::Line(body, answers, span) => {
+                self.in_line(answers, *span, |this| this.test(body, when, label))
+            }
             // One false part decides `All`, and one true part decides `Any`.
             Node::All(parts) if when => self.jump_if_all(parts, true, label),
             Node::All(parts) => self.jump_if_any(parts, false, label),
@@ -73,7 +75,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// An `If`, with `compile_body` for each arm's body and for `otherwise`.
-    pub fn branch(&mut self, arms: &'a [(Node, Node)], otherwise: &'a Node, compile_body: impl Fn(&mut Self, &'a Node)) {
+    pub fn branch(
+        &mut self,
+        arms: &'a [(Node, Node)],
+        otherwise: &'a Node,
+        compile_body: impl Fn(&mut Self, &'a Node),
+    ) {
         let mut end = Label::default();
         for (condition, body) in arms {
             let mut next_arm = Label::default();

@@ -11,7 +11,7 @@ use super::{
     purpose::Purpose,
 };
 use crate::machine::{
-    code::Code,
+    code::{Binding, Code},
     op::{ListReg, Op, Reg},
     optimise::Keep,
     shortcuts::Shortcuts,
@@ -41,10 +41,13 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
 
     let kept = &mut code.kept;
     for sheet in &code.sheets {
-        kept.regs.extend(sheet.slots..sheet.slots + program.slots as Reg);
-        kept.lists.extend(sheet.lists..sheet.lists + program.lists.len() as ListReg);
+        kept.regs
+            .extend(sheet.slots..sheet.slots + program.slots as Reg);
+        kept.lists
+            .extend(sheet.lists..sheet.lists + program.lists.len() as ListReg);
     }
-    kept.regs.extend(code.globals.iter().map(|(_, reg)| *reg));
+    kept.regs
+        .extend(code.globals.iter().map(|global| global.reg));
 
     let size = code.ops.len().saturating_mul(code.image.len());
     if purpose == Purpose::Often && size < TOO_VAST_TO_OPTIMISE {
@@ -73,7 +76,10 @@ pub fn compile_scenario(
     compiler.start_scenario();
 
     let steps = script.statements.iter().map(|step| (step, Role::Step));
-    let measures = script.measures.iter().map(|measure| (&measure.value, Role::Measure));
+    let measures = script
+        .measures
+        .iter()
+        .map(|measure| (&measure.value, Role::Measure));
     for (statement, role) in steps.chain(measures) {
         compiler.statement(statement, role);
         if compiler.code.ops.len() > most_ops {
@@ -164,7 +170,9 @@ impl<'a> Compiler<'a> {
         self.emit(Op::Halt);
         self.code.effort += self.code.ops.len();
         self.code.kept.regs.clone_from(&self.code.outputs);
-        self.code.globals = self.globals.into_iter().collect();
+        for (index, reg) in self.globals {
+            self.code.globals.push(Binding { index, reg });
+        }
         self.code
     }
 }

@@ -5,7 +5,9 @@
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{ABSENT, Attempt, EventCall, ListRef, Piece, Point, RoutineId, Stop, StopKind, Storage, Template};
+use harm_dsl::ir::{
+    ABSENT, Attempt, EventCall, ListRef, Piece, Point, RoutineId, Stop, StopKind, Storage, Template,
+};
 
 use super::{
     compiler::{Compiler, Label, ScratchList},
@@ -31,7 +33,11 @@ impl<'a> Compiler<'a> {
         self.explain(Says::Point(point), call.span, shown);
 
         let may_be_refused = call.attempt != Attempt::Must;
-        let backups = if may_be_refused { self.back_up(routine) } else { vec![] };
+        let backups = if may_be_refused {
+            self.back_up(routine)
+        } else {
+            vec![]
+        };
         self.refusal = may_be_refused.then(Label::default);
         self.play_event(routine, &arguments);
         let Some(refused) = self.refusal.take() else {
@@ -78,7 +84,12 @@ impl<'a> Compiler<'a> {
     fn fail_for_accepting(&mut self, call: &EventCall) {
         let name = &self.program.events[call.event].name;
         let words = format!("`{name}` should have been refused, and was accepted");
-        let stop = Stop { kind: StopKind::Failure, text: Template(vec![Piece::Text(words)]), help: None, span: call.span };
+        let stop = Stop {
+            kind: StopKind::Failure,
+            text: Template(vec![Piece::Text(words)]),
+            help: None,
+            span: call.span,
+        };
         self.stop(&Arc::new(stop), vec![]);
     }
 
@@ -97,7 +108,10 @@ impl<'a> Compiler<'a> {
                 Storage::List(id) => {
                     let list = self.list(ListRef::Sheet(id));
                     let copy = self.scratch_list(ScratchList::Backup(id), program.lists[id].width);
-                    self.emit(Op::CopyList { to: copy, from: list });
+                    self.emit(Op::CopyList {
+                        to: copy,
+                        from: list,
+                    });
                     backups.push(Backup::List { list, copy });
                 }
             }
@@ -109,7 +123,10 @@ impl<'a> Compiler<'a> {
         for backup in backups {
             match backup {
                 Backup::Slot { slot, copy } => self.assign(slot, Operand::Reg(copy)),
-                Backup::List { list, copy } => self.emit(Op::CopyList { to: list, from: copy }),
+                Backup::List { list, copy } => self.emit(Op::CopyList {
+                    to: list,
+                    from: copy,
+                }),
             }
         }
     }
@@ -125,7 +142,10 @@ impl<'a> Compiler<'a> {
             self.refusal = Some(refused);
             return;
         }
-        let here = StopAt { stop: stop.clone(), values };
+        let here = StopAt {
+            stop: stop.clone(),
+            values,
+        };
         let stop = add_entry(&mut self.code.stops, here);
         self.emit_at(span, Op::Stop { stop });
     }

@@ -42,11 +42,17 @@ pub(super) struct Facts {
 
 impl Facts {
     pub fn new() -> Self {
-        Self { known: vec![], most: MOST_FACTS }
+        Self {
+            known: vec![],
+            most: MOST_FACTS,
+        }
     }
 
     pub fn never_learning() -> Self {
-        Self { known: vec![], most: 0 }
+        Self {
+            known: vec![],
+            most: 0,
+        }
     }
 
     fn find(&self, reg: Reg) -> Result<usize, usize> {

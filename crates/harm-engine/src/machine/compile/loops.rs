@@ -20,7 +20,10 @@ impl<'a> Compiler<'a> {
         self.forget(|reg| changed.contains(&reg));
 
         let outer = std::mem::replace(&mut self.site.span, span);
-        self.loops.push(OpenLoop { head: self.code.ops.len() as u32, exit: Label::default() });
+        self.loops.push(OpenLoop {
+            head: self.code.ops.len() as u32,
+            exit: Label::default(),
+        });
         body(self);
         self.again();
         self.site.span = outer;
@@ -32,7 +35,10 @@ impl<'a> Compiler<'a> {
     /// Goes back to the head of the innermost loop.
     pub fn again(&mut self) {
         if let Some(innermost) = self.loops.last() {
-            self.emit(Op::Again { target: innermost.head, in_event: self.site.in_event });
+            self.emit(Op::Again {
+                target: innermost.head,
+                in_event: self.site.in_event,
+            });
         }
     }
 

@@ -3,14 +3,25 @@
 use harm_dsl::ir::{ListRef, Node, Place};
 
 use super::{compiler::Compiler, facts::Operand};
-use crate::machine::op::{Op, Reg};
+use crate::machine::{
+    code::Binding,
+    op::{Op, Reg},
+};
 
 /// A place, once its member or its row has been worked out.
 enum Located {
     Reg(Reg),
     /// A member that only play can pick, of the family at this slot.
-    Member { first: usize, len: u16, index: Operand },
-    Cell { list: ListRef, row: Operand, column: u16 },
+    Member {
+        first: usize,
+        len: u16,
+        index: Operand,
+    },
+    Cell {
+        list: ListRef,
+        row: Operand,
+        column: u16,
+    },
 }
 
 impl<'a> Compiler<'a> {
@@ -20,12 +31,22 @@ impl<'a> Compiler<'a> {
             Located::Member { first, len, index } => {
                 let first = self.slot(first);
                 let index = self.reg(index);
-                self.produce(|to| Op::Load { to, first, len, index })
+                self.produce(|to| Op::Load {
+                    to,
+                    first,
+                    len,
+                    index,
+                })
             }
             Located::Cell { list, row, column } => {
                 let list = self.list(list);
                 let row = self.reg(row);
-                self.produce(|to| Op::Get { to, list, row, column })
+                self.produce(|to| Op::Get {
+                    to,
+                    list,
+                    row,
+                    column,
+                })
             }
         }
     }
@@ -39,13 +60,23 @@ impl<'a> Compiler<'a> {
                 let first = self.slot(first);
                 let index = self.reg(index);
                 let from = self.reg(value);
-                self.emit(Op::Store { first, len, index, from });
+                self.emit(Op::Store {
+                    first,
+                    len,
+                    index,
+                    from,
+                });
             }
             Located::Cell { list, row, column } => {
                 let list = self.list(list);
                 let row = self.reg(row);
                 let from = self.reg(value);
-                self.emit(Op::Put { list, row, column, from });
+                self.emit(Op::Put {
+                    list,
+                    row,
+                    column,
+                    from,
+                });
             }
         }
     }
@@ -57,20 +88,28 @@ impl<'a> Compiler<'a> {
             Place::Result(result) => Located::Reg(self.result(*result)),
             Place::Input(input) => {
                 let reg = self.code.add_variable();
-                self.code.inputs.push((*input, reg));
+                self.code.inputs.push(Binding { index: *input, reg });
                 Located::Reg(reg)
             }
             Place::Slot(slot) => Located::Reg(self.slot(*slot)),
             Place::Member { first, len, index } => {
                 let index = self.value(index);
                 match self.known(index) {
-                    Operand::Const(member) => Located::Reg(self.slot((*first as i64 + member) as usize)),
-                    Operand::Reg(_) => Located::Member { first: *first, len: *len as u16, index },
+                    Operand::Const(member) => {
+                        Located::Reg(self.slot((*first as i64 + member) as usize))
+                    }
+                    Operand::Reg(_) => Located::Member {
+                        first: *first,
+                        len: *len as u16,
+                        index,
+                    },
                 }
             }
-            Place::Cell { list, row, column } => {
-                Located::Cell { list: *list, row: self.value(row), column: *column as u16 }
-            }
+            Place::Cell { list, row, column } => Located::Cell {
+                list: *list,
+                row: self.value(row),
+                column: *column as u16,
+            },
         }
     }
 }

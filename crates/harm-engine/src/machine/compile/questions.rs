@@ -10,7 +10,7 @@ use super::{
     purpose::Purpose,
 };
 use crate::machine::{
-    code::{RollAt, Says, add_entry},
+    code::{AskAt, RollAt, Says, add_entry},
     op::Op,
 };
 
@@ -23,7 +23,12 @@ struct FixedDice {
 
 impl<'a> Compiler<'a> {
     /// Compiles `body` as one line of a scenario, which gives these answers.
-    pub fn in_line<T>(&mut self, answers: &'a [Answers], span: Span, body: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn in_line<T>(
+        &mut self,
+        answers: &'a [Answers],
+        span: Span,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.site;
         self.site.span = span;
         self.site.line = Some(span);
@@ -42,7 +47,13 @@ impl<'a> Compiler<'a> {
         value
     }
 
-    pub fn roll(&mut self, roll: &Arc<Roll>, count: Operand, sides: Operand, threshold: Operand) -> Operand {
+    pub fn roll(
+        &mut self,
+        roll: &Arc<Roll>,
+        count: Operand,
+        sides: Operand,
+        threshold: Operand,
+    ) -> Operand {
         let reading = match roll.reading {
             Reading::Kept(pool) if self.program.pools[pool] => Reading::Faces(pool),
             Reading::Kept(_) => Reading::Sum,
@@ -71,7 +82,15 @@ impl<'a> Compiler<'a> {
         if let Some(answers) = roll.question.and_then(|question| self.answers_to(question)) {
             self.take_next_answer(answers, |this, total, span| {
                 let total = this.reg(total);
-                this.emit_at(span, Op::Given { to, roll: entry, total, faces });
+                this.emit_at(
+                    span,
+                    Op::Given {
+                        to,
+                        roll: entry,
+                        total,
+                        faces,
+                    },
+                );
             });
         } else if self.purpose == Purpose::Sample
             && let Some(sides) = fixed.and_then(|dice| one_plain_die(roll, reading, dice))
@@ -85,21 +104,27 @@ impl<'a> Compiler<'a> {
     }
 
     fn fixed_dice(&self, roll: &Roll, count: Operand, sides: Operand) -> Option<FixedDice> {
-        let (Operand::Const(count), Operand::Const(sides)) = (self.known(count), self.known(sides)) else {
+        let (Operand::Const(count), Operand::Const(sides)) = (self.known(count), self.known(sides))
+        else {
             return None;
         };
-        self.code.can_roll(roll, count, sides).then_some(FixedDice { count, sides })
+        self.code
+            .can_roll(roll, count, sides)
+            .then_some(FixedDice { count, sides })
     }
 
     pub fn ask(&mut self, choice: &Arc<Ask>) -> Operand {
         let to = self.temp();
         let offers = self.list(ListRef::Offers);
-        let ask = add_entry(&mut self.code.asks, choice.clone());
         let mut seen = vec![];
         for (_, local, _) in &choice.seen {
             seen.push(self.reg(Operand::Reg(self.locals[*local])));
         }
-        self.code.seen.push(seen);
+        let here = AskAt {
+            ask: choice.clone(),
+            seen,
+        };
+        let ask = add_entry(&mut self.code.asks, here);
 
         if let Some(answers) = self.answers_to(choice.question) {
             self.take_next_answer(answers, |this, row, span| {
@@ -110,7 +135,7 @@ impl<'a> Compiler<'a> {
         } else {
             self.emit_at(choice.span, Op::Ask { to, ask, offers });
         }
-        self.explain(Says::Chosen(ask, offers), choice.span, vec![to]);
+        self.explain(Says::Chosen { ask, offers }, choice.span, vec![to]);
         Operand::Reg(to)
     }
 
@@ -121,7 +146,11 @@ impl<'a> Compiler<'a> {
 
     /// Works out the first answer that is not yet used, and hands it to `take`. The last answer
     /// stands for all that follow.
-    fn take_next_answer(&mut self, line: LineAnswers<'a>, mut take: impl FnMut(&mut Self, Operand, Span)) {
+    fn take_next_answer(
+        &mut self,
+        line: LineAnswers<'a>,
+        mut take: impl FnMut(&mut Self, Operand, Span),
+    ) {
         let LineAnswers { answers, used } = line;
         let outer = std::mem::replace(&mut self.locals, self.line_locals.clone());
         let mut end = Label::default();
@@ -130,7 +159,12 @@ impl<'a> Compiler<'a> {
             let is_last = position + 1 == answers.given.len();
             if !is_last {
                 let position = position as i64;
-                self.jump_if(BinOp::Ne, Operand::Reg(used), Operand::Const(position), &mut later_answer);
+                self.jump_if(
+                    BinOp::Ne,
+                    Operand::Reg(used),
+                    Operand::Const(position),
+                    &mut later_answer,
+                );
                 self.assign(used, Operand::Const(position + 1));
             }
             let value = self.value(answer);
@@ -146,5 +180,9 @@ impl<'a> Compiler<'a> {
 /// Its sides, if the roll is one ordinary die that is read as its face.
 fn one_plain_die(roll: &Roll, reading: Reading, dice: FixedDice) -> Option<u32> {
     let is_plain = reading == Reading::Sum && roll.faces.is_none() && !roll.explodes;
-    if is_plain && dice.count == 1 { u32::try_from(dice.sides).ok() } else { None }
+    if is_plain && dice.count == 1 {
+        u32::try_from(dice.sides).ok()
+    } else {
+        None
+    }
 }

@@ -57,12 +57,18 @@ impl Compiler<'_> {
     pub fn reg(&mut self, operand: Operand) -> Reg {
         match self.known(operand) {
             Operand::Reg(reg) => reg,
-            Operand::Const(value) => *self.constants.entry(value).or_insert_with(|| self.code.add_constant(value)),
+            Operand::Const(value) => *self
+                .constants
+                .entry(value)
+                .or_insert_with(|| self.code.add_constant(value)),
         }
     }
 
     pub fn global(&mut self, global: usize) -> Reg {
-        *self.globals.entry(global).or_insert_with(|| self.code.add_variable())
+        *self
+            .globals
+            .entry(global)
+            .or_insert_with(|| self.code.add_variable())
     }
 
     /// A result of the event in hand.
@@ -89,7 +95,11 @@ impl Compiler<'_> {
         if let Some(sheet) = self.sheets.get(&who) {
             return *sheet;
         }
-        let sheet = SheetAt { who, slots: self.code.image.len() as Reg, lists: self.code.widths.len() as ListReg };
+        let sheet = SheetAt {
+            who,
+            slots: self.code.image.len() as Reg,
+            lists: self.code.widths.len() as ListReg,
+        };
         for _ in 0..self.program.slots {
             self.code.add_variable();
         }
@@ -114,6 +124,9 @@ impl Compiler<'_> {
     }
 
     pub fn scratch_list(&mut self, list: ScratchList, width: usize) -> ListReg {
-        *self.scratch_lists.entry(list).or_insert_with(|| add_entry(&mut self.code.widths, width))
+        *self
+            .scratch_lists
+            .entry(list)
+            .or_insert_with(|| add_entry(&mut self.code.widths, width))
     }
 }

@@ -13,8 +13,8 @@ use super::{
     purpose::Purpose,
 };
 use crate::machine::{
-    code::{LastLoop, add_entry},
-    op::{Op, Reg},
+    code::{LastLoop, MarkedLoop, add_entry},
+    op::{Landmark, Op, Reg},
     shortcuts::Shortcut,
 };
 
@@ -42,14 +42,21 @@ impl<'a> Compiler<'a> {
             });
         }
 
-        let passes = if repeat.outermost { self.global(ROUNDS) } else { self.temp() };
+        let passes = if repeat.outermost {
+            self.global(ROUNDS)
+        } else {
+            self.temp()
+        };
         self.assign(passes, Operand::Const(0));
         let tally = self.tally.filter(|_| repeat.outermost);
         if let Some(tally) = tally {
-            self.assign(tally, Operand::Const(if driver_reports { ABSENT } else { 0 }));
+            self.assign(
+                tally,
+                Operand::Const(if driver_reports { ABSENT } else { 0 }),
+            );
         }
         if is_marked {
-            self.emit(Op::Merge { forced: true });
+            self.emit(Op::Mark(Landmark::LoopEntry));
         }
         self.forget(|reg| reg == passes);
 
@@ -58,7 +65,12 @@ impl<'a> Compiler<'a> {
         self.in_loop(whole, repeat.span, |this| {
             this.test(&repeat.until, true, &mut stopped);
             this.start_pass(counter, passes, repeat.span, &mut ran_out);
-            let next = this.math(BinOp::Add, Operand::Reg(passes), Operand::Const(1), repeat.span);
+            let next = this.math(
+                BinOp::Add,
+                Operand::Reg(passes),
+                Operand::Const(1),
+                repeat.span,
+            );
             this.assign(passes, next);
             if !driver_reports && let Some(tally) = tally {
                 this.assign(tally, next);
@@ -70,7 +82,11 @@ impl<'a> Compiler<'a> {
 
         self.place(stopped);
         if is_last && let Some(stopped_at) = self.stopped_at {
-            let rounds = if driver_reports { Operand::Const(ABSENT) } else { Operand::Reg(passes) };
+            let rounds = if driver_reports {
+                Operand::Const(ABSENT)
+            } else {
+                Operand::Reg(passes)
+            };
             self.assign(stopped_at, rounds);
         }
         self.place(ran_out);
@@ -80,8 +96,8 @@ impl<'a> Compiler<'a> {
         if !repeat.outermost || !self.purpose.is_marked() {
             return Counter::Code(count);
         }
-        let marks_fixed_counts =
-            self.purpose == Purpose::Solve { counted: true } && self.shortcuts.takes(Shortcut::CountedRounds);
+        let marks_fixed_counts = self.purpose == Purpose::Solve { counted: true }
+            && self.shortcuts.takes(Shortcut::CountedRounds);
         match count.map(|count| self.known(count)) {
             None => Counter::Driver(None),
             Some(Operand::Const(count)) if marks_fixed_counts => Counter::Driver(Some(count)),
@@ -93,16 +109,23 @@ impl<'a> Compiler<'a> {
     fn start_pass(&mut self, counter: Counter, passes: Reg, span: Span, ran_out: &mut Label) {
         match counter {
             Counter::Driver(count) => {
-                let index = add_entry(&mut self.code.rounds, (count, span));
+                let marked_loop =
+                    add_entry(&mut self.code.marked_loops, MarkedLoop { count, span });
                 // With no count, the jump is never taken.
                 let if_taken = self.facts.clone().filter(|_| count.is_some());
-                self.jump_with(ran_out, Op::Round { index, target: UNPLACED }, if_taken);
+                let pass = Op::Pass {
+                    marked_loop,
+                    target: UNPLACED,
+                };
+                self.jump_with(ran_out, pass, if_taken);
             }
-            Counter::Code(Some(count)) => self.jump_if(BinOp::Ge, Operand::Reg(passes), count, ran_out),
+            Counter::Code(Some(count)) => {
+                self.jump_if(BinOp::Ge, Operand::Reg(passes), count, ran_out)
+            }
             Counter::Code(None) => {
                 let is_whole_scenario = self.stopped_at.is_some();
                 if is_whole_scenario {
-                    self.emit(Op::Merge { forced: true });
+                    self.emit(Op::Mark(Landmark::OpenEndedPass));
                 }
             }
         }

@@ -6,7 +6,7 @@ use harm_dsl::ir::{Node, Point, Span};
 
 use super::{compiler::Compiler, purpose::Purpose};
 use crate::machine::{
-    code::{Says, add_entry},
+    code::{Says, TraceAt, add_entry},
     op::{Op, Reg},
 };
 
@@ -31,7 +31,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn emit_trace(&mut self, says: Says, span: Span, values: Vec<Reg>) {
-        let trace = add_entry(&mut self.code.traces, (says, values));
+        let trace = add_entry(&mut self.code.traces, TraceAt { says, values });
         self.emit_at(span, Op::Trace { trace });
     }
 }

@@ -7,7 +7,7 @@ use harm_dsl::ir::{BinOp, ListRef, Node, RoutineId, Span};
 use super::{compiler::Compiler, facts::Operand};
 use crate::machine::{
     code::add_entry,
-    op::{NOT_FOUND, Op, Reg},
+    op::{Landmark, NOT_FOUND, Op, Reg},
 };
 
 impl<'a> Compiler<'a> {
@@ -21,7 +21,7 @@ impl<'a> Compiler<'a> {
                 self.in_line(answers, *span, |this| this.step(body));
                 self.release(mark);
                 if self.purpose.is_marked() {
-                    self.emit(Op::Merge { forced: false });
+                    self.emit(Op::Mark(Landmark::LineEnd));
                 }
             }
             _ => {
@@ -66,7 +66,12 @@ impl<'a> Compiler<'a> {
             Node::Scan { scan, first, len } => {
                 let first = self.slot(*first);
                 let len = *len as u16;
-                self.produce(|to| Op::Scan { scan: *scan, to, first, len })
+                self.produce(|to| Op::Scan {
+                    scan: *scan,
+                    to,
+                    first,
+                    len,
+                })
             }
             Node::Rows(list) => {
                 let list = self.list(*list);
@@ -81,7 +86,12 @@ impl<'a> Compiler<'a> {
                 let count = self.value_reg(count);
                 self.produce_at(*span, |to| Op::Uniform { to, count })
             }
-            Node::Roll { roll, count, sides, threshold } => {
+            Node::Roll {
+                roll,
+                count,
+                sides,
+                threshold,
+            } => {
                 let count = self.value(count);
                 let sides = self.value(sides);
                 let threshold = self.value(threshold);
@@ -94,7 +104,9 @@ impl<'a> Compiler<'a> {
                 self.site.who = outer;
                 value
             }
-            Node::Line(body, answers, span) => self.in_line(answers, *span, |this| this.value(body)),
+            Node::Line(body, answers, span) => {
+                self.in_line(answers, *span, |this| this.value(body))
+            }
             Node::Write(..)
             | Node::Loop(..)
             | Node::Break

@@ -44,7 +44,8 @@ impl Code {
                 continue;
             };
             if let Some(outputs) = outputs(self, &stretch, &live)
-                && let Some(draws) = breakpoints.halting_at(&stretch.exits, |code| work_out(code, at, sizes, outputs))
+                && let Some(draws) = breakpoints
+                    .halting_at(&stretch.exits, |code| work_out(code, at, sizes, outputs))
             {
                 ways += draws.ways.len();
                 let draws = add_entry(&mut fused.draws, draws);
@@ -124,7 +125,14 @@ fn work_out(code: &Code, start: usize, sizes: Vec<u64>, outputs: [Reg; 2]) -> Op
         if machine.run(code, None) != Pause::Halt {
             return None;
         }
-        ways.push(Way { exit: machine.at, values: outputs.map(|reg| machine.get(reg)) });
+        ways.push(Way {
+            exit: machine.at,
+            values: outputs.map(|reg| machine.get(reg)),
+        });
     }
-    Some(Draws { sizes, outputs, ways })
+    Some(Draws {
+        sizes,
+        outputs,
+        ways,
+    })
 }

@@ -44,7 +44,10 @@ impl Interval {
     }
 
     pub fn hull_of(intervals: impl IntoIterator<Item = Self>) -> Self {
-        intervals.into_iter().reduce(Self::hull).unwrap_or(Self::ANY)
+        intervals
+            .into_iter()
+            .reduce(Self::hull)
+            .unwrap_or(Self::ANY)
     }
 
     /// What `a op b` can be.
@@ -119,17 +122,26 @@ impl Sides {
     fn equal(self) -> Option<Self> {
         let Self { a, b } = self;
         let shared = Interval::new(a.low.max(b.low), a.high.min(b.high));
-        (shared.low <= shared.high).then_some(Self { a: shared, b: shared })
+        (shared.low <= shared.high).then_some(Self {
+            a: shared,
+            b: shared,
+        })
     }
 
     fn unequal(self) -> Option<Self> {
         match (self.below_by(1), self.above_by(1)) {
-            (Some(below), Some(above)) => Some(Self { a: below.a.hull(above.a), b: below.b.hull(above.b) }),
+            (Some(below), Some(above)) => Some(Self {
+                a: below.a.hull(above.a),
+                b: below.b.hull(above.b),
+            }),
             (below, above) => below.or(above),
         }
     }
 
     fn swapped(self) -> Self {
-        Self { a: self.b, b: self.a }
+        Self {
+            a: self.b,
+            b: self.a,
+        }
     }
 }

@@ -16,7 +16,10 @@ use crate::machine::{
 enum Rewrite {
     Op(Op),
     /// A move of a constant, which may have no register yet.
-    Constant { to: Reg, value: i64 },
+    Constant {
+        to: Reg,
+        value: i64,
+    },
 }
 
 /// An operand that can hold only one value, in an op that otherwise stays.
@@ -40,12 +43,18 @@ pub(super) fn narrow(code: &mut Code) {
 
     // Finding a constant searches every register, so it is done once for each value.
     let mut constants: FxHashMap<i64, Reg> = FxHashMap::default();
-    let mut constant =
-        |code: &mut Code, value: i64| *constants.entry(value).or_insert_with(|| code.find_or_add_constant(value));
+    let mut constant = |code: &mut Code, value: i64| {
+        *constants
+            .entry(value)
+            .or_insert_with(|| code.find_or_add_constant(value))
+    };
     for (at, rewrite) in rewrites {
         code.ops[at] = match rewrite {
             Rewrite::Op(op) => op,
-            Rewrite::Constant { to, value } => Op::Move { to, from: constant(code, value) },
+            Rewrite::Constant { to, value } => Op::Move {
+                to,
+                from: constant(code, value),
+            },
         };
     }
     for fixed in fixed_operands {
@@ -62,7 +71,9 @@ fn rewrite(code: &Code, at: usize, state: &State) -> Option<Rewrite> {
         let split = state.split(test);
         return match (split.if_true, split.if_false) {
             (None, _) => Some(Rewrite::Op(Op::nothing(at))),
-            (_, None) => Some(Rewrite::Op(Op::Jump { target: test.target as u32 })),
+            (_, None) => Some(Rewrite::Op(Op::Jump {
+                target: test.target as u32,
+            })),
             _ => None,
         };
     }
@@ -75,7 +86,11 @@ fn rewrite(code: &Code, at: usize, state: &State) -> Option<Rewrite> {
     }
 
     let from = settled_bound(op, state)?;
-    Some(Rewrite::Op(if from == to { Op::nothing(at) } else { Op::Move { to, from } }))
+    Some(Rewrite::Op(if from == to {
+        Op::nothing(at)
+    } else {
+        Op::Move { to, from }
+    }))
 }
 
 /// Whether an op with a known result does nothing else: it draws no die, and cannot fail.
@@ -107,7 +122,11 @@ fn settled_bound(op: Op, state: &State) -> Option<Reg> {
     } else {
         return None;
     };
-    Some(if matches!(op, Op::Min { .. }) { lower } else { higher })
+    Some(if matches!(op, Op::Min { .. }) {
+        lower
+    } else {
+        higher
+    })
 }
 
 fn find_fixed_operands(code: &Code, at: usize, state: &State, found: &mut Vec<FixedOperand>) {

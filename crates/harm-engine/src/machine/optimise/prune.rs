@@ -28,7 +28,11 @@ pub(super) fn prune(code: &mut Code, keep: Keep) {
     };
     let liveness = Liveness::needing(code, needs);
     let folds = find_folds(code, &liveness);
-    let Liveness { mut needed, leads_to, .. } = liveness;
+    let Liveness {
+        mut needed,
+        leads_to,
+        ..
+    } = liveness;
 
     for fold in folds {
         if let Some(output) = code.ops[fold.producer].output_mut() {
@@ -65,7 +69,11 @@ fn find_folds(code: &Code, liveness: &Liveness<'_>) -> Vec<Fold> {
                 && op.sets() == Some(from)
                 && folds.last().is_none_or(|last| last.producer != mover)
             {
-                folds.push(Fold { producer: at, mover, to });
+                folds.push(Fold {
+                    producer: at,
+                    mover,
+                    to,
+                });
             }
             last_reader = source_dies.then_some(at);
         }

@@ -24,7 +24,10 @@ pub(super) struct State(Vec<Interval>);
 
 impl State {
     fn at_start(code: &Code) -> Self {
-        let start = |reg: Reg| code.constant_in(reg).map_or(Interval::ANY, Interval::exactly);
+        let start = |reg: Reg| {
+            code.constant_in(reg)
+                .map_or(Interval::ANY, Interval::exactly)
+        };
         Self((0..code.image.len() as Reg).map(start).collect())
     }
 
@@ -37,7 +40,10 @@ impl State {
     }
 
     pub fn split(&self, test: Test) -> Split {
-        let sides = Sides { a: self.of(test.a), b: self.of(test.b) };
+        let sides = Sides {
+            a: self.of(test.a),
+            b: self.of(test.b),
+        };
         sides.split(test.comparison)
     }
 
@@ -56,19 +62,27 @@ impl State {
             Op::Min { a, b, .. } => math(BinOp::Min, a, b),
             Op::Max { a, b, .. } => math(BinOp::Max, a, b),
             Op::Math { op, a, b, .. } => math(op, a, b),
-            Op::Shift { a, bits, .. } => Interval::new(self.of(a).low >> bits, self.of(a).high >> bits),
+            Op::Shift { a, bits, .. } => {
+                Interval::new(self.of(a).low >> bits, self.of(a).high >> bits)
+            }
             Op::Load { first, len, .. } => self.any_member(first, len),
-            Op::Scan { scan, first, len, .. } => match scan {
+            Op::Scan {
+                scan, first, len, ..
+            } => match scan {
                 Scan::Highest | Scan::Lowest => self.any_member(first, len),
                 Scan::WithHighest | Scan::WithLowest => Interval::new(0, i64::from(len) - 1),
                 Scan::Sum => Interval::ANY,
             },
-            Op::Lookup { table, index, .. } => looked_up(&code.tables[table as usize], self.of(index)),
+            Op::Lookup { table, index, .. } => {
+                looked_up(&code.tables[table as usize], self.of(index))
+            }
             // A grid was made to cover the ranges of its registers.
             Op::Grid { grid, .. } => any_cell(&code.grids[usize::from(grid)].cells),
             Op::Die { sides, .. } => Interval::new(1, sides.into()),
             Op::Uniform { count, .. } => Interval::new(0, self.of(count).high.max(1) - 1),
-            Op::Roll { roll, .. } | Op::Given { roll, .. } => self.rolled(&code.rolls[roll as usize]),
+            Op::Roll { roll, .. } | Op::Given { roll, .. } => {
+                self.rolled(&code.rolls[roll as usize])
+            }
             Op::Rows { .. } => Interval::new(0, i64::MAX),
             _ => Interval::ANY,
         }
@@ -136,7 +150,11 @@ impl<'a> Ranges<'a> {
 
         let mut ranges = Self { code, landings };
         for sweep in 0..MOST_SWEEPS {
-            let growth = if sweep < SWEEPS_BEFORE_WIDENING { Growth::Exact } else { Growth::Widened };
+            let growth = if sweep < SWEEPS_BEFORE_WIDENING {
+                Growth::Exact
+            } else {
+                Growth::Widened
+            };
             if !ranges.sweep(growth, &mut |_, _| {}) {
                 return Some(ranges);
             }
@@ -180,7 +198,10 @@ impl<'a> Ranges<'a> {
                 } else {
                     self.landings[target].arrive(&state, Growth::Exact);
                 }
-            } else if let Op::Store { first, len, from, .. } = op {
+            } else if let Op::Store {
+                first, len, from, ..
+            } = op
+            {
                 // Any member may be the one that is set, and any may stay as it was.
                 let value = state.of(from);
                 for member in family(first, len) {

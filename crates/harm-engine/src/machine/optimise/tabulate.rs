@@ -71,9 +71,16 @@ fn find_tables(code: &Code) -> Vec<(Run, Grid)> {
     let Some(ranges) = Ranges::of(code, &liveness) else {
         return vec![];
     };
-    let finder = Finder { code, live: liveness.before(|_| true), sources: jump_sources(code) };
+    let finder = Finder {
+        code,
+        live: liveness.before(|_| true),
+        sources: jump_sources(code),
+    };
     drop(liveness);
-    let mut filler = Filler { breakpoints: Breakpoints::new(code), steps_left: ALL_STEPS };
+    let mut filler = Filler {
+        breakpoints: Breakpoints::new(code),
+        steps_left: ALL_STEPS,
+    };
 
     let mut found = vec![];
     let mut first_free = 0;
@@ -94,7 +101,12 @@ fn jump_sources(code: &Code) -> Vec<Option<Sources>> {
     let mut sources = vec![None; code.ops.len()];
     for (at, op) in code.ops.iter().enumerate() {
         if let Some(target) = op.jumps_to() {
-            sources[target].get_or_insert(Sources { first: at, last: at }).last = at;
+            sources[target]
+                .get_or_insert(Sources {
+                    first: at,
+                    last: at,
+                })
+                .last = at;
         }
     }
     sources
@@ -115,7 +127,12 @@ fn look_up(code: &mut Code, to: Reg, inputs: &[Reg], grid: Grid) -> Op {
         [row, column, ..] => (row, column),
     };
     let grid = add_entry(&mut code.grids, grid) as u16;
-    Op::Grid { to, grid, row, column }
+    Op::Grid {
+        to,
+        grid,
+        row,
+        column,
+    }
 }
 
 struct Finder<'a> {
@@ -169,7 +186,13 @@ impl Finder<'_> {
             let is_worth_it = output.is_none() || end - start >= FEWEST_OPS;
             if end >= least_end && is_worth_it && outputs.next().is_none() {
                 let taken = taken.iter().copied().collect();
-                longest = Some(Run { start, end, taken, inputs, output });
+                longest = Some(Run {
+                    start,
+                    end,
+                    taken,
+                    inputs,
+                    output,
+                });
             }
         }
         longest
@@ -180,7 +203,7 @@ fn can_be_in_run(op: Op, start: usize) -> bool {
     match op {
         // Filling the table shows whether it is ever reached.
         Op::Stop { .. } => true,
-        Op::Round { .. } => false,
+        Op::Pass { .. } => false,
         _ => op.is_arithmetic() || op.jumps_to().is_some_and(|target| target >= start),
     }
 }
@@ -224,7 +247,12 @@ impl Filler {
             }
             Some(cells)
         })?;
-        Some(Grid { first_row: rows.low, first_column: columns.low, width: columns.size() as usize, cells })
+        Some(Grid {
+            first_row: rows.low,
+            first_column: columns.low,
+            width: columns.size() as usize,
+            cells,
+        })
     }
 }
 

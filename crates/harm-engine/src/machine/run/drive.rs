@@ -29,8 +29,8 @@ impl Machine {
                 | Op::Uniform { .. }
                 | Op::Ask { .. }
                 | Op::Trace { .. }
-                | Op::Merge { .. }
-                | Op::Round { .. } => return Pause::Driver(op),
+                | Op::Mark(_)
+                | Op::Pass { .. } => return Pause::Driver(op),
                 _ => self.run_rare(code, op),
             };
             if let Err(fault) = done {

@@ -24,7 +24,11 @@ impl Machine {
     /// Runs frequent ops, and stops at the first that is not one of them. If it gave that op back,
     /// every op's fields would be read before its kind was looked at.
     #[inline(never)]
-    pub(super) fn run_frequent(&mut self, code: &Code, mut dice: Option<&mut Dice>) -> Result<(), Fault> {
+    pub(super) fn run_frequent(
+        &mut self,
+        code: &Code,
+        mut dice: Option<&mut Dice>,
+    ) -> Result<(), Fault> {
         let ops = &code.ops[..];
         let mut regs = Registers(&mut self.memory);
         let mut at = self.at;
@@ -81,23 +85,41 @@ impl Machine {
                     self.fuel -= steps;
                     self.event_fuel -= if in_event { steps } else { 0 };
                     if self.fuel < 0 || self.event_fuel < 0 {
-                        break Err(if self.fuel < 0 { Fault::Steps } else { Fault::EventSteps });
+                        break Err(if self.fuel < 0 {
+                            Fault::Steps
+                        } else {
+                            Fault::EventSteps
+                        });
                     }
                     at = target as usize;
                     continue;
                 }
                 Op::Refuel => self.event_fuel = code.event_steps,
 
-                Op::Load { to, first, index, .. } => regs[to] = *regs.member(first, index),
-                Op::Store { first, index, from, .. } => *regs.member(first, index) = regs[from],
+                Op::Load {
+                    to, first, index, ..
+                } => regs[to] = *regs.member(first, index),
+                Op::Store {
+                    first, index, from, ..
+                } => *regs.member(first, index) = regs[from],
                 Op::Lookup { to, table, index } => {
                     let entry = code.tables[table as usize].get(regs[index] as usize);
                     regs[to] = entry.copied().unwrap_or(0);
                 }
-                Op::Grid { to, grid, row, column } => {
+                Op::Grid {
+                    to,
+                    grid,
+                    row,
+                    column,
+                } => {
                     regs[to] = code.grids[usize::from(grid)].get(regs[row], regs[column]);
                 }
-                Op::Scan { scan, to, first, len } => {
+                Op::Scan {
+                    scan,
+                    to,
+                    first,
+                    len,
+                } => {
                     let Some(value) = scan_family(scan, regs.family(first, len)) else {
                         break Err(Fault::Overflow);
                     };
@@ -125,11 +147,21 @@ impl Machine {
                     let cells = self.lists[list as usize].len() as u32;
                     regs[to] = (cells / code.widths[list as usize] as u32).into();
                 }
-                Op::Get { to, list, row, column } => {
+                Op::Get {
+                    to,
+                    list,
+                    row,
+                    column,
+                } => {
                     let cell = cell_at(code, list, regs[row], column);
                     regs[to] = self.lists[list as usize].get(cell).copied().unwrap_or(0);
                 }
-                Op::Put { list, row, column, from } => {
+                Op::Put {
+                    list,
+                    row,
+                    column,
+                    from,
+                } => {
                     let cell = cell_at(code, list, regs[row], column);
                     if let Some(cell) = self.lists[list as usize].get_mut(cell) {
                         *cell = regs[from];
@@ -200,7 +232,11 @@ impl IndexMut<Reg> for Registers<'_> {
 /// Why an operator failed, from its right-hand side.
 #[inline(always)]
 fn math_fault(right: i64) -> Fault {
-    if right == 0 { Fault::DivisionByZero } else { Fault::Overflow }
+    if right == 0 {
+        Fault::DivisionByZero
+    } else {
+        Fault::Overflow
+    }
 }
 
 /// A row that is not in the list gives a cell that is not in it either.
@@ -224,7 +260,9 @@ fn draw(draws: &Draws, dice: &mut Dice) -> Way {
 #[inline]
 fn scan_family(scan: Scan, values: &[i64]) -> Option<i64> {
     match scan {
-        Scan::Sum => values.iter().try_fold(0, |sum, value| BinOp::Add.apply(sum, *value)),
+        Scan::Sum => values
+            .iter()
+            .try_fold(0, |sum, value| BinOp::Add.apply(sum, *value)),
         Scan::Highest => values.iter().max().copied(),
         Scan::Lowest => values.iter().min().copied(),
         Scan::WithHighest => Some(first_best(values, i64::gt)),

@@ -30,7 +30,9 @@ impl Machine {
             Op::CopyList { to, from } => self.copy_list(to, from),
             Op::CheckDice { roll } => self.check_dice(code, roll)?,
             // Finishing a roll moves past it.
-            Op::Given { roll, total, faces, .. } => return self.take_given(code, roll, self.get(total), faces),
+            Op::Given {
+                roll, total, faces, ..
+            } => return self.take_given(code, roll, self.get(total), faces),
             Op::Offered { row, .. } if self.get(row) < 0 => return Err(Fault::NotOffered),
             Op::Stop { .. } => return Err(Fault::Stop),
             _ => {}
@@ -102,7 +104,13 @@ impl Machine {
     }
 
     /// Finishes the roll in hand with a scenario's answer, and uses up the faces that it gave.
-    fn take_given(&mut self, code: &Code, roll: u32, total: i64, faces: ListReg) -> Result<(), Fault> {
+    fn take_given(
+        &mut self,
+        code: &Code,
+        roll: u32,
+        total: i64,
+        faces: ListReg,
+    ) -> Result<(), Fault> {
         let faces = std::mem::take(&mut self.lists[faces as usize]);
         let given = self.give(code, roll, total, &faces);
         self.faces = if total == ABSENT { faces } else { vec![] };

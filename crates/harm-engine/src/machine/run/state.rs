@@ -3,7 +3,7 @@
 use harm_dsl::ir::{PartId, Point};
 
 use crate::machine::{
-    code::{Code, Says},
+    code::{Code, Says, TraceAt},
     op::{ListReg, Reg},
 };
 
@@ -66,7 +66,7 @@ impl Machine {
 
     /// The part of the ruleset that a trace op stands for, if any.
     pub fn part_reached(&self, code: &Code, trace: u32) -> Option<PartId> {
-        let (says, values) = &code.traces[trace as usize];
+        let TraceAt { says, values } = &code.traces[trace as usize];
         let Says::Point(point) = says else {
             return None;
         };

@@ -96,7 +96,7 @@ fn choices_met(model: &Model<'_>, graph: &Graph<f64>, best: &Best) -> BTreeMap<C
         if let Op::Ask { ask, .. } = code.ops[op] {
             let choice = Choice {
                 who: code.sites[op].who,
-                question: code.asks[ask as usize].question,
+                question: code.asks[ask as usize].ask.question,
             };
             choices.entry(choice).or_default().push(node);
         }

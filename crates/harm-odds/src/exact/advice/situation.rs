@@ -68,7 +68,7 @@ fn options(model: &Model<'_>, machine: &Machine) -> Vec<Value> {
     let Op::Ask { ask, offers, .. } = model.code.ops[machine.at] else {
         return vec![];
     };
-    let ask = &model.code.asks[ask as usize];
+    let ask = &model.code.asks[ask as usize].ask;
     model.spelling(|speller| speller.offers(ask, &machine.lists[offers as usize]))
 }
 

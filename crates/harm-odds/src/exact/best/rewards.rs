@@ -27,7 +27,7 @@ pub(in crate::exact) struct Rewards {
 
 #[derive(Clone, Copy)]
 struct RoundReward {
-    /// Where the loop's `Round` op is.
+    /// Where the loop's `Pass` op is.
     op: usize,
     reward: f64,
 }

@@ -15,7 +15,7 @@ use crate::{
         costs::{bytes, work},
         nodes::{ByNode, Node},
     },
-    explore::{Graph, Kind, Stage},
+    explore::{Graph, Kind, RunOut, Stage},
     rounds::Rounds,
     weight::Weight,
 };
@@ -186,7 +186,7 @@ impl<W: Weight> Loop<W> {
     /// Sends the chance that still waits at the heads on to where play goes when the count runs
     /// out, and gives the loop's nodes their visits in all rounds.
     fn finish(self, graph: &Graph<W>, visits: &mut ByNode<W>) {
-        for &(head, after) in &graph.run_outs {
+        for &RunOut { head, after } in &graph.run_outs {
             if self.is_inside[head] {
                 let chance = mem::replace(&mut visits[head], W::zero());
                 visits[after].add(&chance);

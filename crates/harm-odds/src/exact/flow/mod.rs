@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     budget::{Budget, Spent},
-    explore::Model,
+    explore::{Model, Passes},
     rounds::Rounds,
     weight::Weight,
 };
@@ -51,14 +51,17 @@ impl<W: Weight> Flow<W> {
 
         let mut last_rounds = None;
         for stage in &graph.stages {
-            match stage.round {
-                Some((op, Some(count))) => {
+            match stage.passes {
+                Some(Passes {
+                    op,
+                    count: Some(count),
+                }) => {
                     let rounds = loops::with_count(&mut pusher, stage, count, &mut chances)?;
                     if Some(op) == last_round_op {
                         last_rounds = Some(rounds);
                     }
                 }
-                Some((op, None)) if Some(op) == last_round_op => {
+                Some(Passes { op, count: None }) if Some(op) == last_round_op => {
                     let rounds = loops::with_no_count(&mut pusher, stage, horizon, &mut chances)?;
                     last_rounds = Some(rounds);
                 }

@@ -25,7 +25,13 @@ struct Breaks(Vec<bool>);
 impl<'a> Family<'a> {
     /// `None` if an index can come from anywhere but a fair pick.
     pub fn new(code: &'a Code, webs: &'a Webs, start: usize, members: Range<Reg>) -> Option<Self> {
-        let mut family = Self { code, webs, start, members, indexes: BTreeSet::new() };
+        let mut family = Self {
+            code,
+            webs,
+            start,
+            members,
+            indexes: BTreeSet::new(),
+        };
         family.indexes = family.find_indexes();
         (family.indexes_are_fair() && family.ties_are_unseen()).then_some(family)
     }
@@ -54,7 +60,8 @@ impl<'a> Family<'a> {
 
     /// The op at `at`, if it is one that counts.
     fn op(&self, at: Option<usize>) -> Option<Op> {
-        at.filter(|at| *at >= self.start).map(|at| self.code.ops[at])
+        at.filter(|at| *at >= self.start)
+            .map(|at| self.code.ops[at])
     }
 
     fn find_indexes(&self) -> BTreeSet<Web> {
@@ -65,7 +72,10 @@ impl<'a> Family<'a> {
             }
         }
         for setting in &self.webs.settings {
-            if self.op(setting.at).is_some_and(|op| self.picks_by_value(op)) {
+            if self
+                .op(setting.at)
+                .is_some_and(|op| self.picks_by_value(op))
+            {
                 indexes.insert(setting.web);
             }
         }
@@ -76,9 +86,9 @@ impl<'a> Family<'a> {
     fn reads_as_index(&self, read: &Read) -> bool {
         match self.code.ops[read.at] {
             Op::Load { first, index, .. } => first == self.members.start && index == read.reg,
-            Op::Store { first, index, from, .. } => {
-                first == self.members.start && index == read.reg && from != read.reg
-            }
+            Op::Store {
+                first, index, from, ..
+            } => first == self.members.start && index == read.reg && from != read.reg,
             _ => false,
         }
     }
@@ -125,7 +135,9 @@ impl<'a> Family<'a> {
                 return Err(RuledOut);
             }
             // An index is stored as a member's value.
-            Op::Store { first, index, from, .. } if first == self.members.start && index == from => {
+            Op::Store {
+                first, index, from, ..
+            } if first == self.members.start && index == from => {
                 return Err(RuledOut);
             }
             // These read every member, and name none.
@@ -138,8 +150,12 @@ impl<'a> Family<'a> {
     fn note_use_of_index(&self, read: &Read, breaks: &mut Breaks) -> Result<(), RuledOut> {
         match self.code.ops[read.at] {
             Op::Move { to, .. } if !self.members.contains(&to) => Ok(()),
-            Op::Lookup { table, .. } => self.note_lookup(read.at, &self.code.tables[table as usize], breaks),
-            Op::Grid { grid, row, column, .. } => {
+            Op::Lookup { table, .. } => {
+                self.note_lookup(read.at, &self.code.tables[table as usize], breaks)
+            }
+            Op::Grid {
+                grid, row, column, ..
+            } => {
                 let grid = &self.code.grids[usize::from(grid)];
                 if row == read.reg {
                     self.note_grid(read.at, Lines::rows(grid), column, breaks)
@@ -170,10 +186,17 @@ impl<'a> Family<'a> {
     }
 
     /// An index picks one of `lines`, and the register `other` picks a cell of that line.
-    fn note_grid(&self, at: usize, lines: Lines<'_>, other: Reg, breaks: &mut Breaks) -> Result<(), RuledOut> {
+    fn note_grid(
+        &self,
+        at: usize,
+        lines: Lines<'_>,
+        other: Reg,
+        breaks: &mut Breaks,
+    ) -> Result<(), RuledOut> {
         let has_a_line_for_each = lines.first == 0 && lines.count == self.members.len();
-        let other_is_index =
-            self.reads().any(|read| read.at == at && read.reg == other && self.indexes.contains(&read.web));
+        let other_is_index = self
+            .reads()
+            .any(|read| read.at == at && read.reg == other && self.indexes.contains(&read.web));
         if !has_a_line_for_each || other_is_index {
             return Err(RuledOut);
         }
@@ -242,11 +265,23 @@ struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     fn rows(grid: &'a Grid) -> Self {
-        Self { grid, first: grid.first_row, count: grid.cells.len() / grid.width, line_step: grid.width, cell_step: 1 }
+        Self {
+            grid,
+            first: grid.first_row,
+            count: grid.cells.len() / grid.width,
+            line_step: grid.width,
+            cell_step: 1,
+        }
     }
 
     fn columns(grid: &'a Grid) -> Self {
-        Self { grid, first: grid.first_column, count: grid.width, line_step: 1, cell_step: grid.width }
+        Self {
+            grid,
+            first: grid.first_column,
+            count: grid.width,
+            line_step: 1,
+            cell_step: grid.width,
+        }
     }
 
     fn cells(&self, line: usize) -> impl Iterator<Item = &'a i64> {

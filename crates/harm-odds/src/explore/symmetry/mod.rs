@@ -78,7 +78,10 @@ pub(super) fn find(
 fn families(code: &Code) -> Vec<Range<Reg>> {
     let used = code.ops.iter().filter_map(|op| op.family());
     let distinct: BTreeSet<(Reg, Reg)> = used.map(|family| (family.start, family.end)).collect();
-    distinct.into_iter().map(|(start, end)| start..end).collect()
+    distinct
+        .into_iter()
+        .map(|(start, end)| start..end)
+        .collect()
 }
 
 /// The earliest head of a loop that has markers in it, and so is a scenario's and not a rule's.

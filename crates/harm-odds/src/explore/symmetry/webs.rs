@@ -35,7 +35,13 @@ pub(super) struct Webs {
 }
 
 pub(super) fn breaks_ties(op: Op) -> bool {
-    matches!(op, Op::Scan { scan: Scan::WithHighest | Scan::WithLowest, .. })
+    matches!(
+        op,
+        Op::Scan {
+            scan: Scan::WithHighest | Scan::WithLowest,
+            ..
+        }
+    )
 }
 
 impl Webs {
@@ -55,7 +61,9 @@ impl Webs {
                 walk.webs.live_at_states.insert(at, walk.webs_of(state));
             }
             if breaks_ties(op) {
-                walk.webs.live_at_tie_breaks.insert(at, walk.webs_of(&live[&at]));
+                walk.webs
+                    .live_at_tie_breaks
+                    .insert(at, walk.webs_of(&live[&at]));
             }
             walk.pass(code, at);
         }
@@ -100,7 +108,10 @@ impl<'a> Walk<'a> {
     }
 
     fn webs_of(&self, live: &Live) -> Vec<Web> {
-        live.regs.iter().map(|reg| self.held[*reg as usize]).collect()
+        live.regs
+            .iter()
+            .map(|reg| self.held[*reg as usize])
+            .collect()
     }
 
     /// What the registers hold now can reach `target`.
@@ -142,14 +153,19 @@ impl<'a> Walk<'a> {
 
     /// Calls each web by its root, so that webs which were joined are equal.
     fn finish(self) -> Webs {
-        let Self { mut webs, joined, .. } = self;
+        let Self {
+            mut webs, joined, ..
+        } = self;
         for setting in &mut webs.settings {
             setting.web = joined.root(setting.web);
         }
         for read in &mut webs.reads {
             read.web = joined.root(read.web);
         }
-        let live = webs.live_at_states.values_mut().chain(webs.live_at_tie_breaks.values_mut());
+        let live = webs
+            .live_at_states
+            .values_mut()
+            .chain(webs.live_at_tie_breaks.values_mut());
         for web in live.flatten() {
             *web = joined.root(*web);
         }

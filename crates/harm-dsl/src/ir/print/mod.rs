@@ -10,15 +10,8 @@ mod nodes;
 
 use super::{Program, RoutineId, Script, Statement};
 use names::Names;
+pub use nodes::Spans;
 use nodes::{Printer, braced};
-
-/// Whether a listing says where in the source each thing is blamed on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spans {
-    Hidden,
-    /// As `@line:column-line:column`.
-    Shown,
-}
 
 /// A ruleset's declarations, and then all of its routines.
 pub fn program(program: &Program, spans: Spans) -> String {
