@@ -31,16 +31,47 @@ fn optimised(lines: &str, purpose: Purpose, shortcuts: Shortcuts) -> Result<Code
     Ok(code)
 }
 
+/// The listing, with registers numbered by first appearance. Their true numbers depend on how many
+/// locals the core happens to use.
+fn listing(code: &Code) -> String {
+    let whole = code.to_string();
+    let mut registers = vec![];
+    let mut text = String::new();
+    for piece in whole.split_inclusive(|c: char| !c.is_alphanumeric()) {
+        let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+        let number = word.strip_prefix('r').map(str::parse::<u32>);
+        let Some(Ok(register)) = number else {
+            text += piece;
+            continue;
+        };
+        if !registers.contains(&register) {
+            registers.push(register);
+        }
+        let earlier = registers.iter().take_while(|known| **known != register);
+        text += &format!("r{}{}", earlier.count(), &piece[word.len()..]);
+    }
+    text
+}
+
 #[test]
-fn code_that_explains_itself_has_traces_and_every_check() -> Result<()> {
-    insta::assert_snapshot!(written(ONE_HIT, Purpose::Explain)?);
+fn code_that_explains_itself_keeps_its_traces() -> Result<()> {
+    let code = optimised(ONE_HIT, Purpose::Explain, Shortcuts::ALL)?;
+    insta::assert_snapshot!(listing(&code));
+    Ok(())
+}
+
+#[test]
+fn constants_are_folded_while_code_is_written() -> Result<()> {
+    let code = written("let a = 2 * 3\nmeasure sum = a + 1d4", Purpose::Sample)?;
+    insta::assert_snapshot!(listing(&code));
     Ok(())
 }
 
 #[test]
 fn narrowing_drops_the_checks_that_a_die_always_passes() -> Result<()> {
     let shortcuts = Shortcuts::ALL.without(Shortcut::Tabulating);
-    insta::assert_snapshot!(optimised(ONE_HIT, Purpose::Sample, shortcuts)?);
+    let code = optimised(ONE_HIT, Purpose::Sample, shortcuts)?;
+    insta::assert_snapshot!(listing(&code));
     Ok(())
 }
 
@@ -48,8 +79,9 @@ fn narrowing_drops_the_checks_that_a_die_always_passes() -> Result<()> {
 fn arithmetic_on_two_small_numbers_becomes_a_table() -> Result<()> {
     let lines = "let a = 1d2
 let b = 1d3
-measure mixed = (a * 7 + b * b) % 5";
-    insta::assert_snapshot!(optimised(lines, Purpose::Sample, Shortcuts::ALL)?);
+measure mixed = a * 7 + b * b";
+    let code = optimised(lines, Purpose::Sample, Shortcuts::ALL)?;
+    insta::assert_snapshot!(listing(&code));
     Ok(())
 }
 
@@ -58,7 +90,8 @@ fn dice_and_the_test_of_them_are_fused_into_one_op() -> Result<()> {
     let lines = "character Ada
 if 1d2 + 1d3 >= 4 { hit 1 }
 measure hurt";
-    insta::assert_snapshot!(optimised(lines, Purpose::Sample, Shortcuts::ALL)?.fused());
+    let code = optimised(lines, Purpose::Sample, Shortcuts::ALL)?.fused();
+    insta::assert_snapshot!(listing(&code));
     Ok(())
 }
 
@@ -70,6 +103,7 @@ repeat 3 {
 }
 measure hurt";
     let purpose = Purpose::Solve { counted: true };
-    insta::assert_snapshot!(optimised(lines, purpose, Shortcuts::ALL)?);
+    let code = optimised(lines, purpose, Shortcuts::ALL)?;
+    insta::assert_snapshot!(listing(&code));
     Ok(())
 }

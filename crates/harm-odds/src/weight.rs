@@ -1,8 +1,5 @@
 //! Chances, as floating-point numbers or as true fractions.
 
-// `explore` and `witness` take these from here.
-pub(crate) use crate::budget::{Budget, Spent, make_room};
-
 /// A number that the solver can work in.
 ///
 /// There is no subtraction. Sums, products and quotients of chances keep all their digits, and the

@@ -1,8 +1,8 @@
 //! Something can go wrong: its chance, and one way there.
 //!
-//! The graph that was solved cannot tell the way. Its members are shuffled and its stretches of dice
-//! are merged, so its paths are not ones that a player could roll. The way is found afresh, by a
-//! breadth-first search over plain states, which makes it a shortest one.
+//! The graph that was solved cannot tell the way. Its members are shuffled and its stretches of
+//! dice are merged, so its paths are not ones that a player could roll. The way is found afresh, by
+//! a breadth-first search over plain states, which makes it a shortest one.
 
 use std::collections::VecDeque;
 

@@ -14,8 +14,8 @@ use super::{
 };
 
 const ENDLESS_HELP: &str = "if this is a loop that never ends, look at what should stop it";
-const SETS_HELP: &str = "each option of a `Several` doubles them. Bound their count in its `if`, as in \
-    `count(used) <= 2 and …`, or ask for one at a time with `Each` inside `repeat`";
+const SETS_HELP: &str = "each option of a `Several` doubles them. Bound their count in its `if`, \
+    as in `count(used) <= 2 and …`, or ask for one at a time with `Each` inside `repeat`";
 
 impl Speller<'_> {
     /// The fault at which `machine` stands.

@@ -1,9 +1,10 @@
 //! Which registers and lists later code can still read.
 //!
 //! A register is live before an op if some path from there reads it before setting it. The analysis
-//! is the usual backward data flow: it sweeps from the last op to the first, and again until nothing
-//! more becomes live at the head of a loop. Only `Again` jumps backwards, so every other jump has
-//! already seen what is live where it lands, and sets need to be stored only where jumps land.
+//! is the usual backward data flow: it sweeps from the last op to the first, and again until
+//! nothing more becomes live at the head of a loop. Only `Again` jumps backwards, so every other
+//! jump has already seen what is live where it lands, and sets need to be stored only where jumps
+//! land.
 //!
 //! It can also find *strong* liveness, where a read counts only if the op that reads is needed. A
 //! counter that only ever feeds itself is then dead, as a scar is that no measure asks about.
@@ -21,6 +22,8 @@ use super::{
 const SET_BYTES: usize = 24;
 /// The memory of the tables that the analysis keeps by op.
 const OP_BYTES: usize = 40;
+/// The bit that all the constants share. It is never reported as live.
+const CONSTANTS: usize = 0;
 
 /// What may be read from some op on, less the constants. Both are in order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,15 +63,14 @@ pub struct Liveness<'a> {
     pub(super) leads_to: Vec<u32>,
 }
 
-const CONSTANTS: usize = 0;
-
 /// What is live before each op that `wanted` picks, for a caller that has only this one question.
 pub fn liveness(code: &Code, wanted: impl Fn(usize) -> bool) -> FxHashMap<usize, Live> {
     Liveness::of(code).before(wanted)
 }
 
 impl<'a> Liveness<'a> {
-    /// With `code.kept` emptied, only what can change the course of play is live.
+    /// Plain liveness, in which every read counts. If the code keeps no register at `Halt`, it is
+    /// strong liveness, and only what can change the course of play is live.
     pub fn of(code: &'a Code) -> Self {
         let keeps_nothing = code.kept.regs.is_empty();
         Self::needing(

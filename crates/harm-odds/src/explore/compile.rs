@@ -27,7 +27,8 @@ pub(crate) fn compile(
     let Ok(left) = budget.less(needed) else {
         return Err(too_much_code(scenario, needed));
     };
-    // A trial draws every die that play would, so that no gain in pruning can change what a seed gives.
+    // A trial draws every die that play would, so that no gain in pruning can change what a seed
+    // gives.
     let keep = match purpose {
         Purpose::Sample => Keep::DiceAndFaults,
         _ => Keep::Results,
@@ -45,7 +46,8 @@ pub(super) fn too_much_code(scenario: &Scenario, needed_bytes: usize) -> Unsolve
         "this is too large for the memory limit: its characters and lines alone need over {} MB",
         needed_bytes / MEGABYTE
     );
-    let help = "use fewer characters, write what repeats as a `repeat`, or raise the limit of `harm odds` with `--memory`";
+    let help = "use fewer characters, write what repeats as a `repeat`, or raise the limit \
+        of `harm odds` with `--memory`";
     let last_line = script.statements.last().map(|last| last.span);
     let draft = Draft::new(last_line.unwrap_or_default(), message).help(help);
     Unsolved::TooLarge(draft.into_error(&script.sources))

@@ -1,8 +1,8 @@
 //! The states that follow one state: the machine is run with every result of each roll in turn.
 //!
-//! The walk is depth first. At a roll, what is live is saved, and is put back before each outcome is
-//! followed. A way ends at the next place where a state must stand, or at a roll once the ways have
-//! grown many. Ways that end in the same state have their chances added.
+//! The walk is depth first. At a roll, what is live is saved, and is put back before each outcome
+//! is followed. A way ends at the next place where a state must stand, or at a roll once the ways
+//! have grown many. Ways that end in the same state have their chances added.
 
 use std::sync::Arc;
 
@@ -39,7 +39,8 @@ const CELLS_FOR_A_UNIT_OF_WORK: usize = 2;
 const OPERATIONS_ON_A_CHANCE: u64 = 2;
 /// A stored list takes one byte more for every so many of its own.
 const BYTES_FOR_ONE_OF_OVERHEAD: usize = 8;
-/// Room is asked for this many copies of the found states, which go on to a worker and to the graph.
+/// Room is asked for this many copies of the found states, which go on to a worker and to the
+/// graph.
 const COPIES_OF_FOUND: usize = 4;
 
 /// Why exploring stopped.

@@ -1,8 +1,8 @@
 //! Fills a graph, stage by stage and round by round.
 //!
-//! The search is breadth first. Workers expand a batch of nodes side by side, and their edges are then
-//! added in the order of the nodes. So every node has the same number, and every sum is taken in the
-//! same order, however many threads there are.
+//! The search is breadth first. Workers expand a batch of nodes side by side, and their edges are
+//! then added in the order of the nodes. So every node has the same number, and every sum is taken
+//! in the same order, however many threads there are.
 
 use std::collections::BTreeMap;
 
@@ -30,8 +30,8 @@ const NODES_FOR_A_WORKER: usize = 512;
 /// The work of adding an edge to the graph.
 const EDGE_WORK: u64 = 30;
 
-/// How far play has come. Nodes are expanded in this order, so that each is first met in the earliest
-/// round that it can be.
+/// How far play has come. Nodes are expanded in this order, so that each is first met in the
+/// earliest round that it can be.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Moment {
     stage: usize,
@@ -97,7 +97,8 @@ impl<W: Weight> Explorer<'_, W> {
         }
     }
 
-    /// Finds the edges of some nodes. Each worker takes a share of them, and of the memory that is left.
+    /// Finds the edges of some nodes. Each worker takes a share of them, and of the memory that is
+    /// left.
     fn expand(
         &mut self,
         nodes: &[Node],

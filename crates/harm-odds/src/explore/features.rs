@@ -14,8 +14,8 @@ pub(crate) struct Feature {
 }
 
 impl Model<'_> {
-    /// The stats, tracks, timers and counts of entries that can still matter where the machine stands,
-    /// the round, and the names that a choice there sees.
+    /// The stats, tracks, timers and counts of entries that can still matter where the machine
+    /// stands, the round, and the names that a choice there sees.
     pub fn features(&self, machine: &Machine) -> Vec<Feature> {
         let mut collector = Collector {
             model: self,

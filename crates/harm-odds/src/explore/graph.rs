@@ -1,7 +1,7 @@
 //! Every state that a scenario can reach, and the chances between them.
 //!
-//! A node is a state's number, and node 0 is the start. The edges of all the nodes lie end to end, as
-//! in a compressed sparse row matrix.
+//! A node is a state's number, and node 0 is the start. The edges of all the nodes lie end to end,
+//! as in a compressed sparse row matrix.
 
 use std::ops::Range;
 

@@ -1,8 +1,8 @@
 //! Where play can stand when a loop's count runs out.
 //!
-//! Most of a loop's states are reached only in earlier rounds, and exploring on from all of them would
-//! multiply the states of every later stage. So the set that play can be in is followed round by
-//! round, until the count runs out or the set stops changing.
+//! Most of a loop's states are reached only in earlier rounds, and exploring on from all of them
+//! would multiply the states of every later stage. So the set that play can be in is followed round
+//! by round, until the count runs out or the set stops changing.
 
 use super::{
     graph::{Graph, Kind},

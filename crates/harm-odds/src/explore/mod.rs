@@ -1,7 +1,8 @@
 //! From a scenario's code to a graph of states and the chances between them.
 //!
 //! A state is a place in the code, and the registers and lists that can still matter there. To find
-//! what follows one, the engine's machine is set to it and run with every result of each roll in turn.
+//! what follows one, the engine's machine is set to it and run with every result of each roll in
+//! turn.
 //!
 //! | Modules | Their job |
 //! |---|---|

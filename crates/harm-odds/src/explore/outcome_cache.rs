@@ -1,7 +1,7 @@
 //! The outcomes of each roll and each stretch, worked out when they are first needed and then kept.
 //!
-//! A stretch reads no state, so it has the same outcomes wherever it is met. An attack's twenty faces
-//! then become two outcomes, a hit and a miss, before any state is branched on them.
+//! A stretch reads no state, so it has the same outcomes wherever it is met. An attack's twenty
+//! faces then become two outcomes, a hit and a miss, before any state is branched on them.
 
 use std::sync::Arc;
 
@@ -61,7 +61,8 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
         self.bytes
     }
 
-    /// Those of the stretch at which the machine stands, if there is one, and else of the roll alone.
+    /// Those of the stretch at which the machine stands, if there is one, and else of the roll
+    /// alone.
     #[inline]
     pub fn outcomes(
         &mut self,

@@ -1,12 +1,13 @@
 //! A machine's state as bytes, and back.
 //!
-//! Two machines that will behave alike should pack to the same bytes, since that is how equal states
-//! are found. So packing leaves out what is dead, sorts alike members, caps `rounds`, and blanks the
-//! columns that nothing reads. The bytes are these numbers, each as a [`varint`]:
+//! Two machines that will behave alike should pack to the same bytes, since that is how equal
+//! states are found. So packing leaves out what is dead, sorts alike members, caps `rounds`, and
+//! blanks the columns that nothing reads. The bytes are these numbers, each as a [`varint`]:
 //!
 //! 1. The op. For a fault it is `!op`, which is negative, and nothing follows.
 //! 2. Each live register, in order.
-//! 3. Each live list: its length and its cells or, if it is long, `!number` among the model's long lists.
+//! 3. Each live list: its length and its cells or, if it is long, `!number` among the model's long
+//!    lists.
 
 use harm_engine::machine::{Machine, Shortcut};
 
@@ -15,8 +16,9 @@ use super::{
     varint::{self, Reader},
 };
 
-/// A list with this many cells or more is stored once, and a state holds only its number. Steps that go
-/// through a list mostly leave it as it was, and would otherwise copy all of it at each entry.
+/// A list with this many cells or more is stored once, and a state holds only its number. Steps
+/// that go through a list mostly leave it as it was, and would otherwise copy all of it at each
+/// entry.
 const LONG_LIST: usize = 128;
 
 /// Where a state stands in the code.
@@ -131,7 +133,8 @@ impl<'a> Packer<'a> {
         varint::write(&mut self.bytes, !i64::from(self.last_long[list].number));
     }
 
-    /// The list's number among the model's. It is packed after the state so far, and taken off again.
+    /// The list's number among the model's. It is packed after the state so far, and taken off
+    /// again.
     fn store_long_list(&mut self, list: usize, cells: &[i64]) -> u32 {
         let start = self.bytes.len();
         self.pack_list(list, cells);

@@ -54,8 +54,8 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
-    /// `choices` are the ops at which a choice branches. The memory that the shapes and the code hold
-    /// is taken out of `budget`.
+    /// `choices` are the ops at which a choice branches. The memory that the shapes and the code
+    /// hold is taken out of `budget`.
     pub fn of(
         code: &Code,
         choices: &[usize],
@@ -141,7 +141,8 @@ fn where_states_stand(code: &Code, choices: &[usize]) -> Vec<bool> {
     holds_states
 }
 
-/// Takes what will be held out of `budget`, and gives what is spare while the shapes are worked out.
+/// Takes what will be held out of `budget`, and gives what is spare while the shapes are worked
+/// out.
 fn reserve(
     code: &Code,
     shapes: usize,

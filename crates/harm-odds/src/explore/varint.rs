@@ -1,8 +1,8 @@
 //! Numbers as bytes, in as few as they need.
 //!
-//! This is zigzag LEB128, as in Protocol Buffers. The sign is moved to the lowest bit, and the number
-//! is then written seven bits at a time. Nearly all of a game's numbers lie from -64 to 63, and take
-//! one byte.
+//! This is zigzag LEB128, as in Protocol Buffers. The sign is moved to the lowest bit, and the
+//! number is then written seven bits at a time. Nearly all of a game's numbers lie from -64 to 63,
+//! and take one byte.
 
 const BITS_IN_A_BYTE: u32 = 7;
 /// Set on every byte of a number but its last.

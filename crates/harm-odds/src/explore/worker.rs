@@ -1,4 +1,5 @@
-//! One thread's part in exploring: it expands a run of nodes, and holds what it finds for the graph.
+//! One thread's part in exploring: it expands a run of nodes, and holds what it finds for the
+//! graph.
 
 use super::{
     expand::{Expander, Interrupt},

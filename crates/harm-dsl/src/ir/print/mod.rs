@@ -1,8 +1,8 @@
 //! The core as text, for debugging and for snapshot tests.
 //!
 //! A listing depends on what a program does, and not on the order in which its tables were filled.
-//! Whatever has a name is shown by it. Routines, locals and pools have none, so they are numbered by
-//! first appearance. Two programs that were lowered alike therefore print alike.
+//! Whatever has a name is shown by it. Routines, locals and pools have none, so they are numbered
+//! by first appearance. Two programs that were lowered alike therefore print alike.
 
 mod declarations;
 mod names;
@@ -19,7 +19,8 @@ pub fn program(program: &Program, spans: Spans) -> String {
     program_lines(&mut printer).join("\n") + "\n"
 }
 
-/// A scenario's statements, measures and targets. Routines have the numbers that [`program`] gives them.
+/// A scenario's statements, measures and targets. Routines have the numbers that [`program`] gives
+/// them.
 pub fn script(program: &Program, script: &Script, spans: Spans) -> String {
     let mut printer = Printer::new(Names::new(program, Some(script)), spans);
     // Printing the program is what numbers its routines and pools.

@@ -48,7 +48,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Jumps if every part's truth is `when`, and looks no further than the first whose truth is not.
+    /// Jumps if every part's truth is `when`, and looks no further than the first whose truth is
+    /// not.
     fn jump_if_all(&mut self, parts: &'a [Node], when: bool, label: &mut Label) {
         let Some((last, others)) = parts.split_last() else {
             self.jump(label);

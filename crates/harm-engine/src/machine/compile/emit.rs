@@ -86,8 +86,8 @@ impl Compiler<'_> {
                 self.produce_at(span, |to| Op::Shift { to, a, bits })
             }
             (_, known_left, known_right) => {
-                // Two constants come this far only if the op fails. Pruning may drop an unread `Add`
-                // or `Sub`, but never a `Math` that can fail.
+                // Two constants come this far only if the op fails. Pruning may drop an unread
+                // `Add` or `Sub`, but never a `Math` that can fail.
                 let must_fail = known_left.is_constant() && known_right.is_constant();
                 let a = self.reg(left);
                 let b = self.reg(right);

@@ -59,8 +59,8 @@ pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purp
 /// Code for a whole scenario, from empty sheets to its measures, not yet optimised. `None` if it
 /// takes more than `most_ops`.
 ///
-/// One more output follows the measures': the rounds after which the last loop's `until` stopped it,
-/// or -1. That, and the measure `rounds`, are absent where it is the driver that counted them.
+/// One more output follows the measures': the rounds after which the last loop's `until` stopped
+/// it, or -1. That, and the measure `rounds`, are absent where it is the driver that counted them.
 pub fn compile_scenario(
     program: &Program,
     script: &Script,

@@ -12,7 +12,8 @@ use crate::machine::op::{Op, Reg};
 pub(super) const UNPLACED: u32 = 0;
 
 impl Compiler<'_> {
-    /// Writes a jump whose target is filled in when the label is placed. `facts` hold if it is taken.
+    /// Writes a jump whose target is filled in when the label is placed. `facts` hold if it is
+    /// taken.
     pub fn jump_with(&mut self, label: &mut Label, op: Op, facts: Option<Facts>) {
         if self.facts.is_none() {
             return;

@@ -1,7 +1,7 @@
 //! Loops, and what can still be known inside one.
 //!
-//! A loop's body is written once, before its jump back is. So all that a pass may change is forgotten
-//! at the head, and the facts that are left hold on every pass.
+//! A loop's body is written once, before its jump back is. So all that a pass may change is
+//! forgotten at the head, and the facts that are left hold on every pass.
 
 use harm_dsl::ir::{Node, Place, ROUNDS, Span, Storage, Summary};
 use rustc_hash::FxHashSet;

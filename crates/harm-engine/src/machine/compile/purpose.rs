@@ -11,9 +11,11 @@ pub enum Purpose {
     /// Many plays of a scenario, of which only the measures matter.
     Sample,
     /// A driver tries every answer in turn, and only the measures matter. The end of each line is
-    /// marked. So is each outermost loop that has no count and, with `counted`, each with a fixed one.
+    /// marked. So is each outermost loop that has no count and, with `counted`, each with a fixed
+    /// one.
     Solve { counted: bool },
-    /// As `Solve` with `counted` off, but what matters is the parts of the ruleset that are reached.
+    /// As `Solve` with `counted` off, but what matters is the parts of the ruleset that are
+    /// reached.
     Cover,
 }
 

@@ -172,7 +172,8 @@ impl<'a> Compiler<'a> {
         self.reg(value)
     }
 
-    /// All are worked out before any is given a register, since a later one may change what is known.
+    /// All are worked out before any is given a register, since a later one may change what is
+    /// known.
     pub fn value_regs(&mut self, nodes: &'a [Node]) -> Vec<Reg> {
         let values = self.values(nodes);
         values.into_iter().map(|value| self.reg(value)).collect()

@@ -27,8 +27,8 @@ const MOST_WAYS: u64 = 2_048;
 const ALL_WAYS: usize = 200_000;
 
 impl Code {
-    /// A copy that draws the same dice and stops at the same ops, and is quicker about it. It is only
-    /// fit to be run, with dice: nothing that looks into code knows what its fused ops set.
+    /// A copy that draws the same dice and stops at the same ops, and is quicker about it. It is
+    /// only fit to be run, with dice: nothing that looks into code knows what its fused ops set.
     pub fn fused(&self) -> Self {
         let mut fused = self.clone();
         if self.ops.len() * self.image.len() > LARGEST_CODE {

@@ -7,7 +7,8 @@
 //! | `tabulate` | Turns arithmetic on small numbers into a table |
 //! | `fuse` | Turns a few dice, and what follows from them alone, into one op |
 //!
-//! `passes` runs the first three in order. Fused code can only be run, so a driver asks for that apart.
+//! `passes` runs the first three in order. Fused code can only be run, so a driver asks for that
+//! apart.
 
 mod fuse;
 mod interval;

@@ -12,8 +12,8 @@ use crate::machine::{
     shortcuts::{Shortcut, Shortcuts},
 };
 
-/// Narrowing and tabulating keep an entry for each live register at each op. Past this many entries,
-/// code is only pruned.
+/// Narrowing and tabulating keep an entry for each live register at each op. Past this many
+/// entries, code is only pruned.
 const MOST_ENTRIES: usize = 10_000_000;
 const ENTRY_BYTES: usize = 24;
 /// What they keep for an op at which nothing is live, counted in entries.

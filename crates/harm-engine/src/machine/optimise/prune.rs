@@ -107,7 +107,8 @@ fn ops_to_keep(code: &Code, needed: &[bool]) -> Vec<bool> {
         }
     }
 
-    // Even code that always stops short ends in its `Halt`, so that every other op has one after it.
+    // Even code that always stops short ends in its `Halt`, so that every other op has one after
+    // it.
     if let Some(halt) = kept.last_mut() {
         *halt = true;
     }

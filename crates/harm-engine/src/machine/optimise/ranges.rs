@@ -1,18 +1,17 @@
 //! The least and the most that each register can hold at each op.
 //!
 //! This is abstract interpretation over intervals. The code is "run" from first op to last with an
-//! interval in each register. A test narrows its two registers on each way out, and where ways meet,
-//! each register gets the hull of what arrives. Sweeps go on until nothing grows at the head of a
-//! loop. A counter would grow for ever, so after a few sweeps an end that still moves is *widened*
-//! to no end at all.
+//! interval in each register. A test narrows its two registers on each way out, and where ways
+//! meet, each register gets the hull of what arrives. Sweeps go on until nothing grows at the head
+//! of a loop. A counter would grow for ever, so after a few sweeps an end that still moves is
+//! *widened* to no end at all.
 
 use harm_dsl::ir::{BinOp, Reading, Scan};
-use rustc_hash::FxHashMap;
 
 use super::interval::{Interval, Sides, Split};
 use crate::machine::{
     code::{Code, RollAt},
-    liveness::{Live, Liveness},
+    liveness::Liveness,
     op::{Op, Reg, Test, family},
 };
 
@@ -143,7 +142,7 @@ impl<'a> Ranges<'a> {
     /// `None` if they do not settle.
     pub fn of(code: &'a Code, liveness: &Liveness<'_>) -> Option<Self> {
         let mut landings = vec![Landing::default(); code.ops.len()];
-        let at_targets: FxHashMap<usize, Live> = liveness.before(|at| liveness.is_jump_target(at));
+        let at_targets = liveness.before(|at| liveness.is_jump_target(at));
         for (target, live) in at_targets {
             landings[target].live = live.regs;
         }

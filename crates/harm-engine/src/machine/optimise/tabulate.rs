@@ -2,9 +2,10 @@
 //!
 //! A run qualifies if play enters it only at its first op and leaves it only after its last, if at
 //! most two of the registers that it takes can vary, and if it hands on at most one. It is then a
-//! function of two numbers whose ranges are known. The table is filled by running the ops themselves
-//! on every pair, so it cannot disagree with them, and a run that meets a fault on any pair is left
-//! alone. Armour, bands and searches through a family's fixed columns all become one look-up.
+//! function of two numbers whose ranges are known. The table is filled by running the ops
+//! themselves on every pair, so it cannot disagree with them, and a run that meets a fault on any
+//! pair is left alone. Armour, bands and searches through a family's fixed columns all become one
+//! look-up.
 
 use std::collections::BTreeSet;
 
@@ -170,7 +171,8 @@ impl Finder<'_> {
                     taken.insert(reg);
                 }
             };
-            // A register that is only sometimes set keeps its old value otherwise, so it is taken too.
+            // A register that is only sometimes set keeps its old value otherwise, so it is taken
+            // too.
             if let Some(reg) = op.sets() {
                 take(reg);
                 set.insert(reg);

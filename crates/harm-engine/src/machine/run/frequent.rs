@@ -168,8 +168,9 @@ impl Machine {
                     }
                 }
                 Op::Push { list, .. } => {
-                    // A row is several pushes, which are taken together. A list has no more rows than
-                    // cells, and one with room needs no allocator. Any other push is a rare op.
+                    // A row is several pushes, which are taken together. A list has no more rows
+                    // than cells, and one with room needs no allocator. Any other push is a rare
+                    // op.
                     let cells = &mut self.lists[list as usize];
                     let first = at;
                     while let Op::Push { list: own, from } = ops[at]

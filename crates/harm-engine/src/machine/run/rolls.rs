@@ -44,8 +44,8 @@ impl Machine {
         Ok(())
     }
 
-    /// Finishes the roll in hand with a total or, if that is absent, with these faces. It is a fault
-    /// if the dice could not have fallen so.
+    /// Finishes the roll in hand with a total or, if that is absent, with these faces. It is a
+    /// fault if the dice could not have fallen so.
     pub fn give(&mut self, code: &Code, roll: u32, total: i64, faces: &[i64]) -> Result<(), Fault> {
         let throw = self.throw(code, roll);
         let impossible = |_why| Fault::Impossible(total);

@@ -1,20 +1,24 @@
 //! Finds members of a family that the code cannot tell apart.
 //!
 //! Each run of such neighbours is kept sorted, which turns a product of states into a choice with
-//! repetition. That is safe if shuffling a run, and every index into it, changes no chance. So every
-//! op that touches the family or an index must be one of these, and any other rules the family out:
+//! repetition. That is safe if shuffling a run, and every index into it, changes no chance. So
+//! every op that touches the family or an index must be one of these, and any other rules the
+//! family out:
 //!
-//! - A uniform pick of a member, or the family's sum, highest or lowest. None of them knows the order.
-//! - A load or a store through an index, or a copy of an index. The shuffle moves the index with its member.
+//! - A uniform pick of a member, or the family's sum, highest or lowest. None of them knows the
+//!   order.
+//! - A load or a store through an index, or a copy of an index. The shuffle moves the index with
+//!   its member.
 //! - A look-up by index. A run breaks wherever the table tells two neighbours apart.
 //! - A use of one member by its name. That member is a run of its own.
-//! - "The member with the highest", which on a tie is the first. Runs are unbroken, so after a shuffle
-//!   that is a member of the same run with the same value. The two can trade places unseen only if no
-//!   other index is live there, since that index might be one of them.
+//! - "The member with the highest", which on a tie is the first. Runs are unbroken, so after a
+//!   shuffle that is a member of the same run with the same value. The two can trade places unseen
+//!   only if no other index is live there, since that index might be one of them.
 //!
 //! A state is sorted only where no index is live.
 //!
-//! `webs` finds which registers hold the same value, and `family` checks one family against the list.
+//! `webs` finds which registers hold the same value, and `family` checks one family against the
+//! list.
 
 mod family;
 mod webs;

@@ -1,9 +1,9 @@
 //! Which settings of a register can reach which reads of it.
 //!
-//! Registers are used over and over, so "is this register an index?" has no one answer. A *web*, as in
-//! register allocation, is one use of them: the ops that set a value, and all the reads that the value
-//! can reach, through moves too. One pass gives each setting a new web, and union-find joins the webs
-//! that meet where a jump lands.
+//! Registers are used over and over, so "is this register an index?" has no one answer. A *web*, as
+//! in register allocation, is one use of them: the ops that set a value, and all the reads that the
+//! value can reach, through moves too. One pass gives each setting a new web, and union-find joins
+//! the webs that meet where a jump lands.
 
 use harm_dsl::ir::Scan;
 use harm_engine::machine::{Code, Live, Liveness, Op, Reg};
