@@ -3,8 +3,8 @@
 //! Code is made in three stages:
 //!
 //! 1. **Write.** One walk over the core emits ops. Every call is written out in place, and the walk
-//!    carries `facts`: which registers hold a constant or a copy. Arithmetic on constants is done on
-//!    the spot, and a branch that they rule out is never written. So the code for a line is
+//!    carries `facts`: which registers hold a constant or a copy. Arithmetic on constants is done
+//!    on the spot, and a branch that they rule out is never written. So the code for a line is
 //!    specialised to that line's arguments, settings and answers. The [`Purpose`] decides which
 //!    traces and markers are written.
 //! 2. **Optimise**, if the code will run often enough to repay it. See `machine::optimise`.
