@@ -20,7 +20,7 @@ pub enum Failure {
     /// Two failures, which are shown in order.
     Both(Box<[Failure; 2]>),
     /// Something that has no place in a file.
-    Plain(String),
+    Unplaced(String),
     /// Standard output could not be written.
     Output(io::Error),
     /// The exit status of failures that have been shown already.
@@ -63,7 +63,7 @@ impl Failure {
                 let [first, second] = *both;
                 first.show().max(second.show())
             }
-            Self::Plain(message) => show_message(&message),
+            Self::Unplaced(message) => show_message(&message),
             // Whoever was reading has seen all that they wanted.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Self::SUCCESS,
             Self::Output(error) => show_message(&format!("cannot write the output: {error}")),

@@ -26,7 +26,7 @@ impl Origin {
 
         let path = Path::new(source_name);
         let folder = real_folder_of(path)
-            .map_err(|error| Failure::Plain(format!("cannot find `{source_name}`: {error}")))?;
+            .map_err(|error| Failure::Unplaced(format!("cannot find `{source_name}`: {error}")))?;
         let file_name = path.file_name().unwrap_or_default();
         Ok(Self::File(folder.join(file_name)))
     }

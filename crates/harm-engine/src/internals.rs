@@ -1,5 +1,5 @@
 //! What harm's other crates need from the engine's insides. It changes between releases, so no
-//! other program should use it.
+//! other program should use it, or [`machine`](crate::machine).
 
 pub use harm_dsl::ir::{fold, spelt, suggest};
 
@@ -7,8 +7,3 @@ pub use crate::{
     trace::entry_summary,
     undo::{Undo, undo, undoable},
 };
-
-/// The compiler and the machine, as `harm-odds` drives them.
-pub mod machine {
-    pub use crate::machine::*;
-}

@@ -22,7 +22,6 @@
 // What takes a `Game`.
 #[doc(hidden)]
 pub mod internals;
-mod old_paths;
 mod reading;
 mod undo;
 
@@ -61,7 +60,7 @@ mod scripts;
 mod spellings;
 mod time;
 
-// The compiler and the machine. It is public only as one of the `old_paths`.
+// The compiler and the machine. It is as unstable as `internals`: `harm-odds` drives it.
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod machine;
@@ -83,6 +82,3 @@ pub use reading::Reading;
 pub use save::Save;
 pub use sheet::{FieldState, LevelState, ListState, Sheet, TimerState};
 pub use trace::{Fact, Step, transcript};
-
-#[doc(hidden)]
-pub use old_paths::*;

@@ -11,7 +11,8 @@ pub(crate) type Spell<'a> = &'a dyn Fn(i64) -> Option<Arc<str>>;
 
 /// Whether a cell may hold a text. Every key is this large, and few numbers are.
 pub(crate) fn may_be_key(cell: i64) -> bool {
-    cell >= 1 << 62
+    const LEAST_KEY: i64 = 1 << 62;
+    cell >= LEAST_KEY
 }
 
 /// The spelling of each text among one sheet's cells, by its key. A sheet has few texts, and a

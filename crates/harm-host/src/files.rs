@@ -2,14 +2,9 @@
 
 use std::sync::Mutex;
 
-use harm_dsl::{Loader, Source, Value};
+use harm_dsl::{Loader, Source};
 use relative_path::RelativePath;
 use rustc_hash::FxHashMap;
-
-use crate::{
-    Failure,
-    request::{Request, wrong},
-};
 
 /// A host may be on any system, so either parts a path.
 const SLASHES: [char; 2] = ['/', '\\'];
@@ -22,18 +17,6 @@ pub(crate) struct Files {
 }
 
 impl Files {
-    /// Takes a request's `files`.
-    pub fn take_from(request: &mut Request) -> Result<Self, Failure> {
-        let mut files = Self::default();
-        for (path, text) in request.named("files")? {
-            let Value::Text(text) = text else {
-                return Err(wrong(&format!("files.{path}"), "expected a string"));
-            };
-            files.add(&path, text);
-        }
-        Ok(files)
-    }
-
     pub fn add(&mut self, path: &str, text: String) {
         self.texts.insert(normalize(path), text);
     }

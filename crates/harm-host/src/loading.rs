@@ -44,7 +44,7 @@ pub(crate) struct Loading {
 impl Loading {
     /// Takes the last of a request's fields, and makes sure that it names a ruleset or a scenario.
     pub fn finish(mut request: Request) -> Result<Self, Failure> {
-        let files = Files::take_from(&mut request)?;
+        let files = request.files()?;
         let ruleset = request.optional("ruleset")?;
         let scenario = request.optional("scenario")?;
         let mut loading = Self::finish_with(files, request)?;

@@ -6,7 +6,7 @@ use harm_dsl::{Value, ir::suggest};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value as Json};
 
-use crate::Failure;
+use crate::{Failure, files::Files};
 
 pub(crate) struct Request {
     fields: Map<String, Json>,
@@ -53,6 +53,18 @@ impl Request {
             values.push((key, value));
         }
         Ok(values)
+    }
+
+    /// The texts that stand in for a file system.
+    pub fn files(&mut self) -> Result<Files, Failure> {
+        let mut files = Files::default();
+        for (path, text) in self.named("files")? {
+            let Value::Text(text) = text else {
+                return Err(wrong(&format!("files.{path}"), "expected a string"));
+            };
+            files.add(&path, text);
+        }
+        Ok(files)
     }
 
     /// A seed may come as digits in a string, since JavaScript's numbers stop at 53 bits.

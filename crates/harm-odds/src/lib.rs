@@ -33,8 +33,6 @@ mod witness;
 
 pub use coverage::{Coverage, coverage};
 pub use exact::solve;
-#[doc(hidden)]
-pub use internals::percent;
 pub use options::{Gm, Sampling, Solving};
 pub use report::{Measure, Method, Report};
 pub use sampling::sample;

@@ -69,7 +69,7 @@ pub fn svg(title: &str, panels: &[Panel]) -> Result<String, Failure> {
     let mut text = String::new();
     match draw_page(&mut text, title, panels) {
         Ok(()) => Ok(text),
-        Err(error) => Err(Failure::Plain(format!("cannot draw the chart: {error}"))),
+        Err(error) => Err(Failure::Unplaced(format!("cannot draw the chart: {error}"))),
     }
 }
 

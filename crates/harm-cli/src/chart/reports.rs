@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use harm_engine::Value;
-use harm_odds::{Measure, Report, percent};
+use harm_odds::{Measure, Report, internals::percent};
 
 use super::{Panel, Series, Shape, Unit};
 

@@ -88,5 +88,5 @@ fn start_threads(count: Option<u16>) -> Result<ThreadPool, Failure> {
     }
     // Files are written after sampling, so these threads must leave Ctrl-C to the main one.
     signals::deferred(|| builder.build())
-        .map_err(|error| Failure::Plain(format!("cannot start the threads: {error}")))
+        .map_err(|error| Failure::Unplaced(format!("cannot start the threads: {error}")))
 }

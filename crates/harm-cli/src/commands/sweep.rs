@@ -41,7 +41,7 @@ fn parse_axis(text: &str) -> Result<Axis, String> {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     arguments.output.check()?;
     let grid =
-        Grid::new(arguments.axes.clone()).map_err(|error| Failure::Plain(error.to_string()))?;
+        Grid::new(arguments.axes.clone()).map_err(|error| Failure::Unplaced(error.to_string()))?;
 
     let source = scenario_source(&arguments.scenario)?;
     let baseline = Baseline::load(source, &arguments.rules.options()?)?;

@@ -5,12 +5,12 @@ use std::{io, path::Path};
 use crate::failure::Failure;
 
 pub(super) fn unreadable(path: &Path, why: &str) -> Failure {
-    Failure::Plain(format!("cannot read `{}`: {why}", path.display()))
+    Failure::Unplaced(format!("cannot read `{}`: {why}", path.display()))
 }
 
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Failure {
     let why = plain_reason(error);
-    Failure::Plain(format!("cannot write `{}`: {why}", path.display()))
+    Failure::Unplaced(format!("cannot write `{}`: {why}", path.display()))
 }
 
 /// The same words on every system, with no error number.

@@ -67,7 +67,7 @@ impl Rules {
 
 pub fn scenario_source(path: &Path) -> Result<Source, Failure> {
     if has_extension(path, "ron") {
-        return Err(Failure::Plain(format!(
+        return Err(Failure::Unplaced(format!(
             "`{}` is a ruleset, and this needs a scenario (a `.harm` file) that uses it",
             path.display()
         )));

@@ -31,7 +31,7 @@ impl LockedFile {
     /// Locks the file, if there is one yet.
     pub fn open(path: &Path) -> Result<Self, Failure> {
         if is_stream(path) {
-            return Err(Failure::Plain(format!(
+            return Err(Failure::Unplaced(format!(
                 "cannot keep a save in `{}`: it is not a file of its own",
                 path.display()
             )));

@@ -1,7 +1,7 @@
 //! A table of figures before and after, for `diff` and for a snapshot that has moved.
 
 use harm_balance::{Change, FigureKind};
-use harm_odds::percent;
+use harm_odds::internals::percent;
 
 use super::table;
 

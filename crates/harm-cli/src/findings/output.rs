@@ -35,14 +35,14 @@ impl Output {
         if self.printed_forms() > 1 {
             let message = "only one of `--json`, `--csv` and `--svg` can be printed. \
                            Give the others a file: `--svg odds.svg`";
-            return Err(Failure::Plain(message.into()));
+            return Err(Failure::Unplaced(message.into()));
         }
 
         for flag in [&self.csv, &self.svg] {
             if let Some(Some(path)) = flag
                 && (has_extension(path, "harm") || has_extension(path, "ron"))
             {
-                return Err(Failure::Plain(format!(
+                return Err(Failure::Unplaced(format!(
                     "`{}` would be written over, because it follows `--csv` or `--svg`. \
                      Put that flag last",
                     path.display()

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use harm_engine::{
-    DrawnAs, FieldState, LevelState, ListState, Named, Sheet, TimerState, Value, printable,
+    DrawnAs, FieldState, LevelState, ListState, Named, Sheet, TimerState, Value,
+    internals::entry_summary, printable,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -122,7 +123,7 @@ fn write_list(out: &mut impl Write, list: &ListState) -> io::Result<()> {
 
     writeln!(out, "{name}")?;
     for entry in &list.entries {
-        writeln!(out, "  {}", printable(&entry.summary()))?;
+        writeln!(out, "  {}", printable(&entry_summary(entry)))?;
     }
     Ok(())
 }
@@ -145,7 +146,10 @@ fn slots(list: &ListState, row: &LevelState) -> Vec<String> {
     let mut slots = vec![];
     for entry in &list.entries {
         if entry.get(LEVEL) == Some(&row.level) {
-            slots.push(format!("[{}]", printable(&without_level(entry).summary())));
+            slots.push(format!(
+                "[{}]",
+                printable(&entry_summary(&without_level(entry)))
+            ));
         }
     }
 

@@ -3,7 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use allocation_counter::measure;
-use harm_engine::{Game, Ruleset};
+use harm_engine::{
+    Game, Ruleset,
+    internals::{self, undoable},
+};
 
 use crate::{asked, done};
 
@@ -27,11 +30,11 @@ fn each_line_is_taken_back_to_the_very_same_save() {
     let mut history = vec![];
     for line in LINES {
         let before = game.save();
-        let ((), undo) = game.undoable(|game| _ = done(game.play(line)));
+        let ((), undo) = undoable(&mut game, |game| _ = done(game.play(line)));
         history.push((before, undo));
     }
     for (before, undo) in history.iter().rev() {
-        game.undo(undo);
+        internals::undo(&mut game, undo);
         assert_eq!(game.save(), *before);
     }
 }
@@ -45,7 +48,7 @@ fn a_panic_leaves_the_game_as_it_was_and_fit_to_play() {
             done(game.play(line));
             panic!("on purpose");
         };
-        let panic = catch_unwind(AssertUnwindSafe(|| game.undoable(work))).unwrap_err();
+        let panic = catch_unwind(AssertUnwindSafe(|| undoable(&mut game, work))).unwrap_err();
         assert_eq!(panic.downcast_ref(), Some(&"on purpose"));
         assert_eq!(game.save(), untroubled.save());
         done(game.play(line));
@@ -63,7 +66,7 @@ fn a_panic_leaves_a_question_waiting() {
         done(game.answer(2));
         panic!("on purpose");
     };
-    assert!(catch_unwind(AssertUnwindSafe(|| game.undoable(work))).is_err());
+    assert!(catch_unwind(AssertUnwindSafe(|| undoable(&mut game, work))).is_err());
     assert_eq!(game.save(), before);
     done(game.answer(2));
 }
@@ -75,8 +78,12 @@ fn a_line_allocates_no_more_in_a_large_game() {
         for at in 0..size {
             done(game.play(&format!("character c{at}; let v{at} = \"text {at}\"")));
         }
-        measure(|| _ = game.undoable(|game| _ = done(game.play("c1: harm 1; let v1 = 2"))))
-            .bytes_total
+        measure(|| {
+            _ = undoable(&mut game, |game| {
+                _ = done(game.play("c1: harm 1; let v1 = 2"))
+            })
+        })
+        .bytes_total
     };
     let small = bytes(50);
     let large = bytes(500);

@@ -60,7 +60,7 @@ fn grid(given: Vec<GivenAxis>) -> Result<Grid, GridError> {
 
 pub(super) fn diff(mut request: Request) -> Result<String, Failure> {
     let solving = solving(&mut request)?;
-    let files = Files::take_from(&mut request)?;
+    let files = request.files()?;
     let scenario = request.required("scenario")?;
     let old_rules = request.required("before")?;
     let new_rules = request.required("after")?;
@@ -81,7 +81,7 @@ pub(super) fn diff(mut request: Request) -> Result<String, Failure> {
 
 pub(super) fn coverage(mut request: Request) -> Result<String, Failure> {
     let solving = within_memory(&mut request)?;
-    let files = Files::take_from(&mut request)?;
+    let files = request.files()?;
     let ruleset = request.optional("ruleset")?;
     let one = request.optional("scenario")?;
     let several = request.optional("scenarios")?;

@@ -1,6 +1,10 @@
 //! The calls that change a game, and the history that takes them back.
 
-use harm_engine::{Error, Game, Named, Outcome, Question, Step, Undo, Value, transcript};
+use harm_engine::{
+    Error, Game, Named, Outcome, Question, Step, Value,
+    internals::{self, Undo},
+    transcript,
+};
 use serde::Serialize;
 
 use super::Session;
@@ -37,7 +41,7 @@ impl Session {
             .collect();
 
         let failure = |error| Failure::of(&error, &self.files);
-        let (replied, undo) = self.game.undoable(|game| {
+        let (replied, undo) = internals::undoable(&mut self.game, |game| {
             let who = game.add_character(&name, &values).map_err(failure)?;
             reply(&game.sheet(who).map_err(failure)?)
         });
@@ -105,7 +109,7 @@ impl Session {
         let Some(latest) = self.history.pop_back() else {
             return reply(&false);
         };
-        self.game.undo(&latest);
+        internals::undo(&mut self.game, &latest);
         reply(&true)
     }
 
@@ -129,7 +133,7 @@ impl Session {
 
         let mut is_done = false;
         // The reply is made inside too, so that nothing is kept that the host was not told of.
-        let (replied, undo) = self.game.undoable(|game| {
+        let (replied, undo) = internals::undoable(&mut self.game, |game| {
             let outcome = action(game).map_err(|error| Failure::of(&error, &self.files))?;
             is_done = matches!(outcome, Outcome::Done(_));
             outcome_reply(outcome)

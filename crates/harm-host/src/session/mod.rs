@@ -6,7 +6,7 @@ mod queries;
 
 use std::collections::VecDeque;
 
-use harm_engine::{Call, CharacterId, Error, Game, Problem, Save, Source, Undo};
+use harm_engine::{Call, CharacterId, Error, Game, Problem, Save, Source, internals::Undo};
 
 use crate::{
     Failure,

@@ -1,8 +1,8 @@
 //! A passing scenario for a new house rule. It is found by playing the base's events.
 
 use harm_engine::{
-    Call, EventOutline, Fact, Game, Kind, Outcome, Ruleset, Step, Value, printable, spelt,
-    transcript,
+    Call, EventOutline, Fact, Game, Kind, Outcome, Ruleset, Step, Value, internals::spelt,
+    printable, transcript,
 };
 
 /// Any seed would do, since the lines that are written answer every roll.

@@ -67,9 +67,9 @@ impl<'a> CommandLine<'a> {
                 "say whose dice to use".into(),
                 "type `dice own` or `dice auto`",
             )),
-            (name, _) if COMMANDS.contains(&name) => {
-                Err(Failure::Plain(format!("`{name}` stands alone on its line")))
-            }
+            (name, _) if COMMANDS.contains(&name) => Err(Failure::Unplaced(format!(
+                "`{name}` stands alone on its line"
+            ))),
             (name, _) => Err(Failure::advised(
                 format!("no command is called `{name}`"),
                 &suggest(name, COMMANDS),

@@ -132,7 +132,7 @@ fn read_plain_line(lines: &mut impl BufRead) -> Result<Typed, Failure> {
 }
 
 fn unusable(error: impl std::fmt::Display) -> Failure {
-    Failure::Plain(format!("cannot read the input: {error}"))
+    Failure::Unplaced(format!("cannot read the input: {error}"))
 }
 
 /// What the editor calls when Tab is pressed.

@@ -89,7 +89,7 @@ impl SaveFile {
             text = format!("{save}\n");
         }
         if text.len() > most {
-            return Err(Failure::Plain(format!(
+            return Err(Failure::Unplaced(format!(
                 "cannot write `{}`: the `file_size` limit is {most} bytes",
                 path.display()
             )));

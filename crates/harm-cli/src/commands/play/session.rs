@@ -167,7 +167,7 @@ impl<'a> Session<'a> {
         if self.lines_read == 0 {
             return failure;
         }
-        Failure::Both(Box::new([failure, Failure::Plain(lost)]))
+        Failure::Both(Box::new([failure, Failure::Unplaced(lost)]))
     }
 }
 
@@ -205,7 +205,7 @@ impl Session<'_> {
         if let Some(block) = &mut self.block {
             block.push_unreadable_line();
         }
-        Failure::Plain(at_line(self.lines_read, "this line is not UTF-8 text"))
+        Failure::Unplaced(at_line(self.lines_read, "this line is not UTF-8 text"))
     }
 
     /// Ctrl-C gives up the block that is being typed, or else the line that is waiting.

@@ -27,7 +27,7 @@ fn scenarios_under(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let mut found = vec![];
     for entry in entries.filter_entry(|entry| !is_hidden(entry)) {
         let path = entry
-            .map_err(|error| Failure::Plain(format!("cannot search `{name}`: {error}")))?
+            .map_err(|error| Failure::Unplaced(format!("cannot search `{name}`: {error}")))?
             .into_path();
         if has_extension(&path, "harm") && path.is_file() {
             found.push(path);
@@ -35,7 +35,7 @@ fn scenarios_under(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     }
 
     if found.is_empty() {
-        return Err(Failure::Plain(format!(
+        return Err(Failure::Unplaced(format!(
             "there are no scenarios (`.harm` files) in `{name}`"
         )));
     }

@@ -90,7 +90,7 @@ fn read(path: &Path) -> Result<Snapshot, Failure> {
         if error == SnapshotError::NoHeading {
             message += ". Delete it, and store a new one with `--accept`";
         }
-        Failure::Plain(message)
+        Failure::Unplaced(message)
     })
 }
 

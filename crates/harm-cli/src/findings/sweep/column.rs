@@ -2,7 +2,7 @@
 
 use harm_balance::Sweep;
 use harm_engine::Value;
-use harm_odds::{Measure, Report, percent};
+use harm_odds::{Measure, Report, internals::percent};
 
 use crate::chart::Unit;
 
