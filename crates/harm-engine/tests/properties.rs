@@ -8,31 +8,44 @@ use harm_engine::{CharacterId, Game, LoadOptions, Playthrough, Scenario, Sheet, 
 use proptest::prelude::*;
 use random_play::{Action, Ended, Play, Turn, config, play, seconds};
 
-/// The sheet, and a roll that tells where the dice stand.
-fn state(game: &Game, who: CharacterId) -> (Sheet, String) {
+#[derive(Debug, PartialEq)]
+struct State {
+    sheet: Sheet,
+    /// It tells where the dice stand.
+    next_roll: String,
+}
+
+fn state(game: &Game, who: CharacterId) -> State {
     let mut probe = game.clone();
     probe.cancel();
     probe.set_tracing(true);
     let Ok(harm_engine::Outcome::Done(report)) = probe.play("let probe = 1d1000000000") else {
         panic!("no roll")
     };
-    (
-        game.sheet(who).unwrap(),
-        report.trace().last().unwrap().text.clone(),
-    )
+    State {
+        sheet: game.sheet(who).unwrap(),
+        next_roll: report.trace().last().unwrap().text.clone(),
+    }
 }
 
 /// How each turn ended, and the state after the last.
-fn course(play: &Play, prepare: impl FnOnce(&mut Game)) -> (Vec<Ended>, (Sheet, String)) {
+#[derive(Debug, PartialEq)]
+struct Course {
+    endings: Vec<Ended>,
+    last: State,
+}
+
+fn course(play: &Play, prepare: impl FnOnce(&mut Game)) -> Course {
     let (mut game, who) = play.start();
     prepare(&mut game);
-    (
-        play.turns
-            .iter()
-            .map(|turn| turn.take(&mut game, who))
-            .collect(),
-        state(&game, who),
-    )
+    let mut endings = vec![];
+    for turn in &play.turns {
+        endings.push(turn.take(&mut game, who));
+    }
+    Course {
+        endings,
+        last: state(&game, who),
+    }
 }
 
 fn scenario(play: &Play) -> Scenario {
@@ -59,7 +72,8 @@ proptest! {
                 }
             }
             for timer in &sheet.timers {
-                prop_assert!(matches!(timer.left, Value::Number(0..) | Value::Duration(0..)), "{timer:?}");
+                let is_in_range = matches!(timer.left, Value::Number(0..) | Value::Duration(0..));
+                prop_assert!(is_in_range, "{timer:?}");
             }
         }
     }
@@ -83,14 +97,24 @@ proptest! {
     }
 
     #[test]
-    fn two_waits_equal_one_of_both_lengths(play in play(12), a in seconds(), b in seconds(), clock in 0..8_usize) {
+    fn two_waits_equal_one_of_both_lengths(
+        play in play(12),
+        a in seconds(),
+        b in seconds(),
+        clock in 0..8_usize,
+    ) {
         let units = play.rules.outline().story_time;
         let unit = units.get(clock).cloned();
-        let (a, b) = if unit.is_some() { (a % 4, b % 4) } else { (a, b) };
+        let [a, b] = if unit.is_some() { [a % 4, b % 4] } else { [a, b] };
         let with = |lengths: &[i64]| {
             let mut play = play.clone();
-            play.turns.extend(lengths.iter().map(|length| Turn { action: Action::Wait(*length, unit.clone()), pick: 1 }));
-            (course(&play, |_| {}).1, Playthrough::untraced(&scenario(&play), play.seed).characters)
+            for length in lengths {
+                let action = Action::Wait(*length, unit.clone());
+                play.turns.push(Turn { action, pick: 1 });
+            }
+            let by_calls = course(&play, |_| {}).last;
+            let by_scenario = Playthrough::untraced(&scenario(&play), play.seed).characters;
+            (by_calls, by_scenario)
         };
         prop_assert_eq!(with(&[a, b]), with(&[a + b]));
     }
@@ -106,8 +130,11 @@ proptest! {
     fn tracing_changes_no_result(play in play(20)) {
         prop_assert_eq!(course(&play, |game| game.set_tracing(true)), course(&play, |_| {}));
         let scenario = scenario(&play);
-        let ending = |played: Playthrough| (played.characters, played.error.map(|error| error.to_string()));
-        prop_assert_eq!(ending(Playthrough::new(&scenario, play.seed)), ending(Playthrough::untraced(&scenario, play.seed)));
+        let traced = Playthrough::new(&scenario, play.seed);
+        let untraced = Playthrough::untraced(&scenario, play.seed);
+        let message = |played: &Playthrough| played.error.as_ref().map(ToString::to_string);
+        prop_assert_eq!(message(&traced), message(&untraced));
+        prop_assert_eq!(traced.characters, untraced.characters);
     }
 
     #[test]
@@ -118,11 +145,13 @@ proptest! {
     /// A line is compiled for its own arguments, and a host's call for any.
     #[test]
     fn lines_and_calls_play_alike(play in play(20)) {
-        let ((mut by_lines, who), (mut by_calls, _)) = (play.start(), play.start());
+        let (mut by_lines, who) = play.start();
+        let (mut by_calls, _) = play.start();
         by_lines.set_asking_choices(false);
         by_calls.set_asking_choices(false);
         for turn in &play.turns {
-            let (line, call) = (Ended::of(by_lines.play(&turn.action.line())), turn.take(&mut by_calls, who));
+            let line = Ended::of(by_lines.play(&turn.action.line()));
+            let call = turn.take(&mut by_calls, who);
             // After a `wait` line, the results are still those of the last event.
             if let Action::Event(..) = turn.action {
                 prop_assert_eq!(line, Some(call));

@@ -29,7 +29,8 @@ fn part(pointer: &CStr, call: impl FnOnce(*mut *mut c_char) -> HarmStatus) -> (H
 }
 
 fn open() -> *mut HarmGame {
-    let (mut game, request) = (null_mut(), cr#"{"ruleset": {"text": "Ruleset(format: 1, name: \"Calm\", events: {\"nod\": Event(then: Nothing)})"}, "seed": 7}"#);
+    let mut game = null_mut();
+    let request = cr#"{"ruleset": {"text": "Ruleset(format: 1, name: \"Calm\", events: {\"nod\": Event(then: Nothing)})"}, "seed": 7}"#;
     assert_eq!(
         unsafe { harm_game_open(request.as_ptr(), &raw mut game, null_mut()) },
         Ok
@@ -67,10 +68,8 @@ fn null_and_bytes_that_are_not_text_are_failures() {
 
 #[test]
 fn a_game_that_does_not_open_is_null() {
-    let (mut game, request) = (
-        std::ptr::dangling_mut(),
-        cr#"{"ruleset": "unheard_of", "seed": 7}"#,
-    );
+    let mut game = std::ptr::dangling_mut();
+    let request = cr#"{"ruleset": "unheard_of", "seed": 7}"#;
     let message = part(c"/problems/0/message", |reply| unsafe {
         harm_game_open(request.as_ptr(), &raw mut game, reply)
     });

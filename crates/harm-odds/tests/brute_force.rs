@@ -7,7 +7,9 @@ mod random_play;
 
 use std::collections::BTreeMap;
 
-use harm_engine::{Asking, CharacterId, Game, Kind, LoadOptions, Owner, Scenario, Source, Value};
+use harm_engine::{
+    Asking, CharacterId, Game, Kind, LoadOptions, Outline, Owner, Scenario, Source, Value,
+};
 use harm_odds::{Gm, Sampling, Solving, sample, solve};
 use proptest::{prelude::*, sample::Index};
 use random_play::{Action, Ended, Play, config, play};
@@ -20,86 +22,92 @@ const MOST_ANSWERS: usize = 400;
 struct Case {
     play: Play,
     rounds: usize,
-    /// Each line, and the equally likely things that it may come to.
-    lines: Vec<(String, Vec<Action>)>,
+    lines: Vec<Line>,
     measures: Vec<String>,
 }
 
-fn case() -> impl Strategy<Value = Case> {
-    (play(4), 1..3_usize, any::<[bool; 4]>(), any::<[Index; 3]>()).prop_map(
-        |(play, rounds, is_random, picks)| {
-            let outline = play.rules.outline();
-            let lines = play.turns.iter().zip(is_random).map(|(turn, is_random)| {
-                let Action::Event(name, arguments) = &turn.action else {
-                    return (turn.action.line(), vec![turn.action.clone()]);
-                };
-                let first = outline
-                    .events
-                    .iter()
-                    .find(|event| event.name == *name)
-                    .unwrap()
-                    .parameters
-                    .first();
-                match first
-                    .filter(|_| is_random)
-                    .map(|first| (&first.name, &first.kind))
-                {
-                    Some((first, Kind::OneOf { options, .. })) => {
-                        let others: Vec<_> = arguments
-                            .iter()
-                            .filter(|(own, _)| own != first)
-                            .cloned()
-                            .collect();
-                        let with = |option: &String| {
-                            Action::Event(
-                                name.clone(),
-                                [&others[..], &[(first.clone(), option.as_str().into())]].concat(),
-                            )
-                        };
-                        (
-                            format!(
-                                "try {} {first}=random",
-                                Action::Event(name.clone(), others.clone()).line()
-                            ),
-                            options.iter().map(with).collect(),
-                        )
-                    }
-                    _ => (
-                        format!("try {}", turn.action.line()),
-                        vec![turn.action.clone()],
-                    ),
-                }
-            });
-            let tracks: Vec<_> = outline
-                .fields
-                .iter()
-                .filter(|field| {
-                    !field.is_stat && matches!(field.kind, Kind::Number { .. } | Kind::Flag)
-                })
-                .collect();
-            let measures = picks
-                .iter()
-                .map(|pick| pick.get(&tracks).name.clone())
-                .collect();
-            Case {
-                lines: lines.collect(),
-                play,
-                rounds,
-                measures,
-            }
-        },
-    )
+#[derive(Debug)]
+struct Line {
+    text: String,
+    /// The equally likely things that it may come to.
+    actions: Vec<Action>,
 }
 
+fn case() -> impl Strategy<Value = Case> {
+    let parts = (play(4), 1..3_usize, any::<[bool; 4]>(), any::<[Index; 3]>());
+    parts.prop_map(|(play, rounds, is_random, picks)| {
+        let outline = play.rules.outline();
+        let mut lines = vec![];
+        for (turn, is_random) in play.turns.iter().zip(is_random) {
+            lines.push(match Line::left_to_chance(&turn.action, &outline) {
+                Some(line) if is_random => line,
+                _ => Line::certain(&turn.action),
+            });
+        }
+        let tracks = measurable_tracks(&outline);
+        let measures = picks.iter().map(|pick| pick.get(&tracks).clone()).collect();
+        Case {
+            play,
+            rounds,
+            lines,
+            measures,
+        }
+    })
+}
+
+fn measurable_tracks(outline: &Outline) -> Vec<String> {
+    let tracks = outline.fields.iter().filter(|field| !field.is_stat);
+    tracks
+        .filter(|track| matches!(track.kind, Kind::Number { .. } | Kind::Flag))
+        .map(|track| track.name.clone())
+        .collect()
+}
+
+impl Line {
+    fn certain(action: &Action) -> Self {
+        let text = match action {
+            Action::Event(..) => format!("try {}", action.line()),
+            Action::Wait(..) => action.line(),
+        };
+        Self {
+            text,
+            actions: vec![action.clone()],
+        }
+    }
+
+    /// The action with `random` for its first parameter, if it is an event and that has options.
+    fn left_to_chance(action: &Action, outline: &Outline) -> Option<Self> {
+        let Action::Event(name, arguments) = action else {
+            return None;
+        };
+        let event = outline.events.iter().find(|event| event.name == *name);
+        let first = event.unwrap().parameters.first()?;
+        let Kind::OneOf { options, .. } = &first.kind else {
+            return None;
+        };
+
+        let mut others = arguments.clone();
+        others.retain(|(own, _)| *own != first.name);
+        let mut actions = vec![];
+        for option in options {
+            let mut arguments = others.clone();
+            arguments.push((first.name.clone(), option.as_str().into()));
+            actions.push(Action::Event(name.clone(), arguments));
+        }
+        let rest = Action::Event(name.clone(), others).line();
+        let text = format!("try {rest} {}=random", first.name);
+        Some(Self { text, actions })
+    }
+}
+
+/// The chance of each list of the measures' values.
 type Endings = BTreeMap<Vec<Value>, f64>;
 
+/// The mean of the first measure.
 fn mean(endings: &Endings) -> f64 {
-    let number = |value: &Value| {
-        if let Value::Number(number) = value {
-            *number as f64
-        } else {
-            f64::from(*value == Value::Flag(true))
-        }
+    let number = |value: &Value| match value {
+        Value::Number(number) => *number as f64,
+        other => f64::from(*other == Value::Flag(true)),
     };
     endings
         .iter()
@@ -107,76 +115,67 @@ fn mean(endings: &Endings) -> f64 {
         .sum()
 }
 
+/// The chance that the measure at this position ends with `value`.
+fn chance_of(endings: &Endings, measure: usize, value: &Value) -> f64 {
+    let matching = endings
+        .iter()
+        .filter(|(values, _)| values[measure] == *value);
+    matching.map(|(_, chance)| chance).sum()
+}
+
 fn average(ways: Vec<Endings>) -> Endings {
-    let (count, mut all) = (ways.len() as f64, Endings::new());
-    ways.into_iter()
-        .flatten()
-        .for_each(|(values, chance)| *all.entry(values).or_default() += chance / count);
+    let count = ways.len() as f64;
+    let mut all = Endings::new();
+    for (values, chance) in ways.into_iter().flatten() {
+        *all.entry(values).or_default() += chance / count;
+    }
     all
 }
 
 /// Every list of faces that these dice can show.
 fn throws(dice: &str) -> Option<Vec<Value>> {
     let (count, sides) = dice.split_once('d')?;
-    let (count, sides): (u32, i64) = (count.parse().ok()?, sides.parse().ok()?);
+    let count: u32 = count.parse().ok()?;
+    let sides: i64 = sides.parse().ok()?;
+    let ways = sides.checked_pow(count)?;
+    if ways > MOST_ANSWERS as i64 {
+        return None;
+    }
+    // The faces are the digits of the throw's number, in base `sides`.
     let faces = |throw: i64| {
-        Value::List(
-            (0..count)
-                .map(|die| Value::Number(throw / sides.pow(die) % sides + 1))
-                .collect(),
-        )
+        let face = |die| Value::Number(throw / sides.pow(die) % sides + 1);
+        Value::List((0..count).map(face).collect())
     };
-    Some(
-        (0..sides
-            .checked_pow(count)
-            .filter(|all| *all <= MOST_ANSWERS as i64)?)
-            .map(faces)
-            .collect(),
-    )
+    Some((0..ways).map(faces).collect())
+}
+
+#[derive(Clone, Copy)]
+enum Choosing {
+    FirstOption,
+    /// The player makes the first measure least, and the GM greatest.
+    Contest,
 }
 
 struct Counter<'a> {
     case: &'a Case,
     who: CharacterId,
-    /// Whether the player makes the first measure least, and the GM greatest.
-    is_contest: bool,
+    choosing: Choosing,
+    /// How many more may be tried.
     answers: usize,
 }
 
 impl Counter<'_> {
     /// `None` if there are too many ways, or one meets an error.
     fn from(&mut self, game: &Game, line: usize) -> Option<Endings> {
-        let Case {
-            lines,
-            rounds,
-            measures,
-            ..
-        } = self.case;
-        let who = self.who;
         let Some(question) = game.question() else {
-            if line == lines.len() * rounds {
-                return Some(
-                    [(
-                        measures
-                            .iter()
-                            .map(|name| game.value(who, name).unwrap())
-                            .collect(),
-                        1.0,
-                    )]
-                    .into(),
-                );
-            }
-            let actions = &lines[line % lines.len()].1;
-            return self
-                .each(game, line + 1, actions, |game, action| {
-                    Ended::of(action.begin(game, who))
-                })
-                .map(average);
+            return self.play_line(game, line);
         };
         match &question.asking {
             Asking::Choice { options, owner, .. } => {
-                let positions: Vec<usize> =
-                    (0..if self.is_contest { options.len() } else { 1 }).collect();
+                let positions = match self.choosing {
+                    Choosing::FirstOption => vec![0],
+                    Choosing::Contest => (0..options.len()).collect(),
+                };
                 let sign = if *owner == Owner::Gm { -1.0 } else { 1.0 };
                 let ways = self.each(game, line, &positions, |game, position| {
                     Ended::of(game.choose(*position))
@@ -184,13 +183,30 @@ impl Counter<'_> {
                 ways.into_iter()
                     .min_by(|a, b| (sign * mean(a)).total_cmp(&(sign * mean(b))))
             }
-            Asking::Roll { dice, .. } => self
-                .each(game, line, &throws(dice)?, |game, faces| {
+            Asking::Roll { dice, .. } => {
+                let ways = self.each(game, line, &throws(dice)?, |game, faces| {
                     Ended::of(game.answer(faces.clone()))
-                })
-                .map(average),
+                })?;
+                Some(average(ways))
+            }
             _ => None,
         }
+    }
+
+    /// `line` counts on through the rounds.
+    fn play_line(&mut self, game: &Game, line: usize) -> Option<Endings> {
+        let case = self.case;
+        let who = self.who;
+        if line == case.lines.len() * case.rounds {
+            let value = |name: &String| game.value(who, name).unwrap();
+            let values = case.measures.iter().map(value).collect();
+            return Some(Endings::from([(values, 1.0)]));
+        }
+        let actions = &case.lines[line % case.lines.len()].actions;
+        let ways = self.each(game, line + 1, actions, |game, action| {
+            Ended::of(action.begin(game, who))
+        })?;
+        Some(average(ways))
     }
 
     fn each<T>(
@@ -215,13 +231,13 @@ impl Counter<'_> {
 }
 
 impl Case {
-    fn counted(&self, is_contest: bool) -> Option<Endings> {
+    fn counted(&self, choosing: Choosing) -> Option<Endings> {
         let (mut game, who) = self.play.start();
         game.set_asking_rolls(true);
         Counter {
             case: self,
             who,
-            is_contest,
+            choosing,
             answers: MOST_ANSWERS,
         }
         .from(&game, 0)
@@ -236,7 +252,7 @@ impl Case {
         let lines: String = self
             .lines
             .iter()
-            .map(|(line, _)| format!("{line}\n"))
+            .map(|line| format!("{}\n", line.text))
             .collect();
         let measures: String = self
             .measures
@@ -254,33 +270,49 @@ proptest! {
 
     #[test]
     fn odds_equal_the_count_and_sum_to_one(case in case()) {
-        let Some(endings) = case.counted(false) else { return Err(TestCaseError::reject("too many ways")) };
+        let Some(endings) = case.counted(Choosing::FirstOption) else {
+            return Err(TestCaseError::reject("too many ways"));
+        };
         let report = solve(&case.scenario(), &Solving::new()).unwrap();
         for (at, measure) in report.measures.iter().enumerate() {
+            let name = &case.measures[at];
+            let mut total = 0.0;
             for (value, chance) in &measure.distribution {
-                let counted: f64 = endings.iter().filter(|(values, _)| values[at] == *value).map(|(_, chance)| chance).sum();
-                prop_assert!((chance - counted).abs() < 1e-12, "{} = {value}: {chance} against {counted}", case.measures[at]);
+                let counted = chance_of(&endings, at, value);
+                let error = (chance - counted).abs();
+                prop_assert!(error < 1e-12, "{name} = {value}: {chance} against {counted}");
+                total += chance;
             }
-            prop_assert!((measure.distribution.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-12);
+            prop_assert!((total - 1.0).abs() < 1e-12);
         }
     }
 
     #[test]
     fn best_play_equals_a_search_of_the_whole_tree(case in case()) {
-        let Some(endings) = case.counted(true) else { return Err(TestCaseError::reject("too many ways")) };
-        let report = solve(&case.scenario(), &Solving::new().minimize("m0").gm(Gm::Harsh)).unwrap();
-        prop_assert!((report.measures[0].mean.unwrap() - mean(&endings)).abs() < 1e-10, "{report} against {}", mean(&endings));
+        let Some(endings) = case.counted(Choosing::Contest) else {
+            return Err(TestCaseError::reject("too many ways"));
+        };
+        let contest = Solving::new().minimize("m0").gm(Gm::Harsh);
+        let report = solve(&case.scenario(), &contest).unwrap();
+        let counted = mean(&endings);
+        let error = (report.measures[0].mean.unwrap() - counted).abs();
+        prop_assert!(error < 1e-10, "{report} against {counted}");
     }
 
     #[test]
     fn a_sample_is_near_the_exact_mean(case in case()) {
         let scenario = case.scenario();
-        let Ok(exact) = solve(&scenario, &Solving::new().memory_limit(5)) else { return Err(TestCaseError::reject("too large")) };
-        let sampled = sample(&scenario, &Sampling::new().trials(2_000).seed(case.play.seed)).unwrap();
+        let Ok(exact) = solve(&scenario, &Solving::new().memory_limit(5)) else {
+            return Err(TestCaseError::reject("too large"));
+        };
+        let sampling = Sampling::new().trials(2_000).seed(case.play.seed);
+        let sampled = sample(&scenario, &sampling).unwrap();
         for (exact, sampled) in exact.measures.iter().zip(&sampled.measures) {
-            // One 95% interval in twenty misses, so each case gets twice the width, and room for a result too rare to be met.
+            // One 95% interval in twenty misses, so each case gets twice the width, and room for a
+            // result too rare to be met.
             let [low, high] = sampled.ci95.unwrap();
-            prop_assert!((exact.mean.unwrap() - sampled.mean.unwrap()).abs() <= high - low + 0.005, "{exact:?} against {sampled:?}");
+            let error = (exact.mean.unwrap() - sampled.mean.unwrap()).abs();
+            prop_assert!(error <= high - low + 0.005, "{exact:?} against {sampled:?}");
         }
     }
 }
@@ -289,15 +321,12 @@ proptest! {
 fn nineteen_intervals_in_twenty_hold_the_exact_mean() {
     let text = "use fortuna\nrepeat 5 until dead { harm 1d6-1 }\nmeasure dead\nmeasure rounds";
     let scenario = Scenario::load(Source::new("clock.harm", text), &LoadOptions::new()).unwrap();
-    let (exact, mut held) = (solve(&scenario, &Solving::new()).unwrap(), [0; 2]);
+    let exact = solve(&scenario, &Solving::new()).unwrap();
+    let mut held = [0; 2];
     for seed in 0..400 {
         let sampled = sample(&scenario, &Sampling::new().trials(300).seed(seed)).unwrap();
-        for (at, [low, high]) in sampled
-            .measures
-            .iter()
-            .map(|measure| measure.ci95.unwrap())
-            .enumerate()
-        {
+        for (at, measure) in sampled.measures.iter().enumerate() {
+            let [low, high] = measure.ci95.unwrap();
             held[at] += usize::from((low..=high).contains(&exact.measures[at].mean.unwrap()));
         }
     }

@@ -14,56 +14,94 @@
 
 use std::{fs, path::Path};
 
-use crate::harness::{files, harm_in, root};
+use tempfile::TempDir;
+
+use crate::harness::{checking_command, files, harm_in, root};
 
 #[test]
 fn every_snippet_does_what_its_page_shows() {
-    let readme = root()
-        .join("README.md")
-        .exists()
-        .then(|| "README.md".to_owned());
+    let mut pages = files("docs", "md");
+    pages.push("README.md".into());
+
     let mut faults = vec![];
-    for page in files("docs", "md").into_iter().chain(readme) {
-        let (text, folder) = (
-            fs::read_to_string(root().join(&page)).unwrap(),
-            tempfile::tempdir().unwrap(),
-        );
-        for path in ["examples", "rulesets", "tests"]
-            .into_iter()
-            .flat_map(data_files)
-        {
-            fs::create_dir_all(folder.path().join(&path).parent().unwrap()).unwrap();
-            fs::copy(root().join(&path), folder.path().join(&path)).unwrap();
-        }
-        let mut lines = text.lines().zip(1..);
-        while let Some((line, number)) = lines.next() {
-            let Some(info) = line.trim_start().strip_prefix("```") else {
-                continue;
-            };
-            let body: Vec<&str> = lines
-                .by_ref()
-                .map(|(line, _)| line)
-                .take_while(|line| line.trim() != "```")
-                .collect();
-            let tried = match info.split_whitespace().collect::<Vec<_>>()[..] {
-                ["ron" | "harm", name] if root().join(name).is_file() => extract(name, &body),
-                [kind @ ("ron" | "harm")] => {
-                    file(folder.path(), &format!("snippet.{kind}"), &body, true)
-                }
-                ["ron" | "harm", name] => file(folder.path(), name, &body, true),
-                ["ron" | "harm", name, "fails"] => file(folder.path(), name, &body, false),
-                ["console"] => body
-                    .chunk_by(|_, next| !next.starts_with("$ "))
-                    .try_for_each(|shown| command(folder.path(), shown)),
-                ["ron" | "harm" | "console", ..] => {
-                    Err("this fence follows no convention of docs.rs".into())
-                }
-                _ => Ok(()),
-            };
-            faults.extend(tried.err().map(|why| format!("{page}:{number}: {why}")));
+    for page in pages {
+        let text = fs::read_to_string(root().join(&page)).unwrap();
+        let folder = copy_of_the_data();
+        for fence in fences(&text) {
+            if let Err(why) = fence.check(folder.path()) {
+                faults.push(format!("{page}:{}: {why}", fence.line));
+            }
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+struct Fence<'a> {
+    /// The line of its opening backticks.
+    line: usize,
+    /// The words after them.
+    info: Vec<&'a str>,
+    body: Vec<&'a str>,
+}
+
+fn fences(page: &str) -> Vec<Fence<'_>> {
+    let mut found = vec![];
+    let mut lines = page.lines().zip(1..);
+    while let Some((text, line)) = lines.next() {
+        let Some(info) = text.trim_start().strip_prefix("```") else {
+            continue;
+        };
+        let rest = lines.by_ref().map(|(text, _)| text);
+        found.push(Fence {
+            line,
+            info: info.split_whitespace().collect(),
+            body: rest.take_while(|text| text.trim() != "```").collect(),
+        });
+    }
+    found
+}
+
+#[derive(PartialEq)]
+enum Verdict {
+    Passes,
+    Fails,
+}
+
+impl Fence<'_> {
+    fn check(&self, folder: &Path) -> Result<(), String> {
+        let body = &self.body;
+        match self.info[..] {
+            ["ron" | "harm", name] if root().join(name).is_file() => extract(name, body),
+            [kind @ ("ron" | "harm")] => {
+                file(folder, &format!("snippet.{kind}"), body, Verdict::Passes)
+            }
+            ["ron" | "harm", name] => file(folder, name, body, Verdict::Passes),
+            ["ron" | "harm", name, "fails"] => file(folder, name, body, Verdict::Fails),
+            ["console"] => {
+                for shown in body.chunk_by(|_, next| !next.starts_with("$ ")) {
+                    command(folder, shown)?;
+                }
+                Ok(())
+            }
+            ["ron" | "harm" | "console", ..] => {
+                Err("this fence follows no convention of docs.rs".into())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn copy_of_the_data() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for path in ["examples", "rulesets", "tests"]
+        .into_iter()
+        .flat_map(data_files)
+    {
+        let copy = folder.path().join(&path);
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(root().join(&path), copy).unwrap();
+    }
+    folder
 }
 
 fn data_files(folder: &str) -> Vec<String> {
@@ -88,21 +126,15 @@ fn extract(name: &str, body: &[&str]) -> Result<(), String> {
     }
 }
 
-fn file(folder: &Path, name: &str, body: &[&str], passes: bool) -> Result<(), String> {
+fn file(folder: &Path, name: &str, body: &[&str], expected: Verdict) -> Result<(), String> {
     fs::write(folder.join(name), body.join("\n") + "\n").unwrap();
-    let ran = harm_in(
-        folder,
-        &[
-            if name.ends_with(".ron") {
-                "check"
-            } else {
-                "test"
-            },
-            name,
-        ],
-        "",
-    );
-    if (ran.status == 0 && ran.errors.is_empty()) == passes {
+    let ran = harm_in(folder, &[checking_command(name), name], "");
+    let verdict = if ran.status == 0 && ran.errors.is_empty() {
+        Verdict::Passes
+    } else {
+        Verdict::Fails
+    };
+    if verdict == expected {
         Ok(())
     } else {
         Err(ran.out + &ran.errors)
@@ -122,7 +154,8 @@ fn command(folder: &Path, shown: &[&str]) -> Result<(), String> {
         ),
         arguments => harm_in(folder, arguments, ""),
     };
-    let (printed, expected) = (ran.out + &ran.errors, shown[1..].join("\n"));
+    let printed = ran.out + &ran.errors;
+    let expected = shown[1..].join("\n");
     let holds = match expected.trim() {
         "" => ran.status == 0,
         _ => shows(&trimmed_lines(&expected), &trimmed_lines(&printed)),
@@ -138,6 +171,7 @@ fn trimmed_lines(text: &str) -> Vec<&str> {
     text.trim_end().lines().map(str::trim_end).collect()
 }
 
+/// Whether `shown` is `lines`, with each of its gaps standing for any number of them.
 fn shows(shown: &[&str], lines: &[&str]) -> bool {
     match shown {
         [] => lines.is_empty(),

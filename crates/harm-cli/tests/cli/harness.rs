@@ -46,7 +46,8 @@ pub fn harm_in(folder: &Path, arguments: &[&str], input: &str) -> Ran {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+    let mut stdin = child.stdin.take().unwrap();
+    let input = input.to_owned();
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
     let ran = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -107,6 +108,15 @@ pub fn assert_errors_as_headed(folder: &str) {
             );
         }
         assert_snapshot_beside(&path, &test.errors);
+    }
+}
+
+/// The command that says whether the ruleset or scenario at `path` is right.
+pub fn checking_command(path: &str) -> &'static str {
+    if path.ends_with(".ron") {
+        "check"
+    } else {
+        "test"
     }
 }
 

@@ -5,10 +5,23 @@
 
 use std::fs;
 
-use crate::harness::{files, harm, root};
+use crate::harness::{checking_command, files, harm, root};
 
 fn is_wrong(path: &str) -> bool {
     path.starts_with("tests/language/wrong/")
+}
+
+/// Each error or warning that was printed, with its lines run together.
+fn problems_in(errors: &str) -> Vec<String> {
+    let mut problems: Vec<String> = vec![];
+    for line in errors.lines() {
+        if line.trim_start().starts_with(['×', '⚠']) {
+            problems.push(line.into());
+        } else if let Some(problem) = problems.last_mut() {
+            problem.push_str(line);
+        }
+    }
+    problems
 }
 
 #[test]
@@ -24,28 +37,12 @@ fn the_scenarios_pass() {
 #[test]
 fn errors_and_warnings_are_just_where_the_comments_say() {
     let squeezed = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '│', "");
-    for path in [
-        files("tests/language", "ron"),
-        files("tests/language/wrong", "harm"),
-    ]
-    .concat()
-    {
+    let rulesets = files("tests/language", "ron");
+    let scenarios = files("tests/language/wrong", "harm");
+    for path in [rulesets, scenarios].concat() {
         let text = fs::read_to_string(root().join(&path)).unwrap();
-        let ran = harm(&[
-            if path.ends_with(".ron") {
-                "check"
-            } else {
-                "test"
-            },
-            &path,
-        ]);
-        let mut told: Vec<String> = vec![];
-        for line in ran.errors.lines() {
-            told.extend(line.trim_start().starts_with(['×', '⚠']).then(String::new));
-            told.last_mut()
-                .into_iter()
-                .for_each(|problem| problem.push_str(line));
-        }
+        let ran = harm(&[checking_command(&path), &path]);
+        let mut told = problems_in(&ran.errors);
         for (line, number) in text.lines().zip(1..) {
             for (kind, sign) in [(" error: ", '×'), (" warning: ", '⚠')] {
                 let Some((_, words)) = line.split_once(kind) else {
@@ -56,11 +53,10 @@ fn errors_and_warnings_are_just_where_the_comments_say() {
                         && problem.contains(&format!("{path}:{number}:"))
                         && squeezed(problem).contains(&squeezed(words))
                 });
-                told.remove(
-                    found.unwrap_or_else(|| {
-                        panic!("{path}:{number} was not told so:\n{}", ran.errors)
-                    }),
-                );
+                let Some(found) = found else {
+                    panic!("{path}:{number} was not told so:\n{}", ran.errors);
+                };
+                told.remove(found);
             }
         }
         assert!(told.is_empty(), "{path} was told more:\n{}", ran.errors);

@@ -432,10 +432,8 @@ fn what_can_go_wrong_comes_with_its_chance_and_a_way_there() {
         ("can-divide-by-zero", 2, "16.67%"),
     ] {
         let path = format!("tests/odds/errors/{name}.harm");
-        let (exact, sampled) = (
-            harm(&["odds", &path]),
-            harm(&["sim", &path, "--trials", "1000", "--seed", "1"]),
-        );
+        let exact = harm(&["odds", &path]);
+        let sampled = harm(&["sim", &path, "--trials", "1000", "--seed", "1"]);
         assert_eq!(
             (exact.status, sampled.status, exact.out, sampled.out),
             (status, status, String::new(), String::new())
@@ -490,7 +488,8 @@ fn names_stay_text_in_tables_and_charts() {
         )
         .ok()
     };
-    let (csv, svg) = (printed("--csv"), printed("--svg"));
+    let csv = printed("--csv");
+    let svg = printed("--svg");
     assert!(
         csv.contains("odd,chance,'=1+1,0.333") && csv.contains("'-clock - 1,chance,-1,1\n"),
         "{csv}"

@@ -49,10 +49,8 @@ fn what_is_no_file_is_refused_and_not_waited_for() {
 #[test]
 fn a_file_is_replaced_whole_and_keeps_its_links_and_permissions() {
     let folder = folder();
-    let (file, link) = (
-        folder.path().join("odds.csv"),
-        folder.path().join("link.csv"),
-    );
+    let file = folder.path().join("odds.csv");
+    let link = folder.path().join("link.csv");
     let write = || {
         harm_in(
             folder.path(),

@@ -96,11 +96,9 @@ fn rules_stands_in_for_the_ruleset_and_keeps_the_use_lines_settings() {
 
 #[test]
 fn test_runs_every_scenario_and_exits_with_the_worst_status() {
-    let (wrong, failing, good) = (
-        ("a.harm", "use fortuna\nhram 1"),
-        ("b.harm", "use fortuna\nexpect dead"),
-        ("c.harm", "use fortuna"),
-    );
+    let wrong = ("a.harm", "use fortuna\nhram 1");
+    let failing = ("b.harm", "use fortuna\nexpect dead");
+    let good = ("c.harm", "use fortuna");
     assert_eq!(harm_on(&[failing, good], "test .").status, 1);
     let ran = harm_on(&[wrong, failing, good], "test .");
     assert_eq!(ran.status, 2);

@@ -56,8 +56,10 @@ proptest! {
     #[test]
     fn a_sitting_written_out_replays_under_any_seed(play in play(12), seed: u64) {
         let folder = tempfile::tempdir().unwrap();
-        let played = sit(folder.path(), &play, &play.turns.iter().map(typed).collect::<String>(), "write sitting\nsheet\n");
-        let replayed = harm_in(folder.path(), &["run", "sitting.harm", "--seed", &seed.to_string()], "").ok();
+        let lines: String = play.turns.iter().map(typed).collect();
+        let played = sit(folder.path(), &play, &lines, "write sitting\nsheet\n");
+        let replay = ["run", "sitting.harm", "--seed", &seed.to_string()];
+        let replayed = harm_in(folder.path(), &replay, "").ok();
         // Texts that differ only in their capitals are one text.
         let sheet = |out: &str| out.split_once("── Sheet").unwrap().1.to_lowercase();
         prop_assert_eq!(sheet(&played), sheet(&replayed));
@@ -69,7 +71,7 @@ proptest! {
         let straight: String = play.turns.iter().map(typed).collect();
         let detour = |(turn, other)| format!("{}undo\n{}", typed(other), typed(turn));
         let winding: String = play.turns.iter().zip(play.turns.iter().rev()).map(detour).collect();
-        let [straight, winding] = [straight, winding].map(|lines| sit(&root(), &play, &lines, "sheet\nwrite\nmeasure 1d1000000\n"));
-        prop_assert_eq!(straight, winding);
+        let ending = |lines| sit(&root(), &play, lines, "sheet\nwrite\nmeasure 1d1000000\n");
+        prop_assert_eq!(ending(&straight), ending(&winding));
     }
 }

@@ -45,17 +45,12 @@ fn a_ruleset_plays_the_same_under_other_names() {
         ),
     ] {
         let renamed_copy = |path: &str, name: &str| {
-            let (text, copy) = (
-                fs::read_to_string(root().join(path)).unwrap(),
-                folder.path().join(name),
-            );
-            fs::write(
-                &copy,
-                words
-                    .iter()
-                    .fold(text, |text, word| text.replace(word, &format!("zz{word}"))),
-            )
-            .unwrap();
+            let mut text = fs::read_to_string(root().join(path)).unwrap();
+            for word in words {
+                text = text.replace(word, &format!("zz{word}"));
+            }
+            let copy = folder.path().join(name);
+            fs::write(&copy, text).unwrap();
             copy.to_str().unwrap().to_owned()
         };
         let rules = renamed_copy(&format!("rulesets/{system}.ron"), "copy.ron");

@@ -122,10 +122,8 @@ fn diff_gives_the_odds_and_the_rules_that_differ() {
         )
         .ok()
     };
-    let (text, diff) = (
-        run(""),
-        serde_json::from_str::<Value>(&run(" --json")).unwrap(),
-    );
+    let text = run("");
+    let diff = serde_json::from_str::<Value>(&run(" --json")).unwrap();
     assert!(
         text.contains("8.33%") && text.contains("27.78%") && text.contains("miracle_on"),
         "{text}"

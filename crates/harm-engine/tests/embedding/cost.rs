@@ -28,14 +28,10 @@ fn an_ordinary_event_allocates_nothing() {
 #[test]
 fn handles_allocate_nothing() {
     let mut game = after("character Ada");
-    let (ada, mut toil) = (
-        game.character("Ada").unwrap(),
-        Call::new(game.ruleset(), "toil").unwrap(),
-    );
-    let (amount, mut strain) = (
-        toil.parameter("amount").unwrap(),
-        Reading::new(game.ruleset(), "strain").unwrap(),
-    );
+    let ada = game.character("Ada").unwrap();
+    let mut toil = Call::new(game.ruleset(), "toil").unwrap();
+    let amount = toil.parameter("amount").unwrap();
+    let mut strain = Reading::new(game.ruleset(), "strain").unwrap();
     let heavy = toil
         .argument(toil.parameter("carrying").unwrap(), "heavy")
         .unwrap();

@@ -16,21 +16,14 @@ fn a_seed_gives_these_faces() {
     for (seed, expected) in golden {
         let mut game = Game::new(&caravan(&[]), seed);
         game.set_tracing(true);
-        let trace =
-            done(game.play("let a = 6d6 \n let b = 2d20 \n let c = d100 \n let d = d1000000000"))
-                .trace();
-        let faces = trace.iter().flat_map(|step| {
+        let lines = "let a = 6d6 \n let b = 2d20 \n let c = d100 \n let d = d1000000000";
+        let mut rolled: Vec<i64> = vec![];
+        for step in done(game.play(lines)).trace() {
             if let Fact::Roll { faces, .. } = &step.fact {
-                &faces[..]
-            } else {
-                &[]
+                rolled.extend(faces);
             }
-        });
-        assert_eq!(
-            faces.copied().collect::<Vec<i64>>(),
-            expected,
-            "seed {seed}"
-        );
+        }
+        assert_eq!(rolled, expected, "seed {seed}");
     }
 }
 

@@ -22,15 +22,12 @@ const CARAVAN: &str = include_str!("../../../../tests/saves/caravan.ron");
 
 /// The test game, with each of these pieces of its text replaced.
 fn caravan(changes: &[(&str, &str)]) -> Ruleset {
-    let change = |text: String, (old, new): &(&str, &str)| {
+    let mut text = CARAVAN.to_owned();
+    for (old, new) in changes {
         assert!(text.contains(old), "the rules have no `{old}`");
-        text.replace(old, new)
-    };
-    Ruleset::load(
-        Source::new("caravan.ron", changes.iter().fold(CARAVAN.into(), change)),
-        &LoadOptions::new(),
-    )
-    .unwrap()
+        text = text.replace(old, new);
+    }
+    Ruleset::load(Source::new("caravan.ron", text), &LoadOptions::new()).unwrap()
 }
 
 /// The test game with seed 7, whose first d6s show 1, 2, 5, 3 and 6, after these lines.

@@ -31,11 +31,14 @@ fn one_ruleset_serves_many_threads() {
     let toil = Call::new(&rules, "toil").unwrap();
     std::thread::scope(|scope| {
         for days in 1..=4 {
-            let (rules, toil) = (&rules, &toil);
+            let rules = &rules;
+            let toil = &toil;
             scope.spawn(move || {
                 let mut game = Game::new(rules, 0);
                 let who = game.add_character("Ada", &[]).unwrap();
-                (0..days).for_each(|_| _ = done(game.apply(who, toil)));
+                for _ in 0..days {
+                    done(game.apply(who, toil));
+                }
                 assert_eq!(value(&game, "Ada", "strain"), days.into());
             });
         }
@@ -66,10 +69,8 @@ fn a_loader_fetches_what_a_ruleset_extends() {
 #[test]
 fn an_event_is_done_with_its_results_and_a_trace_if_wanted() {
     let mut game = after("character Ada load=heavy");
-    let (ada, toil) = (
-        game.character("ada").unwrap(),
-        Call::new(game.ruleset(), "toil").unwrap(),
-    );
+    let ada = game.character("ada").unwrap();
+    let toil = Call::new(game.ruleset(), "toil").unwrap();
     let report = done(game.apply(ada, &toil));
     assert_eq!(
         (
@@ -113,7 +114,8 @@ fn a_refusal_gives_the_rules_reason_and_can_be_foreseen() {
 #[test]
 fn a_question_shows_the_sheet_to_come_and_outlasts_a_wrong_answer() {
     let mut game = after("character Ada");
-    let (ada, fall) = (game.character("Ada").unwrap(), fall(&game));
+    let ada = game.character("Ada").unwrap();
+    let fall = fall(&game);
     let question = asked(game.apply(ada, &fall));
     let Asking::Choice { options, .. } = &question.asking else {
         panic!("{question:?}")
@@ -143,7 +145,8 @@ fn a_question_shows_the_sheet_to_come_and_outlasts_a_wrong_answer() {
 #[test]
 fn a_host_can_supply_the_dice() {
     let mut game = after("character Ada");
-    let (ada, fall) = (game.character("Ada").unwrap(), fall(&game));
+    let ada = game.character("Ada").unwrap();
+    let fall = fall(&game);
     game.set_asking_rolls(true);
     game.set_asking_choices(false);
     assert!(
@@ -194,14 +197,10 @@ fn time_passes_for_everyone_or_for_nobody() {
 #[test]
 fn handles_change_a_call_in_place() {
     let mut game = after("character Ada grit=9");
-    let (ada, mut toil) = (
-        game.character("Ada").unwrap(),
-        Call::new(game.ruleset(), "toil").unwrap(),
-    );
-    let (amount, mut strain) = (
-        toil.parameter("amount").unwrap(),
-        Reading::new(game.ruleset(), "strain").unwrap(),
-    );
+    let ada = game.character("Ada").unwrap();
+    let mut toil = Call::new(game.ruleset(), "toil").unwrap();
+    let amount = toil.parameter("amount").unwrap();
+    let mut strain = Reading::new(game.ruleset(), "strain").unwrap();
     let heavy = toil
         .argument(toil.parameter("carrying").unwrap(), "heavy")
         .unwrap();
@@ -226,11 +225,9 @@ fn handles_change_a_call_in_place() {
 #[test]
 fn a_wrong_name_or_value_is_an_error_that_changes_nothing() {
     let mut game = after("character Ada");
-    let (ada, rules, before) = (
-        game.character("Ada").unwrap(),
-        game.ruleset().clone(),
-        game.save(),
-    );
+    let ada = game.character("Ada").unwrap();
+    let rules = game.ruleset().clone();
+    let before = game.save();
     let toil = || Call::new(&rules, "toil").unwrap();
     says(Call::new(&rules, "tol"), "did you mean `toil`?");
     says(toil().with("amont", 1), "did you mean `amount`?");

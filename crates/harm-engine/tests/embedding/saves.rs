@@ -1,6 +1,6 @@
 //! Saving and resuming under the same rules, and saves that are damaged.
 
-use harm_engine::{Asking, Call, Error, Game, Outcome, Save, Source};
+use harm_engine::{Asking, Call, Error, Game, Outcome, Save};
 use proptest::prelude::*;
 
 use crate::{
@@ -31,17 +31,26 @@ proptest! {
 
     /// One game is never saved. Its twin is written out and read back before every event, wait and answer.
     #[test]
-    fn saving_at_any_point_changes_nothing_that_follows(play in play(25), manner: [bool; 3], by_lines: bool) {
+    fn saving_at_any_point_changes_nothing_that_follows(
+        play in play(25),
+        switches: [bool; 3],
+        by_lines: bool,
+    ) {
+        let [traces, asks_rolls, asks_choices] = switches;
         let (mut kept, first) = play.start();
         let everyone = [first, kept.add_character("Bo", &[]).unwrap()];
-        kept.set_tracing(manner[0]);
-        kept.set_asking_rolls(manner[1]);
-        kept.set_asking_choices(manner[2]);
+        kept.set_tracing(traces);
+        kept.set_asking_rolls(asks_rolls);
+        kept.set_asking_choices(asks_choices);
         let mut twin = kept.clone();
         for turn in &play.turns {
-            let begin = |game: &mut Game| match everyone[usize::from(turn.pick % 4 == 0)] {
-                who if who == first && by_lines => seen(game.play(&format!("let luck = d20 \n {}", turn.action.line()))),
-                who => seen(turn.action.begin(game, who)),
+            let who = everyone[usize::from(turn.pick % 4 == 0)];
+            let begin = |game: &mut Game| {
+                if who == first && by_lines {
+                    seen(game.play(&format!("let luck = d20 \n {}", turn.action.line())))
+                } else {
+                    seen(turn.action.begin(game, who))
+                }
             };
             twin = reopened(&twin);
             prop_assert_eq!(begin(&mut twin), begin(&mut kept));
@@ -58,7 +67,9 @@ proptest! {
                 }
             }
         }
-        prop_assert_eq!(everyone.map(|who| twin.sheet(who).unwrap()), everyone.map(|who| kept.sheet(who).unwrap()));
+        for who in everyone {
+            prop_assert_eq!(twin.sheet(who).unwrap(), kept.sheet(who).unwrap());
+        }
         prop_assert_eq!(twin.save(), kept.save());
     }
 }
@@ -121,7 +132,8 @@ fn waiting_save() -> String {
 
 #[test]
 fn damage_is_an_error_in_plain_words() {
-    let (rules, good) = (caravan(&[]), waiting_save());
+    let rules = caravan(&[]);
+    let good = waiting_save();
     let dice = serde_json::from_str::<serde_json::Value>(&good).unwrap()["dice"]
         .as_str()
         .unwrap()
@@ -171,13 +183,13 @@ fn damage_is_an_error_in_plain_words() {
 fn no_slip_in_a_save_is_a_panic() {
     let mut game = open(&caravan(&[]), &waiting_save()).unwrap().0;
     asked(game.play("Ada: bind \"Gash\" \n Bo: fall leg \"Bite\""));
-    let (rules, good, mut opened) = (game.ruleset().clone(), game.save().to_string(), 0);
+    let rules = game.ruleset().clone();
+    let good = game.save().to_string();
+    let mut opened = 0;
     let lines: Vec<&str> = good.lines().collect();
     for (at, line) in lines.iter().enumerate() {
-        let (name, comma) = (
-            line.split(':').next().unwrap(),
-            if line.ends_with(',') { "," } else { "" },
-        );
+        let name = line.split(':').next().unwrap();
+        let comma = if line.ends_with(',') { "," } else { "" };
         let values = [
             "-9223372036854775808",
             "9223372036854775807",
@@ -186,24 +198,23 @@ fn no_slip_in_a_save_is_a_panic() {
             "\"9223372036854775807 scene\"",
             "[]",
         ];
-        for slip in values
+        let mut slips = values
             .map(|value| format!("{name}: {value}{comma}"))
-            .into_iter()
-            .chain([String::new()])
-        {
+            .to_vec();
+        slips.push(String::new());
+        for slip in slips {
             let text = [&lines[..at], &[&slip], &lines[at + 1..]]
                 .concat()
                 .join("\n");
-            if let Ok(Ok((mut game, _))) =
-                Save::read(&Source::new("", text)).map(|save| Game::resume(&rules, &save))
-            {
-                game.cancel();
-                game.set_asking_choices(false);
-                // A number at the very end of its range may overflow, which is an error like any other.
-                drop(game.wait("3days"));
-                reopened(&game);
-                opened += 1;
-            }
+            let Ok((mut game, _)) = open(&rules, &text) else {
+                continue;
+            };
+            game.cancel();
+            game.set_asking_choices(false);
+            // A number at the very end of its range may overflow, which is an error like any other.
+            drop(game.wait("3days"));
+            reopened(&game);
+            opened += 1;
         }
     }
     assert!(opened > 100, "{opened}");

@@ -8,7 +8,8 @@
 use std::sync::LazyLock;
 
 use harm_engine::{
-    Asking, Call, CharacterId, Error, Game, Kind, Outcome, Outline, Parameter, Ruleset, Value,
+    Asking, Call, CharacterId, Error, EventOutline, Game, Kind, Outcome, Outline, Parameter,
+    Ruleset, Value,
 };
 use proptest::{
     prelude::*,
@@ -65,29 +66,25 @@ pub enum Action {
 
 /// Up to `most` turns of any bundled ruleset.
 pub fn play(most: usize) -> impl Strategy<Value = Play> {
-    Union::new(
-        Ruleset::bundled_names()
-            .zip(&*RULESETS)
-            .map(|(system, rules)| {
-                let outline = rules.outline();
-                let turn = (action(&outline), 0..12_usize)
-                    .prop_map(|(action, pick)| Turn { action, pick });
-                let can_start = |stats: &Vec<(String, Value)>| start(rules, 0, stats).is_ok();
-                (
-                    any::<u64>(),
-                    stats(&outline).prop_filter("within moving bounds", can_start),
-                    prop::collection::vec(turn, 0..=most),
-                )
-                    .prop_map(move |(seed, stats, turns)| Play {
-                        system,
-                        rules: rules.clone(),
-                        seed,
-                        stats,
-                        turns,
-                    })
-                    .boxed()
-            }),
-    )
+    let systems = Ruleset::bundled_names().zip(&*RULESETS);
+    Union::new(systems.map(|(system, rules)| play_of(system, rules, most)))
+}
+
+fn play_of(system: &'static str, rules: &'static Ruleset, most: usize) -> BoxedStrategy<Play> {
+    let outline = rules.outline();
+    let can_start = |stats: &Vec<(String, Value)>| start(rules, 0, stats).is_ok();
+    let stats = stats(&outline).prop_filter("within moving bounds", can_start);
+    let turn = (action(&outline), 0..12_usize).prop_map(|(action, pick)| Turn { action, pick });
+    let turns = prop::collection::vec(turn, 0..=most);
+    (any::<u64>(), stats, turns)
+        .prop_map(move |(seed, stats, turns)| Play {
+            system,
+            rules: rules.clone(),
+            seed,
+            stats,
+            turns,
+        })
+        .boxed()
 }
 
 /// A length of time that windows are likely to fall on, or between.
@@ -101,31 +98,26 @@ pub fn seconds() -> impl Strategy<Value = i64> {
 }
 
 fn action(outline: &Outline) -> BoxedStrategy<Action> {
-    let event = Union::new(outline.events.iter().flat_map(|event| {
-        let (name, arguments) = (
-            event.name.clone(),
-            Vec::from_iter(event.parameters.iter().map(argument)),
-        );
-        // The events that do harm are those that must be told how much, and the others need harm first.
-        let weight = if event.parameters.iter().any(|parameter| parameter.required) {
-            3
-        } else {
-            1
-        };
-        let event = arguments.prop_map(move |given| {
-            Action::Event(name.clone(), given.into_iter().flatten().collect())
-        });
-        std::iter::repeat_n(event.boxed(), weight)
-    }));
-    let units = Vec::from_iter(
-        [None]
-            .into_iter()
-            .chain(outline.story_time.iter().cloned().map(Some)),
-    );
+    let event = Union::new(outline.events.iter().flat_map(weighted_event));
+    let mut units = vec![None];
+    units.extend(outline.story_time.iter().cloned().map(Some));
     let wait = (select(units), seconds(), 0..4_i64).prop_map(|(unit, seconds, count)| {
         Action::Wait(if unit.is_some() { count } else { seconds }, unit)
     });
     prop_oneof![5 => event, 1 => wait].boxed()
+}
+
+/// Calls of one event, repeated as often as it should be drawn.
+fn weighted_event(event: &EventOutline) -> Vec<BoxedStrategy<Action>> {
+    // The events that do harm are those that must be told how much, and the others need harm first.
+    let does_harm = event.parameters.iter().any(|parameter| parameter.required);
+    let weight = if does_harm { 3 } else { 1 };
+
+    let name = event.name.clone();
+    let arguments = Vec::from_iter(event.parameters.iter().map(argument));
+    let call = arguments
+        .prop_map(move |given| Action::Event(name.clone(), given.into_iter().flatten().collect()));
+    vec![call.boxed(); weight]
 }
 
 fn argument(parameter: &Parameter) -> BoxedStrategy<Option<(String, Value)>> {
@@ -146,7 +138,8 @@ fn stats(outline: &Outline) -> impl Strategy<Value = Vec<(String, Value)>> + use
 fn named(name: &str, kind: &Kind) -> BoxedStrategy<(String, Value)> {
     let value = match kind {
         Kind::Number { min, max, .. } => {
-            let (low, max) = (min.unwrap_or(-3), max.unwrap_or(i64::MAX));
+            let low = min.unwrap_or(-3);
+            let max = max.unwrap_or(i64::MAX);
             prop_oneof![4 => low..=max.min(low + 4), 1 => low..=max.min(low + 14)]
                 .prop_map(Value::Number)
                 .boxed()
@@ -217,11 +210,10 @@ impl Action {
     pub fn begin<'a>(&self, game: &'a mut Game, who: CharacterId) -> Result<Outcome<'a>, Error> {
         match self {
             Self::Event(name, arguments) => {
-                let with =
-                    |call: Call, (name, value): &(String, Value)| call.with(name, value.clone());
-                let call = arguments
-                    .iter()
-                    .try_fold(Call::new(game.ruleset(), name)?, with)?;
+                let mut call = Call::new(game.ruleset(), name)?;
+                for (name, value) in arguments {
+                    call = call.with(name, value.clone())?;
+                }
                 game.apply(who, &call)
             }
             Self::Wait(length, None) => game.wait(Value::Duration(*length)),

@@ -82,13 +82,16 @@ impl Growth {
         }
     }
 
-    fn allows(self, item: &Value, is_at_the_end: bool) -> bool {
+    fn allows_before_a_frozen_item(self, item: &Value) -> bool {
         match self {
-            Self::None => false,
-            Self::AtTheEnd => is_at_the_end,
+            Self::None | Self::AtTheEnd => false,
             Self::Anywhere => true,
             Self::Explanation => !PLAY.iter().any(|kind| item["kind"] == *kind),
         }
+    }
+
+    fn allows_at_the_end(self, item: &Value) -> bool {
+        matches!(self, Self::AtTheEnd) || self.allows_before_a_frozen_item(item)
     }
 }
 
@@ -140,7 +143,9 @@ fn keeps_list(at: &str, frozen: &[Value], today: &[Value]) -> Result<(), Differe
             };
             match keeps_at(&at, item, candidate) {
                 Ok(()) => break,
-                differs if !growth.allows(candidate, false) => return namesake.unwrap_or(differs),
+                differs if !growth.allows_before_a_frozen_item(candidate) => {
+                    return namesake.unwrap_or(differs);
+                }
                 differs if namesake.is_none() && item["name"] == candidate["name"] => {
                     namesake = Some(differs)
                 }
@@ -148,7 +153,7 @@ fn keeps_list(at: &str, frozen: &[Value], today: &[Value]) -> Result<(), Differe
             }
         }
     }
-    match rest.find(|extra| !growth.allows(extra, true)) {
+    match rest.find(|extra| !growth.allows_at_the_end(extra)) {
         Some(extra) => differ(&format!("{at}/{}", frozen.len()), None, Some(extra)),
         None => Ok(()),
     }

@@ -160,7 +160,9 @@ fn keep_what_is_promised(value: &mut Value) {
     match value {
         Value::Array(items) => {
             items.retain(|item| item["kind"] != "note");
-            items.iter_mut().for_each(keep_what_is_promised);
+            for item in items {
+                keep_what_is_promised(item);
+            }
         }
         Value::Object(fields) => {
             let is_in_bundled_file = fields
@@ -207,14 +209,20 @@ fn keep_what_is_promised(value: &mut Value) {
 /// Leaves out the keys that are alike on every step and field. The answers to `questions.txt` hold those.
 fn shorten(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(shorten),
+        Value::Array(items) => {
+            for item in items {
+                shorten(item);
+            }
+        }
         Value::Object(fields) => {
             if fields.contains_key("drawn_as") {
                 fields.retain(|key, _| key == "name" || key == "value");
             } else if fields.contains_key("kind") {
                 fields.retain(|key, _| key != "text" && key != "at");
             }
-            fields.values_mut().for_each(shorten);
+            for field in fields.values_mut() {
+                shorten(field);
+            }
         }
         _ => {}
     }
