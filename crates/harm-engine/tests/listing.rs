@@ -2,7 +2,7 @@
 
 use harm_engine::{
     LoadOptions, Scenario, Source,
-    internals::machine::{Code, Keep, Purpose, Shortcut, Shortcuts, compile_scenario},
+    machine::{Code, Keep, Purpose, Shortcut, Shortcuts, compile_scenario},
 };
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
