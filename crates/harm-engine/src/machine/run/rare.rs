@@ -67,15 +67,14 @@ impl Machine {
     fn tidy(&mut self, code: &Code, list: ListReg) {
         let cells = &mut self.lists[list as usize];
         let width = code.widths[list as usize];
-        let mut kept = 0;
-        for row in (0..cells.len()).step_by(width) {
-            if cells[row + PRESENT] == 0 {
-                continue;
-            }
-            if kept < row {
+        // The rows before the first removed one stay where they are. Usually that is all of them.
+        let rows = cells.chunks_exact(width);
+        let mut kept = width * rows.take_while(|row| row[PRESENT] != 0).count();
+        for row in (kept..cells.len()).step_by(width) {
+            if cells[row + PRESENT] != 0 {
                 cells.copy_within(row..row + width, kept);
+                kept += width;
             }
-            kept += width;
         }
         cells.truncate(kept);
         self.spend(kept);
