@@ -7,6 +7,7 @@ mod build;
 mod calls;
 mod compiled;
 mod node;
+pub mod print;
 mod program;
 mod questions;
 mod script;
