@@ -5,7 +5,7 @@
 //! at anything out of the ordinary it gives up with nothing changed, and the event is played again
 //! the long way.
 
-use harm_dsl::ir::{List, Program, Storage, Type};
+use harm_dsl::ir::{EventId, List, Program, Storage, TiVec, Type};
 
 use crate::{
     call::{Call, Omitted},
@@ -20,7 +20,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub(crate) struct FastPath {
     /// For each event, one for each way that the game has left out its arguments.
-    events: Vec<Vec<FastEvent>>,
+    events: TiVec<EventId, Vec<FastEvent>>,
 }
 
 impl FastPath {
@@ -105,8 +105,7 @@ impl FastEvent {
             });
         let writes_text_lists = program
             .lists
-            .iter()
-            .enumerate()
+            .iter_enumerated()
             .any(|(id, list)| has_text_field(list) && writes.contains(&Storage::List(id)));
 
         Self {
@@ -114,7 +113,7 @@ impl FastEvent {
             runner: Runner::for_calls_like(program, call),
             writes_text_slots,
             writes_text_lists,
-            reports_text: program.results.iter().any(|(_, ty)| *ty == Type::Text),
+            reports_text: program.results.iter().any(|result| result.ty == Type::Text),
         }
     }
 
@@ -178,5 +177,5 @@ impl FastEvent {
 }
 
 fn has_text_field(list: &List) -> bool {
-    list.fields.iter().any(|(field, _)| field.ty == Type::Text)
+    list.fields.iter().any(|field| field.param.ty == Type::Text)
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use harm_dsl::{
     Error, Problem, Ruleset, Value,
-    ir::{Addition, listed, suggest},
+    ir::{Addition, REAL_TIME, listed, suggest},
 };
 
 use crate::{
@@ -24,7 +24,7 @@ use crate::{
     save::Save,
     sheet::Sheet,
     state::State,
-    time::{REAL_TIME, Time},
+    time::Time,
     trace::Step,
 };
 
@@ -135,19 +135,19 @@ impl Game {
 
     /// The character of this name.
     pub fn character(&self, name: &str) -> Result<CharacterId, Error> {
-        let scope = &self.state.scope;
-        match scope.character(name) {
-            Some(position) => Ok(CharacterId(position)),
+        let cast = &self.state.cast;
+        match cast.character(name) {
+            Some(id) => Ok(CharacterId(id.position())),
             None => Err(Error::plain(
                 format!("no character is called `{name}`"),
-                Some(suggest(name, &scope.characters)),
+                Some(suggest(name, &cast.characters)),
             )),
         }
     }
 
     /// Every character, with its name, in the order added.
     pub fn characters(&self) -> impl ExactSizeIterator<Item = (CharacterId, &str)> {
-        let names = self.state.scope.characters.iter().enumerate();
+        let names = self.state.cast.characters.iter().enumerate();
         names.map(|(position, name)| (CharacterId(position), name.as_str()))
     }
 
@@ -184,7 +184,7 @@ impl Game {
         let character = self.character_state(who)?.clone();
         let mut trial = Game::new(&self.ruleset, 0);
         let copy = trial.state.add_character(character);
-        trial.state.scope.add(&Addition::Character(String::new()));
+        trial.state.cast.add(&Addition::Character(String::new()));
         trial.set_asking_rolls(true);
 
         match trial.apply(copy, call)? {

@@ -1,13 +1,10 @@
 //! How a list on a sheet is read. Its cells are rows of equal width, one for each entry.
 
-use harm_dsl::ir::{List, PRESENT, Param};
-
-/// In a ladder of slots, the position of `level` among the fields.
-pub(crate) const LEVEL_FIELD: usize = 1;
+use harm_dsl::ir::{List, NAME_CELL, PRESENT, Param};
 
 /// The field that names an entry.
 pub(crate) fn key_field(list: &List) -> &Param {
-    &list.fields[0].0
+    &list.fields[NAME_CELL].param
 }
 
 /// The rows of the entries that have not been removed.

@@ -32,17 +32,17 @@ impl<'a> Report<'a> {
     pub fn result(&self, name: &str) -> Option<Value> {
         let results = &self.ruleset.program().results;
         // Folding a name allocates, so the exact spelling is tried first.
-        let exact = results.iter().position(|(own, _)| own == name);
-        let result = exact.or_else(|| results.iter().position(|(own, _)| fold(own) == fold(name)));
+        let exact = results.position(|own| own.name == name);
+        let result = exact.or_else(|| results.position(|own| own.key == fold(name)));
         self.value_of(result?)
     }
 
     /// Every result that the event reported: for lines with an event in them, what `last` holds. A
     /// wait reports none.
     pub fn results(&self) -> Named {
-        let results = self.ruleset.program().results.iter().enumerate();
+        let results = self.ruleset.program().results.iter_enumerated();
         results
-            .filter_map(|(result, (name, _))| Some((name.clone(), self.value_of(result)?)))
+            .filter_map(|(id, result)| Some((result.name.clone(), self.value_of(id)?)))
             .collect()
     }
 
@@ -54,11 +54,11 @@ impl<'a> Report<'a> {
     fn value_of(&self, result: ResultId) -> Option<Value> {
         let program = self.ruleset.program();
         let globals = self.results?;
-        let raw = globals.results(program)[result];
+        let raw = globals.results(program)[result.position()];
         if raw == ABSENT {
             return None;
         }
-        let (_, ty) = program.results[result];
+        let ty = program.results[result].ty;
         Some(program.decode(ty, raw, &|key| globals.spelling(key)))
     }
 }

@@ -2,20 +2,20 @@
 
 use harm_dsl::{
     Error, Ruleset, Source,
-    ir::{Scope, Script},
+    ir::{Cast, Script},
 };
 
 /// Checks scenario lines, which may name the characters and `let`s of `scope`. That is left as it
 /// was.
 pub(crate) fn check_lines(
     ruleset: &Ruleset,
-    scope: &mut Scope,
+    cast: &mut Cast,
     lines: &str,
 ) -> Result<Script, Error> {
-    Script::lines(ruleset.program(), scope, Source::new("line", lines))
+    Script::lines(ruleset, cast, Source::new("line", lines))
 }
 
 /// Checks an expression about one character. It is the script's only measure.
 pub(crate) fn check_expression(ruleset: &Ruleset, expression: &str) -> Result<Script, Error> {
-    Script::reading(ruleset.program(), Source::new("expression", expression))
+    Script::reading(ruleset, Source::new("expression", expression))
 }

@@ -2,13 +2,16 @@
 
 use harm_dsl::{
     DrawnAs, Value,
-    ir::{DUE, Field, Function, KEY, List, ListId, Program, RoutineId, Timer, Type, Window},
+    ir::{
+        DUE, Field, Function, KEY, LEVEL_CELL, Level, List, ListField, ListId, Program, RoutineId,
+        TiVec, Timer, Type, Window,
+    },
 };
 use serde::Serialize;
 
 use crate::{
     character::Character,
-    lists::{LEVEL_FIELD, key_field, present_rows},
+    lists::{key_field, present_rows},
     named::Named,
     runner::routine_value,
     time::Time,
@@ -129,7 +132,7 @@ struct Decoder<'a> {
     program: &'a Program,
     character: &'a Character,
     /// The cells of each list.
-    lists: Vec<&'a [i64]>,
+    lists: TiVec<ListId, &'a [i64]>,
 }
 
 impl Decoder<'_> {
@@ -166,11 +169,11 @@ impl Decoder<'_> {
     fn list(&self, list: &List, cells: &[i64]) -> ListState {
         let entries = present_rows(list, cells).map(|row| self.entry(list, row));
         let mut levels = vec![];
-        for (level, size) in &list.levels {
-            let (level_field, _) = &list.fields[LEVEL_FIELD];
+        for Level { level, room } in &list.levels {
+            let level_field = &list.fields[LEVEL_CELL].param;
             levels.push(LevelState {
                 level: self.decode(level_field.ty, *level),
-                slots: size.and_then(|routine| self.evaluate(routine, 0)),
+                slots: room.and_then(|routine| self.evaluate(routine, 0)),
             });
         }
         ListState {
@@ -183,7 +186,9 @@ impl Decoder<'_> {
     fn entry(&self, list: &List, row: &[i64]) -> Named {
         list.fields
             .iter()
-            .map(|(field, column)| (field.name.clone(), self.decode(field.ty, row[*column])))
+            .map(|ListField { param, column }| {
+                (param.name.clone(), self.decode(param.ty, row[*column]))
+            })
             .collect()
     }
 

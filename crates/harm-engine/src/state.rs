@@ -1,6 +1,6 @@
 //! All that play can change in a game, and transactions on it.
 
-use harm_dsl::ir::{Program, Scope};
+use harm_dsl::ir::{Cast, CastId, Program};
 
 use crate::{
     character::{Character, CharacterId},
@@ -13,7 +13,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     /// The names of the characters and of the `let`s.
-    pub scope: Scope,
+    pub cast: Cast,
     pub characters: Vec<Character>,
     pub globals: Globals,
     pub dice: Dice,
@@ -24,7 +24,7 @@ impl State {
     /// A state with no characters.
     pub fn new(program: &Program, dice: Dice) -> Self {
         Self {
-            scope: Scope::default(),
+            cast: Cast::default(),
             characters: vec![],
             globals: Globals::blank(program),
             dice,
@@ -39,7 +39,7 @@ impl State {
         if count == self.characters.capacity() {
             let more = 1 + count / 8;
             self.characters.reserve_exact(more);
-            self.scope.characters.reserve_exact(more);
+            self.cast.characters.reserve_exact(more);
         }
         self.characters.push(character);
         CharacterId(count)
@@ -50,12 +50,12 @@ impl State {
     }
 
     pub fn name_of(&self, who: CharacterId) -> &str {
-        &self.scope.characters[who.0]
+        &self.cast.characters[CastId::at(who.0)]
     }
 
     /// Each character's name and sheet.
     pub fn named_characters(&self) -> impl Iterator<Item = (&String, &Character)> {
-        self.scope.characters.iter().zip(&self.characters)
+        self.cast.characters.iter().zip(&self.characters)
     }
 
     /// Does some work, and takes it all back if it fails.
@@ -99,7 +99,7 @@ impl State {
 
     /// Goes back to how things stood when `log` was opened.
     pub fn restore(&mut self, log: &UndoLog) {
-        self.scope.rewind(log.scope);
+        self.cast.rewind(log.cast);
         self.dice = log.dice.clone();
         log.restore_characters(&mut self.characters);
         log.restore_globals(&mut self.globals);
@@ -107,7 +107,7 @@ impl State {
 
     fn empty_log(&self) -> UndoLog {
         UndoLog::new(
-            self.scope.mark(),
+            self.cast.mark(),
             self.dice.clone(),
             &self.characters,
             &self.globals,

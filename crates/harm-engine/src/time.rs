@@ -2,11 +2,8 @@
 
 use harm_dsl::{
     Value,
-    ir::{ClockId, Program},
+    ir::{ClockId, Program, REAL_TIME},
 };
-
-/// The clock that counts seconds. Each unit of story time has a clock of its own after this one.
-pub(crate) const REAL_TIME: ClockId = 0;
 
 /// A length of time on one clock.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +16,7 @@ pub(crate) struct Time {
 impl Time {
     /// Its unit of story time, unless it is real time.
     pub fn unit(self, program: &Program) -> Option<&str> {
-        let unit = self.clock.checked_sub(1)?;
-        Some(&program.story_time[unit])
+        program.unit_of(self.clock)
     }
 
     /// Its length as a host sees it: a duration, or a count.

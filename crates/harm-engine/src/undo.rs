@@ -47,7 +47,7 @@ impl Undo {
 
     /// Whether the work changed anything but the question that is waiting.
     pub fn has_changes(&self, game: &Game) -> bool {
-        self.log.scope != game.state.scope.mark()
+        self.log.cast != game.state.cast.mark()
             || self.log.dice != game.state.dice
             || !self.log.characters.is_empty()
             || self.log.has_changed_globals(&game.state.globals)

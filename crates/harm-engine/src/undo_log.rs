@@ -10,7 +10,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use harm_dsl::ir::ScopeMark;
+use harm_dsl::ir::CastMark;
 
 use crate::{
     character::{Character, CharacterId},
@@ -21,7 +21,7 @@ use crate::{
 /// What a game's state was when the log opened, as far as it has been written since.
 #[derive(Clone, Debug)]
 pub(crate) struct UndoLog {
-    pub scope: ScopeMark,
+    pub cast: CastMark,
     pub dice: Dice,
     pub character_count: usize,
     pub characters: BTreeMap<CharacterId, Character>,
@@ -37,9 +37,9 @@ struct OldGlobal {
 }
 
 impl UndoLog {
-    pub fn new(scope: ScopeMark, dice: Dice, characters: &[Character], globals: &Globals) -> Self {
+    pub fn new(cast: CastMark, dice: Dice, characters: &[Character], globals: &Globals) -> Self {
         Self {
-            scope,
+            cast,
             dice,
             character_count: characters.len(),
             characters: BTreeMap::new(),

@@ -25,10 +25,10 @@ pub use telling::*;
 pub use crate::{
     error::Draft,
     model::{
-        Addition, Bounds, Cast, CastId, CastMark, CellId, ClockId, EventId, FieldId, ListId,
-        Member, OptionSet, Param, Part, PartId, PartKind, PoolId, Question, QuestionId,
-        ReportedValue, ResultId, RoutineId, Scan, SetId, Setting, SettingId, Sheet, Target, Texts,
-        Type, ValueId, Variable, VariableId, WindowId, length_type, real_time,
+        Addition, Bounds, Cast, CastId, CastMark, CellId, ClockId, EventId, FieldId, LEVEL_CELL,
+        ListId, Member, NAME_CELL, OptionSet, Param, Part, PartId, PartKind, PoolId, Question,
+        QuestionId, REAL_TIME, ReportedValue, ResultId, RoutineId, Scan, SetId, Setting, SettingId,
+        Sheet, Target, Texts, Type, ValueId, Variable, VariableId, WindowId,
     },
     operator::{ABSENT, BinOp},
     source::{Sources, Span},

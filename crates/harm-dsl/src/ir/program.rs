@@ -193,6 +193,12 @@ impl Program {
         model::clock_among(&self.story_time, unit)
     }
 
+    /// The unit of story time that a clock counts, unless it is real time.
+    pub fn unit_of(&self, clock: ClockId) -> Option<&str> {
+        let position = usize::from(clock).checked_sub(1)?;
+        Some(&self.story_time[position])
+    }
+
     /// The global that holds one of the latest event's results.
     pub fn global_of_result(&self, result: ResultId) -> usize {
         ROUNDS + 1 + usize::from(result)

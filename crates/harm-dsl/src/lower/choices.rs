@@ -8,7 +8,7 @@ use crate::{
         ABSENT, Ask, BinOp, ListRef, NamedLocal, Node, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL,
         OfferGroup, Place, Point,
     },
-    model::{Choice, ChoiceOption, List, Offers, Type},
+    model::{Choice, ChoiceOption, NAME_CELL, Offers, Type},
 };
 
 /// An offer is found by the key of its name. An option's has this added, to tell it from a list's
@@ -121,7 +121,7 @@ impl<'a> Lowerer<'a> {
     ) -> Node {
         let rank = self.expr_or(option.rank.as_ref(), 0);
         let label = match ty {
-            Type::Entry(list, _) => cell_at(list, item.clone(), List::name_cell()).read(),
+            Type::Entry(list, _) => cell_at(list, item.clone(), NAME_CELL).read(),
             _ => item.clone(),
         };
         let key = match (option.label, &option.offers) {

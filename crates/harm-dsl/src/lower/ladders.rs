@@ -6,7 +6,7 @@ use super::{Job, Lowerer, frame::Temp, lists::cell_at, message::Message};
 use crate::{
     declare::{Becomes, WhenFull},
     ir::{BinOp, ListRef, Node, Point},
-    model::{Case, CellId, Expr, Ladder, List, ListId, Sheet},
+    model::{Case, CellId, Expr, LEVEL_CELL, Ladder, ListId, NAME_CELL, Sheet},
     source::Span,
 };
 
@@ -24,7 +24,7 @@ struct Climb {
 
 impl Climb {
     fn level_of(self, row: Temp) -> Node {
-        cell_at(self.list, row, List::level_cell()).read()
+        cell_at(self.list, row, LEVEL_CELL).read()
     }
 
     fn is_a_repeat(self) -> Node {
@@ -55,7 +55,7 @@ impl<'a> Lowerer<'a> {
             list: id,
             top,
             span: list.head,
-            level: cells[List::level_cell()],
+            level: cells[LEVEL_CELL],
             old: self.temp_for(ladder.old),
         };
 
@@ -64,7 +64,7 @@ impl<'a> Lowerer<'a> {
             climb.old.set(-1),
         ];
         if let Some(cases) = &ladder.repeated {
-            let name = Box::new(cells[List::name_cell()].get());
+            let name = Box::new(cells[NAME_CELL].get());
             steps.push(climb.old.set(Node::Find(ListRef::Sheet(id), name)));
             steps.push(climb.is_a_repeat().then(self.repeated(cases, climb)));
         }
@@ -133,7 +133,7 @@ impl<'a> Lowerer<'a> {
             held.update(BinOp::Add, is_here)
         });
 
-        let ty = self.model.lists[list].cells[List::level_cell()].ty;
+        let ty = self.model.lists[list].cells[LEVEL_CELL].ty;
         let is_full = Message::new("There is no room at level ")
             .value(level, ty)
             .text(".");
@@ -167,7 +167,7 @@ impl<'a> Lowerer<'a> {
 
     fn move_old_entry(&mut self, ladder: &'a Ladder, climb: Climb) -> Node {
         let earlier = self.temp();
-        let assign = Job::AssignCell(climb.list, List::level_cell());
+        let assign = Job::AssignCell(climb.list, LEVEL_CELL);
         let moved = self.call(assign, vec![climb.old.get(), climb.level.get()], climb.span);
         let on_moving_up = self.steps_if_any(ladder.on_moving_up.as_ref());
         Node::Block(vec![

@@ -1,11 +1,11 @@
-//! Lists: adding, changing and removing entries.
+//! s: adding, changing and removing entries.
 
 use typed_index_collections::TiVec;
 
 use super::{Lowerer, frame::Temp, layout::column_of, ranges::Range};
 use crate::{
     ir::{BinOp, ListRef, Node, PRESENT, Place, Point},
-    model::{CellId, Each, Expr, List, ListId},
+    model::{CellId, Each, Expr, LEVEL_CELL, ListId, NAME_CELL},
     source::Span,
 };
 
@@ -21,7 +21,7 @@ pub(super) fn presence_at(list: ListId, row: impl Into<Node>) -> Place {
 
 /// `row` is cheap to read.
 pub(super) fn remove_row(list: ListId, row: Node, span: Span) -> Node {
-    let name = cell_at(list, row.clone(), List::name_cell()).read();
+    let name = cell_at(list, row.clone(), NAME_CELL).read();
     let trace = Node::trace(Point::Removed(list), span, vec![name]);
     let present = presence_at(list, row);
     Node::Block(vec![present.read().then(trace), present.write(0)])
@@ -60,13 +60,13 @@ impl<'a> Lowerer<'a> {
         }
         let new = match (allowed, list.bottom_and_top()) {
             (Some(allowed), _) => self.range(&allowed.range).clamp(value),
-            (None, Some((bottom, top))) if cell == List::level_cell() => {
+            (None, Some((bottom, top))) if cell == LEVEL_CELL => {
                 Range::between(bottom, top).clamp(value)
             }
             (None, _) => value.get(),
         };
 
-        let name = cell_at(id, row, List::name_cell()).read();
+        let name = cell_at(id, row, NAME_CELL).read();
         let told = vec![name, old.get(), place.read()];
         let on_change = Node::Block(vec![
             Node::trace(Point::CellChanged(id, cell), list.head, told),

@@ -5,8 +5,8 @@ use crate::{
     declare::{Aim, Counts},
     ir::{BinOp, DUE, IDLE, ListRef, Node, Place, Point, SPENT, Timer},
     model::{
-        Cause, CellId, ClockId, Expr, FieldId, FieldRef, Instances, List, ListId, Opening, Sheet,
-        Timing, WindowId, length_type,
+        Cause, CellId, ClockId, Expr, FieldId, FieldRef, Instances, ListId, NAME_CELL, Opening,
+        Sheet, Timing, WindowId, length_type,
     },
     source::Span,
 };
@@ -260,7 +260,7 @@ impl<'a> Lowerer<'a> {
         let instance = self.temp_of(for_each.item);
         let name = match for_each.of {
             Instances::Options(_) => instance.get(),
-            Instances::Entries(list) => cell_at(list, instance, List::name_cell()).read(),
+            Instances::Entries(list) => cell_at(list, instance, NAME_CELL).read(),
         };
         let ty = self.model.plain_type(for_each.of.item_type());
         Node::trace(

@@ -6,6 +6,17 @@ macro_rules! ids {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $name(u32);
 
+        impl $name {
+            pub const fn at(position: usize) -> Self {
+                Self(position as u32)
+            }
+
+            #[inline]
+            pub const fn position(self) -> usize {
+                self.0 as usize
+            }
+        }
+
         impl From<usize> for $name {
             #[inline]
             fn from(position: usize) -> Self {

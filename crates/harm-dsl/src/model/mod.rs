@@ -51,8 +51,8 @@ pub(crate) use reactions::*;
 pub(crate) use reads::{Definition, Reads};
 pub use scenario::Target;
 pub(crate) use scenario::*;
-pub use sheet::DrawnAs;
 pub(crate) use sheet::*;
+pub use sheet::{DrawnAs, LEVEL_CELL, NAME_CELL};
 pub(crate) use steps::*;
 pub(crate) use tables::*;
 pub use types::{Bounds, Sheet, Texts, Type};
@@ -138,13 +138,11 @@ pub(crate) enum Unused {
 }
 
 /// The clock that counts seconds.
-pub fn real_time() -> ClockId {
-    ClockId::from(0)
-}
+pub const REAL_TIME: ClockId = ClockId::at(0);
 
 /// The type of a length of time on a clock. Story time is a plain count.
-pub fn length_type(clock: ClockId) -> Type {
-    if clock == real_time() {
+pub(crate) fn length_type(clock: ClockId) -> Type {
+    if clock == REAL_TIME {
         Type::Duration
     } else {
         Type::Number
@@ -249,7 +247,7 @@ impl Model {
     pub fn plain_type(&self, ty: Type) -> Type {
         match ty {
             Type::Pool(_) => Type::Number,
-            Type::Entry(list, _) => self.lists[list].cells[List::name_cell()].ty,
+            Type::Entry(list, _) => self.lists[list].cells[NAME_CELL].ty,
             other => other,
         }
     }

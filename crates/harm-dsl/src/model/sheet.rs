@@ -129,15 +129,12 @@ pub(crate) struct List {
     pub body: Option<Entries>,
 }
 
+/// The field that names an entry.
+pub const NAME_CELL: CellId = CellId::at(0);
+/// The field that holds the level of an entry on a ladder.
+pub const LEVEL_CELL: CellId = CellId::at(1);
+
 impl List {
-    pub fn name_cell() -> CellId {
-        CellId::from(0)
-    }
-
-    pub fn level_cell() -> CellId {
-        CellId::from(1)
-    }
-
     /// The lowest and the highest level, if it is a ladder.
     pub fn bottom_and_top(&self) -> Option<(i64, i64)> {
         Some((*self.levels.first()?, *self.levels.last()?))

@@ -26,7 +26,7 @@ pub(crate) fn create_character(
     state: &mut State,
     runners: &mut RunnerPool,
 ) -> Result<CharacterId, Error> {
-    if state.scope.character(name).is_some() {
+    if state.cast.character(name).is_some() {
         return Err(Error::plain(
             format!("there is a character called `{name}` already"),
             Some("give this one another name".into()),
@@ -52,7 +52,7 @@ pub(crate) fn create_character(
         state.dice = dice;
         return Err(unfinished.into_error());
     }
-    state.scope.add(&Addition::Character(name.into()));
+    state.cast.add(&Addition::Character(name.into()));
     Ok(who)
 }
 

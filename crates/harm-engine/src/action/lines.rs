@@ -61,7 +61,7 @@ impl<'a> ScriptPlayer<'a> {
                 state.add_character(Character::blank(driver.program));
                 new_name = Some(name.as_str());
             }
-            Some(Addition::Let(name, _)) if state.scope.binding(name).is_none() => {
+            Some(Addition::Let(name, _)) if state.cast.variable(name).is_none() => {
                 state.globals.add_let();
             }
             _ => {}
@@ -81,7 +81,7 @@ impl<'a> ScriptPlayer<'a> {
             state.characters.truncate(character_count);
             state.globals.truncate(global_count);
         } else if let Some(addition) = &statement.adds {
-            state.scope.add(addition);
+            state.cast.add(addition);
         }
         result
     }

@@ -119,7 +119,7 @@ impl Action<'_> {
             }
             Self::Lines(lines) => {
                 let script =
-                    check_lines(ruleset, &mut state.scope, lines).map_err(Unfinished::Failed)?;
+                    check_lines(ruleset, &mut state.cast, lines).map_err(Unfinished::Failed)?;
                 let mut player = ScriptPlayer::new(&script);
                 state.transaction(|state| player.play_all(&mut driver, state))?;
                 lines::has_event(&script)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{Program, Scope, Sources};
+use harm_dsl::ir::{Cast, CastId, Program, Sources};
 
 use crate::{
     character::{Character, CharacterId},
@@ -65,7 +65,7 @@ impl<'a> Job<'a> {
 pub(super) struct GameView<'a> {
     pub job: &'a Job<'a>,
     pub code: &'a Code,
-    pub scope: &'a Scope,
+    pub cast: &'a Cast,
     pub characters: &'a [Character],
     pub globals: &'a Globals,
 }
@@ -78,7 +78,7 @@ impl<'a> GameView<'a> {
     /// Empty for a character that has no name.
     pub fn name(&self, number: usize) -> &'a str {
         let who = self.job.character(number);
-        match self.scope.characters.get(who.0) {
+        match self.cast.characters.get(CastId::at(who.0)) {
             Some(name) => name,
             None => self.job.new_name.unwrap_or_default(),
         }

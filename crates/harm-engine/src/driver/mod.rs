@@ -96,7 +96,7 @@ impl<'a> Driver<'a> {
         let game = GameView {
             job,
             code: &runner.code,
-            scope: &state.scope,
+            cast: &state.cast,
             characters: &state.characters,
             globals: &state.globals,
         };

@@ -120,7 +120,7 @@ impl Code {
                 )
             }
             Op::Ask { ask, offers, .. } => {
-                let question = self.asks[ask as usize].ask.question;
+                let question = self.asks[ask as usize].ask.question.position();
                 format!("ask question {question} from list{offers}")
             }
             Op::Offered { row, offers, .. } => format!("check row {} of list{offers}", show(row)),

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use harm_dsl::ir::{EventId, Program};
+use harm_dsl::ir::{EventId, Program, TiVec};
 
 use super::task::Task;
 use crate::{call::Omitted, machine::Code, options::Tracing};
@@ -47,7 +47,7 @@ struct CodeCache {
     /// By [`Task::table_index`].
     tasks: Vec<OnceLock<Arc<Code>>>,
     /// By event.
-    variants: Vec<Mutex<Vec<Variant>>>,
+    variants: TiVec<EventId, Mutex<Vec<Variant>>>,
 }
 
 struct Variant {

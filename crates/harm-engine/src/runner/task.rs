@@ -36,9 +36,9 @@ impl Task {
         let first_routine = first_event + program.events.len();
         let task = match self {
             Self::Create => 0,
-            Self::Elapse(clock) => first_clock + clock,
-            Self::Event(event) => first_event + event,
-            Self::Routine { routine, .. } => first_routine + routine,
+            Self::Elapse(clock) => first_clock + clock.position(),
+            Self::Event(event) => first_event + event.position(),
+            Self::Routine { routine, .. } => first_routine + routine.position(),
         };
         match tracing {
             Tracing::Off => 2 * task,

@@ -30,7 +30,7 @@ pub(super) fn read_type(program: &Program, saved: &SavedLet) -> Option<Type> {
 
 /// The type with the very same options, or else the first that still holds the value.
 fn find_set(program: &Program, saved: &SavedLet, type_of: fn(SetId) -> Type) -> Option<Type> {
-    let types = || (0..program.sets.len()).map(type_of);
+    let types = || program.sets.keys().map(type_of);
     let same = types().find(|ty| write_type(program, *ty) == saved.ty);
     same.or_else(|| types().find(|ty| program.encode(*ty, &saved.value).is_some()))
 }

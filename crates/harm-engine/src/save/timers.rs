@@ -2,10 +2,10 @@
 
 use harm_dsl::{
     Value,
-    ir::{ClockId, DUE, IDLE, ListId, Program, SPENT, Timer},
+    ir::{ClockId, DUE, IDLE, ListId, Program, REAL_TIME, SPENT, Timer},
 };
 
-use crate::time::{REAL_TIME, Time};
+use crate::time::Time;
 
 /// What a timer says once its `once` window has opened.
 const SPENT_TEXT: &str = "spent";

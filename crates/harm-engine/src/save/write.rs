@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use harm_dsl::{
     Value,
-    ir::{ABSENT, ListId, Program, Type},
+    ir::{ABSENT, ListField, ListId, Program, ReportedValue, Type, Variable},
 };
 
 use super::{
@@ -57,7 +57,7 @@ fn write_character(program: &Program, name: &str, character: &Character) -> Save
     }
 
     let mut lists = NameMap::default();
-    for (list, cells) in character.lists(program).enumerate() {
+    for (list, cells) in program.lists.keys().zip(character.lists(program)) {
         let entries = write_entries(program, list, cells, &spell);
         lists.push(program.lists[list].name.clone(), entries);
     }
@@ -77,7 +77,11 @@ fn write_entries(program: &Program, id: ListId, cells: &[i64], spell: Spell) -> 
     let mut entries = vec![];
     for row in present_rows(list, cells) {
         let mut fields = NameMap::default();
-        for (field, column) in &list.fields {
+        for ListField {
+            param: field,
+            column,
+        } in &list.fields
+        {
             let value = write_value(program, field.ty, row[*column], spell);
             fields.push(field.name.clone(), value);
         }
@@ -100,7 +104,9 @@ fn write_timers(program: &Program, timers: &[NamedTimer], cells: &[i64]) -> Name
 fn write_results(program: &Program, globals: &Globals) -> NameMap<Value> {
     let spell = |key| globals.spelling(key);
     let mut reported = NameMap::default();
-    for ((name, ty), raw) in program.results.iter().zip(globals.results(program)) {
+    for (ReportedValue { name, ty, .. }, raw) in
+        program.results.iter().zip(globals.results(program))
+    {
         if *raw != ABSENT {
             reported.push(name.clone(), write_value(program, *ty, *raw, &spell));
         }
@@ -111,7 +117,7 @@ fn write_results(program: &Program, globals: &Globals) -> NameMap<Value> {
 fn write_lets(program: &Program, state: &State) -> NameMap<SavedLet> {
     let spell = |key| state.globals.spelling(key);
     let mut lets = NameMap::default();
-    for ((name, ty), raw) in state.scope.lets.iter().zip(state.globals.lets(program)) {
+    for (Variable { name, ty }, raw) in state.cast.lets.iter().zip(state.globals.lets(program)) {
         let saved = SavedLet {
             ty: write_type(program, *ty),
             value: write_value(program, *ty, *raw, &spell),

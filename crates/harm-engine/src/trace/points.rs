@@ -2,7 +2,10 @@
 
 use harm_dsl::{
     Value,
-    ir::{ABSENT, Event, Field, List, Param, Part, Piece, Point, Program, Template, Type, spelt},
+    ir::{
+        ABSENT, Event, Field, List, Param, Part, Piece, Point, Program, Template, Type, Working,
+        spelt,
+    },
 };
 
 use super::{
@@ -47,18 +50,18 @@ impl RecordedPoint<'_> {
             Point::Measured(ref name, ty) => self.measured(name, ty),
             Point::Fired(part) => rule_fired(&program.parts[part]),
             Point::Opened(part, ty) => self.window_opened(&program.parts[part], ty),
-            Point::Armour(part, sign) => self.armour(&program.parts[part], sign)?,
+            Point::Armour(part, working) => self.armour(&program.parts[part], working)?,
             Point::Band(part, ty) => self.band(&program.parts[part], ty)?,
             Point::Changed(field) => self.field_changed(&program.fields[field]),
             Point::CellChanged(list, field) => {
                 let list = &program.lists[list];
-                self.entry_changed(list, &list.fields[field].0)
+                self.entry_changed(list, &list.fields[field].param)
             }
             Point::Added(list) => self.entry_added(&program.lists[list]),
             Point::Removed(list) => self.entry_removed(&program.lists[list]),
             Point::Reported(result) => {
-                let (name, ty) = &program.results[result];
-                self.reported(name, *ty)
+                let result = &program.results[result];
+                self.reported(&result.name, result.ty)
             }
             Point::Note(ref template) => self.note(template),
             Point::Reached(_) => return None,
@@ -125,14 +128,12 @@ impl RecordedPoint<'_> {
     }
 
     /// Armour that is a formula has no sign.
-    fn armour(&self, part: &Part, sign: &str) -> Option<Step> {
+    fn armour(&self, part: &Part, working: Working) -> Option<Step> {
         let [before, by, after] = *self.numbers.first_chunk()?;
-        let effect = if sign.is_empty() {
-            "becomes".into()
-        } else if after > before {
-            format!("{sign} {by} makes")
-        } else {
-            format!("{sign} {by} leaves")
+        let effect = match working.sign() {
+            None => "becomes".into(),
+            Some(sign) if after > before => format!("{sign} {by} makes"),
+            Some(sign) => format!("{sign} {by} leaves"),
         };
 
         let text = format!("{}: {before} {effect} {after}", capitalised(&part.name));
@@ -219,7 +220,8 @@ impl RecordedPoint<'_> {
 
     fn entry_added(&self, list: &List) -> Step {
         let fields = list.fields.iter();
-        let given = self.given_values(fields.map(|(field, _)| (field.name.clone(), field.ty)));
+        let given =
+            self.given_values(fields.map(|field| (field.param.name.clone(), field.param.ty)));
         let entry = given.values;
 
         let text = format!("Added to {}: {}", spaced(&list.name), entry_summary(&entry));

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use harm_dsl::ir::{PartId, Point, Program};
+use harm_dsl::ir::{PartId, Point, Program, TiVec};
 
 use super::{
     choices,
@@ -54,7 +54,7 @@ pub(crate) struct TraceTooLong {
 
 /// The parts of a ruleset that play has reached.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ReachedParts(Vec<bool>);
+pub(crate) struct ReachedParts(TiVec<PartId, bool>);
 
 impl ReachedParts {
     pub fn contains(&self, part: PartId) -> bool {

@@ -1,11 +1,9 @@
 //! What a state holds, under the game's own names.
 
-use harm_dsl::ir::{ABSENT, ClockId, DUE, PRESENT, Timer, Type, Window};
+use harm_dsl::ir::{ABSENT, ClockId, DUE, NamedLocal, PRESENT, REAL_TIME, Timer, Type, Window};
 use harm_engine::machine::{Live, Machine, Op, Reg, SheetAt};
 
 use super::{model::Model, rounds};
-
-const REAL_TIME: ClockId = 0;
 
 pub(crate) struct Feature {
     pub name: String,
@@ -127,7 +125,7 @@ impl Collector<'_> {
             return;
         };
         let here = &code.asks[ask as usize];
-        for ((name, _, ty), reg) in here.ask.seen.iter().zip(&here.seen) {
+        for (NamedLocal { name, ty, .. }, reg) in here.ask.seen.iter().zip(&here.seen) {
             self.register(format!("`{name}`"), *ty, *reg);
         }
     }

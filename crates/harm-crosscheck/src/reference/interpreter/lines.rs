@@ -61,9 +61,11 @@ impl<'a> Interpreter<'a> {
 
     /// Lets the scenario read what the event reported. What it did not report is absent.
     fn publish_results(&mut self) {
-        for result in 0..self.program.results.len() {
+        for result in self.program.results.keys() {
             let value = self.results.get(&result).copied().unwrap_or(ABSENT);
-            self.world.globals.insert(FIRST_RESULT + result, value);
+            self.world
+                .globals
+                .insert(FIRST_RESULT + result.position(), value);
         }
     }
 }

@@ -191,7 +191,7 @@ impl<'a> Interpreter<'a> {
             | Point::Band(part, _) => part,
             Point::Reached(first) => {
                 let offset = self.values(values)?.first().copied().unwrap_or(0);
-                first + offset as usize
+                PartId::at(first.position() + offset as usize)
             }
             _ => return Ok(DONE),
         };

@@ -70,7 +70,7 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn list(&mut self, list: ListRef) -> &mut Vec<Row> {
         match list {
-            ListRef::Sheet(list) => &mut self.sheet().lists[list],
+            ListRef::Sheet(list) => &mut self.sheet().lists[list.position()],
             _ => self.scratch.entry(list).or_default(),
         }
     }

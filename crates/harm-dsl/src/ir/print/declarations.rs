@@ -2,8 +2,8 @@
 
 use super::nodes::Printer;
 use crate::ir::{
-    Bounds, Event, Field, Function, List, ListId, ListRef, OptionSet, Param, Question, Setting,
-    Timer, Window,
+    Bounds, Event, Field, Function, Level, List, ListId, ListRef, OptionSet, Param, Question,
+    ReportedValue, Setting, Timer, Window,
 };
 
 pub(super) fn lines(printer: &mut Printer<'_>) -> Vec<String> {
@@ -11,19 +11,19 @@ pub(super) fn lines(printer: &mut Printer<'_>) -> Vec<String> {
     let mut lines = vec![format!("ruleset {:?}", program.name)];
 
     // The order of sets and of parts shows nowhere, so they are sorted.
-    let mut sets: Vec<String> = program.sets.iter().map(|own| set(printer, own)).collect();
+    let mut sets: Vec<String> = program.sets.iter().map(set).collect();
     sets.sort();
     lines.extend(sets);
     lines.extend(program.settings.iter().map(|own| setting(printer, own)));
     lines.extend(program.fields.iter().map(|own| field(printer, own)));
-    for (id, own) in program.lists.iter().enumerate() {
+    for (id, own) in program.lists.iter_enumerated() {
         lines.push(list(printer, id, own));
     }
     lines.extend(program.values.iter().map(|own| value(printer, own)));
     lines.extend(program.events.iter().map(|own| event(printer, own)));
     lines.extend(program.windows.iter().map(|own| window(printer, own)));
     lines.extend(program.questions.iter().map(|own| question(printer, own)));
-    for (name, ty) in &program.results {
+    for ReportedValue { name, ty, .. } in &program.results {
         lines.push(format!("result {name}: {}", printer.names.ty(*ty)));
     }
     lines.extend(parts(printer));
@@ -31,22 +31,9 @@ pub(super) fn lines(printer: &mut Printer<'_>) -> Vec<String> {
     lines
 }
 
-fn set(printer: &mut Printer<'_>, set: &OptionSet) -> String {
+fn set(set: &OptionSet) -> String {
     let members: Vec<&str> = set.names().collect();
-    let mut line = format!("set {} {members:?}", set.name);
-    for (column, (name, ty)) in set.columns.iter().enumerate() {
-        line += &format!(" {name}: {}", printer.names.ty(*ty));
-        if set.rolled.get(column) == Some(&true) {
-            line += " rolled";
-        }
-    }
-    if set.ranged {
-        line += " ranged";
-    }
-    if set.gives {
-        line += " gives";
-    }
-    line
+    format!("set {} {members:?}", set.name)
 }
 
 fn setting(printer: &mut Printer<'_>, setting: &Setting) -> String {
@@ -106,15 +93,15 @@ fn parameters<'p>(printer: &mut Printer<'_>, params: impl Iterator<Item = &'p Pa
 }
 
 fn list(printer: &mut Printer<'_>, id: ListId, list: &List) -> String {
-    let fields = parameters(printer, list.fields.iter().map(|(field, _)| field));
+    let fields = parameters(printer, list.fields.iter().map(|field| &field.param));
     let columns: Vec<String> = (0..list.width)
         .map(|column| printer.names.column(ListRef::Sheet(id), column))
         .collect();
     let mut line = format!("list {}({fields}) row [{}]", list.name, columns.join(", "));
-    for (level, size) in &list.levels {
+    for Level { level, room } in &list.levels {
         line += &format!(" level {level}");
-        if let Some(routine) = size {
-            line += &format!(" size {}", printer.names.routine(*routine));
+        if let Some(routine) = room {
+            line += &format!(" room {}", printer.names.routine(*routine));
         }
     }
     line
@@ -160,7 +147,7 @@ fn question(printer: &mut Printer<'_>, question: &Question) -> String {
 
 fn parts(printer: &Printer<'_>) -> Vec<String> {
     let mut lines = vec![];
-    for (id, part) in printer.names.program.parts.iter().enumerate() {
+    for (id, part) in printer.names.program.parts.iter_enumerated() {
         let name = printer.names.part(id);
         lines.push(format!("part {name}{}", printer.span(part.span)));
     }
@@ -178,7 +165,7 @@ fn entry_points(printer: &mut Printer<'_>) -> Vec<String> {
         format!("refit lists = {}", names.routine(program.refit_lists)),
         format!("open windows = {}", names.routine(program.open_windows)),
     ];
-    for (id, clock) in program.clocks.iter().enumerate() {
+    for (id, clock) in program.clocks.iter_enumerated() {
         let next = names.routine(clock.next);
         let elapse = names.routine(clock.elapse);
         let name = names.clock(id);

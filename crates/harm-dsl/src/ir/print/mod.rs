@@ -63,7 +63,9 @@ fn program_lines(printer: &mut Printer<'_>) -> Vec<String> {
 
     // What is left is called only by scenarios. Nothing orders these, so their own text does.
     let program = printer.names.program;
-    let mut unreached: Vec<RoutineId> = (0..program.routines.len())
+    let mut unreached: Vec<RoutineId> = program
+        .routines
+        .keys()
         .filter(|routine| !printer.names.has_met(*routine))
         .collect();
     unreached.sort_by_cached_key(|routine| {

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    ABSENT, Addition, ClockId, KEY, ListId, ListRef, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL,
-    OFFER_RANK, PRESENT, PartId, PoolId, Program, ROUNDS, RoutineId, Scope, Script, SetId, Sources,
-    Timer, Type,
+    ABSENT, Addition, Cast, CastId, ClockId, KEY, ListId, ListRef, OFFER_GROUP, OFFER_ITEM,
+    OFFER_LABEL, OFFER_RANK, PRESENT, PartId, PoolId, Program, ROUNDS, RoutineId, Script, SetId,
+    Sheet, Sources, Timer, Type,
 };
 
 #[derive(Clone)]
@@ -13,7 +13,7 @@ pub(super) struct Names<'a> {
     pub program: &'a Program,
     script: Option<&'a Script>,
     /// Every character and `let` of the script.
-    scope: Scope,
+    cast: Cast,
     /// In order of first appearance.
     routines: Vec<RoutineId>,
     routines_printed: usize,
@@ -35,16 +35,16 @@ fn first_appearance<T: PartialEq>(seen: &mut Vec<T>, item: T) -> usize {
 
 impl<'a> Names<'a> {
     pub fn new(program: &'a Program, script: Option<&'a Script>) -> Self {
-        let mut scope = Scope::default();
+        let mut cast = Cast::default();
         for statement in script.iter().flat_map(|script| &script.statements) {
             if let Some(addition) = &statement.adds {
-                scope.add(addition);
+                cast.add(addition);
             }
         }
         Self {
             program,
             script,
-            scope,
+            cast,
             routines: vec![],
             routines_printed: 0,
             pools: vec![],
@@ -117,8 +117,8 @@ impl<'a> Names<'a> {
             Type::Duration => "duration".into(),
             Type::Option(set) => format!("option({})", self.set(set)),
             Type::Several(set) => format!("several({})", self.set(set)),
-            Type::Entry(list, None) => format!("entry({})", self.program.lists[list].name),
-            Type::Entry(list, Some(who)) => {
+            Type::Entry(list, Sheet::InHand) => format!("entry({})", self.program.lists[list].name),
+            Type::Entry(list, Sheet::Of(who)) => {
                 let list = &self.program.lists[list].name;
                 format!("entry({}.{list})", self.character(who))
             }
@@ -132,22 +132,19 @@ impl<'a> Names<'a> {
 
     pub fn part(&self, part: PartId) -> String {
         match self.program.parts.get(part) {
-            Some(part) => format!("{} {:?}", part.kind, part.name),
+            Some(part) => format!("{} {:?}", part.kind.name(), part.name),
             None => "no part".into(),
         }
     }
 
     pub fn clock(&self, clock: ClockId) -> &'a str {
-        match clock.checked_sub(1) {
-            Some(unit) => &self.program.story_time[unit],
-            None => "real time",
-        }
+        self.program.unit_of(clock).unwrap_or("real time")
     }
 
-    pub fn character(&self, who: usize) -> String {
-        match self.scope.characters.get(who) {
+    pub fn character(&self, who: CastId) -> String {
+        match self.cast.characters.get(who) {
             Some(name) if !name.is_empty() => name.clone(),
-            _ => format!("character{who}"),
+            _ => format!("character{}", usize::from(who)),
         }
     }
 
@@ -159,15 +156,20 @@ impl<'a> Names<'a> {
     }
 
     pub fn global(&self, global: usize) -> String {
-        let Some(result) = global.checked_sub(ROUNDS + 1) else {
-            return "rounds".into();
-        };
-        if let Some((name, _)) = self.program.results.get(result) {
-            return format!("latest.{name}");
+        let program = self.program;
+        for (id, result) in program.results.iter_enumerated() {
+            if program.global_of_result(id) == global {
+                return format!("latest.{}", result.name);
+            }
         }
-        match self.scope.lets.get(result - self.program.results.len()) {
-            Some((name, _)) => format!("let.{name}"),
-            None => format!("global{global}"),
+        for (id, variable) in self.cast.lets.iter_enumerated() {
+            if program.global_of_variable(id) == global {
+                return format!("let.{}", variable.name);
+            }
+        }
+        match global {
+            ROUNDS => "rounds".into(),
+            _ => format!("global{global}"),
         }
     }
 
@@ -228,9 +230,9 @@ impl<'a> Names<'a> {
     }
 
     fn sheet_column(&self, list: ListId, column: usize) -> String {
-        for (field, own_column) in &self.program.lists[list].fields {
-            if *own_column == column {
-                return field.name.clone();
+        for field in &self.program.lists[list].fields {
+            if field.column == column {
+                return field.param.name.clone();
             }
         }
         for window in &self.program.windows {

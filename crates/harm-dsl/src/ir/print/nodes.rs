@@ -2,8 +2,8 @@
 
 use super::names::Names;
 use crate::ir::{
-    Answers, Ask, Attempt, BinOp, EventCall, ListRef, Node, Piece, Place, Point, Reading, Repeat,
-    Roll, Span, Stop, Template,
+    Answers, Ask, Attempt, BinOp, EventCall, NamedLocal, Node, Piece, Place, Point, Reading,
+    Repeat, Roll, Span, Stop, Template,
 };
 
 /// Whether a listing says where in the source each thing is blamed on.
@@ -131,7 +131,11 @@ impl<'a> Printer<'a> {
                 format!("trace {point} [{values}]{}", self.span(*span))
             }
             Node::As(who, inner) => {
-                format!("as {} ({})", self.names.character(*who), self.node(inner))
+                format!(
+                    "as {} ({})",
+                    self.names.character((*who).into()),
+                    self.node(inner)
+                )
             }
             Node::Line(body, answers, span) => self.line(body, answers, *span),
             Node::Event(call) => self.event(call),
@@ -155,7 +159,7 @@ impl<'a> Printer<'a> {
         match place {
             Place::Local(local) => self.names.read_local(*local),
             Place::Global(global) => self.names.global(*global),
-            Place::Result(result) => format!("result.{}", self.names.program.results[*result].0),
+            Place::Result(result) => format!("result.{}", self.names.program.results[*result].name),
             Place::Input(input) => format!("input{input}"),
             Place::Slot(slot) => self.names.slot(*slot),
             Place::Member { first, len, index } => {
@@ -248,7 +252,7 @@ impl<'a> Printer<'a> {
             let kind = if group.free_text { "free" } else { "named" };
             details.push(format!("{kind} {}", self.names.ty(group.label)));
         }
-        for (name, local, ty) in &ask.seen {
+        for NamedLocal { name, local, ty } in &ask.seen {
             let local = self.names.read_local(*local);
             details.push(format!("sees {name}: {} = {local}", self.names.ty(*ty)));
         }
@@ -290,17 +294,17 @@ impl<'a> Printer<'a> {
             Point::Opened(part, Some(ty)) => {
                 format!("opened {} for {}", names.part(*part), names.ty(*ty))
             }
-            Point::Armour(part, sign) => format!("applied {} {sign:?}", names.part(*part)),
+            Point::Armour(part, working) => format!("applied {} {working:?}", names.part(*part)),
             Point::Band(part, ty) => format!("band {} of {}", names.part(*part), names.ty(*ty)),
             Point::Reached(part) => format!("reached {}", names.part(*part)),
             Point::Changed(field) => format!("changed {}", program.fields[*field].name),
-            Point::CellChanged(list, column) => {
-                let column = names.column(ListRef::Sheet(*list), *column);
-                format!("changed {}.{column}", program.lists[*list].name)
+            Point::CellChanged(list, cell) => {
+                let list = &program.lists[*list];
+                format!("changed {}.{}", list.name, list.fields[*cell].param.name)
             }
             Point::Added(list) => format!("added to {}", program.lists[*list].name),
             Point::Removed(list) => format!("removed from {}", program.lists[*list].name),
-            Point::Reported(result) => format!("reported {}", program.results[*result].0),
+            Point::Reported(result) => format!("reported {}", program.results[*result].name),
             Point::Let(name, ty) => format!("let {name}: {}", names.ty(*ty)),
             Point::Measured(name, ty) => format!("measured {name}: {}", names.ty(*ty)),
             Point::Note(template) => format!("note {}", self.template(template)),

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Checked, Draft},
-    model::{Expr, ExprKind, List, SetId, Type},
+    model::{Expr, ExprKind, NAME_CELL, SetId, Type},
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::Word,
@@ -15,7 +15,7 @@ impl<S: Scope> Resolver<'_, S> {
         let ty = self.model().plain_type(value.ty);
         if let Type::Entry(..) = value.ty {
             let span = value.span;
-            return Expr::new(ExprKind::Cell(Box::new(value), List::name_cell()), ty, span);
+            return Expr::new(ExprKind::Cell(Box::new(value), NAME_CELL), ty, span);
         }
         value.typed_as(ty)
     }

@@ -5,7 +5,7 @@ use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
         Argument, CastId, CellByOption, CellId, ColumnId, Definition, Expr, ExprKind, List, ListId,
-        Meaning, Name, Role, SetId, Type,
+        Meaning, NAME_CELL, Name, Role, SetId, Type,
     },
     resolve::{Resolver, frame::Mode, scope::Scope},
     source::Span,
@@ -185,7 +185,7 @@ impl<S: Scope> Resolver<'_, S> {
                 }
                 Name::Table(set) => return self.look_up(set, owner, index, base.span),
                 Name::List(list) => {
-                    let name_type = self.model().lists[list].cells[List::name_cell()].ty;
+                    let name_type = self.model().lists[list].cells[NAME_CELL].ty;
                     let entry_name = self.expect(index, name_type)?;
                     let sheet = S::sheet(self, owner, word.span)?;
                     let kind = ExprKind::Entry(sheet, list, Box::new(entry_name));

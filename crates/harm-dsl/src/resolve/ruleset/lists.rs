@@ -7,7 +7,7 @@ use crate::{
     declare::{self, At, Becomes, Described, Formula, Many},
     error::{Checked, all},
     model::{
-        Case, Cell, CellId, Definition, Entries, Expr, Floor, Ladder, List, ListId, LocalId,
+        Case, Cell, CellId, Definition, Entries, Expr, Floor, LEVEL_CELL, Ladder, ListId, LocalId,
         Origin, PartKind, Sheet, Type,
     },
     resolve::frame::{Frame, Mode},
@@ -68,7 +68,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         let rooms = self.rooms(list)?;
 
         // Past the top there is no level for the steps to read.
-        let level = cells[List::level_cell()].local;
+        let level = cells[LEVEL_CELL].local;
         let mut visible = self.frame.visible.clone();
         visible.retain(|local| *local != level);
         let past_the_top = self.seeing(visible, |this| this.block_of(&declared.past_the_top));
@@ -107,7 +107,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         case: &'d Described<declare::Case>,
         old_entry: LocalId,
     ) -> Checked<Case> {
-        let level = self.model().lists[list].cells[List::level_cell()].ty;
+        let level = self.model().lists[list].cells[LEVEL_CELL].ty;
         self.scoped(|this| {
             this.frame.visible.push(old_entry);
             let old = this.levels(case.old.as_ref(), level);

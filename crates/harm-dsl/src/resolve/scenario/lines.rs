@@ -4,8 +4,8 @@ use super::{ScenarioResolver, WrittenLine, scope::Speaker};
 use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
-        Argument, Branch, CastId, EventId, EventLine, Expr, Line, LineKind, Param, RepeatLines,
-        Spanned, Type, Wait, length_type, real_time,
+        Argument, Branch, CastId, EventId, EventLine, Expr, Line, LineKind, Param, REAL_TIME,
+        RepeatLines, Spanned, Type, Wait, length_type,
     },
     resolve::expr::Callee,
     source::Span,
@@ -204,7 +204,7 @@ impl ScenarioResolver<'_, '_> {
     fn wait(&mut self, time: &syntax::Time, answers: &[Named]) -> Checked<LineKind> {
         let clock = match &time.unit {
             Some(unit) => self.clock_named(unit)?,
-            None => real_time(),
+            None => REAL_TIME,
         };
         let length = self.not_negative(&time.length, length_type(clock), Wait::LENGTH);
         let answers: Vec<&Named> = answers.iter().collect();

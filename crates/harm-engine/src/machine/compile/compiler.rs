@@ -1,6 +1,6 @@
 //! The state of the walk that writes code.
 
-use harm_dsl::ir::{Answers, ListId, ListRef, Program, Span};
+use harm_dsl::ir::{Answers, ListId, ListRef, Program, ResultId, Span, TiVec};
 use rustc_hash::FxHashMap;
 
 use super::{facts::Facts, purpose::Purpose};
@@ -35,7 +35,7 @@ pub(super) struct Compiler<'a> {
     /// Those of the routine or line in hand.
     pub locals: Vec<Reg>,
     /// Those of the event in hand.
-    pub results: Vec<Reg>,
+    pub results: TiVec<ResultId, Reg>,
 
     /// The loops that enclose the next op, outermost first.
     pub loops: Vec<OpenLoop>,
@@ -113,7 +113,7 @@ impl<'a> Compiler<'a> {
             temps: vec![],
             temps_used: 0,
             locals: vec![],
-            results: vec![],
+            results: TiVec::new(),
             loops: vec![],
             refusal: None,
             answers: vec![],

@@ -119,7 +119,7 @@ impl<'a> Compiler<'a> {
     fn start_scenario(&mut self) {
         let rounds = self.global(ROUNDS);
         self.assign(rounds, Operand::Const(0));
-        for result in 0..self.program.results.len() {
+        for result in self.program.results.keys() {
             let latest = self.latest_result(result);
             self.assign(latest, Operand::Const(ABSENT));
         }

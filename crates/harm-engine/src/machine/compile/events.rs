@@ -56,7 +56,7 @@ impl<'a> Compiler<'a> {
 
     /// The way through an event that is accepted, up to where its results become the latest.
     fn play_event(&mut self, routine: RoutineId, arguments: &[Operand]) {
-        let results = 0..self.program.results.len();
+        let results = self.program.results.keys();
         for result in results.clone() {
             let reg = self.result(result);
             self.assign(reg, Operand::Const(ABSENT));

@@ -117,8 +117,8 @@ impl<'a> Compiler<'a> {
         let to = self.temp();
         let offers = self.list(ListRef::Offers);
         let mut seen = vec![];
-        for (_, local, _) in &choice.seen {
-            seen.push(self.reg(Operand::Reg(self.locals[*local])));
+        for named in &choice.seen {
+            seen.push(self.reg(Operand::Reg(self.locals[named.local])));
         }
         let here = AskAt {
             ask: choice.clone(),

@@ -1,6 +1,6 @@
 //! Gives out registers and lists: for temporaries, constants, globals and sheets.
 
-use harm_dsl::ir::{ListRef, OFFER_WIDTH, ROUNDS, ResultId};
+use harm_dsl::ir::{ListRef, OFFER_WIDTH, ResultId};
 
 use super::{
     compiler::{Compiler, ScratchList},
@@ -73,7 +73,7 @@ impl Compiler<'_> {
 
     /// A result of the event in hand.
     pub fn result(&mut self, result: ResultId) -> Reg {
-        while self.results.len() <= result {
+        while self.results.next_key() <= result {
             self.results.push(self.code.add_variable());
         }
         self.results[result]
@@ -81,7 +81,7 @@ impl Compiler<'_> {
 
     /// A result of the latest event that was accepted.
     pub fn latest_result(&mut self, result: ResultId) -> Reg {
-        self.global(ROUNDS + 1 + result)
+        self.global(self.program.global_of_result(result))
     }
 
     /// The character whose sheet is in hand.
@@ -117,7 +117,7 @@ impl Compiler<'_> {
 
     pub fn list(&mut self, list: ListRef) -> ListReg {
         match list {
-            ListRef::Sheet(list) => self.sheet().lists + list as ListReg,
+            ListRef::Sheet(list) => self.sheet().lists + list.position() as ListReg,
             ListRef::Offers => self.scratch_list(ScratchList::Core(list), OFFER_WIDTH),
             ListRef::Pool(_) | ListRef::Given => self.scratch_list(ScratchList::Core(list), 1),
         }

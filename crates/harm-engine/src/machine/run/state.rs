@@ -73,7 +73,7 @@ impl Machine {
         if let Point::Reached(first) = **point
             && let Some(offset) = values.first()
         {
-            return Some(first + self.get(*offset) as usize);
+            return Some(PartId::at(first.position() + self.get(*offset) as usize));
         }
         point.part()
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use harm_dsl::{
     Error, Value,
-    ir::{ABSENT, IDLE, KEY, List, PRESENT, Program, Type, fold},
+    ir::{ABSENT, CellId, IDLE, KEY, LEVEL_CELL, List, ListField, PRESENT, Program, Type, fold},
 };
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     character::Character,
-    lists::{LEVEL_FIELD, key_field},
+    lists::key_field,
     save::{
         format::{SavedCharacter, SavedEntry},
         name_map::NameMap,
@@ -126,8 +126,10 @@ impl CellReader<'_, '_> {
         let mut lists = vec![vec![]; program.lists.len()];
         for (name, entries) in saved.iter() {
             self.check_length(name, entries)?;
-            let mut declared = program.lists.iter();
-            let Some(id) = declared.position(|list| fold(&list.name) == fold(name)) else {
+            let Some(id) = program
+                .lists
+                .position(|list| fold(&list.name) == fold(name))
+            else {
                 for entry in entries {
                     let title = self.title(name, entry);
                     let misfit = format!("{title} is left out: the rules have no such list");
@@ -141,7 +143,7 @@ impl CellReader<'_, '_> {
                 let title = self.title(name, entry);
                 if let Some(mut row) = self.row(&program.lists[id], entry, &title) {
                     self.timers(&entry.timers, &timers, TimerOwner::Entry(&title), &mut row);
-                    lists[id].extend(row);
+                    lists[id.position()].extend(row);
                 }
             }
         }
@@ -172,8 +174,8 @@ impl CellReader<'_, '_> {
     /// An entry's row, with its timers idle. `None` if it has lost its name.
     fn row(&mut self, list: &List, entry: &SavedEntry, title: &str) -> Option<Vec<i64>> {
         let mut row = vec![IDLE; list.width];
-        for (_, column) in &list.fields {
-            row[*column] = ABSENT;
+        for field in &list.fields {
+            row[field.column] = ABSENT;
         }
         row[PRESENT] = 1;
         for (name, value) in entry.fields.iter() {
@@ -187,7 +189,7 @@ impl CellReader<'_, '_> {
             return None;
         }
         if let Some(levels) = level_range(list) {
-            let (_, column) = list.fields[LEVEL_FIELD];
+            let column = list.fields[LEVEL_CELL].column;
             if row[column] == ABSENT {
                 let misfit = format!("{title} has no level on this ladder, so it is at the lowest");
                 self.misfits.add(misfit);
@@ -206,12 +208,14 @@ impl CellReader<'_, '_> {
         row: &mut [i64],
     ) {
         let had = || format!("{title} had `{name}` {}", value.literal());
-        let mut fields = list.fields.iter();
-        let Some(position) = fields.position(|(field, _)| fold(&field.name) == fold(name)) else {
+        let Some(position) = list.fields.position(|field| field.param.key == fold(name)) else {
             let misfit = format!("{}, and its entries have no such field", had());
             return self.misfits.add(misfit);
         };
-        let (field, column) = &list.fields[position];
+        let ListField {
+            param: field,
+            column,
+        } = &list.fields[position];
         let Some(raw) = self.encoder.encode(field.ty, value) else {
             let misfit = format!("{}, which it cannot be now", had());
             return self.misfits.add(misfit);
@@ -229,19 +233,19 @@ impl CellReader<'_, '_> {
 }
 
 /// The raw values that the list's field at this position may hold.
-fn field_range(list: &List, position: usize) -> RangeInclusive<i64> {
-    if position == LEVEL_FIELD
+fn field_range(list: &List, position: CellId) -> RangeInclusive<i64> {
+    if position == LEVEL_CELL
         && let Some(levels) = level_range(list)
     {
         return levels;
     }
-    let (field, _) = &list.fields[position];
+    let field = &list.fields[position].param;
     field.bounds.min.unwrap_or(i64::MIN)..=field.bounds.max.unwrap_or(i64::MAX)
 }
 
 /// For a ladder, its levels from the bottom to the top.
 fn level_range(list: &List) -> Option<RangeInclusive<i64>> {
-    let (bottom, _) = list.levels.first()?;
-    let (top, _) = list.levels.last()?;
-    Some(*bottom..=*top)
+    let bottom = list.levels.first()?;
+    let top = list.levels.last()?;
+    Some(bottom.level..=top.level)
 }

@@ -58,7 +58,7 @@ fn report_entry_timers(
 ) {
     let spell = |key| fitted.spellings.get(key);
     let lists = saved.lists(program).zip(fitted.lists(program));
-    for (id, (saved_cells, fitted_cells)) in lists.enumerate() {
+    for (id, (saved_cells, fitted_cells)) in program.lists.keys().zip(lists) {
         let list = &program.lists[id];
         let timers = entry_timers(program, id);
         let saved_rows = saved_cells.chunks_exact(list.width);

@@ -55,7 +55,7 @@ impl<'a> CharacterFitter<'a> {
         misfits: &mut Misfits,
     ) -> Result<(), Error> {
         let name = saved.name.trim();
-        if state.scope.character(name).is_some() {
+        if state.cast.character(name).is_some() {
             return Err(damaged(&format!("two characters are called `{name}`")));
         }
 
@@ -74,7 +74,7 @@ impl<'a> CharacterFitter<'a> {
             .map_err(Unfinished::into_error)?;
         let fitted = &state.characters[who.0];
         report_changes(self.program, &cells, fitted, &whose, misfits);
-        state.scope.add(&Addition::Character(name.into()));
+        state.cast.add(&Addition::Character(name.into()));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Value,
-    ir::{ABSENT, Addition, Program, Scope, fold},
+    ir::{ABSENT, Addition, Cast, Program, fold},
 };
 
 use super::{encoder::Encoder, misfits::Misfits};
@@ -23,13 +23,7 @@ pub(super) fn fit(program: &Program, saved: &Saved, state: &mut State, misfits: 
         rounds => rounds,
     };
     let results = fit_results(program, &saved.last, &mut encoder, misfits);
-    let lets = fit_lets(
-        program,
-        &saved.lets,
-        &mut state.scope,
-        &mut encoder,
-        misfits,
-    );
+    let lets = fit_lets(program, &saved.lets, &mut state.cast, &mut encoder, misfits);
     state.globals = Globals::new(rounds, &results, &lets, |key| encoder.spelling(key));
 }
 
@@ -42,11 +36,10 @@ fn fit_results(
 ) -> Vec<i64> {
     let mut results = vec![ABSENT; program.results.len()];
     for (name, value) in saved.iter() {
-        let mut declared = program.results.iter().enumerate();
-        if let Some((result, (_, ty))) = declared.find(|(_, (own, _))| fold(own) == fold(name))
-            && let Some(raw) = encoder.encode(*ty, value)
+        if let Some(result) = program.results.position(|own| own.key == fold(name))
+            && let Some(raw) = encoder.encode(program.results[result].ty, value)
         {
-            results[result] = raw;
+            results[result.position()] = raw;
         } else {
             misfits.add(format!(
                 "`last.{name}` was {}, which no event reports now",
@@ -61,7 +54,7 @@ fn fit_results(
 fn fit_lets(
     program: &Program,
     saved: &NameMap<SavedLet>,
-    scope: &mut Scope,
+    cast: &mut Cast,
     encoder: &mut Encoder,
     misfits: &mut Misfits,
 ) -> Vec<i64> {
@@ -70,7 +63,7 @@ fn fit_lets(
         if let Some(ty) = read_type(program, saved)
             && let Some(raw) = encoder.encode(ty, &saved.value)
         {
-            scope.add(&Addition::Let(name.into(), ty));
+            cast.add(&Addition::Let(name.into(), ty));
             lets.push(raw);
         } else {
             misfits.add(format!(

@@ -92,8 +92,8 @@ fn play_to_question(
 }
 
 fn find_character(state: &State, name: &str) -> Result<CharacterId, Error> {
-    match state.scope.character(name) {
-        Some(position) => Ok(CharacterId(position)),
+    match state.cast.character(name) {
+        Some(id) => Ok(CharacterId(id.position())),
         None => Err(damaged(&format!("it has no character called `{name}`"))),
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
         ActionId, Cause, During, ForEach, Instances, ListId, Meaning, Name, OnMarking, Origin,
-        PartKind, Role, Rule, Trigger, Watching, Window, real_time,
+        PartKind, REAL_TIME, Role, Rule, Trigger, Watching, Window,
     },
     resolve::{
         ruleset::{
@@ -266,7 +266,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         let time = self.time(&declared.after)?;
         let clock = match &time.unit {
             Some(unit) => self.clock_named(unit)?,
-            None => real_time(),
+            None => REAL_TIME,
         };
 
         let (for_each, each) = self.for_each(declared.for_each.as_ref())?.unzip();
