@@ -80,7 +80,7 @@ test("markup in a name stays text, in every view", async ({ page }) => {
 
 test("files open, together or one at a time", async ({ page }) => {
   await visit(page);
-  const [picker, folder] = [page.getByLabel("Files to open"), "../../../examples/homebrew"];
+  const [picker, folder] = [page.getByLabel("Files to open"), "../../examples/homebrew"];
   await picker.setInputFiles(`${folder}/brink-odds.harm`);
   await expect(page.getByRole("region", { name: "Problems" })).toContainText("cannot read brink.ron");
   await picker.setInputFiles(`${folder}/brink.ron`);

@@ -7,7 +7,7 @@ import { type Page, expect } from "@playwright/test";
 import { type Frozen, type Shown, downloads } from "./frozen.ts";
 import { figure, menu, named, press, test, view } from "./page.ts";
 
-const RELEASES = "../../../tests/releases";
+const RELEASES = "../../tests/releases";
 
 async function expectShown(page: Page, frozen: Shown): Promise<void> {
   await expect(figure(page, frozen.measure)).toHaveText(frozen.figure);

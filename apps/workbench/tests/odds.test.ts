@@ -16,7 +16,7 @@ import {
   write,
 } from "./page.ts";
 
-const FIGHT = "../../../examples/kodranni.harm";
+const FIGHT = "../../examples/kodranni.harm";
 
 test("odds and a chart show without a click, and a slider moves them against a baseline", async ({ page }) => {
   await visit(page);
@@ -36,7 +36,7 @@ test("odds and a chart show without a click, and a slider moves them against a b
 
 test("an edit to the ruleset gives the command line's figures for the downloaded files", async ({ page }, info) => {
   await visit(page);
-  const text = readFileSync("../../../rulesets/kodranni.ron", "utf8");
+  const text = readFileSync("../../rulesets/kodranni.ron", "utf8");
   await write(page, "Ruleset", text.replace(/("light_divisor": +Setting\(default: )2/, "$11"));
   for (const kind of ["ron", "harm"]) {
     const [file] = await Promise.all([page.waitForEvent("download"), press(page, `Download .${kind}`)]);

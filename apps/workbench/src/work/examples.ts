@@ -16,7 +16,7 @@ export interface Example {
 export const FIRST_SIGHT = "kodranni.harm";
 export const SYSTEMS = "Bundled systems";
 
-const TEXTS = import.meta.glob<string>(["../../../../../examples/**/*.{harm,ron}", "!**/{embedding,node_modules}/**"], {
+const TEXTS = import.meta.glob<string>(["../../../../examples/**/*.{harm,ron}", "!**/{embedding,node_modules}/**"], {
   query: "?raw",
   import: "default",
   eager: true,
