@@ -20,9 +20,15 @@ export default defineConfig({
     baseURL: url,
     viewport: { width: 1440, height: 900 },
     launchOptions: {
-      executablePath: process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim(),
+      executablePath:
+        process.env.CHROMIUM ??
+        execSync("command -v chromium", { encoding: "utf8" }).trim(),
       args: ["--disable-gpu", "--disable-quic"],
     },
   },
-  webServer: { url, command: "vite preview --host 127.0.0.1 --port 4179 --strictPort --base /some/where/" },
+  webServer: {
+    url,
+    command:
+      "vite preview --host 127.0.0.1 --port 4179 --strictPort --base /some/where/",
+  },
 });

@@ -10,7 +10,8 @@ const [CUSTOM_SECTION, CODE_SECTION, FUNCTION_NAMES] = [0, 10, 1];
 
 function bodiesOf(bytes) {
   let at = 8;
-  const number = (shift = 0, byte = bytes[at++]) => ((byte & 127) << shift) | (byte & 128 ? number(shift + 7) : 0);
+  const number = (shift = 0, byte = bytes[at++]) =>
+    ((byte & 127) << shift) | (byte & 128 ? number(shift + 7) : 0);
   const sized = (size = number()) => bytes.subarray(at, (at += size));
   while (bytes[at++] !== CODE_SECTION) sized();
   number();
@@ -20,7 +21,12 @@ function bodiesOf(bytes) {
 /** Takes next whichever function has the greatest share of its phrases in the window. */
 function ranks(bodies) {
   const phrases = new Map();
-  const functions = bodies.map((body) => ({ size: body.length, phrases: new Set(), shared: 0, rank: -1 }));
+  const functions = bodies.map((body) => ({
+    size: body.length,
+    phrases: new Set(),
+    shared: 0,
+    rank: -1,
+  }));
   for (const [index, own] of functions.entries()) {
     const text = bodies[index].toString("latin1");
     for (let at = 0; at + PHRASE <= text.length; at++) {
@@ -34,14 +40,18 @@ function ranks(bodies) {
   const move = (own, by) => {
     for (const phrase of own.phrases) {
       const turns = (phrase.inWindow += by) === Math.max(by, 0);
-      if (turns && phrase.users.length < TOO_COMMON) for (const user of phrase.users) user.shared += by;
+      if (turns && phrase.users.length < TOO_COMMON)
+        for (const user of phrase.users) user.shared += by;
     }
     return by * own.size;
   };
-  const share = (own) => (own.rank < 0 ? own.shared / (own.phrases.size + 20) : -1);
+  const share = (own) =>
+    own.rank < 0 ? own.shared / (own.phrases.size + 20) : -1;
   const window = [];
   for (let rank = 0, size = 0; rank < functions.length; rank++) {
-    const next = functions.reduce((best, own) => (share(own) > share(best) ? own : best));
+    const next = functions.reduce((best, own) =>
+      share(own) > share(best) ? own : best,
+    );
     next.rank = rank;
     window.push(next);
     size += move(next, 1);
@@ -50,12 +60,22 @@ function ranks(bodies) {
   return functions.map(({ rank }) => rank);
 }
 
-const leb = (number) => (number < 128 ? [number] : [(number & 127) | 128, ...leb(number >> 7)]);
+const leb = (number) =>
+  number < 128 ? [number] : [(number & 127) | 128, ...leb(number >> 7)];
 const withSize = (bytes) => [...leb(bytes.length), ...bytes];
 
 const bytes = readFileSync(argv[2]);
-const imported = WebAssembly.Module.imports(new WebAssembly.Module(bytes)).filter(({ kind }) => kind === "function");
+const imported = WebAssembly.Module.imports(
+  new WebAssembly.Module(bytes),
+).filter(({ kind }) => kind === "function");
 const order = ranks(bodiesOf(bytes));
-const names = order.flatMap((rank, at) => [...leb(imported.length + at), ...withSize(Buffer.from(`f${1e6 + rank}`))]);
-const section = [...withSize(Buffer.from("name")), FUNCTION_NAMES, ...withSize([...leb(order.length), ...names])];
+const names = order.flatMap((rank, at) => [
+  ...leb(imported.length + at),
+  ...withSize(Buffer.from(`f${1e6 + rank}`)),
+]);
+const section = [
+  ...withSize(Buffer.from("name")),
+  FUNCTION_NAMES,
+  ...withSize([...leb(order.length), ...names]),
+];
 appendFileSync(argv[2], Buffer.from([CUSTOM_SECTION, ...withSize(section)]));

@@ -8,5 +8,8 @@ import zopfli from "@gfx/zopfli";
 
 writeFileSync(
   argv[2],
-  await zopfli.gzipAsync(gunzipSync(readFileSync(argv[2])), { numiterations: 3, blocksplittingmax: 0 }),
+  await zopfli.gzipAsync(gunzipSync(readFileSync(argv[2])), {
+    numiterations: 3,
+    blocksplittingmax: 0,
+  }),
 );

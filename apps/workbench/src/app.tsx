@@ -17,9 +17,12 @@ function Views() {
   const [current, setCurrent] = useState(0);
   const { Panel } = TABS[current] ?? TABS[0];
   const step = (event: KeyboardEvent & { currentTarget: HTMLElement }) => {
-    const to = { ArrowLeft: current + TABS.length - 1, ArrowRight: current + 1, Home: 0, End: TABS.length - 1 }[
-      event.key
-    ];
+    const to = {
+      ArrowLeft: current + TABS.length - 1,
+      ArrowRight: current + 1,
+      Home: 0,
+      End: TABS.length - 1,
+    }[event.key];
     if (to === undefined) return;
     event.preventDefault();
     setCurrent(to % TABS.length);
@@ -40,7 +43,12 @@ function Views() {
           </button>
         ))}
       </div>
-      <div key={current} class="panel" role="tabpanel" aria-labelledby={`tab-${current}`}>
+      <div
+        key={current}
+        class="panel"
+        role="tabpanel"
+        aria-labelledby={`tab-${current}`}
+      >
         <Panel />
       </div>
     </div>
@@ -48,7 +56,8 @@ function Views() {
 }
 
 export function App() {
-  const jump = (id: string) => () => document.getElementById(id)?.scrollIntoView();
+  const jump = (id: string) => () =>
+    document.getElementById(id)?.scrollIntoView();
   return (
     <>
       <Masthead />

@@ -14,7 +14,9 @@ import { startSolving } from "./odds/solving.ts";
 import { reason } from "./words.ts";
 import { start } from "./work/desk.ts";
 
-const [loading, app] = ["loading", "app"].map((id) => document.getElementById(id)) as [HTMLElement, HTMLElement];
+const [loading, app] = ["loading", "app"].map((id) =>
+  document.getElementById(id),
+) as [HTMLElement, HTMLElement];
 
 try {
   const lane = new Lane(30);

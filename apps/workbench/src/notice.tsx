@@ -17,9 +17,19 @@ export function Notices() {
   return (
     <div aria-live="polite" class="notices">
       {text && (
-        <div class={isError ? "notice error" : "notice"} role={isError ? "alert" : undefined}>
+        <div
+          class={isError ? "notice error" : "notice"}
+          role={isError ? "alert" : undefined}
+        >
           <p>{text}</p>
-          {copy && <input readOnly aria-label="Link" value={copy} onFocus={(event) => event.currentTarget.select()} />}
+          {copy && (
+            <input
+              readOnly
+              aria-label="Link"
+              value={copy}
+              onFocus={(event) => event.currentTarget.select()}
+            />
+          )}
           {action && <button onClick={action.run}>{action.label}</button>}
           <button class="quiet" onClick={() => (notice.value = undefined)}>
             Dismiss

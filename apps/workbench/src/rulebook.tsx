@@ -23,14 +23,20 @@ function follow(event: MouseEvent & { currentTarget: HTMLElement }) {
   if (!link) return;
   event.preventDefault();
   const headings = Array.from(event.currentTarget.querySelectorAll("h2"));
-  headings.find((heading) => heading.textContent === link.textContent)?.scrollIntoView();
+  headings
+    .find((heading) => heading.textContent === link.textContent)
+    ?.scrollIntoView();
 }
 
 export function Rulebook() {
   const [result, setResult] = useState<Result<string>>(undefined);
   const [html, setHtml] = useState("");
   const now = work.value;
-  useEffect(() => void lane.run("rulebook", now).then((page) => page && setResult(page)), [now]);
+  useEffect(
+    () =>
+      void lane.run("rulebook", now).then((page) => page && setResult(page)),
+    [now],
+  );
   useEffect(() => void toHtml(result?.value ?? "").then(setHtml), [result]);
   if (!result) return <p class="faint">Writing the page…</p>;
   if (result.trouble) return <Problems problems={result.trouble.problems} />;
@@ -38,13 +44,21 @@ export function Rulebook() {
   return (
     <>
       <div class="bar">
-        <p class="faint">Written from the ruleset, with the scenario’s settings.</p>
-        <button onClick={() => download(name, result.value)}>Download .md</button>
+        <p class="faint">
+          Written from the ruleset, with the scenario’s settings.
+        </p>
+        <button onClick={() => download(name, result.value)}>
+          Download .md
+        </button>
         <button class="primary" onClick={() => print()}>
           Print
         </button>
       </div>
-      <article class="rulebook card" onClick={follow} dangerouslySetInnerHTML={{ __html: html }} />
+      <article
+        class="rulebook card"
+        onClick={follow}
+        dangerouslySetInnerHTML={{ __html: html }}
+      />
     </>
   );
 }

@@ -16,7 +16,11 @@ export function Some<T>({ of, most = 60, children }: Props<T>) {
     <>
       {of.slice(0, count).map(children)}
       {of.length > count && (
-        <button type="button" class="quiet" onClick={() => setCount(count + most)}>
+        <button
+          type="button"
+          class="quiet"
+          onClick={() => setCount(count + most)}
+        >
           Show more ({counted(of.length - count, "other")})
         </button>
       )}

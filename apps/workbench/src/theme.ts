@@ -17,4 +17,6 @@ export function switchTheme(): void {
   store("dark", picked.value);
 }
 
-effect(() => void document.documentElement.classList.toggle("dark", isDark.value));
+effect(
+  () => void document.documentElement.classList.toggle("dark", isDark.value),
+);

@@ -13,7 +13,11 @@ export function title(name: string): string {
 
 export function shown(value: Value): string {
   if (Array.isArray(value)) return value.map(shown).join(", ") || "none";
-  return typeof value === "boolean" ? (value ? "yes" : "no") : spaced(String(value));
+  return typeof value === "boolean"
+    ? value
+      ? "yes"
+      : "no"
+    : spaced(String(value));
 }
 
 /** Only what is impossible reads 0.00%, and only what is certain reads 100.00%. */

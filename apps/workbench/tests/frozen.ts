@@ -17,13 +17,20 @@ export interface Shown {
 export interface Frozen {
   links: (Shown & { fragment: string })[];
   /** A visitor's own work, with a baseline, the dark theme, and a game that waits on their own dice. */
-  stored: Shown & { items: Record<string, string>; title: string; baseline: string };
+  stored: Shown & {
+    items: Record<string, string>;
+    title: string;
+    baseline: string;
+  };
 }
 
 export async function downloads(page: Page): Promise<Shown["files"]> {
   const files: Shown["files"] = {};
   for (const kind of ["ron", "harm"]) {
-    const [file] = await Promise.all([page.waitForEvent("download"), press(page, `Download .${kind}`)]);
+    const [file] = await Promise.all([
+      page.waitForEvent("download"),
+      press(page, `Download .${kind}`),
+    ]);
     files[file.suggestedFilename()] = await readFile(await file.path(), "utf8");
   }
   return files;

@@ -12,9 +12,14 @@ function armStopwatch(): { lap: Promise<number> } {
       const watch = new MutationObserver(() => {
         if (!document.querySelector(".summary [aria-busy=false]")) return;
         watch.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
+        requestAnimationFrame(() =>
+          setTimeout(() => done(performance.now() - timeStamp)),
+        );
       });
-      watch.observe(document.body, { subtree: true, attributeFilter: ["aria-busy"] });
+      watch.observe(document.body, {
+        subtree: true,
+        attributeFilter: ["aria-busy"],
+      });
     };
     addEventListener("keydown", started, { once: true, capture: true });
   });
@@ -27,7 +32,9 @@ test("from an edit to redrawn odds", async ({ page }) => {
   const rows: Record<string, object> = {};
   for (const example of await everyExample(page)) {
     await menu(page).selectOption(example);
-    await expect(page.getByText(/^Exact odds|measures nothing yet/)).toBeVisible();
+    await expect(
+      page.getByText(/^Exact odds|measures nothing yet/),
+    ).toBeVisible();
     if (await page.getByText("measures nothing yet").isVisible()) continue;
     const laps = [];
     for (let edit = 0; edit < EDITS; edit++) {

@@ -3,7 +3,9 @@ import { expect } from "@playwright/test";
 
 import { editor, named, press, test, view, visit, write } from "./page.ts";
 
-test("a question is answered, the log leads to the rule, and undo takes it back", async ({ page }) => {
+test("a question is answered, the log leads to the rule, and undo takes it back", async ({
+  page,
+}) => {
   await visit(page, "keepers.harm");
   await view(page, "Play");
   const form = page.getByRole("form", { name: "Harm" });
@@ -23,14 +25,18 @@ test("a question is answered, the log leads to the rule, and undo takes it back"
     .getByRole("button", { name: /chooses resist/ })
     .click();
   await expect(editor(page, "Ruleset")).toBeFocused();
-  await expect(page.locator(".ruleset .cm-activeLine")).toContainText(/facing_death|resist/);
+  await expect(page.locator(".ruleset .cm-activeLine")).toContainText(
+    /facing_death|resist/,
+  );
 
   await press(page, "Undo");
   await expect(named(page, "stress")).toContainText("0/9");
   await expect(page.getByRole("region", { name: "Question" })).toHaveCount(0);
 });
 
-test("a homebrew system gets a sheet, typed dice, timers and refusals", async ({ page }) => {
+test("a homebrew system gets a sheet, typed dice, timers and refusals", async ({
+  page,
+}) => {
   await visit(page);
   await write(
     page,
@@ -57,16 +63,30 @@ test("a homebrew system gets a sheet, typed dice, timers and refusals", async ({
   await expect(named(page, "chill")).toContainText("2/8");
 });
 
-test("each view passes axe's checks, in light and dark, and fits a phone", async ({ page }) => {
+test("each view passes axe's checks, in light and dark, and fits a phone", async ({
+  page,
+}) => {
   await page.setViewportSize({ width: 360, height: 740 });
   await visit(page, "fortuna.harm");
-  for (const [name, ready] of Object.entries({ Odds: ".figure", Play: ".sheet", Rulebook: ".rulebook h2" })) {
+  for (const [name, ready] of Object.entries({
+    Odds: ".figure",
+    Play: ".sheet",
+    Rulebook: ".rulebook h2",
+  })) {
     await view(page, name);
     await expect(page.locator(ready).first()).toBeVisible();
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    expect(
+      await page.evaluate(() => document.documentElement.scrollWidth),
+    ).toBe(360);
     for (const next of ["Dark theme", "Light theme"]) {
-      const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21aa"]).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}, ${id}: ${html}`))).toEqual([]);
+      const { violations } = await new AxeBuilder({ page })
+        .withTags(["wcag2a", "wcag2aa", "wcag21aa"])
+        .analyze();
+      expect(
+        violations.flatMap(({ id, nodes }) =>
+          nodes.map(({ html }) => `${name}, ${id}: ${html}`),
+        ),
+      ).toEqual([]);
       await press(page, next);
     }
   }

@@ -14,8 +14,12 @@ async function expectShown(page: Page, frozen: Shown): Promise<void> {
   expect(await downloads(page)).toEqual(frozen.files);
 }
 
-for (const release of readdirSync(RELEASES).filter((name) => /^\d+$/.test(name))) {
-  const { links, stored } = JSON.parse(readFileSync(`${RELEASES}/${release}/workbench.json`, "utf8")) as Frozen;
+for (const release of readdirSync(RELEASES).filter((name) =>
+  /^\d+$/.test(name),
+)) {
+  const { links, stored } = JSON.parse(
+    readFileSync(`${RELEASES}/${release}/workbench.json`, "utf8"),
+  ) as Frozen;
 
   test(`release ${release}'s links open`, async ({ page }) => {
     for (const link of links) {
@@ -25,18 +29,27 @@ for (const release of readdirSync(RELEASES).filter((name) => /^\d+$/.test(name))
     }
   });
 
-  test(`release ${release}'s stored work opens, and its game goes on`, async ({ page }) => {
+  test(`release ${release}'s stored work opens, and its game goes on`, async ({
+    page,
+  }) => {
     await page.addInitScript((items) => {
-      for (const [key, value] of Object.entries(items)) localStorage.setItem(key, value);
+      for (const [key, value] of Object.entries(items))
+        localStorage.setItem(key, value);
     }, stored.items);
     await page.goto("./");
     await expectShown(page, stored);
     await expect(menu(page).locator("option:checked")).toHaveText(stored.title);
-    await expect(named(page, stored.measure)).toContainText(`was ${stored.baseline}`);
-    await expect(page.getByRole("button", { name: "Light theme" })).toBeVisible();
+    await expect(named(page, stored.measure)).toContainText(
+      `was ${stored.baseline}`,
+    );
+    await expect(
+      page.getByRole("button", { name: "Light theme" }),
+    ).toBeVisible();
 
     await view(page, "Play");
-    await expect(page.getByRole("switch", { name: "I roll my own dice" })).toBeChecked();
+    await expect(
+      page.getByRole("switch", { name: "I roll my own dice" }),
+    ).toBeChecked();
     await expect(page.getByRole("log")).toContainText("Nausea");
     // A 7 is a miracle only under the stored house rule.
     await page.getByLabel("Faces or total").fill("3 4");

@@ -5,14 +5,21 @@ import { type Page, expect } from "@playwright/test";
 import { everyExample, menu, press, test, view, visit } from "./page.ts";
 
 const shoot = (page: Page, name: string) =>
-  page.screenshot({ path: `test-results/screenshots/${name}.png`, fullPage: true });
+  page.screenshot({
+    path: `test-results/screenshots/${name}.png`,
+    fullPage: true,
+  });
 
 /** Plays the scenario's own lines, so that the sheet has something on it. */
 async function playScenario(page: Page) {
   const text = await page.locator(".scenario .cm-line").allTextContents();
-  const lines = text.filter((line) => !/^\s*(use|character|measure|target|wait|end_|#|$)/.test(line));
+  const lines = text.filter(
+    (line) => !/^\s*(use|character|measure|target|wait|end_|#|$)/.test(line),
+  );
   await page.getByText("Type a line").click();
-  await page.getByLabel("Line", { exact: true }).fill(lines.join("; ").replaceAll("{;", "{"));
+  await page
+    .getByLabel("Line", { exact: true })
+    .fill(lines.join("; ").replaceAll("{;", "{"));
   await press(page, "Play it");
   await expect(page.locator(".step").first()).toBeVisible();
 }
@@ -26,7 +33,10 @@ for (const [shape, width, height, colorScheme] of [
     await page.setViewportSize({ width, height });
     await page.emulateMedia({ colorScheme });
     await visit(page);
-    for (const example of await everyExample(page, "[label='Bundled systems']")) {
+    for (const example of await everyExample(
+      page,
+      "[label='Bundled systems']",
+    )) {
       await menu(page).selectOption(example);
       await view(page, "Odds");
       await expect(page.getByText("Exact odds")).toBeVisible();

@@ -17,8 +17,13 @@ import type {
 } from "./types.js";
 
 /** Makes any call by name, and gives its reply as JSON text, in which numbers past 2⁵³ are still exact. */
-export function call(name: string, request: Loading & Solving & Sampling = {}): string {
-  return withFiles(request, (whole) => send(whole, (json) => module.call(name, json)));
+export function call(
+  name: string,
+  request: Loading & Solving & Sampling = {},
+): string {
+  return withFiles(request, (whole) =>
+    send(whole, (json) => module.call(name, json)),
+  );
 }
 
 /** The release of harm inside this package. */
@@ -36,12 +41,17 @@ export function check(request: OfRuleset): Checked {
   try {
     return withFiles(request, (whole) => {
       const checked = JSON.parse(call("check", whole)) as Checked;
-      if (!checked.ok) throw new HarmError({ ...checked, kind: "input", message: "" });
+      if (!checked.ok)
+        throw new HarmError({ ...checked, kind: "input", message: "" });
       return checked;
     });
   } catch (thrown) {
     if (!(thrown instanceof HarmError) || thrown.kind !== "input") throw thrown;
-    return { ok: false, problems: thrown.problems, missing_files: thrown.missing_files };
+    return {
+      ok: false,
+      problems: thrown.problems,
+      missing_files: thrown.missing_files,
+    };
   }
 }
 
@@ -57,7 +67,9 @@ export function rulebook(request: OfRuleset): string {
 
 /** Plays a scenario once, as `harm run --json` does. Without a seed, one is drawn. */
 export function run(request: OfScenario & { seed?: Seed }): Playthrough {
-  return JSON.parse(call("run", { ...request, seed: request.seed ?? freshSeed() })) as Playthrough;
+  return JSON.parse(
+    call("run", { ...request, seed: request.seed ?? freshSeed() }),
+  ) as Playthrough;
 }
 
 /** A scenario's exact odds, as `harm odds --json` gives them. It may take long: in a browser, use a worker. */

@@ -34,28 +34,45 @@ export class Game {
   readonly #session: Session;
 
   /** Starts a game from a seed (without one, one is drawn), or resumes one from a save. */
-  constructor(request: OfRuleset & GameOptions & ({ seed?: Seed; save?: never } | { save: string; seed?: never })) {
-    const seeded = request.save === undefined ? { ...request, seed: request.seed ?? freshSeed() } : request;
-    this.#session = withFiles(seeded, (whole) => send(whole, (json) => new Session(json)));
+  constructor(
+    request: OfRuleset &
+      GameOptions &
+      ({ seed?: Seed; save?: never } | { save: string; seed?: never }),
+  ) {
+    const seeded =
+      request.save === undefined
+        ? { ...request, seed: request.seed ?? freshSeed() }
+        : request;
+    this.#session = withFiles(seeded, (whole) =>
+      send(whole, (json) => new Session(json)),
+    );
   }
 
   /** Adds a character, with any stats or starting values. */
   addCharacter(name = "", values: Named = {}): Character {
-    return this.#character((this.#call("add_character", { name, values }) as Sheet).name);
+    return this.#character(
+      (this.#call("add_character", { name, values }) as Sheet).name,
+    );
   }
 
   /** The character of this name; or, with no name, the only one. */
   character(name?: string): Character {
-    return this.#character((this.#call("sheet", { character: name }) as Sheet).name);
+    return this.#character(
+      (this.#call("sheet", { character: name }) as Sheet).name,
+    );
   }
 
   /** Every character, in the order added. */
   characters(): Character[] {
-    return (this.#call("characters") as string[]).map((name) => this.#character(name));
+    return (this.#call("characters") as string[]).map((name) =>
+      this.#character(name),
+    );
   }
 
   /** Passes time for everyone: `wait("2h")`, or in story time `wait(1, "scene")`. */
-  wait(...[length, unit]: [length: string] | [count: number, unit: string]): Outcome {
+  wait(
+    ...[length, unit]: [length: string] | [count: number, unit: string]
+  ): Outcome {
     return this.#call("wait", { length, unit }) as Outcome;
   }
 
@@ -120,10 +137,14 @@ export class Game {
   #character(character: string): Character {
     return {
       name: character,
-      apply: (event, values) => this.#call("apply", { character, event, arguments: values }) as Outcome,
-      refusal: (event, values) => this.#call("refusal", { character, event, arguments: values }) as string | null,
+      apply: (event, values) =>
+        this.#call("apply", { character, event, arguments: values }) as Outcome,
+      refusal: (event, values) =>
+        this.#call("refusal", { character, event, arguments: values }) as
+          string | null,
       legalEvents: () => this.#call("legal_events", { character }) as string[],
-      value: (expression) => this.#call("value", { character, expression }) as Value,
+      value: (expression) =>
+        this.#call("value", { character, expression }) as Value,
       sheet: () => this.#call("sheet", { character }) as Sheet,
     };
   }

@@ -187,7 +187,13 @@ export type Fact =
   | { kind: "window"; name: string; of: Value | null }
   | { kind: "armour"; name: string; before: number; after: number }
   | { kind: "band"; name: string; total: Value }
-  | { kind: "roll"; name: string | null; dice: string; faces: number[]; total: number }
+  | {
+      kind: "roll";
+      name: string | null;
+      dice: string;
+      faces: number[];
+      total: number;
+    }
   | { kind: "choice"; name: string; offered: Value[]; taken: Value }
   | { kind: "change"; name: string; before: Value; after: Value }
   | { kind: "added"; list: string; entry: Named }
@@ -200,8 +206,17 @@ export type Step = Fact & { text: string; who?: string; at?: Location };
 
 /** What an event is waiting on, with what has happened so far and the sheet as it would now stand. */
 export type Question = Described & { trace: Step[]; sheet: Sheet } & (
-    | { kind: "choice"; owner: Owner; options: { value: Value; about: string | null }[] }
-    | { kind: "roll"; dice: string; faces_only: boolean; success_on: number | null }
+    | {
+        kind: "choice";
+        owner: Owner;
+        options: { value: Value; about: string | null }[];
+      }
+    | {
+        kind: "roll";
+        dice: string;
+        faces_only: boolean;
+        success_on: number | null;
+      }
   );
 
 /** Unless it is `done`, nothing has changed. `lines` replay it in a scenario. */

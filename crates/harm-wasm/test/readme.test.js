@@ -6,12 +6,20 @@ import { readFileSync } from "node:fs";
 import { execPath } from "node:process";
 import { test } from "node:test";
 
-const snippets = [...readFileSync("README.md", "utf8").matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
+const snippets = [
+  ...readFileSync("README.md", "utf8").matchAll(/```js\n(.*?)```/gs),
+].map(([, code]) => code);
 assert.ok(snippets.length > 0);
 
 for (const [at, input] of snippets.entries()) {
   test(`snippet ${at + 1} prints what it says`, () => {
-    const printed = execFileSync(execPath, ["--input-type=module"], { input, encoding: "utf8" });
-    assert.equal(printed, [...input.matchAll(/\); \/\/ (.*\n)/g)].map(([, line]) => line).join(""));
+    const printed = execFileSync(execPath, ["--input-type=module"], {
+      input,
+      encoding: "utf8",
+    });
+    assert.equal(
+      printed,
+      [...input.matchAll(/\); \/\/ (.*\n)/g)].map(([, line]) => line).join(""),
+    );
   });
 }

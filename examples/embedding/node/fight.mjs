@@ -11,7 +11,8 @@ function show(outcome) {
   } else {
     const { question } = outcome;
     console.log(`asked: ${question.name}`);
-    if (question.kind === "choice") for (const option of question.options) console.log(`- ${option.value}`);
+    if (question.kind === "choice")
+      for (const option of question.options) console.log(`- ${option.value}`);
   }
 }
 

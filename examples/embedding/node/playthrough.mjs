@@ -8,7 +8,8 @@ import { call } from "harm-wasm";
  * The package reads no files, so it asks for the scenario, and for each one that `use` or `extends` names.
  * @param {string} path
  */
-const read = (path) => new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+const read = (path) =>
+  new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
 
 try {
   const [scenario, seed] = process.argv.slice(2);

@@ -1,12 +1,30 @@
 // CodeMirror, showing one text.
 
-import { type CompletionSource, autocompletion } from "@codemirror/autocomplete";
+import {
+  type CompletionSource,
+  autocompletion,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { type Language, bracketMatching, indentUnit } from "@codemirror/language";
-import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import {
+  type Language,
+  bracketMatching,
+  indentUnit,
+} from "@codemirror/language";
+import {
+  type Diagnostic,
+  lintGutter,
+  lintKeymap,
+  setDiagnostics,
+} from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, type Text as Doc } from "@codemirror/state";
-import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import type { Location, Problem } from "harm-wasm";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
@@ -38,15 +56,34 @@ function range(doc: Doc, at: Location): { from: number; to: number } {
         .join("").length
     );
   };
-  return { from: offset(at.line, at.column), to: offset(at.end_line, at.end_column) };
+  return {
+    from: offset(at.line, at.column),
+    to: offset(at.end_line, at.end_column),
+  };
 }
 
-function diagnostics(doc: Doc, name: string, problems: Problem[]): Diagnostic[] {
+function diagnostics(
+  doc: Doc,
+  name: string,
+  problems: Problem[],
+): Diagnostic[] {
   return problems.flatMap(({ at, severity, message, help, related }) => {
     const others = diagnostics(doc, name, related);
     if (!at || baseName(at.file) !== name) return others;
-    const level = severity === "note" ? "hint" : severity === "warning" ? "warning" : "error";
-    return [{ ...range(doc, at), severity: level, message: help ? `${message}\n${help}` : message }, ...others];
+    const level =
+      severity === "note"
+        ? "hint"
+        : severity === "warning"
+          ? "warning"
+          : "error";
+    return [
+      {
+        ...range(doc, at),
+        severity: level,
+        message: help ? `${message}\n${help}` : message,
+      },
+      ...others,
+    ];
   });
 }
 
@@ -55,11 +92,26 @@ function change(old: string, text: string) {
   let from = 0;
   while (from < old.length && old[from] === text[from]) from++;
   let same = 0;
-  while (same < Math.min(old.length, text.length) - from && old.at(-1 - same) === text.at(-1 - same)) same++;
-  return { from, to: old.length - same, insert: text.slice(from, text.length - same) };
+  while (
+    same < Math.min(old.length, text.length) - from &&
+    old.at(-1 - same) === text.at(-1 - same)
+  )
+    same++;
+  return {
+    from,
+    to: old.length - same,
+    insert: text.slice(from, text.length - same),
+  };
 }
 
-export function Editor({ label, file, language, complete, problems, onEdit }: Props) {
+export function Editor({
+  label,
+  file,
+  language,
+  complete,
+  problems,
+  onEdit,
+}: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | undefined>(undefined);
   const latest = useRef({ name: "", opening: 0, onEdit });
@@ -76,28 +128,59 @@ export function Editor({ label, file, language, complete, problems, onEdit }: Pr
     const old = editor?.state.doc.toString();
     if (!editor || old === undefined) return;
     // A bundled ruleset changes its name at the first edit, and is still the text that is being typed in.
-    if (opening !== before.opening || (file.name !== before.name && old !== file.text)) {
+    if (
+      opening !== before.opening ||
+      (file.name !== before.name && old !== file.text)
+    ) {
       const extensions = [
-        [lineNumbers(), lintGutter(), highlightActiveLine(), highlightSpecialChars(), bracketMatching()],
-        [language, colours, history(), indentUnit.of("    "), autocompletion({ override: [complete], icons: false })],
-        keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+        [
+          lineNumbers(),
+          lintGutter(),
+          highlightActiveLine(),
+          highlightSpecialChars(),
+          bracketMatching(),
+        ],
+        [
+          language,
+          colours,
+          history(),
+          indentUnit.of("    "),
+          autocompletion({ override: [complete], icons: false }),
+        ],
+        keymap.of([
+          ...defaultKeymap,
+          ...historyKeymap,
+          ...searchKeymap,
+          ...lintKeymap,
+        ]),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          const isTyped = docChanged && !transactions.some((each) => each.annotation(fromOutside));
+          const isTyped =
+            docChanged &&
+            !transactions.some((each) => each.annotation(fromOutside));
           if (isTyped) latest.current.onEdit(state.doc.toString());
         }),
       ];
       editor.setState(EditorState.create({ doc: file.text, extensions }));
       editor.scrollDOM.scrollTop = 0;
     } else if (old !== file.text) {
-      editor.dispatch({ changes: change(old, file.text), annotations: fromOutside.of(true) });
+      editor.dispatch({
+        changes: change(old, file.text),
+        annotations: fromOutside.of(true),
+      });
     }
   });
 
   useLayoutEffect(() => {
     const editor = view.current;
-    if (problems) editor?.dispatch(setDiagnostics(editor.state, diagnostics(editor.state.doc, file.name, problems)));
+    if (problems)
+      editor?.dispatch(
+        setDiagnostics(
+          editor.state,
+          diagnostics(editor.state.doc, file.name, problems),
+        ),
+      );
   }, [problems, file.name]);
 
   useLayoutEffect(() => {

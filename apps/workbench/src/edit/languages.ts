@@ -1,25 +1,41 @@
 // Colours for rulesets and scenarios. They only guess: what is right or wrong is harm's own verdict.
 
-import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
+import {
+  HighlightStyle,
+  StreamLanguage,
+  type StringStream,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { tags } from "@lezer/highlight";
 
 const words = (text: string) => text.split(" ");
 
-const SHARED = words("and or not if then else in to for where repeat until let");
+const SHARED = words(
+  "and or not if then else in to for where repeat until let",
+);
 export const STEP_WORDS = [
   ...SHARED,
-  ...words("mark inflict clear add remove do make ask report note refuse restart roll"),
+  ...words(
+    "mark inflict clear add remove do make ask report note refuse restart roll",
+  ),
 ];
-export const LINE_WORDS = [...SHARED, ...words("use character wait refused try expect measure target snapshot")];
+export const LINE_WORDS = [
+  ...SHARED,
+  ...words("use character wait refused try expect measure target snapshot"),
+];
 
 const WORD = /^[\p{L}_][\p{L}\p{N}_]*/u;
-const PROSE = words("about ruling credit name because labels extends refused_if Note");
+const PROSE = words(
+  "about ruling credit name because labels extends refused_if Note",
+);
 
 function expression(stream: StringStream, keywords: string[]): string | null {
   if (stream.match(/^\d*d\d+\b/i)) return "atom";
-  if (stream.match(/^\d[\d.]*[a-z%]*/i) || stream.match(/^(true|false)\b/)) return "number";
+  if (stream.match(/^\d[\d.]*[a-z%]*/i) || stream.match(/^(true|false)\b/))
+    return "number";
   if (stream.match(/^'[^'"]*'/)) return "string";
-  if (stream.match(WORD)) return keywords.includes(stream.current().toLowerCase()) ? "keyword" : null;
+  if (stream.match(WORD))
+    return keywords.includes(stream.current().toLowerCase()) ? "keyword" : null;
   stream.match(/^\\?./u);
   return null;
 }
@@ -50,7 +66,10 @@ export const rulesetLanguage = StreamLanguage.define<RonState>({
     if (state.inside) {
       if (stream.eat('"')) state.inside = undefined;
       else if (state.inside === "prose") stream.match(/^(\\.?|[^"\\])+/);
-      else return stream.match(/^#[^"]*/) ? "comment" : expression(stream, STEP_WORDS);
+      else
+        return stream.match(/^#[^"]*/)
+          ? "comment"
+          : expression(stream, STEP_WORDS);
       return "string";
     }
     if (stream.match(/^\/\/.*/)) return "comment";
@@ -67,7 +86,8 @@ export const rulesetLanguage = StreamLanguage.define<RonState>({
       return /^\p{Lu}/u.test(stream.current()) ? "typeName" : "propertyName";
     }
     const mark = stream.next() ?? "";
-    if ("([{".includes(mark) && state.fields.length < 100) state.fields.push("");
+    if ("([{".includes(mark) && state.fields.length < 100)
+      state.fields.push("");
     else if (")]}".includes(mark)) state.fields.pop();
     else if (mark === ",") state.fields.splice(-1, 1, "");
     return null;

@@ -3,7 +3,12 @@ import type { Problem } from "harm-wasm";
 import { baseName } from "../work/work.ts";
 import { canReveal, reveal } from "./checking.ts";
 
-const HEADS = { error: "Error", failure: "Does not hold", warning: "Warning", note: "Note" };
+const HEADS = {
+  error: "Error",
+  failure: "Does not hold",
+  warning: "Warning",
+  note: "Note",
+};
 
 /** harm puts the user's own words in backticks. */
 function Sentence({ text }: { text: string }) {

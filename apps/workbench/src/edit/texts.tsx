@@ -6,8 +6,19 @@ import { solved } from "../odds/solving.ts";
 import { edit, rulesetsInUse, systems, work } from "../work/desk.ts";
 import { download } from "../work/files.ts";
 import { used, withUsed } from "../work/use-line.ts";
-import { baseName, fileAt, withCopy, withRuleset, withScenario } from "../work/work.ts";
-import { checked, rulesetsOnHand, shownRuleset, wantedRuleset } from "./checking.ts";
+import {
+  baseName,
+  fileAt,
+  withCopy,
+  withRuleset,
+  withScenario,
+} from "../work/work.ts";
+import {
+  checked,
+  rulesetsOnHand,
+  shownRuleset,
+  wantedRuleset,
+} from "./checking.ts";
 import { completeRuleset, completeScenario } from "./completion.ts";
 import { Editor } from "./editor.tsx";
 import { rulesetLanguage, scenarioLanguage } from "./languages.ts";
@@ -17,8 +28,17 @@ import { Problems } from "./problems.tsx";
 const current = computed(() => {
   if (checked.value?.work !== work.value) return undefined;
   const { problems } = checked.value;
-  if (solved.value?.work !== work.value || problems.some(({ severity }) => severity === "error")) return problems;
-  return [...problems, ...(solved.value.trouble?.problems ?? solved.value.report?.missed_targets ?? [])];
+  if (
+    solved.value?.work !== work.value ||
+    problems.some(({ severity }) => severity === "error")
+  )
+    return problems;
+  return [
+    ...problems,
+    ...(solved.value.trouble?.problems ??
+      solved.value.report?.missed_targets ??
+      []),
+  ];
 });
 
 function Scenario() {
@@ -63,14 +83,28 @@ function Unused() {
   if (!file || rulesetsInUse.value.includes(file)) return null;
   const wanted = baseName(used(now.scenario.text) ?? "");
   const rename = () =>
-    edit({ ...now, rulesets: now.rulesets.map((own) => (own === file ? { ...file, name: wanted } : own)) });
+    edit({
+      ...now,
+      rulesets: now.rulesets.map((own) =>
+        own === file ? { ...file, name: wanted } : own,
+      ),
+    });
   return (
     <p class="aside bar">
       <span>
-        The scenario’s <code>use</code> line does not lead to your <code>{file.name}</code>.
+        The scenario’s <code>use</code> line does not lead to your{" "}
+        <code>{file.name}</code>.
       </span>
-      <button onClick={() => edit(withScenario(now, withUsed(now.scenario.text, file.name)))}>Use that file</button>
-      {/^.{1,100}\.ron$/i.test(wanted) && !fileAt(now, wanted) && <button onClick={rename}>Rename it {wanted}</button>}
+      <button
+        onClick={() =>
+          edit(withScenario(now, withUsed(now.scenario.text, file.name)))
+        }
+      >
+        Use that file
+      </button>
+      {/^.{1,100}\.ron$/i.test(wanted) && !fileAt(now, wanted) && (
+        <button onClick={rename}>Rename it {wanted}</button>
+      )}
     </p>
   );
 }
@@ -87,7 +121,9 @@ function Ruleset() {
             class="file"
             aria-label="Ruleset file"
             value={file.name}
-            onChange={(event) => (wantedRuleset.value = event.currentTarget.value)}
+            onChange={(event) =>
+              (wantedRuleset.value = event.currentTarget.value)
+            }
           >
             {rulesetsOnHand.value.map(({ name }) => (
               <option value={name}>{name}</option>
@@ -96,7 +132,12 @@ function Ruleset() {
         ) : (
           <span class="file">{file.name}</span>
         )}
-        <button class="quiet" onClick={() => download(system ? `${system.name}.ron` : file.name, file.text)}>
+        <button
+          class="quiet"
+          onClick={() =>
+            download(system ? `${system.name}.ron` : file.name, file.text)
+          }
+        >
           Download .ron
         </button>
       </header>

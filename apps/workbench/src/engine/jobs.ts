@@ -10,32 +10,54 @@ import { type Move, sit } from "./table.ts";
 const LIMITS = { scenario_steps: 50_000_000, trace_length: 20_000 };
 
 function loading(work: Work, text = work.scenario.text): harm.OfScenario {
-  return { scenario: { ...work.scenario, text }, read: (path) => fileAt(work, path)?.text, limits: LIMITS };
+  return {
+    scenario: { ...work.scenario, text },
+    read: (path) => fileAt(work, path)?.text,
+    limits: LIMITS,
+  };
 }
 
 /** The rules alone, with the scenario's settings unless those are what is wrong. */
 function rules(work: Work): harm.OfScenario {
-  const withSettings = loading(work, useLine(work.scenario.text, { settings: true }));
-  return harm.check(withSettings).ok ? withSettings : loading(work, useLine(work.scenario.text, { settings: false }));
+  const withSettings = loading(
+    work,
+    useLine(work.scenario.text, { settings: true }),
+  );
+  return harm.check(withSettings).ok
+    ? withSettings
+    : loading(work, useLine(work.scenario.text, { settings: false }));
 }
 
 export const jobs = {
   bundled: () => harm.bundled(),
 
   /** `spare` is a ruleset that is on show and that the scenario does not use. */
-  check(work: Work, spare?: string): { problems: harm.Problem[]; outline?: harm.Outline } {
+  check(
+    work: Work,
+    spare?: string,
+  ): { problems: harm.Problem[]; outline?: harm.Outline } {
     const { problems } = harm.check(loading(work));
-    if (spare) problems.push(...harm.check({ ruleset: spare, read: loading(work).read }).problems);
+    if (spare)
+      problems.push(
+        ...harm.check({ ruleset: spare, read: loading(work).read }).problems,
+      );
     try {
-      return { problems, outline: harm.outline(loading(work, useLine(work.scenario.text, { settings: false }))) };
+      return {
+        problems,
+        outline: harm.outline(
+          loading(work, useLine(work.scenario.text, { settings: false })),
+        ),
+      };
     } catch (thrown) {
       if (thrown instanceof harm.HarmError) return { problems };
       throw thrown;
     }
   },
 
-  odds: (work: Work, solving: harm.Solving) => harm.odds({ ...loading(work), ...solving, memory_mb: 256 }),
-  sim: (work: Work, trials: number) => harm.sim({ ...loading(work), trials, seed: 1 }),
+  odds: (work: Work, solving: harm.Solving) =>
+    harm.odds({ ...loading(work), ...solving, memory_mb: 256 }),
+  sim: (work: Work, trials: number) =>
+    harm.sim({ ...loading(work), trials, seed: 1 }),
   run: (work: Work, seed: number) => harm.run({ ...loading(work), seed }),
   rulebook: (work: Work) => harm.rulebook(rules(work)),
   sit: (work: Work, save: string | undefined, askRolls: boolean, move?: Move) =>

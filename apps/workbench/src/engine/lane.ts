@@ -13,7 +13,10 @@ export interface Trouble {
 }
 
 /** It is `undefined` if a later job took its place. */
-export type Result<T> = { value: T; trouble?: never } | { value?: never; trouble: Trouble } | undefined;
+export type Result<T> =
+  | { value: T; trouble?: never }
+  | { value?: never; trouble: Trouble }
+  | undefined;
 
 /** How long a job that is no longer wanted may go on, since that is cheaper than a new worker. */
 const GRACE_MS = 40;
@@ -29,26 +32,43 @@ function spawn(): Worker {
 
 function stopped(message: string): Result<never> {
   const help = "look for a loop that never ends, or make the scenario smaller";
-  const problem: Problem = { severity: "error", message, help, label: null, at: null, related: [] };
+  const problem: Problem = {
+    severity: "error",
+    message,
+    help,
+    label: null,
+    at: null,
+    related: [],
+  };
   return { trouble: { kind: "stopped", problems: [problem] } };
 }
 
 /** One job at a time: each cancels the one before it. */
 export class Lane {
   #worker: Worker | undefined;
-  #running: { ended: Promise<unknown>; end: (result?: undefined) => void } | undefined;
+  #running:
+    { ended: Promise<unknown>; end: (result?: undefined) => void } | undefined;
   #latest = 0;
 
   constructor(private readonly seconds: number) {}
 
-  async run<Job extends keyof Jobs>(job: Job, ...given: Parameters<Jobs[Job]>): Promise<Result<ReturnType<Jobs[Job]>>> {
+  async run<Job extends keyof Jobs>(
+    job: Job,
+    ...given: Parameters<Jobs[Job]>
+  ): Promise<Result<ReturnType<Jobs[Job]>>> {
     const turn = ++this.#latest;
     const module = await compiled;
-    if (this.#running) await Promise.race([this.#running.ended, new Promise((done) => setTimeout(done, GRACE_MS))]);
+    if (this.#running)
+      await Promise.race([
+        this.#running.ended,
+        new Promise((done) => setTimeout(done, GRACE_MS)),
+      ]);
     if (turn !== this.#latest) return undefined;
     this.#running?.end();
     const result = await this.#send({ module, job, given });
-    return turn === this.#latest ? (result as Result<ReturnType<Jobs[Job]>>) : undefined;
+    return turn === this.#latest
+      ? (result as Result<ReturnType<Jobs[Job]>>)
+      : undefined;
   }
 
   #send(order: Order): Promise<Result<unknown>> {
@@ -66,10 +86,15 @@ export class Lane {
       this.#worker = undefined;
       finish(result);
     };
-    const timer = setTimeout(() => end(stopped(`this was stopped after ${this.seconds} seconds`)), this.seconds * 1000);
-    worker.onerror = () => end(stopped("the workbench's engine did not load: reload the page"));
+    const timer = setTimeout(
+      () => end(stopped(`this was stopped after ${this.seconds} seconds`)),
+      this.seconds * 1000,
+    );
+    worker.onerror = () =>
+      end(stopped("the workbench's engine did not load: reload the page"));
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
-      if ("crash" in data) end(stopped(`this was too much for the browser (${data.crash})`));
+      if ("crash" in data)
+        end(stopped(`this was too much for the browser (${data.crash})`));
       else finish("value" in data ? data : { trouble: data.failure });
     };
     worker.postMessage(order);

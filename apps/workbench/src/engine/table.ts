@@ -1,6 +1,13 @@
 // One move of play. The game lives in its save, which is how it follows edits to the rules and how undo works.
 
-import { Game, HarmError, type Named, type OfScenario, type Outcome, type Value } from "harm-wasm";
+import {
+  Game,
+  HarmError,
+  type Named,
+  type OfScenario,
+  type Outcome,
+  type Value,
+} from "harm-wasm";
 
 export type Move =
   | { kind: "character"; name: string; values: Named }
@@ -12,8 +19,17 @@ export type Move =
   | { kind: "choose"; position: number }
   | { kind: "roll" | "cancel" };
 
-export function sit(rules: OfScenario, scenario: string, save: string | undefined, askRolls: boolean, move?: Move) {
-  const game = save === undefined ? newGame(rules, scenario) : new Game({ ...rules, save });
+export function sit(
+  rules: OfScenario,
+  scenario: string,
+  save: string | undefined,
+  askRolls: boolean,
+  move?: Move,
+) {
+  const game =
+    save === undefined
+      ? newGame(rules, scenario)
+      : new Game({ ...rules, save });
   try {
     game.setOptions({ ask_rolls: askRolls });
     const outcome = move && make(game, move);
@@ -23,7 +39,9 @@ export function sit(rules: OfScenario, scenario: string, save: string | undefine
       misfits: game.misfits(),
       outline: game.outline(),
       question: game.question(),
-      characters: game.characters().map((each) => ({ sheet: each.sheet(), legal: each.legalEvents() })),
+      characters: game
+        .characters()
+        .map((each) => ({ sheet: each.sheet(), legal: each.legalEvents() })),
     };
   } finally {
     game.free();
@@ -35,7 +53,9 @@ export type Seated = ReturnType<typeof sit>;
 /** Seats the scenario's characters, or a plain one if those do not fit the rules. */
 function newGame(rules: OfScenario, scenario: string): Game {
   const game = new Game(rules);
-  const lines = scenario.match(/^[ \t]*character\b[^;\n\u2028\u2029]*/gim)?.slice(0, 20);
+  const lines = scenario
+    .match(/^[ \t]*character\b[^;\n\u2028\u2029]*/gim)
+    ?.slice(0, 20);
   try {
     if (lines) game.play(lines.join("\n"));
   } catch (thrown) {
@@ -50,7 +70,12 @@ function make(game: Game, move: Move): Outcome | undefined {
   switch (move.kind) {
     case "character": {
       const text = `character ${game.addCharacter(move.name, move.values).name}`;
-      return { status: "done", results: {}, lines: [], trace: [{ kind: "character", values: move.values, text }] };
+      return {
+        status: "done",
+        results: {},
+        lines: [],
+        trace: [{ kind: "character", values: move.values, text }],
+      };
     }
     case "event":
       return game.character(move.character).apply(move.event, move.values);

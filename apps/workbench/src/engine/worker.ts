@@ -9,7 +9,8 @@ export interface Order {
 }
 
 /** After a `crash`, the module's memory cannot be trusted. */
-export type Reply = { value: unknown } | { failure: Failure } | { crash: string };
+export type Reply =
+  { value: unknown } | { failure: Failure } | { crash: string };
 
 async function answer({ module, job, given }: Order): Promise<Reply> {
   try {
@@ -22,4 +23,5 @@ async function answer({ module, job, given }: Order): Promise<Reply> {
   }
 }
 
-onmessage = async ({ data }: MessageEvent<Order>) => postMessage(await answer(data));
+onmessage = async ({ data }: MessageEvent<Order>) =>
+  postMessage(await answer(data));

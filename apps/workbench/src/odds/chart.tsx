@@ -23,17 +23,40 @@ import { percent } from "../words.ts";
 import { download } from "../work/files.ts";
 import type { Series } from "./series.ts";
 
-Drawing.register(BarController, BarElement, LineController, LineElement, PointElement, CategoryScale, LinearScale);
+Drawing.register(
+  BarController,
+  BarElement,
+  LineController,
+  LineElement,
+  PointElement,
+  CategoryScale,
+  LinearScale,
+);
 Drawing.register(Filler, Legend, Title, Tooltip);
 Drawing.defaults.font.family = "system-ui, sans-serif";
 
 type Kind = Series["kind"];
 
-function configure(series: Series, { titled }: { titled: boolean }): ChartConfiguration<Kind> {
+function configure(
+  series: Series,
+  { titled }: { titled: boolean },
+): ChartConfiguration<Kind> {
   const style = getComputedStyle(document.documentElement);
-  const [blood, steel, ink, faint, rule, card] = ["blood", "steel", "ink", "faint", "rule", "card"].map((name) =>
-    style.getPropertyValue(`--${name}`),
-  ) as [string, string, string, string, string, string];
+  const [blood, steel, ink, faint, rule, card] = [
+    "blood",
+    "steel",
+    "ink",
+    "faint",
+    "rule",
+    "card",
+  ].map((name) => style.getPropertyValue(`--${name}`)) as [
+    string,
+    string,
+    string,
+    string,
+    string,
+    string,
+  ];
   const isLine = series.kind === "line";
   const shape = {
     borderWidth: 2,
@@ -60,7 +83,8 @@ function configure(series: Series, { titled }: { titled: boolean }): ChartConfig
     borderDash: [6, 4],
     pointStyle: "rect",
   };
-  if (series.before) datasets.unshift({ ...shape, ...before, data: series.before });
+  if (series.before)
+    datasets.unshift({ ...shape, ...before, data: series.before });
   return {
     type: series.kind,
     data: { labels: series.labels, datasets },
@@ -83,16 +107,34 @@ function configure(series: Series, { titled }: { titled: boolean }): ChartConfig
           ticks: {
             color: faint,
             maxTicksLimit: 6,
-            format: { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 2 },
+            format: {
+              style: "percent",
+              minimumFractionDigits: 0,
+              maximumFractionDigits: 2,
+            },
           },
           grid: { color: rule },
           border: { display: false },
         },
       },
       plugins: {
-        title: { display: titled, text: series.title, color: ink, font: { size: 16 } },
-        legend: { display: Boolean(series.before), align: "end", labels: { boxWidth: 22, boxHeight: 10 } },
-        tooltip: { callbacks: { label: ({ dataset, raw }) => `${dataset.label ?? ""}: ${percent(Number(raw))}` } },
+        title: {
+          display: titled,
+          text: series.title,
+          color: ink,
+          font: { size: 16 },
+        },
+        legend: {
+          display: Boolean(series.before),
+          align: "end",
+          labels: { boxWidth: 22, boxHeight: 10 },
+        },
+        tooltip: {
+          callbacks: {
+            label: ({ dataset, raw }) =>
+              `${dataset.label ?? ""}: ${percent(Number(raw))}`,
+          },
+        },
       },
     },
   };
@@ -100,14 +142,26 @@ function configure(series: Series, { titled }: { titled: boolean }): ChartConfig
 
 /** Drawn afresh at one size, with its title and on its own ground, to stand alone in a post or a book. */
 function downloadPicture(series: Series) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: 800, height: 450 });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: 800,
+    height: 450,
+  });
   const { options, ...rest } = configure(series, { titled: true });
-  const drawing = new Drawing(canvas, { ...rest, options: { ...options, responsive: false, devicePixelRatio: 2 } });
+  const drawing = new Drawing(canvas, {
+    ...rest,
+    options: { ...options, responsive: false, devicePixelRatio: 2 },
+  });
   drawing.ctx.globalCompositeOperation = "destination-over";
-  drawing.ctx.fillStyle = getComputedStyle(document.documentElement).getPropertyValue("--card");
+  drawing.ctx.fillStyle = getComputedStyle(
+    document.documentElement,
+  ).getPropertyValue("--card");
   drawing.ctx.fillRect(0, 0, canvas.width, canvas.height);
   canvas.toBlob((picture) => {
-    if (picture) download(`${series.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")}.png`, picture);
+    if (picture)
+      download(
+        `${series.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")}.png`,
+        picture,
+      );
     drawing.destroy();
   });
 }
@@ -118,7 +172,10 @@ export function Chart({ series }: { series: Series }) {
   useLayoutEffect(() => {
     const configured = configure(series, { titled: false });
     if (drawing.current) {
-      Object.assign(drawing.current, { data: configured.data, options: configured.options }).update();
+      Object.assign(drawing.current, {
+        data: configured.data,
+        options: configured.options,
+      }).update();
     } else if (canvas.current) {
       drawing.current = new Drawing(canvas.current, configured);
     }
@@ -128,12 +185,20 @@ export function Chart({ series }: { series: Series }) {
     <figure class={series.kind === "line" ? "chart card curve" : "chart card"}>
       <figcaption>
         <h3>{series.title}</h3>
-        <button class="quiet" aria-label={`Download PNG: ${series.title}`} onClick={() => downloadPicture(series)}>
+        <button
+          class="quiet"
+          aria-label={`Download PNG: ${series.title}`}
+          onClick={() => downloadPicture(series)}
+        >
           ↓ PNG
         </button>
       </figcaption>
       <div class="plot">
-        <canvas ref={canvas} role="img" aria-label={`Chart: ${series.title}. Its figures follow.`} />
+        <canvas
+          ref={canvas}
+          role="img"
+          aria-label={`Chart: ${series.title}. Its figures follow.`}
+        />
       </div>
       <details>
         <summary>Figures</summary>

@@ -15,15 +15,20 @@ const SAMPLING_MS = 4_000;
 /** How choices are made. With no goal, each takes its first option. */
 export const choosing = signal<Solving>({});
 
-export const solved = signal<{ work: Work; choosing: Solving; report?: Report; trouble?: Trouble } | undefined>(
-  undefined,
-);
+export const solved = signal<
+  | { work: Work; choosing: Solving; report?: Report; trouble?: Trouble }
+  | undefined
+>(undefined);
 
 /** The latest odds that there were. They stay on show, marked, while the text is broken. */
 export const report = signal<Report | undefined>(undefined);
 export const baseline = besideWork<Report | undefined>("baseline", undefined);
 
-export const isSolving = computed(() => solved.value?.work !== work.value || solved.value.choosing !== choosing.value);
+export const isSolving = computed(
+  () =>
+    solved.value?.work !== work.value ||
+    solved.value.choosing !== choosing.value,
+);
 
 async function solve(lane: Lane, now: Work, how: Solving) {
   const show = ({ value, trouble }: { value?: Report; trouble?: Trouble }) => {
@@ -32,7 +37,10 @@ async function solve(lane: Lane, now: Work, how: Solving) {
   };
   const exact = await lane.run("odds", now, how);
   if (!exact) return;
-  if (exact.trouble?.kind !== "too_large" && exact.trouble?.kind !== "stopped") {
+  if (
+    exact.trouble?.kind !== "too_large" &&
+    exact.trouble?.kind !== "stopped"
+  ) {
     show(exact);
     return;
   }
@@ -40,9 +48,15 @@ async function solve(lane: Lane, now: Work, how: Solving) {
   const began = performance.now();
   const rough = await lane.run("sim", now, FIRST_TRIALS);
   if (!rough) return;
-  const trials = Math.min(MOST_TRIALS, FIRST_TRIALS * Math.floor(SAMPLING_MS / (performance.now() - began)));
+  const trials = Math.min(
+    MOST_TRIALS,
+    FIRST_TRIALS * Math.floor(SAMPLING_MS / (performance.now() - began)),
+  );
   show(rough);
-  const fine = rough.value && trials > FIRST_TRIALS ? await lane.run("sim", now, trials) : undefined;
+  const fine =
+    rough.value && trials > FIRST_TRIALS
+      ? await lane.run("sim", now, trials)
+      : undefined;
   if (fine && fine.trouble?.kind !== "stopped") show(fine);
 }
 

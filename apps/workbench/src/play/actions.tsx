@@ -8,10 +8,21 @@ import { spaced, title } from "../words.ts";
 import { Form, plainParameter } from "./form.tsx";
 import { make } from "./playing.ts";
 
-export function Events({ outline, sheet, legal }: { outline: Outline; sheet: Sheet; legal: string[] }) {
+export function Events({
+  outline,
+  sheet,
+  legal,
+}: {
+  outline: Outline;
+  sheet: Sheet;
+  legal: string[];
+}) {
   const [picked, pick] = useState("");
-  const event = outline.events.find(({ name }) => name === picked) ?? outline.events[0];
-  const names = sheet.lists.flatMap(({ entries }) => entries.map((entry) => String(Object.values(entry)[0])));
+  const event =
+    outline.events.find(({ name }) => name === picked) ?? outline.events[0];
+  const names = sheet.lists.flatMap(({ entries }) =>
+    entries.map((entry) => String(Object.values(entry)[0])),
+  );
   if (!event) return <p class="card faint">This ruleset has no events yet.</p>;
   return (
     <section class="card" aria-label="Events">
@@ -36,7 +47,14 @@ export function Events({ outline, sheet, legal }: { outline: Outline; sheet: She
         label={title(event.name)}
         parameters={event.parameters}
         names={[...new Set(names)].slice(0, 50)}
-        onSubmit={(values) => void make({ kind: "event", character: sheet.name, event: event.name, values })}
+        onSubmit={(values) =>
+          void make({
+            kind: "event",
+            character: sheet.name,
+            event: event.name,
+            values,
+          })
+        }
       >
         <button class="primary">Apply {spaced(event.name)}</button>
       </Form>
@@ -50,16 +68,24 @@ export function Time({ outline }: { outline: Outline }) {
       <h3>Let time pass</h3>
       <div class="chips">
         {["10 min", "1 hour", "8 hours", "1 day", "1 week"].map((length) => (
-          <button onClick={() => void make({ kind: "wait", length })}>{length}</button>
+          <button onClick={() => void make({ kind: "wait", length })}>
+            {length}
+          </button>
         ))}
         <Some of={outline.story_time}>
-          {(unit) => <button onClick={() => void make({ kind: "pass", count: 1, unit })}>1 {spaced(unit)}</button>}
+          {(unit) => (
+            <button onClick={() => void make({ kind: "pass", count: 1, unit })}>
+              1 {spaced(unit)}
+            </button>
+          )}
         </Some>
       </div>
       <Form
         label="Wait"
         parameters={[plainParameter("length", { type: "duration" })]}
-        onSubmit={({ length }) => void make({ kind: "wait", length: String(length) })}
+        onSubmit={({ length }) =>
+          void make({ kind: "wait", length: String(length) })
+        }
       >
         <button>Wait</button>
       </Form>
@@ -67,10 +93,19 @@ export function Time({ outline }: { outline: Outline }) {
   );
 }
 
-export function More({ outline, onAdded }: { outline: Outline; onAdded: (name: string) => void }) {
+export function More({
+  outline,
+  onAdded,
+}: {
+  outline: Outline;
+  onAdded: (name: string) => void;
+}) {
   const NAME = "Called";
   const stats = outline.fields.filter((field) => field.is_stat);
-  const parameters = stats.map(({ name, kind, about }) => ({ ...plainParameter(name, kind, false), about }));
+  const parameters = stats.map(({ name, kind, about }) => ({
+    ...plainParameter(name, kind, false),
+    about,
+  }));
   return (
     <>
       <details class="card">
@@ -80,7 +115,9 @@ export function More({ outline, onAdded }: { outline: Outline; onAdded: (name: s
           parameters={[plainParameter(NAME, { type: "text" }), ...parameters]}
           onSubmit={({ [NAME]: called, ...values }) => {
             const name = String(called).trim();
-            void make({ kind: "character", name, values }).then((isAdded) => isAdded && onAdded(name));
+            void make({ kind: "character", name, values }).then(
+              (isAdded) => isAdded && onAdded(name),
+            );
           }}
         >
           <button>Add</button>
@@ -91,7 +128,9 @@ export function More({ outline, onAdded }: { outline: Outline; onAdded: (name: s
         <Form
           label="Scenario line"
           parameters={[plainParameter("line", { type: "text" })]}
-          onSubmit={({ line }) => void make({ kind: "lines", lines: String(line) })}
+          onSubmit={({ line }) =>
+            void make({ kind: "lines", lines: String(line) })
+          }
         >
           <button>Play it</button>
         </Form>

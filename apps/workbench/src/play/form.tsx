@@ -11,13 +11,27 @@ import { spaced, title } from "../words.ts";
 const inputName = (at: number) => `given-${at}`;
 
 const isCheckbox = ({ kind, required, default: fallback }: Parameter) =>
-  kind.type === "flag" && (required || fallback === "true" || fallback === "false");
+  kind.type === "flag" &&
+  (required || fallback === "true" || fallback === "false");
 
-function Input({ parameter, name, names }: { parameter: Parameter; name: string; names: string[] }) {
+function Input({
+  parameter,
+  name,
+  names,
+}: {
+  parameter: Parameter;
+  name: string;
+  names: string[];
+}) {
   const id = useId();
   const { kind, required, about } = parameter;
   const label = title(parameter.name);
-  const placeholder = parameter.default === null ? (required ? "" : "optional") : spaced(parameter.default);
+  const placeholder =
+    parameter.default === null
+      ? required
+        ? ""
+        : "optional"
+      : spaced(parameter.default);
   if (kind.type === "several_of") {
     return (
       <fieldset title={about ?? undefined}>
@@ -33,11 +47,22 @@ function Input({ parameter, name, names }: { parameter: Parameter; name: string;
   if (isCheckbox(parameter)) {
     return (
       <label class="tick" title={about ?? undefined}>
-        <input type="checkbox" name={name} value="true" defaultChecked={parameter.default === "true"} /> {label}
+        <input
+          type="checkbox"
+          name={name}
+          value="true"
+          defaultChecked={parameter.default === "true"}
+        />{" "}
+        {label}
       </label>
     );
   }
-  const options = kind.type === "one_of" ? kind.options : kind.type === "flag" ? ["true", "false"] : undefined;
+  const options =
+    kind.type === "one_of"
+      ? kind.options
+      : kind.type === "flag"
+        ? ["true", "false"]
+        : undefined;
   const common = { id, name, required };
   return (
     <div class="input" title={about ?? undefined}>
@@ -47,7 +72,11 @@ function Input({ parameter, name, names }: { parameter: Parameter; name: string;
           {!required && <option value="">({placeholder})</option>}
           {options.map((option) => (
             <option value={option} title={parameter.about_options?.[option]}>
-              {kind.type === "flag" ? (option === "true" ? "Yes" : "No") : title(option)}
+              {kind.type === "flag"
+                ? option === "true"
+                  ? "Yes"
+                  : "No"
+                : title(option)}
             </option>
           ))}
         </select>
@@ -58,13 +87,24 @@ function Input({ parameter, name, names }: { parameter: Parameter; name: string;
           min={kind.min ?? undefined}
           max={kind.max ?? undefined}
           placeholder={placeholder}
-          defaultValue={required ? String(Math.min(Math.max(1, kind.min ?? 1), kind.max ?? Infinity)) : ""}
+          defaultValue={
+            required
+              ? String(
+                  Math.min(Math.max(1, kind.min ?? 1), kind.max ?? Infinity),
+                )
+              : ""
+          }
         />
       ) : kind.type === "duration" ? (
         <input {...common} placeholder={placeholder || "1h30min"} />
       ) : (
         <>
-          <input {...common} placeholder={placeholder} list={`${id}-names`} autocomplete="off" />
+          <input
+            {...common}
+            placeholder={placeholder}
+            list={`${id}-names`}
+            autocomplete="off"
+          />
           <datalist id={`${id}-names`}>
             {names.map((each) => (
               <option value={each} />
@@ -78,10 +118,15 @@ function Input({ parameter, name, names }: { parameter: Parameter; name: string;
 
 function read(parameter: Parameter, given: string[]): Value | undefined {
   const [{ type }, [first = ""]] = [parameter.kind, given];
-  if (type === "several_of") return given.length > 0 || parameter.required ? given : undefined;
+  if (type === "several_of")
+    return given.length > 0 || parameter.required ? given : undefined;
   if (isCheckbox(parameter)) return first === "true";
   if (first === "") return undefined;
-  return type === "number" ? Number(first) : type === "flag" ? first === "true" : first;
+  return type === "number"
+    ? Number(first)
+    : type === "flag"
+      ? first === "true"
+      : first;
 }
 
 interface Props {
@@ -94,7 +139,13 @@ interface Props {
 }
 
 /** What is left empty is not given, so that the rules' own default stands. */
-export function Form({ label, parameters, names = [], onSubmit, children }: Props) {
+export function Form({
+  label,
+  parameters,
+  names = [],
+  onSubmit,
+  children,
+}: Props) {
   const submit = (event: Event & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();
     const data = new FormData(event.currentTarget);
@@ -107,13 +158,24 @@ export function Form({ label, parameters, names = [], onSubmit, children }: Prop
   return (
     <form class="form" aria-label={label} onSubmit={submit}>
       <Some of={parameters}>
-        {(parameter, at) => <Input key={parameter.name} parameter={parameter} name={inputName(at)} names={names} />}
+        {(parameter, at) => (
+          <Input
+            key={parameter.name}
+            parameter={parameter}
+            name={inputName(at)}
+            names={names}
+          />
+        )}
       </Some>
       {children}
     </form>
   );
 }
 
-export function plainParameter(name: string, kind: Parameter["kind"], required = true): Parameter {
+export function plainParameter(
+  name: string,
+  kind: Parameter["kind"],
+  required = true,
+): Parameter {
   return { name, kind, required, about: null, default: null };
 }

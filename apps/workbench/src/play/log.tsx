@@ -6,7 +6,8 @@ import { canReveal, reveal } from "../edit/checking.ts";
 import { Some } from "../some.tsx";
 import { baseName } from "../work/work.ts";
 
-export const startsLine = ({ kind }: Step) => ["character", "event", "wait", "let"].includes(kind);
+export const startsLine = ({ kind }: Step) =>
+  ["character", "event", "wait", "let"].includes(kind);
 
 export function Steps({ steps }: { steps: Step[] }) {
   return (
@@ -17,7 +18,11 @@ export function Steps({ steps }: { steps: Step[] }) {
           const style = startsLine(step) ? "step line" : `step is-${kind}`;
           if (!at || !canReveal(at)) return <p class={style}>{text}</p>;
           return (
-            <button class={style} title={`Show ${baseName(at.file)}, line ${at.line}`} onClick={() => reveal(at)}>
+            <button
+              class={style}
+              title={`Show ${baseName(at.file)}, line ${at.line}`}
+              onClick={() => reveal(at)}
+            >
               <span>{text}</span>
               <small>line {at.line}</small>
             </button>

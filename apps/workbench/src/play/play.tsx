@@ -7,7 +7,16 @@ import { Some } from "../some.tsx";
 import { openings, work } from "../work/desk.ts";
 import { Events, More, Time } from "./actions.tsx";
 import { Steps } from "./log.tsx";
-import { game, newGame, ownDice, problems, refresh, refusal, seated, undo } from "./playing.ts";
+import {
+  game,
+  newGame,
+  ownDice,
+  problems,
+  refresh,
+  refusal,
+  seated,
+  undo,
+} from "./playing.ts";
 import { Question } from "./question.tsx";
 import { Sheet } from "./sheet.tsx";
 
@@ -17,23 +26,41 @@ export function Play() {
   const [table, { turns }] = [seated.value, game.value];
   const question = table?.question;
   const who =
-    table?.characters.find(({ sheet }) => sheet.name === (question?.sheet.name ?? picked)) ?? table?.characters[0];
-  const latest = (question?.trace ?? turns.at(-1)?.steps ?? []).filter((step) => (step.who ?? "") === who?.sheet.name);
-  const changed = new Set(latest.flatMap((step) => (step.kind === "change" ? [step.name] : [])));
+    table?.characters.find(
+      ({ sheet }) => sheet.name === (question?.sheet.name ?? picked),
+    ) ?? table?.characters[0];
+  const latest = (question?.trace ?? turns.at(-1)?.steps ?? []).filter(
+    (step) => (step.who ?? "") === who?.sheet.name,
+  );
+  const changed = new Set(
+    latest.flatMap((step) => (step.kind === "change" ? [step.name] : [])),
+  );
   useEffect(refresh, [work.value, openings.value]);
   useLayoutEffect(() => {
     // The button that answered has gone, and the keyboard would be left at the top of the page.
-    if (!question && turns.length > 0 && document.activeElement === document.body) {
-      actions.current?.querySelector<HTMLElement>(".primary")?.focus({ preventScroll: true });
+    if (
+      !question &&
+      turns.length > 0 &&
+      document.activeElement === document.body
+    ) {
+      actions.current
+        ?.querySelector<HTMLElement>(".primary")
+        ?.focus({ preventScroll: true });
     }
   }, [question]);
   return (
     <div class="play">
       <div class="bar">
         <div class="chips" role="group" aria-label="Characters">
-          <Some of={table && table.characters.length > 1 ? table.characters : []} most={12}>
+          <Some
+            of={table && table.characters.length > 1 ? table.characters : []}
+            most={12}
+          >
             {({ sheet }) => (
-              <button aria-pressed={sheet === who?.sheet} onClick={() => pick(sheet.name)}>
+              <button
+                aria-pressed={sheet === who?.sheet}
+                onClick={() => pick(sheet.name)}
+              >
                 {sheet.name || "The character"}
               </button>
             )}
@@ -53,10 +80,18 @@ export function Play() {
         </button>
         <button onClick={newGame}>New game</button>
       </div>
-      {table && who && <Sheet sheet={question?.sheet ?? who.sheet} outline={table.outline} changed={changed} />}
+      {table && who && (
+        <Sheet
+          sheet={question?.sheet ?? who.sheet}
+          outline={table.outline}
+          changed={changed}
+        />
+      )}
       <div class="actions" ref={actions}>
         {question && <Question question={question} />}
-        <div hidden={Boolean(question)}>{table && who && <Events outline={table.outline} {...who} />}</div>
+        <div hidden={Boolean(question)}>
+          {table && who && <Events outline={table.outline} {...who} />}
+        </div>
         <div role="alert">
           {refusal.value && (
             <p class="aside">
@@ -68,10 +103,20 @@ export function Play() {
         </div>
         <section class="log card" aria-labelledby="log">
           <h3 id="log">What happened, latest first</h3>
-          {turns.length === 0 && <p class="faint">Nothing yet. Each line here will lead to the rule behind it.</p>}
-          <div role="log" tabindex={turns.length > 0 ? 0 : undefined} aria-labelledby="log">
+          {turns.length === 0 && (
+            <p class="faint">
+              Nothing yet. Each line here will lead to the rule behind it.
+            </p>
+          )}
+          <div
+            role="log"
+            tabindex={turns.length > 0 ? 0 : undefined}
+            aria-labelledby="log"
+          >
             <Some of={turns.toReversed()} most={20}>
-              {(turn, at) => <Steps key={turns.length - at} steps={turn.steps} />}
+              {(turn, at) => (
+                <Steps key={turns.length - at} steps={turn.steps} />
+              )}
             </Some>
           </div>
         </section>

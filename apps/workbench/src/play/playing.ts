@@ -17,11 +17,17 @@ export interface Turn {
 }
 
 /** Until there is a `save`, each edit deals a new game, so that it has the scenario's characters. */
-export const game = besideWork<{ save?: string; turns: Turn[] }>("game", { turns: [] }, ({ save, turns }) => ({
-  save,
-  // A long log could fill the storage that the texts need.
-  turns: turns.slice(-30).map((turn) => ({ ...turn, steps: turn.steps.slice(0, 100) })),
-}));
+export const game = besideWork<{ save?: string; turns: Turn[] }>(
+  "game",
+  { turns: [] },
+  ({ save, turns }) => ({
+    save,
+    // A long log could fill the storage that the texts need.
+    turns: turns
+      .slice(-30)
+      .map((turn) => ({ ...turn, steps: turn.steps.slice(0, 100) })),
+  }),
+);
 export const seated = signal<Seated | undefined>(undefined);
 export const ownDice = besideWork("own-dice", false);
 export const refusal = signal<string | undefined>(undefined);
@@ -48,7 +54,10 @@ async function sit(move?: Move): Promise<boolean> {
   if (!result.value) return false;
   seated.value = result.value;
   if (move && save) {
-    const turns = outcome?.status === "done" ? [...now.turns, { before: save, steps: outcome.trace }] : now.turns;
+    const turns =
+      outcome?.status === "done"
+        ? [...now.turns, { before: save, steps: outcome.trace }]
+        : now.turns;
     game.value = { save: result.value.save, turns: turns.slice(-MOST_TURNS) };
   }
   return outcome?.status !== "refused";

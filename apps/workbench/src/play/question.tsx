@@ -28,11 +28,17 @@ export function Question({ question }: { question: Asked }) {
   useLayoutEffect(() => {
     // An edit to the rules draws it again, and must not take the keyboard from the editor.
     if (document.activeElement?.closest(".texts")) return;
-    card.current?.querySelector<HTMLElement>(".answers :is(input, button)")?.focus();
+    card.current
+      ?.querySelector<HTMLElement>(".answers :is(input, button)")
+      ?.focus();
   }, [question]);
   const typed =
     question.kind === "roll" &&
-    (question.faces_only ? "Faces" : question.success_on ? "Faces or successes" : "Faces or total");
+    (question.faces_only
+      ? "Faces"
+      : question.success_on
+        ? "Faces or successes"
+        : "Faces or total");
   return (
     <section class="question card" ref={card} aria-label="Question">
       <h3>
@@ -44,12 +50,19 @@ export function Question({ question }: { question: Asked }) {
         : {shown(question.name)}
       </h3>
       {question.about && <p>{question.about}</p>}
-      <Steps steps={question.trace.slice(Math.max(0, question.trace.findLastIndex(startsLine)))} />
+      <Steps
+        steps={question.trace.slice(
+          Math.max(0, question.trace.findLastIndex(startsLine)),
+        )}
+      />
       <div class="answers">
         {question.kind === "choice" ? (
           <Some of={question.options}>
             {({ value, about }, position) => (
-              <button class="option" onClick={() => void make({ kind: "choose", position })}>
+              <button
+                class="option"
+                onClick={() => void make({ kind: "choose", position })}
+              >
                 <b>{title(shown(value))}</b> {about && <small>{about}</small>}
               </button>
             )}
@@ -59,7 +72,9 @@ export function Question({ question }: { question: Asked }) {
             key={question.trace.length}
             label="Your dice"
             parameters={[plainParameter(String(typed), { type: "text" })]}
-            onSubmit={(values) => answerRoll(String(Object.values(values)[0]), question.faces_only)}
+            onSubmit={(values) =>
+              answerRoll(String(Object.values(values)[0]), question.faces_only)
+            }
           >
             <button class="primary">Answer</button>
             <button type="button" onClick={() => void make({ kind: "roll" })}>

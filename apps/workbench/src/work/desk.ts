@@ -22,9 +22,15 @@ export const LINK = "link";
 export const systems = signal<Bundled[]>([]);
 export const allExamples = computed(() => examples(systems.value));
 export const kept = signal(keptWorks());
-export const opened = signal<Opened>({ id: "", title: "", work: { scenario: { name: "", text: "" }, rulesets: [] } });
+export const opened = signal<Opened>({
+  id: "",
+  title: "",
+  work: { scenario: { name: "", text: "" }, rulesets: [] },
+});
 export const work = computed(() => opened.value.work);
-export const isOwn = computed(() => kept.value.some(({ id }) => id === opened.value.id));
+export const isOwn = computed(() =>
+  kept.value.some(({ id }) => id === opened.value.id),
+);
 export const rulesetsInUse = computed(() => chain(work.value, systems.value));
 
 /** Goes up when other work is opened, and not on an edit. */
@@ -40,12 +46,15 @@ function show(next: Opened) {
 /** The address and a reload should lead to this work, and no longer to a link's. */
 function settle(id: string) {
   store("open", id);
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+  if (location.hash)
+    history.replaceState(null, "", location.pathname + location.search);
 }
 
 export function open(id: unknown): void {
   const all = [...kept.value, ...allExamples.value];
-  const next = all.find((each) => each.id === id) ?? all.find((each) => each.id === FIRST_SIGHT);
+  const next =
+    all.find((each) => each.id === id) ??
+    all.find((each) => each.id === FIRST_SIGHT);
   if (!next) return;
   notice.value = undefined;
   settle(next.id);
@@ -54,7 +63,12 @@ export function open(id: unknown): void {
 
 export function edit(next: Work): void {
   if (isOwn.value) keepAs({ ...opened.value, work: next });
-  else keepAs({ id: freshId(), title: freshTitle(opened.value.title), work: next });
+  else
+    keepAs({
+      id: freshId(),
+      title: freshTitle(opened.value.title),
+      work: next,
+    });
 }
 
 /** Starts a work of the visitor's own, beside the others. */
@@ -78,7 +92,10 @@ export function discard(): void {
     notice.value = undefined;
     begin(gone.title, gone.work);
   };
-  notice.value = { text: `Deleted “${gone.title}”.`, action: { label: "Bring it back", run } };
+  notice.value = {
+    text: `Deleted “${gone.title}”.`,
+    action: { label: "Bring it back", run },
+  };
 }
 
 function keepAs(next: Opened) {
@@ -97,7 +114,12 @@ function freshId(): string {
 
 function freshTitle(wanted: string): string {
   let title = wanted;
-  for (let count = 2; kept.value.some((other) => other.title === title); count++) title = `${wanted} ${count}`;
+  for (
+    let count = 2;
+    kept.value.some((other) => other.title === title);
+    count++
+  )
+    title = `${wanted} ${count}`;
   return title;
 }
 
@@ -105,7 +127,8 @@ async function followLink() {
   try {
     const work = await fromFragment(location.hash);
     show({ id: LINK, title: `${work.scenario.name} (shared)`, work });
-    const own = kept.value.find(({ id }) => id === recall("open")) ?? kept.value[0];
+    const own =
+      kept.value.find(({ id }) => id === recall("open")) ?? kept.value[0];
     notice.value = {
       text: `Opened from a link. ${own ? "Your own work is untouched, and an" : "An"} edit makes a copy of your own.`,
       action: own && { label: "Back to my work", run: () => open(own.id) },
@@ -130,7 +153,8 @@ export async function start(bundled: Bundled[]): Promise<void> {
     const same = works.find(({ id }) => id === opened.value.id);
     batch(() => {
       kept.value = works;
-      if (same && JSON.stringify(same.work) !== JSON.stringify(work.value)) opened.value = same;
+      if (same && JSON.stringify(same.work) !== JSON.stringify(work.value))
+        opened.value = same;
     });
   });
 }

@@ -17,7 +17,9 @@ export interface Kept {
 /** What is stored under a key, or nothing if it is missing or damaged, or storage is barred. */
 export function recall(key: string): unknown {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null") ?? undefined;
+    return (
+      JSON.parse(localStorage.getItem(PREFIX + key) ?? "null") ?? undefined
+    );
   } catch {
     return undefined;
   }
@@ -36,7 +38,8 @@ export function store(key: string, value?: unknown): boolean {
 
 export function keep({ id, ...kept }: Kept): void {
   if (store(WORK + id, kept)) return;
-  const text = "This browser's storage is full or switched off, so this work will not survive a reload. Download it.";
+  const text =
+    "This browser's storage is full or switched off, so this work will not survive a reload. Download it.";
   notice.value = { text, isError: true };
 }
 
@@ -56,9 +59,19 @@ export function recallBeside(id: string, name: string): unknown {
 /** The latest first. */
 export function keptWorks(): Kept[] {
   const read = (key: string) => {
-    const { title, edited, work } = Object(recall(key)) as Record<string, unknown>;
+    const { title, edited, work } = Object(recall(key)) as Record<
+      string,
+      unknown
+    >;
     try {
-      return [{ id: key.slice(WORK.length), title: String(title), edited: Number(edited), work: asWork(work) }];
+      return [
+        {
+          id: key.slice(WORK.length),
+          title: String(title),
+          edited: Number(edited),
+          work: asWork(work),
+        },
+      ];
     } catch {
       return [];
     }

@@ -10,9 +10,13 @@ function parts(scenario: string) {
   const [whole, start = "", target = "", rest = ""] = found;
   const pieces = rest.split(SETTING);
   const settings = new Map<string, string>();
-  for (let at = 1; at < pieces.length; at += 2) settings.set(fold(pieces[at] ?? ""), pieces[at + 1]?.trim() ?? "");
+  for (let at = 1; at < pieces.length; at += 2)
+    settings.set(fold(pieces[at] ?? ""), pieces[at + 1]?.trim() ?? "");
   const rewrite = (line: string) =>
-    scenario.slice(0, found.index) + start + line + scenario.slice(found.index + whole.trimEnd().length);
+    scenario.slice(0, found.index) +
+    start +
+    line +
+    scenario.slice(found.index + whole.trimEnd().length);
   return { target, rest: rest.trimEnd(), settings, rewrite };
 }
 
@@ -31,7 +35,10 @@ export function changedSettings(scenario: string): Map<string, string> {
 }
 
 /** A scenario of that line alone, which loads even while the other lines do not. */
-export function useLine(scenario: string, { settings }: { settings: boolean }): string {
+export function useLine(
+  scenario: string,
+  { settings }: { settings: boolean },
+): string {
   const line = parts(scenario);
   return line ? `use ${line.target}${settings ? line.rest : ""}` : "";
 }
@@ -39,14 +46,24 @@ export function useLine(scenario: string, { settings }: { settings: boolean }): 
 export function withUsed(scenario: string, target: string): string {
   const line = parts(scenario);
   const written = target.includes(".") ? `"${target}"` : target;
-  return line ? line.rewrite(written + line.rest) : `use ${written}\n${scenario}`;
+  return line
+    ? line.rewrite(written + line.rest)
+    : `use ${written}\n${scenario}`;
 }
 
 /** With no value, the setting goes back to the ruleset's own. */
-export function withSetting(scenario: string, name: string, value?: string): string {
+export function withSetting(
+  scenario: string,
+  name: string,
+  value?: string,
+): string {
   const line = parts(scenario);
   if (!line) return scenario;
   if (value === undefined) line.settings.delete(fold(name));
   else line.settings.set(fold(name), value);
-  return line.rewrite([line.target, ...Array.from(line.settings, (pair) => pair.join("="))].join(" "));
+  return line.rewrite(
+    [line.target, ...Array.from(line.settings, (pair) => pair.join("="))].join(
+      " ",
+    ),
+  );
 }
