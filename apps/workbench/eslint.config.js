@@ -20,4 +20,5 @@ export default defineConfig(
       ],
     },
   },
+  { rules: { curly: ["error", "multi-line"], "no-nested-ternary": "error" } },
 );

@@ -2,8 +2,15 @@ import { execSync } from "node:child_process";
 
 import { defineConfig } from "@playwright/test";
 
-// Any path will do, and one that is not the root shows that it will.
-const url = "http://127.0.0.1:4179/some/where/";
+const HOST = "127.0.0.1";
+const PORT = 4179;
+/** The site must work under any path, so it is tested under one that is not the root. */
+const PATH = "/some/where/";
+
+const url = `http://${HOST}:${PORT}${PATH}`;
+const chromium =
+  process.env.CHROMIUM ??
+  execSync("command -v chromium", { encoding: "utf8" }).trim();
 
 export default defineConfig({
   testDir: "tests",
@@ -20,15 +27,12 @@ export default defineConfig({
     baseURL: url,
     viewport: { width: 1440, height: 900 },
     launchOptions: {
-      executablePath:
-        process.env.CHROMIUM ??
-        execSync("command -v chromium", { encoding: "utf8" }).trim(),
+      executablePath: chromium,
       args: ["--disable-gpu", "--disable-quic"],
     },
   },
   webServer: {
     url,
-    command:
-      "vite preview --host 127.0.0.1 --port 4179 --strictPort --base /some/where/",
+    command: `vite preview --host ${HOST} --port ${PORT} --strictPort --base ${PATH}`,
   },
 });

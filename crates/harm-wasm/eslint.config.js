@@ -3,9 +3,8 @@ import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["js/module"] },
+  { ignores: ["dist", "js/module"] },
   js.configs.recommended,
-  { languageOptions: { globals: { WebAssembly: "readonly" } } },
   {
     files: ["**/*.ts"],
     extends: [ts.configs.strictTypeChecked],
@@ -17,4 +16,5 @@ export default defineConfig(
       ],
     },
   },
+  { rules: { curly: ["error", "multi-line"], "no-nested-ternary": "error" } },
 );

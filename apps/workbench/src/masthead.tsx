@@ -1,134 +1,148 @@
-// Opening, naming and sharing work.
+// The top of the page: opening, naming and sharing work.
 
 import { useRef } from "preact/hooks";
 
-import { notice } from "./notice.tsx";
+import { errorMessage } from "./format.ts";
+import { showError, showNotice } from "./notices.tsx";
 import { isDark, switchTheme } from "./theme.ts";
-import { reason } from "./words.ts";
-import {
-  LINK,
-  allExamples,
-  discard,
-  isOwn,
-  kept,
-  open,
-  opened,
-  rename,
-  work,
-} from "./work/desk.ts";
-import { openFiles } from "./work/files.ts";
 import { toFragment } from "./work/link.ts";
+import { openFiles } from "./work/open-files.ts";
+import {
+  LINK_ID,
+  deleteWork,
+  examples,
+  isOwn,
+  openById,
+  opened,
+  ownWorks,
+  renameWork,
+  work,
+} from "./work/open-work.ts";
+import type { TitledWork } from "./work/work.ts";
 
-async function share() {
-  try {
-    const link = new URL(await toFragment(work.value), location.href).href;
-    notice.value = {
-      text: "This link carries the ruleset and the scenario as they are now.",
-      copy: link,
-    };
-    // If the browser keeps its clipboard to itself, the link is there to be copied by hand.
-    await Promise.resolve()
-      .then(() => navigator.clipboard.writeText(link))
-      .then(
-        () =>
-          (notice.value = {
-            text: "Link copied. It carries the ruleset and the scenario as they are now.",
-            copy: link,
-          }),
-      )
-      .catch(() => undefined);
-  } catch (thrown) {
-    notice.value = { text: reason(thrown), isError: true };
-  }
+export function Masthead() {
+  return (
+    <header class="masthead">
+      <h1>
+        <img src="icon.svg" alt="" /> harm <span>workbench</span>
+      </h1>
+      <OpenMenu />
+      {isOwn.value && (
+        <span class="own">
+          <button class="quiet" onClick={askForTitle}>
+            Rename
+          </button>
+          <button class="quiet" onClick={deleteWork}>
+            Delete
+          </button>
+        </span>
+      )}
+      <span class="tools">
+        <FilePicker />
+        <button class="primary" onClick={() => void shareLink()}>
+          Share a link
+        </button>
+        <ThemeSwitch />
+      </span>
+    </header>
+  );
 }
 
-function Menu() {
-  const all = [
-    ...(opened.value.id === LINK
-      ? [{ ...opened.value, group: "From a link" }]
-      : []),
-    ...kept.value.map((own) => ({ ...own, group: "Your work" })),
-    ...allExamples.value,
-  ];
+function OpenMenu() {
+  const exampleGroups = [...new Set(examples.value.map(({ group }) => group))];
   return (
     <label class="menu">
       Open{" "}
       <select
         value={opened.value.id}
-        onChange={(event) => open(event.currentTarget.value)}
+        onChange={(event) => openById(event.currentTarget.value)}
       >
-        {[...new Set(all.map(({ group }) => group))].map((label) => (
-          <optgroup key={label} label={label}>
-            {all
-              .filter(({ group }) => group === label)
-              .map(({ id, title }) => (
-                <option key={id} value={id}>
-                  {title}
-                </option>
-              ))}
-          </optgroup>
+        {opened.value.id === LINK_ID && (
+          <MenuGroup label="From a link" works={[opened.value]} />
+        )}
+        {ownWorks.value.length > 0 && (
+          <MenuGroup label="Your work" works={ownWorks.value} />
+        )}
+        {exampleGroups.map((label) => (
+          <MenuGroup
+            key={label}
+            label={label}
+            works={examples.value.filter(({ group }) => group === label)}
+          />
         ))}
       </select>
     </label>
   );
 }
 
-function askName() {
-  const name = prompt(
+function MenuGroup({ label, works }: { label: string; works: TitledWork[] }) {
+  return (
+    <optgroup label={label}>
+      {works.map(({ id, title }) => (
+        <option key={id} value={id}>
+          {title}
+        </option>
+      ))}
+    </optgroup>
+  );
+}
+
+function FilePicker() {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <input
+        ref={input}
+        hidden
+        multiple
+        type="file"
+        accept=".ron,.harm"
+        aria-label="Files to open"
+        onChange={(event) => openPicked(event.currentTarget)}
+      />
+      <button onClick={() => input.current?.click()}>Open files…</button>
+    </>
+  );
+}
+
+function openPicked(input: HTMLInputElement): void {
+  void openFiles(Array.from(input.files ?? []));
+  // Otherwise, picking the same file again would not count as a change.
+  input.value = "";
+}
+
+function ThemeSwitch() {
+  const other = isDark.value ? "Light" : "Dark";
+  return (
+    <button class="quiet" onClick={switchTheme} aria-label={`${other} theme`}>
+      {other}
+    </button>
+  );
+}
+
+function askForTitle(): void {
+  const title = prompt(
     "What should this work be called?",
     opened.value.title,
   )?.trim();
-  if (name) rename(name);
+  if (title) renameWork(title);
 }
 
-export function Masthead() {
-  const picker = useRef<HTMLInputElement>(null);
-  const picked = ({
-    currentTarget: input,
-  }: {
-    currentTarget: HTMLInputElement;
-  }) => {
-    void openFiles(Array.from(input.files ?? []));
-    input.value = "";
-  };
-  return (
-    <header class="masthead">
-      <h1>
-        <img src="icon.svg" alt="" /> harm <span>workbench</span>
-      </h1>
-      <Menu />
-      {isOwn.value && (
-        <span class="own">
-          <button class="quiet" onClick={askName}>
-            Rename
-          </button>
-          <button class="quiet" onClick={discard}>
-            Delete
-          </button>
-        </span>
-      )}
-      <span class="tools">
-        <input
-          ref={picker}
-          hidden
-          multiple
-          type="file"
-          accept=".ron,.harm"
-          aria-label="Files to open"
-          onChange={picked}
-        />
-        <button onClick={() => picker.current?.click()}>Open files…</button>
-        <button class="primary" onClick={() => void share()}>
-          Share a link
-        </button>
-        <button
-          class="quiet"
-          onClick={switchTheme}
-          aria-label={isDark.value ? "Light theme" : "Dark theme"}
-        >
-          {isDark.value ? "Light" : "Dark"}
-        </button>
-      </span>
-    </header>
-  );
+async function shareLink(): Promise<void> {
+  let link: string;
+  try {
+    link = new URL(await toFragment(work.value), location.href).href;
+  } catch (thrown) {
+    showError(errorMessage(thrown));
+    return;
+  }
+
+  const contents = "carries the ruleset and the scenario as they are now.";
+  showNotice({ text: `This link ${contents}`, link });
+  try {
+    await navigator.clipboard.writeText(link);
+    showNotice({ text: `Link copied. It ${contents}`, link });
+  } catch {
+    // The browser keeps its clipboard to itself. The link is on show, to be copied by hand.
+  }
 }

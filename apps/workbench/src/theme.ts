@@ -2,21 +2,27 @@
 
 import { computed, effect, signal } from "@preact/signals";
 
-import { recall, store } from "./work/storage.ts";
+import { readStored, writeStored } from "./work/storage.ts";
 
-const query = matchMedia("(prefers-color-scheme: dark)");
-const device = signal(query.matches);
-query.addEventListener("change", () => (device.value = query.matches));
+const STORAGE_KEY = "dark";
 
-const picked = signal(recall("dark"));
+const darkQuery = matchMedia("(prefers-color-scheme: dark)");
+const deviceIsDark = signal(darkQuery.matches);
+darkQuery.addEventListener("change", () => {
+  deviceIsDark.value = darkQuery.matches;
+});
 
-export const isDark = computed(() => Boolean(picked.value ?? device.value));
+const pickedDark = signal(readStored(STORAGE_KEY));
+
+export const isDark = computed(() =>
+  Boolean(pickedDark.value ?? deviceIsDark.value),
+);
 
 export function switchTheme(): void {
-  picked.value = !isDark.value;
-  store("dark", picked.value);
+  pickedDark.value = !isDark.value;
+  writeStored(STORAGE_KEY, pickedDark.value);
 }
 
-effect(
-  () => void document.documentElement.classList.toggle("dark", isDark.value),
-);
+effect(() => {
+  document.documentElement.classList.toggle("dark", isDark.value);
+});

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 
 import type { Page } from "@playwright/test";
 
-import { press } from "./page.ts";
+import { download } from "./page.ts";
 
 /** A work as its owner would know it again. */
 export interface Shown {
@@ -24,13 +24,11 @@ export interface Frozen {
   };
 }
 
-export async function downloads(page: Page): Promise<Shown["files"]> {
+/** The ruleset on show and the scenario, as their Download buttons give them. */
+export async function downloadTexts(page: Page): Promise<Shown["files"]> {
   const files: Shown["files"] = {};
   for (const kind of ["ron", "harm"]) {
-    const [file] = await Promise.all([
-      page.waitForEvent("download"),
-      press(page, `Download .${kind}`),
-    ]);
+    const file = await download(page, `Download .${kind}`);
     files[file.suggestedFilename()] = await readFile(await file.path(), "utf8");
   }
   return files;

@@ -1,51 +1,65 @@
-// Times each example from a keystroke to the frame after its odds are drawn. It reports, and asserts no speed.
+// Times each example from a keystroke to the frame after its odds are drawn. It asserts no speed.
 
-import { expect } from "@playwright/test";
+import { type Page, expect } from "@playwright/test";
 
-import { editor, everyExample, menu, test, visit } from "./page.ts";
+import { editor, exampleIds, openMenu, test, visit } from "./page.ts";
 
 const EDITS = 11;
 
-function armStopwatch(): { lap: Promise<number> } {
-  const lap = new Promise<number>((done) => {
-    const started = ({ timeStamp }: Event) => {
-      const watch = new MutationObserver(() => {
-        if (!document.querySelector(".summary [aria-busy=false]")) return;
-        watch.disconnect();
-        requestAnimationFrame(() =>
-          setTimeout(() => done(performance.now() - timeStamp)),
-        );
-      });
-      watch.observe(document.body, {
-        subtree: true,
-        attributeFilter: ["aria-busy"],
-      });
-    };
-    addEventListener("keydown", started, { once: true, capture: true });
+/** Runs in the page. The promise is wrapped, or Playwright would wait for it before the keystroke. */
+function armStopwatch(): { milliseconds: Promise<number> } {
+  function whenOddsAreDrawn(callback: () => void) {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector(".summary [aria-busy=false]")) return;
+      observer.disconnect();
+      // A timer that is set just before a frame fires just after it.
+      requestAnimationFrame(() => setTimeout(callback));
+    });
+    observer.observe(document.body, {
+      subtree: true,
+      attributeFilter: ["aria-busy"],
+    });
+  }
+
+  const milliseconds = new Promise<number>((resolve) => {
+    function onKey({ timeStamp }: Event) {
+      whenOddsAreDrawn(() => resolve(performance.now() - timeStamp));
+    }
+    addEventListener("keydown", onKey, { once: true, capture: true });
   });
-  return { lap };
+  return { milliseconds };
+}
+
+/** Nothing is cached, so a space costs what any edit does: a whole solve, and every chart redrawn. */
+async function timeOneEdit(page: Page): Promise<number> {
+  await editor(page, "Ruleset").press("ControlOrMeta+Home");
+  const stopwatch = await page.evaluateHandle(armStopwatch);
+  await page.keyboard.press("Space");
+  return Math.round(
+    await stopwatch.evaluate(({ milliseconds }) => milliseconds),
+  );
 }
 
 test("from an edit to redrawn odds", async ({ page }) => {
   test.setTimeout(0);
   await visit(page);
   const rows: Record<string, object> = {};
-  for (const example of await everyExample(page)) {
-    await menu(page).selectOption(example);
+  for (const example of await exampleIds(page)) {
+    await openMenu(page).selectOption(example);
     await expect(
       page.getByText(/^Exact odds|measures nothing yet/),
     ).toBeVisible();
     if (await page.getByText("measures nothing yet").isVisible()) continue;
-    const laps = [];
+
+    const times = [];
     for (let edit = 0; edit < EDITS; edit++) {
-      // Nothing is cached, so a space costs what any edit does: a whole solve, and every chart redrawn.
-      await editor(page, "Ruleset").press("ControlOrMeta+Home");
-      const stopwatch = await page.evaluateHandle(armStopwatch);
-      await page.keyboard.press("Space");
-      laps.push(Math.round(await stopwatch.evaluate(({ lap }) => lap)));
+      times.push(await timeOneEdit(page));
     }
-    laps.sort((a, b) => a - b);
-    rows[example] = { "median ms": laps[EDITS >> 1], "worst ms": laps.at(-1) };
+    times.sort((a, b) => a - b);
+    rows[example] = {
+      "median ms": times[Math.floor(EDITS / 2)],
+      "worst ms": times.at(-1),
+    };
   }
   console.table(rows);
 });

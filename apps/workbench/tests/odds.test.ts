@@ -1,31 +1,31 @@
+// The Odds view, and the editors that feed it.
+
 import { readFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
 import {
-  commandLine,
+  download,
   editor,
-  everyExample,
+  exampleIds,
   figure,
-  menu,
-  named,
-  percentOf,
+  group,
+  openMenu,
   press,
   test,
   visit,
   write,
 } from "./page.ts";
+import { ROOT, commandLineOdds, percentOf } from "./repository.ts";
 
-const FIGHT = "../../examples/kodranni.harm";
+const FIGHT = `${ROOT}/examples/kodranni.harm`;
 
 test("odds and a chart show without a click, and a slider moves them against a baseline", async ({
   page,
 }) => {
   await visit(page);
-  const [before, after] = [
-    commandLine(FIGHT),
-    commandLine(FIGHT, "--set", "light_divisor=3"),
-  ];
+  const before = commandLineOdds(FIGHT);
+  const after = commandLineOdds(FIGHT, "--set", "light_divisor=3");
   await expect(figure(page, "dying")).toHaveText(percentOf(before, "dying"));
   await expect(
     page.getByRole("img", { name: "Still going after each round" }),
@@ -34,46 +34,37 @@ test("odds and a chart show without a click, and a slider moves them against a b
   await press(page, "Pin as baseline");
   await page.getByRole("slider", { name: "Light divisor" }).press("ArrowRight");
   await expect(figure(page, "dying")).toHaveText(percentOf(after, "dying"));
-  await expect(named(page, "dying")).toContainText(
+  await expect(group(page, "dying")).toContainText(
     `was ${percentOf(before, "dying")} ▼ down`,
   );
   await expect(editor(page, "Scenario")).toContainText(
     "use kodranni light_divisor=3",
   );
 
-  const [picture] = await Promise.all([
-    page.waitForEvent("download"),
-    press(page, /Download PNG: Still going/),
-  ]);
-  expect(readFileSync(await picture.path()).toString("latin1", 1, 4)).toBe(
-    "PNG",
-  );
+  const picture = await download(page, /Download PNG: Still going/);
+  const bytes = readFileSync(await picture.path());
+  expect(bytes.toString("latin1", 1, 4)).toBe("PNG");
 });
 
 test("an edit to the ruleset gives the command line's figures for the downloaded files", async ({
   page,
 }, info) => {
   await visit(page);
-  const text = readFileSync("../../rulesets/kodranni.ron", "utf8");
-  await write(
-    page,
-    "Ruleset",
-    text.replace(/("light_divisor": +Setting\(default: )2/, "$11"),
+  const text = readFileSync(`${ROOT}/rulesets/kodranni.ron`, "utf8");
+  const edited = text.replace(
+    /("light_divisor": +Setting\(default: )2/,
+    (_, start: string) => `${start}1`,
   );
+  await write(page, "Ruleset", edited);
   for (const kind of ["ron", "harm"]) {
-    const [file] = await Promise.all([
-      page.waitForEvent("download"),
-      press(page, `Download .${kind}`),
-    ]);
+    const file = await download(page, `Download .${kind}`);
     await file.saveAs(info.outputPath(file.suggestedFilename()));
   }
-  const expected = percentOf(
-    commandLine(info.outputPath("kodranni.harm")),
-    "dying",
-  );
-  expect(expected).toBe(
-    percentOf(commandLine(FIGHT, "--set", "light_divisor=1"), "dying"),
-  );
+
+  const ofDownloads = commandLineOdds(info.outputPath("kodranni.harm"));
+  const ofSetting = commandLineOdds(FIGHT, "--set", "light_divisor=1");
+  const expected = percentOf(ofDownloads, "dying");
+  expect(expected).toBe(percentOf(ofSetting, "dying"));
   await expect(figure(page, "dying")).toHaveText(expected);
 });
 
@@ -150,10 +141,10 @@ test("every example opens with exact odds or a playing, and no error", async ({
   page,
 }) => {
   await visit(page);
-  const examples = await everyExample(page);
+  const examples = await exampleIds(page);
   expect(examples.length).toBeGreaterThan(8);
   for (const example of examples) {
-    await menu(page).selectOption(example);
+    await openMenu(page).selectOption(example);
     await expect(
       page.getByText(/^Exact odds|It played to the end/).first(),
       example,

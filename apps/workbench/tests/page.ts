@@ -1,97 +1,112 @@
-// The workbench as a visitor meets it.
+// The workbench as a visitor meets it: how the tests find its parts, and act on them.
 
-import { execFileSync } from "node:child_process";
-import { deflateSync } from "node:zlib";
+import {
+  type Download,
+  type Locator,
+  type Page,
+  test as base,
+  expect,
+} from "@playwright/test";
 
-import { type Page, test as base, expect } from "@playwright/test";
-import type { Report } from "harm-wasm";
+type EditorName = "Scenario" | "Ruleset";
 
-/** Any test fails if the page throws, or asks another origin for anything. */
+/** Any test fails if the page throws, logs an error, or asks another origin for anything. */
 export const test = base.extend({
-  page: async ({ page, baseURL }, use) => {
+  page: async ({ page, baseURL = "" }, use) => {
+    const { origin } = new URL(baseURL);
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
-    page.on(
-      "console",
-      (message) => message.type() === "error" && faults.push(message.text()),
-    );
-    page.on(
-      "request",
-      (request) =>
-        request
-          .url()
-          .replace(/^blob:/, "")
-          .startsWith(new URL(baseURL ?? "").origin) ||
-        faults.push(request.url()),
-    );
+    page.on("console", (message) => {
+      if (message.type() === "error") faults.push(message.text());
+    });
+    page.on("request", (request) => {
+      const url = request.url().replace(/^blob:/, "");
+      if (!url.startsWith(origin)) faults.push(request.url());
+    });
     await use(page);
     expect(faults).toEqual([]);
   },
 });
 
-export const named = (page: Page, name: string) =>
-  page.getByRole("group", { name, exact: true });
-export const figure = (page: Page, name: string) =>
-  named(page, name).locator("strong");
-export const editor = (page: Page, which: "Scenario" | "Ruleset") =>
-  page.getByRole("textbox", { name: `${which} text` });
-export const menu = (page: Page) =>
-  page.getByRole("combobox", { name: "Open" });
-export const press = (page: Page, name: string | RegExp) =>
-  page.getByRole("button", { name, exact: true }).click();
-export const view = (page: Page, name: string) =>
-  page.getByRole("tab", { name }).click();
-
-export async function visit(page: Page, example?: string): Promise<void> {
-  await page.goto("./");
-  if (example) await menu(page).selectOption(example);
-  await expect(page.getByText("No problems")).toBeVisible();
+/** A measure's card, or a track or a list on the sheet. */
+export function group(page: Page, name: string): Locator {
+  return page.getByRole("group", { name, exact: true });
 }
 
-export async function write(
-  page: Page,
-  which: "Scenario" | "Ruleset",
-  text: string,
-): Promise<void> {
-  await editor(page, which).press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
+export function figure(page: Page, measure: string): Locator {
+  return group(page, measure).locator("strong");
 }
 
-/** A link of format 1, made without the workbench's own code, so that old links stay readable. */
-export function link(scenario: string, ruleset?: string): string {
-  const rulesets =
-    ruleset === undefined ? [] : [{ name: "own.ron", text: ruleset }];
-  const json = JSON.stringify({
-    scenario: { name: "own.harm", text: scenario },
-    rulesets,
-  });
-  return `./#v1.${deflateSync(json).toString("base64url")}`;
+export function editor(page: Page, name: EditorName): Locator {
+  return page.getByRole("textbox", { name: `${name} text` });
 }
 
-/** What `harm odds` says. `HARM` may name a binary, to save building one. */
-export function commandLine(scenario: string, ...flags: string[]): Report {
-  const [program, ...start] = process.env.HARM
-    ? [process.env.HARM]
-    : ["cargo", "run", "-q", "-p", "harm-cli", "--"];
-  return JSON.parse(
-    execFileSync(program, [...start, "odds", "--json", scenario, ...flags], {
-      encoding: "utf8",
-    }),
-  ) as Report;
+export function openMenu(page: Page): Locator {
+  return page.getByRole("combobox", { name: "Open" });
 }
 
-export function percentOf(report: Report, name: string): string {
-  return `${((report.measures[name]?.mean ?? NaN) * 100).toFixed(2)}%`;
-}
-
-/** The values in the Open menu. */
-export function everyExample(
-  page: Page,
-  group = "optgroup",
-): Promise<string[]> {
+/** The ids in the Open menu, or under one of its headings. */
+export function exampleIds(page: Page, heading?: string): Promise<string[]> {
+  const groups = heading ? `optgroup[label='${heading}']` : "optgroup";
   return page
-    .locator(`${group} option`)
+    .locator(`${groups} option`)
     .evaluateAll((options) =>
       options.map((option) => option.getAttribute("value") ?? ""),
     );
+}
+
+export async function visit(page: Page, example?: string): Promise<void> {
+  await page.goto("./");
+  if (example) await openMenu(page).selectOption(example);
+  await expect(page.getByText("No problems")).toBeVisible();
+}
+
+export async function press(
+  page: Page,
+  button: string | RegExp,
+): Promise<void> {
+  await page.getByRole("button", { name: button, exact: true }).click();
+}
+
+export async function showView(page: Page, name: string): Promise<void> {
+  await page.getByRole("tab", { name }).click();
+}
+
+/** Replaces the whole of an editor's text. */
+export async function write(
+  page: Page,
+  name: EditorName,
+  text: string,
+): Promise<void> {
+  await editor(page, name).press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
+}
+
+export async function download(
+  page: Page,
+  button: string | RegExp,
+): Promise<Download> {
+  const started = page.waitForEvent("download");
+  await press(page, button);
+  return started;
+}
+
+export async function shareLink(page: Page): Promise<string> {
+  await press(page, "Share a link");
+  return page.getByLabel("Link", { exact: true }).inputValue();
+}
+
+/** Plays a line of a scenario in the Play view. */
+export async function playLine(page: Page, line: string): Promise<void> {
+  const input = page.getByLabel("Line", { exact: true });
+  await input.waitFor({ state: "attached" });
+  if (await input.isHidden()) await page.getByText("Type a line").click();
+  await input.fill(line);
+  await press(page, "Play it");
+}
+
+/** Answers the roll that play is waiting on. */
+export async function answerRoll(page: Page, dice: string): Promise<void> {
+  await page.getByLabel("Faces or total").fill(dice);
+  await press(page, "Answer");
 }

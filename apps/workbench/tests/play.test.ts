@@ -1,13 +1,24 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import { expect } from "@playwright/test";
+// The Play view, and every view's accessibility.
 
-import { editor, named, press, test, view, visit, write } from "./page.ts";
+import { AxeBuilder } from "@axe-core/playwright";
+import { type Page, expect } from "@playwright/test";
+
+import {
+  answerRoll,
+  editor,
+  group,
+  press,
+  showView,
+  test,
+  visit,
+  write,
+} from "./page.ts";
 
 test("a question is answered, the log leads to the rule, and undo takes it back", async ({
   page,
 }) => {
   await visit(page, "keepers.harm");
-  await view(page, "Play");
+  await showView(page, "Play");
   const form = page.getByRole("form", { name: "Harm" });
   await form.getByLabel("Level").selectOption("extreme");
   await form.getByLabel("Name").fill("Impaled");
@@ -15,10 +26,10 @@ test("a question is answered, the log leads to the rule, and undo takes it back"
 
   await expect(page.getByRole("button", { name: /^Resist/ })).toBeFocused();
   await page.reload();
-  await view(page, "Play");
+  await showView(page, "Play");
   await press(page, /^Resist/);
-  await expect(named(page, "stress")).toContainText("2/9");
-  await expect(named(page, "harms")).toContainText("Impaled");
+  await expect(group(page, "stress")).toContainText("2/9");
+  await expect(group(page, "harms")).toContainText("Impaled");
 
   await page
     .getByRole("log")
@@ -30,7 +41,7 @@ test("a question is answered, the log leads to the rule, and undo takes it back"
   );
 
   await press(page, "Undo");
-  await expect(named(page, "stress")).toContainText("0/9");
+  await expect(group(page, "stress")).toContainText("0/9");
   await expect(page.getByRole("region", { name: "Question" })).toHaveCount(0);
 });
 
@@ -45,49 +56,59 @@ test("a homebrew system gets a sheet, typed dice, timers and refusals", async ({
       healing: { "thaw": Window(heals: "chill", after: "3h") },
       events: { "gust": Event(refused_if: { "chill > 4": "Too cold to feel it." }, then: "mark chill (roll wind 2d4)") })`,
   );
-  await view(page, "Play");
+  await showView(page, "Play");
   await page.getByRole("switch", { name: "I roll my own dice" }).check();
   await press(page, "Apply gust");
-  await page.getByLabel("Faces or total").fill("9");
-  await press(page, "Answer");
+  await answerRoll(page, "9");
   await expect(page.getByRole("alert")).toContainText("9");
-  await page.getByLabel("Faces or total").fill("2 3");
-  await press(page, "Answer");
-  await expect(named(page, "chill").locator(".clock .filled")).toHaveCount(5);
+  await answerRoll(page, "2 3");
+  await expect(group(page, "chill").locator(".clock .filled")).toHaveCount(5);
 
   await press(page, "Apply gust");
   await expect(page.getByRole("alert")).toContainText("Too cold to feel it.");
   await press(page, "1 hour");
-  await expect(named(page, "Timers")).toContainText("Thaw in 2h");
+  await expect(group(page, "Timers")).toContainText("Thaw in 2h");
   await press(page, "8 hours");
-  await expect(named(page, "chill")).toContainText("2/8");
+  await expect(group(page, "chill")).toContainText("2/8");
 });
+
+const PHONE = { width: 360, height: 740 };
+
+/** Each view, and something that is there once it has been drawn. */
+const VIEWS = [
+  { name: "Odds", drawn: ".figure" },
+  { name: "Play", drawn: ".sheet" },
+  { name: "Rulebook", drawn: ".rulebook h2" },
+];
+
+async function accessibilityFaults(page: Page): Promise<string[]> {
+  const axe = new AxeBuilder({ page }).withTags([
+    "wcag2a",
+    "wcag2aa",
+    "wcag21aa",
+  ]);
+  const { violations } = await axe.analyze();
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html }) => `${id}: ${html}`),
+  );
+}
 
 test("each view passes axe's checks, in light and dark, and fits a phone", async ({
   page,
 }) => {
-  await page.setViewportSize({ width: 360, height: 740 });
+  await page.setViewportSize(PHONE);
   await visit(page, "fortuna.harm");
-  for (const [name, ready] of Object.entries({
-    Odds: ".figure",
-    Play: ".sheet",
-    Rulebook: ".rulebook h2",
-  })) {
-    await view(page, name);
-    await expect(page.locator(ready).first()).toBeVisible();
-    expect(
-      await page.evaluate(() => document.documentElement.scrollWidth),
-    ).toBe(360);
-    for (const next of ["Dark theme", "Light theme"]) {
-      const { violations } = await new AxeBuilder({ page })
-        .withTags(["wcag2a", "wcag2aa", "wcag21aa"])
-        .analyze();
-      expect(
-        violations.flatMap(({ id, nodes }) =>
-          nodes.map(({ html }) => `${name}, ${id}: ${html}`),
-        ),
-      ).toEqual([]);
-      await press(page, next);
-    }
+  for (const { name, drawn } of VIEWS) {
+    await showView(page, name);
+    await expect(page.locator(drawn).first()).toBeVisible();
+    const width = await page.evaluate(
+      () => document.documentElement.scrollWidth,
+    );
+    expect(width).toBe(PHONE.width);
+
+    expect(await accessibilityFaults(page), `${name}, light`).toEqual([]);
+    await press(page, "Dark theme");
+    expect(await accessibilityFaults(page), `${name}, dark`).toEqual([]);
+    await press(page, "Light theme");
   }
 });

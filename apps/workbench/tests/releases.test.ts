@@ -4,22 +4,30 @@ import { readFileSync, readdirSync } from "node:fs";
 
 import { type Page, expect } from "@playwright/test";
 
-import { type Frozen, type Shown, downloads } from "./frozen.ts";
-import { figure, menu, named, press, test, view } from "./page.ts";
+import { type Frozen, type Shown, downloadTexts } from "./frozen.ts";
+import {
+  answerRoll,
+  figure,
+  group,
+  openMenu,
+  press,
+  showView,
+  test,
+} from "./page.ts";
+import { ROOT } from "./repository.ts";
 
-const RELEASES = "../../tests/releases";
+const RELEASES = `${ROOT}/tests/releases`;
 
 async function expectShown(page: Page, frozen: Shown): Promise<void> {
   await expect(figure(page, frozen.measure)).toHaveText(frozen.figure);
-  expect(await downloads(page)).toEqual(frozen.files);
+  expect(await downloadTexts(page)).toEqual(frozen.files);
 }
 
-for (const release of readdirSync(RELEASES).filter((name) =>
-  /^\d+$/.test(name),
-)) {
-  const { links, stored } = JSON.parse(
-    readFileSync(`${RELEASES}/${release}/workbench.json`, "utf8"),
-  ) as Frozen;
+const releases = readdirSync(RELEASES).filter((name) => /^\d+$/.test(name));
+
+for (const release of releases) {
+  const json = readFileSync(`${RELEASES}/${release}/workbench.json`, "utf8");
+  const { links, stored } = JSON.parse(json) as Frozen;
 
   test(`release ${release}'s links open`, async ({ page }) => {
     for (const link of links) {
@@ -38,28 +46,29 @@ for (const release of readdirSync(RELEASES).filter((name) =>
     }, stored.items);
     await page.goto("./");
     await expectShown(page, stored);
-    await expect(menu(page).locator("option:checked")).toHaveText(stored.title);
-    await expect(named(page, stored.measure)).toContainText(
+    await expect(openMenu(page).locator("option:checked")).toHaveText(
+      stored.title,
+    );
+    await expect(group(page, stored.measure)).toContainText(
       `was ${stored.baseline}`,
     );
     await expect(
       page.getByRole("button", { name: "Light theme" }),
     ).toBeVisible();
 
-    await view(page, "Play");
+    await showView(page, "Play");
     await expect(
       page.getByRole("switch", { name: "I roll my own dice" }),
     ).toBeChecked();
     await expect(page.getByRole("log")).toContainText("Nausea");
     // A 7 is a miracle only under the stored house rule.
-    await page.getByLabel("Faces or total").fill("3 4");
-    await press(page, "Answer");
+    await answerRoll(page, "3 4");
     await expect(page.getByRole("region", { name: "Question" })).toHaveCount(0);
-    await expect(named(page, "clock").locator(".filled")).toHaveCount(5);
-    await expect(named(page, "afflictions")).toContainText("Nausea");
+    await expect(group(page, "clock").locator(".filled")).toHaveCount(5);
+    await expect(group(page, "afflictions")).toContainText("Nausea");
 
     await press(page, "Undo");
     await press(page, "Undo");
-    await expect(named(page, "afflictions")).not.toContainText("Nausea");
+    await expect(group(page, "afflictions")).not.toContainText("Nausea");
   });
 }

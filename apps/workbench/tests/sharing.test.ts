@@ -1,20 +1,34 @@
-import { expect } from "@playwright/test";
+// How work comes in and goes out: links, storage, files and printing.
+
+import { deflateSync } from "node:zlib";
+
+import { type Page, expect } from "@playwright/test";
 
 import {
   editor,
   figure,
-  link,
-  menu,
+  openMenu,
   press,
+  shareLink,
+  showView,
   test,
-  view,
   visit,
   write,
 } from "./page.ts";
+import { ROOT } from "./repository.ts";
 
 const MINE =
   "use fortuna miracle_on=7\ncharacter clock=5\nharm 1\nmeasure dead # mine";
 const THEIRS = "use fortuna\ncharacter clock=5\nharm 1\nmeasure dead # theirs";
+
+/** A link of format 1, made without the workbench's own code, so that old links stay readable. */
+function link(scenario: string, ruleset?: string): string {
+  const work = {
+    scenario: { name: "own.harm", text: scenario },
+    rulesets: ruleset === undefined ? [] : [{ name: "own.ron", text: ruleset }],
+  };
+  return `./#v1.${deflateSync(JSON.stringify(work)).toString("base64url")}`;
+}
 
 test("a link opens the same work in a fresh browser", async ({
   page,
@@ -27,9 +41,10 @@ test("a link opens the same work in a fresh browser", async ({
     "Ruleset",
     'Ruleset(format: 1, name: "Été 🎲", extends: "fortuna", settings: { "miracle_on": Change(7) })',
   );
-  await press(page, "Share a link");
+  const address = await shareLink(page);
+
   const fresh = await browser.newPage();
-  await fresh.goto(await page.getByLabel("Link", { exact: true }).inputValue());
+  await fresh.goto(address);
   await expect(figure(fresh, "dead")).toHaveText("41.67%");
   await expect(editor(fresh, "Ruleset")).toContainText("Été 🎲");
   await fresh.close();
@@ -41,7 +56,7 @@ test("work survives a reload, a link, an edit to that link's work, and an exampl
   await visit(page);
   await write(page, "Scenario", MINE);
   await expect(figure(page, "dead")).toHaveText("41.67%");
-  const mine = await menu(page).inputValue();
+  const mine = await openMenu(page).inputValue();
   await page.reload();
   await expect(figure(page, "dead")).toHaveText("41.67%");
 
@@ -57,21 +72,22 @@ test("work survives a reload, a link, an edit to that link's work, and an exampl
   await expect(page).not.toHaveURL(/#/);
   await page.reload();
   await expect(editor(page, "Scenario")).toContainText("# theirs, edited");
-  await menu(page).selectOption("blades.harm");
-  await menu(page).selectOption(mine);
+  await openMenu(page).selectOption("blades.harm");
+  await openMenu(page).selectOption(mine);
   await expect(editor(page, "Scenario")).toContainText("# mine");
 });
 
 test("a bad link gets a message, and the page still works", async ({
   page,
 }) => {
-  for (const [address, message] of [
-    [link(THEIRS).slice(0, -9), "damaged"],
-    ["./#v1.%%%", "damaged"],
-    ["./#v2.AAAA", "newer workbench"],
-    [link("#".repeat(20_000_000)), "too large"],
-    [`./#v1.${"A".repeat(300_000)}`, "too large"],
-  ] as const) {
+  const badLinks = [
+    { address: link(THEIRS).slice(0, -9), message: "damaged" },
+    { address: "./#v1.%%%", message: "damaged" },
+    { address: "./#v2.AAAA", message: "newer workbench" },
+    { address: link("#".repeat(20_000_000)), message: "too large" },
+    { address: `./#v1.${"A".repeat(300_000)}`, message: "too large" },
+  ];
+  for (const { address, message } of badLinks) {
     await page.goto("about:blank");
     await page.goto(address);
     await expect(page.getByRole("alert")).toContainText(message);
@@ -79,38 +95,48 @@ test("a bad link gets a message, and the page still works", async ({
   }
 });
 
-test("markup in a name stays text, in every view", async ({ page }) => {
-  const markup =
-    "<img id=x src=x onerror=alert(1)> ![a](x) [b](javascript:alert(1))";
-  const ruleset = `Ruleset(format: 1, name: "${markup}", settings: { "size": Setting(default: 1, about: "${markup}") },
-    tracks: { "cuts": List() }, events: { "cut": Event(about: "${markup}", then: "repeat size { add cuts '${markup}' }") })`;
-  await page.goto(
-    link(
-      `use "own.ron"\ncharacter "${markup}"\ncut\nmeasure "${markup}" = count(cuts)`,
-      ruleset,
-    ),
+const MARKUP =
+  "<img id=x src=x onerror=alert(1)> ![a](x) [b](javascript:alert(1))";
+
+/** Each of these shows the markup as it was written, and nothing on the page was made from it. */
+async function expectMarkupAsText(
+  page: Page,
+  selectors: string[],
+): Promise<void> {
+  for (const selector of selectors) {
+    await expect(page.locator(selector).first()).toContainText(MARKUP);
+  }
+  const madeFromMarkup = page.locator(
+    "#x, main img:not(.cm-widgetBuffer), a:not([href^='#'])",
   );
-  const staysText = async (...places: string[]) => {
-    for (const place of places)
-      await expect(page.locator(place).first()).toContainText(markup);
-    await expect(
-      page.locator("#x, main img:not(.cm-widgetBuffer), a:not([href^='#'])"),
-    ).toHaveCount(0);
-  };
-  await staysText(".figure", ".setting");
-  await view(page, "Play");
+  await expect(madeFromMarkup).toHaveCount(0);
+}
+
+test("markup in a name stays text, in every view", async ({ page }) => {
+  const ruleset = `Ruleset(
+    format: 1,
+    name: "${MARKUP}",
+    settings: { "size": Setting(default: 1, about: "${MARKUP}") },
+    tracks: { "cuts": List() },
+    events: { "cut": Event(about: "${MARKUP}", then: "repeat size { add cuts '${MARKUP}' }") },
+  )`;
+  const scenario = `use "own.ron"\ncharacter "${MARKUP}"\ncut\nmeasure "${MARKUP}" = count(cuts)`;
+  await page.goto(link(scenario, ruleset));
+  await expectMarkupAsText(page, [".figure", ".setting"]);
+
+  await showView(page, "Play");
   await press(page, "Apply cut");
-  await staysText(".sheet h3", ".entry", "[role=log]");
-  await view(page, "Rulebook");
-  await staysText(".rulebook h1");
+  await expectMarkupAsText(page, [".sheet h3", ".entry", "[role=log]"]);
+
+  await showView(page, "Rulebook");
+  await expectMarkupAsText(page, [".rulebook h1"]);
 });
 
 test("files open, together or one at a time", async ({ page }) => {
   await visit(page);
-  const [picker, folder] = [
-    page.getByLabel("Files to open"),
-    "../../examples/homebrew",
-  ];
+  const picker = page.getByLabel("Files to open");
+  const folder = `${ROOT}/examples/homebrew`;
+
   await picker.setInputFiles(`${folder}/brink-odds.harm`);
   await expect(page.getByRole("region", { name: "Problems" })).toContainText(
     "cannot read brink.ron",
@@ -125,14 +151,14 @@ test("files open, together or one at a time", async ({ page }) => {
   await picker.setInputFiles({
     name: "old.ron",
     mimeType: "text/plain",
-    buffer: Buffer.from([0x41, 0xe9, 0x41]),
+    buffer: Buffer.from("AéA", "latin1"),
   });
   await expect(page.getByRole("alert")).toContainText("not UTF-8");
 });
 
 test("printing gives the rulebook alone", async ({ page }) => {
   await visit(page, "fortuna.harm");
-  await view(page, "Rulebook");
+  await showView(page, "Rulebook");
   await page.emulateMedia({ media: "print" });
   await expect(page.getByRole("heading", { name: "Fortuna" })).toBeVisible();
   await expect(page.locator("button:visible, .cm-editor:visible")).toHaveCount(

@@ -1,7 +1,10 @@
-// The calls that keep nothing between one and the next.
+// The calls that need no game: checking, describing and solving.
 
-import { HarmError, freshSeed, send, withFiles } from "./bridge.js";
-import * as module from "./module/harm.js";
+import { send } from "./bridge.js";
+import { HarmError } from "./error.js";
+import { withFiles } from "./files.js";
+import * as wasm from "./module/harm.js";
+import { freshSeed } from "./seed.js";
 import type {
   Bundled,
   Checked,
@@ -14,7 +17,7 @@ import type {
   Sampling,
   Seed,
   Solving,
-} from "./types.js";
+} from "./types/index.js";
 
 /** Makes any call by name, and gives its reply as JSON text, in which numbers past 2⁵³ are still exact. */
 export function call(
@@ -22,7 +25,7 @@ export function call(
   request: Loading & Solving & Sampling = {},
 ): string {
   return withFiles(request, (whole) =>
-    send(whole, (json) => module.call(name, json)),
+    send(whole, (json) => wasm.call(name, json)),
   );
 }
 
@@ -41,9 +44,9 @@ export function check(request: OfRuleset): Checked {
   try {
     return withFiles(request, (whole) => {
       const checked = JSON.parse(call("check", whole)) as Checked;
-      if (!checked.ok)
-        throw new HarmError({ ...checked, kind: "input", message: "" });
-      return checked;
+      if (checked.ok) return checked;
+      // Thrown, so that `withFiles` supplies a missing file and tries again.
+      throw new HarmError({ ...checked, kind: "input", message: "" });
     });
   } catch (thrown) {
     if (!(thrown instanceof HarmError) || thrown.kind !== "input") throw thrown;
@@ -67,9 +70,8 @@ export function rulebook(request: OfRuleset): string {
 
 /** Plays a scenario once, as `harm run --json` does. Without a seed, one is drawn. */
 export function run(request: OfScenario & { seed?: Seed }): Playthrough {
-  return JSON.parse(
-    call("run", { ...request, seed: request.seed ?? freshSeed() }),
-  ) as Playthrough;
+  const seed = request.seed ?? freshSeed();
+  return JSON.parse(call("run", { ...request, seed })) as Playthrough;
 }
 
 /** A scenario's exact odds, as `harm odds --json` gives them. It may take long: in a browser, use a worker. */

@@ -1,7 +1,9 @@
 // A game in progress, and its characters.
 
-import { freshSeed, send, withFiles } from "./bridge.js";
+import { send } from "./bridge.js";
+import { withFiles } from "./files.js";
 import { Session } from "./module/harm.js";
+import { freshSeed } from "./seed.js";
 import type {
   GameOptions,
   Named,
@@ -13,7 +15,7 @@ import type {
   Seed,
   Sheet,
   Value,
-} from "./types.js";
+} from "./types/index.js";
 
 /** One character of a {@link Game}. */
 export interface Character {
@@ -26,19 +28,19 @@ export interface Character {
   legalEvents(): string[];
   /** The value of an expression, such as the name of a track. */
   value(expression: string): Value;
+  /** Its tracks, stats, lists and timers, as they stand. */
   sheet(): Sheet;
 }
+
+/** A game starts from a seed or from a save, and never from both. */
+type Start = { seed?: Seed; save?: never } | { save: string; seed?: never };
 
 /** Some characters under one ruleset. An event, a wait or a line is done whole or not at all. */
 export class Game {
   readonly #session: Session;
 
   /** Starts a game from a seed (without one, one is drawn), or resumes one from a save. */
-  constructor(
-    request: OfRuleset &
-      GameOptions &
-      ({ seed?: Seed; save?: never } | { save: string; seed?: never }),
-  ) {
+  constructor(request: OfRuleset & GameOptions & Start) {
     const seeded =
       request.save === undefined
         ? { ...request, seed: request.seed ?? freshSeed() }
@@ -50,23 +52,20 @@ export class Game {
 
   /** Adds a character, with any stats or starting values. */
   addCharacter(name = "", values: Named = {}): Character {
-    return this.#character(
-      (this.#call("add_character", { name, values }) as Sheet).name,
-    );
+    const sheet = this.#call("add_character", { name, values }) as Sheet;
+    return this.#character(sheet.name);
   }
 
   /** The character of this name; or, with no name, the only one. */
   character(name?: string): Character {
-    return this.#character(
-      (this.#call("sheet", { character: name }) as Sheet).name,
-    );
+    const sheet = this.#call("sheet", { character: name }) as Sheet;
+    return this.#character(sheet.name);
   }
 
   /** Every character, in the order added. */
   characters(): Character[] {
-    return (this.#call("characters") as string[]).map((name) =>
-      this.#character(name),
-    );
+    const names = this.#call("characters") as string[];
+    return names.map((name) => this.#character(name));
   }
 
   /** Passes time for everyone: `wait("2h")`, or in story time `wait(1, "scene")`. */
@@ -111,10 +110,12 @@ export class Game {
     return this.#call("undo") as boolean;
   }
 
+  /** Changes the options that are given, and leaves the rest. */
   setOptions(options: GameOptions): void {
     this.#call("set_options", options);
   }
 
+  /** The ruleset's settings, sheet, events and questions. */
   outline(): Outline {
     return this.#call("outline") as Outline;
   }

@@ -1,4 +1,7 @@
-export { HarmError, init } from "./bridge.js";
+// The package's public names. Node comes in through node.ts.
+
+export { init } from "./bridge.js";
 export * from "./calls.js";
+export { HarmError } from "./error.js";
 export * from "./game.js";
-export type * from "./types.js";
+export type * from "./types/index.js";

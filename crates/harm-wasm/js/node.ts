@@ -1,9 +1,9 @@
-// Node can read the module at once, so there is nothing to await.
+// The package as Node imports it. Node can read the module at once, so there is nothing to await.
 
 import { readFileSync } from "node:fs";
 
-import { start } from "./bridge.js";
+import { initFromBytes } from "./bridge.js";
 
-start(readFileSync(new URL("module/harm_bg.wasm", import.meta.url)));
+initFromBytes(readFileSync(new URL("module/harm_bg.wasm", import.meta.url)));
 
 export * from "./index.js";

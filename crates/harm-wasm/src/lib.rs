@@ -1,20 +1,22 @@
-//! `harm-host` for JavaScript. Text goes in and out; `js/` gives it types.
+//! `harm-host` for JavaScript. Requests and replies are JSON text, and `js/` gives them types.
+//!
+//! wasm-bindgen throws an `Err`, so JavaScript catches each failure as a string of JSON.
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// Makes a call that keeps nothing. It throws a failure's JSON.
+/// Makes a call that needs no game, such as `check` or `odds`.
 #[wasm_bindgen]
 pub fn call(name: &str, request: &str) -> Result<String, String> {
     harm_host::call(name, request).map_err(|failure| failure.to_json())
 }
 
-/// A game.
+/// A game in progress.
 #[wasm_bindgen]
 pub struct Session(harm_host::Session);
 
 #[wasm_bindgen]
 impl Session {
-    /// Starts or resumes one. It throws a failure's JSON.
+    /// Starts a game from a seed, or resumes one from a save.
     #[wasm_bindgen(constructor)]
     pub fn open(request: &str) -> Result<Session, String> {
         harm_host::Session::open(request)
@@ -22,7 +24,7 @@ impl Session {
             .map_err(|failure| failure.to_json())
     }
 
-    /// Makes a call on it. It throws a failure's JSON.
+    /// Makes a call on this game, such as `apply` or `save`.
     pub fn call(&mut self, name: &str, request: &str) -> Result<String, String> {
         self.0
             .call(name, request)

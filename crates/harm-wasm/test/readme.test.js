@@ -2,24 +2,32 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { execPath } from "node:process";
 import { test } from "node:test";
 
-const snippets = [
-  ...readFileSync("README.md", "utf8").matchAll(/```js\n(.*?)```/gs),
-].map(([, code]) => code);
+import { read } from "./repository.js";
+
+const SNIPPET = /```js\n(.*?)```/gs;
+const PRINTED_LINE = /\); \/\/ (.*\n)/g;
+
+/**
+ * The first group of each match.
+ * @param {string} text
+ * @param {RegExp} pattern
+ */
+function captures(text, pattern) {
+  return Array.from(text.matchAll(pattern), (match) => match[1] ?? "");
+}
+
+const snippets = captures(read("README.md"), SNIPPET);
 assert.ok(snippets.length > 0);
 
-for (const [at, input] of snippets.entries()) {
-  test(`snippet ${at + 1} prints what it says`, () => {
+for (const [index, snippet] of snippets.entries()) {
+  test(`snippet ${index + 1} prints what it says`, () => {
     const printed = execFileSync(execPath, ["--input-type=module"], {
-      input,
+      input: snippet,
       encoding: "utf8",
     });
-    assert.equal(
-      printed,
-      [...input.matchAll(/\); \/\/ (.*\n)/g)].map(([, line]) => line).join(""),
-    );
+    assert.equal(printed, captures(snippet, PRINTED_LINE).join(""));
   });
 }

@@ -6,70 +6,95 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { breaks } from "./types-kept.js";
+import { breakingChanges } from "./breaking-changes.js";
+import { ROOT } from "./repository.js";
 
-const RELEASES = "../../tests/releases";
+const RELEASES = `${ROOT}/tests/releases`;
+const releases = readdirSync(RELEASES).filter((name) => /^\d+$/.test(name));
 
-for (const release of readdirSync(RELEASES).filter((name) =>
-  /^\d+$/.test(name),
-)) {
+for (const release of releases) {
   test(`release ${release}'s types are kept`, () => {
-    assert.deepEqual(
-      breaks(`${RELEASES}/${release}/types/index.d.ts`, "dist/index.d.ts"),
-      [],
-    );
+    const frozen = `${RELEASES}/${release}/types/index.d.ts`;
+    assert.deepEqual(breakingChanges(frozen, "dist/index.d.ts"), []);
   });
+}
+
+/** Changes to a function's signature. Those that break a caller have the fault that must be found. */
+const CHANGES = [
+  { frozen: "(): { a: number }", today: "(): { a: number; b: string }" },
+  {
+    frozen: '(): { kind: "a" }[]',
+    today: '(): ({ kind: "a" } | { kind: "b" })[]',
+  },
+  {
+    frozen: "(x: { a: number }): void",
+    today: "(x: { a?: number | string; b?: number }, y?: number): void",
+  },
+  {
+    frozen: "(): { a: number }",
+    today: "(): { b: number }",
+    fault: "().a is gone",
+  },
+  {
+    frozen: "(): { a: number }",
+    today: "(): { a?: number }",
+    fault: "().a may now be undefined",
+  },
+  {
+    frozen: "(): number[]",
+    today: "(): (number | null)[]",
+    fault: "()[] may now be null",
+  },
+  {
+    frozen: "(): Record<string, number>",
+    today: "(): Record<string, string>",
+    fault: "()[] was number, and is now string",
+  },
+  {
+    frozen: '(x: "a" | "b"): void',
+    today: '(x: "a"): void',
+    fault: '(x) no longer has "b"',
+  },
+  {
+    frozen: "(x: { a?: number }): void",
+    today: "(x: { a: number }): void",
+    fault: "(x).a no longer has undefined",
+  },
+  {
+    frozen: "(x: { a: 1 }): void",
+    today: "(x: { a: 1; b: 2 }): void",
+    fault: "(x).b is new, and cannot be left out",
+  },
+  {
+    frozen: "(): void",
+    today: "(x: number): void",
+    fault: " needs more arguments",
+  },
+];
+
+/**
+ * Writes one side of `CHANGES` as the functions `f0`, `f1` and so on, and gives the file's path.
+ * @param {string} folder
+ * @param {"frozen" | "today"} side
+ */
+function writeDeclarations(folder, side) {
+  const path = join(folder, `${side}.d.ts`);
+  const lines = CHANGES.map(
+    (change, index) => `export declare function f${index}${change[side]};\n`,
+  );
+  writeFileSync(path, lines.join(""));
+  return path;
 }
 
 test("the comparison tells a break from an addition", (context) => {
   const folder = mkdtempSync(join(tmpdir(), "harm-types-"));
   context.after(() => rmSync(folder, { recursive: true }));
-  const declared = (name, texts) => {
-    const path = join(folder, `${name}.d.ts`);
-    writeFileSync(
-      path,
-      texts
-        .map((text, at) => `export declare function f${at}${text};\n`)
-        .join(""),
-    );
-    return path;
-  };
-  const changes = [
-    ["(): { a: number }", "(): { a: number; b: string }", null],
-    ['(): { kind: "a" }[]', '(): ({ kind: "a" } | { kind: "b" })[]', null],
-    [
-      "(x: { a: number }): void",
-      "(x: { a?: number | string; b?: number }, y?: number): void",
-      null,
-    ],
-    ["(): { a: number }", "(): { b: number }", "().a is gone"],
-    ["(): { a: number }", "(): { a?: number }", "().a may now be undefined"],
-    ["(): number[]", "(): (number | null)[]", "()[] may now be null"],
-    [
-      "(): Record<string, number>",
-      "(): Record<string, string>",
-      "()[] was number, and is now string",
-    ],
-    ['(x: "a" | "b"): void', '(x: "a"): void', '(x) no longer has "b"'],
-    [
-      "(x: { a?: number }): void",
-      "(x: { a: number }): void",
-      "(x).a no longer has undefined",
-    ],
-    [
-      "(x: { a: 1 }): void",
-      "(x: { a: 1; b: 2 }): void",
-      "(x).b is new, and cannot be left out",
-    ],
-    ["(): void", "(x: number): void", " needs more arguments"],
-  ];
-  const frozen = changes.map(([before]) => before);
-  const today = changes.map(([, after]) => after);
-  const expected = changes.flatMap(([, , fault], at) =>
-    fault ? [`f${at}${fault}`] : [],
-  );
-  assert.deepEqual(
-    breaks(declared("frozen", frozen), declared("today", today)),
-    expected,
-  );
+
+  const frozen = writeDeclarations(folder, "frozen");
+  const today = writeDeclarations(folder, "today");
+  const expected = [];
+  for (const [index, { fault }] of CHANGES.entries()) {
+    if (fault) expected.push(`f${index}${fault}`);
+  }
+  assert.deepEqual(breakingChanges(frozen, today), expected);
 });

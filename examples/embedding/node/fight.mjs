@@ -4,15 +4,24 @@ import { Game } from "harm-wasm";
 
 /** @param {import("harm-wasm").Outcome} outcome */
 function show(outcome) {
-  if (outcome.status === "done") {
-    for (const step of outcome.trace) console.log(step.text);
-  } else if (outcome.status === "refused") {
-    console.log(`refused: ${outcome.reason}`);
-  } else {
-    const { question } = outcome;
-    console.log(`asked: ${question.name}`);
-    if (question.kind === "choice")
-      for (const option of question.options) console.log(`- ${option.value}`);
+  switch (outcome.status) {
+    case "done":
+      for (const step of outcome.trace) console.log(step.text);
+      break;
+    case "refused":
+      console.log(`refused: ${outcome.reason}`);
+      break;
+    case "asked":
+      showQuestion(outcome.question);
+      break;
+  }
+}
+
+/** @param {import("harm-wasm").Question} question */
+function showQuestion(question) {
+  console.log(`asked: ${question.name}`);
+  if (question.kind === "choice") {
+    for (const option of question.options) console.log(`- ${option.value}`);
   }
 }
 

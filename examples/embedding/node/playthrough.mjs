@@ -4,26 +4,41 @@ import { readFileSync } from "node:fs";
 
 import { call } from "harm-wasm";
 
+// The command line's exit statuses.
+const CHECK_FAILED = 1;
+const BAD_INPUT = 2;
+
 /**
- * The package reads no files, so it asks for the scenario, and for each one that `use` or `extends` names.
+ * The package reads no files. It asks for the scenario, and for each file that `use` or `extends` names.
  * @param {string} path
  */
-const read = (path) =>
-  new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+function read(path) {
+  return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+}
 
-try {
-  const [scenario, seed] = process.argv.slice(2);
-  if (seed === undefined) throw new Error("usage: playthrough SCENARIO SEED");
+/**
+ * @param {string} scenario
+ * @param {string} seed
+ */
+function play(scenario, seed) {
   // `run` would give an object, but only the text keeps a seed past 2⁵³ exact.
   const json = call("run", { scenario, seed, read });
   console.log(json);
+
   /** @type {import("harm-wasm").Playthrough} */
   const played = JSON.parse(json);
   for (const problem of played.error?.problems ?? []) {
     console.error(problem.message);
-    process.exitCode = problem.severity === "failure" ? 1 : 2;
+    process.exitCode =
+      problem.severity === "failure" ? CHECK_FAILED : BAD_INPUT;
   }
+}
+
+try {
+  const [scenario, seed] = process.argv.slice(2);
+  if (seed === undefined) throw new Error("usage: playthrough SCENARIO SEED");
+  play(scenario, seed);
 } catch (thrown) {
   console.error(thrown instanceof Error ? thrown.message : thrown);
-  process.exitCode = 2;
+  process.exitCode = BAD_INPUT;
 }

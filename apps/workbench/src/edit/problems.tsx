@@ -1,47 +1,59 @@
+// A list of problems, each with a link to its place in the texts.
+
 import type { Problem } from "harm-wasm";
 
 import { baseName } from "../work/work.ts";
-import { canReveal, reveal } from "./checking.ts";
+import { canReveal, reveal } from "./showing.ts";
 
-const HEADS = {
+const MAX_PROBLEMS = 50;
+const MAX_MESSAGE_LENGTH = 5000;
+
+const HEADINGS: Record<Problem["severity"], string> = {
   error: "Error",
   failure: "Does not hold",
   warning: "Warning",
   note: "Note",
 };
 
-/** harm puts the user's own words in backticks. */
-function Sentence({ text }: { text: string }) {
-  return (
-    <>
-      {text
-        .slice(0, 5000)
-        .split("`")
-        .map((part, at) => (at % 2 ? <code>{part}</code> : part))}
-    </>
-  );
-}
-
 export function Problems({ problems }: { problems: Problem[] }) {
   return (
     <ul class="problems">
-      {problems.slice(0, 50).map(({ severity, message, help, at, related }) => (
-        <li class={severity}>
-          <strong>{HEADS[severity]}: </strong>
-          <Sentence text={message} />{" "}
-          {at && canReveal(at) && (
-            <button class="link" onClick={() => reveal(at)}>
-              {baseName(at.file)}, line {at.line}
-            </button>
-          )}
-          {help && (
-            <p>
-              <Sentence text={help} />
-            </p>
-          )}
-          {related.length > 0 && <Problems problems={related} />}
-        </li>
+      {problems.slice(0, MAX_PROBLEMS).map((problem) => (
+        <ProblemItem problem={problem} />
       ))}
     </ul>
+  );
+}
+
+function ProblemItem({ problem }: { problem: Problem }) {
+  const { severity, message, help, at, related } = problem;
+  return (
+    <li class={severity}>
+      <strong>{HEADINGS[severity]}: </strong>
+      <Message text={message} />{" "}
+      {at && canReveal(at) && (
+        <button class="link" onClick={() => reveal(at)}>
+          {baseName(at.file)}, line {at.line}
+        </button>
+      )}
+      {help && (
+        <p>
+          <Message text={help} />
+        </p>
+      )}
+      {related.length > 0 && <Problems problems={related} />}
+    </li>
+  );
+}
+
+/** harm puts the user's own words in backticks, so every other piece is code. */
+function Message({ text }: { text: string }) {
+  const pieces = text.slice(0, MAX_MESSAGE_LENGTH).split("`");
+  return (
+    <>
+      {pieces.map((piece, index) =>
+        index % 2 === 1 ? <code>{piece}</code> : piece,
+      )}
+    </>
   );
 }

@@ -1,147 +1,75 @@
-// The odds of the scenario's measures, beside the settings that move them.
+// The Odds view: the odds of the scenario's measures, beside the settings that move them.
 
-import type { Report, Solving } from "harm-wasm";
-import { useMemo, useState } from "preact/hooks";
+import { clsx } from "clsx";
+import type { Report } from "harm-wasm";
+import { useMemo } from "preact/hooks";
 
 import { outline } from "../edit/checking.ts";
 import { Problems } from "../edit/problems.tsx";
-import { Settings } from "../edit/settings.tsx";
-import { Some } from "../some.tsx";
-import { counted, percent, spaced, title } from "../words.ts";
-import { edit, work } from "../work/desk.ts";
-import { withScenario } from "../work/work.ts";
-import { Chart } from "./chart.tsx";
-import { Figures, headline } from "./figures.tsx";
-import { OneWay } from "./playthrough.tsx";
-import {
-  chances,
-  distribution,
-  hasMean,
-  isChance,
-  measureOf,
-  survival,
-} from "./series.ts";
-import { baseline, choosing, isSolving, report, solved } from "./solving.ts";
+import { asTitle } from "../format.ts";
+import { editWork, work } from "../work/open-work.ts";
+import { withScenarioText } from "../work/work.ts";
+import { BestPlay } from "./best-play.tsx";
+import { Charts } from "./charts.tsx";
+import { PlaythroughCard } from "./playthrough.tsx";
+import { Settings } from "./settings.tsx";
+import { baseline, latestReport, solved } from "./solving.ts";
+import { Summary, dimmingClass } from "./summary.tsx";
 
-function Charts({ now, before }: { now: Report; before: Report | undefined }) {
-  const curve = survival(now, before);
-  const spreads = Object.entries(now.measures).filter(
-    ([, measure]) => !isChance(measure),
-  );
-  // A loop that all but never stops has a flat curve, which should not have the best place.
-  const isFlat = [...(curve?.now ?? []), ...(curve?.before ?? [])].every(
-    (going) => going > 0.99,
-  );
+/** The rest are listed under the editors. */
+const MAX_PROBLEMS = 3;
+const MAX_SUGGESTED_TRACKS = 12;
+
+export function Odds() {
+  const hasNoMeasure = failedForLackOfMeasure();
+  const report = hasNoMeasure ? undefined : latestReport.value;
   return (
-    <>
-      {curve && !isFlat && <Chart series={curve} />}
-      {!curve && spreads.length === 0 && (
-        <Chart series={chances(now, before)} />
-      )}
-      <Some of={spreads} most={6}>
-        {([name, measure]) => (
-          <Chart
-            key={name}
-            series={distribution(name, measure, measureOf(before, name))}
-          />
+    <div class="odds">
+      <Summary report={report} />
+      <div class="charts">
+        {hasNoMeasure ? (
+          <MeasureSuggestions />
+        ) : (
+          <SolvingProblems report={report} />
         )}
-      </Some>
-      {curve && isFlat && <Chart series={curve} />}
-    </>
-  );
-}
-
-function method({ trials, never_ends, remainder }: Report): string {
-  const sampled = `Too large to solve exactly here, so these odds are sampled from ${counted(trials ?? 0, "playing")}.`;
-  return [
-    trials ? sampled : "Exact odds, from every way that it can go.",
-    trials && Object.keys(choosing.value).length > 0
-      ? "In sampling, each choice takes its first option."
-      : "",
-    never_ends
-      ? `A loop may never end: the chance is ${percent(never_ends)}.`
-      : "",
-    remainder
-      ? `At most ${percent(remainder)} lies past where counting was cut off.`
-      : "",
-  ].join(" ");
-}
-
-function Choosing({ now }: { now: Report }) {
-  const owners = outline.value?.questions.map(({ owner }) => owner) ?? [];
-  const { gm, ...goal } = choosing.value;
-  const hasGoal = Object.keys(goal).length > 0;
-  if (!owners.some(Boolean) && !hasGoal) return null;
-  const goals = Object.entries(now.measures).flatMap(([name, measure]) => {
-    const words = isChance(measure)
-      ? ["to avoid", "to bring about"]
-      : ["to lower", "to raise"];
-    const both = [{ minimize: name }, { maximize: name }];
-    // Where first options never end, a number has no values yet, and best play is what would give it some.
-    const canBeAimedAt =
-      hasMean(measure) || Object.keys(measure.distribution).length === 0;
-    return canBeAimedAt
-      ? both.map((how, at) => ({
-          how,
-          label: `Best ${words[at] ?? ""} ${spaced(name)}`,
-        }))
-      : [];
-  });
-  const chooseGoal = (json: string) =>
-    (choosing.value =
-      json === "{}" ? {} : { ...(JSON.parse(json) as Solving), gm });
-  return (
-    <section class="card choosing">
-      <div class="bar">
-        <label>
-          The player chooses{" "}
-          <select
-            value={JSON.stringify(goal)}
-            onChange={(event) => chooseGoal(event.currentTarget.value)}
-          >
-            <option value="{}">The first option</option>
-            {goals.slice(0, 40).map(({ how, label }) => (
-              <option value={JSON.stringify(how)}>{label}</option>
-            ))}
-          </select>
-        </label>
-        {hasGoal && owners.includes("gm") && (
-          <label>
-            The GM chooses{" "}
-            <select
-              value={gm ?? "first"}
-              onChange={(event) =>
-                (choosing.value = {
-                  ...goal,
-                  gm: event.currentTarget.value as Solving["gm"],
-                })
-              }
-            >
-              <option value="first">The first option</option>
-              <option value="kind">Kindly</option>
-              <option value="harsh">Harshly</option>
-            </select>
-          </label>
-        )}
+        {report && <Plots report={report} />}
+        {report && <BestPlay report={report} />}
+        <PlaythroughCard mustOpen={hasNoMeasure} />
       </div>
-      <Some of={now.best_play ?? []} most={12}>
-        {(advice) => <p class="advice">{advice}</p>}
-      </Some>
-    </section>
+      <Settings />
+    </div>
   );
 }
 
-/** Offered when the scenario measures nothing. */
-function MeasureSomething() {
-  const tracks =
-    outline.value?.fields.filter((field) => !field.is_stat).slice(0, 12) ?? [];
-  const add = (name: string) =>
-    edit(
-      withScenario(
-        work.value,
-        `${work.value.scenario.text.trimEnd()}\nmeasure ${name}\n`,
-      ),
-    );
+/** That failure is at no place in the texts, and the scenario has no `measure` outside comments. */
+function failedForLackOfMeasure(): boolean {
+  const failure = solved.value?.failure;
+  if (!failure || failure.problems.some(({ at }) => at)) return false;
+  const withoutComments = work.value.scenario.text.replace(/#.*/g, "");
+  return !/\bmeasure\b/i.test(withoutComments);
+}
+
+function SolvingProblems({ report }: { report: Report | undefined }) {
+  const failure = solved.value?.failure;
+  if (failure)
+    return <Problems problems={failure.problems.slice(0, MAX_PROBLEMS)} />;
+  if (report?.missed_targets)
+    return <Problems problems={report.missed_targets} />;
+  return null;
+}
+
+function Plots({ report }: { report: Report }) {
+  const pinned = baseline.value;
+  // Every keystroke dims the charts, and should not redraw them too.
+  const charts = useMemo(
+    () => <Charts report={report} baseline={pinned} />,
+    [report, pinned],
+  );
+  return <div class={clsx("plots", dimmingClass())}>{charts}</div>;
+}
+
+function MeasureSuggestions() {
+  const tracks = outline.value?.fields.filter((field) => !field.is_stat) ?? [];
   return (
     <div class="card">
       <p>
@@ -149,110 +77,15 @@ function MeasureSomething() {
         the end:
       </p>
       <p class="chips">
-        {tracks.map(({ name }) => (
-          <button onClick={() => add(name)}>{title(name)}</button>
+        {tracks.slice(0, MAX_SUGGESTED_TRACKS).map(({ name }) => (
+          <button onClick={() => addMeasure(name)}>{asTitle(name)}</button>
         ))}
       </p>
     </div>
   );
 }
 
-export function Odds() {
-  const [isPlaying, setPlaying] = useState(false);
-  const [trouble, before] = [solved.value?.trouble, baseline.value];
-  const measuresNothing =
-    trouble?.problems.every(({ at }) => !at) &&
-    !/\bmeasure\b/i.test(work.value.scenario.text.replace(/#.*/g, ""));
-  const now = measuresNothing ? undefined : report.value;
-  const charts = useMemo(
-    () => now && <Charts now={now} before={before} />,
-    [now, before],
-  );
-  const state = trouble ? "stale" : isSolving.value ? "solving" : "";
-  return (
-    <div class="odds">
-      <div class="summary">
-        <div class="bar">
-          <p
-            role="status"
-            class={now?.trials && !trouble ? "method sampled" : "method"}
-          >
-            {trouble
-              ? now && "These odds are from before the problem below."
-              : now
-                ? method(now)
-                : "Working out the odds…"}
-            {now && isSolving.value && (
-              <span class="working" aria-hidden="true">
-                Working…
-              </span>
-            )}
-          </p>
-          {now && (
-            <button
-              disabled={Boolean(state)}
-              onClick={() => (baseline.value = now)}
-            >
-              {before ? "Pin again" : "Pin as baseline"}
-            </button>
-          )}
-          {before && (
-            <button onClick={() => (baseline.value = undefined)}>Unpin</button>
-          )}
-        </div>
-        {now && (
-          <div class={state} aria-busy={isSolving.value}>
-            <Figures report={now} baseline={before} />
-          </div>
-        )}
-      </div>
-      <div class="charts">
-        {measuresNothing ? (
-          <MeasureSomething />
-        ) : (
-          trouble && <Problems problems={trouble.problems.slice(0, 3)} />
-        )}
-        {!trouble && now?.missed_targets && (
-          <Problems problems={now.missed_targets} />
-        )}
-        {now && (
-          <>
-            <div class={`plots ${state}`}>{charts}</div>
-            <Choosing now={now} />
-          </>
-        )}
-        <details
-          class="card"
-          open={measuresNothing || isPlaying}
-          onToggle={(event) => setPlaying(event.currentTarget.open)}
-        >
-          <summary>One way that it can go</summary>
-          {isPlaying && <OneWay />}
-        </details>
-      </div>
-      <Settings />
-    </div>
-  );
-}
-
-/** On a narrow screen the odds are far from what changes them, so they ride along. */
-export function Ticker() {
-  const measures = Object.entries(report.value?.measures ?? {}).slice(0, 3);
-  return (
-    <p
-      class={solved.value?.trouble ? "ticker stale" : "ticker"}
-      aria-hidden="true"
-    >
-      {measures.map(([name, measure]) => (
-        <span>
-          {title(name)} <b>{headline(measure).figure}</b>
-        </span>
-      ))}
-      {report.value?.never_ends && (
-        <span>
-          No end <b>{percent(report.value.never_ends)}</b>
-        </span>
-      )}
-    </p>
-  );
+function addMeasure(name: string): void {
+  const text = `${work.value.scenario.text.trimEnd()}\nmeasure ${name}\n`;
+  editWork(withScenarioText(work.value, text));
 }

@@ -1,39 +1,57 @@
-// The scenario played once, step by step.
+// The scenario played once, step by step. Nothing is played until the card is opened.
 
 import type { Playthrough } from "harm-wasm";
 import { useEffect, useState } from "preact/hooks";
 
 import { Problems } from "../edit/problems.tsx";
-import { Lane, type Result } from "../engine/lane.ts";
-import { Steps } from "../play/log.tsx";
-import { work } from "../work/desk.ts";
+import { type JobResult, JobRunner } from "../engine/runner.ts";
+import { Steps } from "../play/steps.tsx";
+import { work } from "../work/open-work.ts";
 
-const lane = new Lane(8);
+const runner = new JobRunner();
 
-export function OneWay() {
-  const [seed, setSeed] = useState(1);
-  const [result, setResult] = useState<Result<Playthrough>>(undefined);
-  const now = work.value;
-  useEffect(
-    () =>
-      void lane
-        .run("run", now, seed)
-        .then((played) => played && setResult(played)),
-    [now, seed],
+export function PlaythroughCard({ mustOpen }: { mustOpen: boolean }) {
+  const [isOpen, setIsOpen] = useState(false);
+  return (
+    <details
+      class="card"
+      open={mustOpen || isOpen}
+      onToggle={(event) => setIsOpen(event.currentTarget.open)}
+    >
+      <summary>One way that it can go</summary>
+      {isOpen && <SeededPlaythrough />}
+    </details>
   );
-  if (!result) return <p class="faint">Playing…</p>;
-  const problems = (result.trouble ?? result.value.error)?.problems;
+}
+
+function SeededPlaythrough() {
+  const [seed, setSeed] = useState(1);
+  const [played, setPlayed] = useState<JobResult<Playthrough> | undefined>(
+    undefined,
+  );
+  const currentWork = work.value;
+
+  useEffect(() => {
+    void runner.run("run", currentWork, seed).then((result) => {
+      if (result) setPlayed(result);
+    });
+  }, [currentWork, seed]);
+
+  if (!played) return <p class="faint">Playing…</p>;
+  const problems = played.failure
+    ? played.failure.problems
+    : played.value.error?.problems;
   return (
     <>
       <p class="bar">
         <span class="faint">
           Seed {seed}.
-          {problems ? "" : " It played to the end, and any expectations held."}
+          {!problems && " It played to the end, and any expectations held."}
         </span>
         <button onClick={() => setSeed(seed + 1)}>Roll again</button>
       </p>
       {problems && <Problems problems={problems} />}
-      {result.value && <Steps steps={result.value.steps} />}
+      {played.value && <Steps steps={played.value.steps} />}
     </>
   );
 }

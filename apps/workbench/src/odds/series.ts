@@ -2,153 +2,162 @@
 
 import type { Measure, Report } from "harm-wasm";
 
-import { spaced, title } from "../words.ts";
+import { roughSeconds } from "../durations.ts";
+import { LEAST_VISIBLE_CHANCE, asTitle, withSpaces } from "../format.ts";
+import { range } from "../range.ts";
+import { findMeasure, isChance, isDuration } from "./measures.ts";
+
+/** The odds on show, and those that were pinned to compare them with. */
+export interface Reports {
+  report: Report;
+  baseline: Report | undefined;
+}
 
 export interface Series {
   kind: "line" | "bar";
   title: string;
-  /** What the labels are. */
-  across: string;
+  /** What the labels are, such as "Round". */
+  axis: string;
   labels: string[];
+  /** A chance for each label. */
   now: number[];
+  /** The same for the baseline, if there is one. */
   before: number[] | undefined;
 }
 
-const MOST_BARS = 100;
-const SECONDS: Record<string, number> = { s: 1, min: 60, h: 3600, day: 86_400 };
+const MAX_BARS = 100;
+const WHOLE_NUMBER = /^-?\d+$/;
 
-/** Whether it has a mean, if only among the plays that end. */
-export function hasMean(measure: Measure): boolean {
-  return measure.mean !== null || measure.mean_if_ends !== undefined;
-}
+/** A curve of up to this many rounds is drawn whole. */
+const SHORT_CURVE_ROUNDS = 20;
 
-export function isChance(measure: Measure): boolean {
-  return measure.mean !== null && "true" in measure.distribution;
-}
+/** A longer one is cut where less than this chance is still to change. */
+const SETTLED = 0.001;
 
-export function isDuration(measure: Measure): boolean {
-  return (
-    hasMean(measure) &&
-    !isChance(measure) &&
-    Object.keys(measure.distribution).some((key) => isNaN(+key))
-  );
-}
-
-/** A measure may have any name, `constructor` too. */
-export function measureOf(
-  report: Report | undefined,
-  name: string,
-): Measure | undefined {
-  return report && Object.hasOwn(report.measures, name)
-    ? report.measures[name]
-    : undefined;
-}
-
-function size(key: string): number {
-  const parts = Array.from(key.matchAll(/(\d+)(s|min|h|day)?/g));
-  const sum = parts.reduce(
-    (sum, [, count, unit = "s"]) => sum + Number(count) * (SECONDS[unit] ?? 1),
-    0,
-  );
-  return key.startsWith("-") ? -sum : sum;
-}
-
-/** The values in order, with any whole numbers between them that cannot come up. */
-function values(measures: Measure[]): string[] {
-  const keys = [
-    ...new Set(
-      measures.flatMap(({ distribution }) => Object.keys(distribution)),
-    ),
-  ];
-  if (keys.every((key) => /^-?\d+$/.test(key))) {
-    const [low = 0, high = low] = [
-      keys.sort((a, b) => +a - +b)[0],
-      keys.at(-1),
-    ].map(Number);
-    return high - low < MOST_BARS
-      ? Array.from({ length: high - low + 1 }, (_, at) => String(low + at))
-      : keys;
-  }
-  return measures.every(isDuration)
-    ? keys.sort((a, b) => size(a) - size(b))
-    : keys;
-}
-
-export function distribution(
+/** The chance of each value of a measure. Where there are too many, neighbours share a bar. */
+export function distributionSeries(
   name: string,
   now: Measure,
   before: Measure | undefined,
 ): Series {
-  const all = values(before ? [now, before] : [now]);
-  const each = Math.ceil(all.length / MOST_BARS);
-  const bars = Array.from({ length: Math.ceil(all.length / each) }, (_, at) =>
-    all.slice(at * each, (at + 1) * each),
+  const measures = before ? [now, before] : [now];
+  const bars = groupIntoBars(orderedValues(measures));
+  const hasMoreBar = measures.some(
+    ({ beyond = 0 }) => beyond >= LEAST_VISIBLE_CHANCE,
   );
-  const hasMore = [now, before].some(
-    (measure) => (measure?.beyond ?? 0) >= 0.00005,
-  );
-  const chances = ({ distribution, beyond }: Measure) => {
-    const chance = new Map(Object.entries(distribution));
-    const heights = bars.map((keys) =>
-      keys.reduce((sum, key) => sum + (chance.get(key) ?? 0), 0),
+
+  function heights({ distribution, beyond = 0 }: Measure): number[] {
+    const chances = new Map(Object.entries(distribution));
+    const sums = bars.map((values) =>
+      values.reduce((sum, value) => sum + (chances.get(value) ?? 0), 0),
     );
-    return hasMore ? [...heights, beyond ?? 0] : heights;
-  };
-  const labels = bars.map((keys) =>
-    spaced([...new Set([keys[0], keys.at(-1)])].join(" to ")),
-  );
-  if (hasMore) labels.push("more");
+    return hasMoreBar ? [...sums, beyond] : sums;
+  }
+
+  const labels = bars.map(barLabel);
+  if (hasMoreBar) labels.push("more");
   return {
     kind: "bar",
-    title: title(name),
-    across: "Value",
+    title: asTitle(name),
+    axis: "Value",
     labels,
-    now: chances(now),
-    before: before && chances(before),
+    now: heights(now),
+    before: before && heights(before),
   };
 }
 
-export function survival(
-  now: Report,
-  before: Report | undefined,
-): Series | undefined {
-  if (!now.ended_by_round) return undefined;
-  const curves = [now.ended_by_round, before?.ended_by_round ?? []];
-  // Past where each curve has all but settled, there is nothing to see.
-  const settled = (ended: number[]) =>
-    ended.findIndex((chance) => (ended.at(-1) ?? 0) - chance < 0.001);
-  const last = Math.max(
+function orderedValues(measures: Measure[]): string[] {
+  const all = measures.flatMap(({ distribution }) => Object.keys(distribution));
+  const values = [...new Set(all)];
+  if (values.every((value) => WHOLE_NUMBER.test(value))) {
+    return withGapsFilled(values.sort((a, b) => Number(a) - Number(b)));
+  }
+  if (measures.every(isDuration)) {
+    return values.sort((a, b) => roughSeconds(a) - roughSeconds(b));
+  }
+  return values;
+}
+
+/** Adds the whole numbers in between, which cannot come up, if there is room for a bar each. */
+function withGapsFilled(sorted: string[]): string[] {
+  if (sorted.length === 0) return sorted;
+  const lowest = Number(sorted[0]);
+  const count = Number(sorted.at(-1)) - lowest + 1;
+  if (count > MAX_BARS) return sorted;
+  return range(count).map((offset) => String(lowest + offset));
+}
+
+function groupIntoBars(values: string[]): string[][] {
+  const valuesPerBar = Math.ceil(values.length / MAX_BARS);
+  const bars = [];
+  for (let start = 0; start < values.length; start += valuesPerBar) {
+    bars.push(values.slice(start, start + valuesPerBar));
+  }
+  return bars;
+}
+
+function barLabel(values: string[]): string {
+  const first = values[0] ?? "";
+  const last = values.at(-1) ?? "";
+  return withSpaces(first === last ? first : `${first} to ${last}`);
+}
+
+/** The chance that the last loop is still going after each round, if it has an `until`. */
+export function survivalSeries({
+  report,
+  baseline,
+}: Reports): Series | undefined {
+  const endedNow = report.ended_by_round;
+  const endedBefore = baseline?.ended_by_round;
+  if (!endedNow) return undefined;
+
+  const lastRound = Math.max(
     1,
-    ...curves.map((ended) =>
-      ended.length > 21 ? settled(ended) : ended.length - 1,
-    ),
+    lastRoundToDraw(endedNow),
+    lastRoundToDraw(endedBefore ?? []),
   );
-  const rounds = Array.from({ length: last + 1 }, (_, round) => round);
-  const going = (ended: number[]) =>
-    rounds.map((round) => 1 - (ended[round] ?? ended.at(-1) ?? 0));
+  const rounds = range(lastRound + 1);
+
+  function stillGoing(ended: number[]): number[] {
+    const inTheEnd = ended.at(-1) ?? 0;
+    return rounds.map((round) => 1 - (ended[round] ?? inTheEnd));
+  }
+
   return {
     kind: "line",
     title: "Still going after each round",
-    across: "Round",
+    axis: "Round",
     labels: rounds.map(String),
-    now: going(now.ended_by_round),
-    before: before?.ended_by_round && going(before.ended_by_round),
+    now: stillGoing(endedNow),
+    before: endedBefore && stillGoing(endedBefore),
   };
 }
 
+function lastRoundToDraw(ended: number[]): number {
+  const lastRound = ended.length - 1;
+  if (lastRound <= SHORT_CURVE_ROUNDS) return lastRound;
+  const inTheEnd = ended.at(-1) ?? 0;
+  return ended.findIndex((chance) => inTheEnd - chance < SETTLED);
+}
+
 /** The true-or-false measures side by side. */
-export function chances(now: Report, before: Report | undefined): Series {
-  const names = Object.entries(now.measures).flatMap(([name, measure]) =>
-    isChance(measure) ? [name] : [],
-  );
-  const of = (report: Report) =>
-    names.map((name) => measureOf(report, name)?.distribution.true ?? 0);
+export function chancesSeries({ report, baseline }: Reports): Series {
+  const names = Object.entries(report.measures)
+    .filter(([, measure]) => isChance(measure))
+    .map(([name]) => name);
+
+  function chancesIn(source: Report): number[] {
+    return names.map(
+      (name) => findMeasure(source, name)?.distribution.true ?? 0,
+    );
+  }
+
   return {
     kind: "bar",
     title: "Chances",
-    across: "Measure",
-    labels: names.map(title),
-    now: of(now),
-    before: before && of(before),
+    axis: "Measure",
+    labels: names.map(asTitle),
+    now: chancesIn(report),
+    before: baseline && chancesIn(baseline),
   };
 }

@@ -1,70 +1,95 @@
-// Keeps the odds in step with the texts.
+// Keeps the odds in step with the texts. They are exact where they can be, and otherwise sampled.
 
 import { computed, effect, signal } from "@preact/signals";
 import type { Report, Solving } from "harm-wasm";
 
-import { Lane, type Trouble } from "../engine/lane.ts";
-import { besideWork } from "../work/beside.ts";
-import { openings, work } from "../work/desk.ts";
+import {
+  type JobFailure,
+  type JobResult,
+  JobRunner,
+} from "../engine/runner.ts";
+import { openCount, work } from "../work/open-work.ts";
+import { perWorkSignal } from "../work/per-work.ts";
 import type { Work } from "../work/work.ts";
 
 const FIRST_TRIALS = 1_000;
-const MOST_TRIALS = 100_000;
-const SAMPLING_MS = 4_000;
+const MAX_TRIALS = 100_000;
+const SAMPLING_BUDGET_MS = 4_000;
+
+interface Task {
+  work: Work;
+  strategy: Solving;
+}
+
+interface Solved extends Task {
+  report: Report | undefined;
+  failure: JobFailure | undefined;
+}
 
 /** How choices are made. With no goal, each takes its first option. */
-export const choosing = signal<Solving>({});
+export const strategy = signal<Solving>({});
 
-export const solved = signal<
-  | { work: Work; choosing: Solving; report?: Report; trouble?: Trouble }
-  | undefined
->(undefined);
+/** The latest answer, with the task that it answers. */
+export const solved = signal<Solved | undefined>(undefined);
 
 /** The latest odds that there were. They stay on show, marked, while the text is broken. */
-export const report = signal<Report | undefined>(undefined);
-export const baseline = besideWork<Report | undefined>("baseline", undefined);
+export const latestReport = signal<Report | undefined>(undefined);
+
+export const baseline = perWorkSignal<Report | undefined>(
+  "baseline",
+  undefined,
+);
 
 export const isSolving = computed(
   () =>
     solved.value?.work !== work.value ||
-    solved.value.choosing !== choosing.value,
+    solved.value.strategy !== strategy.value,
 );
 
-async function solve(lane: Lane, now: Work, how: Solving) {
-  const show = ({ value, trouble }: { value?: Report; trouble?: Trouble }) => {
-    solved.value = { work: now, choosing: how, report: value, trouble };
-    if (value) report.value = value;
-  };
-  const exact = await lane.run("odds", now, how);
-  if (!exact) return;
-  if (
-    exact.trouble?.kind !== "too_large" &&
-    exact.trouble?.kind !== "stopped"
-  ) {
-    show(exact);
-    return;
-  }
-  // A few trials first: they give something to look at, and tell how many more there is time for.
-  const began = performance.now();
-  const rough = await lane.run("sim", now, FIRST_TRIALS);
-  if (!rough) return;
-  const trials = Math.min(
-    MOST_TRIALS,
-    FIRST_TRIALS * Math.floor(SAMPLING_MS / (performance.now() - began)),
-  );
-  show(rough);
-  const fine =
-    rough.value && trials > FIRST_TRIALS
-      ? await lane.run("sim", now, trials)
-      : undefined;
-  if (fine && fine.trouble?.kind !== "stopped") show(fine);
-}
+const runner = new JobRunner();
 
 export function startSolving(): void {
-  const lane = new Lane(8);
-  openings.subscribe(() => {
-    choosing.value = {};
-    report.value = solved.value = undefined;
+  openCount.subscribe(() => {
+    strategy.value = {};
+    solved.value = undefined;
+    latestReport.value = undefined;
   });
-  effect(() => void solve(lane, work.value, choosing.value));
+  effect(() => {
+    void solve({ work: work.value, strategy: strategy.value });
+  });
+}
+
+async function solve(task: Task): Promise<void> {
+  const exact = await runner.run("odds", task.work, task.strategy);
+  if (!exact) return;
+  const failureKind = exact.failure?.kind;
+  if (failureKind === "too_large" || failureKind === "stopped") {
+    await sample(task);
+  } else {
+    publish(task, exact);
+  }
+}
+
+/** A few trials come first. They give something to look at, and tell how many there is time for. */
+async function sample(task: Task): Promise<void> {
+  const start = performance.now();
+  const rough = await runner.run("sim", task.work, FIRST_TRIALS);
+  if (!rough) return;
+  const elapsed = performance.now() - start;
+  publish(task, rough);
+
+  const affordable = FIRST_TRIALS * Math.floor(SAMPLING_BUDGET_MS / elapsed);
+  const trials = Math.min(MAX_TRIALS, affordable);
+  if (rough.failure || trials <= FIRST_TRIALS) return;
+
+  const fine = await runner.run("sim", task.work, trials);
+  if (fine && fine.failure?.kind !== "stopped") publish(task, fine);
+}
+
+function publish(
+  task: Task,
+  { value: report, failure }: JobResult<Report>,
+): void {
+  solved.value = { ...task, report, failure };
+  if (report) latestReport.value = report;
 }

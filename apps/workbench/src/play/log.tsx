@@ -1,34 +1,26 @@
-// The explanation of play. A line that a rule wrote leads to that rule.
+// What has happened in the game, latest turn first.
 
-import type { Step } from "harm-wasm";
+import { Paged } from "../paged.tsx";
+import type { Turn } from "./game.ts";
+import { Steps } from "./steps.tsx";
 
-import { canReveal, reveal } from "../edit/checking.ts";
-import { Some } from "../some.tsx";
-import { baseName } from "../work/work.ts";
-
-export const startsLine = ({ kind }: Step) =>
-  ["character", "event", "wait", "let"].includes(kind);
-
-export function Steps({ steps }: { steps: Step[] }) {
+export function Log({ turns }: { turns: Turn[] }) {
+  const isEmpty = turns.length === 0;
   return (
-    <div class="steps">
-      <Some of={steps} most={200}>
-        {(step) => {
-          const { kind, text, at } = step;
-          const style = startsLine(step) ? "step line" : `step is-${kind}`;
-          if (!at || !canReveal(at)) return <p class={style}>{text}</p>;
-          return (
-            <button
-              class={style}
-              title={`Show ${baseName(at.file)}, line ${at.line}`}
-              onClick={() => reveal(at)}
-            >
-              <span>{text}</span>
-              <small>line {at.line}</small>
-            </button>
-          );
-        }}
-      </Some>
-    </div>
+    <section class="log card" aria-labelledby="log">
+      <h3 id="log">What happened, latest first</h3>
+      {isEmpty && (
+        <p class="faint">
+          Nothing yet. Each line here will lead to the rule behind it.
+        </p>
+      )}
+      <div role="log" tabindex={isEmpty ? undefined : 0} aria-labelledby="log">
+        <Paged items={turns.toReversed()} pageSize={20}>
+          {(turn, index) => (
+            <Steps key={turns.length - index} steps={turn.steps} />
+          )}
+        </Paged>
+      </div>
+    </section>
   );
 }

@@ -1,132 +1,130 @@
-// The table: a sheet, what can be done to it, and the log.
+// The Play view: a character's sheet, what can be done to it, and the log.
 
+import type { Step } from "harm-wasm";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { Problems } from "../edit/problems.tsx";
-import { Some } from "../some.tsx";
-import { openings, work } from "../work/desk.ts";
-import { Events, More, Time } from "./actions.tsx";
-import { Steps } from "./log.tsx";
+import type { CharacterView, GameView } from "../engine/move.ts";
+import { openCount, work } from "../work/open-work.ts";
+import { EventsCard } from "./events.tsx";
 import {
-  game,
-  newGame,
-  ownDice,
-  problems,
-  refresh,
+  gameProblems,
+  gameView,
+  progress,
+  refreshGame,
   refusal,
-  seated,
-  undo,
-} from "./playing.ts";
-import { Question } from "./question.tsx";
-import { Sheet } from "./sheet.tsx";
+} from "./game.ts";
+import { Log } from "./log.tsx";
+import {
+  AddCharacterCard,
+  ScenarioLineCard,
+  TimeCard,
+} from "./other-moves.tsx";
+import { QuestionCard } from "./question.tsx";
+import { CharacterSheet } from "./sheet.tsx";
+import { Toolbar } from "./toolbar.tsx";
 
 export function Play() {
-  const [picked, pick] = useState("");
-  const actions = useRef<HTMLDivElement>(null);
-  const [table, { turns }] = [seated.value, game.value];
-  const question = table?.question;
-  const who =
-    table?.characters.find(
-      ({ sheet }) => sheet.name === (question?.sheet.name ?? picked),
-    ) ?? table?.characters[0];
-  const latest = (question?.trace ?? turns.at(-1)?.steps ?? []).filter(
-    (step) => (step.who ?? "") === who?.sheet.name,
-  );
-  const changed = new Set(
-    latest.flatMap((step) => (step.kind === "change" ? [step.name] : [])),
-  );
-  useEffect(refresh, [work.value, openings.value]);
-  useLayoutEffect(() => {
-    // The button that answered has gone, and the keyboard would be left at the top of the page.
-    if (
-      !question &&
-      turns.length > 0 &&
-      document.activeElement === document.body
-    ) {
-      actions.current
-        ?.querySelector<HTMLElement>(".primary")
-        ?.focus({ preventScroll: true });
-    }
-  }, [question]);
+  const [pickedName, setPickedName] = useState("");
+  useEffect(refreshGame, [work.value, openCount.value]);
+
+  const view = gameView.value;
+  const question = view?.question;
+  const character = view && characterToShow(view, pickedName);
+  const latestSteps =
+    question?.trace ?? progress.value.turns.at(-1)?.steps ?? [];
   return (
     <div class="play">
-      <div class="bar">
-        <div class="chips" role="group" aria-label="Characters">
-          <Some
-            of={table && table.characters.length > 1 ? table.characters : []}
-            most={12}
-          >
-            {({ sheet }) => (
-              <button
-                aria-pressed={sheet === who?.sheet}
-                onClick={() => pick(sheet.name)}
-              >
-                {sheet.name || "The character"}
-              </button>
-            )}
-          </Some>
-        </div>
-        <label class="tick">
-          <input
-            type="checkbox"
-            role="switch"
-            checked={ownDice.value}
-            onChange={() => (ownDice.value = !ownDice.value)}
-          />{" "}
-          I roll my own dice
-        </label>
-        <button disabled={turns.length === 0 && !question} onClick={undo}>
-          Undo
-        </button>
-        <button onClick={newGame}>New game</button>
-      </div>
-      {table && who && (
-        <Sheet
-          sheet={question?.sheet ?? who.sheet}
-          outline={table.outline}
-          changed={changed}
+      <Toolbar shownName={character?.sheet.name} onPick={setPickedName} />
+      {character && (
+        <CharacterSheet
+          sheet={question?.sheet ?? character.sheet}
+          outline={view.outline}
+          changed={changedFields(latestSteps, character.sheet.name)}
         />
       )}
-      <div class="actions" ref={actions}>
-        {question && <Question question={question} />}
-        <div hidden={Boolean(question)}>
-          {table && who && <Events outline={table.outline} {...who} />}
-        </div>
-        <div role="alert">
-          {refusal.value && (
-            <p class="aside">
-              <strong>Refused: </strong>
-              {refusal.value}
-            </p>
-          )}
-          {problems.value.length > 0 && <Problems problems={problems.value} />}
-        </div>
-        <section class="log card" aria-labelledby="log">
-          <h3 id="log">What happened, latest first</h3>
-          {turns.length === 0 && (
-            <p class="faint">
-              Nothing yet. Each line here will lead to the rule behind it.
-            </p>
-          )}
-          <div
-            role="log"
-            tabindex={turns.length > 0 ? 0 : undefined}
-            aria-labelledby="log"
-          >
-            <Some of={turns.toReversed()} most={20}>
-              {(turn, at) => (
-                <Steps key={turns.length - at} steps={turn.steps} />
-              )}
-            </Some>
-          </div>
-        </section>
-        {table && !question && (
-          <>
-            <Time outline={table.outline} />
-            <More outline={table.outline} onAdded={pick} />
-          </>
+      <Actions
+        view={view}
+        character={character}
+        onCharacterAdded={setPickedName}
+      />
+    </div>
+  );
+}
+
+/** A question brings up the character whom it is about. */
+function characterToShow(
+  { characters, question }: GameView,
+  pickedName: string,
+): CharacterView | undefined {
+  const name = question?.sheet.name ?? pickedName;
+  return characters.find(({ sheet }) => sheet.name === name) ?? characters[0];
+}
+
+function changedFields(steps: Step[], characterName: string): Set<string> {
+  const names = new Set<string>();
+  for (const step of steps) {
+    if (step.kind === "change" && (step.who ?? "") === characterName) {
+      names.add(step.name);
+    }
+  }
+  return names;
+}
+
+interface ActionsProps {
+  view: GameView | undefined;
+  character: CharacterView | undefined;
+  onCharacterAdded: (name: string) => void;
+}
+
+function Actions({ view, character, onCharacterAdded }: ActionsProps) {
+  const column = useRef<HTMLDivElement>(null);
+  const question = view?.question;
+  const { turns } = progress.value;
+
+  // The button that answered a question has gone, which would leave the keyboard at the page's top.
+  useLayoutEffect(() => {
+    const isFocusLost = document.activeElement === document.body;
+    if (!question && turns.length > 0 && isFocusLost) {
+      const applyButton =
+        column.current?.querySelector<HTMLElement>(".primary");
+      applyButton?.focus({ preventScroll: true });
+    }
+  }, [question]);
+
+  return (
+    <div class="actions" ref={column}>
+      {question && <QuestionCard question={question} />}
+      {/* Hidden and not removed, so that its form keeps what was typed. */}
+      <div hidden={Boolean(question)}>
+        {view && character && (
+          <EventsCard outline={view.outline} character={character} />
         )}
       </div>
+      <Alerts />
+      <Log turns={turns} />
+      {view && !question && (
+        <>
+          <TimeCard outline={view.outline} />
+          <AddCharacterCard outline={view.outline} onAdded={onCharacterAdded} />
+          <ScenarioLineCard />
+        </>
+      )}
+    </div>
+  );
+}
+
+function Alerts() {
+  const problems = gameProblems.value;
+  return (
+    <div role="alert">
+      {refusal.value && (
+        <p class="aside">
+          <strong>Refused: </strong>
+          {refusal.value}
+        </p>
+      )}
+      {problems.length > 0 && <Problems problems={problems} />}
     </div>
   );
 }

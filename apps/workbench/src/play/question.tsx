@@ -1,91 +1,105 @@
 // The roll or the choice that play is waiting on.
 
-import type { Question as Asked } from "harm-wasm";
+import type { Question, Step, Value } from "harm-wasm";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-import { Some } from "../some.tsx";
-import { shown, title } from "../words.ts";
-import { Form, plainParameter } from "./form.tsx";
-import { Steps, startsLine } from "./log.tsx";
-import { make } from "./playing.ts";
+import { asTitle, formatValue } from "../format.ts";
+import { Paged } from "../paged.tsx";
+import { Form } from "./form.tsx";
+import { makeMove } from "./game.ts";
+import { requiredParameter } from "./parameters.ts";
+import { Steps, startsLine } from "./steps.tsx";
 
-function answerRoll(typed: string, facesOnly: boolean) {
-  const numbers = typed
-    .split(/[\s,]+/)
-    .filter(Boolean)
-    .map(Number);
-  // Anything else goes as it was typed, for the rules to say what is wrong with it.
-  const value = numbers.every(Number.isSafeInteger)
-    ? numbers.length === 1 && !facesOnly
-      ? numbers[0]
-      : numbers
-    : typed;
-  void make({ kind: "answer", value: value ?? typed });
-}
+type Choice = Question & { kind: "choice" };
+type Roll = Question & { kind: "roll" };
 
-export function Question({ question }: { question: Asked }) {
-  const card = useRef<HTMLElement>(null);
+export function QuestionCard({ question }: { question: Question }) {
+  const answers = useRef<HTMLDivElement>(null);
+
   useLayoutEffect(() => {
     // An edit to the rules draws it again, and must not take the keyboard from the editor.
     if (document.activeElement?.closest(".texts")) return;
-    card.current
-      ?.querySelector<HTMLElement>(".answers :is(input, button)")
-      ?.focus();
+    answers.current?.querySelector<HTMLElement>("input, button")?.focus();
   }, [question]);
-  const typed =
-    question.kind === "roll" &&
-    (question.faces_only
-      ? "Faces"
-      : question.success_on
-        ? "Faces or successes"
-        : "Faces or total");
+
   return (
-    <section class="question card" ref={card} aria-label="Question">
+    <section class="question card" aria-label="Question">
       <h3>
-        {question.kind === "roll"
-          ? `Roll ${question.dice}`
-          : question.owner === "gm"
-            ? "The GM chooses"
-            : "The player chooses"}
-        : {shown(question.name)}
+        {heading(question)}: {formatValue(question.name)}
       </h3>
       {question.about && <p>{question.about}</p>}
-      <Steps
-        steps={question.trace.slice(
-          Math.max(0, question.trace.findLastIndex(startsLine)),
-        )}
-      />
-      <div class="answers">
+      <Steps steps={stepsOfLatestLine(question.trace)} />
+      <div class="answers" ref={answers}>
         {question.kind === "choice" ? (
-          <Some of={question.options}>
-            {({ value, about }, position) => (
-              <button
-                class="option"
-                onClick={() => void make({ kind: "choose", position })}
-              >
-                <b>{title(shown(value))}</b> {about && <small>{about}</small>}
-              </button>
-            )}
-          </Some>
+          <Options choice={question} />
         ) : (
-          <Form
-            key={question.trace.length}
-            label="Your dice"
-            parameters={[plainParameter(String(typed), { type: "text" })]}
-            onSubmit={(values) =>
-              answerRoll(String(Object.values(values)[0]), question.faces_only)
-            }
-          >
-            <button class="primary">Answer</button>
-            <button type="button" onClick={() => void make({ kind: "roll" })}>
-              Roll for me
-            </button>
-          </Form>
+          <DiceForm key={question.trace.length} roll={question} />
         )}
       </div>
-      <button class="quiet" onClick={() => void make({ kind: "cancel" })}>
+      <button class="quiet" onClick={() => void makeMove({ kind: "cancel" })}>
         Never mind
       </button>
     </section>
   );
+}
+
+function heading(question: Question): string {
+  if (question.kind === "roll") return `Roll ${question.dice}`;
+  return question.owner === "gm" ? "The GM chooses" : "The player chooses";
+}
+
+function stepsOfLatestLine(steps: Step[]): Step[] {
+  return steps.slice(Math.max(0, steps.findLastIndex(startsLine)));
+}
+
+function Options({ choice }: { choice: Choice }) {
+  return (
+    <Paged items={choice.options}>
+      {({ value, about }, position) => (
+        <button
+          class="option"
+          onClick={() => void makeMove({ kind: "choose", position })}
+        >
+          <b>{asTitle(formatValue(value))}</b> {about && <small>{about}</small>}
+        </button>
+      )}
+    </Paged>
+  );
+}
+
+function DiceForm({ roll }: { roll: Roll }) {
+  const prompt = dicePrompt(roll);
+
+  function answer(typed: string) {
+    void makeMove({ kind: "answer", value: parseDice(typed, roll) });
+  }
+
+  return (
+    <Form
+      label="Your dice"
+      parameters={[requiredParameter(prompt, "text")]}
+      onSubmit={(values) => answer(String(values[prompt]))}
+    >
+      <button class="primary">Answer</button>
+      <button type="button" onClick={() => void makeMove({ kind: "roll" })}>
+        Roll for me
+      </button>
+    </Form>
+  );
+}
+
+function dicePrompt(roll: Roll): string {
+  if (roll.faces_only) return "Faces";
+  return roll.success_on ? "Faces or successes" : "Faces or total";
+}
+
+/** One number is a total, where the roll takes one. Several are faces. */
+function parseDice(typed: string, roll: Roll): Value {
+  const words = typed.split(/[\s,]+/).filter((word) => word !== "");
+  const numbers = words.map(Number);
+  // Anything else goes as it was typed, for the rules to say what is wrong with it.
+  if (!numbers.every(Number.isSafeInteger)) return typed;
+
+  const isTotal = numbers.length === 1 && !roll.faces_only;
+  return isTotal ? Number(words[0]) : numbers;
 }

@@ -1,22 +1,21 @@
-// The project's examples, built into the page.
+// The repository's examples, which are built into the page.
 
 import type { Bundled } from "harm-wasm";
 
-import { title } from "../words.ts";
-import { type Text, type Work, baseName, chain } from "./work.ts";
+import { asTitle } from "../format.ts";
+import { rulesetChain } from "./rulesets.ts";
+import { type TextFile, type TitledWork, baseName } from "./work.ts";
 
-export interface Example {
-  /** Its path under `examples/`. */
-  id: string;
+/** Its id is its scenario's path under `examples/`. */
+export interface Example extends TitledWork {
+  /** Its heading in the Open menu. */
   group: string;
-  title: string;
-  work: Work;
 }
 
-export const FIRST_SIGHT = "kodranni.harm";
-export const SYSTEMS = "Bundled systems";
+/** What a first visit shows. */
+export const DEFAULT_EXAMPLE_ID = "kodranni.harm";
 
-const TEXTS = import.meta.glob<string>(
+const IMPORTED_TEXTS = import.meta.glob<string>(
   ["../../../../examples/**/*.{harm,ron}", "!**/{embedding,node_modules}/**"],
   {
     query: "?raw",
@@ -25,46 +24,61 @@ const TEXTS = import.meta.glob<string>(
   },
 );
 
-export function examples(systems: Bundled[]): Example[] {
-  const files = Object.entries(TEXTS).map(([path, text]) => {
-    const id = path.replace(/^.*?examples\//, "");
-    return {
-      id,
-      folder: id.slice(0, -baseName(id).length),
-      file: { name: baseName(id), text },
-    };
-  });
-  const ofSystems = systems.map((system) => {
-    const name = `${system.name}.harm`;
-    const scenario: Text = files.find(({ id }) => id === name)?.file ?? {
-      name,
-      text: `use ${system.name}\n`,
-    };
-    return {
-      id: name,
-      group: SYSTEMS,
-      title: system.title,
-      work: { scenario, rulesets: [] },
-    };
-  });
-  const others = files
-    .filter(
-      ({ id }) =>
-        id.endsWith(".harm") && !ofSystems.some((system) => system.id === id),
-    )
-    .map(({ id, folder, file: scenario }) => {
-      const beside = files
-        .filter((other) => other.folder === folder)
-        .map(({ file }) => file);
-      const rulesets = chain({ scenario, rulesets: beside }, []);
-      const spoken = (path: string) =>
-        title(path.replace(/\.harm$|\/$/, "").replaceAll("-", " "));
-      return {
-        id,
-        group: spoken(folder) || "Examples",
-        title: spoken(scenario.name),
-        work: { scenario, rulesets },
-      };
-    });
-  return [...ofSystems, ...others];
+/** Each text, by its path under `examples/`. */
+const TEXTS = new Map(
+  Object.entries(IMPORTED_TEXTS).map(([path, text]) => [
+    path.replace(/^.*?examples\//, ""),
+    text,
+  ]),
+);
+
+/** One example for each bundled system, and then every other scenario. */
+export function listExamples(systems: Bundled[]): Example[] {
+  const examples = systems.map(systemExample);
+  for (const [path, text] of TEXTS) {
+    const isListed = examples.some(({ id }) => id === path);
+    if (path.endsWith(".harm") && !isListed) {
+      examples.push(scenarioExample(path, text));
+    }
+  }
+  return examples;
+}
+
+function systemExample(system: Bundled): Example {
+  const name = `${system.name}.harm`;
+  const text = TEXTS.get(name) ?? `use ${system.name}\n`;
+  return {
+    id: name,
+    group: "Bundled systems",
+    title: system.title,
+    work: { scenario: { name, text }, rulesets: [] },
+  };
+}
+
+/** It takes only those of its folder's rulesets that it leads to. */
+function scenarioExample(path: string, text: string): Example {
+  const folder = folderOf(path);
+  const scenario = { name: baseName(path), text };
+  const rulesets = rulesetChain({ scenario, rulesets: filesIn(folder) }, []);
+  return {
+    id: path,
+    group: titleOf(folder) || "Examples",
+    title: titleOf(scenario.name),
+    work: { scenario, rulesets },
+  };
+}
+
+function filesIn(folder: string): TextFile[] {
+  return [...TEXTS]
+    .filter(([path]) => folderOf(path) === folder)
+    .map(([path, text]) => ({ name: baseName(path), text }));
+}
+
+function folderOf(path: string): string {
+  return path.slice(0, -baseName(path).length);
+}
+
+/** `house-rules/` becomes "House rules", and `brink-odds.harm` becomes "Brink odds". */
+function titleOf(name: string): string {
+  return asTitle(name.replace(/\.harm$|\/$/, "").replaceAll("-", " "));
 }

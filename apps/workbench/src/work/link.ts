@@ -1,27 +1,22 @@
 // A work in a link's fragment: `#v1.`, then its JSON, deflated (zlib) and in URL-safe base64.
 
-import { MOST_TEXT, type Work, asWork } from "./work.ts";
+import { parseWork } from "./parse.ts";
+import { MAX_TEXT_BYTES, type Work } from "./work.ts";
 
 const FORMAT = 1;
-const MOST_CHARACTERS = 200_000;
-
-class LinkError extends Error {}
+const FRAGMENT = /^#v(?<format>\d{1,9})\.(?<base64>.*)$/;
+const MAX_FRAGMENT_LENGTH = 200_000;
 
 const DAMAGED = "This link is damaged, or was cut short. Ask for it again.";
 const TOO_LARGE = "This link is too large to open. Ask for the files instead.";
 
+/** An error whose message is written for the visitor. */
+class LinkError extends Error {}
+
 export async function toFragment(work: Work): Promise<string> {
   const json = new Blob([JSON.stringify(work)]);
-  const packed = await new Response(
-    json.stream().pipeThrough(new CompressionStream("deflate")),
-  ).arrayBuffer();
-  const base64 = btoa(
-    Array.from(new Uint8Array(packed), (byte) =>
-      String.fromCharCode(byte),
-    ).join(""),
-  );
-  const fragment = `#v${FORMAT}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
-  if (json.size > MOST_TEXT || fragment.length > MOST_CHARACTERS) {
+  const fragment = `#v${FORMAT}.${toBase64Url(await deflate(json))}`;
+  if (json.size > MAX_TEXT_BYTES || fragment.length > MAX_FRAGMENT_LENGTH) {
     throw new LinkError(
       "This work is too large for a link. Download its files and send those.",
     );
@@ -30,40 +25,58 @@ export async function toFragment(work: Work): Promise<string> {
 }
 
 export async function fromFragment(fragment: string): Promise<Work> {
-  if (fragment.length > MOST_CHARACTERS) throw new LinkError(TOO_LARGE);
-  const [, format, base64] = /^#v(\d{1,9})\.(.*)$/.exec(fragment) ?? [];
-  if (Number(format) > FORMAT) {
+  if (fragment.length > MAX_FRAGMENT_LENGTH) throw new LinkError(TOO_LARGE);
+
+  const parts = FRAGMENT.exec(fragment)?.groups;
+  const format = Number(parts?.format);
+  if (format > FORMAT) {
     throw new LinkError(
-      `This link is in format ${Number(format)}, which needs a newer workbench than this one.`,
+      `This link is in format ${format}, which needs a newer workbench than this one.`,
     );
   }
-  if (Number(format) !== FORMAT || !base64) throw new LinkError(DAMAGED);
+  if (format !== FORMAT || !parts?.base64) throw new LinkError(DAMAGED);
+
   try {
-    const packed = Uint8Array.from(
-      atob(base64.replaceAll("-", "+").replaceAll("_", "/")),
-      (c) => c.charCodeAt(0),
-    );
-    return asWork(JSON.parse(await inflated(packed)));
+    const json = await inflate(fromBase64Url(parts.base64));
+    return parseWork(JSON.parse(json));
   } catch (thrown) {
     throw thrown instanceof LinkError ? thrown : new LinkError(DAMAGED);
   }
 }
 
-/** A short link can inflate to a huge text, so inflating stops at the limit. */
-async function inflated(packed: Uint8Array<ArrayBuffer>): Promise<string> {
-  const reader = new Blob([packed])
+async function deflate(text: Blob): Promise<Uint8Array> {
+  const stream = text.stream().pipeThrough(new CompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+/** A short link can inflate to a huge text, so this reads in chunks and stops at the limit. */
+async function inflate(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  const reader = new Blob([bytes])
     .stream()
     .pipeThrough(new DecompressionStream("deflate"))
     .getReader();
   const chunks = [];
-  for (
-    let size = 0, read = await reader.read();
-    !read.done;
-    read = await reader.read()
-  ) {
-    size += read.value.length;
-    if (size > MOST_TEXT) throw new LinkError(TOO_LARGE);
-    chunks.push(read.value);
+  let size = 0;
+  for (;;) {
+    const { done, value: chunk } = await reader.read();
+    if (done) return new Blob(chunks).text();
+    size += chunk.length;
+    if (size > MAX_TEXT_BYTES) throw new LinkError(TOO_LARGE);
+    chunks.push(chunk);
   }
-  return new Blob(chunks).text();
+}
+
+function toBase64Url(bytes: Uint8Array): string {
+  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join(
+    "",
+  );
+  return btoa(binary)
+    .replaceAll("+", "-")
+    .replaceAll("/", "_")
+    .replaceAll("=", "");
+}
+
+function fromBase64Url(text: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+  return Uint8Array.from(binary, (character) => character.charCodeAt(0));
 }

@@ -1,69 +1,99 @@
-// A scenario's `use` line, which says what it is played under. The sliders edit it, so that the text is the only truth.
+// Reads and rewrites a scenario's `use` line, which names its ruleset and changes its settings.
+// The sliders edit this line, so that the text is the only truth.
 
-// `.` stops at U+2028 and U+2029, which end a scenario's line as `\n` does.
-const USE = /^([ \t]*use[ \t]+)(["“].*?["”]|'.*?'|[^\s#;]+)((?:(?![#;]).)*)/im;
-const SETTING = /(?<![\p{L}\p{N}_])([\p{L}\p{N}_]+)[ \t]*=/u;
+// The target is in quotes, or is one word. The settings run up to a comment, a `;` or the line's
+// end. `.` stops at U+2028 and U+2029, which end a scenario's line as `\n` does.
+const USE_LINE =
+  /^(?<keyword>[ \t]*use[ \t]+)(?<target>["“].*?["”]|'.*?'|[^\s#;]+)(?<settings>(?:(?![#;]).)*)/im;
+const SETTING_NAME = /(?<![\p{L}\p{N}_])([\p{L}\p{N}_]+)[ \t]*=/u;
+const QUOTED = /^["“'](.*)["”']$/;
 
-function parts(scenario: string) {
-  const found = USE.exec(scenario);
-  if (!found) return undefined;
-  const [whole, start = "", target = "", rest = ""] = found;
-  const pieces = rest.split(SETTING);
-  const settings = new Map<string, string>();
-  for (let at = 1; at < pieces.length; at += 2)
-    settings.set(fold(pieces[at] ?? ""), pieces[at + 1]?.trim() ?? "");
-  const rewrite = (line: string) =>
-    scenario.slice(0, found.index) +
-    start +
-    line +
-    scenario.slice(found.index + whole.trimEnd().length);
-  return { target, rest: rest.trimEnd(), settings, rewrite };
+/** A scenario, cut into four parts that join up to give it again. */
+interface Parts {
+  /** Everything up to the target, `use` included. */
+  before: string;
+  /** The bundled name or the path, with any quotes. */
+  target: string;
+  /** Such as ` miracle_on=7`. */
+  settings: string;
+  after: string;
 }
 
-export function fold(name: string): string {
+function split(scenario: string): Parts | undefined {
+  const match = USE_LINE.exec(scenario);
+  if (!match?.groups) return undefined;
+  const { keyword = "", target = "", settings = "" } = match.groups;
+  return {
+    before: scenario.slice(0, match.index) + keyword,
+    target,
+    settings: settings.trimEnd(),
+    after: scenario.slice(match.index + match[0].trimEnd().length),
+  };
+}
+
+function join({ before, target, settings, after }: Parts): string {
+  return before + target + settings + after;
+}
+
+/** The form in which two spellings of one name are equal. */
+export function foldName(name: string): string {
   return name.normalize().toLowerCase();
 }
 
-/** The bundled name or the path that it uses. */
-export function used(scenario: string): string | undefined {
-  return parts(scenario)?.target.replace(/^["“'](.*)["”']$/, "$1");
+/** The bundled name or the path that the scenario uses. */
+export function usedRuleset(scenario: string): string | undefined {
+  return split(scenario)?.target.replace(QUOTED, "$1");
 }
 
 /** Each changed setting's folded name, and its value as written. */
 export function changedSettings(scenario: string): Map<string, string> {
-  return parts(scenario)?.settings ?? new Map<string, string>();
+  // The pattern captures, so after the first piece, names and values take turns.
+  const pieces = split(scenario)?.settings.split(SETTING_NAME) ?? [];
+  const settings = new Map<string, string>();
+  for (let index = 1; index < pieces.length; index += 2) {
+    const name = pieces[index] ?? "";
+    const value = pieces[index + 1] ?? "";
+    settings.set(foldName(name), value.trim());
+  }
+  return settings;
 }
 
 /** A scenario of that line alone, which loads even while the other lines do not. */
-export function useLine(
-  scenario: string,
-  { settings }: { settings: boolean },
-): string {
-  const line = parts(scenario);
-  return line ? `use ${line.target}${settings ? line.rest : ""}` : "";
+export function useLineOnly(scenario: string): string {
+  const parts = split(scenario);
+  return parts ? `use ${parts.target}${parts.settings}` : "";
 }
 
-export function withUsed(scenario: string, target: string): string {
-  const line = parts(scenario);
-  const written = target.includes(".") ? `"${target}"` : target;
-  return line
-    ? line.rewrite(written + line.rest)
-    : `use ${written}\n${scenario}`;
+export function useLineWithoutSettings(scenario: string): string {
+  const parts = split(scenario);
+  return parts ? `use ${parts.target}` : "";
+}
+
+export function withUsedRuleset(scenario: string, name: string): string {
+  const isPath = name.includes(".");
+  const target = isPath ? `"${name}"` : name;
+  const parts = split(scenario);
+  return parts ? join({ ...parts, target }) : `use ${target}\n${scenario}`;
 }
 
 /** With no value, the setting goes back to the ruleset's own. */
 export function withSetting(
   scenario: string,
   name: string,
-  value?: string,
+  value: string | undefined,
 ): string {
-  const line = parts(scenario);
-  if (!line) return scenario;
-  if (value === undefined) line.settings.delete(fold(name));
-  else line.settings.set(fold(name), value);
-  return line.rewrite(
-    [line.target, ...Array.from(line.settings, (pair) => pair.join("="))].join(
-      " ",
-    ),
+  const parts = split(scenario);
+  if (!parts) return scenario;
+
+  const changed = changedSettings(scenario);
+  if (value === undefined) {
+    changed.delete(foldName(name));
+  } else {
+    changed.set(foldName(name), value);
+  }
+  const settings = Array.from(
+    changed,
+    ([key, written]) => ` ${key}=${written}`,
   );
+  return join({ ...parts, settings: settings.join("") });
 }

@@ -1,0 +1,142 @@
+// The switch, menu or slider for each kind of setting. Values are text, as a `use` line has them.
+
+import type { SettingOutline } from "harm-wasm";
+
+import { roughSeconds } from "../durations.ts";
+import { asTitle } from "../format.ts";
+import { foldName } from "../work/use-line.ts";
+
+/** The stops on a duration's slider. */
+const DURATIONS =
+  "1min 5min 15min 30min 1h 2h 3h 4h 6h 8h 12h 1day 2days 3days 5days 7days 14days 30days".split(
+    " ",
+  );
+
+/** A number's slider with an open end goes at least this far from 0. */
+const LEAST_REACH = 6;
+
+interface Props {
+  setting: SettingOutline;
+  /** These tie the main input to its label and its description. */
+  ids: { id: string; "aria-describedby": string };
+  value: string;
+  onChange: (value: string) => void;
+}
+
+export function SettingControl(props: Props) {
+  const { kind } = props.setting;
+  switch (kind.type) {
+    case "flag":
+      return <Switch {...props} />;
+    case "one_of":
+      return <Menu {...props} options={kind.options} />;
+    case "number":
+      return (
+        <NumberSlider
+          {...props}
+          min={kind.min ?? undefined}
+          max={kind.max ?? undefined}
+        />
+      );
+    default:
+      return <DurationSlider {...props} />;
+  }
+}
+
+function Switch({ ids, value, onChange }: Props) {
+  return (
+    <input
+      {...ids}
+      type="checkbox"
+      role="switch"
+      checked={foldName(value) === "true"}
+      onChange={(event) => onChange(String(event.currentTarget.checked))}
+    />
+  );
+}
+
+function Menu({
+  ids,
+  value,
+  onChange,
+  options,
+}: Props & { options: string[] }) {
+  return (
+    <select
+      {...ids}
+      value={value}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    >
+      {options.map((option) => (
+        <option value={option}>{asTitle(option)}</option>
+      ))}
+    </select>
+  );
+}
+
+function NumberSlider({
+  setting,
+  ids,
+  value,
+  onChange,
+  min,
+  max,
+}: Props & { min?: number; max?: number }) {
+  // An open end comes from the default and not the value, so that it stays still under a drag.
+  const reach = Math.max(LEAST_REACH, Math.abs(Number(setting.value)) * 2);
+  const onInput = whenValid(onChange);
+  return (
+    <>
+      <input
+        type="number"
+        aria-label={`${asTitle(setting.name)}, typed`}
+        min={min}
+        max={max}
+        value={value}
+        onInput={onInput}
+      />
+      <input
+        {...ids}
+        type="range"
+        min={min ?? Math.min(-reach, Number(value))}
+        max={max ?? Math.max(reach, Number(value))}
+        value={value}
+        onInput={onInput}
+      />
+    </>
+  );
+}
+
+function DurationSlider({ setting, ids, value, onChange }: Props) {
+  const seconds = roughSeconds(value);
+  const stop = DURATIONS.findLastIndex(
+    (duration) => roughSeconds(duration) <= seconds,
+  );
+  return (
+    <>
+      <input
+        aria-label={`${asTitle(setting.name)}, typed`}
+        pattern="[^#;=]+"
+        value={value}
+        onChange={whenValid(onChange)}
+      />
+      <input
+        {...ids}
+        type="range"
+        max={DURATIONS.length - 1}
+        value={stop}
+        aria-valuetext={value}
+        onInput={(event) =>
+          onChange(DURATIONS[event.currentTarget.valueAsNumber] ?? value)
+        }
+      />
+    </>
+  );
+}
+
+/** An input's handler, which lets what is empty or only half typed go by. */
+function whenValid(onChange: Props["onChange"]) {
+  return ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
+    if (input.value && input.validity.valid) onChange(input.value);
+  };
+}

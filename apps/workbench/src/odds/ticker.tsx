@@ -1,0 +1,35 @@
+// The first few figures, in small. On a narrow screen the odds are far from what changes them, so
+// these stay in sight.
+
+import { clsx } from "clsx";
+
+import { asTitle, formatPercent } from "../format.ts";
+import { headline } from "./headline.ts";
+import { latestReport, solved } from "./solving.ts";
+
+const MAX_MEASURES = 3;
+
+export function Ticker() {
+  const report = latestReport.value;
+  const measures = Object.entries(report?.measures ?? {}).slice(
+    0,
+    MAX_MEASURES,
+  );
+  return (
+    <p
+      class={clsx("ticker", solved.value?.failure && "stale")}
+      aria-hidden="true"
+    >
+      {measures.map(([name, measure]) => (
+        <span>
+          {asTitle(name)} <b>{headline(measure).figure}</b>
+        </span>
+      ))}
+      {report?.never_ends && (
+        <span>
+          No end <b>{formatPercent(report.never_ends)}</b>
+        </span>
+      )}
+    </p>
+  );
+}

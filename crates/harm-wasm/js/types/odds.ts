@@ -1,0 +1,50 @@
+// Asking for odds, and the report that comes back.
+
+import type { Problem } from "./problems.js";
+import type { Seed } from "./values.js";
+
+/** How exact odds are worked out. */
+export interface Solving {
+  /** Make the player's choices so that this measure's mean is least. */
+  minimize?: string;
+  maximize?: string;
+  gm?: "first" | "kind" | "harsh";
+  /** How many rounds of a loop are reported one by one; 100 by default. */
+  horizon?: number;
+  /** Give up past this much memory, or work in proportion to it. */
+  memory_mb?: number;
+}
+
+/** How odds are sampled. */
+export interface Sampling {
+  trials?: number;
+  seed?: Seed;
+  horizon?: number;
+}
+
+/** The odds of one of a scenario's `measure` lines. */
+export interface Measure {
+  /** For true or false, the chance that play ends with it true. For a duration, seconds. A number has none if play may never end. */
+  mean: number | null;
+  /** If play may never end and yet sometimes does, a number's mean among the plays that end. */
+  mean_if_ends?: number;
+  ci95?: [low: number, high: number];
+  /** For `rounds` of a loop with no count, the chance that is not in `distribution`. */
+  beyond?: number;
+  distribution: Record<string, number>;
+}
+
+/** A scenario's odds. */
+export interface Report {
+  method: "exact" | "sampled";
+  measures: Record<string, Measure>;
+  /** The chance that the last loop's `until` has stopped it after 0, 1, 2… rounds. */
+  ended_by_round?: number[];
+  never_ends?: number;
+  /** At most this much chance lies past where an exploding die or a counter was cut off. */
+  remainder?: number;
+  trials?: number;
+  seed?: number;
+  best_play?: string[];
+  missed_targets?: Problem[];
+}

@@ -1,0 +1,92 @@
+// The steps of play, and how an event can end.
+
+import type { Described, Owner } from "./outline.js";
+import type { Location, Problem } from "./problems.js";
+import type { Sheet } from "./sheet.js";
+import type { Named, Value } from "./values.js";
+
+/** What happened in a step. A later release may add kinds. */
+export type Fact =
+  | { kind: "character"; values: Named }
+  | { kind: "event"; name: string; arguments: Named }
+  | { kind: "wait"; length: Value; unit: string | null }
+  | { kind: "let" | "result"; name: string; value: Value }
+  | { kind: "measure"; name: string; value: Value }
+  | { kind: "time"; elapsed: Value; unit: string | null }
+  | { kind: "rule"; name: string }
+  | { kind: "window"; name: string; of: Value | null }
+  | {
+      kind: "armour";
+      name: string;
+      before: number;
+      /** What it takes off, or divides or multiplies by. */
+      by: number;
+      after: number;
+    }
+  | { kind: "band"; name: string; band: string; total: Value }
+  | {
+      kind: "roll";
+      name: string | null;
+      dice: string;
+      /** Empty if only a total was given. */
+      faces: number[];
+      total: number;
+    }
+  | {
+      kind: "choice";
+      name: string;
+      owner: Owner;
+      offered: Value[];
+      taken: Value;
+    }
+  | { kind: "change"; name: string; before: Value; after: Value }
+  | { kind: "added"; list: string; entry: Named }
+  | { kind: "removed"; list: string; name: Value }
+  | { kind: "note" }
+  | { kind: "refused"; reason: string };
+
+/** One step of play. The wording of `text` may change between releases. */
+export type Step = Fact & { text: string; who?: string; at?: Location };
+
+/** What an event is waiting on, with what has happened so far and the sheet as it would now stand. */
+export type Question = Described & { trace: Step[]; sheet: Sheet } & (
+    | {
+        kind: "choice";
+        owner: Owner;
+        options: { value: Value; about: string | null }[];
+      }
+    | {
+        kind: "roll";
+        dice: string;
+        faces_only: boolean;
+        success_on: number | null;
+      }
+  );
+
+/** Unless it is `done`, nothing has changed. `lines` replay it in a scenario. */
+export type Outcome =
+  | { status: "done"; results: Named; trace: Step[]; lines: string[] }
+  | { status: "refused"; reason: string }
+  | { status: "asked"; question: Question };
+
+export interface GameOptions {
+  /** Whether outcomes explain their steps. They do by default. */
+  trace?: boolean;
+  /** Whether each roll comes back as a question. By default the game rolls. */
+  ask_rolls?: boolean;
+  /** Whether each choice comes back as a question, as by default, or takes its first option. */
+  ask_choices?: boolean;
+  /** How many steps `undo` can take back; none by default. */
+  undo_depth?: number;
+}
+
+/** A scenario, played once. */
+export interface Playthrough {
+  ruleset: string;
+  seed: number;
+  steps: Step[];
+  characters: Sheet[];
+  measures: Named;
+  /** What stopped it early. */
+  error?: { problems: Problem[] };
+}
