@@ -63,10 +63,8 @@ function fileName(): string {
  */
 async function toHtml(markdown: string): Promise<string> {
   const { default: MarkdownIt } = await import("markdown-it");
-  const renderer = new MarkdownIt({ html: false }).disable([
-    "image",
-    "autolink",
-  ]);
+  const renderer = new MarkdownIt({ html: false });
+  renderer.disable(["image", "autolink"]);
   renderer.validateLink = (address) => address.startsWith("#");
   return renderer.render(markdown);
 }

@@ -6,6 +6,7 @@ import { withFiles } from "./files.js";
 import * as wasm from "./module/harm.js";
 import { freshSeed } from "./seed.js";
 import type {
+  Axis,
   Bundled,
   Checked,
   Loading,
@@ -17,13 +18,22 @@ import type {
   Sampling,
   Seed,
   Solving,
+  Source,
 } from "./types/index.js";
 
+/** The fields of every call. Each call takes only its own. */
+type AnyRequest = Loading &
+  Solving &
+  Sampling & {
+    axes?: Axis[];
+    before?: string | Source;
+    after?: string | Source;
+    snapshot?: string;
+    scenarios?: (string | Source)[];
+  };
+
 /** Makes any call by name, and gives its reply as JSON text, in which numbers past 2⁵³ are still exact. */
-export function call(
-  name: string,
-  request: Loading & Solving & Sampling = {},
-): string {
+export function call(name: string, request: AnyRequest = {}): string {
   return withFiles(request, (whole) =>
     send(whole, (json) => wasm.call(name, json)),
   );

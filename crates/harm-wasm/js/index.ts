@@ -1,5 +1,6 @@
 // The package's public names. Node comes in through node.ts.
 
+export * from "./balance.js";
 export { init } from "./bridge.js";
 export * from "./calls.js";
 export { HarmError } from "./error.js";

@@ -63,7 +63,7 @@ interface RulesetState {
 }
 
 const PROSE_FIELDS =
-  "about ruling credit name because labels extends refused_if Note".split(" ");
+  ["about", "ruling", "credit", "name", "because", "labels", "extends", "refused_if", "Note"];
 const PROSE = /^(\\.?|[^"\\])+/;
 const MAP_KEY = /^"[^"]*"(?=\s*:)/;
 const RON_LITERAL = /^(-?\d+|true\b|false\b)/;

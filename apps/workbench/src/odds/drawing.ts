@@ -193,7 +193,6 @@ function axes(series: Series): ChartOptions<Kind>["scales"] {
 
 /** One of the colours in theme.css, as the present theme has it. */
 function themeColour(name: string): string {
-  return getComputedStyle(document.documentElement).getPropertyValue(
-    `--${name}`,
-  );
+  const style = getComputedStyle(document.documentElement);
+  return style.getPropertyValue(`--${name}`);
 }

@@ -11,16 +11,13 @@ const MAX_MEASURES = 3;
 
 export function Ticker() {
   const report = latestReport.value;
-  const measures = Object.entries(report?.measures ?? {}).slice(
-    0,
-    MAX_MEASURES,
-  );
+  const measures = Object.entries(report?.measures ?? {});
   return (
     <p
       class={clsx("ticker", solved.value?.failure && "stale")}
       aria-hidden="true"
     >
-      {measures.map(([name, measure]) => (
+      {measures.slice(0, MAX_MEASURES).map(([name, measure]) => (
         <span>
           {asTitle(name)} <b>{headline(measure).figure}</b>
         </span>

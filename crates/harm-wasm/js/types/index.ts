@@ -1,5 +1,6 @@
 // The shapes of harm's JSON. Fields are spelt here as the command line and the C library spell them.
 
+export type * from "./balance.js";
 export type * from "./loading.js";
 export type * from "./odds.js";
 export type * from "./outline.js";
