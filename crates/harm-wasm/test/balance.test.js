@@ -94,7 +94,7 @@ test("a stored snapshot passes until the odds move", () => {
 test("a test that fails says how", () => {
   const scenarioByKind = {
     play: "use fortuna\nharm 1\nexpect clock == 2",
-    target: `${LAST_BLOW}target dead < 50%`,
+    target: `${LAST_BLOW}target dead 5% to 40%`,
     too_large:
       "use fortuna\nlet a = 1d100000\nlet b = 1d100000\nharm 1\nmeasure a * b\nsnapshot",
   };

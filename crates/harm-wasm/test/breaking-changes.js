@@ -151,8 +151,9 @@ class Comparison {
       const keepers = members(today).filter(
         (candidate) => this.types(member, candidate, place).length === 0,
       );
-      if (keepers.length === 0)
+      if (keepers.length === 0) {
         faults.push(`${place.path} no longer has ${this.#show(member)}`);
+      }
       for (const keeper of keepers) added.delete(keeper);
     }
     if (place.role !== "given" || faults.length > 0) return faults;

@@ -1,4 +1,7 @@
 // Prints the processor time of some typical calls, for docs/performance.md. It asserts no speed.
+//
+// `npm run measure` passes `--no-liftoff`. Without it, V8 optimises the module on other threads while
+// the calls run, and that would count as their time.
 
 import console from "node:console";
 import { cpuUsage } from "node:process";
@@ -7,9 +10,7 @@ import { Game, check, odds, sim } from "harm-wasm";
 
 import { ROOT, read } from "./repository.js";
 
-/** Enough for V8 to have optimised the module's busy functions, which it does on other threads. */
-const WARM_UP_RUNS = 5;
-const TIMED_RUNS = 9;
+const RUNS = 15;
 
 /** @param {string} path */
 function scenarioAt(path) {
@@ -40,19 +41,17 @@ const WORK = {
 };
 
 /** @param {() => unknown} work */
-function medianMilliseconds(work) {
-  for (let run = 0; run < WARM_UP_RUNS; run++) work();
-  const times = [];
-  for (let run = 0; run < TIMED_RUNS; run++) {
+function quickestMilliseconds(work) {
+  let quickest = Infinity;
+  for (let run = 0; run < RUNS; run++) {
     const start = cpuUsage();
     work();
     const { user, system } = cpuUsage(start);
-    times.push((user + system) / 1000);
+    quickest = Math.min(quickest, (user + system) / 1000);
   }
-  times.sort((a, b) => a - b);
-  return times[Math.floor(TIMED_RUNS / 2)] ?? NaN;
+  return quickest;
 }
 
 for (const [name, work] of Object.entries(WORK)) {
-  console.log(`${name}: ${medianMilliseconds(work).toFixed(1)} ms`);
+  console.log(`${name}: ${quickestMilliseconds(work).toFixed(1)} ms`);
 }
