@@ -27,8 +27,9 @@ export function Rulebook() {
   }, [markdown]);
 
   if (!markdown) return <p class="faint">Writing the page…</p>;
-  if (markdown.failure)
+  if (markdown.failure) {
     return <Problems problems={markdown.failure.problems} />;
+  }
   return (
     <>
       <div class="bar">

@@ -41,8 +41,9 @@ for (const release of releases) {
     page,
   }) => {
     await page.addInitScript((items) => {
-      for (const [key, value] of Object.entries(items))
+      for (const [key, value] of Object.entries(items)) {
         localStorage.setItem(key, value);
+      }
     }, stored.items);
     await page.goto("./");
     await expectShown(page, stored);

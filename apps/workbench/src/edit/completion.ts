@@ -60,8 +60,9 @@ function complete(
   // The first completion of a name says the most about it, so that is the one kept.
   const byLabel = new Map<string, Completion>();
   for (const completion of completionsAfter(line)) {
-    if (!byLabel.has(completion.label))
+    if (!byLabel.has(completion.label)) {
       byLabel.set(completion.label, completion);
+    }
   }
   // A finished word needs no menu, which would take the Enter that is meant for a new line.
   if (byLabel.has(word.text) && !context.explicit) return null;

@@ -65,8 +65,9 @@ export function Editor({ file, problems, onEdit, ...options }: Props) {
 
   useLayoutEffect(() => {
     const view = viewRef.current;
-    if (view && place && baseName(place.file) === file.name)
+    if (view && place && baseName(place.file) === file.name) {
       select(view, place);
+    }
   }, [place]);
 
   return <div class="editor" ref={parent} />;

@@ -62,8 +62,17 @@ interface RulesetState {
   fields: string[];
 }
 
-const PROSE_FIELDS =
-  ["about", "ruling", "credit", "name", "because", "labels", "extends", "refused_if", "Note"];
+const PROSE_FIELDS = [
+  "about",
+  "ruling",
+  "credit",
+  "name",
+  "because",
+  "labels",
+  "extends",
+  "refused_if",
+  "Note",
+];
 const PROSE = /^(\\.?|[^"\\])+/;
 const MAP_KEY = /^"[^"]*"(?=\s*:)/;
 const RON_LITERAL = /^(-?\d+|true\b|false\b)/;

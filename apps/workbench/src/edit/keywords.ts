@@ -1,8 +1,48 @@
 // The words of the two languages, for colouring and completion.
 
-const EXPRESSION_WORDS = ["and", "or", "not", "if", "then", "else", "in", "to", "for", "where", "repeat", "until", "let"];
+const EXPRESSION_WORDS = [
+  "and",
+  "or",
+  "not",
+  "if",
+  "then",
+  "else",
+  "in",
+  "to",
+  "for",
+  "where",
+  "repeat",
+  "until",
+  "let",
+];
 
 /** In the steps of a ruleset's events and rules. */
-export const RULESET_KEYWORDS = [...EXPRESSION_WORDS, "mark", "inflict", "clear", "add", "remove", "do", "make", "ask", "report", "note", "refuse", "restart", "roll"];
+export const RULESET_KEYWORDS = [
+  ...EXPRESSION_WORDS,
+  "mark",
+  "inflict",
+  "clear",
+  "add",
+  "remove",
+  "do",
+  "make",
+  "ask",
+  "report",
+  "note",
+  "refuse",
+  "restart",
+  "roll",
+];
 
-export const SCENARIO_KEYWORDS = [...EXPRESSION_WORDS, "use", "character", "wait", "refused", "try", "expect", "measure", "target", "snapshot"];
+export const SCENARIO_KEYWORDS = [
+  ...EXPRESSION_WORDS,
+  "use",
+  "character",
+  "wait",
+  "refused",
+  "try",
+  "expect",
+  "measure",
+  "target",
+  "snapshot",
+];

@@ -20,48 +20,48 @@ interface CheckResult {
   outline: harm.Outline | undefined;
 }
 
-export const jobs = {
-  bundled(): harm.Bundled[] {
-    return harm.bundled();
-  },
-
-  /** `unusedRuleset` names one that is on show, and that the scenario does not lead to. */
-  check(work: Work, unusedRuleset?: string): CheckResult {
-    const request = wholeScenario(work);
-    const { problems } = harm.check(request);
-    if (unusedRuleset) {
-      const unused = harm.check({ ruleset: unusedRuleset, read: request.read });
-      problems.push(...unused.problems);
-    }
-    return { problems, outline: outlineIfItLoads(work) };
-  },
-
-  odds(work: Work, solving: harm.Solving): harm.Report {
-    return harm.odds({
-      ...wholeScenario(work),
-      ...solving,
-      memory_mb: SOLVER_MEMORY_MB,
-    });
-  },
-
-  sim(work: Work, trials: number): harm.Report {
-    return harm.sim({ ...wholeScenario(work), trials, seed: SAMPLING_SEED });
-  },
-
-  run(work: Work, seed: number): harm.Playthrough {
-    return harm.run({ ...wholeScenario(work), seed });
-  },
-
-  rulebook(work: Work): string {
-    return harm.rulebook(rules(work));
-  },
-
-  play(work: Work, request: MoveRequest): GameView {
-    return playMove(rules(work), work.scenario.text, request);
-  },
-};
+export const jobs = { bundled, check, odds, sim, run, rulebook, play };
 
 export type Jobs = typeof jobs;
+
+function bundled(): harm.Bundled[] {
+  return harm.bundled();
+}
+
+/** `unusedRuleset` names one that is on show, and that the scenario does not lead to. */
+function check(work: Work, unusedRuleset?: string): CheckResult {
+  const request = wholeScenario(work);
+  const { problems } = harm.check(request);
+  if (unusedRuleset) {
+    const unused = harm.check({ ruleset: unusedRuleset, read: request.read });
+    problems.push(...unused.problems);
+  }
+  return { problems, outline: outlineIfItLoads(work) };
+}
+
+function odds(work: Work, solving: harm.Solving): harm.Report {
+  return harm.odds({
+    ...wholeScenario(work),
+    ...solving,
+    memory_mb: SOLVER_MEMORY_MB,
+  });
+}
+
+function sim(work: Work, trials: number): harm.Report {
+  return harm.sim({ ...wholeScenario(work), trials, seed: SAMPLING_SEED });
+}
+
+function run(work: Work, seed: number): harm.Playthrough {
+  return harm.run({ ...wholeScenario(work), seed });
+}
+
+function rulebook(work: Work): string {
+  return harm.rulebook(rules(work));
+}
+
+function play(work: Work, request: MoveRequest): GameView {
+  return playMove(rules(work), work.scenario.text, request);
+}
 
 function wholeScenario(work: Work): harm.OfScenario {
   return {

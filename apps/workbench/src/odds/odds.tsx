@@ -51,10 +51,12 @@ function failedForLackOfMeasure(): boolean {
 
 function SolvingProblems({ report }: { report: Report | undefined }) {
   const failure = solved.value?.failure;
-  if (failure)
+  if (failure) {
     return <Problems problems={failure.problems.slice(0, MAX_PROBLEMS)} />;
-  if (report?.missed_targets)
+  }
+  if (report?.missed_targets) {
     return <Problems problems={report.missed_targets} />;
+  }
   return null;
 }
 

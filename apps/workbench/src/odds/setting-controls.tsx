@@ -7,8 +7,26 @@ import { asTitle } from "../format.ts";
 import { foldName } from "../work/use-line.ts";
 
 /** The stops on a duration's slider. */
-const DURATIONS =
-  ["1min", "5min", "15min", "30min", "1h", "2h", "3h", "4h", "6h", "8h", "12h", "1day", "2days", "3days", "5days", "7days", "14days", "30days"];
+const DURATIONS = [
+  "1min",
+  "5min",
+  "15min",
+  "30min",
+  "1h",
+  "2h",
+  "3h",
+  "4h",
+  "6h",
+  "8h",
+  "12h",
+  "1day",
+  "2days",
+  "3days",
+  "5days",
+  "7days",
+  "14days",
+  "30days",
+];
 
 /** A number's slider with an open end goes at least this far from 0. */
 const LEAST_REACH = 6;
