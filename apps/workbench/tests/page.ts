@@ -12,8 +12,8 @@ type EditorName = "Scenario" | "Ruleset";
 
 /** Any test fails if the page throws, logs an error, or asks another origin for anything. */
 export const test = base.extend({
-  page: async ({ page, baseURL = "" }, use) => {
-    const { origin } = new URL(baseURL);
+  page: async ({ page, baseURL }, use) => {
+    const { origin } = new URL(baseURL ?? "");
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => {
