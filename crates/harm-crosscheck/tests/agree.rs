@@ -35,41 +35,33 @@ const NOT_GENERATED: [&str; 9] = [
     "extends", "Change", "field", "about", "credit", "drawn_as", "labels", "snapshot", "target",
 ];
 
+fn ends_a_word(c: char) -> bool {
+    !c.is_ascii_alphabetic() && c != '_'
+}
+
+/// Each row of a table starts with what it describes, and the first word of that is the language's.
+fn listed_words(page: &str) -> Vec<&str> {
+    let mut words = vec![];
+    for row in page.lines().filter_map(|line| line.strip_prefix("| `")) {
+        let first_cell = row.split(" | ").next().unwrap_or_default();
+        for code in first_cell.split('`').step_by(2) {
+            let first = code.split(ends_a_word).next().unwrap_or_default();
+            if first.len() > 1 && !code.contains('=') {
+                words.push(first);
+            }
+        }
+    }
+    words
+}
+
 #[test]
 fn every_word_that_the_manual_lists_is_generated() {
-    let words = |text: &str| -> BTreeSet<String> {
-        let words = text.split(|c: char| !c.is_ascii_alphabetic() && c != '_');
-        words
-            .filter(|word| word.len() > 1)
-            .map(String::from)
-            .collect()
-    };
-    let generated: BTreeSet<String> = (0..5_000)
-        .flat_map(|seed| words(&Case::generate(seed).to_string()))
-        .collect();
-    let manual = [
-        include_str!("../../../docs/rulesets.md"),
-        include_str!("../../../docs/scenarios.md"),
-    ]
-    .concat();
     let mut missing = BTreeSet::new();
-    // Each row of a table starts with what it describes, and the first word of that is the language's own.
-    for cell in manual
-        .lines()
-        .filter_map(|line| line.strip_prefix("| `")?.split(" | ").next())
-    {
-        for code in cell
-            .split('`')
-            .step_by(2)
-            .filter(|code| !code.starts_with('"'))
-        {
-            let first = code
-                .split(|c: char| !c.is_ascii_alphabetic() && c != '_')
-                .next()
-                .unwrap();
-            if first.len() > 1 && !code.contains('=') && !generated.contains(first) {
-                missing.insert(first);
-            }
+    missing.extend(listed_words(include_str!("../../../docs/rulesets.md")));
+    missing.extend(listed_words(include_str!("../../../docs/scenarios.md")));
+    for seed in 0..5_000 {
+        for word in Case::generate(seed).to_string().split(ends_a_word) {
+            missing.remove(word);
         }
     }
     assert_eq!(missing, BTreeSet::from(NOT_GENERATED));

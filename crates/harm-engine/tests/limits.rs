@@ -7,12 +7,11 @@ use harm_engine::{Error, Game, Limits, LoadOptions, Playthrough, Ruleset, Scenar
 /// The default limits on shape, and lower ones on work, so that each test is quick.
 fn limits() -> Limits {
     let mut limits = Limits::default();
-    (limits.rule_size, limits.load_steps) = (100_000, 1_000_000);
-    (
-        limits.event_steps,
-        limits.scenario_steps,
-        limits.trace_length,
-    ) = (100_000, 5_000_000, 10_000);
+    limits.rule_size = 100_000;
+    limits.load_steps = 1_000_000;
+    limits.event_steps = 100_000;
+    limits.scenario_steps = 5_000_000;
+    limits.trace_length = 10_000;
     limits
 }
 

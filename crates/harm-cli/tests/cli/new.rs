@@ -8,19 +8,10 @@ use crate::harness::harm_in;
 
 fn assert_sound(folder: &Path, name: &str) {
     let ruleset = format!("{name}.ron");
-    assert!(
-        fs::read_to_string(folder.join(&ruleset))
-            .unwrap()
-            .lines()
-            .count()
-            < 40
-    );
-    assert!(
-        fs::read_to_string(folder.join(format!("{name}.harm")))
-            .unwrap()
-            .contains("\nexpect "),
-        "{name}"
-    );
+    let rules = fs::read_to_string(folder.join(&ruleset)).unwrap();
+    assert!(rules.lines().count() < 40);
+    let test = fs::read_to_string(folder.join(format!("{name}.harm"))).unwrap();
+    assert!(test.contains("\nexpect "), "{name}");
     assert_eq!(
         harm_in(folder, &["check", &ruleset], "").ok(),
         format!("{ruleset}: ok\n")
@@ -50,11 +41,10 @@ fn every_bundled_system_can_be_extended_as_the_comments_show() {
         assert_sound(folder.path(), name);
         let path = folder.path().join(format!("{name}.ron"));
         let text = fs::read_to_string(&path).unwrap();
-        let tried = ["settings", "tracks", "events", "healing", "escalation"]
-            .iter()
-            .fold(text.clone(), |text, section| {
-                text.replace(&format!("// {section}:"), &format!("{section}:"))
-            });
+        let mut tried = text.clone();
+        for section in ["settings", "tracks", "events", "healing", "escalation"] {
+            tried = tried.replace(&format!("// {section}:"), &format!("{section}:"));
+        }
         assert_ne!(tried, text);
         fs::write(&path, tried).unwrap();
         harm_in(folder.path(), &["check", &format!("{name}.ron")], "").ok();
