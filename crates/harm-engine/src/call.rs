@@ -199,6 +199,7 @@ fn is_required(param: &Param) -> bool {
 /// The positions of the arguments that a call leaves out, so that its code can be specialised.
 ///
 /// It holds only the first 64. Code reads any later argument when it runs, which is never wrong.
+/// So it is one word, where a `FixedBitSet` would allocate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Omitted(u64);
 

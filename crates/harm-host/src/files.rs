@@ -65,7 +65,8 @@ impl Loader for Files {
 }
 
 /// Drops `.` and `folder/..`, so that one file has one name however it is reached.
-/// A `..` at the start stays, since it leads out of the host's working folder.
+/// A `..` at the start stays, since it leads out of the host's working folder. relative-path keeps
+/// it, where typed-path would drop it.
 fn normalize(path: &str) -> String {
     let root = if path.starts_with(SLASHES) { "/" } else { "" };
     let rest = RelativePath::new(&path.replace('\\', "/")).normalize();

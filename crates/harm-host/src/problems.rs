@@ -50,6 +50,8 @@ struct Position {
 
 /// The UTF-16 units before a position, in the text as the host has it. A line ends at `\n`,
 /// `\r\n` or `\r`. Columns do not count a byte-order mark, and offsets do.
+///
+/// The line-index crate cannot serve, because it ends a line only at `\n`.
 fn units_before(text: &str, wanted: Position) -> usize {
     let mut characters = text.chars().peekable();
     let mut units = 0;
