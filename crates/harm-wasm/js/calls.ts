@@ -1,8 +1,12 @@
-// The calls that keep nothing between one and the next.
+// The calls that need no game: checking, describing and solving.
 
-import { HarmError, freshSeed, send, withFiles } from "./bridge.js";
-import * as module from "./module/harm.js";
+import { send } from "./bridge.js";
+import { HarmError } from "./error.js";
+import { withFiles } from "./files.js";
+import * as wasm from "./module/harm.js";
+import { freshSeed } from "./seed.js";
 import type {
+  Axis,
   Bundled,
   Checked,
   Loading,
@@ -14,11 +18,25 @@ import type {
   Sampling,
   Seed,
   Solving,
-} from "./types.js";
+  Source,
+} from "./types/index.js";
+
+/** The fields of every call. Each call takes only its own. */
+type AnyRequest = Loading &
+  Solving &
+  Sampling & {
+    axes?: Axis[];
+    before?: string | Source;
+    after?: string | Source;
+    snapshot?: string;
+    scenarios?: (string | Source)[];
+  };
 
 /** Makes any call by name, and gives its reply as JSON text, in which numbers past 2⁵³ are still exact. */
-export function call(name: string, request: Loading & Solving & Sampling = {}): string {
-  return withFiles(request, (whole) => send(whole, (json) => module.call(name, json)));
+export function call(name: string, request: AnyRequest = {}): string {
+  return withFiles(request, (whole) =>
+    send(whole, (json) => wasm.call(name, json)),
+  );
 }
 
 /** The release of harm inside this package. */
@@ -36,12 +54,17 @@ export function check(request: OfRuleset): Checked {
   try {
     return withFiles(request, (whole) => {
       const checked = JSON.parse(call("check", whole)) as Checked;
-      if (!checked.ok) throw new HarmError({ ...checked, kind: "input", message: "" });
-      return checked;
+      if (checked.ok) return checked;
+      // Thrown, so that `withFiles` supplies a missing file and tries again.
+      throw new HarmError({ ...checked, kind: "input", message: "" });
     });
   } catch (thrown) {
     if (!(thrown instanceof HarmError) || thrown.kind !== "input") throw thrown;
-    return { ok: false, problems: thrown.problems, missing_files: thrown.missing_files };
+    return {
+      ok: false,
+      problems: thrown.problems,
+      missing_files: thrown.missing_files,
+    };
   }
 }
 
@@ -57,7 +80,8 @@ export function rulebook(request: OfRuleset): string {
 
 /** Plays a scenario once, as `harm run --json` does. Without a seed, one is drawn. */
 export function run(request: OfScenario & { seed?: Seed }): Playthrough {
-  return JSON.parse(call("run", { ...request, seed: request.seed ?? freshSeed() })) as Playthrough;
+  const seed = request.seed ?? freshSeed();
+  return JSON.parse(call("run", { ...request, seed })) as Playthrough;
 }
 
 /** A scenario's exact odds, as `harm odds --json` gives them. It may take long: in a browser, use a worker. */
