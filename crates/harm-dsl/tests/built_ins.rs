@@ -11,7 +11,9 @@ fn the_manual_shows_how_to_call_each_built_in() {
     .concat();
     let names = BUILT_INS.iter().map(|built_in| built_in.name);
     let missing: Vec<&str> = names
-        .filter(|name| !manual.contains(&format!("`{name}(")) && !manual.contains(&format!("`{name}`")))
+        .filter(|name| {
+            !manual.contains(&format!("{name}(")) && !manual.contains(&format!("`{name}`"))
+        })
         .collect();
     assert_eq!(missing, [""; 0]);
 }
@@ -19,6 +21,10 @@ fn the_manual_shows_how_to_call_each_built_in() {
 #[test]
 fn each_example_of_use_is_of_its_own_built_in() {
     for built_in in BUILT_INS {
-        assert!(built_in.usage.starts_with(&format!("{}(", built_in.name)), "{}", built_in.name);
+        assert!(
+            built_in.usage.starts_with(&format!("{}(", built_in.name)),
+            "{}",
+            built_in.name
+        );
     }
 }

@@ -1,10 +1,10 @@
 //! Visits the expressions and steps inside one another, in the order in which they are played.
 
 use super::{
-    Allowed, Argument, Change, Choice, Cleared, Comparison, Dice, Each, Entries, Expr, ExprKind,
-    Faces, FieldRef, Layer, Marked, MarkingRule, Members, Model, Move, Offers, Parameter, Place,
-    Pool, Response, Rows, Sentence, SentencePart, Step, StepKind, Steps, Things, ThingsKind, Total,
-    Trigger, Unused,
+    Allowed, Amount, Argument, Change, Choice, Cleared, Comparison, Dice, Each, Entries, Expr,
+    ExprKind, Faces, FieldRef, Layer, Marked, MarkingRule, Members, Model, Move, Offers, Parameter,
+    Place, Pool, Response, Rows, Sentence, SentencePart, Step, StepKind, Steps, Things, ThingsKind,
+    Total, Trigger, Unused,
 };
 use crate::declare::{Aim, Becomes, Effect};
 
@@ -291,15 +291,18 @@ impl<'a> Walk<'_, 'a> {
             self.members(&protection.members);
             self.exprs(&protection.condition);
             self.exprs(&protection.unless);
-            match &protection.effect {
-                Effect::Subtract { amount: number }
-                | Effect::Divide { by: number, .. }
-                | Effect::Multiply { by: number }
-                | Effect::Formula { leaves: number } => self.expr(&number.value),
-                Effect::Soak { with } => self.marked(with),
-            }
+            self.effect(&protection.effect);
             self.exprs(&protection.at_least);
             self.steps(protection.then.as_ref().map(|then| &then.steps));
+        }
+    }
+
+    fn effect(&mut self, effect: &'a Effect<Amount, Marked>) {
+        match effect {
+            Effect::Subtract { amount } => self.expr(&amount.value),
+            Effect::Divide { by, .. } | Effect::Multiply { by } => self.expr(&by.value),
+            Effect::Soak { with } => self.marked(with),
+            Effect::Formula { leaves } => self.expr(&leaves.value),
         }
     }
 

@@ -289,7 +289,28 @@ impl Op {
             | Op::Uniform { to, .. }
             | Op::Given { to, .. }
             | Op::Ask { to, .. } => Some(to),
-            _ => None,
+            Op::Jump { .. }
+            | Op::JumpEq { .. }
+            | Op::JumpNe { .. }
+            | Op::JumpLt { .. }
+            | Op::JumpLe { .. }
+            | Op::Again { .. }
+            | Op::Refuel
+            | Op::Store { .. }
+            | Op::Put { .. }
+            | Op::Push { .. }
+            | Op::Empty { .. }
+            | Op::Tidy { .. }
+            | Op::Rank { .. }
+            | Op::CopyList { .. }
+            | Op::CheckDice { .. }
+            | Op::Draws { .. }
+            | Op::Offered { .. }
+            | Op::Stop { .. }
+            | Op::Trace { .. }
+            | Op::Mark(_)
+            | Op::Pass { .. }
+            | Op::Halt => None,
         }
     }
 
@@ -314,7 +335,26 @@ impl Op {
             Op::Position { key, .. } | Op::Find { key, .. } => [Some(key), None],
             Op::Get { row, .. } | Op::Offered { row, .. } => [Some(row), None],
             Op::Uniform { count, .. } => [Some(count), None],
-            _ => [None, None],
+            Op::Jump { .. }
+            | Op::Again { .. }
+            | Op::Refuel
+            | Op::Scan { .. }
+            | Op::Rows { .. }
+            | Op::Empty { .. }
+            | Op::Tidy { .. }
+            | Op::Rank { .. }
+            | Op::CopyList { .. }
+            | Op::CheckDice { .. }
+            | Op::Roll { .. }
+            | Op::Die { .. }
+            | Op::Draws { .. }
+            | Op::Given { .. }
+            | Op::Ask { .. }
+            | Op::Stop { .. }
+            | Op::Trace { .. }
+            | Op::Mark(_)
+            | Op::Pass { .. }
+            | Op::Halt => [None, None],
         }
     }
 
