@@ -13,7 +13,6 @@ use crate::{
 };
 
 #[derive(Debug, Deserialize)]
-#[expect(clippy::enum_variant_names, reason = "a variant's name is its kind")]
 pub(crate) enum Value {
     Value {
         is: Formula,
@@ -83,6 +82,7 @@ pub(crate) struct Move {
 }
 
 #[derive(Debug, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
 pub(crate) enum MoveRoll {
     /// Dice with a modifier that leaves natural rolls alone.
     Modified {

@@ -110,6 +110,7 @@ pub(crate) struct Window {
 }
 
 #[derive(Debug, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
 pub(crate) enum Length {
     #[serde(rename = "<text>", alias = "<word>")]
     Time(Code<Time>),

@@ -9,7 +9,6 @@ use super::{
 use crate::{error::Draft, source::Span, syntax::Band, text::fold};
 
 #[derive(Debug, Deserialize)]
-#[expect(clippy::enum_variant_names, reason = "a variant's name is its kind")]
 #[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
 pub(crate) enum Setting {
     Setting {
@@ -24,7 +23,6 @@ pub(crate) enum Setting {
 }
 
 #[derive(Debug, Deserialize)]
-#[expect(clippy::enum_variant_names, reason = "a variant's name is its kind")]
 #[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
 pub(crate) enum Table {
     Table {
