@@ -64,5 +64,11 @@ fn every_word_that_the_manual_lists_is_generated() {
             missing.remove(word);
         }
     }
-    assert_eq!(missing, BTreeSet::from(NOT_GENERATED));
+    let excused = BTreeSet::from(NOT_GENERATED);
+    let unexcused: Vec<_> = missing.difference(&excused).collect();
+    assert!(
+        unexcused.is_empty(),
+        "add a line to `harm-crosscheck/grammar` for each of {unexcused:?}"
+    );
+    assert_eq!(missing, excused);
 }

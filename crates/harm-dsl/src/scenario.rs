@@ -194,7 +194,7 @@ struct UseLine {
 impl UseLine {
     /// Takes it off the start of a scenario, if it is there.
     fn take_from(lines: &mut Block<Line>) -> Option<Self> {
-        let Flow::Simple(Line::Use(ruleset, settings)) = &lines.first()?.form else {
+        let Flow::Simple(Line::Use(ruleset, settings)) = &lines.first()?.flow else {
             return None;
         };
         let line = Self {

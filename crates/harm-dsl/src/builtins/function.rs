@@ -1,6 +1,6 @@
 //! A built-in that takes values and gives one, and what its entry is written with.
 
-use crate::{ir::Node, operator::BinOp, source::Span};
+use crate::{ir::Node, model::Type, operator::BinOp, source::Span};
 
 #[derive(Debug)]
 pub(crate) struct Function {
@@ -17,8 +17,8 @@ pub(crate) struct Function {
 /// The types of a function's arguments.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Takes {
-    /// Each is a number or a length of time.
-    Quantities,
+    /// Each has one of these types. For plain numbers, that is `AnyOf(&[Type::Number])`.
+    AnyOf(&'static [Type]),
     /// All are numbers, or all lengths of time, or all options of one set.
     Ordered,
     /// Two things that this operator can stand between.
@@ -92,7 +92,7 @@ impl<'a> Call<'a> {
         self.argument_or(position, Node::NOTHING)
     }
 
-    /// The same, for an argument that may be left out.
+    /// The argument at this position, or `default` if it is left out. Use it only once.
     pub fn argument_or(&mut self, position: usize, default: Node) -> Node {
         match self.arguments.get_mut(position) {
             Some(argument) => std::mem::replace(argument, Node::NOTHING),

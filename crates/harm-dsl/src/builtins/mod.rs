@@ -67,7 +67,7 @@ pub(crate) fn named(key: &str) -> Option<&'static BuiltIn> {
     BUILT_INS.iter().find(|built_in| built_in.name == key)
 }
 
-/// The same, if it can take this many arguments.
+/// The built-in with this folded name, if it can take this many arguments.
 pub(crate) fn taking(key: &str, count: usize) -> Option<&'static BuiltIn> {
     named(key).filter(|built_in| built_in.arity.contains(&count))
 }

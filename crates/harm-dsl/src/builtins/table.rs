@@ -6,7 +6,7 @@ use super::{
 use crate::{
     declare::Rounding,
     ir::Node,
-    model::{Extreme, Position},
+    model::{Extreme, Position, Type},
     operator::BinOp,
 };
 
@@ -80,7 +80,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
         about: "A number without its sign.",
         arity: 1..=1,
         kind: Kind::Function(Function {
-            takes: Takes::Quantities,
+            takes: Takes::AnyOf(&[Type::Number, Type::Duration]),
             gives: Gives::TypeOfFirst,
             arithmetic: Arithmetic::Magnitude,
             lower: |call| call.reusable_argument(0).magnitude(call.span),

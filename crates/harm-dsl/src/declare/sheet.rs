@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{
     At, Column, Described, Formula, Many, Name, Named, Quoted, Rows, Spec, Steps, TypeName,
     mistakes::clash,
-    specs::{EntryField, Listed, Plain, Ranged},
+    specs::{Defaulted, EntryField, Listed, Ranged},
 };
 use crate::{error::Draft, source::Span};
 
@@ -39,8 +39,8 @@ pub(crate) struct List {
 #[expect(clippy::large_enum_variant, reason = "it is taken apart at once")]
 enum Kind {
     Number(MaybeFamily<Ranged>),
-    Flag(MaybeFamily<Overflowing<Plain>>),
-    Text(MaybeFamily<Plain>),
+    Flag(MaybeFamily<Overflowing<Defaulted>>),
+    Text(MaybeFamily<Defaulted>),
     Duration(MaybeFamily<Ranged>),
     OneOf(MaybeFamily<Overflowing<Listed>>),
     SeveralOf(MaybeFamily<Listed>),

@@ -32,14 +32,14 @@ pub(crate) enum TypeName {
 pub(crate) enum Options {
     #[serde(rename = "<list>")]
     Listed(Many<Name>),
-    /// Those of a table, of a family, or of a stat that lists its own.
+    /// The options of a table, of a family, or of a stat that lists its own.
     #[serde(rename = "<other>")]
     Borrowed(Name),
 }
 
 /// The fields of a `Flag` or a `Text`.
 #[derive(Debug, Deserialize)]
-pub(super) struct Plain {
+pub(super) struct Defaulted {
     default: Option<Formula>,
 }
 
@@ -59,7 +59,7 @@ pub(super) struct Listed {
     default: Option<Formula>,
 }
 
-impl Plain {
+impl Defaulted {
     pub fn spec(self, ty: TypeName) -> Spec {
         Spec {
             ty,
@@ -84,7 +84,7 @@ impl Ranged {
 impl Listed {
     pub fn spec(self, ty: fn(At<Options>) -> TypeName) -> Spec {
         let default = self.default;
-        Plain { default }.spec(ty(self.options))
+        Defaulted { default }.spec(ty(self.options))
     }
 }
 
@@ -116,8 +116,8 @@ impl Parameter {
 #[derive(Deserialize)]
 enum ParameterKind {
     Number(Optional<Ranged>),
-    Flag(Optional<Plain>),
-    Text(Optional<Plain>),
+    Flag(Optional<Defaulted>),
+    Text(Optional<Defaulted>),
     Duration(Optional<Ranged>),
     OneOf(Optional<Listed>),
     SeveralOf(Optional<Listed>),
@@ -145,7 +145,7 @@ impl From<ParameterKind> for Parameter {
             ParameterKind::OneOf(it) => (it.own.spec(TypeName::OneOf), it.optional),
             ParameterKind::SeveralOf(it) => (it.own.spec(TypeName::SeveralOf), it.optional),
             ParameterKind::Entry { of } => {
-                let spec = Plain { default: None }.spec(TypeName::Entry(of));
+                let spec = Defaulted { default: None }.spec(TypeName::Entry(of));
                 (spec, false)
             }
         };
@@ -161,8 +161,8 @@ pub(crate) struct EntryField(pub Spec);
 #[derive(Deserialize)]
 enum EntryFieldKind {
     Number(Ranged),
-    Flag(Plain),
-    Text(Plain),
+    Flag(Defaulted),
+    Text(Defaulted),
     Duration(Ranged),
     OneOf(Listed),
     SeveralOf(Listed),
@@ -193,8 +193,8 @@ pub(crate) struct Column {
 #[derive(Deserialize)]
 enum ColumnKind {
     Number(Rolled),
-    Flag(Plain),
-    Text(Plain),
+    Flag(Defaulted),
+    Text(Defaulted),
     Duration(Rolled),
     OneOf(Listed),
     SeveralOf(Listed),
@@ -203,7 +203,7 @@ enum ColumnKind {
 #[derive(Deserialize)]
 struct Rolled {
     #[serde(rename = "<itself>")]
-    own: Plain,
+    own: Defaulted,
     roll: Option<Quoted>,
 }
 

@@ -23,7 +23,8 @@ pub enum Reading {
     Successes,
     /// The sum, with the faces left in this pool.
     Faces(PoolId),
-    /// As `Faces` if the program's `pools` says that a rule reads them, and else as `Sum`.
+    /// The sum of dice that a `let` names. Their faces are left in this pool only if a later step
+    /// reads them, which the program's `pools` says.
     Kept(PoolId),
 }
 
@@ -48,7 +49,8 @@ pub struct NamedLocal {
 pub struct OfferGroup {
     /// The type of an offer's label.
     pub label: Type,
-    /// Whether its offers are a list's entries or free text, and not options that have names.
+    /// Whether it is an `Each` whose labels are text, such as the names of entries. The ruleset
+    /// cannot list such names, as it can those of options.
     pub free_text: bool,
     pub about: Option<String>,
 }

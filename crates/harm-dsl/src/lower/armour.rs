@@ -25,12 +25,14 @@ impl Harm {
 
 /// What an effect comes to: the harm that gets through is `incoming op number`.
 struct Reduction {
+    /// Any operator will do. The result is then held to 0 or more, and to `at_least`.
     op: BinOp,
     /// The armour's own number.
     number: Node,
     /// What is blamed if that arithmetic fails.
     span: Span,
-    /// How the trace shows it.
+    /// How the trace shows it: `Hidden` says "9 becomes 3", and the others show a sign and the
+    /// number. Another sign is one more variant of [`Working`], and needs nothing else.
     working: Working,
     /// A step that follows, once it is known what gets through.
     afterwards: Node,

@@ -12,11 +12,11 @@ impl<'a> Lowerer<'a> {
         let change = &assignment.change;
         let mut steps = vec![];
         let assign = match &assignment.place {
-            Place::Local(local, read) => {
+            Place::Local { local, read } => {
                 let old = self.expr(read);
                 self.temp_of(*local).set(self.changed(old, change, span))
             }
-            Place::Cell(list, entry, cell) => {
+            Place::Cell { list, entry, cell } => {
                 let row = self.expr(entry);
                 let row = self.reusable(row, &mut steps);
                 let old = cell_at(*list, row.clone(), *cell).read();
@@ -39,7 +39,7 @@ impl<'a> Lowerer<'a> {
         match change {
             Change::To(value) => self.expr(value),
             Change::By(op, amount) => old.op(*op, self.expr(amount), span),
-            Change::Option(op, set, option) => {
+            Change::Membership { op, set, option } => {
                 let mut steps = vec![];
                 let weight = self.expr(option);
                 let weight = self.reusable(weight, &mut steps);

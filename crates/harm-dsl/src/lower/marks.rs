@@ -1,4 +1,4 @@
-//! Marking and clearing.
+//! Marking.
 //!
 //! A flag is a track of one box, and a `OneOf` has a box for each option after its first.
 //!
@@ -6,11 +6,11 @@
 //! that follow from a mark are written out inside it. One that comes back round to a track that is
 //! being marked is only added to a count, and that track takes another turn when its first is over.
 
-use super::{Job, Lowerer, frame::Temp, lists::remove_row, message::Message, ranges::Range};
+use super::{Job, Lowerer, frame::Temp, message::Message, ranges::Range};
 use crate::{
     declare::Counts,
     ir::{BinOp, Node},
-    model::{Clear, Cleared, FieldId, Mark, Marking, MarkingRule, Overflow, Sheet, Type},
+    model::{FieldId, Mark, Marking, MarkingRule, Overflow, Type},
     source::Span,
 };
 
@@ -34,13 +34,6 @@ impl Counts {
         match self {
             Self::Up => BinOp::Add,
             Self::Down => BinOp::Sub,
-        }
-    }
-
-    fn clearing(self) -> BinOp {
-        match self {
-            Self::Up => BinOp::Sub,
-            Self::Down => BinOp::Add,
         }
     }
 }
@@ -251,72 +244,16 @@ impl<'a> Lowerer<'a> {
 
     /// Assigning holds only numbers within their ends, since nothing but marks can push a flag or
     /// an option outside them.
-    fn move_to(&mut self, field: FieldId, member: Node, mut value: Node, span: Span) -> Node {
+    pub(super) fn move_to(
+        &mut self,
+        field: FieldId,
+        member: Node,
+        mut value: Node,
+        span: Span,
+    ) -> Node {
         if !self.model.fields[field].ty.is_counted() {
             value = self.range_of_marks(field, &member).clamp(value);
         }
         self.call(Job::Assign(field), vec![member, value], span)
-    }
-
-    pub(super) fn clear(&mut self, clear: &'a Clear) -> Node {
-        let span = clear.span;
-        let amount = clear.amount.as_ref().map(|amount| self.expr(amount));
-        match &clear.cleared {
-            Cleared::List(list) => self.each_row(Sheet::InHand, *list, span, |_, row| {
-                remove_row(*list, row.get(), span)
-            }),
-            Cleared::Family(field, set) => {
-                let kept = self.temp();
-                let each = self.each_option(*set, span, |this, member| match amount {
-                    Some(_) => this.take_marks_off(*field, member.get(), kept.get(), span),
-                    None => this.take_all_marks_off(*field, member.get(), span),
-                });
-                Node::Block(vec![kept.set(amount.unwrap_or(Node::NOTHING)), each])
-            }
-            Cleared::One(place) => {
-                let mut steps = vec![];
-                let member = self.member_of(place);
-                let member = self.reusable(member, &mut steps);
-                let cleared = match amount {
-                    Some(amount) => self.take_marks_off(place.field, member, amount, span),
-                    None => self.take_all_marks_off(place.field, member, span),
-                };
-                cleared.after(steps)
-            }
-        }
-    }
-
-    /// `member` is cheap to read.
-    pub(super) fn take_marks_off(
-        &mut self,
-        id: FieldId,
-        member: Node,
-        amount: Node,
-        span: Span,
-    ) -> Node {
-        let field = &self.model.fields[id];
-        let place = self.slot(id, member.clone());
-        let amount = amount.with(BinOp::Max, 0);
-        let mut value = place.read().op(field.counts.clearing(), amount, span);
-
-        // Below 0 there are no marks to take off.
-        if field.counts == Counts::Up && field.declares_min {
-            value = value.with(BinOp::Max, place.read().with(BinOp::Min, 0));
-        }
-        self.move_to(id, member, value, span)
-    }
-
-    fn take_all_marks_off(&mut self, field: FieldId, member: Node, span: Span) -> Node {
-        let unmarked = self.unmarked(field, &member).unwrap_or(Node::Const(0));
-        self.call(Job::Assign(field), vec![member, unmarked], span)
-    }
-
-    /// The value of a track with no marks on it, if it has such an end.
-    pub(super) fn unmarked(&mut self, field: FieldId, member: &Node) -> Option<Node> {
-        let range = self.range_of(field, member);
-        match self.model.fields[field].counts {
-            Counts::Up => Some(range.clamp(0)),
-            Counts::Down => range.max,
-        }
     }
 }

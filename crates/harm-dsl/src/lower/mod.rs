@@ -8,6 +8,7 @@ mod actions;
 mod armour;
 mod assign;
 mod choices;
+mod clearing;
 mod count_bounds;
 mod expr;
 mod fields;
@@ -21,6 +22,7 @@ mod message;
 mod moves;
 mod new_sheet;
 mod ranges;
+mod restarts;
 mod rules;
 mod scenario;
 mod settle;
@@ -55,7 +57,7 @@ pub(crate) struct Lowered {
 
 struct Lowerer<'a> {
     model: &'a Model,
-    /// That of the ruleset or of the scenario, whichever is being lowered.
+    /// The index of the ruleset or of the scenario, whichever is being lowered.
     index: &'a Index,
     /// Owned while a ruleset is lowered. A scenario only reads it.
     lowered: Cow<'a, Lowered>,

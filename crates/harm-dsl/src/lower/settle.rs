@@ -39,7 +39,7 @@ struct Link {
 struct Reach {
     rules: BTreeSet<RuleId>,
     fields: BTreeSet<FieldId>,
-    /// Those of the steps themselves too.
+    /// What the steps write, and all that they set off.
     writes: BTreeSet<Storage>,
 }
 

@@ -52,17 +52,33 @@ impl<'a> Lowerer<'a> {
             StepKind::Assign(assignment) => self.assignment(assignment, span),
             StepKind::Mark(mark) => self.mark_step(mark),
             StepKind::Clear(clear) => self.clear(clear),
-            StepKind::Add(list, arguments, name) => {
+            StepKind::Add {
+                list,
+                arguments,
+                name,
+            } => {
                 let arguments = self.arguments(arguments);
                 self.call(Job::Add(*list), arguments, *name)
             }
-            StepKind::Remove(list, entry, span) => self.remove(*list, entry, *span),
-            StepKind::RemoveEach(list, each, span) => self.remove_each(*list, each, *span),
+            StepKind::Remove {
+                list,
+                entry,
+                written,
+            } => self.remove(*list, entry, *written),
+            StepKind::RemoveEach {
+                list,
+                each,
+                written,
+            } => self.remove_each(*list, each, *written),
             StepKind::Restart(window, one) => self.restart_step(*window, one.as_deref()),
             StepKind::Do(call) => self.uncounted_expr(call),
             StepKind::Ask(choice) => self.ask(choice),
             StepKind::Make(made) => self.in_declaration(|this| this.make(made)),
-            StepKind::Report(result, value, name) => self.report(*result, value, *name),
+            StepKind::Report {
+                result,
+                value,
+                name,
+            } => self.report(*result, value, *name),
             StepKind::Note(sentence) => self.note(sentence),
             StepKind::Refuse(sentence) => self.message(sentence).refusal(span),
         }

@@ -5,8 +5,7 @@ use crate::{
     declare::{Aim, Counts},
     ir::{BinOp, DUE, IDLE, ListRef, Node, Place, Point, SPENT, Timer},
     model::{
-        Cause, CellId, ClockId, Expr, FieldId, FieldRef, Instances, ListId, NAME_CELL, Opening,
-        Sheet, Timing, WindowId, length_type,
+        ClockId, FieldRef, Instances, NAME_CELL, Opening, Sheet, Timing, WindowId, length_type,
     },
     source::Span,
 };
@@ -16,7 +15,7 @@ const COST_OF_A_TIMER: usize = 32;
 
 impl<'a> Lowerer<'a> {
     /// Where a window keeps its timer for one member or row.
-    fn timer(&self, window: WindowId, instance: impl Into<Node>) -> Place {
+    pub(super) fn timer(&self, window: WindowId, instance: impl Into<Node>) -> Place {
         match self.program().windows[window].timer {
             Timer::Slots { first, set: None } => Place::Slot(first),
             Timer::Slots {
@@ -31,103 +30,39 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Runs what `body` builds for each of a window's timers.
-    fn each_timer(&mut self, id: WindowId, body: impl FnOnce(&mut Self, Place) -> Node) -> Node {
+    /// Runs what `body` builds for each member or row that a window has a timer for. If it has just
+    /// one timer, `body` is given no local.
+    pub(super) fn each_instance(
+        &mut self,
+        id: WindowId,
+        body: impl FnOnce(&mut Self, Option<Temp>) -> Node,
+    ) -> Node {
         let window = &self.model.windows[id];
         self.budget.charge(COST_OF_A_TIMER);
         if !self.may_go_on(window.name.span) {
             return Node::NOTHING;
         }
         let Some(for_each) = window.for_each else {
-            return body(self, self.timer(id, Node::NOTHING));
+            return body(self, None);
         };
-
-        let for_one = |this: &mut Self, instance: Temp| {
-            this.hold_in(instance, for_each.item);
-            body(this, this.timer(id, instance))
-        };
+        let for_one = |this: &mut Self, instance: Temp| body(this, Some(instance));
         match for_each.of {
             Instances::Options(set) => self.each_option(set, for_each.span, for_one),
             Instances::Entries(list) => self.each_row(Sheet::InHand, list, for_each.span, for_one),
         }
     }
 
-    // Restarting. A timer that is stopped starts afresh once the event is over.
-
-    pub(super) fn restart_step(&mut self, window: WindowId, one: Option<&'a Expr>) -> Node {
-        match one {
-            Some(one) => {
-                let instance = self.expr(one);
-                self.timer(window, instance).write(IDLE)
-            }
-            None => self.restart_all(window),
-        }
+    /// Runs what `body` builds for each of a window's timers, with its member or entry named.
+    fn each_timer(&mut self, id: WindowId, body: impl FnOnce(&mut Self, Place) -> Node) -> Node {
+        let for_each = self.model.windows[id].for_each;
+        self.each_instance(id, |this, instance| {
+            let Some((instance, for_each)) = instance.zip(for_each) else {
+                return body(this, this.timer(id, Node::NOTHING));
+            };
+            this.hold_in(instance, for_each.item);
+            body(this, this.timer(id, instance))
+        })
     }
-
-    /// The window's own steps may restart it, so the name of its instance is left as it is.
-    fn restart_all(&mut self, id: WindowId) -> Node {
-        self.budget.charge(COST_OF_A_TIMER);
-        let Some(for_each) = self.model.windows[id].for_each else {
-            return self.timer(id, Node::NOTHING).write(IDLE);
-        };
-        let stop = |this: &mut Self, instance: Temp| this.timer(id, instance).write(IDLE);
-        match for_each.of {
-            Instances::Options(set) => self.each_option(set, for_each.span, stop),
-            Instances::Entries(list) => self.each_row(Sheet::InHand, list, for_each.span, stop),
-        }
-    }
-
-    /// Each cause of each window.
-    fn causes(&self) -> impl Iterator<Item = (WindowId, Cause)> + use<'a> {
-        let windows = &self.model.windows;
-        let count: usize = windows
-            .iter()
-            .map(|window| 1 + window.restarts_on.len())
-            .sum();
-        self.budget.charge(count / 32);
-        windows
-            .iter_enumerated()
-            .flat_map(|(id, window)| window.restarts_on.iter().map(move |cause| (id, *cause)))
-    }
-
-    /// Restarts all the timers of each window that has this cause.
-    pub(super) fn restarts_for(&mut self, wanted: Cause) -> Vec<Node> {
-        let restarted = self.causes().filter(|(_, cause)| *cause == wanted);
-        restarted
-            .map(|(window, _)| self.restart_all(window))
-            .collect()
-    }
-
-    /// A window that has a timer for each of the field's members restarts only this member's.
-    pub(super) fn restarts_for_field(&mut self, field: FieldId, member: Temp) -> Node {
-        let members = self.model.fields[field].family.map(Instances::Options);
-        let mut steps = vec![];
-        for (window, cause) in self.causes() {
-            let has_one_each =
-                members.is_some() && self.model.windows[window].instances() == members;
-            steps.push(match cause {
-                Cause::Member(own, position) if own == field => member
-                    .with(BinOp::Eq, position)
-                    .then(self.restart_all(window)),
-                Cause::Field(own) if own == field && has_one_each => {
-                    self.timer(window, member).write(IDLE)
-                }
-                Cause::Field(own) if own == field => self.restart_all(window),
-                _ => continue,
-            });
-        }
-        Node::Block(steps)
-    }
-
-    pub(super) fn restarts_for_cell(&mut self, list: ListId, cell: CellId, row: Temp) -> Node {
-        let restarted = self
-            .causes()
-            .filter(|(_, cause)| *cause == Cause::Cell(list, cell));
-        let stops = restarted.map(|(window, _)| self.timer(window, row).write(IDLE));
-        Node::Block(stops.collect())
-    }
-
-    // Running.
 
     /// Starts each idle timer whose conditions hold, and stops each whose conditions do not.
     pub(super) fn timers(&mut self) -> Node {
@@ -222,8 +157,6 @@ impl<'a> Lowerer<'a> {
             timer.write(timer.read().with(BinOp::Sub, length).with(BinOp::Max, DUE))
         })
     }
-
-    // Opening.
 
     /// Opens the first window that is due, lets the rules settle, and looks again.
     pub(super) fn open_windows(&mut self) -> Node {

@@ -26,6 +26,10 @@ pub(crate) enum Faces {
 #[derive(Debug)]
 pub(crate) enum Pool {
     Rolled(Box<Dice>),
-    /// Those that a `let` has kept. The span is where it is named.
-    Kept(PoolId, Span),
+    /// The dice that a `let` has kept.
+    Kept {
+        pool: PoolId,
+        /// Where the `let` is named.
+        name: Span,
+    },
 }

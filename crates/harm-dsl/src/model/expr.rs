@@ -52,7 +52,7 @@ pub(crate) enum ExprKind {
     Lookup(Box<Expr>, Arc<[i64]>),
     /// The option that a text names. Play stops if there is none.
     OptionNamed(SetId, Box<Expr>),
-    /// The same, or else something that equals no option.
+    /// The option that a text names, or else something that equals no option.
     OptionOrNone(SetId, Box<Expr>),
 
     // Arithmetic.
@@ -70,8 +70,13 @@ pub(crate) enum ExprKind {
     Compare(Box<Comparison>),
     /// `value in [a, b]`, or `value in low to high`.
     Among(Box<Among>),
-    /// Whether the first, a `Several`, has any of the one option in the second.
-    Includes(SetId, Box<Expr>, Box<Expr>),
+    /// Whether a `Several` has any copies of an option.
+    Includes {
+        set: SetId,
+        several: Box<Expr>,
+        /// A `Several` that holds just that option.
+        option: Box<Expr>,
+    },
     /// Whether a text names one of a set's options.
     IsOption(SetId, Box<Expr>),
     /// Whether a value is one of some things.
@@ -85,18 +90,32 @@ pub(crate) enum ExprKind {
     If(Vec<Branch<Expr>>, Box<Expr>),
 
     // Chance.
-    /// One of these at random. The span is that of the word `pick`.
-    Pick(Vec<Expr>, Span),
+    /// One of the cases at random.
+    Pick {
+        cases: Vec<Expr>,
+        /// Where the word `pick` is.
+        word: Span,
+    },
     RandomOption(SetId),
     Dice(Box<Dice>),
     /// The sum of some dice, whose faces are kept for later steps.
     KeptDice(Box<Dice>, PoolId),
-    /// How many dice show this much or more.
-    Successes(Box<Pool>, Box<Expr>),
-    /// The sum of this many of the highest or the lowest dice.
-    BestDice(Extreme, Box<Pool>, Box<Expr>),
-    /// The die at this place, where the highest is 1.
-    Die(Box<Pool>, Box<Expr>),
+    /// How many dice show the threshold or more.
+    Successes {
+        pool: Box<Pool>,
+        threshold: Box<Expr>,
+    },
+    /// The sum of some of the highest or the lowest dice.
+    BestDice {
+        extreme: Extreme,
+        pool: Box<Pool>,
+        count: Box<Expr>,
+    },
+    /// The die at a place, where the highest is 1.
+    Die {
+        pool: Box<Pool>,
+        place: Box<Expr>,
+    },
 
     // Several things.
     Aggregate(Box<Aggregate>),

@@ -33,7 +33,7 @@ impl Expr {
             ExprKind::If(branches, otherwise) => {
                 branches.iter().any(|branch| branch.then.has_fraction()) || otherwise.has_fraction()
             }
-            ExprKind::Pick(cases, _) => cases.iter().any(Expr::has_fraction),
+            ExprKind::Pick { cases, .. } => cases.iter().any(Expr::has_fraction),
             ExprKind::Function(call) => match call.function.arithmetic {
                 Arithmetic::Whole => false,
                 Arithmetic::Chain { .. } | Arithmetic::Magnitude => {

@@ -80,7 +80,7 @@ pub(crate) struct Model {
     /// The expressions that gave the settings their values, or that were then changed.
     pub setting_values: Vec<Expr>,
     pub sets: TiVec<SetId, OptionSet>,
-    /// Every set has one. That of a plain list of options has no columns.
+    /// Every set has one. The table of a plain list of options has no columns.
     pub tables: TiVec<SetId, Table>,
     pub fields: TiVec<FieldId, Field>,
     pub lists: TiVec<ListId, List>,

@@ -64,9 +64,9 @@ pub(crate) enum Hidden {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Presence {
     Always,
-    /// It is an optional parameter.
+    /// An optional parameter.
     IfGiven,
-    /// It is a choice among members or rows, none of which could stand for "nothing".
+    /// The outcome of a choice among members or rows, none of which could stand for "nothing".
     IfChosen,
 }
 
@@ -80,12 +80,17 @@ pub(crate) struct Depth {
 }
 
 impl Local {
-    /// Where the designer declared it. Only such a local can be changed.
+    /// Where the designer declared it, unless the language gives it.
     pub fn declared(&self) -> Option<Span> {
         match self.origin {
             Origin::Given => None,
             Origin::Parameter { .. } | Origin::Let { .. } => Some(self.name.span),
         }
+    }
+
+    /// Only a parameter or a `let` can be changed.
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.origin, Origin::Given)
     }
 
     pub fn is_extra(&self) -> bool {
@@ -119,9 +124,9 @@ pub(crate) enum Role {
     /// The name of a parameter or a `let`, where it is made.
     Declares,
     Uses,
-    /// It gives a local a new value.
+    /// The name of a local that is being given a new value.
     Changes,
-    /// It only points at the thing, as `restarts_on` does, and so makes no use of it.
+    /// A name that only points at the thing, as in `restarts_on`, and so makes no use of it.
     Refers,
 }
 
@@ -138,7 +143,7 @@ pub(crate) struct Mention {
 #[derive(Debug, Default)]
 pub(crate) struct Index {
     pub locals: TiVec<LocalId, Local>,
-    /// Those of one definition are in the order of its steps.
+    /// The mentions in one definition are in the order of its steps.
     pub mentions: Vec<Mention>,
 }
 

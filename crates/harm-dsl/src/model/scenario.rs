@@ -64,12 +64,19 @@ pub(crate) struct Line {
 #[derive(Debug)]
 pub(crate) enum LineKind {
     Character(Box<NewCharacter>),
-    /// A `let` at the top level, with its name.
-    Variable(VariableId, String, Box<Expr>),
+    /// A `let` at the top level.
+    Variable {
+        variable: VariableId,
+        name: String,
+        value: Box<Expr>,
+    },
     /// A `let` in a block.
     Let(LocalId, Box<Expr>),
-    /// A `measure` that is typed in play, with its name.
-    Show(String, Box<Expr>),
+    /// A `measure` that is typed in play.
+    Show {
+        name: String,
+        value: Box<Expr>,
+    },
     /// Each branch has the span of its condition.
     If(Vec<Spanned<Branch<Vec<Line>>>>, Vec<Line>),
     Repeat(Box<RepeatLines>),
@@ -141,8 +148,12 @@ pub(crate) struct Answers {
 #[derive(Debug)]
 pub(crate) enum Answer {
     If(Vec<Branch<Answer>>, Box<Answer>),
-    /// One of these at random. The span is that of the word `pick`.
-    Pick(Vec<Answer>, Span),
+    /// One of the cases at random.
+    Pick {
+        cases: Vec<Answer>,
+        /// Where the word `pick` is.
+        word: Span,
+    },
 
     // To a roll.
     Total(Expr),
@@ -173,7 +184,11 @@ pub(crate) struct Expectation {
 
 #[derive(Debug)]
 pub(crate) enum Check {
-    Compare(Box<(Operand, BinOp, Operand)>),
+    Compare {
+        left: Box<Operand>,
+        op: BinOp,
+        right: Box<Operand>,
+    },
     All(Vec<Check>),
     Any(Vec<Check>),
     Not(Box<Check>),

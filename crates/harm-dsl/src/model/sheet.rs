@@ -101,7 +101,7 @@ pub(crate) struct Marking {
     pub excess: LocalId,
     /// Its value after the mark, in place of adding the amount.
     pub formula: Option<Expr>,
-    /// Those of its rules that have no `during`.
+    /// The track's rules that have no `during`.
     pub rules: Vec<MarkingRule>,
     pub overflow: Option<Overflow>,
     /// The tracks that its rules and its overflow mark in their own steps.

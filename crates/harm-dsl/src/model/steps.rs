@@ -30,12 +30,25 @@ pub(crate) enum StepKind {
     Assign(Box<Assignment>),
     Mark(Box<Mark>),
     Clear(Box<Clear>),
-    /// It gives an argument for each field of the new entry.
-    Add(ListId, Vec<Argument>, Span),
-    /// The span is where the entry is written.
-    Remove(ListId, Box<Expr>, Span),
-    /// The span is that of the whole `entry in list where …`.
-    RemoveEach(ListId, Box<Each>, Span),
+    Add {
+        list: ListId,
+        /// One for each field of the new entry.
+        arguments: Vec<Argument>,
+        /// Where the list is named.
+        name: Span,
+    },
+    Remove {
+        list: ListId,
+        entry: Box<Expr>,
+        /// Where the entry is written.
+        written: Span,
+    },
+    RemoveEach {
+        list: ListId,
+        each: Box<Each>,
+        /// Where the whole `entry in list where …` is.
+        written: Span,
+    },
     /// Stops one of a window's timers, or all. They start afresh once the event is over.
     Restart(WindowId, Option<Box<Expr>>),
 
@@ -44,8 +57,12 @@ pub(crate) enum StepKind {
     Ask(Box<Choice>),
     Make(Box<Move>),
 
-    /// The span is that of the result's name.
-    Report(ResultId, Box<Expr>, Span),
+    Report {
+        result: ResultId,
+        value: Box<Expr>,
+        /// Where the result is named.
+        name: Span,
+    },
     Note(Sentence),
     Refuse(Sentence),
 }
@@ -66,10 +83,17 @@ pub(crate) struct Assignment {
 /// Something that can be given a new value.
 #[derive(Debug)]
 pub(crate) enum Place {
-    /// With the expression that reads it.
-    Local(LocalId, Expr),
-    /// A field of the entry that the expression gives.
-    Cell(ListId, Expr, CellId),
+    Local {
+        local: LocalId,
+        /// Reads its value before the change.
+        read: Expr,
+    },
+    /// A field of an entry.
+    Cell {
+        list: ListId,
+        entry: Expr,
+        cell: CellId,
+    },
     Field(FieldRef),
 }
 
@@ -79,7 +103,11 @@ pub(crate) enum Change {
     /// `+=` or `-=`, on a number or a length of time.
     By(BinOp, Expr),
     /// `+=` or `-=` on a `SeveralOf`: one option is put in if it is missing, or is taken out.
-    Option(BinOp, SetId, Expr),
+    Membership {
+        op: BinOp,
+        set: SetId,
+        option: Expr,
+    },
 }
 
 /// `mark` or `inflict`.

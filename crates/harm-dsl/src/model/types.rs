@@ -32,7 +32,7 @@ pub enum Type {
 /// Whose sheet something is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sheet {
-    /// That of whoever the rule is running for, or the question is put to.
+    /// The sheet of whoever the rule is running for, or the question is put to.
     InHand,
     Of(CastId),
 }

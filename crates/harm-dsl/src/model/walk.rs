@@ -104,7 +104,7 @@ impl<'a> Walk<'_, 'a> {
             ExprKind::Several(parts)
             | ExprKind::All(parts)
             | ExprKind::Any(parts)
-            | ExprKind::Pick(parts, _) => self.exprs(parts),
+            | ExprKind::Pick { cases: parts, .. } => self.exprs(parts),
             ExprKind::Field(_, place) => self.field(place),
             ExprKind::Defined(_, _, arguments) | ExprKind::Do(_, arguments) => {
                 self.arguments(arguments);
@@ -130,7 +130,9 @@ impl<'a> Walk<'_, 'a> {
                     self.comparison(test);
                 }
             }
-            ExprKind::Includes(_, several, option) => self.exprs([&**several, option]),
+            ExprKind::Includes {
+                several, option, ..
+            } => self.exprs([&**several, option]),
             ExprKind::IsOneOf(value, things) => {
                 self.expr(value);
                 (self.0)(Piece::Things(things));
@@ -142,9 +144,19 @@ impl<'a> Walk<'_, 'a> {
                 self.expr(otherwise);
             }
             ExprKind::Dice(dice) | ExprKind::KeptDice(dice, _) => self.dice(dice),
-            ExprKind::Successes(pool, number)
-            | ExprKind::BestDice(_, pool, number)
-            | ExprKind::Die(pool, number) => {
+            ExprKind::Successes {
+                pool,
+                threshold: number,
+            }
+            | ExprKind::BestDice {
+                pool,
+                count: number,
+                ..
+            }
+            | ExprKind::Die {
+                pool,
+                place: number,
+            } => {
                 self.pool(pool);
                 self.expr(number);
             }
@@ -207,9 +219,9 @@ impl<'a> Walk<'_, 'a> {
         match &step.kind {
             StepKind::Stop => {}
             StepKind::Let(_, value)
-            | StepKind::Remove(_, value, _)
+            | StepKind::Remove { entry: value, .. }
             | StepKind::Do(value)
-            | StepKind::Report(_, value, _) => self.expr(value),
+            | StepKind::Report { value, .. } => self.expr(value),
             StepKind::If(branches, otherwise) => {
                 for branch in branches {
                     self.expr(&branch.condition);
@@ -228,11 +240,14 @@ impl<'a> Walk<'_, 'a> {
             }
             StepKind::Assign(assignment) => {
                 match &assignment.place {
-                    Place::Local(_, place) | Place::Cell(_, place, _) => self.expr(place),
+                    Place::Local { read: place, .. } | Place::Cell { entry: place, .. } => {
+                        self.expr(place)
+                    }
                     Place::Field(place) => self.field(place),
                 }
-                let (Change::To(value) | Change::By(_, value) | Change::Option(_, _, value)) =
-                    &assignment.change;
+                let (Change::To(value)
+                | Change::By(_, value)
+                | Change::Membership { option: value, .. }) = &assignment.change;
                 self.expr(value);
             }
             StepKind::Mark(mark) => {
@@ -246,8 +261,8 @@ impl<'a> Walk<'_, 'a> {
                 }
                 self.exprs(&clear.amount);
             }
-            StepKind::Add(_, arguments, _) => self.arguments(arguments),
-            StepKind::RemoveEach(_, each, _) => self.each(each),
+            StepKind::Add { arguments, .. } => self.arguments(arguments),
+            StepKind::RemoveEach { each, .. } => self.each(each),
             StepKind::Restart(_, one) => self.exprs(one.as_deref()),
             StepKind::Ask(choice) => self.choice(choice),
             StepKind::Make(made) => self.made(made),

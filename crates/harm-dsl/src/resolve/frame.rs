@@ -132,7 +132,7 @@ impl<S: Scope> Resolver<'_, S> {
         named.find(|local| !(self.local(*local).is_extra() && self.is_rulesets_name(word)))
     }
 
-    /// The same, noted as used.
+    /// The local that `word` means, noted as used.
     pub(super) fn use_local(&mut self, word: &Word) -> Option<LocalId> {
         let local = self.find_local(word)?;
         self.mention(word.span, Meaning::Local(local), Role::Uses);

@@ -9,7 +9,7 @@ use crate::{
     duration::spoken_duration,
     model::{Name, SettingId, Type},
     operator::BinOp,
-    syntax::{Band, Each, Expr, Form, Word},
+    syntax::{Arm, Band, Each, Expr, Form, Word},
     value::Value,
 };
 
@@ -173,7 +173,7 @@ impl Book<'_> {
             }
             Form::And(parts) => Reach::Both.of(self.joined(parts, Reach::Test, " and ")),
             Form::Or(parts) => Reach::Either.of(self.joined(parts, Reach::Test, " or ")),
-            Form::If(arms, otherwise) => Reach::Clause.of(self.conditional(arms, otherwise)),
+            Form::If { arms, otherwise } => Reach::Clause.of(self.conditional(arms, otherwise)),
             Form::Each(each) => Reach::Clause.of(format!("each {}", self.each(each))),
         }
     }
@@ -313,10 +313,10 @@ impl Book<'_> {
         )
     }
 
-    fn conditional(&self, arms: &[(Expr, Expr)], otherwise: &Expr) -> String {
+    fn conditional(&self, arms: &[Arm<Expr>], otherwise: &Expr) -> String {
         let mut words = String::new();
-        for (condition, value) in arms {
-            let value = self.within(value, Reach::Test);
+        for Arm { condition, then } in arms {
+            let value = self.within(then, Reach::Test);
             words += &format!(
                 "{value} if {}, otherwise ",
                 self.within(condition, Reach::Either)

@@ -10,7 +10,7 @@ use crate::{
     error::Problems,
     model::{Name, Param, Type},
     operator::BinOp,
-    syntax::{Block, Call, Expr, Flow, Form, Fragment, Parser, Snippet, Step, fragments},
+    syntax::{Arm, Block, Call, Expr, Flow, Form, Fragment, Parser, Snippet, Step, fragments},
 };
 
 impl Book<'_> {
@@ -65,14 +65,14 @@ impl Book<'_> {
     fn block(&self, block: &Block<Step>) -> Vec<Bullet> {
         let mut bullets = vec![];
         for statement in block {
-            match &statement.form {
+            match &statement.flow {
                 Flow::Simple(step) => bullets.push(Bullet::new(self.step(step))),
                 Flow::Let(name, value) => {
                     let words = format!("Let {} be {}.", term(&name.text), self.expr(value));
                     bullets.push(Bullet::new(words));
                 }
                 Flow::BrokenLet(_) => {}
-                Flow::If(arms, otherwise) => bullets.extend(self.branches(arms, otherwise)),
+                Flow::If { arms, otherwise } => bullets.extend(self.branches(arms, otherwise)),
                 Flow::Repeat { count, until, body } => {
                     let head = self.repeat(count.as_ref(), until.as_ref());
                     bullets.push(Bullet::over(&head, self.block(body)));
@@ -86,9 +86,9 @@ impl Book<'_> {
         bullets
     }
 
-    fn branches(&self, arms: &[(Expr, Block<Step>)], otherwise: &Block<Step>) -> Vec<Bullet> {
+    fn branches(&self, arms: &[Arm<Block<Step>>], otherwise: &Block<Step>) -> Vec<Bullet> {
         let mut bullets = vec![];
-        for (condition, then) in arms {
+        for Arm { condition, then } in arms {
             let start = if bullets.is_empty() {
                 "If"
             } else {

@@ -24,20 +24,20 @@ impl Loading<'_> {
         let text = format!("character {stat}={value}");
         let span = self.add(Source::new("changed stat", &text))?;
         let line = self.lines(&text, span).pop().ok_or(Reported)?;
-        let Flow::Simple(Line::Character(None, changes)) = line.form else {
+        let Flow::Simple(Line::Character(None, changes)) = line.flow else {
             return Err(Reported);
         };
 
         let is_character =
-            |line: &Statement<Line>| matches!(line.form, Flow::Simple(Line::Character(..)));
+            |line: &Statement<Line>| matches!(line.flow, Flow::Simple(Line::Character(..)));
         if !lines.iter().any(is_character) {
-            let form = Flow::Simple(Line::Character(None, vec![]));
-            lines.insert(0, Statement { form, span });
+            let flow = Flow::Simple(Line::Character(None, vec![]));
+            lines.insert(0, Statement { flow, span });
         }
 
         let mut is_found = false;
         for line in lines {
-            if let Flow::Simple(Line::Character(name, stats)) = &mut line.form
+            if let Flow::Simple(Line::Character(name, stats)) = &mut line.flow
                 && is_meant(name.as_ref(), who)
             {
                 stats.retain(|own| !changes.iter().any(|change| have_one_place(own, change)));

@@ -68,9 +68,19 @@ pub(crate) enum Form {
     Range(Box<Expr>, Box<Expr>),
     And(Vec<Expr>),
     Or(Vec<Expr>),
-    /// `if a then b else if c then d else e`: each condition with its value, and the last value.
-    If(Vec<(Expr, Expr)>, Box<Expr>),
+    /// `if a then b else if c then d else e`
+    If {
+        arms: Vec<Arm<Expr>>,
+        otherwise: Box<Expr>,
+    },
     Each(Box<Each>),
+}
+
+/// One condition of an `if`, with what follows if it holds.
+#[derive(Clone, Debug)]
+pub(crate) struct Arm<T> {
+    pub condition: Expr,
+    pub then: T,
 }
 
 /// `[VALUE for] NAME in SOURCE [where FILTER]`
@@ -115,9 +125,9 @@ impl Expr {
             Form::Math(first, terms) => {
                 first.mentions(key) || terms.iter().any(|(_, term)| term.mentions(key))
             }
-            Form::If(arms, otherwise) => {
+            Form::If { arms, otherwise } => {
                 arms.iter()
-                    .any(|(test, value)| test.mentions(key) || value.mentions(key))
+                    .any(|arm| arm.condition.mentions(key) || arm.then.mentions(key))
                     || otherwise.mentions(key)
             }
             Form::Each(each) => {
@@ -177,8 +187,8 @@ pub(crate) struct Call {
 /// One step or line, or a block of them. `A` is what the simple ones are.
 #[derive(Debug)]
 pub(crate) struct Statement<A> {
-    pub form: Flow<A>,
-    /// That of its clause, without any block.
+    pub flow: Flow<A>,
+    /// The span of its clause, without any block.
     pub span: Span,
 }
 
@@ -192,8 +202,12 @@ pub(crate) enum Flow<A> {
     Let(Word, Expr),
     /// A `let` that could not be read. Uses of its name are passed over in silence.
     BrokenLet(Word),
-    /// Each condition with its block, and then the `else` block, which may be empty.
-    If(Vec<(Expr, Block<A>)>, Block<A>),
+    /// `if a { … } else if b { … } else { … }`
+    If {
+        arms: Vec<Arm<Block<A>>>,
+        /// Empty if there is no `else`.
+        otherwise: Block<A>,
+    },
     /// `repeat [COUNT] [until CONDITION] { … }`
     Repeat {
         count: Option<Expr>,
@@ -252,7 +266,11 @@ pub(crate) enum Line {
     /// `measure [NAME =] VALUE`
     Measure(Option<Word>, Expr),
     /// `target MEASURE LOW to HIGH`. A percentage has been divided by 100.
-    Target(Word, f64, f64),
+    Target {
+        measure: Word,
+        low: f64,
+        high: f64,
+    },
     Snapshot,
 }
 

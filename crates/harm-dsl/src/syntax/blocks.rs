@@ -6,7 +6,7 @@
 use std::{iter::Peekable, marker::PhantomData, vec};
 
 use super::{
-    Block, Each, Expr, Flow, Form, Parser, Statement, Word,
+    Arm, Block, Each, Expr, Flow, Form, Parser, Statement, Word,
     clauses::{Breaks, Clause, Piece},
     parser::Rule,
 };
@@ -74,9 +74,9 @@ impl<A: Simple> BlockReader<'_, '_, A> {
             match self.pieces.next() {
                 Some(Piece::Clause(Ok(range))) => {
                     let clause = self.parser.clause(&range);
-                    if let Ok(form) = self.statement(&clause) {
+                    if let Ok(flow) = self.statement(&clause) {
                         let span = clause.span;
-                        block.push(Statement { form, span });
+                        block.push(Statement { flow, span });
                     }
                 }
                 Some(Piece::Clause(Err(Reported))) => {
@@ -183,7 +183,10 @@ impl<A: Simple> BlockReader<'_, '_, A> {
             arms.push(self.arm(&after));
         }
         let arms = arms.into_iter().collect::<Checked<_>>()?;
-        Ok(Flow::If(arms, otherwise?))
+        Ok(Flow::If {
+            arms,
+            otherwise: otherwise?,
+        })
     }
 
     fn take_else(&mut self) -> Option<Clause> {
@@ -199,7 +202,7 @@ impl<A: Simple> BlockReader<'_, '_, A> {
     }
 
     /// `if CONDITION { … }`
-    fn arm(&mut self, clause: &Clause) -> Checked<(Expr, Block<A>)> {
+    fn arm(&mut self, clause: &Clause) -> Checked<Arm<Block<A>>> {
         let mut condition = self.condition(clause);
         // With a stand-in condition the block is kept, so that the names in it are checked too.
         if condition.is_err() && matches!(self.pieces.peek(), Some(Piece::Open(_))) {
@@ -208,7 +211,8 @@ impl<A: Simple> BlockReader<'_, '_, A> {
                 span: clause.span,
             });
         }
-        self.body(condition, clause)
+        let (condition, then) = self.body(condition, clause)?;
+        Ok(Arm { condition, then })
     }
 
     fn condition(&mut self, clause: &Clause) -> Checked<Expr> {

@@ -8,7 +8,7 @@
 //! that tree would overflow the stack. Here a run of one level becomes one node with a list of terms.
 
 use super::{
-    Each, Expr, Form, Parser,
+    Arm, Each, Expr, Form, Parser,
     parser::Rule,
     parts::{Part, Parts},
     size::nested_too_deeply,
@@ -135,8 +135,16 @@ impl<'a> Parser<'a> {
         loop {
             let first = self.next_expr(&mut parts)?;
             match parts.next() {
-                Some(value) => arms.push((first, self.expr(value)?)),
-                None => return Ok(Form::If(arms, Box::new(first))),
+                Some(value) => arms.push(Arm {
+                    condition: first,
+                    then: self.expr(value)?,
+                }),
+                None => {
+                    return Ok(Form::If {
+                        arms,
+                        otherwise: Box::new(first),
+                    });
+                }
             }
         }
     }

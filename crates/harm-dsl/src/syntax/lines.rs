@@ -117,7 +117,11 @@ fn target(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
         let draft = Draft::new(clause.span, "this range runs backwards");
         return parser.problems.fail(draft.help("put the lower end first"));
     }
-    Ok(Line::Target(name, low, high))
+    Ok(Line::Target {
+        measure: name,
+        low,
+        high,
+    })
 }
 
 /// One end of a target: a decimal, or a percentage.

@@ -59,7 +59,7 @@ impl Ends {
         self.least == self.most && self.least.is_some_and(|least| least > 0)
     }
 
-    /// Those of `self op other`.
+    /// The ends of `self op other`.
     fn with(self, op: BinOp, other: Ends) -> Ends {
         let apply = |one: Option<i64>, other: Option<i64>| at_an_end(op, one?, other?);
         let keeps_order = match op {

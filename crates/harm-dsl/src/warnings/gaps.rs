@@ -26,7 +26,7 @@ fn visit(piece: Piece<'_>, model: &Model, estimator: &mut Estimator<'_>, problem
                 let ends = estimator.of_expr(value);
                 estimator.locals.insert(*local, ends);
             }
-            StepKind::Assign(assignment) if let Place::Local(local, _) = &assignment.place => {
+            StepKind::Assign(assignment) if let Place::Local { local, .. } = &assignment.place => {
                 estimator.locals.remove(local);
             }
             StepKind::Make(made) => {
@@ -66,7 +66,7 @@ impl Stretch {
 
 struct Coverage<'a> {
     model: &'a Model,
-    /// That of the totals.
+    /// The type of the totals.
     ty: Type,
     /// Whether the bands look like those for tens and units, which go from 16 straight to 21.
     skips_to_next_ten: bool,

@@ -91,7 +91,7 @@ impl Replay<'_> {
         // A move's or a rule's own `let` may share a name with the event's by chance.
         let is_unrelated = outer.is_borrowed_at(inner.depth) && !builds_on_name;
         let is_in_same_block = outer.depth.blocks == inner.depth.blocks;
-        if outer.declared().is_none() || is_in_same_block || is_unrelated {
+        if outer.is_read_only() || is_in_same_block || is_unrelated {
             return;
         }
         self.hidden_locals.insert(outer_id, id);

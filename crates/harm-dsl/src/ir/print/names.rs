@@ -19,7 +19,7 @@ pub(super) struct Names<'a> {
     routines_printed: usize,
     /// In order of first appearance.
     pools: Vec<PoolId>,
-    /// Those of the routine or statement in hand.
+    /// The locals of the routine or statement in hand.
     locals: FxHashMap<usize, String>,
     locals_written: usize,
 }

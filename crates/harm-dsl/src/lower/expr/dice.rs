@@ -61,7 +61,7 @@ impl<'a> Lowerer<'a> {
                     span: dice.span,
                 }
             }
-            Pool::Kept(pool, span) => RolledFaces {
+            Pool::Kept { pool, name: span } => RolledFaces {
                 roll: Node::NOTHING,
                 list: ListRef::Pool(*pool),
                 span: *span,
@@ -88,7 +88,7 @@ impl<'a> Lowerer<'a> {
         let threshold = self.expr(threshold);
         match pool {
             Pool::Rolled(dice) => self.roll(dice, Reading::Successes, threshold),
-            Pool::Kept(pool, span) => {
+            Pool::Kept { pool, name: span } => {
                 let mut steps = vec![];
                 let threshold = self.reusable(threshold, &mut steps);
                 let reaches = |_, face: Node| face.with(BinOp::Ge, threshold);

@@ -78,7 +78,7 @@ impl<'a> Lowerer<'a> {
                 self.new_fraction(steps, top.opposite(expr.span), bottom)
             }
             ExprKind::If(branches, otherwise) => self.fraction_of_conditional(branches, otherwise),
-            ExprKind::Pick(cases, word) => self.fraction_at_random(cases, *word),
+            ExprKind::Pick { cases, word } => self.fraction_at_random(cases, *word),
             ExprKind::Function(call) => self.fraction_of_function(call, expr.span),
             ExprKind::Aggregate(aggregate) => self.fraction_of_aggregate(aggregate),
             _ => self.whole(expr),

@@ -75,7 +75,11 @@ impl<'a> Lowerer<'a> {
             ExprKind::OptionOrNone(set, name) => self.position_of_name(*set, name),
             ExprKind::IsOption(set, name) => self.is_option(*set, name),
             ExprKind::Several(options) => self.several(options, span),
-            ExprKind::Includes(set, several, option) => self.includes(*set, several, option),
+            ExprKind::Includes {
+                set,
+                several,
+                option,
+            } => self.includes(*set, several, option),
 
             ExprKind::Negate(inner) => self.negate(inner, span),
             ExprKind::Math(first, terms) => self.math(first, terms),
@@ -95,13 +99,17 @@ impl<'a> Lowerer<'a> {
             } => self.if_chosen(choices, test, *otherwise),
             ExprKind::If(branches, otherwise) => self.conditional(branches, otherwise),
 
-            ExprKind::Pick(cases, word) => self.pick(cases, *word),
+            ExprKind::Pick { cases, word } => self.pick(cases, *word),
             ExprKind::RandomOption(set) => self.random_option(*set, span),
             ExprKind::Dice(dice) => self.sum_of_dice(dice),
             ExprKind::KeptDice(dice, pool) => self.kept_dice(dice, *pool),
-            ExprKind::Successes(pool, threshold) => self.successes(pool, threshold),
-            ExprKind::BestDice(extreme, pool, count) => self.best_dice(*extreme, pool, count),
-            ExprKind::Die(pool, place) => self.die(pool, place, span),
+            ExprKind::Successes { pool, threshold } => self.successes(pool, threshold),
+            ExprKind::BestDice {
+                extreme,
+                pool,
+                count,
+            } => self.best_dice(*extreme, pool, count),
+            ExprKind::Die { pool, place } => self.die(pool, place, span),
 
             ExprKind::Aggregate(aggregate) => self.aggregate(aggregate),
             ExprKind::WholeFamily(sheet, field, scan) => self.scan(*sheet, *field, *scan),

@@ -43,7 +43,7 @@ impl<'a> Lowerer<'a> {
                 }
                 Node::branch(arms, self.answer(question, otherwise))
             }
-            Answer::Pick(cases, word) => {
+            Answer::Pick { cases, word } => {
                 let cases = self.each_answer(question, cases);
                 self.one_at_random(cases, *word)
             }

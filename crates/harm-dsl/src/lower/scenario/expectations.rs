@@ -30,11 +30,9 @@ impl<'a> Lowerer<'a> {
 
     fn check(&mut self, check: &'a Check, shown: &mut Vec<Shown<'a>>) -> Node {
         match check {
-            Check::Compare(comparison) => {
-                let (left, op, right) = &**comparison;
-                self.operand(left, shown)
-                    .with(*op, self.operand(right, shown))
-            }
+            Check::Compare { left, op, right } => self
+                .operand(left, shown)
+                .with(*op, self.operand(right, shown)),
             Check::All(parts) => {
                 Node::All(parts.iter().map(|part| self.check(part, shown)).collect())
             }

@@ -35,7 +35,11 @@ impl<'a> Lowerer<'a> {
     fn line_of_kind(&mut self, kind: &'a LineKind, span: Span) -> Node {
         match kind {
             LineKind::Character(character) => self.character(character, span),
-            LineKind::Variable(variable, name, value) => {
+            LineKind::Variable {
+                variable,
+                name,
+                value,
+            } => {
                 let point = Point::Let(name.clone(), value.ty);
                 self.keep_and_tell(self.place_of_variable(*variable), value, point, span)
             }
@@ -43,7 +47,7 @@ impl<'a> Lowerer<'a> {
                 let point = Point::Let(self.index.locals[*local].name.text.clone(), value.ty);
                 self.keep_and_tell(Place::Local(self.temp_of(*local).0), value, point, span)
             }
-            LineKind::Show(name, value) => {
+            LineKind::Show { name, value } => {
                 let place = Place::Local(self.temp().0);
                 self.keep_and_tell(place, value, Point::Measured(name.clone(), value.ty), span)
             }

@@ -185,7 +185,11 @@ impl<S: Scope> Resolver<'_, S> {
                     larger of two numbers write `max(a, b)`";
         let pool = self.require_pool(things, help)?;
         let count = self.expect(count, Type::Number)?;
-        let kind = ExprKind::BestDice(extreme, Box::new(pool), Box::new(count));
+        let kind = ExprKind::BestDice {
+            extreme,
+            pool: Box::new(pool),
+            count: Box::new(count),
+        };
         Ok(Expr::new(kind, Type::Number, span))
     }
 

@@ -87,7 +87,9 @@ impl<S: Scope> Resolver<'_, S> {
         let arguments = written.arguments;
         match (takes, arguments) {
             (_, []) => Ok(vec![]),
-            (Takes::Quantities, _) => all(arguments.iter().map(|one| self.quantity(one, hint))),
+            (Takes::AnyOf(types), _) => {
+                all(arguments.iter().map(|one| self.any_of(types, one, hint)))
+            }
             (Takes::Ordered, [first, ..]) => {
                 let (values, ty) = self.alike(arguments, hint)?;
                 if !ty.is_ordered() {
@@ -110,6 +112,20 @@ impl<S: Scope> Resolver<'_, S> {
                 values.extend(self.expect_each(numbers, Type::Number)?);
                 Ok(values)
             }
+        }
+    }
+
+    /// A value that has one of these types, or can stand for the first of them.
+    fn any_of(
+        &mut self,
+        types: &[Type],
+        written: &syntax::Expr,
+        hint: Option<Type>,
+    ) -> Checked<Expr> {
+        let value = self.expr(written, hint.filter(|hint| types.contains(hint)))?;
+        match types.first() {
+            Some(first) if !types.contains(&value.ty) => self.convert(value, *first, written.span),
+            _ => Ok(value),
         }
     }
 
@@ -137,7 +153,10 @@ impl<S: Scope> Resolver<'_, S> {
     fn pick(&mut self, written: Written<'_>, hint: Option<Type>) -> Checked<Expr> {
         let (cases, ty) = self.alike(written.arguments, hint)?;
         self.allow_nameless_chance(written.name)?;
-        let kind = ExprKind::Pick(cases, written.name.span);
+        let kind = ExprKind::Pick {
+            cases,
+            word: written.name.span,
+        };
         Ok(Expr::new(kind, ty, written.span))
     }
 
@@ -149,6 +168,8 @@ impl<S: Scope> Resolver<'_, S> {
         let Some(local) = self.use_local(name) else {
             return Err(self.unknown_name(name, None));
         };
+        // What is wrong with a local that has no type has been reported.
+        self.local(local).ty.ok_or(Reported)?;
         if self.local(local).presence == Presence::Always {
             let help = "`given` is for a parameter with `optional: true`, or a choice among \
                         members or rows";

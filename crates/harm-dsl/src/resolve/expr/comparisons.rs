@@ -107,8 +107,8 @@ impl<S: Scope> Resolver<'_, S> {
                 self.type_of_name(word),
                 Some(Type::Option(_) | Type::Text | Type::Several(_))
             ),
-            Form::If(arms, otherwise) => {
-                let mut values = arms.iter().map(|(_, value)| value).chain([&**otherwise]);
+            Form::If { arms, otherwise } => {
+                let mut values = arms.iter().map(|arm| &arm.then).chain([&**otherwise]);
                 values.any(|value| self.may_name_option(value))
             }
             Form::Call(name, cases) if name.key == "pick" => {
@@ -118,7 +118,7 @@ impl<S: Scope> Resolver<'_, S> {
         }
     }
 
-    /// The same, where a bare name must be one that some option has.
+    /// As [`may_be_option`](Self::may_be_option), where a bare name must be one that some option has.
     fn may_name_option(&mut self, expr: &syntax::Expr) -> bool {
         let is_symbol = |word: &Word| self.model().symbols.contains_key(&word.key);
         expr.name().is_none_or(is_symbol) && self.may_be_option(expr)
@@ -245,7 +245,11 @@ impl<S: Scope> Resolver<'_, S> {
         let base = self.model().sets[set].base();
         let known = several.known.zip(option.known);
         let known = known.map(|(counts, weight)| (counts / weight % base != 0).into());
-        let kind = ExprKind::Includes(set, Box::new(several), Box::new(option));
+        let kind = ExprKind::Includes {
+            set,
+            several: Box::new(several),
+            option: Box::new(option),
+        };
         Ok(Expr::new(kind, Type::Flag, span).known_as(known))
     }
 

@@ -187,7 +187,10 @@ impl<S: Scope> Resolver<'_, S> {
             return Ok(None);
         };
         self.pools[pool] = true;
-        Ok(Some(Pool::Kept(pool, expr.span)))
+        Ok(Some(Pool::Kept {
+            pool,
+            name: expr.span,
+        }))
     }
 
     pub(super) fn require_pool(&mut self, expr: &syntax::Expr, help: &str) -> Checked<Pool> {
@@ -207,7 +210,10 @@ impl<S: Scope> Resolver<'_, S> {
         let threshold = self.expect(threshold, Type::Number)?;
         let help = "`successes` takes dice, or in a rule a `let` of dice";
         let pool = self.require_pool(dice, help)?;
-        let kind = ExprKind::Successes(Box::new(pool), Box::new(threshold));
+        let kind = ExprKind::Successes {
+            pool: Box::new(pool),
+            threshold: Box::new(threshold),
+        };
         Ok(Expr::new(kind, Type::Number, span))
     }
 
@@ -216,7 +222,10 @@ impl<S: Scope> Resolver<'_, S> {
         let help = "square brackets come after a family, a table, a list or a roll";
         let pool = self.require_pool(dice, help)?;
         let number = self.expect(place, Type::Number)?;
-        let kind = ExprKind::Die(Box::new(pool), Box::new(number));
+        let kind = ExprKind::Die {
+            pool: Box::new(pool),
+            place: Box::new(number),
+        };
         Ok(Expr::new(kind, Type::Number, place.span))
     }
 }

@@ -83,7 +83,7 @@ impl<S: Scope> Resolver<'_, S> {
             Form::Or(parts) => self.connective(parts, ExprKind::Any, span),
             Form::Compare(op, left, right) => self.compare(*op, left, right, span),
             Form::In(item, source) => self.membership(item, source, span),
-            Form::If(arms, otherwise) => self.conditional(arms, otherwise, hint, span),
+            Form::If { arms, otherwise } => self.conditional(arms, otherwise, hint, span),
             Form::Range(..) => self.fail(range_is_no_value(span)),
             Form::Each(_) => self.fail(each_is_no_value(span)),
         }
@@ -117,13 +117,15 @@ impl<S: Scope> Resolver<'_, S> {
 
     fn conditional(
         &mut self,
-        arms: &[(syntax::Expr, syntax::Expr)],
+        arms: &[syntax::Arm<syntax::Expr>],
         otherwise: &syntax::Expr,
         hint: Option<Type>,
         span: Span,
     ) -> Checked<Expr> {
-        let conditions = all(arms.iter().map(|(test, _)| self.expect(test, Type::Flag)));
-        let values = arms.iter().map(|(_, value)| value).chain([otherwise]);
+        let conditions = all(arms
+            .iter()
+            .map(|arm| self.expect(&arm.condition, Type::Flag)));
+        let values = arms.iter().map(|arm| &arm.then).chain([otherwise]);
         let (mut values, ty) = self.alike(values, hint)?;
         let otherwise = values.pop().ok_or(Reported)?;
 

@@ -37,7 +37,7 @@ impl<S: Scope> Resolver<'_, S> {
         Ok((place, owner))
     }
 
-    /// The same, for something that can be marked.
+    /// As [`owned_field`](Self::owned_field), for something that can be marked.
     pub(in crate::resolve) fn owned_track(
         &mut self,
         expr: &syntax::Expr,

@@ -43,6 +43,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         })
     }
 
+    /// A number that is wrong as it is written is refused now, and not in play.
     fn divisor(&mut self, written: &'d Formula) -> Checked<Amount> {
         if written.number().is_some_and(|number| number < 1) {
             let draft = Draft::new(written.span(), "armour divides by 1 or more");

@@ -85,7 +85,7 @@ impl RulesetResolver<'_, '_> {
             return Ok(None);
         };
         let track = self.syntax_of(written)?;
-        if matches!(track.form, Form::List(_) | Form::If(..)) {
+        if matches!(track.form, Form::List(_) | Form::If { .. }) {
             let help = "to choose, take `overflow` out and add a `Rule` with `on_marking`, whose \
                         steps mark `excess`";
             return self.fail(Draft::new(track.span, "`overflow` names one track").help(help));

@@ -44,11 +44,11 @@ impl ScenarioResolver<'_, '_> {
 
     fn answer(&mut self, question: &Question, written: &syntax::Expr) -> Checked<Answer> {
         match &written.form {
-            Form::If(arms, otherwise) => {
-                let branches = all(arms.iter().map(|(condition, answer)| {
+            Form::If { arms, otherwise } => {
+                let branches = all(arms.iter().map(|arm| {
                     Ok(Branch {
-                        condition: self.expect(condition, Type::Flag)?,
-                        then: self.answer(question, answer)?,
+                        condition: self.expect(&arm.condition, Type::Flag)?,
+                        then: self.answer(question, &arm.then)?,
                     })
                 }))?;
                 Ok(Answer::If(
@@ -57,7 +57,10 @@ impl ScenarioResolver<'_, '_> {
                 ))
             }
             Form::Call(name, cases) if self.calls(name, "pick") && !cases.is_empty() => {
-                Ok(Answer::Pick(self.each_answer(question, cases)?, name.span))
+                Ok(Answer::Pick {
+                    cases: self.each_answer(question, cases)?,
+                    word: name.span,
+                })
             }
             _ if question.owner.is_some() => self.answer_to_choice(question, written),
             Form::List(faces) => {

@@ -20,9 +20,13 @@ impl ScenarioResolver<'_, '_> {
         match &condition.form {
             Form::Compare(op, left, right) => {
                 let comparison = self.comparison(*op, left, right)?;
-                let left = self.operand(comparison.left, left);
-                let right = self.operand(comparison.right, right);
-                Ok(Check::Compare(Box::new((left, *op, right))))
+                let left = Box::new(self.operand(comparison.left, left));
+                let right = Box::new(self.operand(comparison.right, right));
+                Ok(Check::Compare {
+                    left,
+                    op: *op,
+                    right,
+                })
             }
             Form::And(parts) => all(parts.iter().map(|part| self.check(part))).map(Check::All),
             Form::Or(parts) => all(parts.iter().map(|part| self.check(part))).map(Check::Any),

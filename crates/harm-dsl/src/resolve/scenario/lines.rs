@@ -26,13 +26,13 @@ impl ScenarioResolver<'_, '_> {
 
     pub(super) fn line(&mut self, line: &WrittenLine) -> Checked<LineKind> {
         let span = line.span;
-        match &line.form {
+        match &line.flow {
             Flow::Let(name, value) => self.let_line(name, value),
             Flow::BrokenLet(name) => {
                 self.declare_let(name, None, None);
                 Err(Reported)
             }
-            Flow::If(arms, otherwise) => self.if_line(arms, otherwise),
+            Flow::If { arms, otherwise } => self.if_line(arms, otherwise),
             Flow::Repeat { count, until, body } => {
                 self.repeat(count.as_ref(), until.as_ref(), body, span)
             }
@@ -60,14 +60,14 @@ impl ScenarioResolver<'_, '_> {
 
     fn if_line(
         &mut self,
-        arms: &[(syntax::Expr, Vec<WrittenLine>)],
+        arms: &[syntax::Arm<Vec<WrittenLine>>],
         otherwise: &[WrittenLine],
     ) -> Checked<LineKind> {
-        let branches = all(arms.iter().map(|(written, body)| {
-            let condition = self.expect(written, Type::Flag);
-            let then = self.block(body)?;
+        let branches = all(arms.iter().map(|arm| {
+            let condition = self.expect(&arm.condition, Type::Flag);
+            let then = self.block(&arm.then)?;
             let condition = condition?;
-            Ok(Spanned::new(Branch { condition, then }, written.span))
+            Ok(Spanned::new(Branch { condition, then }, arm.condition.span))
         }));
         let otherwise = self.block(otherwise);
         Ok(LineKind::If(branches?, otherwise?))

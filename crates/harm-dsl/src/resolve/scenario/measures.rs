@@ -11,8 +11,8 @@ use crate::{
 
 pub(super) fn is_about_the_end(line: &WrittenLine) -> bool {
     matches!(
-        line.form,
-        Flow::Simple(Line::Measure(..) | Line::Target(..) | Line::Snapshot)
+        line.flow,
+        Flow::Simple(Line::Measure(..) | Line::Target { .. } | Line::Snapshot)
     )
 }
 
@@ -20,7 +20,7 @@ impl ScenarioResolver<'_, '_> {
     pub(super) fn measures_and_targets(&mut self, lines: &[WrittenLine]) {
         let mut are_sound = true;
         for line in lines {
-            match &line.form {
+            match &line.flow {
                 Flow::Simple(Line::Measure(name, value)) => {
                     are_sound &= self.measure(name.as_ref(), value, Mode::Rolls).is_ok();
                 }
@@ -34,7 +34,12 @@ impl ScenarioResolver<'_, '_> {
             return;
         }
         for line in lines {
-            if let Flow::Simple(Line::Target(name, low, high)) = &line.form {
+            if let Flow::Simple(Line::Target {
+                measure: name,
+                low,
+                high,
+            }) = &line.flow
+            {
                 let Ok(measure) = self.measure_named(name) else {
                     return;
                 };

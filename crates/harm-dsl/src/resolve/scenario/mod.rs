@@ -40,7 +40,7 @@ pub(crate) fn resolve_scenario(
 ) -> ScenarioModel {
     resolve_with(setup, &mut Cast::default(), |resolver| {
         let is_character =
-            |line: &WrittenLine| matches!(line.form, Flow::Simple(syntax::Line::Character(..)));
+            |line: &WrittenLine| matches!(line.flow, Flow::Simple(syntax::Line::Character(..)));
         if !lines.iter().any(is_character) {
             resolver.add_default_character(whole.part(0, 0));
         }
@@ -115,7 +115,7 @@ impl ScenarioResolver<'_, '_> {
 
     fn top_line(&mut self, written: &WrittenLine) -> Checked<TopLine> {
         let span = written.span;
-        let kind = match &written.form {
+        let kind = match &written.flow {
             Flow::Simple(syntax::Line::Character(name, values)) => {
                 return self.character(name.as_ref(), values, span);
             }
@@ -126,7 +126,10 @@ impl ScenarioResolver<'_, '_> {
                     Some(name) => name.text.clone(),
                     None => self.written(value.span),
                 };
-                LineKind::Show(name, Box::new(self.plain_value(value)?))
+                LineKind::Show {
+                    name,
+                    value: Box::new(self.plain_value(value)?),
+                }
             }
             _ => self.line(written)?,
         };
@@ -141,7 +144,11 @@ impl ScenarioResolver<'_, '_> {
         self.mention(name.span, Meaning::Variable(variable), Role::Declares);
 
         let addition = Addition::Let(name.text.clone(), value.ty);
-        let kind = LineKind::Variable(variable, name.text.clone(), Box::new(value));
+        let kind = LineKind::Variable {
+            variable,
+            name: name.text.clone(),
+            value: Box::new(value),
+        };
         Ok(TopLine::new(Line { kind, span }, Some(addition)))
     }
 
@@ -166,7 +173,7 @@ impl ScenarioResolver<'_, '_> {
 
     /// Later lines may still use the name that a wrong line gives, and need not be told again.
     fn keep_name_of(&mut self, wrong: &WrittenLine) {
-        match &wrong.form {
+        match &wrong.flow {
             Flow::Let(name, _) | Flow::BrokenLet(name) => {
                 self.scope.broken.insert(name.key.clone());
             }

@@ -80,7 +80,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         .map(drop)
     }
 
-    /// The same, for a section on which too much rests to go on without any of it.
+    /// Names a section on which too much rests to go on if any of it is broken.
     fn name_whole_section<T>(
         &mut self,
         section: &'d Section<T>,

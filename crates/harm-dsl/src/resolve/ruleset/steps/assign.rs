@@ -29,7 +29,8 @@ impl RulesetResolver<'_, '_> {
             }
             (Some(op), Type::Duration) => Change::By(op, self.expect(value, ty)?),
             (Some(op), Type::Several(set)) => {
-                Change::Option(op, set, self.one_of_several(set, value)?)
+                let option = self.one_of_several(set, value)?;
+                Change::Membership { op, set, option }
             }
             (Some(_), _) => return self.fail(self.cannot_be_added_to(target.span, ty, span)),
         };
@@ -41,11 +42,11 @@ impl RulesetResolver<'_, '_> {
         if let Some(local) = target.name().and_then(|word| self.find_local(word)) {
             let read = self.expr(target, None)?;
             let ty = read.ty;
-            if self.local(local).declared().is_none() {
+            if self.local(local).is_read_only() {
                 return self.fail(self.only_for_reading(local, ty, target.span));
             }
             self.mention(target.span, Meaning::Local(local), Role::Changes);
-            return Ok((Place::Local(local, read), ty));
+            return Ok((Place::Local { local, read }, ty));
         }
 
         if let Form::Member(entry, member) = &target.form {
@@ -55,7 +56,7 @@ impl RulesetResolver<'_, '_> {
             {
                 let cell = self.cell_named(list, name)?;
                 let ty = self.model().lists[list].cells[cell].ty;
-                return Ok((Place::Cell(list, entry, cell), ty));
+                return Ok((Place::Cell { list, entry, cell }, ty));
             }
         }
 

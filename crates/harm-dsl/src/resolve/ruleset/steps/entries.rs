@@ -22,7 +22,11 @@ impl RulesetResolver<'_, '_> {
         let named: Vec<_> = call.named.iter().collect();
         let arguments = self.arguments(&Callee::new(&call.name, &params), &call.bare, &named)?;
         self.require(Definition::Entries(list), call.name.span)?;
-        Ok(StepKind::Add(list, arguments, call.name.span))
+        Ok(StepKind::Add {
+            list,
+            arguments,
+            name: call.name.span,
+        })
     }
 
     pub(super) fn remove(&mut self, entries: &syntax::Expr) -> Checked<StepKind> {
@@ -32,12 +36,20 @@ impl RulesetResolver<'_, '_> {
                 return self.fail(not_entries(entries.span));
             };
             let (each, ()) = self.each(&written, things, |_, _| Ok(()))?;
-            return Ok(StepKind::RemoveEach(list, Box::new(each), entries.span));
+            return Ok(StepKind::RemoveEach {
+                list,
+                each: Box::new(each),
+                written: entries.span,
+            });
         }
 
         let entry = self.expr(entries, None)?;
         match entry.ty {
-            Type::Entry(list, _) => Ok(StepKind::Remove(list, Box::new(entry), entries.span)),
+            Type::Entry(list, _) => Ok(StepKind::Remove {
+                list,
+                entry: Box::new(entry),
+                written: entries.span,
+            }),
             _ => self.fail(not_entries(entries.span)),
         }
     }

@@ -75,14 +75,14 @@ impl<'d> RulesetResolver<'_, 'd> {
     }
 
     fn statement(&mut self, statement: &Statement<syntax::Step>) -> Checked<StepKind> {
-        match &statement.form {
+        match &statement.flow {
             Flow::Simple(step) => self.step(step, statement.span),
             Flow::Let(name, value) => self.let_step(name, value),
             Flow::BrokenLet(name) => {
                 self.declare_let(name, None, None);
                 Err(Reported)
             }
-            Flow::If(arms, otherwise) => self.if_step(arms, otherwise),
+            Flow::If { arms, otherwise } => self.if_step(arms, otherwise),
             Flow::For(each, body) => self.for_step(each, body),
             Flow::Repeat { count, until, body } => match count {
                 Some(count) => self.repeat_step(count, until.as_ref(), body),
@@ -135,12 +135,12 @@ impl<'d> RulesetResolver<'_, 'd> {
 
     fn if_step(
         &mut self,
-        arms: &[(syntax::Expr, Block<syntax::Step>)],
+        arms: &[syntax::Arm<Block<syntax::Step>>],
         otherwise: &Block<syntax::Step>,
     ) -> Checked<StepKind> {
-        let branches = all(arms.iter().map(|(condition, body)| {
-            let condition = self.expect(condition, Type::Flag);
-            let then = self.block(body)?;
+        let branches = all(arms.iter().map(|arm| {
+            let condition = self.expect(&arm.condition, Type::Flag);
+            let then = self.block(&arm.then)?;
             let condition = condition?;
             Ok(Branch { condition, then })
         }));

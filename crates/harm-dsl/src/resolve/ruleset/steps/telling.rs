@@ -25,7 +25,11 @@ impl RulesetResolver<'_, '_> {
 
         if let Some(result) = self.model().result(&name.key) {
             let value = self.expect(written, self.model().results[result].ty)?;
-            return Ok(StepKind::Report(result, Box::new(value), name.span));
+            return Ok(StepKind::Report {
+                result,
+                value: Box::new(value),
+                name: name.span,
+            });
         }
         let value = self.plain_value(written)?;
         let result = self.edit().results.push_and_get_key(ReportedValue {
@@ -33,7 +37,11 @@ impl RulesetResolver<'_, '_> {
             key: name.key.clone(),
             ty: value.ty,
         });
-        Ok(StepKind::Report(result, Box::new(value), name.span))
+        Ok(StepKind::Report {
+            result,
+            value: Box::new(value),
+            name: name.span,
+        })
     }
 
     pub(in crate::resolve::ruleset) fn sentence(&mut self, written: &Snippet) -> Checked<Sentence> {
