@@ -12,10 +12,7 @@ pub use draft::Draft;
 pub(crate) use draft::{Checked, Problems, Reported, all};
 use excerpt::Excerpt;
 
-use crate::{
-    source::{Location, Source, Sources},
-    text::printable,
-};
+use crate::{source::Location, text::printable};
 
 /// Why something could not be loaded or played: one [`Problem`] or several.
 ///
@@ -23,7 +20,7 @@ use crate::{
 /// hand each problem to a miette report handler.
 #[derive(Clone, Serialize)]
 pub struct Error {
-    problems: Vec<Problem>,
+    pub(crate) problems: Vec<Problem>,
 }
 
 impl Error {
@@ -37,53 +34,6 @@ impl Error {
         self.problems
             .iter()
             .all(|problem| problem.severity == Severity::Failure)
-    }
-
-    /// An error made of these problems.
-    #[doc(hidden)]
-    pub fn of(problems: Vec<Problem>) -> Self {
-        Self { problems }
-    }
-
-    /// For a prompt: what was found in the source `from` is in `to`, after that many other lines.
-    #[doc(hidden)]
-    pub fn moved(mut self, from: &str, to: &str, after: usize) -> Self {
-        for problem in &mut self.problems {
-            if let Some(at) = &mut problem.at
-                && let Some(excerpt) = &mut problem.excerpt
-                && at.file == from
-            {
-                at.file = to.into();
-                at.line += after;
-                at.end_line += after;
-                excerpt.file = to.into();
-                excerpt.line += after;
-            }
-        }
-        self
-    }
-
-    /// An error that has no place in a file.
-    #[doc(hidden)]
-    pub fn plain(message: impl Into<String>, help: Option<String>) -> Self {
-        Self::of(vec![Problem {
-            severity: Severity::Error,
-            message: message.into(),
-            help,
-            at: None,
-            label: None,
-            related: vec![],
-            excerpt: None,
-        }])
-    }
-
-    /// An error at one byte of a text that is no ruleset or scenario.
-    #[doc(hidden)]
-    pub fn placed(source: &Source, offset: usize, message: String, help: &str) -> Self {
-        let offset = source.text().floor_char_boundary(offset);
-        let mut sources = Sources::default();
-        let span = sources.add(source.clone()).part(offset, offset);
-        Draft::new(span, message).help(help).into_error(&sources)
     }
 }
 
@@ -146,7 +96,7 @@ pub struct Problem {
     /// Other places that bear on it.
     pub related: Vec<Problem>,
     #[serde(skip)]
-    excerpt: Option<Excerpt>,
+    pub(crate) excerpt: Option<Excerpt>,
 }
 
 impl fmt::Display for Problem {

@@ -10,12 +10,14 @@ pub use crate::{
     declare::Written,
 };
 use crate::{
-    error::{Draft, Error, Severity},
+    duration::{parse_duration, spoken_duration},
+    error::{Draft, Error, Problem, Severity},
     ir::{Cast, PartId, Program, Script},
     ruleset::{Part, Ruleset},
     scenario::{self, Scenario},
-    source::Source,
+    source::{Source, Sources},
     syntax::{self, Parser},
+    value::{Value, joined},
 };
 
 #[doc(hidden)]
@@ -58,6 +60,87 @@ impl Scenario {
     /// For a prompt: the words that start a line.
     pub fn keywords() -> &'static [&'static str] {
         &Parser::LINE_KEYWORDS
+    }
+}
+
+#[doc(hidden)]
+impl Error {
+    /// An error made of these problems.
+    pub fn of(problems: Vec<Problem>) -> Self {
+        Self { problems }
+    }
+
+    /// For a prompt: what was found in the source `from` is in `to`, after that many other lines.
+    pub fn moved(mut self, from: &str, to: &str, after: usize) -> Self {
+        for problem in &mut self.problems {
+            if let Some(at) = &mut problem.at
+                && let Some(excerpt) = &mut problem.excerpt
+                && at.file == from
+            {
+                at.file = to.into();
+                at.line += after;
+                at.end_line += after;
+                excerpt.file = to.into();
+                excerpt.line += after;
+            }
+        }
+        self
+    }
+
+    /// An error that has no place in a file.
+    pub fn plain(message: impl Into<String>, help: Option<String>) -> Self {
+        Self::of(vec![Problem {
+            severity: Severity::Error,
+            message: message.into(),
+            help,
+            at: None,
+            label: None,
+            related: vec![],
+            excerpt: None,
+        }])
+    }
+
+    /// An error at one byte of a text that is no ruleset or scenario.
+    pub fn placed(source: &Source, offset: usize, message: String, help: &str) -> Self {
+        let offset = source.text().floor_char_boundary(offset);
+        let mut sources = Sources::default();
+        let span = sources.add(source.clone()).part(offset, offset);
+        Draft::new(span, message).help(help).into_error(&sources)
+    }
+}
+
+#[doc(hidden)]
+impl Value {
+    /// The value as it is said aloud: `1 hour 30 minutes`, `yes`.
+    pub fn spoken(&self) -> String {
+        match self {
+            Self::Flag(true) => "yes".into(),
+            Self::Flag(false) => "no".into(),
+            Self::Duration(seconds) => spoken_duration(*seconds),
+            Self::List(items) if items.is_empty() => "none".into(),
+            Self::List(items) => joined(items, Self::spoken),
+            other => other.to_string(),
+        }
+    }
+
+    /// The seconds in a duration, or in text that spells one.
+    pub fn seconds(&self) -> Option<i64> {
+        match self {
+            Self::Duration(seconds) => Some(*seconds),
+            Self::Text(text) => match text.trim().strip_prefix('-') {
+                Some(length) => parse_duration(length).map(|seconds| -seconds),
+                None => parse_duration(text),
+            },
+            _ => None,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Source {
+    /// Its text with U+2028 and U+2029 as they were written, for a save, in which they end no line.
+    pub fn with_separators(&self) -> String {
+        self.text_as_written()
     }
 }
 

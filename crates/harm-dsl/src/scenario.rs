@@ -32,15 +32,19 @@ impl Scenario {
         let mut loading = Loading::new(options);
         let mut own_problems = Problems::default();
         let (stages, script) = match loading.scenario(source) {
-            Ok(written) => {
+            Ok(WrittenScenario {
+                stages,
+                lines,
+                span,
+            }) => {
                 // Its warnings are kept apart from its ruleset's, but all errors are listed together.
                 let problems = if loading.problems.has_errors() {
                     &mut loading.problems
                 } else {
                     &mut own_problems
                 };
-                let script = written.script(&loading.sources, problems);
-                (Ok(written.stages), script)
+                let script = whole_script(&stages, lines, span, &loading.sources, problems);
+                (Ok(stages), script)
             }
             Err(reported) => (Err(reported), Err(reported)),
         };
@@ -92,16 +96,21 @@ struct WrittenScenario {
     span: Span,
 }
 
-impl WrittenScenario {
-    fn script(&self, sources: &Sources, problems: &mut Problems) -> Checked<Script> {
-        let Stages { model, lowered } = &self.stages;
-        let (scenario, script) =
-            resolve_and_lower(&self.stages, sources.clone(), problems, |setup| {
-                resolve_scenario(setup, &self.lines, self.span)
-            })?;
-        warnings::about_scenario(model, &scenario, &lowered.program, &script, problems);
-        Ok(script)
-    }
+/// `span` is all of the scenario's text.
+fn whole_script(
+    stages: &Stages,
+    lines: Block<Line>,
+    span: Span,
+    sources: &Sources,
+    problems: &mut Problems,
+) -> Checked<Script> {
+    // The lines may be very many, so they are dropped as soon as they are resolved.
+    let resolve = move |setup: Setup<'_>| resolve_scenario(setup, &lines, span);
+    let (scenario, script) = resolve_and_lower(stages, sources.clone(), problems, resolve)?;
+
+    let program = &stages.lowered.program;
+    warnings::about_scenario(&stages.model, &scenario, program, &script, problems);
+    Ok(script)
 }
 
 fn resolve_and_lower(

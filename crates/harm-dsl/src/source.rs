@@ -75,9 +75,8 @@ impl Source {
         &self.0.text
     }
 
-    /// Its text with U+2028 and U+2029 as they were written, for a save, in which they end no line.
-    #[doc(hidden)]
-    pub fn with_separators(&self) -> String {
+    /// Its text with U+2028 and U+2029 as they were written.
+    pub(crate) fn text_as_written(&self) -> String {
         let mut written = String::with_capacity(self.text().len());
         let mut from = 0;
         for separator in &self.0.separators {

@@ -4,11 +4,7 @@ use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use crate::duration::spoken_duration;
-use crate::{
-    duration::{parse_duration, written_duration},
-    text::steers,
-};
+use crate::{duration::written_duration, text::steers};
 
 /// Something on a sheet, passed to an event, or given as an answer.
 ///
@@ -43,36 +39,10 @@ impl Value {
             other => other.to_string(),
         }
     }
-
-    /// The value as it is said aloud: `1 hour 30 minutes`, `yes`.
-    #[doc(hidden)]
-    pub fn spoken(&self) -> String {
-        match self {
-            Self::Flag(true) => "yes".into(),
-            Self::Flag(false) => "no".into(),
-            Self::Duration(seconds) => spoken_duration(*seconds),
-            Self::List(items) if items.is_empty() => "none".into(),
-            Self::List(items) => joined(items, Self::spoken),
-            other => other.to_string(),
-        }
-    }
-
-    /// The seconds in a duration, or in text that spells one.
-    #[doc(hidden)]
-    pub fn seconds(&self) -> Option<i64> {
-        match self {
-            Self::Duration(seconds) => Some(*seconds),
-            Self::Text(text) => match text.trim().strip_prefix('-') {
-                Some(length) => parse_duration(length).map(|seconds| -seconds),
-                None => parse_duration(text),
-            },
-            _ => None,
-        }
-    }
 }
 
 /// `items`, each as `spell` has it, with commas between.
-fn joined(items: &[Value], spell: fn(&Value) -> String) -> String {
+pub(crate) fn joined(items: &[Value], spell: fn(&Value) -> String) -> String {
     let spelt: Vec<String> = items.iter().map(spell).collect();
     spelt.join(", ")
 }

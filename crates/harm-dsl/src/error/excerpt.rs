@@ -14,7 +14,7 @@ use crate::{
 const REACH: usize = 100;
 
 #[derive(Clone, Debug)]
-pub(super) struct Excerpt {
+pub(crate) struct Excerpt {
     pub file: String,
     text: String,
     /// The bytes of `text` that are at fault.
