@@ -55,9 +55,9 @@ impl TestCoverage {
             self.sampled.push(name.into());
         }
 
-        let reached: BTreeSet<Place<'_>> = reached.iter().map(Place::of).collect();
+        let reached: BTreeSet<SortKey<'_>> = reached.iter().map(SortKey::of).collect();
         for part in scenario.ruleset().parts() {
-            let is_reached = reached.contains(&Place::of(&part));
+            let is_reached = reached.contains(&SortKey::of(&part));
             self.file_called(&part.at.file).add(part, is_reached);
         }
     }
@@ -78,10 +78,10 @@ impl TestCoverage {
 
 impl CoveredFile {
     fn add(&mut self, part: Part, reached: bool) {
-        let place = Place::of(&part);
+        let key = SortKey::of(&part);
         let found = self
             .parts
-            .binary_search_by(|known| Place::of(&known.part).cmp(&place));
+            .binary_search_by(|known| SortKey::of(&known.part).cmp(&key));
         match found {
             Ok(index) => self.parts[index].reached |= reached,
             Err(index) => self.parts.insert(index, CoveredPart { part, reached }),
@@ -94,13 +94,13 @@ fn reach(scenario: &Scenario, solving: &Solving) -> (Vec<Part>, Method) {
     match harm_odds::coverage(scenario, solving) {
         Ok(coverage) => (coverage.reached, coverage.method),
         // A scenario that is too long to compile whole can still be played line by line.
-        Err(_) => (Playthrough::new(scenario, SEED).reached(), Method::Sampled),
+        Err(_too_long) => (Playthrough::new(scenario, SEED).reached(), Method::Sampled),
     }
 }
 
 /// What tells one part from another, and puts them in order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Place<'a> {
+struct SortKey<'a> {
     file: &'a str,
     line: usize,
     column: usize,
@@ -108,7 +108,7 @@ struct Place<'a> {
     name: &'a str,
 }
 
-impl<'a> Place<'a> {
+impl<'a> SortKey<'a> {
     fn of(part: &'a Part) -> Self {
         Self {
             file: &part.at.file,

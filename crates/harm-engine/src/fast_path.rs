@@ -76,7 +76,7 @@ impl FastPath {
     }
 }
 
-/// It holds nothing of the game, so a copy of a game goes without until it needs it.
+/// A fast path holds nothing of the game, so a copy of a game goes without until it needs it.
 impl Clone for FastPath {
     fn clone(&self) -> Self {
         Self::default()

@@ -10,11 +10,11 @@ use crate::{globals::Globals, named::Named, question::Question, trace::Step};
 /// How an event, a wait or a line came out.
 #[derive(Debug)]
 pub enum Outcome<'a> {
-    /// It happened.
+    /// The event happened.
     Done(Report<'a>),
     /// The rules do not allow it, for this reason.
     Refused(String),
-    /// It waits for [`Game::answer`](crate::Game::answer).
+    /// The event waits for [`Game::answer`](crate::Game::answer).
     Asked(Box<Question>),
 }
 

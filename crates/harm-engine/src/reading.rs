@@ -27,6 +27,7 @@ impl Reading {
     pub fn get(&mut self, game: &Game, who: CharacterId) -> Result<Value, Error> {
         let character = game.character_state(who)?;
         let program = self.ruleset.program();
+        // The expression was compiled for one program's layout, and would misread any other's.
         if !std::ptr::eq(program, game.ruleset().program()) {
             return Err(foreign_handle("reading"));
         }

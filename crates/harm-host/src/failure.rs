@@ -30,7 +30,7 @@ enum Kind {
 }
 
 impl Failure {
-    /// It as a host should see it: `kind`, `message`, `problems` and `missing_files`.
+    /// The failure as a host should see it: `kind`, `message`, `problems` and `missing_files`.
     pub fn to_json(&self) -> String {
         let json = json!({
             "kind": self.kind,

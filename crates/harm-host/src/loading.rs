@@ -31,6 +31,8 @@ enum RulesetName {
     Path(String),
 }
 
+/// All that a request says about what to load. Nothing is read or checked until one of the
+/// methods below asks for the ruleset or the scenario.
 #[derive(Clone)]
 pub(crate) struct Loading {
     pub files: Files,
@@ -42,12 +44,13 @@ pub(crate) struct Loading {
 }
 
 impl Loading {
-    /// Takes the last of a request's fields, and makes sure that it names a ruleset or a scenario.
-    pub fn finish(mut request: Request) -> Result<Self, Failure> {
+    /// Uses up the request, which must name a ruleset or a scenario. A call takes its own fields
+    /// out first, because any that are left are errors.
+    pub fn from_request(mut request: Request) -> Result<Self, Failure> {
         let files = request.files()?;
         let ruleset = request.optional("ruleset")?;
         let scenario = request.optional("scenario")?;
-        let mut loading = Self::finish_with(files, request)?;
+        let mut loading = Self::with_nothing_named(files, request)?;
 
         if ruleset.is_none() && scenario.is_none() {
             return Err(Failure::request("this call needs `ruleset` or `scenario`"));
@@ -62,7 +65,7 @@ impl Loading {
     }
 
     /// Takes just `settings` and `limits`, for a call that has its own fields for what to load.
-    pub fn finish_with(files: Files, mut request: Request) -> Result<Self, Failure> {
+    pub fn with_nothing_named(files: Files, mut request: Request) -> Result<Self, Failure> {
         let settings = request.named("settings")?;
         let limits = request.optional("limits")?.unwrap_or_default();
         request.finish()?;
@@ -75,23 +78,24 @@ impl Loading {
         })
     }
 
-    /// A text with no name of its own is called `unnamed`.
+    /// A name with no dot or slash is a bundled ruleset's, and any other is a path in `files`. A
+    /// text with no name of its own is called `unnamed`.
     pub fn set_ruleset(&mut self, given: Given, unnamed: &str) {
         self.ruleset = Some(match given {
             Given::Name(name) if !name.contains(['.', '/', '\\']) => RulesetName::Bundled(name),
-            given => RulesetName::Path(self.path_of(given, unnamed)),
+            given => RulesetName::Path(self.add_file(given, unnamed)),
         });
     }
 
     /// Gives the scenario's name, which for a text with none of its own is `unnamed`.
     pub fn set_scenario(&mut self, given: Given, unnamed: &str) -> String {
-        let path = self.path_of(given, unnamed);
+        let path = self.add_file(given, unnamed);
         self.scenario = Some(path.clone());
         path
     }
 
-    /// Its path in `files`, to which a text is added.
-    fn path_of(&mut self, given: Given, unnamed: &str) -> String {
+    /// Adds a text to `files`, and gives its path there. A name is a path already.
+    fn add_file(&mut self, given: Given, unnamed: &str) -> String {
         match given {
             Given::Name(path) => path,
             Given::Text { name, text } => {

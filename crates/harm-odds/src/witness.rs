@@ -14,7 +14,7 @@ use harm_engine::machine::{Code, Fault, Machine, Op, Purpose, Site};
 
 use crate::{
     budget::Budget,
-    explore::{Crash, Draw, Expander, Model, Place, States, compile, literal},
+    explore::{CodePlace, Crash, Draw, Expander, Model, States, compile, literal},
     report::percent,
 };
 
@@ -114,13 +114,13 @@ struct Witness {
 
 /// How the search first came to a state.
 #[derive(Default)]
-struct Step {
+struct Arrival {
     /// `None` at the start.
     from: Option<u32>,
     draws: Vec<Draw>,
 }
 
-impl Step {
+impl Arrival {
     fn size(&self) -> usize {
         let size = |draw: &Draw| DRAW_BYTES + size_of_val(&draw.result[..]);
         STEP_BYTES + self.draws.iter().map(size).sum::<usize>()
@@ -135,7 +135,7 @@ fn search(model: &Model<'_>, budget: Budget, wanted: Site) -> Option<Witness> {
     let (start, _) = states.number(expander.state());
     let mut waiting = VecDeque::from([start]);
     // By state.
-    let mut steps = vec![Step::default()];
+    let mut steps = vec![Arrival::default()];
     let mut step_bytes = 0;
 
     while let Some(from) = waiting.pop_front() {
@@ -144,8 +144,8 @@ fn search(model: &Model<'_>, budget: Budget, wanted: Site) -> Option<Witness> {
         expander.expand(states.get(from)).ok()?;
         for (found, way) in (0..).zip(expander.ways.as_mut()?.drain(..)) {
             let state = expander.found.get(found);
-            let at = Place::of(state).at;
-            let step = Step {
+            let at = CodePlace::of(state).at;
+            let step = Arrival {
                 from: Some(from),
                 draws: way.draws,
             };
@@ -168,9 +168,9 @@ fn search(model: &Model<'_>, budget: Budget, wanted: Site) -> Option<Witness> {
 }
 
 /// Every draw from the start of play to the end of `last`.
-fn draws_up_to(last: &Step, steps: &[Step]) -> Vec<Draw> {
-    let earlier = |step: &&Step| step.from.map(|from| &steps[from as usize]);
-    let backwards: Vec<&Step> = std::iter::successors(Some(last), earlier).collect();
+fn draws_up_to(last: &Arrival, steps: &[Arrival]) -> Vec<Draw> {
+    let earlier = |step: &&Arrival| step.from.map(|from| &steps[from as usize]);
+    let backwards: Vec<&Arrival> = std::iter::successors(Some(last), earlier).collect();
     backwards
         .iter()
         .rev()

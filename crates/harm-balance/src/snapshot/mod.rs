@@ -134,7 +134,7 @@ pub enum Mismatch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnapshotError {
-    /// It does not start as a snapshot does.
+    /// The text does not start with a snapshot's heading.
     NoHeading,
     /// A later release wrote it, in this format.
     NewerFormat(u32),

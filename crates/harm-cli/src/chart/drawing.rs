@@ -179,7 +179,7 @@ impl Panel {
         start..start + places * PLACE_WIDTH
     }
 
-    /// It takes in every height, and zero.
+    /// The range of the upright axis, which takes in every height and zero.
     fn y_range(&self) -> Range<f64> {
         let mut low: f64 = 0.0;
         let mut high: f64 = 0.0;

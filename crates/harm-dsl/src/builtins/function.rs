@@ -42,7 +42,7 @@ pub(crate) enum Arithmetic {
     Whole,
     /// Its first two arguments are combined by `first`, and each one after them by `later`.
     Chain { first: BinOp, later: BinOp },
-    /// It is its one argument without the sign.
+    /// The one argument without its sign.
     Magnitude,
 }
 

@@ -68,7 +68,7 @@ pub struct Field {
     pub about: Option<String>,
     pub is_stat: bool,
     pub ty: Type,
-    /// It has `len` slots, from `first` on.
+    /// The first of its `len` slots.
     pub first: usize,
     pub len: usize,
     /// For a family, the set of its members.

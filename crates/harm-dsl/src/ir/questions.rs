@@ -1,9 +1,10 @@
-//! What a roll or a choice says about itself.
+//! The parts of a roll or a choice that are fixed when the ruleset is loaded.
 
 use std::sync::Arc;
 
 use super::{PoolId, QuestionId, Span, Type};
 
+/// The kind of dice that a `Node::Roll` throws. Their count and size are nodes beside it.
 #[derive(Debug)]
 pub struct Roll {
     /// `None` for a scenario's own dice.
@@ -11,32 +12,34 @@ pub struct Roll {
     /// `None` for faces from 1 up to the number of sides.
     pub faces: Option<Arc<[i64]>>,
     pub explodes: bool,
-    pub reading: Reading,
+    pub result: DiceResult,
     pub span: Span,
 }
 
 /// What is made of the dice once they are rolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum DiceResult {
     Sum,
     /// How many dice reach the threshold.
     Successes,
     /// The sum, with the faces left in this pool.
     Faces(PoolId),
-    /// The sum of dice that a `let` names. Their faces are left in this pool only if a later step
-    /// reads them, which the program's `pools` says.
-    Kept(PoolId),
+    /// Dice that a `let` names. This is `Faces` if the program's `pools` says that a later step
+    /// reads them one by one, and otherwise `Sum`.
+    FacesIfRead(PoolId),
 }
 
+/// One place where a choice is asked.
 #[derive(Debug)]
 pub struct Ask {
     pub question: QuestionId,
     pub groups: Vec<OfferGroup>,
-    /// The locals that have names where it is asked, in terms of which a choice can be described.
+    /// The parameters and `let`s in scope here. Advice on best play is worded in terms of them.
     pub seen: Vec<NamedLocal>,
     pub span: Span,
 }
 
+/// A local, with the name that the ruleset gave it.
 #[derive(Debug)]
 pub struct NamedLocal {
     pub name: String,
@@ -47,7 +50,7 @@ pub struct NamedLocal {
 /// One named option of a choice, or one run of like options.
 #[derive(Debug)]
 pub struct OfferGroup {
-    /// The type of an offer's label.
+    /// The type of what an answer says to pick one of these offers: a name, or a number.
     pub label: Type,
     /// Whether it is an `Each` whose labels are text, such as the names of entries. The ruleset
     /// cannot list such names, as it can those of options.

@@ -201,7 +201,7 @@ pub(crate) struct Timing {
 /// What a window does when its time is up.
 #[derive(Debug)]
 pub(crate) struct Opening {
-    /// How much it heals or marks. It is 1 if it is left out.
+    /// How much it heals or marks. `None` stands for 1.
     pub amount: Option<Expr>,
     pub steps: Option<Steps>,
 }

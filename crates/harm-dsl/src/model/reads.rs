@@ -11,9 +11,9 @@ use super::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Definition {
     Setting(SettingId),
-    /// It takes a row, and gives that row's cell.
+    /// Takes a row, and gives that row's cell.
     Column(SetId, ColumnId),
-    /// It takes a number, and gives the row of a table with ranges that holds it.
+    /// Takes a number, and gives the row of a table with ranges that holds it.
     Row(SetId),
     Value(ValueId),
     /// The ends and the starting value of a field. Each takes a member.

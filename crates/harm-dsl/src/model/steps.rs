@@ -114,7 +114,7 @@ pub(crate) enum Change {
 #[derive(Debug)]
 pub(crate) struct Mark {
     pub marked: Marked,
-    /// It is 1 if it is left out.
+    /// `None` stands for 1.
     pub amount: Option<Expr>,
     /// The armour that stands in the way, in order, if this is an `inflict`.
     pub armour: Option<Vec<Layer>>,

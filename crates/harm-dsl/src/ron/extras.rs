@@ -1,25 +1,25 @@
 //! `Extra(…)`: a parameter or a member that a ruleset can gain without disturbing its house rules.
 //!
-//! The marks are taken off before rulesets are merged. An extra then leaves the tree if a house rule
-//! declares its name, and otherwise goes after all that house rules add, so no position changes.
+//! Suppose that a base's `members: ["dazed"]` becomes `["dazed", Extra("shaken")]`. A house rule
+//! that has its own `shaken` must still load, and one that adds `"cursed"` must still find it second.
+//! Merging therefore calls three things in turn:
+//!
+//! 1. [`Extras::gather`] unwraps each `Extra(…)`, and remembers where it was written.
+//! 2. [`Extras::give_way`], before each house rule, drops the extras whose names that declares.
+//! 3. [`Extras::put_last`] moves those that are left behind all that the house rules added.
 
 use rustc_hash::FxHashSet;
 
-use super::{Entry, Item, Shape, edit::is_edit};
+use super::{
+    Entry, Item, Shape,
+    declared_names::{declared_names, declared_parameters},
+};
 use crate::{
     error::{Draft, Problems},
     source::Span,
     syntax::Word,
     text::fold,
 };
-
-/// The fields that list names which an expression could use on their own.
-const NAMING_FIELDS: [&str; 9] = [
-    "settings", "tables", "stats", "tracks", "values", "rows", "members", "options", "also",
-];
-
-/// The fields that hold declarations which may be just a list of options, or an edit of one.
-const OPTION_HOLDERS: [&str; 6] = ["tables", "stats", "tracks", "takes", "fields", "columns"];
 
 /// An extra parameter. It is kept even if it leaves the tree, because its file's steps still name it.
 pub(crate) struct ExtraParameter {
@@ -37,22 +37,22 @@ pub(crate) enum ExtraDefault {
 #[derive(Default)]
 pub(super) struct Extras {
     pub parameters: Vec<ExtraParameter>,
-    /// Where each one's name is written, which tells it apart once its mark is off.
+    /// Where each one's name is written, which tells it apart once it is unwrapped.
     places: FxHashSet<Span>,
 }
 
 impl Extras {
-    /// Notes a ruleset's extras, and takes their marks off.
+    /// Notes a ruleset's extras, and unwraps them.
     pub fn gather(&mut self, ruleset: &mut Item, problems: &mut Problems) {
         for event in events(ruleset) {
             for parameter in event.parameters {
-                if unmark(&mut parameter.value) {
+                if unwrap_extra(&mut parameter.value) {
                     self.note_parameter(parameter, problems);
                 }
             }
         }
         for member in member_lists(ruleset).into_iter().flatten() {
-            if unmark(member) {
+            if unwrap_extra(member) {
                 self.places.insert(member.span);
             }
         }
@@ -77,11 +77,11 @@ impl Extras {
         });
     }
 
-    fn is_parameter(&self, parameter: &Entry) -> bool {
+    fn is_extra_parameter(&self, parameter: &Entry) -> bool {
         self.places.contains(&parameter.key.span)
     }
 
-    fn is_member(&self, member: &Item) -> bool {
+    fn is_extra_member(&self, member: &Item) -> bool {
         self.places.contains(&member.span)
     }
 
@@ -98,7 +98,7 @@ impl Extras {
         for event in events(base) {
             let declared = declared_parameters(house, &event.name);
             event.parameters.retain(|parameter| {
-                !(self.is_parameter(parameter) && declared.contains(&parameter.folded()))
+                !(self.is_extra_parameter(parameter) && declared.contains(&parameter.folded()))
             });
         }
     }
@@ -106,16 +106,15 @@ impl Extras {
     /// A house rule that has one of a family's extras has made its own account of that family,
     /// which the others would change. So they go too.
     fn drop_members(&self, base: &mut Item, house: &Item) {
-        let mut declared = FxHashSet::default();
-        gather_declared(house, &mut declared);
+        let declared = declared_names(house);
         for members in member_lists(base) {
             let clashes = members
                 .iter()
-                .filter(|member| self.is_member(member))
+                .filter(|member| self.is_extra_member(member))
                 .filter_map(Item::word)
                 .any(|name| declared.contains(&fold(name)));
             if clashes {
-                members.retain(|member| !self.is_member(member));
+                members.retain(|member| !self.is_extra_member(member));
             }
         }
     }
@@ -125,93 +124,22 @@ impl Extras {
         for event in events(merged) {
             event
                 .parameters
-                .sort_by_key(|parameter| self.is_parameter(parameter));
+                .sort_by_key(|parameter| self.is_extra_parameter(parameter));
         }
         for members in member_lists(merged) {
-            members.sort_by_key(|member| self.is_member(member));
+            members.sort_by_key(|member| self.is_extra_member(member));
         }
     }
 }
 
 /// Turns `Extra(thing)` into `thing`, and says whether it did.
-fn unmark(item: &mut Item) -> bool {
+fn unwrap_extra(item: &mut Item) -> bool {
     match &item.shape {
         Shape::Wrapped(_, inner) if item.is("Extra") => {
             *item = (**inner).clone();
             true
         }
         _ => false,
-    }
-}
-
-/// The folded names of the parameters that `house` adds to an event.
-fn declared_parameters(house: &Item, event: &str) -> FxHashSet<String> {
-    let events = house.field("events").map_or(&[][..], map_entries);
-    let Some(event) = events.iter().find(|own| own.folded() == event) else {
-        return FxHashSet::default();
-    };
-    event
-        .value
-        .field("takes")
-        .map_or_else(FxHashSet::default, |takes| new_names(takes).collect())
-}
-
-/// Gathers each name under `item` that an expression could use on its own: those of things on the
-/// sheet and beside it, and those of options. Parameters and `let`s hide a member anyway.
-fn gather_declared(item: &Item, names: &mut FxHashSet<String>) {
-    match &item.shape {
-        Shape::Record(_, parts) | Shape::Map(parts) => {
-            let is_record = matches!(item.shape, Shape::Record(..));
-            for part in parts {
-                let field = part.folded();
-                if is_record && NAMING_FIELDS.contains(&field.as_str()) {
-                    gather_listed(&part.value, names);
-                }
-                // A lone alias needs no list.
-                if field == "also" {
-                    names.extend(part.value.word().map(fold));
-                }
-                if OPTION_HOLDERS.contains(&field.as_str()) {
-                    for declaration in map_entries(&part.value) {
-                        gather_listed(&declaration.value, names);
-                    }
-                }
-                gather_declared(&part.value, names);
-            }
-        }
-        Shape::Wrapped(_, options) if item.is("OneOf") || item.is("SeveralOf") => {
-            gather_listed(options, names);
-        }
-        Shape::Wrapped(_, inner) => gather_declared(inner, names),
-        _ => {}
-    }
-}
-
-/// Gathers the names that a list or a map holds, or that an edit adds to one.
-fn gather_listed(item: &Item, names: &mut FxHashSet<String>) {
-    match &item.shape {
-        Shape::List(items) => names.extend(items.iter().filter_map(Item::word).map(fold)),
-        Shape::Map(_) => names.extend(new_names(item)),
-        Shape::Wrapped(_, inner) if !item.is("Remove") => {
-            names.extend(inner.word().map(fold));
-            gather_listed(inner, names);
-        }
-        _ => {}
-    }
-}
-
-/// The folded names that a map declares, as against those that it edits.
-fn new_names(map: &Item) -> impl Iterator<Item = String> {
-    map_entries(map)
-        .iter()
-        .filter(|entry| !is_edit(&entry.value))
-        .map(Entry::folded)
-}
-
-fn map_entries(item: &Item) -> &[Entry] {
-    match &item.shape {
-        Shape::Map(entries) => entries,
-        _ => &[],
     }
 }
 
@@ -226,7 +154,7 @@ fn events(ruleset: &mut Item) -> Vec<Event<'_>> {
     let mut events = vec![];
     for declaration in declarations(ruleset, &["events"]) {
         let name = declaration.folded();
-        if let Some(takes) = field_mut(&mut declaration.value, "takes")
+        if let Some(takes) = declaration.value.field_mut("takes")
             && let Shape::Map(parameters) = &mut takes.shape
         {
             events.push(Event { name, parameters });
@@ -238,8 +166,8 @@ fn events(ruleset: &mut Item) -> Vec<Event<'_>> {
 /// The members of each family that lists them, or adds to them, in square brackets.
 fn member_lists(ruleset: &mut Item) -> Vec<&mut Vec<Item>> {
     declarations(ruleset, &["stats", "tracks"])
-        .filter_map(|declaration| field_mut(&mut declaration.value, "members"))
-        .filter_map(list_mut)
+        .filter_map(|declaration| declaration.value.field_mut("members"))
+        .filter_map(Item::list_mut)
         .collect()
 }
 
@@ -248,32 +176,9 @@ fn declarations<'a>(
     ruleset: &'a mut Item,
     sections: &'static [&str],
 ) -> impl Iterator<Item = &'a mut Entry> {
-    entries_mut(ruleset)
+    ruleset
+        .entries_mut()
         .iter_mut()
         .filter(|section| sections.contains(&section.folded().as_str()))
-        .flat_map(|section| entries_mut(&mut section.value))
-}
-
-fn field_mut<'a>(item: &'a mut Item, name: &str) -> Option<&'a mut Item> {
-    let mut fields = entries_mut(item).iter_mut();
-    let field = fields.find(|field| field.folded() == name)?;
-    Some(&mut field.value)
-}
-
-/// The names or fields of an item, or of what it wraps, as `Change(…)` may.
-fn entries_mut(item: &mut Item) -> &mut [Entry] {
-    match &mut item.shape {
-        Shape::Map(entries) | Shape::Record(_, entries) => entries,
-        Shape::Wrapped(_, inner) => entries_mut(inner),
-        _ => &mut [],
-    }
-}
-
-/// The list that an item is, or that it wraps, as `Add(…)` may.
-fn list_mut(item: &mut Item) -> Option<&mut Vec<Item>> {
-    match &mut item.shape {
-        Shape::List(items) => Some(items),
-        Shape::Wrapped(_, inner) => list_mut(inner),
-        _ => None,
-    }
+        .flat_map(|section| section.value.entries_mut())
 }

@@ -6,6 +6,7 @@
 //! [`read()`] gives the tree of one file, and [`extend()`] merges the trees of a chain of files.
 //! Nothing here checks what a field means.
 
+mod declared_names;
 mod edit;
 mod extend;
 mod extras;
@@ -103,7 +104,40 @@ impl Item {
             .map(|entry| &entry.value)
     }
 
-    /// Its text, whether quoted or bare.
+    /// The named things of a map. Anything else has none.
+    pub fn named(&self) -> &[Entry] {
+        match &self.shape {
+            Shape::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// The names or fields of the item, or of what it wraps, as `Change(…)` may.
+    fn entries_mut(&mut self) -> &mut [Entry] {
+        match &mut self.shape {
+            Shape::Map(entries) | Shape::Record(_, entries) => entries,
+            Shape::Wrapped(_, inner) => inner.entries_mut(),
+            _ => &mut [],
+        }
+    }
+
+    /// The value of the one of [`entries_mut`](Self::entries_mut) with this folded name.
+    fn field_mut(&mut self, name: &str) -> Option<&mut Item> {
+        let mut fields = self.entries_mut().iter_mut();
+        let field = fields.find(|field| field.folded() == name)?;
+        Some(&mut field.value)
+    }
+
+    /// The list that the item is, or that it wraps, as `Add(…)` may.
+    fn list_mut(&mut self) -> Option<&mut Vec<Item>> {
+        match &mut self.shape {
+            Shape::List(items) => Some(items),
+            Shape::Wrapped(_, inner) => inner.list_mut(),
+            _ => None,
+        }
+    }
+
+    /// The text, whether quoted or bare.
     pub fn snippet(&self) -> Option<&Snippet> {
         match &self.shape {
             Shape::Text(snippet) | Shape::Word(snippet) => Some(snippet),

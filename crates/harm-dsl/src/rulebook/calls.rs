@@ -139,7 +139,7 @@ impl Book<'_> {
         Reach::Clause.of(words)
     }
 
-    /// It has as many arguments as it takes.
+    /// A call of a built-in, whose number of arguments has been checked.
     fn built_in(&self, built_in: &BuiltIn, exprs: &[Expr]) -> Phrase {
         let said = Arguments { book: self, exprs };
         Reach::Phrase.of(match &built_in.kind {

@@ -279,8 +279,8 @@ pub(crate) enum Line {
 pub enum Attempt {
     /// Play stops if it is refused.
     Must,
-    /// It may be refused.
+    /// The event may be refused.
     Try,
-    /// It is a failed check if it is accepted.
+    /// The event must be refused, or the check fails.
     Refused,
 }

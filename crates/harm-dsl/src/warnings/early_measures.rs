@@ -84,7 +84,8 @@ fn add_reads(program: &Program, node: &Node, found: &mut Vec<Held>) {
     node.children(&mut |child| add_reads(program, child, found));
 }
 
-/// It is given the lines from the last to the first.
+/// Finds the last line that can change each thing. It is given the lines from the last to the
+/// first.
 struct LastWriters<'a> {
     program: &'a Program,
     lines: FxHashMap<Held, Span>,

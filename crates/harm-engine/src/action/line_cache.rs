@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::runner::Runner;
 
-/// It stops growing once its code has this many ops in all.
+/// The cache stops growing once its code has this many ops in all.
 const MOST_OPS: usize = 2_000_000;
 
 /// Runners for the lines that a script repeats. A runner is taken out while its line is played.

@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Owner,
-    ir::{Ask, Program, Reading},
+    ir::{Ask, DiceResult, Program},
 };
 
 use super::job::GameView;
@@ -46,13 +46,13 @@ pub(super) fn question(
 }
 
 fn ask_roll(throw: Throw) -> Asking {
-    let success_on = match throw.reading {
-        Reading::Successes => Some(throw.threshold),
+    let success_on = match throw.result {
+        DiceResult::Successes => Some(throw.threshold),
         _ => None,
     };
     Asking::Roll {
         dice: throw.notation(),
-        faces_only: matches!(throw.reading, Reading::Faces(_)),
+        faces_only: matches!(throw.result, DiceResult::Faces(_)),
         success_on,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{slice, sync::Arc};
 
-use harm_dsl::ir::{Ask, Point, Reading, Roll, Span, Stop};
+use harm_dsl::ir::{Ask, DiceResult, Point, Roll, Span, Stop};
 
 use super::op::{ListReg, Op, Reg, family};
 
@@ -105,7 +105,7 @@ pub struct Way {
 pub struct RollAt {
     pub roll: Arc<Roll>,
     /// With `Kept` settled one way or the other.
-    pub reading: Reading,
+    pub result: DiceResult,
     pub count: Reg,
     pub sides: Reg,
     pub threshold: Reg,

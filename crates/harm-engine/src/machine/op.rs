@@ -1,4 +1,12 @@
 //! The machine's instructions.
+//!
+//! A new op needs an arm in `run` and `print`, and in the matches below that say what it reads and
+//! sets. The compiler lists those. It cannot list the methods that end in `_ =>` or use `matches!`,
+//! so read each of them too.
+//!
+//! Two terms recur. *Fused* code is for sampling: `optimise::fuse` has turned several dice, and
+//! what follows from them alone, into one draw from a table. A *marked* loop is a scenario's
+//! `repeat` whose passes the solver counts for itself, so that every pass shares its states.
 
 use std::ops::Range;
 
@@ -189,7 +197,7 @@ pub enum Op {
     Draws {
         draws: u32,
     },
-    /// A roll that a scenario answers, with a total or with the faces in a list.
+    /// A roll that a scenario answers: with `total`, or if that holds `ABSENT`, with `faces`.
     Given {
         to: Reg,
         roll: u32,
@@ -216,7 +224,7 @@ pub enum Op {
         trace: u32,
     },
     /// A place in a scenario. The machine only pauses there, and the driver gives it meaning.
-    Mark(Landmark),
+    Landmark(Landmark),
     /// A pass of a marked loop begins. The code does not count these passes: the machine pauses,
     /// and the driver either resumes it or leaves the loop by `target`.
     Pass {
@@ -262,7 +270,7 @@ impl Op {
         }
     }
 
-    /// The register that it sets.
+    /// The register that the op sets.
     pub fn sets(mut self) -> Option<Reg> {
         self.output_mut().copied()
     }
@@ -308,7 +316,7 @@ impl Op {
             | Op::Offered { .. }
             | Op::Stop { .. }
             | Op::Trace { .. }
-            | Op::Mark(_)
+            | Op::Landmark(_)
             | Op::Pass { .. }
             | Op::Halt => None,
         }
@@ -352,7 +360,7 @@ impl Op {
             | Op::Ask { .. }
             | Op::Stop { .. }
             | Op::Trace { .. }
-            | Op::Mark(_)
+            | Op::Landmark(_)
             | Op::Pass { .. }
             | Op::Halt => [None, None],
         }
@@ -429,14 +437,15 @@ impl Op {
         )
     }
 
-    /// Whether chance decides what it gives.
+    /// Whether the op is a place where the solver branches. `Draws` is not one, because the solver
+    /// is never given fused code.
     pub fn is_chance(self) -> bool {
         matches!(self, Op::Roll { .. } | Op::Die { .. } | Op::Uniform { .. })
     }
 
     /// Whether it only tells the driver how far a scenario has come.
     pub fn is_marker(self) -> bool {
-        matches!(self, Op::Mark(_) | Op::Pass { .. })
+        matches!(self, Op::Landmark(_) | Op::Pass { .. })
     }
 }
 

@@ -133,7 +133,7 @@ impl Code {
                 )
             }
             Op::Trace { trace } => self.show_trace(trace),
-            Op::Mark(landmark) => format!("mark {landmark:?}"),
+            Op::Landmark(landmark) => format!("mark {landmark:?}"),
             Op::Pass {
                 marked_loop,
                 target,
@@ -176,10 +176,7 @@ impl Code {
 
     fn show_roll(&self, roll: u32) -> String {
         let here = &self.rolls[roll as usize];
-        let mut details = vec![
-            self.show_all(&here.numbers()),
-            format!("{:?}", here.reading),
-        ];
+        let mut details = vec![self.show_all(&here.numbers()), format!("{:?}", here.result)];
         if let Some(faces) = &here.roll.faces {
             details.push(format!("faces {faces:?}"));
         }

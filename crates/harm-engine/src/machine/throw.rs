@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use harm_dsl::ir::Reading;
+use harm_dsl::ir::DiceResult;
 
 use super::dice::Dice;
 
@@ -21,7 +21,7 @@ pub struct Throw<'a> {
     /// `None` for 1 up to the number of sides.
     pub faces: Option<&'a [i64]>,
     pub explodes: bool,
-    pub reading: Reading,
+    pub result: DiceResult,
 }
 
 impl Throw<'_> {
@@ -52,7 +52,7 @@ impl Throw<'_> {
 
     /// What one die adds to the result.
     pub fn worth(&self, face: i64) -> i64 {
-        if self.reading == Reading::Successes {
+        if self.result == DiceResult::Successes {
             (face >= self.threshold).into()
         } else {
             face
@@ -94,7 +94,7 @@ impl Throw<'_> {
     /// Why these dice cannot come to `total`, if they cannot.
     pub fn check_total(&self, total: i64) -> Result<(), String> {
         let dice = self.notation();
-        if let Reading::Faces(_) = self.reading {
+        if let DiceResult::Faces(_) = self.result {
             let shown = self.count.min(MOST_EXAMPLE_FACES) as usize;
             let example = vec![self.face(0).to_string(); shown].join(", ");
             return Err(format!(
@@ -106,8 +106,8 @@ impl Throw<'_> {
         let best_die = self.worth(self.highest_face());
         let low = self.worth(self.lowest_face()).saturating_mul(self.count);
         let high = best_die.saturating_mul(self.count);
-        let is_sum = self.reading == Reading::Sum;
-        let unit = if self.reading == Reading::Successes {
+        let is_sum = self.result == DiceResult::Sum;
+        let unit = if self.result == DiceResult::Successes {
             " successes"
         } else {
             ""

@@ -42,7 +42,7 @@ pub(super) fn event_variant(program: &Program, event: EventId, omitted: Omitted)
     code
 }
 
-/// It is kept inside the program, and so lives as long as the ruleset does.
+/// Compiled code. The cache is kept inside the program, and so lives as long as the ruleset does.
 struct CodeCache {
     /// By [`Task::table_index`].
     tasks: Vec<OnceLock<Arc<Code>>>,

@@ -1,6 +1,6 @@
 //! The step that tells of a roll.
 
-use harm_dsl::ir::{Program, Reading};
+use harm_dsl::ir::{DiceResult, Program};
 
 use super::{
     step::{Fact, Step},
@@ -18,12 +18,12 @@ pub(super) fn rolled(program: &Program, code: &Code, roll: u32, numbers: &[i64])
         threshold,
         faces: roll.roll.faces.as_deref(),
         explodes: roll.roll.explodes,
-        reading: roll.reading,
+        result: roll.result,
     };
     let name = roll.roll.question.map(|id| &program.questions[id].name);
 
     let dice = throw.notation();
-    let result = result_in_words(throw.reading, faces, total);
+    let result = result_in_words(throw.result, faces, total);
     let text = match name {
         Some(name) => format!("{}, {dice}: {result}", capitalised(name)),
         None => format!("{dice}: {result}"),
@@ -35,17 +35,17 @@ pub(super) fn rolled(program: &Program, code: &Code, roll: u32, numbers: &[i64])
         total,
     };
     Some(Step {
-        answer: name.map(|name| written_answer(name, throw.reading, faces, total)),
+        answer: name.map(|name| written_answer(name, throw.result, faces, total)),
         ..Step::new(fact, text)
     })
 }
 
 /// There are no faces if only a total was given.
-fn result_in_words(reading: Reading, faces: &[i64], total: i64) -> String {
-    match reading {
-        Reading::Successes if faces.is_empty() => successes(total),
-        Reading::Successes => format!("{}, for {}", joined(faces, ", "), successes(total)),
-        Reading::Faces(_) if !faces.is_empty() => joined(faces, ", "),
+fn result_in_words(result: DiceResult, faces: &[i64], total: i64) -> String {
+    match result {
+        DiceResult::Successes if faces.is_empty() => successes(total),
+        DiceResult::Successes => format!("{}, for {}", joined(faces, ", "), successes(total)),
+        DiceResult::Faces(_) if !faces.is_empty() => joined(faces, ", "),
         _ if faces.len() <= 1 => total.to_string(),
         _ => {
             let sum = joined(faces, " + ").replace("+ -", "− ");
@@ -55,8 +55,8 @@ fn result_in_words(reading: Reading, faces: &[i64], total: i64) -> String {
 }
 
 /// The `name=value` with which a scenario would make the dice fall this way.
-fn written_answer(name: &str, reading: Reading, faces: &[i64], total: i64) -> String {
-    if matches!(reading, Reading::Faces(_)) || faces.len() > 1 {
+fn written_answer(name: &str, result: DiceResult, faces: &[i64], total: i64) -> String {
+    if matches!(result, DiceResult::Faces(_)) || faces.len() > 1 {
         format!("{name}={faces:?}")
     } else {
         format!("{name}={total}")

@@ -15,7 +15,7 @@ pub struct Step {
     /// Whom it happened to, if to one character with a name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub who: Option<String>,
-    /// It in words, which may change between releases.
+    /// The step in words, which may change between releases.
     pub text: String,
     /// The rule or line that did it.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -36,7 +36,7 @@ enum GivenValues {
 pub(super) fn sweep(mut request: Request) -> Result<String, Failure> {
     let axes = request.required("axes")?;
     let solving = solving(&mut request)?;
-    let loading = Loading::finish(request)?;
+    let loading = Loading::from_request(request)?;
     let grid = grid(axes).map_err(|why| Failure::input(why.to_string()))?;
 
     match harm_balance::sweep(&loading.baseline()?, &grid, &solving) {
@@ -66,7 +66,7 @@ pub(super) fn diff(mut request: Request) -> Result<String, Failure> {
     let new_rules = request.required("after")?;
 
     // Each side has its own copy of the files, since two drafts of a ruleset often have one name.
-    let mut before = Loading::finish_with(files, request)?;
+    let mut before = Loading::with_nothing_named(files, request)?;
     before.set_scenario(scenario, UNNAMED_SCENARIO);
     let mut after = before.clone();
     before.set_ruleset(old_rules, "before.ron");
@@ -85,7 +85,7 @@ pub(super) fn coverage(mut request: Request) -> Result<String, Failure> {
     let ruleset = request.optional("ruleset")?;
     let one = request.optional("scenario")?;
     let several = request.optional("scenarios")?;
-    let mut loading = Loading::finish_with(files, request)?;
+    let mut loading = Loading::with_nothing_named(files, request)?;
     if let Some(ruleset) = ruleset {
         loading.set_ruleset(ruleset, UNNAMED_RULESET);
     }
@@ -119,7 +119,7 @@ fn with_default_names(
 
 pub(super) fn snapshot(mut request: Request) -> Result<String, Failure> {
     let solving = within_memory(&mut request)?;
-    let loading = Loading::finish(request)?;
+    let loading = Loading::from_request(request)?;
 
     let snapshot = Snapshot::take(&loading.scenario()?, &solving)
         .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
@@ -129,7 +129,7 @@ pub(super) fn snapshot(mut request: Request) -> Result<String, Failure> {
 pub(super) fn test(mut request: Request) -> Result<String, Failure> {
     let megabytes = request.optional("memory_mb")?;
     let stored: Option<String> = request.optional("snapshot")?;
-    let loading = Loading::finish(request)?;
+    let loading = Loading::from_request(request)?;
     let scenario = loading.scenario()?;
     let stored = stored.as_deref().map(read_snapshot).transpose()?;
 

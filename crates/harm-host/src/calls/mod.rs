@@ -64,7 +64,7 @@ fn describe_bundled(name: &str) -> Result<Json, Error> {
 }
 
 fn check(request: Request) -> Result<String, Failure> {
-    let loading = Loading::finish(request)?;
+    let loading = Loading::from_request(request)?;
     let checked = loading.warnings();
     let found = match &checked {
         Ok(warnings) => warnings,
@@ -78,16 +78,16 @@ fn check(request: Request) -> Result<String, Failure> {
 }
 
 fn outline(request: Request) -> Result<String, Failure> {
-    reply(&Loading::finish(request)?.ruleset()?.outline())
+    reply(&Loading::from_request(request)?.ruleset()?.outline())
 }
 
 fn rulebook(request: Request) -> Result<String, Failure> {
-    reply(&Loading::finish(request)?.ruleset()?.rulebook())
+    reply(&Loading::from_request(request)?.ruleset()?.rulebook())
 }
 
 fn run(mut request: Request) -> Result<String, Failure> {
     let seed = request.seed()?;
-    let scenario = Loading::finish(request)?.scenario()?;
+    let scenario = Loading::from_request(request)?.scenario()?;
     let seed = seed.ok_or_else(|| missing("seed"))?;
     // Indented as `harm run --json` is, since a host that did so itself might round the numbers.
     indented_reply(&Playthrough::new(&scenario, seed))

@@ -27,7 +27,7 @@ struct Solved {
 
 pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
     let solving = solving(&mut request)?;
-    let loading = Loading::finish(request)?;
+    let loading = Loading::from_request(request)?;
     let scenario = loading.scenario()?;
 
     let report = harm_odds::solve(&scenario, &solving)
@@ -50,7 +50,7 @@ pub(super) fn sim(mut request: Request) -> Result<String, Failure> {
     if let Some(seed) = request.seed()? {
         sampling = sampling.seed(seed);
     }
-    let loading = Loading::finish(request)?;
+    let loading = Loading::from_request(request)?;
 
     let report = harm_odds::sample(&loading.scenario()?, &sampling)
         .map_err(|unsolved| loading.failure(&unsolved.into()))?;

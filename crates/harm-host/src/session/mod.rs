@@ -59,7 +59,7 @@ impl Session {
         let options = Options::default().changed_by(&mut request)?;
         let seed = request.seed()?;
         let save: Option<String> = request.optional("save")?;
-        let mut loading = Loading::finish(request)?;
+        let mut loading = Loading::from_request(request)?;
         let ruleset = loading.ruleset()?;
 
         let (mut game, misfits) = match (seed, save) {

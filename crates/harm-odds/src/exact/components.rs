@@ -48,7 +48,8 @@ pub(super) fn is_cycle<'a>(component: &[Node], next: impl Fn(Node) -> &'a [Node]
     }
 }
 
-/// It is kept between searches, so that a search of a few nodes costs little in a large graph.
+/// Finds strongly connected components. One finder is kept between searches, so that a search of a
+/// few nodes costs little in a large graph.
 pub(super) struct ComponentFinder {
     /// `OUTSIDE`, `UNSEEN`, or the lowest number that the node is known to reach.
     lowest: ByNode<u32>,

@@ -60,7 +60,7 @@ struct Deepening<'a> {
 enum Verdict {
     /// Going deeper would change nothing.
     Settled,
-    /// It will do, if going deeper proves too large.
+    /// The answer will do, if going deeper proves too large.
     Tolerable,
     TooShallow,
     /// Play can stop short: at each of these ops, with this chance.

@@ -43,7 +43,7 @@ struct Means {
 }
 
 impl<'a> Fractions<'a> {
-    /// It has `bytes` of memory, and the options' whole allowance of work anew.
+    /// A solver with `bytes` of memory, and the options' whole allowance of work anew.
     pub fn new(model: Model<'a>, options: &'a Solving, most_laps: u32, bytes: usize) -> Self {
         let mut budget = Budget::of(options.megabytes);
         budget.bytes = bytes;

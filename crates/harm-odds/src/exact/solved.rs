@@ -46,7 +46,7 @@ pub(super) fn is_same_mean(a: f64, b: f64) -> bool {
 }
 
 impl Solved {
-    /// It has the memory that the graph leaves of `budget`.
+    /// Solves the graph, in the memory that the graph leaves of `budget`.
     pub fn of(
         model: &Model<'_>,
         graph: &Graph<f64>,

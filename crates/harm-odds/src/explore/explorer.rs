@@ -14,7 +14,7 @@ use super::{
     last_rounds::last_rounds,
     markers,
     model::Model,
-    packing::Place,
+    packing::CodePlace,
     stages::Passes,
     states::Node,
     worker::Worker,
@@ -182,13 +182,13 @@ impl<W: Weight> Explorer<'_, W> {
     fn meet(&mut self, state: &[u8], now: Moment, laps: u32) -> Node {
         let (node, is_new) = self.graph.states.number(state);
         if is_new {
-            self.add_node(node, Place::of(state), now, laps);
+            self.add_node(node, CodePlace::of(state), now, laps);
         }
         node
     }
 
     /// Adds a node to the graph and, if play goes on from it, puts it in line.
-    fn add_node(&mut self, node: Node, place: Place, now: Moment, laps: u32) {
+    fn add_node(&mut self, node: Node, place: CodePlace, now: Moment, laps: u32) {
         let stages = &self.graph.stages;
         let stage = stages.partition_point(|stage| stage.ops.end <= place.at);
         let op = self.model.code.ops[place.at];

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     model::Model,
-    packing::Place,
+    packing::CodePlace,
     stages::{Stage, stages},
     states::{Node, States},
 };
@@ -126,8 +126,8 @@ impl<W: Weight> Graph<W> {
         (&self.targets[range.clone()], &self.chances[range])
     }
 
-    pub fn place(&self, node: Node) -> Place {
-        Place::of(self.states.get(node))
+    pub fn place(&self, node: Node) -> CodePlace {
+        CodePlace::of(self.states.get(node))
     }
 
     pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = Node> {

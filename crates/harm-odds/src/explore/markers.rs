@@ -16,17 +16,20 @@ use harm_engine::machine::{Landmark, Op};
 /// Whether coming to this op takes play one lap deeper.
 #[inline]
 pub(super) fn starts_lap(op: Op) -> bool {
-    matches!(op, Op::Mark(Landmark::LoopEntry | Landmark::OpenEndedPass))
+    matches!(
+        op,
+        Op::Landmark(Landmark::LoopEntry | Landmark::OpenEndedPass)
+    )
 }
 
 pub(super) fn starts_stage(op: Op) -> bool {
-    op == Op::Mark(Landmark::LoopEntry)
+    op == Op::Landmark(Landmark::LoopEntry)
 }
 
 /// Whether ways that have forked should be merged at the first roll after this op.
 #[inline]
 pub(super) fn invites_merging(op: Op) -> bool {
-    matches!(op, Op::Mark(Landmark::LineEnd))
+    matches!(op, Op::Landmark(Landmark::LineEnd))
 }
 
 /// Whether every way that comes to this op stops there, as a state.

@@ -39,6 +39,6 @@ pub(crate) use compile::compile;
 pub(crate) use expand::{Crash, Draw, Expander, Interrupt};
 pub(crate) use graph::{Graph, Kind, RunOut};
 pub(crate) use model::{Model, literal};
-pub(crate) use packing::Place;
+pub(crate) use packing::CodePlace;
 pub(crate) use stages::{Passes, Stage};
 pub(crate) use states::{Node, States};

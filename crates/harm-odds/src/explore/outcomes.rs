@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use harm_dsl::ir::Reading;
+use harm_dsl::ir::DiceResult;
 use harm_engine::machine::{Code, Fault, Machine, Op, Throw};
 
 use crate::{
@@ -142,7 +142,7 @@ pub(super) fn add_chance<W: Weight>(chances: &mut Chances<W>, result: Vec<i64>, 
 }
 
 fn keeps_faces(throw: &Throw<'_>) -> bool {
-    matches!(throw.reading, Reading::Faces(_))
+    matches!(throw.result, DiceResult::Faces(_))
 }
 
 fn add_die<W: Weight>(

@@ -23,13 +23,13 @@ const LONG_LIST: usize = 128;
 
 /// Where a state stands in the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct CodePlace {
     pub at: usize,
     /// Whether play cannot go on from it. Such a state holds nothing more.
     pub is_fault: bool,
 }
 
-impl Place {
+impl CodePlace {
     pub fn of(state: &[u8]) -> Self {
         let first = Reader::new(state).read();
         let is_fault = first < 0;

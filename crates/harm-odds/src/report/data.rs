@@ -51,8 +51,9 @@ pub struct Measure {
     /// Its name.
     #[serde(skip)]
     pub name: String,
-    /// For true or false, the chance that play ends with it true; for a length of time, seconds.
-    /// Names have no mean, and nor has a number if play may never end.
+    /// The mean of a number, or of a length of time in seconds. For a measure that is true or
+    /// false, this is the chance that play ends with it true. It is `None` for a measure that gives
+    /// names, and for a number if play may never end.
     pub mean: Option<f64>,
     /// If play may never end and yet sometimes does, a number's mean among the plays that end.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     budget::Budget,
-    explore::{Expander, Model, Place, States},
+    explore::{CodePlace, Expander, Model, States},
 };
 
 /// An end that is not among this many states ahead is left for play to find.
@@ -77,7 +77,7 @@ impl<'a> Scout<'a> {
     }
 
     fn is_end(&self, state: &[u8]) -> bool {
-        let place = Place::of(state);
+        let place = CodePlace::of(state);
         place.is_fault || self.model.code.ops[place.at] == Op::Halt
     }
 }

@@ -107,7 +107,7 @@ impl<'a> Worker<'a> {
             match self.machine.run(fused, Some(dice)) {
                 Pause::Halt => return Outcome::Ended,
                 Pause::Fault(fault) => return Outcome::Faulted(fault),
-                Pause::Driver(Op::Mark(Landmark::OpenEndedPass)) => {
+                Pause::Driver(Op::Landmark(Landmark::OpenEndedPass)) => {
                     passes += 1;
                     let is_in_doubt = passes >= FIRST_DOUBT && passes.is_power_of_two();
                     if is_in_doubt && !self.scout.may_end(&self.machine) {

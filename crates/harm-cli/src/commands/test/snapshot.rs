@@ -29,7 +29,8 @@ enum Contents {
     /// There is no such file, or the scenario has no `snapshot` line.
     Nothing,
     Stored(Snapshot),
-    /// It is tested as if there were none. This is told only if play gets as far as a snapshot.
+    /// The scenario is tested as if it had no snapshot. This is told only if play gets as far as a
+    /// snapshot.
     Unreadable(Failure),
 }
 

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, mem};
 
 use harm_dsl::{
     Owner,
-    ir::{ABSENT, Answers, ListRef, Node, QuestionId, Reading, Roll, Span},
+    ir::{ABSENT, Answers, DiceResult, ListRef, Node, QuestionId, Roll, Span},
 };
 use harm_engine::machine::Throw;
 
@@ -74,10 +74,10 @@ impl<'a> Interpreter<'a> {
         sides: &'a Node,
         threshold: &'a Node,
     ) -> Outcome<Throw<'a>> {
-        let reading = match roll.reading {
-            Reading::Kept(pool) if self.program.pools[pool] => Reading::Faces(pool),
-            Reading::Kept(_) => Reading::Sum,
-            reading => reading,
+        let result = match roll.result {
+            DiceResult::FacesIfRead(pool) if self.program.pools[pool] => DiceResult::Faces(pool),
+            DiceResult::FacesIfRead(_) => DiceResult::Sum,
+            result => result,
         };
         Ok(Throw {
             count: self.value(count)?,
@@ -85,7 +85,7 @@ impl<'a> Interpreter<'a> {
             threshold: self.value(threshold)?,
             faces: roll.faces.as_deref(),
             explodes: roll.explodes,
-            reading,
+            result,
         })
     }
 
@@ -105,7 +105,7 @@ impl<'a> Interpreter<'a> {
         Ok(self.read_faces(throw, faces))
     }
 
-    /// It is a fault if these dice could not show it.
+    /// Takes a scenario's answer to a roll, which is a fault if these dice could not show it.
     fn take_given_roll(&mut self, throw: &Throw<'_>, Answer { value, span }: Answer) -> Outcome {
         if value != ABSENT {
             throw.check_total(value).map_err(|_| self.fault(span))?;
@@ -140,12 +140,12 @@ impl<'a> Interpreter<'a> {
 
     /// The roll's value. If a rule reads its faces, they are left in its pool, highest first.
     fn read_faces(&mut self, throw: &Throw<'_>, mut faces: Vec<i64>) -> i64 {
-        if let Reading::Faces(pool) = throw.reading {
+        if let DiceResult::Faces(pool) = throw.result {
             faces.sort_by_key(|face| Reverse(*face));
             *self.list(ListRef::Pool(pool)) = faces.iter().map(|face| vec![*face]).collect();
         }
 
-        if throw.reading == Reading::Successes {
+        if throw.result == DiceResult::Successes {
             let successes = faces.iter().filter(|face| **face >= throw.threshold);
             successes.count() as i64
         } else {

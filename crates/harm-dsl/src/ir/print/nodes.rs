@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use crate::ir::{
-    Answers, Ask, Attempt, BinOp, EventCall, NamedLocal, Node, Piece, Place, Point, Reading,
+    Answers, Ask, Attempt, BinOp, DiceResult, EventCall, NamedLocal, Node, Piece, Place, Point,
     Repeat, Roll, Span, Stop, Template,
 };
 
@@ -230,14 +230,14 @@ impl<'a> Printer<'a> {
         if roll.explodes {
             details.push("explodes".into());
         }
-        details.push(match roll.reading {
-            Reading::Sum => "sum".into(),
-            Reading::Successes => "successes".into(),
-            Reading::Faces(pool) => format!("into {}", self.names.pool(pool)),
-            Reading::Kept(pool) if program.pools[pool] => {
+        details.push(match roll.result {
+            DiceResult::Sum => "sum".into(),
+            DiceResult::Successes => "successes".into(),
+            DiceResult::Faces(pool) => format!("into {}", self.names.pool(pool)),
+            DiceResult::FacesIfRead(pool) if program.pools[pool] => {
                 format!("kept in {}", self.names.pool(pool))
             }
-            Reading::Kept(pool) => format!("unread in {}", self.names.pool(pool)),
+            DiceResult::FacesIfRead(pool) => format!("unread in {}", self.names.pool(pool)),
         });
         let name = match roll.question {
             Some(question) => format!(" {}", program.questions[question].name),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    ir::{BinOp, ListRef, Node, Place, Reading, Roll},
+    ir::{BinOp, DiceResult, ListRef, Node, Place, Roll},
     lower::{Lowerer, message::Message},
     model::{Dice, Expr, Extreme, Faces, Pool, PoolId, Type},
     source::Span,
@@ -23,7 +23,7 @@ impl<'a> Lowerer<'a> {
         self.pools.push_and_get_key(true)
     }
 
-    fn roll(&mut self, dice: &'a Dice, reading: Reading, threshold: Node) -> Node {
+    fn roll(&mut self, dice: &'a Dice, result: DiceResult, threshold: Node) -> Node {
         let count = self.expr(&dice.count);
         let (sides, faces) = match &dice.faces {
             Faces::Numbered(sides) => (self.expr(sides), None),
@@ -34,7 +34,7 @@ impl<'a> Lowerer<'a> {
                 question: dice.question,
                 faces,
                 explodes: dice.explodes,
-                reading,
+                result,
                 span: dice.span,
             }),
             count: Box::new(count),
@@ -44,11 +44,11 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn sum_of_dice(&mut self, dice: &'a Dice) -> Node {
-        self.roll(dice, Reading::Sum, Node::NOTHING)
+        self.roll(dice, DiceResult::Sum, Node::NOTHING)
     }
 
     pub(super) fn kept_dice(&mut self, dice: &'a Dice, pool: PoolId) -> Node {
-        self.roll(dice, Reading::Kept(pool), Node::NOTHING)
+        self.roll(dice, DiceResult::FacesIfRead(pool), Node::NOTHING)
     }
 
     pub(super) fn faces(&mut self, pool: &'a Pool) -> RolledFaces {
@@ -56,7 +56,7 @@ impl<'a> Lowerer<'a> {
             Pool::Rolled(dice) => {
                 let pool = self.new_pool();
                 RolledFaces {
-                    roll: self.roll(dice, Reading::Faces(pool), Node::NOTHING),
+                    roll: self.roll(dice, DiceResult::Faces(pool), Node::NOTHING),
                     list: ListRef::Pool(pool),
                     span: dice.span,
                 }
@@ -87,7 +87,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn successes(&mut self, pool: &'a Pool, threshold: &'a Expr) -> Node {
         let threshold = self.expr(threshold);
         match pool {
-            Pool::Rolled(dice) => self.roll(dice, Reading::Successes, threshold),
+            Pool::Rolled(dice) => self.roll(dice, DiceResult::Successes, threshold),
             Pool::Kept { pool, name: span } => {
                 let mut steps = vec![];
                 let threshold = self.reusable(threshold, &mut steps);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{Answers, Ask, BinOp, ListRef, QuestionId, Reading, Roll, Span};
+use harm_dsl::ir::{Answers, Ask, BinOp, DiceResult, ListRef, QuestionId, Roll, Span};
 
 use super::{
     compiler::{Compiler, Label, LineAnswers},
@@ -54,20 +54,20 @@ impl<'a> Compiler<'a> {
         sides: Operand,
         threshold: Operand,
     ) -> Operand {
-        let reading = match roll.reading {
-            Reading::Kept(pool) if self.program.pools[pool] => Reading::Faces(pool),
-            Reading::Kept(_) => Reading::Sum,
-            reading => reading,
+        let result = match roll.result {
+            DiceResult::FacesIfRead(pool) if self.program.pools[pool] => DiceResult::Faces(pool),
+            DiceResult::FacesIfRead(_) => DiceResult::Sum,
+            result => result,
         };
-        let pool = match reading {
-            Reading::Faces(pool) => Some(self.list(ListRef::Pool(pool))),
+        let pool = match result {
+            DiceResult::Faces(pool) => Some(self.list(ListRef::Pool(pool))),
             _ => None,
         };
         let fixed = self.fixed_dice(roll, count, sides);
         let to = self.temp();
         let here = RollAt {
             roll: roll.clone(),
-            reading,
+            result,
             count: self.reg(count),
             sides: self.reg(sides),
             threshold: self.reg(threshold),
@@ -93,7 +93,7 @@ impl<'a> Compiler<'a> {
                 );
             });
         } else if self.purpose == Purpose::Sample
-            && let Some(sides) = fixed.and_then(|dice| one_plain_die(roll, reading, dice))
+            && let Some(sides) = fixed.and_then(|dice| one_plain_die(roll, result, dice))
         {
             self.emit_at(roll.span, Op::Die { to, sides });
         } else {
@@ -178,8 +178,8 @@ impl<'a> Compiler<'a> {
 }
 
 /// Its sides, if the roll is one ordinary die that is read as its face.
-fn one_plain_die(roll: &Roll, reading: Reading, dice: FixedDice) -> Option<u32> {
-    let is_plain = reading == Reading::Sum && roll.faces.is_none() && !roll.explodes;
+fn one_plain_die(roll: &Roll, result: DiceResult, dice: FixedDice) -> Option<u32> {
+    let is_plain = result == DiceResult::Sum && roll.faces.is_none() && !roll.explodes;
     if is_plain && dice.count == 1 {
         u32::try_from(dice.sides).ok()
     } else {

@@ -56,7 +56,7 @@ impl<'a> Compiler<'a> {
             );
         }
         if is_marked {
-            self.emit(Op::Mark(Landmark::LoopEntry));
+            self.emit(Op::Landmark(Landmark::LoopEntry));
         }
         self.forget(|reg| reg == passes);
 
@@ -125,7 +125,7 @@ impl<'a> Compiler<'a> {
             Counter::Code(None) => {
                 let is_whole_scenario = self.stopped_at.is_some();
                 if is_whole_scenario {
-                    self.emit(Op::Mark(Landmark::OpenEndedPass));
+                    self.emit(Op::Landmark(Landmark::OpenEndedPass));
                 }
             }
         }

@@ -21,7 +21,7 @@ impl<'a> Compiler<'a> {
                 self.in_line(answers, *span, |this| this.step(body));
                 self.release(mark);
                 if self.purpose.is_marked() {
-                    self.emit(Op::Mark(Landmark::LineEnd));
+                    self.emit(Op::Landmark(Landmark::LineEnd));
                 }
             }
             _ => {

@@ -6,7 +6,7 @@
 //! of a loop. A counter would grow for ever, so after a few sweeps an end that still moves is
 //! *widened* to no end at all.
 
-use harm_dsl::ir::{BinOp, Reading, Scan};
+use harm_dsl::ir::{BinOp, DiceResult, Scan};
 
 use super::interval::{Interval, Sides, Split};
 use crate::machine::{
@@ -97,7 +97,7 @@ impl State {
         let is_plain = !here.roll.explodes && here.roll.faces.is_none();
         if !is_plain || count.low < 0 || sides.high < 1 {
             Interval::ANY
-        } else if here.reading == Reading::Successes {
+        } else if here.result == DiceResult::Successes {
             Interval::new(0, count.high)
         } else {
             Interval::new(count.low, count.high.saturating_mul(sides.high))

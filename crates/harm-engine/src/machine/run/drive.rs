@@ -29,7 +29,7 @@ impl Machine {
                 | Op::Uniform { .. }
                 | Op::Ask { .. }
                 | Op::Trace { .. }
-                | Op::Mark(_)
+                | Op::Landmark(_)
                 | Op::Pass { .. } => return Pause::Driver(op),
                 _ => self.run_rare(code, op),
             };

@@ -20,7 +20,7 @@ impl Machine {
             threshold: self.get(here.threshold),
             faces: here.roll.faces.as_deref(),
             explodes: here.roll.explodes,
-            reading: here.reading,
+            result: here.result,
         }
     }
 

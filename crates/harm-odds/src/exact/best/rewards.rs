@@ -16,7 +16,7 @@ use crate::{
 const FAR_PRIZE: f64 = 1e6;
 
 pub(in crate::exact) struct Rewards {
-    /// It is 0 for the nodes at which play does not end.
+    /// The reward for ending at each node, or 0 where play does not end.
     at_end: ByNode<f64>,
     at_cut: f64,
     /// The most that could lie past a cut.

@@ -9,7 +9,7 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    /// It is a counting sort, which goes through the cycles twice.
+    /// Builds the index by a counting sort, which goes through the cycles twice.
     pub fn of<'a, I>(graph: &Graph<f64>, cycles: impl Fn() -> I) -> Self
     where
         I: Iterator<Item = &'a [Node]>,

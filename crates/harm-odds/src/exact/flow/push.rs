@@ -1,8 +1,9 @@
 //! Pushes chance once through a set of nodes.
 //!
-//! Their components are taken in the order that play meets them, so each has all its chance before
-//! it passes any on. A lone node just shares that among its edges. A cycle's visits depend on one
-//! another, and are solved together. Chance that enters a cycle with no way out never ends.
+//! This finds the expected visits of an absorbing Markov chain, by forward substitution over its
+//! strongly connected components. They are taken in topological order, so each has all its chance
+//! before it passes any on. A lone node just shares that among its edges. A cycle's visits depend on
+//! one another, and are solved together. Chance that enters a cycle with no way out never ends.
 
 use std::ops::Range;
 
@@ -22,8 +23,8 @@ use crate::{
 /// Where the chance is, so far.
 #[derive(Clone)]
 pub(super) struct Chances<W> {
-    /// For a node that has been pushed through, its expected visits. For any other, the chance that
-    /// has come to it.
+    /// Each node's expected visits. Until a cycle is pushed through, its nodes hold only the visits
+    /// that enter from outside it.
     pub visits: ByNode<W>,
     pub never_ends: W,
 }
@@ -31,11 +32,11 @@ pub(super) struct Chances<W> {
 /// Nodes in the order that chance passes through them. It can be used many times.
 pub(super) struct Plan<W> {
     pub nodes: Vec<Node>,
-    steps: Vec<Step<W>>,
+    stretches: Vec<Stretch<W>>,
 }
 
 /// A range of a plan's nodes.
-enum Step<W> {
+enum Stretch<W> {
     /// Each leads only to later ones.
     Straight(Range<usize>),
     Cycle(Range<usize>, Box<System<W>>),
@@ -45,9 +46,9 @@ impl<W> Plan<W> {
     fn add_lone_node(&mut self, node: Node) {
         let index = self.nodes.len();
         self.nodes.push(node);
-        match self.steps.last_mut() {
-            Some(Step::Straight(range)) => range.end += 1,
-            _ => self.steps.push(Step::Straight(index..index + 1)),
+        match self.stretches.last_mut() {
+            Some(Stretch::Straight(range)) => range.end += 1,
+            _ => self.stretches.push(Stretch::Straight(index..index + 1)),
         }
     }
 
@@ -55,7 +56,7 @@ impl<W> Plan<W> {
         let start = self.nodes.len();
         self.nodes.extend(cycle);
         let range = start..self.nodes.len();
-        self.steps.push(Step::Cycle(range, Box::new(system)));
+        self.stretches.push(Stretch::Cycle(range, Box::new(system)));
     }
 }
 
@@ -80,7 +81,8 @@ impl<'a, W: Weight> Pusher<'a, W> {
         }
     }
 
-    /// Cuts are left out, so the chance that comes to one stays there.
+    /// Puts the nodes in order, and sets up each cycle's linear system. A node where exploring was
+    /// cut off is left out, so the chance that comes to one stays there.
     pub fn plan(&mut self, nodes: impl Iterator<Item = Node>) -> Plan<W> {
         let chain = &self.chain;
         let nodes: Vec<Node> = nodes
@@ -90,7 +92,7 @@ impl<'a, W: Weight> Pusher<'a, W> {
 
         let mut plan = Plan {
             nodes: Vec::with_capacity(nodes.len()),
-            steps: vec![],
+            stretches: vec![],
         };
         for component in components.iter() {
             if chain.is_cycle(component) {
@@ -104,15 +106,15 @@ impl<'a, W: Weight> Pusher<'a, W> {
 
     /// Turns the chance that has come to the plan's nodes into their visits, and passes it on.
     pub fn push(&mut self, plan: &mut Plan<W>, chances: &mut Chances<W>) -> Result<(), Spent> {
-        for step in &mut plan.steps {
-            match step {
-                Step::Straight(range) => {
+        for stretch in &mut plan.stretches {
+            match stretch {
+                Stretch::Straight(range) => {
                     for &node in &plan.nodes[range.clone()] {
                         let chance = chances.visits[node].clone();
                         self.spread(node, &chance, &mut chances.visits)?;
                     }
                 }
-                Step::Cycle(range, system) => {
+                Stretch::Cycle(range, system) => {
                     self.push_through_cycle(&plan.nodes[range.clone()], system, chances)?;
                 }
             }
@@ -169,14 +171,14 @@ impl<'a, W: Weight> Pusher<'a, W> {
     /// depends on the nodes that follow it, so the plan is gone through backwards.
     pub fn chances_of_leaving(&mut self, plan: &mut Plan<W>) -> Result<ByNode<W>, Spent> {
         let mut leaving = ByNode::filled(self.chain.graph, W::whole(1));
-        for step in plan.steps.iter_mut().rev() {
-            match step {
-                Step::Straight(range) => {
+        for stretch in plan.stretches.iter_mut().rev() {
+            match stretch {
+                Stretch::Straight(range) => {
                     for &node in plan.nodes[range.clone()].iter().rev() {
                         leaving[node] = self.mean_of_next(node, &leaving);
                     }
                 }
-                Step::Cycle(range, system) => {
+                Stretch::Cycle(range, system) => {
                     self.find_leaving_in_cycle(&plan.nodes[range.clone()], system, &mut leaving)?;
                 }
             }
@@ -207,10 +209,10 @@ impl<'a, W: Weight> Pusher<'a, W> {
     }
 
     fn mean_of_next(&self, node: Node, values: &ByNode<W>) -> W {
-        let (next, chances) = self.chain.edges(node);
+        let (next, shares) = self.chain.edges(node);
         let mut mean = W::zero();
-        for (&to, chance) in next.iter().zip(chances) {
-            mean.add(&chance.times(&values[to]));
+        for (&to, share) in next.iter().zip(shares) {
+            mean.add(&share.times(&values[to]));
         }
         mean
     }

@@ -11,7 +11,8 @@ pub(in crate::exact) enum Direction {
     Values,
 }
 
-/// It is stored in compressed sparse rows. A node's chance of staying where it is has no entry.
+/// Chances between a cycle's nodes, in compressed sparse rows. A node's chance of staying where it
+/// is has no entry.
 pub(in crate::exact) struct Matrix<W> {
     /// Where each row starts in `columns` and `chances`, and then where the last ends.
     starts: Vec<usize>,

@@ -31,7 +31,7 @@ const WORST_ERROR: f64 = 1e-6;
 pub(super) struct System<W> {
     matrix: Matrix<W>,
     iterates_first: bool,
-    /// It is kept, since a loop with a count solves the same system in every round.
+    /// The elimination is kept, since a loop with a count solves the same system in every round.
     eliminated: Option<Eliminated<W>>,
     /// The largest error of any solution so far, as a share of the chance that entered.
     pub error: f64,
@@ -88,7 +88,7 @@ impl<W: Weight> System<W> {
         bicgstab::solve(&self.matrix, direction, &known, budget)
     }
 
-    /// It may take half of the work that is left, so that solving can go on if it fails.
+    /// Elimination may take half of the work that is left, so that solving can go on if it fails.
     fn eliminate_if_affordable(&mut self, budget: &mut Budget) -> Result<(), Spent> {
         let allowed = budget.work / 2;
         let mut share = Budget {
