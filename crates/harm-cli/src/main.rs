@@ -18,7 +18,7 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, diff, doc, list, new, odds, play, run, sim, sweep, test};
+use commands::{check, dice, diff, doc, list, new, odds, play, run, sim, sweep, test};
 use failure::Failure;
 
 /// Play, test and balance tabletop harm systems that are written as data.
@@ -31,6 +31,7 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
+  harm dice 4d6kh3                  Work out the odds of some dice
   harm list                         See the bundled systems
   harm new mine                     Start a system of your own
   harm play mine.ron                Play it at the table
@@ -54,13 +55,14 @@ enum Command {
     Sim(sim::Arguments),
     Diff(diff::Arguments),
     Sweep(sweep::Arguments),
+    Dice(dice::Arguments),
 }
 
 impl Command {
     fn uses_solver(&self) -> bool {
         matches!(
             self,
-            Self::Test(_) | Self::Odds(_) | Self::Diff(_) | Self::Sweep(_)
+            Self::Test(_) | Self::Odds(_) | Self::Diff(_) | Self::Sweep(_) | Self::Dice(_)
         )
     }
 
@@ -77,6 +79,7 @@ impl Command {
             Self::Sim(arguments) => sim::run(arguments, out),
             Self::Diff(arguments) => diff::run(arguments, out),
             Self::Sweep(arguments) => sweep::run(arguments, out),
+            Self::Dice(arguments) => dice::run(arguments, out),
         }
     }
 }

@@ -28,7 +28,11 @@ pub struct Case {
 impl Case {
     /// The same seed always gives the same case, until the grammar changes.
     pub fn generate(seed: u64) -> Self {
-        Self::write(seed, Generator::random(Dice::new(seed)), [None, None])
+        Self::write(
+            seed,
+            Generator::random(machine::Generator::new(seed)),
+            [None, None],
+        )
     }
 
     /// Follows these derivations. Where one is missing or its guard no longer holds, it takes the

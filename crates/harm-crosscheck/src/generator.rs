@@ -11,7 +11,7 @@
 
 use std::collections::BTreeSet;
 
-use harm_engine::machine::Dice;
+use harm_engine::machine;
 
 use crate::grammar::{Fact, GRAMMAR, Name, Piece, Way};
 
@@ -46,7 +46,7 @@ pub struct File {
 #[derive(Default)]
 pub struct Generator {
     /// `None` if it follows a guide.
-    dice: Option<Dice>,
+    dice: Option<machine::Generator>,
     /// The facts that hold from here on.
     established: BTreeSet<Name>,
     /// Those that hold or do not within the symbols in hand. The last overrules the rest.
@@ -58,7 +58,7 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn random(dice: Dice) -> Self {
+    pub fn random(dice: machine::Generator) -> Self {
         Self {
             dice: Some(dice),
             ..Self::default()
@@ -148,7 +148,7 @@ impl Generator {
 }
 
 /// One of the ways that are `open`. `None` if they all have a weight of 0.
-fn draw_by_weight(ways: &[Way], open: &[usize], dice: &mut Dice) -> Option<usize> {
+fn draw_by_weight(ways: &[Way], open: &[usize], dice: &mut machine::Generator) -> Option<usize> {
     let total = open.iter().map(|way| ways[*way].weight).sum();
     let mut drawn = dice.below(total);
     for &way in open {

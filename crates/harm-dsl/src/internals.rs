@@ -3,7 +3,7 @@
 //!
 //! The methods here belong to public types, and so are each hidden from the documentation.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 pub use crate::{
     builtins::{BUILT_INS, BuiltIn},
@@ -41,6 +41,21 @@ impl Ruleset {
 impl Scenario {
     pub fn script(&self) -> &Script {
         &self.script
+    }
+
+    /// The same play with just the measures at some positions, and no targets.
+    pub fn measuring_only(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let mut script = Script::clone(&self.script);
+        let measures = script.measures.into_iter().enumerate();
+        script.measures = measures
+            .filter(|(position, _)| keep(*position))
+            .map(|(_, measure)| measure)
+            .collect();
+        script.targets.clear();
+
+        let mut scenario = self.clone();
+        scenario.script = Arc::new(script);
+        scenario
     }
 
     /// A failed check at its `snapshot` line.

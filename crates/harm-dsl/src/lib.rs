@@ -32,6 +32,8 @@ mod scenario;
 mod budget;
 #[allow(missing_docs, reason = "`internals` shares some of it")]
 mod builtins;
+#[allow(missing_docs, reason = "`ir` shares some of it")]
+mod dice;
 mod duration;
 mod error;
 mod limits;
@@ -49,6 +51,7 @@ pub mod internals;
 #[allow(missing_docs)]
 pub mod ir;
 
+pub use dice::Dice;
 pub use diff::Difference;
 pub use error::{Error, Problem, Severity};
 #[doc(hidden)]

@@ -86,6 +86,13 @@ pub(crate) fn bundled(name: &str) -> Option<Source> {
     Some(Source::new(format!("{name}.ron (bundled)"), text))
 }
 
+/// The name of the empty ruleset under which a scenario is played if it names none.
+pub(crate) const NO_RULESET: &str = "no ruleset";
+
+pub(crate) fn no_ruleset() -> Source {
+    Source::new(NO_RULESET, r#"Ruleset(format: 1, name: "Dice")"#)
+}
+
 pub(crate) fn bundled_names() -> impl Iterator<Item = &'static str> {
     harm_rulesets::ALL.iter().map(|(name, _)| *name)
 }

@@ -68,6 +68,8 @@ pub enum Kind {
     Entry {
         list: String,
     },
+    /// Dice that are not yet rolled.
+    Dice,
 }
 
 /// A setting.
@@ -212,6 +214,7 @@ fn kind(model: &Model, ty: Type, Bounds { min, max }: Bounds) -> Kind {
         Type::Flag => Kind::Flag,
         Type::Text => Kind::Text,
         Type::Duration => Kind::Duration,
+        Type::Dice => Kind::Dice,
         Type::Option(set) => Kind::OneOf {
             options: options(set),
         },

@@ -1,5 +1,6 @@
 //! A scenario that is ready to play, and the stages by which its text becomes one.
 
+mod expressions;
 mod stats;
 
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use crate::{
     budget::Budget,
     error::{Checked, Draft, Error, Problem, Problems, Reported},
     ir::Script,
-    load::{LoadOptions, Loading},
+    load::{LoadOptions, Loading, no_ruleset},
     lower::lower_scenario,
     model::{Cast, ScenarioModel},
     resolve::{SettingChange, Setup, resolve_more_lines, resolve_reading, resolve_scenario},
@@ -31,7 +32,7 @@ impl Scenario {
     pub fn load(source: Source, options: &LoadOptions<'_>) -> Result<Self, Error> {
         let mut loading = Loading::new(options);
         let mut own_problems = Problems::default();
-        let (stages, script) = match loading.scenario(source) {
+        let (stages, script) = match loading.scenario(source, &mut own_problems) {
             Ok(WrittenScenario {
                 stages,
                 lines,
@@ -48,7 +49,15 @@ impl Scenario {
             }
             Err(reported) => (Err(reported), Err(reported)),
         };
+        Self::finish(loading, own_problems, stages, script)
+    }
 
+    fn finish(
+        loading: Loading<'_>,
+        own_problems: Problems,
+        stages: Checked<Stages>,
+        script: Checked<Script>,
+    ) -> Result<Self, Error> {
         let warnings = own_problems.finish(&loading.sources)?;
         Ok(Self {
             ruleset: Ruleset::finish(loading, stages)?,
@@ -216,7 +225,8 @@ impl UseLine {
 }
 
 impl Loading<'_> {
-    fn scenario(&mut self, source: Source) -> Checked<WrittenScenario> {
+    /// The warnings about its lines go in `warnings`.
+    fn scenario(&mut self, source: Source, warnings: &mut Problems) -> Checked<WrittenScenario> {
         let span = self.add(source.clone())?;
         let start = span.part(0, 0);
         if is_a_ruleset(source.text()) {
@@ -227,6 +237,7 @@ impl Loading<'_> {
                 .fail(Draft::new(start, "this is a ruleset, not a scenario").help(help));
         }
         let mut lines = self.lines(source.text(), span);
+        warnings.add_all(&self.problems.take_warnings());
         let use_line = UseLine::take_from(&mut lines);
 
         let ruleset = match (&self.options.rules, &use_line) {
@@ -234,6 +245,7 @@ impl Loading<'_> {
             (None, Some(UseLine { ruleset, .. })) => self.find(&ruleset.text, ruleset.span)?,
             // The line that could not be read may have been that one.
             (None, None) if self.problems.has_errors() => return Err(Reported),
+            (None, None) if !lines.is_empty() && !needs_a_character(&lines) => no_ruleset(),
             (None, None) => {
                 let span = lines.first().map_or(start, |line| line.span);
                 let draft = Draft::new(span, "this scenario does not start by naming its ruleset");
@@ -281,6 +293,17 @@ impl Loading<'_> {
         }
         changes
     }
+}
+
+fn needs_a_character(lines: &Block<Line>) -> bool {
+    lines.iter().any(|line| match &line.flow {
+        Flow::Simple(line) => matches!(line, Line::Use(..) | Line::Character(..) | Line::Event(..)),
+        Flow::Let(..) | Flow::BrokenLet(_) => false,
+        Flow::If { arms, otherwise } => {
+            arms.iter().any(|arm| needs_a_character(&arm.then)) || needs_a_character(otherwise)
+        }
+        Flow::Repeat { body, .. } | Flow::For(_, body) => needs_a_character(body),
+    })
 }
 
 fn is_a_ruleset(text: &str) -> bool {

@@ -4,12 +4,13 @@ use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{duration::written_duration, text::steers};
+use crate::{dice::Dice, duration::written_duration, text::steers};
 
 /// Something on a sheet, passed to an event, or given as an answer.
 ///
 /// In JSON it is a number, a boolean, a string or an array. A duration is written as a string
-/// such as `"1h30min"`, and such a string is accepted wherever a duration is expected.
+/// such as `"1h30min"`, and dice as one such as `"1d8+3"`. Such a string is accepted wherever a
+/// duration or dice are expected.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 #[serde(
     untagged,
@@ -28,6 +29,9 @@ pub enum Value {
     /// A length of clock time, in seconds.
     #[serde(skip)]
     Duration(i64),
+    /// Dice that are not yet rolled.
+    #[serde(skip)]
+    Dice(Dice),
 }
 
 impl Value {
@@ -67,6 +71,7 @@ impl fmt::Display for Value {
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Text(text) => f.write_str(text),
             Self::Duration(seconds) => f.write_str(&written_duration(*seconds)),
+            Self::Dice(dice) => write!(f, "{dice}"),
             Self::List(items) => write!(f, "[{}]", joined(items, Self::to_string)),
         }
     }
@@ -78,7 +83,7 @@ impl Serialize for Value {
             Self::Number(number) => to.serialize_i64(*number),
             Self::Flag(flag) => to.serialize_bool(*flag),
             Self::List(items) => items.serialize(to),
-            Self::Text(_) | Self::Duration(_) => to.collect_str(self),
+            Self::Text(_) | Self::Duration(_) | Self::Dice(_) => to.collect_str(self),
         }
     }
 }
@@ -110,6 +115,12 @@ impl From<&str> for Value {
 impl From<String> for Value {
     fn from(text: String) -> Self {
         Self::Text(text)
+    }
+}
+
+impl From<Dice> for Value {
+    fn from(dice: Dice) -> Self {
+        Self::Dice(dice)
     }
 }
 

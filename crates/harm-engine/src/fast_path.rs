@@ -10,7 +10,7 @@ use harm_dsl::ir::{EventId, List, Program, Storage, TiVec, Type};
 use crate::{
     call::{Call, Omitted},
     character::CharacterId,
-    machine::{Dice, Op, Pause},
+    machine::{Generator, Op, Pause},
     options::PlayOptions,
     runner::{MOST_VARIANTS, Runner, full_fuel},
     state::State,
@@ -131,7 +131,7 @@ impl FastEvent {
 
     /// Gives whether it ran to its end.
     #[inline]
-    fn run(&mut self, options: PlayOptions, dice: &mut Dice) -> bool {
+    fn run(&mut self, options: PlayOptions, dice: &mut Generator) -> bool {
         const FIRST_OPTION: i64 = 0;
 
         let code = &*self.runner.code;

@@ -16,7 +16,7 @@ use crate::{
     expression::Expression,
     fast_path::FastPath,
     host_input::foreign_handle,
-    machine::Dice,
+    machine::Generator,
     options::PlayOptions,
     outcome::{Outcome, Report},
     question::{Answered, Asking, Question},
@@ -48,7 +48,7 @@ pub struct Game {
 impl Game {
     /// A game with no characters. It rolls its own dice, asks every choice, and does not trace.
     pub fn new(ruleset: &Ruleset, seed: u64) -> Self {
-        let state = State::new(ruleset.program(), Dice::new(seed));
+        let state = State::new(ruleset.program(), Generator::new(seed));
         let options = PlayOptions {
             asks_choices: true,
             ..PlayOptions::SILENT

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     action::ScriptPlayer,
     driver::{Driver, Unfinished},
-    machine::Dice,
+    machine::Generator,
     named::Named,
     options::PlayOptions,
     sheet::Sheet,
@@ -59,7 +59,7 @@ impl Playthrough {
     fn play(scenario: &Scenario, seed: u64, options: PlayOptions) -> Self {
         let rules = scenario.ruleset();
         let program = rules.program();
-        let mut state = State::new(program, Dice::new(seed));
+        let mut state = State::new(program, Generator::new(seed));
         let mut driver = Driver::new(program, options, &[]);
 
         let (measures, error) = match play_and_measure(scenario.script(), &mut driver, &mut state) {

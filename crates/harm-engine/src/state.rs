@@ -5,7 +5,7 @@ use harm_dsl::ir::{Cast, CastId, Program};
 use crate::{
     character::{Character, CharacterId},
     globals::Globals,
-    machine::Dice,
+    machine::Generator,
     undo_log::{LogDepth, OpenLogs, UndoLog},
 };
 
@@ -16,13 +16,13 @@ pub(crate) struct State {
     pub cast: Cast,
     pub characters: Vec<Character>,
     pub globals: Globals,
-    pub dice: Dice,
+    pub dice: Generator,
     logs: OpenLogs,
 }
 
 impl State {
     /// A state with no characters.
-    pub fn new(program: &Program, dice: Dice) -> Self {
+    pub fn new(program: &Program, dice: Generator) -> Self {
         Self {
             cast: Cast::default(),
             characters: vec![],

@@ -15,14 +15,14 @@ use harm_dsl::ir::CastMark;
 use crate::{
     character::{Character, CharacterId},
     globals::Globals,
-    machine::Dice,
+    machine::Generator,
 };
 
 /// What a game's state was when the log opened, as far as it has been written since.
 #[derive(Clone, Debug)]
 pub(crate) struct UndoLog {
     pub cast: CastMark,
-    pub dice: Dice,
+    pub dice: Generator,
     pub character_count: usize,
     pub characters: BTreeMap<CharacterId, Character>,
     global_count: usize,
@@ -37,7 +37,12 @@ struct OldGlobal {
 }
 
 impl UndoLog {
-    pub fn new(cast: CastMark, dice: Dice, characters: &[Character], globals: &Globals) -> Self {
+    pub fn new(
+        cast: CastMark,
+        dice: Generator,
+        characters: &[Character],
+        globals: &Globals,
+    ) -> Self {
         Self {
             cast,
             dice,

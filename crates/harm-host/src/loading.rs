@@ -64,6 +64,16 @@ impl Loading {
         Ok(loading)
     }
 
+    /// Uses up a request for the `dice` that it lists, and gives the scenario that measures them.
+    pub fn of_dice(mut request: Request) -> Result<(Self, Scenario), Failure> {
+        let expressions: Option<Vec<String>> = request.optional("dice")?;
+        let loading = Self::with_nothing_named(Files::default(), request)?;
+        let expressions = expressions.ok_or_else(|| missing("dice"))?;
+        let scenario = Scenario::of_dice(expressions, &loading.options());
+        let scenario = scenario.map_err(|error| loading.failure(&error))?;
+        Ok((loading, scenario))
+    }
+
     /// Takes just `settings` and `limits`, for a call that has its own fields for what to load.
     pub fn with_nothing_named(files: Files, mut request: Request) -> Result<Self, Failure> {
         let settings = request.named("settings")?;

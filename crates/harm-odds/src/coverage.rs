@@ -1,7 +1,7 @@
 //! The parts of a ruleset that a scenario can reach.
 
 use harm_dsl::{Part, Scenario, ir::PartId};
-use harm_engine::machine::{Dice, Machine, Op, Pause, Purpose};
+use harm_engine::machine::{Generator, Machine, Op, Pause, Purpose};
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -60,7 +60,7 @@ pub fn coverage(scenario: &Scenario, options: &Solving) -> Result<Coverage, Unso
 fn add_by_playing(model: &Model<'_>, reached: &mut FxHashSet<PartId>) {
     let code = &model.code;
     let code_length = code.ops.len() as i64;
-    let mut dice = Dice::new(0);
+    let mut dice = Generator::new(0);
 
     // All the trials together may take as many steps as one playing. Each is allowed a share of
     // what is left, so that one that never ends leaves some for the others.

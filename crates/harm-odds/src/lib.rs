@@ -34,6 +34,6 @@ mod witness;
 pub use coverage::{Coverage, coverage};
 pub use exact::solve;
 pub use options::{Gm, Sampling, Solving};
-pub use report::{Measure, Method, Report};
+pub use report::{Measure, Method, Report, SideBySide};
 pub use sampling::sample;
 pub use unsolved::Unsolved;

@@ -1,6 +1,7 @@
 //! One module for each command, with its flags and its help.
 
 pub mod check;
+pub mod dice;
 pub mod diff;
 pub mod doc;
 pub mod list;

@@ -20,7 +20,7 @@ use crate::{
 pub struct Output {
     /// Print JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     /// Print CSV, or write it to FILE
     #[arg(long, value_name = "FILE")]
     csv: Option<Option<PathBuf>>,

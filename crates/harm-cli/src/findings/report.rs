@@ -1,6 +1,6 @@
-//! The report of `odds` or `sim`, as CSV and as a chart. `harm-odds` has its other forms.
+//! The report of `odds`, `sim` or `dice`, as CSV and as a chart. `harm-odds` has its other forms.
 
-use harm_odds::{Measure, Report};
+use harm_odds::{Measure, Report, SideBySide};
 
 use super::{
     Findings,
@@ -24,6 +24,27 @@ impl Findings for Report {
             name: "",
             report: self,
         }])
+    }
+}
+
+impl Findings for SideBySide<'_> {
+    fn csv(&self) -> Vec<Row> {
+        let mut rows = self.report().csv();
+        for measure in &self.report().measures {
+            for (figure, chances) in [
+                ("at_least", measure.at_least()),
+                ("at_most", measure.at_most()),
+            ] {
+                for (value, chance) in &chances {
+                    rows.push(row(&measure.name, figure, value.into(), *chance));
+                }
+            }
+        }
+        rows
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        self.report().panels()
     }
 }
 

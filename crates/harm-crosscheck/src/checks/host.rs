@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use harm_engine::{
-    Call, CharacterId, Error, EventOutline, Game, Kind, Outcome, Ruleset, Value, machine::Dice,
+    Call, CharacterId, Error, EventOutline, Game, Kind, Outcome, Ruleset, Value, machine::Generator,
 };
 
 use super::{
@@ -38,7 +38,7 @@ pub(super) fn check(subject: &Subject<'_>) -> Checked {
     traced.set_tracing(true);
 
     let events = rules.outline().events;
-    let mut dice = Dice::new(subject.seed);
+    let mut dice = Generator::new(subject.seed);
     for _ in 0..ACTIONS {
         let action = random_action(rules, &events, &mut dice)?;
         let wanted = perform(&mut traced, who, &action);
@@ -61,7 +61,7 @@ pub(super) fn check(subject: &Subject<'_>) -> Checked {
 fn random_action(
     rules: &Ruleset,
     events: &[EventOutline],
-    dice: &mut Dice,
+    dice: &mut Generator,
 ) -> Result<Action, Error> {
     let index = dice.below(events.len() as u64 + 1) as usize;
     let Some(event) = events.get(index) else {
@@ -79,7 +79,7 @@ fn random_action(
     Ok(Action::Event(call))
 }
 
-fn random_value(kind: &Kind, dice: &mut Dice) -> Value {
+fn random_value(kind: &Kind, dice: &mut Generator) -> Value {
     match kind {
         Kind::OneOf { options, .. } => {
             let index = dice.below(options.len() as u64) as usize;
@@ -90,7 +90,7 @@ fn random_value(kind: &Kind, dice: &mut Dice) -> Value {
     }
 }
 
-fn flip_a_coin(dice: &mut Dice) -> bool {
+fn flip_a_coin(dice: &mut Generator) -> bool {
     dice.below(2) == 0
 }
 

@@ -1,7 +1,7 @@
 //! Seeded play, traced and untraced, against the reference with the same dice.
 
 use harm_dsl::{Value, ir::StopKind};
-use harm_engine::{Playthrough, machine::Dice};
+use harm_engine::{Playthrough, machine::Generator};
 
 use super::{
     subject::Subject,
@@ -10,7 +10,7 @@ use super::{
 use crate::reference::{self, Halt, Played, World};
 
 pub(super) fn check(subject: &Subject<'_>) -> Checked {
-    let wanted = reference::play(&subject.steps, Dice::new(subject.seed));
+    let wanted = reference::play(&subject.steps, Generator::new(subject.seed));
     if let Played::TooLong = wanted {
         return Err(Unmet::TooLarge);
     }

@@ -1,6 +1,6 @@
 //! A small sample, against the tally of the reference's plays with the same dice.
 
-use harm_engine::machine::{Dice, Shortcut, Shortcuts};
+use harm_engine::machine::{Generator, Shortcut, Shortcuts};
 use harm_odds::{Sampling, internals::WithShortcuts, sample};
 
 use super::{
@@ -41,11 +41,11 @@ pub(super) fn check(subject: &Subject<'_>) -> Checked {
 /// The reference's plays, each with the dice that a sample gives that trial.
 fn tally(subject: &Subject<'_>) -> Checked<Odds> {
     let share = 1.0 / TRIALS as f64;
-    let first_seed = Dice::new(subject.seed).below(u64::MAX);
+    let first_seed = Generator::new(subject.seed).below(u64::MAX);
 
     let mut odds = Odds::default();
     for trial in 0..TRIALS {
-        let dice = Dice::new(first_seed.wrapping_add(trial));
+        let dice = Generator::new(first_seed.wrapping_add(trial));
         match reference::play(&subject.steps, dice) {
             Played::Ended { world, stopped_at } => {
                 odds.add_ending(&world.measured, stopped_at, share);

@@ -1,6 +1,6 @@
 //! One playing, with seeded dice.
 
-use harm_engine::machine::Dice;
+use harm_engine::machine::Generator;
 
 use super::{
     halt::{Fork, Halt},
@@ -24,7 +24,7 @@ pub enum Played {
 }
 
 /// Each choice takes its first option.
-pub fn play(steps: &Steps<'_>, mut dice: Dice) -> Played {
+pub fn play(steps: &Steps<'_>, mut dice: Generator) -> Played {
     let mut decide = |fork| match fork {
         Fork::Chance { ways } => Some(dice.below(ways)),
         Fork::Choice { .. } => Some(0),

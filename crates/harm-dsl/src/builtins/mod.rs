@@ -47,6 +47,8 @@ pub(crate) enum DiceKind {
     Counted,
     Exploding,
     TensAndUnits,
+    /// So many of some dice, as one roll.
+    Copies,
 }
 
 /// A built-in that goes through several things.

@@ -143,6 +143,13 @@ pub static BUILT_INS: &[BuiltIn] = &[
         kind: Kind::Dice(DiceKind::TensAndUnits),
     },
     BuiltIn {
+        name: "copies",
+        usage: "copies(2, weapon)",
+        about: "Some dice so many times over, as one roll. Their fixed part counts once.",
+        arity: 2..=2,
+        kind: Kind::Dice(DiceKind::Copies),
+    },
+    BuiltIn {
         name: "successes",
         usage: "successes(5d8, 5)",
         about: "How many dice show a number or more.",
@@ -234,7 +241,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
     },
     BuiltIn {
         name: "next",
-        usage: "next(option)",
+        usage: "next(option, steps)",
         about: "The option after this one, or several after it. It stops at the last.",
         arity: 1..=2,
         kind: Kind::Function(Function {
@@ -247,7 +254,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
     },
     BuiltIn {
         name: "previous",
-        usage: "previous(option)",
+        usage: "previous(option, steps)",
         about: "The option before this one, or several before it. It stops at the first.",
         arity: 1..=2,
         kind: Kind::Function(Function {

@@ -42,6 +42,7 @@ enum Kind {
     Flag(MaybeFamily<Overflowing<Defaulted>>),
     Text(MaybeFamily<Defaulted>),
     Duration(MaybeFamily<Ranged>),
+    Dice(MaybeFamily<Defaulted>),
     OneOf(MaybeFamily<Overflowing<Listed>>),
     SeveralOf(MaybeFamily<Listed>),
     Track(MaybeFamily<TrackFields>),
@@ -244,6 +245,7 @@ impl From<Kind> for OnSheet {
             Kind::Number(it) => it.field(|own| plain(own.spec(TypeName::Number))),
             Kind::Text(it) => it.field(|own| plain(own.spec(TypeName::Text))),
             Kind::Duration(it) => it.field(|own| plain(own.spec(TypeName::Duration))),
+            Kind::Dice(it) => it.field(|own| plain(own.spec(TypeName::Dice))),
             Kind::SeveralOf(it) => it.field(|own| plain(own.spec(TypeName::SeveralOf))),
             Kind::Flag(it) => it.field(|it| Single::new(it.own.spec(TypeName::Flag), it.overflow)),
             Kind::OneOf(it) => {

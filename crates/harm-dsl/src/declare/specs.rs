@@ -22,6 +22,7 @@ pub(crate) enum TypeName {
     Flag,
     Text,
     Duration,
+    Dice,
     OneOf(At<Options>),
     SeveralOf(At<Options>),
     /// An entry of the list of this name.
@@ -37,7 +38,7 @@ pub(crate) enum Options {
     Borrowed(Name),
 }
 
-/// The fields of a `Flag` or a `Text`.
+/// The fields of a `Flag`, a `Text` or `Dice`.
 #[derive(Debug, Deserialize)]
 pub(super) struct Defaulted {
     default: Option<Formula>,
@@ -119,6 +120,7 @@ enum ParameterKind {
     Flag(Optional<Defaulted>),
     Text(Optional<Defaulted>),
     Duration(Optional<Ranged>),
+    Dice(Optional<Defaulted>),
     OneOf(Optional<Listed>),
     SeveralOf(Optional<Listed>),
     Entry {
@@ -142,6 +144,7 @@ impl From<ParameterKind> for Parameter {
             ParameterKind::Flag(it) => (it.own.spec(TypeName::Flag), it.optional),
             ParameterKind::Text(it) => (it.own.spec(TypeName::Text), it.optional),
             ParameterKind::Duration(it) => (it.own.spec(TypeName::Duration), it.optional),
+            ParameterKind::Dice(it) => (it.own.spec(TypeName::Dice), it.optional),
             ParameterKind::OneOf(it) => (it.own.spec(TypeName::OneOf), it.optional),
             ParameterKind::SeveralOf(it) => (it.own.spec(TypeName::SeveralOf), it.optional),
             ParameterKind::Entry { of } => {
@@ -164,6 +167,7 @@ enum EntryFieldKind {
     Flag(Defaulted),
     Text(Defaulted),
     Duration(Ranged),
+    Dice(Defaulted),
     OneOf(Listed),
     SeveralOf(Listed),
 }
@@ -175,6 +179,7 @@ impl From<EntryFieldKind> for EntryField {
             EntryFieldKind::Flag(own) => own.spec(TypeName::Flag),
             EntryFieldKind::Text(own) => own.spec(TypeName::Text),
             EntryFieldKind::Duration(own) => own.spec(TypeName::Duration),
+            EntryFieldKind::Dice(own) => own.spec(TypeName::Dice),
             EntryFieldKind::OneOf(own) => own.spec(TypeName::OneOf),
             EntryFieldKind::SeveralOf(own) => own.spec(TypeName::SeveralOf),
         })
@@ -196,6 +201,7 @@ enum ColumnKind {
     Flag(Defaulted),
     Text(Defaulted),
     Duration(Rolled),
+    Dice(Defaulted),
     OneOf(Listed),
     SeveralOf(Listed),
 }
@@ -214,6 +220,7 @@ impl From<ColumnKind> for Column {
             ColumnKind::Flag(own) => (own.spec(TypeName::Flag), None),
             ColumnKind::Text(own) => (own.spec(TypeName::Text), None),
             ColumnKind::Duration(it) => (it.own.spec(TypeName::Duration), it.roll),
+            ColumnKind::Dice(own) => (own.spec(TypeName::Dice), None),
             ColumnKind::OneOf(own) => (own.spec(TypeName::OneOf), None),
             ColumnKind::SeveralOf(own) => (own.spec(TypeName::SeveralOf), None),
         };

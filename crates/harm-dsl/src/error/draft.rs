@@ -157,6 +157,10 @@ impl Problems {
         }
     }
 
+    pub(crate) fn take_warnings(&mut self) -> Self {
+        Self(self.0.extract_if(.., |draft| !draft.is_error()).collect())
+    }
+
     fn count(&self, severity: Severity) -> usize {
         let severities = self.0.iter().map(|draft| draft.0.severity);
         severities.filter(|own| *own == severity).count()

@@ -23,12 +23,14 @@ pub use summary::{Storage, Summary};
 pub use telling::*;
 
 pub use crate::{
+    dice::{Comparison, Explosion, FaceTest, Faces, Group, Keep, Reroll, Selection, Sign},
     error::Draft,
     model::{
-        Addition, Bounds, Cast, CastId, CastMark, CellId, ClockId, EventId, FieldId, LEVEL_CELL,
-        ListId, Member, NAME_CELL, OptionSet, Param, Part, PartId, PartKind, PoolId, Question,
-        QuestionId, REAL_TIME, ReportedValue, ResultId, RoutineId, Scan, SetId, Setting, SettingId,
-        Sheet, Target, Texts, Type, ValueId, Variable, VariableId, WindowId,
+        Addition, Bounds, Cast, CastId, CastMark, CellId, ClockId, Die, EventId, FieldId,
+        LEVEL_CELL, ListId, Member, NAME_CELL, OptionSet, Param, Part, PartId, PartKind, PoolId,
+        Question, QuestionId, REAL_TIME, ReportedValue, ResultId, RollNumbers, RoutineId, Scan,
+        SetId, Setting, SettingId, Sheet, Style, Target, Texts, Type, ValueId, Variable,
+        VariableId, WindowId,
     },
     operator::{ABSENT, BinOp},
     source::{Sources, Span},

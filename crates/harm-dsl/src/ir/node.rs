@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Ask, Attempt, BinOp, EventId, ListId, Point, PoolId, QuestionId, ResultId, Roll, RoutineId,
-    Scan, Span, Stop,
+    Ask, Attempt, BinOp, EventId, ListId, Point, PoolId, QuestionId, ResultId, Roll, RollNumbers,
+    RoutineId, Scan, Span, Stop,
 };
 
 #[derive(Clone, Debug)]
@@ -53,12 +53,8 @@ pub enum Node {
     Rank,
 
     // Chance and choice.
-    Roll {
-        roll: Arc<Roll>,
-        count: Box<Node>,
-        sides: Box<Node>,
-        threshold: Box<Node>,
-    },
+    Roll(Arc<Roll>, Box<RollNumbers<Node>>),
+    BestOfPool(Box<BestOfPool>),
     /// A number from 0 up to, and not including, this one.
     Uniform(Box<Node>, Span),
     /// The row of [`ListRef::Offers`] that is taken.
@@ -109,6 +105,17 @@ pub enum ListRef {
     Given,
     /// The options of the choice in hand.
     Offers,
+}
+
+/// The sum of the best few of some dice, worked out in two ways that have the same odds.
+#[derive(Clone, Debug)]
+pub struct BestOfPool {
+    /// The roll's name. A line that answers it needs the dice as they are played.
+    pub question: Option<QuestionId>,
+    /// Rolls the dice as they are written, and then goes through them.
+    pub played: Node,
+    /// One roll that keeps the best, whose odds a solver can find by counting faces.
+    pub counted: Node,
 }
 
 /// A line's answers to one question, in order. The last stands for all that follow.
@@ -191,15 +198,14 @@ impl Node {
                 }
                 visit(otherwise);
             }
-            Self::Roll {
-                count,
-                sides,
-                threshold,
-                ..
-            } => {
-                visit(count);
-                visit(sides);
-                visit(threshold);
+            Self::Roll(_, numbers) => {
+                for number in RollNumbers::as_ref(numbers).into_array() {
+                    visit(number);
+                }
+            }
+            Self::BestOfPool(best) => {
+                visit(&best.played);
+                visit(&best.counted);
             }
             Self::Line(body, answers, _) => {
                 visit(body);

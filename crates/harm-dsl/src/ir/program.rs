@@ -9,6 +9,7 @@ use super::{
     fold, key,
 };
 use crate::{
+    dice::Dice,
     limits::Limits,
     model::{self, DrawnAs},
     value::Value,
@@ -235,6 +236,9 @@ impl Program {
             (Type::Number, Value::Number(number)) => *number,
             (Type::Flag, Value::Flag(flag)) => (*flag).into(),
             (Type::Duration, _) => value.seconds()?,
+            (Type::Dice, Value::Dice(dice)) => dice.raw(),
+            (Type::Dice, Value::Text(text)) => Dice::read(text).ok()?.raw(),
+            (Type::Dice, Value::Number(fixed)) => Dice::of(&[], *fixed)?.raw(),
             (Type::Text, Value::Text(text)) => key(text),
             (Type::Option(set), Value::Text(name)) => self.sets[set].position(name)? as i64,
             (Type::Several(set), Value::List(options)) => self.encode_several(set, options)?,

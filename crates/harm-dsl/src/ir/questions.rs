@@ -1,17 +1,14 @@
 //! The parts of a roll or a choice that are fixed when the ruleset is loaded.
 
-use std::sync::Arc;
-
-use super::{PoolId, QuestionId, Span, Type};
+use super::{PoolId, QuestionId, Span, Style, Type};
 
 /// The kind of dice that a `Node::Roll` throws. Their count and size are nodes beside it.
 #[derive(Debug)]
 pub struct Roll {
     /// `None` for a scenario's own dice.
     pub question: Option<QuestionId>,
-    /// `None` for faces from 1 up to the number of sides.
-    pub faces: Option<Arc<[i64]>>,
-    pub explodes: bool,
+    /// `None` for held dice, whose value says all that a style would.
+    pub style: Option<Style>,
     pub result: DiceResult,
     pub span: Span,
 }
@@ -19,13 +16,12 @@ pub struct Roll {
 /// What is made of the dice once they are rolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DiceResult {
-    Sum,
-    /// How many dice reach the threshold.
-    Successes,
-    /// The sum, with the faces left in this pool.
+    /// Their sum, or their successes.
+    Total,
+    /// The total, with the value of each die that is kept left in this pool.
     Faces(PoolId),
     /// Dice that a `let` names. This is `Faces` if the program's `pools` says that a later step
-    /// reads them one by one, and otherwise `Sum`.
+    /// reads them one by one, and otherwise `Total`.
     FacesIfRead(PoolId),
 }
 

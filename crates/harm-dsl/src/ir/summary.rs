@@ -23,6 +23,8 @@ pub struct Summary {
     pub questions: usize,
     pub depth: usize,
     pub loops: bool,
+    /// Whether it rolls, or picks at random.
+    pub has_chance: bool,
 }
 
 impl Summary {
@@ -66,9 +68,12 @@ impl Survey<'_> {
             Node::Push(ListRef::Sheet(list), ..) | Node::Empty(ListRef::Sheet(list)) => {
                 summary.writes.insert(Storage::List(*list));
             }
-            Node::Roll { .. } | Node::Ask(_) => {
-                summary.questions = summary.questions.saturating_add(1)
+            Node::Roll(..) => {
+                summary.questions = summary.questions.saturating_add(1);
+                summary.has_chance = true;
             }
+            Node::Ask(_) => summary.questions = summary.questions.saturating_add(1),
+            Node::Uniform(..) => summary.has_chance = true,
             Node::Loop(..) => summary.loops = true,
             Node::Call(routine, _) => self.add_call(*routine, depth),
             Node::Event(call) => self.add_call(self.program.events[call.event].routine, depth),
@@ -91,6 +96,7 @@ impl Survey<'_> {
             summary.reads.extend(&called.reads);
             summary.writes.extend(&called.writes);
             summary.loops |= called.loops;
+            summary.has_chance |= called.has_chance;
         }
     }
 

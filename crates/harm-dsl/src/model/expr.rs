@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    ActionId, Aggregate, BestFew, CellId, Definition, Dice, Extreme, FieldId, Layer, ListId,
-    LocalId, Pool, PoolId, ResultId, Scan, SetId, SettingId, Sheet, Things, Type, VariableId,
+    ActionId, Aggregate, BestFew, CellId, Definition, Extreme, FieldId, Holding, Layer, ListId,
+    LocalId, Piece, Pool, PoolId, ResultId, Roll, Scan, SetId, SettingId, Sheet, Things, Type,
+    VariableId,
 };
 use crate::{builtins::Function, declare::Rounding, operator::BinOp, source::Span};
 
@@ -62,6 +63,7 @@ pub(crate) enum ExprKind {
     Function(Box<FunctionCall>),
     /// Several options together, each of which is typed as a `Several` of its own.
     Several(Vec<Expr>),
+    Holding(Box<Holding>),
 
     // Tests.
     Not(Box<Expr>),
@@ -97,9 +99,9 @@ pub(crate) enum ExprKind {
         word: Span,
     },
     RandomOption(SetId),
-    Dice(Box<Dice>),
+    Roll(Box<Roll>),
     /// The sum of some dice, whose faces are kept for later steps.
-    KeptDice(Box<Dice>, PoolId),
+    KeptDice(Box<Roll>, PoolId),
     /// How many dice show the threshold or more.
     Successes {
         pool: Box<Pool>,
@@ -256,6 +258,22 @@ impl Expr {
         let known = self.known.and_then(|at| table.get(at as usize).copied());
         let span = self.span;
         Self::new(ExprKind::Lookup(Box::new(self), table), ty, span).known_as(known)
+    }
+
+    /// Whether working it out does nothing but read: it leaves nothing to chance, and changes
+    /// nothing. `is_rolled` says whether using a definition rolls dice.
+    pub fn only_reads(&self, is_rolled: impl Fn(Definition) -> bool) -> bool {
+        !Piece::Expr(self).any(&|piece| match piece {
+            Piece::Expr(expr) => match expr.kind {
+                ExprKind::Defined(_, definition, _) => is_rolled(definition),
+                ExprKind::Do(..)
+                | ExprKind::AfterArmour(_)
+                | ExprKind::Pick { .. }
+                | ExprKind::RandomOption(_) => true,
+                _ => piece.roll().is_some(),
+            },
+            Piece::Things(_) | Piece::Step(_) => piece.roll().is_some(),
+        })
     }
 
     /// The number, if it is written as just that.

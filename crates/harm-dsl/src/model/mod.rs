@@ -40,7 +40,8 @@ pub use cast::{Addition, Cast, CastMark, Variable};
 pub(crate) use choices::*;
 pub use collections::Scan;
 pub(crate) use collections::*;
-pub(crate) use dice::*;
+pub use dice::{Die, RollNumbers, Style};
+pub(crate) use dice::{Holding, Pool, Roll, Rolled, WrittenDice};
 pub(crate) use expr::*;
 pub use ids::*;
 pub use listings::{Owner, Param, Part, PartKind, Question, ReportedValue, Setting};
@@ -199,6 +200,11 @@ impl Model {
     /// What to underline for the ruleset as a whole.
     pub fn head(&self) -> Span {
         self.declarations.ruleset.head
+    }
+
+    /// Whether it only stands in, for a scenario that names no ruleset.
+    pub fn is_stand_in(&self) -> bool {
+        self.declarations.origin == crate::load::NO_RULESET
     }
 
     pub fn name(&self, key: &str) -> Option<Name> {

@@ -1,7 +1,7 @@
 //! The types of values, and how a value of each is held in one whole number.
 //!
-//! A flag is 0 or 1, a duration is seconds, an option is its position in its set, and text is its
-//! [`key`](crate::text::key).
+//! A flag is 0 or 1, a duration is seconds, an option is its position in its set, text is its
+//! [`key`](crate::text::key), and [`Dice`] say for themselves how they are held.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use typed_index_collections::TiSlice;
 
 use super::{CastId, ListId, OptionSet, PoolId, SetId};
-use crate::{Value, text::listed};
+use crate::{Dice, Value, text::listed};
 
 /// The spelling of each text, by its key.
 pub type Texts = FxHashMap<i64, Arc<str>>;
@@ -20,6 +20,8 @@ pub enum Type {
     Flag,
     Text,
     Duration,
+    /// Dice that are not yet rolled.
+    Dice,
     Option(SetId),
     /// A count of each of a set's options, as the digits of a number in the set's `base`.
     Several(SetId),
@@ -84,6 +86,7 @@ pub(crate) fn decode(
         Type::Number | Type::Pool(_) | Type::Entry(..) => Value::Number(raw),
         Type::Flag => Value::Flag(raw != 0),
         Type::Duration => Value::Duration(raw),
+        Type::Dice => Value::Dice(Dice::from_raw(raw)),
         Type::Text => Value::from(spell(raw).as_deref().unwrap_or_default()),
         Type::Option(set) => {
             let member = sets[set].members.get(raw as usize);
@@ -111,6 +114,7 @@ pub(crate) fn describe<'a>(
         Type::Number | Type::Pool(_) => "a number".into(),
         Type::Flag => "true or false".into(),
         Type::Text => "text".into(),
+        Type::Dice => "dice".into(),
         Type::Duration => "a length of time".into(),
         Type::Option(set) => format!("one of {}", listed(sets[set].names(), "or")),
         Type::Several(set) => format!("a list of any of {}", listed(sets[set].names(), "and")),

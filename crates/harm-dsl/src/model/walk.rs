@@ -1,10 +1,10 @@
 //! Visits the expressions and steps inside one another, in the order in which they are played.
 
 use super::{
-    Allowed, Amount, Argument, Change, Choice, Cleared, Comparison, Dice, Each, Entries, Expr,
-    ExprKind, Faces, FieldRef, Layer, Marked, MarkingRule, Members, Model, Move, Offers, Parameter,
-    Place, Pool, Response, Rows, Sentence, SentencePart, Step, StepKind, Steps, Things, ThingsKind,
-    Total, Trigger, Unused,
+    Allowed, Amount, Argument, Change, Choice, Cleared, Comparison, Each, Entries, Expr, ExprKind,
+    FieldRef, Holding, Layer, Marked, MarkingRule, Members, Model, Move, Offers, Parameter, Place,
+    Pool, Response, Roll, Rolled, Rows, Sentence, SentencePart, Step, StepKind, Steps, Things,
+    ThingsKind, Total, Trigger, Unused,
 };
 use crate::declare::{Aim, Becomes, Effect};
 
@@ -24,6 +24,28 @@ impl<'a> Piece<'a> {
             Self::Expr(expr) => walk.inside_expr(expr),
             Self::Things(things) => walk.inside_things(things),
             Self::Step(step) => walk.inside_step(step),
+        }
+    }
+
+    /// The roll that this piece itself makes, if any.
+    pub fn roll(self) -> Option<&'a Roll> {
+        let pool = match self {
+            Self::Expr(expr) => match &expr.kind {
+                ExprKind::Roll(roll) | ExprKind::KeptDice(roll, _) => return Some(roll),
+                ExprKind::Successes { pool, .. }
+                | ExprKind::BestDice { pool, .. }
+                | ExprKind::Die { pool, .. } => pool,
+                _ => return None,
+            },
+            Self::Things(Things {
+                kind: ThingsKind::Faces(pool),
+                ..
+            }) => pool,
+            Self::Things(_) | Self::Step(_) => return None,
+        };
+        match pool {
+            Pool::Rolled(roll) => Some(roll),
+            Pool::Kept { .. } => None,
         }
     }
 
@@ -143,7 +165,11 @@ impl<'a> Walk<'_, 'a> {
                 }
                 self.expr(otherwise);
             }
-            ExprKind::Dice(dice) | ExprKind::KeptDice(dice, _) => self.dice(dice),
+            ExprKind::Holding(holding) => match &**holding {
+                Holding::Plain { count, sides } => self.exprs([count, sides]),
+                Holding::Plus { dice, fixed } => self.exprs([dice, fixed]),
+            },
+            ExprKind::Roll(roll) | ExprKind::KeptDice(roll, _) => self.roll(roll),
             ExprKind::Successes {
                 pool,
                 threshold: number,
@@ -187,16 +213,16 @@ impl<'a> Walk<'_, 'a> {
         self.exprs([&comparison.left, &comparison.right]);
     }
 
-    fn dice(&mut self, dice: &'a Dice) {
-        self.expr(&dice.count);
-        if let Faces::Numbered(sides) = &dice.faces {
-            self.expr(sides);
+    fn roll(&mut self, roll: &'a Roll) {
+        match &roll.dice {
+            Rolled::Written(dice) => self.exprs([&dice.count, &dice.sides]),
+            Rolled::Held { value, copies } => self.exprs([copies, value]),
         }
     }
 
     fn pool(&mut self, pool: &'a Pool) {
-        if let Pool::Rolled(dice) = pool {
-            self.dice(dice);
+        if let Pool::Rolled(roll) = pool {
+            self.roll(roll);
         }
     }
 

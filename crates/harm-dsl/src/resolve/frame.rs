@@ -41,6 +41,8 @@ pub(super) struct Frame {
     pub depth: Depth,
     /// The name that dice take here.
     pub dice_name: Option<Word>,
+    /// Whether this is a `{…}` in a note or a reason.
+    pub is_in_words: bool,
     /// Unknown names are passed over: they might belong to an event that would use this.
     pub is_lenient: bool,
     /// Among the consequences of a mark, the tracks that they have marked in turn.

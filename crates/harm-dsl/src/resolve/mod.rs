@@ -16,7 +16,9 @@ mod scope;
 use typed_index_collections::TiVec;
 
 pub(crate) use ruleset::{SettingChange, resolve_ruleset};
-pub(crate) use scenario::{Setup, resolve_more_lines, resolve_reading, resolve_scenario};
+pub(crate) use scenario::{
+    Setup, resolve_expressions, resolve_more_lines, resolve_reading, resolve_scenario,
+};
 
 use self::{frame::Frame, scope::Scope};
 use crate::{

@@ -178,6 +178,11 @@ impl Book<'_> {
                 let dice = self.within(&arguments[0], Reach::Phrase);
                 format!("{dice}, rolling again and adding on the top face")
             }
+            DiceKind::Copies => format!(
+                "{}, with the dice {} times over",
+                self.within(&arguments[1], Reach::Sum),
+                self.within(&arguments[0], Reach::Word)
+            ),
             DiceKind::TensAndUnits => "two d6, read as tens and units".into(),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{
     Book,
+    dice::dice_in_words,
     markdown::{series, term, text},
 };
 use crate::{
@@ -142,7 +143,10 @@ impl Book<'_> {
             Form::Flag(flag) => Reach::Word.of(value(&Value::Flag(*flag))),
             Form::Text(words) => Reach::Word.of(format!("“{}”", text(words))),
             Form::Duration(seconds) => Reach::Word.of(spoken_duration(*seconds)),
-            Form::Dice { count, sides } => Reach::Word.of(format!("{count}d{sides}")),
+            Form::Dice(notation) => match &notation.as_comparison {
+                Some((name, comparison)) if self.meaning(name).is_some() => self.phrase(comparison),
+                _ => dice_in_words(notation.group),
+            },
             Form::Name(name) => Reach::Word.of(self.name(name)),
             Form::Roll(name, dice) => {
                 let dice = self.within(dice, Reach::Phrase);

@@ -6,6 +6,7 @@
 mod actions;
 mod armour;
 mod calls;
+mod dice;
 mod expr;
 mod lists;
 mod markdown;

@@ -90,6 +90,7 @@ impl Book<'_> {
                 .unwrap_or("a length of time".into()),
             TypeName::Flag => "yes or no".into(),
             TypeName::Text => "any words".into(),
+            TypeName::Dice => "dice".into(),
             TypeName::OneOf(options) => series(self.options(options), "or"),
             TypeName::SeveralOf(options) => {
                 format!("any of {}", series(self.options(options), "and"))
@@ -147,7 +148,9 @@ impl Book<'_> {
             TypeName::OneOf(options) => {
                 self.options(options).into_iter().next().unwrap_or_default()
             }
-            TypeName::Text | TypeName::SeveralOf(_) | TypeName::Duration => "none".into(),
+            TypeName::Text | TypeName::SeveralOf(_) | TypeName::Duration | TypeName::Dice => {
+                "none".into()
+            }
             TypeName::Number | TypeName::Entry(_) => {
                 let min = self.formula_if_any(&spec.min, Reach::Sum);
                 let min = min.and_then(|min| min.parse::<i64>().ok());

@@ -1,7 +1,7 @@
 //! The syntax tree of expressions, steps and scenario lines. Names in it are not yet looked up.
 
 use super::Snippet;
-use crate::{operator::BinOp, source::Span, text::fold};
+use crate::{dice::Group, operator::BinOp, source::Span, text::fold};
 
 /// A name as it was written.
 #[derive(Clone, Debug)]
@@ -40,10 +40,7 @@ pub(crate) enum Form {
     Duration(i64),
     Name(Word),
     /// `2d6`
-    Dice {
-        count: i64,
-        sides: i64,
-    },
+    Dice(Box<Notation>),
     /// `roll NAME …`
     Roll(Word, Box<Expr>),
     /// `[a, b, …]`
@@ -76,6 +73,14 @@ pub(crate) enum Form {
     Each(Box<Each>),
 }
 
+/// Dice, as players write them.
+#[derive(Clone, Debug)]
+pub(crate) struct Notation {
+    pub group: Group<'static>,
+    /// `d6ro<=2` is this comparison instead, if something is called `d6ro`.
+    pub as_comparison: Option<(Word, Expr)>,
+}
+
 /// One condition of an `if`, with what follows if it holds.
 #[derive(Clone, Debug)]
 pub(crate) struct Arm<T> {
@@ -106,11 +111,9 @@ impl Expr {
         let any = |exprs: &[Expr]| exprs.iter().any(|expr| expr.mentions(key));
         match &self.form {
             Form::Name(word) => word.key == key,
-            Form::Number(_)
-            | Form::Flag(_)
-            | Form::Text(_)
-            | Form::Duration(_)
-            | Form::Dice { .. } => false,
+            Form::Number(_) | Form::Flag(_) | Form::Text(_) | Form::Duration(_) | Form::Dice(_) => {
+                false
+            }
             Form::Roll(_, inner) | Form::Negate(inner) | Form::Not(inner) => inner.mentions(key),
             Form::List(parts) | Form::Call(_, parts) | Form::And(parts) | Form::Or(parts) => {
                 any(parts)

@@ -88,13 +88,17 @@ impl<'a> Parser<'a> {
     /// `a < b` and its like, `a in b` or `a not in b`.
     fn comparison(&mut self, part: Part<'a>) -> Checked<Form> {
         let span = self.span(&part);
+        let written = part.as_str().trim_end();
         let mut parts = Parts::of(part);
         let left = Box::new(self.next_expr(&mut parts)?);
         let is_negated = parts.take_if(Rule::not_).is_some();
         let operator = parts.one()?;
         let right = Box::new(self.next_expr(&mut parts)?);
         let form = match comparison_op(operator.as_str()) {
-            Some(op) => Form::Compare(op, left, right),
+            Some(op) => {
+                self.warn_if_like_a_count(&left, op, &right, written);
+                Form::Compare(op, left, right)
+            }
             None => Form::In(left, right),
         };
         if is_negated {
@@ -242,7 +246,7 @@ fn is_level(rule: Rule) -> bool {
     )
 }
 
-fn comparison_op(sign: &str) -> Option<BinOp> {
+pub(super) fn comparison_op(sign: &str) -> Option<BinOp> {
     match sign {
         "==" => Some(BinOp::Eq),
         "!=" | "≠" => Some(BinOp::Ne),

@@ -1,4 +1,4 @@
-//! Reads the smallest parts of an expression: numbers, dice, times, quoted text and names.
+//! Reads the smallest parts of an expression: numbers, times, quoted text and names.
 
 use super::{
     Expr, Form, Parser, Word,
@@ -19,19 +19,8 @@ impl Parser<'_> {
         self.digits(part.as_str(), span).map(Form::Number)
     }
 
-    /// `2d6`, or `d6` for one die.
-    pub(super) fn dice(&mut self, written: &str, span: Span) -> Checked<Form> {
-        let (count, sides) = written.split_once(['d', 'D']).unwrap_or_default();
-        let count = match count {
-            "" => 1,
-            count => self.digits(count, span)?,
-        };
-        let sides = self.digits(sides, span)?;
-        Ok(Form::Dice { count, sides })
-    }
-
     /// The grammar has seen that these are digits, so only their number can be wrong.
-    fn digits(&mut self, digits: &str, span: Span) -> Checked<i64> {
+    pub(super) fn digits(&mut self, digits: &str, span: Span) -> Checked<i64> {
         let number = digits.parse();
         number.map_err(|_| self.problems.add(too_large(span)))
     }
@@ -44,6 +33,7 @@ impl Parser<'_> {
             let draft = Draft::new(self.span(part), message).help(help);
             return self.problems.fail(draft);
         };
+        self.warn_if_like_dice(written, seconds, self.span(part));
         Ok(Form::Duration(seconds))
     }
 

@@ -8,12 +8,13 @@
 //! | Cut the text into clauses and braces | `clauses`, `quotes` |
 //! | Hold each clause to the limits | `size` |
 //! | Build blocks, and pick a grammar rule by each clause's first word | `blocks`, `steps`, `lines` |
-//! | Run `grammar.pest`, and build the tree or an error | `parser`, `expr`, `literals`, `arguments`, `slips` |
+//! | Run `grammar.pest`, and build the tree or an error | `parser`, `expr`, `literals`, `dice`, `arguments`, `slips` |
 
 mod arguments;
 mod ast;
 mod blocks;
 mod clauses;
+mod dice;
 mod expr;
 mod fields;
 mod lines;

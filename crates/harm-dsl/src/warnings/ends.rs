@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::{
     builtins::Arithmetic,
     model::{
-        Definition, Dice, Expr, ExprKind, Faces, FunctionCall, LocalId, Model, ModifiedRoll, Move,
-        Presence, Range, Total, Type, live_branches,
+        Definition, Expr, ExprKind, FunctionCall, LocalId, Model, ModifiedRoll, Move, Presence,
+        Range, Roll, RollNumbers, Rolled, Total, Type, live_branches,
     },
     operator::BinOp,
 };
@@ -175,7 +175,7 @@ impl<'a> Estimator<'a> {
             }
             ExprKind::Defined(_, definition, _) => self.of_definition(*definition),
             ExprKind::Lookup(_, values) => Ends::of_values(values),
-            ExprKind::Dice(dice) => of_dice(dice),
+            ExprKind::Roll(roll) => of_roll(roll),
             ExprKind::Negate(inner) => Ends::exactly(0).with(BinOp::Sub, self.of_expr(inner)),
             ExprKind::Math(first, terms) => {
                 let mut ends = self.of_expr(first);
@@ -231,17 +231,30 @@ impl<'a> Estimator<'a> {
     }
 }
 
-fn of_dice(dice: &Dice) -> Ends {
-    let one_die = match &dice.faces {
-        Faces::Listed(faces) => Ends::of_values(faces),
-        Faces::Numbered(_) if dice.explodes => Ends::between(1, OPEN_ABOVE),
-        Faces::Numbered(sides) => Ends {
-            least: Some(1),
-            most: sides.known,
-        },
+fn of_roll(roll: &Roll) -> Ends {
+    let Rolled::Written(dice) = &roll.dice else {
+        return Ends::default();
     };
-    match dice.count.known {
-        Some(count) => one_die.with(BinOp::Mul, Ends::exactly(count)),
-        None => Ends::default(),
-    }
+    let Some(count) = dice.count.known else {
+        return Ends::default();
+    };
+    let group = dice.style.group(RollNumbers {
+        count,
+        sides: dice.sides.known.unwrap_or(OPEN_ABOVE),
+        threshold: dice.threshold,
+        keep: dice.keep,
+    });
+
+    let faces = group.settled_faces();
+    let one_die = if group.successes.is_some() {
+        Ends::between(0, 1)
+    } else if group.has_no_top() {
+        Ends::between(*faces.start(), OPEN_ABOVE)
+    } else {
+        Ends {
+            least: Some(*faces.start()),
+            most: dice.sides.known.and(Some(*faces.end())),
+        }
+    };
+    one_die.with(BinOp::Mul, Ends::exactly(group.kept()))
 }

@@ -15,7 +15,7 @@ use harm_dsl::{
 
 use super::unfinished::Interruption;
 use crate::{
-    machine::{Code, Dice, Machine, Speller},
+    machine::{Code, Generator, Machine, Speller},
     offers::{OfferRow, offer_rows},
     options::PlayOptions,
     question::Answered,
@@ -51,7 +51,7 @@ impl<'a> Answers<'a> {
         &mut self,
         code: &Code,
         machine: &mut Machine,
-        dice: &mut Dice,
+        dice: &mut Generator,
         roll: u32,
     ) -> Result<(), Interruption> {
         // A scenario's own dice have no name, and are never asked for.
@@ -62,7 +62,9 @@ impl<'a> Answers<'a> {
 
         let given = self.next_given(question)?;
         match given {
-            None if self.options.asks_rolls => return Err(Interruption::Question),
+            None if self.options.asks_rolls && !machine.throw(code, roll).is_only_fixed() => {
+                return Err(Interruption::Question);
+            }
             None => machine.roll(code, roll, dice)?,
             Some(given) if given.is_left_to_the_dice() => machine.roll(code, roll, dice)?,
             Some(given) => {

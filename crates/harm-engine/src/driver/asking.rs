@@ -46,14 +46,10 @@ pub(super) fn question(
 }
 
 fn ask_roll(throw: Throw) -> Asking {
-    let success_on = match throw.result {
-        DiceResult::Successes => Some(throw.threshold),
-        _ => None,
-    };
     Asking::Roll {
         dice: throw.notation(),
         faces_only: matches!(throw.result, DiceResult::Faces(_)),
-        success_on,
+        success_on: throw.success_on(),
     }
 }
 

@@ -9,7 +9,7 @@ mod unfinished;
 use harm_dsl::ir::{Program, StopKind};
 
 use crate::{
-    machine::{Code, Dice, Fault, Machine, Op, Pause, Speller},
+    machine::{Code, Fault, Generator, Machine, Op, Pause, Speller},
     options::{PlayOptions, Tracing},
     question::Answered,
     runner::{Runner, full_fuel},
@@ -124,7 +124,7 @@ impl<'a> Driver<'a> {
         &mut self,
         code: &Code,
         machine: &mut Machine,
-        dice: &mut Dice,
+        dice: &mut Generator,
         speller: Speller,
     ) -> Result<(), Interruption> {
         loop {

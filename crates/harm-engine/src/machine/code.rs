@@ -2,7 +2,7 @@
 
 use std::{slice, sync::Arc};
 
-use harm_dsl::ir::{Ask, DiceResult, Point, Roll, Span, Stop};
+use harm_dsl::ir::{Ask, DiceResult, Point, Roll, RollNumbers, Span, Stop};
 
 use super::op::{ListReg, Op, Reg, family};
 
@@ -104,19 +104,11 @@ pub struct Way {
 #[derive(Clone, Debug)]
 pub struct RollAt {
     pub roll: Arc<Roll>,
-    /// With `Kept` settled one way or the other.
+    /// With `FacesIfRead` settled one way or the other.
     pub result: DiceResult,
-    pub count: Reg,
-    pub sides: Reg,
-    pub threshold: Reg,
+    pub numbers: RollNumbers<Reg>,
     /// Where its faces are left, if a rule reads them.
     pub pool: Option<ListReg>,
-}
-
-impl RollAt {
-    pub fn numbers(&self) -> [Reg; 3] {
-        [self.count, self.sides, self.threshold]
-    }
 }
 
 /// A choice, with the registers that hold the names that it sees.
@@ -240,13 +232,6 @@ impl Code {
         is_target
     }
 
-    /// Whether there can be so many of the roll's dice, with so many sides.
-    pub(super) fn can_roll(&self, roll: &Roll, count: i64, sides: i64) -> bool {
-        // A die of one side would explode for ever.
-        let fewest_sides = if roll.explodes { 2 } else { 1 };
-        (0..=self.most_dice).contains(&count) && sides >= fewest_sides
-    }
-
     pub(super) fn add_variable(&mut self) -> Reg {
         self.image.push(0);
         self.is_constant.push(false);
@@ -279,10 +264,10 @@ impl Code {
                 family(first, len).for_each(read)
             }
             Op::CheckDice { roll } | Op::Roll { roll, .. } => {
-                read_all(&self.rolls[roll as usize].numbers())
+                read_all(&self.rolls[roll as usize].numbers.into_array())
             }
             Op::Given { roll, total, .. } => {
-                read_all(&self.rolls[roll as usize].numbers());
+                read_all(&self.rolls[roll as usize].numbers.into_array());
                 read(total);
             }
             Op::Stop { stop } => read_all(&self.stops[stop as usize].values),

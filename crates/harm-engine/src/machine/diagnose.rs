@@ -124,7 +124,7 @@ impl Diagnosis<'_> {
             Some(question) => &self.speller.program.questions[question].name,
             None => "",
         };
-        let help = if throw.explodes {
+        let help = if throw.groups().any(|group| group.explodes()) {
             "on a top face roll again, and give the whole sum or every face, before any modifier"
         } else {
             "give what the dice came to, before any modifier"
@@ -144,8 +144,8 @@ impl Diagnosis<'_> {
 
     fn bad_dice(&self, roll: u32) -> Draft {
         let throw = self.machine.throw(self.code, roll);
-        if throw.count > self.code.most_dice {
-            let message = format!("this rolls {} dice", throw.count);
+        if throw.count() > self.code.most_dice {
+            let message = format!("this rolls {} dice", throw.count());
             return Draft::limit(
                 self.span,
                 &message,

@@ -7,7 +7,7 @@
 //!
 //! | Modules | Their job |
 //! |---|---|
-//! | `op`, `dice`, `fault`, `shortcuts` | The plain types |
+//! | `op`, `generator`, `fault`, `shortcuts` | The plain types |
 //! | `code`, `throw` | A compiled program, and one roll |
 //! | `run`, `liveness`, `breakpoints`, `print` | Running code, and looking into it |
 //! | `stretch`, `speller` | Ops that read no state, and numbers as words |
@@ -18,8 +18,8 @@ mod breakpoints;
 mod code;
 mod compile;
 mod diagnose;
-mod dice;
 mod fault;
+mod generator;
 mod liveness;
 mod op;
 mod optimise;
@@ -33,8 +33,8 @@ mod throw;
 pub use breakpoints::Breakpoints;
 pub use code::{Code, Grid, LastLoop, Says, SheetAt, Site};
 pub use compile::{Purpose, compile_node, compile_scenario};
-pub use dice::Dice;
 pub use fault::Fault;
+pub use generator::Generator;
 pub use liveness::{Live, Liveness, liveness};
 pub use op::{Comparison, Landmark, ListReg, Op, Reg, Test};
 pub use optimise::Keep;
@@ -42,4 +42,4 @@ pub use run::{Machine, Pause};
 pub use shortcuts::{Shortcut, Shortcuts};
 pub use speller::Speller;
 pub use stretch::Stretch;
-pub use throw::Throw;
+pub use throw::{FallenDie, Throw};

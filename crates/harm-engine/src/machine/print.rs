@@ -176,12 +176,12 @@ impl Code {
 
     fn show_roll(&self, roll: u32) -> String {
         let here = &self.rolls[roll as usize];
-        let mut details = vec![self.show_all(&here.numbers()), format!("{:?}", here.result)];
-        if let Some(faces) = &here.roll.faces {
-            details.push(format!("faces {faces:?}"));
-        }
-        if here.roll.explodes {
-            details.push("explodes".into());
+        let numbers = self.show_all(&here.numbers.into_array());
+        let mut details = vec![numbers, format!("{:?}", here.result)];
+        match &here.roll.style {
+            None => details.push("held".into()),
+            Some(style) if style.is_plain() => {}
+            Some(style) => details.push(format!("{style:?}")),
         }
         if let Some(pool) = here.pool {
             details.push(format!("into list{pool}"));

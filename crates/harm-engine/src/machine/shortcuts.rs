@@ -1,8 +1,8 @@
 //! The ways in which work is saved without changing any answer. Each can be switched off, so that
 //! the generated tests can show that it changes none.
 
-/// One way of saving work. Those up to `Fusing`, and `CountedRounds`, shape the code. The rest are
-/// switches that the engine only carries for its drivers.
+/// One way of saving work. Those up to `Fusing`, `CountedRounds` and `CountedPools` shape the code.
+/// The rest are switches that the engine only carries for its drivers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {
     /// The compiler follows which registers hold constants and copies.
@@ -33,10 +33,14 @@ pub enum Shortcut {
     LateMerging,
     /// A small cycle is solved by elimination, and not by iterating.
     Eliminating,
+    /// The best dice of a pool are found by counting faces, and not by listing every roll.
+    CountedPools,
+    /// Measures that roll dice of their own are solved one at a time.
+    MeasuresApart,
 }
 
 impl Shortcut {
-    pub const EACH: [Self; 14] = [
+    pub const EACH: [Self; 16] = [
         Self::Folding,
         Self::Pruning,
         Self::Narrowing,
@@ -51,6 +55,8 @@ impl Shortcut {
         Self::Stretches,
         Self::LateMerging,
         Self::Eliminating,
+        Self::CountedPools,
+        Self::MeasuresApart,
     ];
 
     #[inline]

@@ -72,6 +72,7 @@ pub enum SavedType {
     Flag,
     Text,
     Duration,
+    Dice,
     OneOf(Vec<String>),
     SeveralOf(Vec<String>),
 }

@@ -11,6 +11,7 @@ pub(super) fn write_type(program: &Program, ty: Type) -> SavedType {
         Type::Flag => SavedType::Flag,
         Type::Text => SavedType::Text,
         Type::Duration => SavedType::Duration,
+        Type::Dice => SavedType::Dice,
         Type::Option(set) => SavedType::OneOf(options(set)),
         Type::Several(set) => SavedType::SeveralOf(options(set)),
     }
@@ -23,6 +24,7 @@ pub(super) fn read_type(program: &Program, saved: &SavedLet) -> Option<Type> {
         SavedType::Flag => Some(Type::Flag),
         SavedType::Text => Some(Type::Text),
         SavedType::Duration => Some(Type::Duration),
+        SavedType::Dice => Some(Type::Dice),
         SavedType::OneOf(_) => find_set(program, saved, Type::Option),
         SavedType::SeveralOf(_) => find_set(program, saved, Type::Several),
     }

@@ -156,11 +156,11 @@ fn write_arguments(program: &Program, call: &Call) -> NameMap<Value> {
     given
 }
 
-/// A duration is kept as its text, so that a save equals itself once written and read.
+/// A duration or dice are kept as their text, so that a save equals itself once written and read.
 fn write_value(program: &Program, ty: Type, raw: i64, spell: Spell) -> Value {
     let value = program.decode(ty, raw, spell);
     match ty {
-        Type::Duration => Value::Text(value.to_string()),
+        Type::Duration | Type::Dice => Value::Text(value.to_string()),
         _ => value,
     }
 }

@@ -114,9 +114,8 @@ impl Recorder {
         }
         match &trace.says {
             Says::Rolled(roll) => {
-                let throw = machine.throw(code, *roll);
-                self.numbers
-                    .extend([throw.count, throw.sides, throw.threshold]);
+                let numbers = code.rolls[*roll as usize].numbers.into_array();
+                self.numbers.extend(numbers.map(|reg| machine.get(reg)));
                 self.numbers.extend(&machine.faces);
             }
             Says::Chosen { offers, .. } => self.numbers.extend(machine.list(*offers)),

@@ -81,6 +81,12 @@ pub enum Fact {
         dice: String,
         faces: Vec<i64>,
         total: i64,
+        /// The places in `faces`, from 0, of those that were rolled again.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        rerolled: Vec<usize>,
+        /// The places of those that belong to a die which was dropped.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        dropped: Vec<usize>,
     },
     /// A choice is made.
     #[non_exhaustive]

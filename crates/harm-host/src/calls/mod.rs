@@ -26,6 +26,8 @@ const CALLS: &[(&str, Call)] = &[
     ("run", run),
     ("odds", odds::odds),
     ("sim", odds::sim),
+    ("dice", odds::dice),
+    ("roll", roll),
     ("sweep", balance::sweep),
     ("diff", balance::diff),
     ("coverage", balance::coverage),
@@ -91,4 +93,11 @@ fn run(mut request: Request) -> Result<String, Failure> {
     let seed = seed.ok_or_else(|| missing("seed"))?;
     // Indented as `harm run --json` is, since a host that did so itself might round the numbers.
     indented_reply(&Playthrough::new(&scenario, seed))
+}
+
+fn roll(mut request: Request) -> Result<String, Failure> {
+    let seed = request.seed()?;
+    let (_, scenario) = Loading::of_dice(request)?;
+    let seed = seed.ok_or_else(|| missing("seed"))?;
+    reply(&Playthrough::new(&scenario, seed))
 }

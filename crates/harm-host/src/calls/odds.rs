@@ -1,4 +1,4 @@
-//! The calls `odds` and `sim`, and the fields that say how to solve.
+//! The calls `odds`, `dice` and `sim`, and the fields that say how to solve.
 
 use harm_odds::{Gm, Report, Sampling, Solving};
 use serde::Serialize;
@@ -37,6 +37,14 @@ pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
         report,
         missed_targets: missed.map(|missed| problems::to_json(missed.problems(), &loading.files)),
     })
+}
+
+pub(super) fn dice(mut request: Request) -> Result<String, Failure> {
+    let solving = within_memory(&mut request)?;
+    let (loading, scenario) = Loading::of_dice(request)?;
+    let report = harm_odds::solve(&scenario, &solving)
+        .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
+    reply(&report.side_by_side())
 }
 
 pub(super) fn sim(mut request: Request) -> Result<String, Failure> {

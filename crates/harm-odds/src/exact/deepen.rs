@@ -38,8 +38,8 @@ const LAPS_FOR_A_FAULT: u32 = 4_096;
 /// is still changing one try later, there is taken to be none.
 const LAPS_FOR_BEST_PLAY: u32 = 10_000;
 
-/// Each measure's exact mean and distribution.
-pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved> {
+/// Solves for all the measures at once.
+pub(super) fn solve_together(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved> {
     Deepening::new(scenario, options)?.run()
 }
 

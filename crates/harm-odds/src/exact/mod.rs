@@ -10,6 +10,7 @@
 //! system.
 
 mod advice;
+mod apart;
 mod best;
 mod chain;
 mod components;
@@ -25,4 +26,4 @@ mod objective;
 mod solved;
 mod too_large;
 
-pub use deepen::solve;
+pub use apart::solve;

@@ -32,6 +32,7 @@ mod shapes;
 mod stages;
 mod states;
 mod symmetry;
+mod throws;
 mod varint;
 mod worker;
 

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use harm_dsl::ir::RollNumbers;
 use harm_engine::machine::{Breakpoints, Code, Machine, Op, Pause};
 use rustc_hash::FxHashMap;
 
@@ -12,6 +13,7 @@ use super::{
     model::Model,
     outcomes::{Chances, Outcomes, Source, add_chance, land},
     shapes::Exit,
+    throws::outcomes_of,
 };
 use crate::{
     budget::{Budget, Spent},
@@ -42,7 +44,7 @@ pub(super) struct OutcomeCache<'a, W> {
 #[derive(PartialEq, Eq, Hash)]
 struct RollKey {
     at: usize,
-    numbers: [i64; 3],
+    numbers: RollNumbers<i64>,
 }
 
 impl<'a, W: Weight> OutcomeCache<'a, W> {
@@ -86,10 +88,13 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
         let op = code.ops[machine.at];
         let numbers = match op {
             Op::Roll { roll, .. } => code.rolls[roll as usize]
-                .numbers()
+                .numbers
                 .map(|reg| machine.get(reg)),
-            Op::Uniform { count, .. } => [machine.get(count), 0, 0],
-            _ => [0; 3],
+            Op::Uniform { count, .. } => RollNumbers {
+                count: machine.get(count),
+                ..RollNumbers::default()
+            },
+            _ => RollNumbers::default(),
         };
         let key = RollKey {
             at: machine.at,
@@ -100,9 +105,7 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
         }
 
         let outcomes = budget.beside(self.bytes, |left| match op {
-            Op::Roll { roll, .. } => {
-                Outcomes::of_throw(&machine.throw(code, roll), self.model.negligible, left)
-            }
+            Op::Roll { roll, .. } => outcomes_of(&machine.throw(code, roll), self.model, left),
             Op::Die { sides, .. } => Outcomes::uniform(1, sides.into(), left),
             Op::Uniform { count, .. } => Outcomes::uniform(0, machine.get(count), left),
             // No other op has outcomes, so there is no answer to give.

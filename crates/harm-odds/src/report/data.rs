@@ -83,17 +83,42 @@ impl Report {
 }
 
 impl Measure {
+    /// Each value, with the chance of that value or a greater one.
+    pub fn at_least(&self) -> Vec<(Value, f64)> {
+        let mut chances = running_total(self.distribution.iter().rev());
+        chances.reverse();
+        chances
+    }
+
+    /// Each value, with the chance of that value or a lesser one.
+    pub fn at_most(&self) -> Vec<(Value, f64)> {
+        running_total(self.distribution.iter())
+    }
+
     /// Whether it is true or false, so that its mean is a chance.
     pub fn is_chance(&self) -> bool {
         matches!(self.distribution.first(), Some((Value::Flag(_), _)))
     }
 }
 
+fn running_total<'a>(chances: impl Iterator<Item = &'a (Value, f64)>) -> Vec<(Value, f64)> {
+    let mut total = 0.0;
+    let mut totals = vec![];
+    for (value, chance) in chances {
+        total += chance;
+        totals.push((value.clone(), total.min(1.0)));
+    }
+    totals
+}
+
 fn by_name<S: Serializer>(measures: &[Measure], to: S) -> Result<S::Ok, S::Error> {
     to.collect_map(measures.iter().map(|measure| (&measure.name, measure)))
 }
 
-fn by_value<S: Serializer>(distribution: &[(Value, f64)], to: S) -> Result<S::Ok, S::Error> {
+pub(super) fn by_value<S: Serializer>(
+    distribution: &[(Value, f64)],
+    to: S,
+) -> Result<S::Ok, S::Error> {
     to.collect_map(
         distribution
             .iter()

@@ -5,6 +5,7 @@
 
 mod data;
 mod figures;
+mod side_by_side;
 mod snapshot;
 mod table;
 mod tally;
@@ -12,4 +13,5 @@ mod targets;
 
 pub use data::{Measure, Method, Report};
 pub use figures::percent;
+pub use side_by_side::SideBySide;
 pub(crate) use tally::{Tally, check_measured};

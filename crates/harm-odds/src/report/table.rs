@@ -16,7 +16,7 @@ const MOST_ROWS: usize = 25;
 /// The chance that a loop has stopped is shown for about this many rounds at most.
 const MOST_ROUNDS: usize = 20;
 /// A chance below this is 0.00%, to two decimals.
-const NEARLY_NONE: f64 = 0.00005;
+pub(super) const NEARLY_NONE: f64 = 0.00005;
 /// A chance above this is 100.00%, to two decimals.
 const NEARLY_ALL: f64 = 0.99995;
 
@@ -82,7 +82,7 @@ impl Report {
     }
 
     /// Says where the chance is that no row holds.
-    fn write_missing_chance(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    pub(super) fn write_missing_chance(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if let Some(chance) = self.never_ends {
             writeln!(
                 f,
@@ -126,7 +126,7 @@ impl Measure {
         }
     }
 
-    fn write_mean(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    pub(super) fn write_mean(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Some(mean) = self.mean else {
             if let Some(mean) = self.mean_if_ends {
                 write!(f, ": mean {} among the plays that end", self.show(mean))?;

@@ -1,7 +1,7 @@
 //! Plays a trial that stopped short again, with the same dice, to say what went wrong.
 
 use harm_dsl::Error;
-use harm_engine::machine::{Code, Dice, Fault, Machine, Op, Pause};
+use harm_engine::machine::{Code, Fault, Generator, Machine, Op, Pause};
 
 use super::worker::Compiled;
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The error of a trial that took too many steps.
-pub(super) fn out_of_steps(compiled: &Compiled<'_>, mut dice: Dice) -> Error {
+pub(super) fn out_of_steps(compiled: &Compiled<'_>, mut dice: Generator) -> Error {
     let model = &compiled.model;
     let code = &model.code;
     let mut machine = at_start(compiled);
@@ -26,7 +26,7 @@ pub(super) fn out_of_steps(compiled: &Compiled<'_>, mut dice: Dice) -> Error {
 }
 
 /// The error of a trial that met a fault of this chance, with the draws that led to it.
-pub(super) fn way_to_fault(compiled: &Compiled<'_>, mut dice: Dice, chance: f64) -> Error {
+pub(super) fn way_to_fault(compiled: &Compiled<'_>, mut dice: Generator, chance: f64) -> Error {
     let code = &compiled.model.code;
     let mut machine = at_start(compiled);
     let mut draws = vec![];
@@ -66,7 +66,7 @@ fn at_start(compiled: &Compiled<'_>) -> Machine {
 }
 
 /// Gives the op at which the machine has stopped what it would have drawn for itself.
-fn answer(machine: &mut Machine, code: &Code, op: Op, dice: &mut Dice) -> Result<(), Fault> {
+fn answer(machine: &mut Machine, code: &Code, op: Op, dice: &mut Generator) -> Result<(), Fault> {
     let answer = match op {
         Op::Roll { roll, .. } => return machine.roll(code, roll, dice),
         Op::Die { sides, .. } => dice.below(sides.into()) as i64 + 1,

@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use harm_engine::machine::Dice;
+use harm_engine::machine::Generator;
 
 use crate::options::Sampling;
 
@@ -29,7 +29,7 @@ impl<'a> Trials<'a> {
         Self {
             count: options.trials,
             // It is drawn, so that samples from neighbouring seeds share no trials.
-            first_seed: Dice::new(options.seed).below(u64::MAX),
+            first_seed: Generator::new(options.seed).below(u64::MAX),
             progress: options.progress,
             dealt: AtomicU64::new(0),
             done: AtomicU64::new(0),
@@ -37,8 +37,8 @@ impl<'a> Trials<'a> {
         }
     }
 
-    pub fn dice(&self, trial: u64) -> Dice {
-        Dice::new(self.first_seed.wrapping_add(trial))
+    pub fn dice(&self, trial: u64) -> Generator {
+        Generator::new(self.first_seed.wrapping_add(trial))
     }
 
     /// So many trials, as a share of them all.

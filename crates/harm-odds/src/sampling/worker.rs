@@ -2,7 +2,8 @@
 
 use harm_dsl::Scenario;
 use harm_engine::machine::{
-    Code, Dice, Fault, Landmark, Machine, Op, Pause, Purpose, Reg, Shortcut, Shortcuts, liveness,
+    Code, Fault, Generator, Landmark, Machine, Op, Pause, Purpose, Reg, Shortcut, Shortcuts,
+    liveness,
 };
 
 use super::{
@@ -99,7 +100,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn play(&mut self, dice: &mut Dice) -> Outcome {
+    fn play(&mut self, dice: &mut Generator) -> Outcome {
         self.restart();
         let Compiled { model, fused, .. } = self.compiled;
         let mut passes = 0_u64;

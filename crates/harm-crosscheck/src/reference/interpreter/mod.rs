@@ -125,15 +125,11 @@ impl<'a> Interpreter<'a> {
                 Ok(DONE)
             }
 
-            Node::Roll {
-                roll,
-                count,
-                sides,
-                threshold,
-            } => {
-                let throw = self.throw(roll, count, sides, threshold)?;
+            Node::Roll(roll, numbers) => {
+                let throw = self.throw(roll, numbers)?;
                 self.roll(roll, &throw)
             }
+            Node::BestOfPool(best) => self.value(&best.played),
             Node::Uniform(count, _) => {
                 let ways = self.value(count)? as u64;
                 self.fork(Fork::Chance { ways })

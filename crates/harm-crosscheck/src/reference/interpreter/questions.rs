@@ -4,7 +4,10 @@ use std::{cmp::Reverse, mem};
 
 use harm_dsl::{
     Owner,
-    ir::{ABSENT, Answers, DiceResult, ListRef, Node, QuestionId, Roll, Span},
+    ir::{
+        ABSENT, Answers, DiceResult, Explosion, Group, ListRef, Node, QuestionId, Reroll, Roll,
+        RollNumbers, Selection, Span,
+    },
 };
 use harm_engine::machine::Throw;
 
@@ -70,39 +73,36 @@ impl<'a> Interpreter<'a> {
     pub(super) fn throw(
         &mut self,
         roll: &'a Roll,
-        count: &'a Node,
-        sides: &'a Node,
-        threshold: &'a Node,
+        numbers: &'a RollNumbers<Node>,
     ) -> Outcome<Throw<'a>> {
         let result = match roll.result {
             DiceResult::FacesIfRead(pool) if self.program.pools[pool] => DiceResult::Faces(pool),
-            DiceResult::FacesIfRead(_) => DiceResult::Sum,
+            DiceResult::FacesIfRead(_) => DiceResult::Total,
             result => result,
         };
-        Ok(Throw {
-            count: self.value(count)?,
-            sides: self.value(sides)?,
-            threshold: self.value(threshold)?,
-            faces: roll.faces.as_deref(),
-            explodes: roll.explodes,
-            result,
-        })
+        let numbers = RollNumbers {
+            count: self.value(&numbers.count)?,
+            sides: self.value(&numbers.sides)?,
+            threshold: self.value(&numbers.threshold)?,
+            keep: self.value(&numbers.keep)?,
+        };
+        Ok(Throw::new(roll, numbers, result))
     }
 
     pub(super) fn roll(&mut self, roll: &Roll, throw: &Throw<'_>) -> Outcome {
-        // An exploding die with one side would never stop.
-        let least_sides = if throw.explodes { 2 } else { 1 };
-        if throw.count < 0 || throw.sides < least_sides {
+        if !throw.can_be_rolled(self.program.limits.dice as i64) {
             return Err(self.fault(roll.span));
         }
-
         if let Some(question) = roll.question
             && let Some(answer) = self.next_answer(question)?
         {
             return self.take_given_roll(throw, answer);
         }
-        let faces = self.roll_each_die(throw)?;
-        Ok(self.read_faces(throw, faces))
+        self.read_dice(throw, |this, group| {
+            let ways = group.faces.sides() as u64;
+            let side = this.fork(Fork::Chance { ways })?;
+            Ok(group.faces.on_side(side as u64))
+        })
     }
 
     /// Takes a scenario's answer to a roll, which is a fault if these dice could not show it.
@@ -113,44 +113,36 @@ impl<'a> Interpreter<'a> {
         }
         let faces = self.list(ListRef::Given).concat();
         throw.check_faces(&faces).map_err(|_| self.fault(span))?;
-        Ok(self.read_faces(throw, faces))
+        let mut faces = faces.into_iter();
+        self.read_dice(throw, |this, _| {
+            faces.next().ok_or_else(|| this.fault(span))
+        })
     }
 
-    fn roll_each_die(&mut self, throw: &Throw<'_>) -> Outcome<Vec<i64>> {
-        let mut faces = vec![];
-        for _ in 0..throw.count {
-            let mut face = self.roll_one_die(throw)?;
-            faces.push(face);
-            while throw.explodes && face == throw.sides {
-                face = self.roll_one_die(throw)?;
-                faces.push(face);
+    /// The roll's value. If a rule reads its dice, they are left in its pool, highest first.
+    fn read_dice(
+        &mut self,
+        throw: &Throw<'_>,
+        mut next_face: impl FnMut(&mut Self, &Group<'_>) -> Outcome,
+    ) -> Outcome {
+        let mut total = 0;
+        let mut pool = vec![];
+        for group in throw.groups() {
+            let mut dice = vec![];
+            for _ in 0..group.count {
+                dice.extend(one_die(&group, || next_face(self, &group))?);
+            }
+            for die in kept(&group, dice) {
+                total += group.worth(die);
+                pool.push(group.sign.apply(die));
             }
         }
-        Ok(faces)
-    }
 
-    fn roll_one_die(&mut self, throw: &Throw<'_>) -> Outcome {
-        let ways = throw.sides as u64;
-        let side = self.fork(Fork::Chance { ways })?;
-        match throw.faces {
-            Some(faces) => Ok(faces[side as usize]),
-            None => Ok(side + 1),
+        if let DiceResult::Faces(id) = throw.result {
+            pool.sort_by_key(|die| Reverse(*die));
+            *self.list(ListRef::Pool(id)) = pool.iter().map(|die| vec![*die]).collect();
         }
-    }
-
-    /// The roll's value. If a rule reads its faces, they are left in its pool, highest first.
-    fn read_faces(&mut self, throw: &Throw<'_>, mut faces: Vec<i64>) -> i64 {
-        if let DiceResult::Faces(pool) = throw.result {
-            faces.sort_by_key(|face| Reverse(*face));
-            *self.list(ListRef::Pool(pool)) = faces.iter().map(|face| vec![*face]).collect();
-        }
-
-        if throw.result == DiceResult::Successes {
-            let successes = faces.iter().filter(|face| **face >= throw.threshold);
-            successes.count() as i64
-        } else {
-            faces.iter().sum()
-        }
+        Ok(total)
     }
 
     fn next_answer(&mut self, question: QuestionId) -> Outcome<Option<Answer>> {
@@ -168,5 +160,43 @@ impl<'a> Interpreter<'a> {
             value: value?,
             span: *span,
         }))
+    }
+}
+
+/// What one die comes to, or the several dice that it becomes.
+fn one_die(group: &Group<'_>, mut next_face: impl FnMut() -> Outcome) -> Outcome<Vec<i64>> {
+    let mut face = next_face()?;
+    match group.reroll {
+        Some(Reroll::Once(test)) if test.passes(face) => face = next_face()?,
+        Some(Reroll::Repeatedly(test)) => {
+            while test.passes(face) {
+                face = next_face()?;
+            }
+        }
+        _ => {}
+    }
+
+    let mut faces = vec![face];
+    while group.explodes_on(face) {
+        face = next_face()?;
+        faces.push(face);
+    }
+    Ok(match group.explosion {
+        Explosion::AddsToTheDie => vec![faces.iter().sum()],
+        Explosion::Never | Explosion::AddsADie => faces,
+    })
+}
+
+fn kept(group: &Group<'_>, mut dice: Vec<i64>) -> Vec<i64> {
+    let Some(keep) = group.keep else {
+        return dice;
+    };
+    let named = keep.count.clamp(0, dice.len() as i64) as usize;
+    dice.sort_unstable();
+    match keep.selection {
+        Selection::KeepHighest => dice[dice.len() - named..].into(),
+        Selection::KeepLowest => dice[..named].into(),
+        Selection::DropHighest => dice[..dice.len() - named].into(),
+        Selection::DropLowest => dice[named..].into(),
     }
 }

@@ -2,8 +2,8 @@
 
 use super::names::Names;
 use crate::ir::{
-    Answers, Ask, Attempt, BinOp, DiceResult, EventCall, NamedLocal, Node, Piece, Place, Point,
-    Repeat, Roll, Span, Stop, Template,
+    Answers, Ask, Attempt, BinOp, DiceResult, Die, EventCall, Explosion, NamedLocal, Node, Piece,
+    Place, Point, Repeat, Roll, RollNumbers, Span, Stop, Style, Template,
 };
 
 /// Whether a listing says where in the source each thing is blamed on.
@@ -114,12 +114,14 @@ impl<'a> Printer<'a> {
             Node::Empty(list) => format!("empty({})", self.names.list(*list)),
             Node::Tidy(list) => format!("tidy({})", self.names.list(*list)),
             Node::Rank => "rank(offers)".into(),
-            Node::Roll {
-                roll,
-                count,
-                sides,
-                threshold,
-            } => self.roll(roll, count, sides, threshold),
+            Node::Roll(roll, numbers) => self.roll(roll, numbers),
+            Node::BestOfPool(best) => {
+                let played = self.node(&best.played);
+                format!(
+                    "played ({played}) or counted ({})",
+                    self.node(&best.counted)
+                )
+            }
             Node::Uniform(count, span) => {
                 format!("uniform({}){}", self.node(count), self.span(*span))
             }
@@ -217,22 +219,11 @@ impl<'a> Printer<'a> {
         format!("position({}, [{}])", self.node(key), pairs.join(", "))
     }
 
-    fn roll(&mut self, roll: &Roll, count: &Node, sides: &Node, threshold: &Node) -> String {
+    fn roll(&mut self, roll: &Roll, numbers: &RollNumbers<Node>) -> String {
         let program = self.names.program;
-        let mut details = vec![
-            format!("count {}", self.node(count)),
-            format!("sides {}", self.node(sides)),
-            format!("threshold {}", self.node(threshold)),
-        ];
-        if let Some(faces) = &roll.faces {
-            details.push(format!("faces {faces:?}"));
-        }
-        if roll.explodes {
-            details.push("explodes".into());
-        }
+        let mut details = self.dice(roll.style.as_ref(), numbers);
         details.push(match roll.result {
-            DiceResult::Sum => "sum".into(),
-            DiceResult::Successes => "successes".into(),
+            DiceResult::Total => "total".into(),
             DiceResult::Faces(pool) => format!("into {}", self.names.pool(pool)),
             DiceResult::FacesIfRead(pool) if program.pools[pool] => {
                 format!("kept in {}", self.names.pool(pool))
@@ -244,6 +235,33 @@ impl<'a> Printer<'a> {
             None => String::new(),
         };
         format!("roll{name}({}){}", details.join(", "), self.span(roll.span))
+    }
+
+    fn dice(&mut self, style: Option<&Style>, numbers: &RollNumbers<Node>) -> Vec<String> {
+        let count = self.node(&numbers.count);
+        let sides = self.node(&numbers.sides);
+        let Some(style) = style else {
+            return vec![format!("copies {count}"), format!("of {sides}")];
+        };
+
+        let mut details = vec![format!("count {count}")];
+        details.push(match &style.die {
+            Die::Numbered => format!("sides {sides}"),
+            Die::Fudge => "fudge".into(),
+            Die::Listed(faces) => format!("faces {faces:?}"),
+        });
+        details.extend(style.reroll.map(|reroll| format!("{reroll:?}")));
+        if style.explosion != Explosion::Never {
+            details.push(format!("{:?}", style.explosion));
+        }
+        if let Some(selection) = style.selection {
+            details.push(format!("{selection:?} {}", self.node(&numbers.keep)));
+        }
+        if let Some(comparison) = style.successes {
+            let threshold = self.node(&numbers.threshold);
+            details.push(format!("successes {} {threshold}", comparison.sign()));
+        }
+        details
     }
 
     fn ask(&mut self, ask: &Ask) -> String {

@@ -3,7 +3,7 @@
 use crate::{
     ir::{BinOp, ListRef, Node},
     lower::{Lowerer, frame::Temp, message::Message},
-    model::{Aggregate, BestFew, Extreme, Position, Reduction},
+    model::{Aggregate, BestFew, ExprKind, Extreme, Position, Reduction, ThingsKind},
     source::Span,
 };
 
@@ -75,7 +75,17 @@ impl<'a> Lowerer<'a> {
             let nothing = message.fault(span, "test `any(…)` first");
             steps.push(search.is_found.get().negated().then(nothing));
         }
-        search.result.get().after(steps)
+        let played = search.result.get().after(steps);
+
+        let each = &aggregate.each;
+        let is_of_items =
+            matches!(aggregate.value.kind, ExprKind::Local(item) if item == each.item);
+        match (reduction, &each.things.kind, &each.filter) {
+            (Reduction::Extreme(extreme), ThingsKind::Faces(pool), None) if is_of_items => {
+                self.or_counted_dice(played, extreme, pool, None)
+            }
+            _ => played,
+        }
     }
 
     /// What a search does with one thing, and the value for it.
@@ -147,6 +157,6 @@ impl<'a> Lowerer<'a> {
             let worth = ahead.with(BinOp::Lt, count).then(own_value.get());
             Node::Block(vec![own_place.set(place), own_value.set(value), worth])
         });
-        sum.after(steps)
+        self.or_counted_rolls(sum.after(steps), few)
     }
 }

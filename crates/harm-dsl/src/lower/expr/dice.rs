@@ -1,11 +1,11 @@
-//! Dice, and the ways of reading them.
+//! Rolls, and the ways of reading them.
 
 use std::sync::Arc;
 
 use crate::{
-    ir::{BinOp, DiceResult, ListRef, Node, Place, Roll},
+    ir::{self, BinOp, Comparison, DiceResult, ListRef, Node, Place, RollNumbers, Style},
     lower::{Lowerer, message::Message},
-    model::{Dice, Expr, Extreme, Faces, Pool, PoolId, Type},
+    model::{Expr, Extreme, Pool, PoolId, Roll, Rolled, Type, WrittenDice},
     source::Span,
 };
 
@@ -17,48 +17,55 @@ pub(super) struct RolledFaces {
     span: Span,
 }
 
+/// The node that makes `roll`, with dice of this style and these numbers.
+pub(super) fn throw(
+    roll: &Roll,
+    style: Option<Style>,
+    numbers: RollNumbers<Node>,
+    result: DiceResult,
+) -> Node {
+    let roll = ir::Roll {
+        question: roll.question,
+        style,
+        result,
+        span: roll.span,
+    };
+    Node::Roll(Arc::new(roll), Box::new(numbers))
+}
+
 impl<'a> Lowerer<'a> {
     /// A pool that no `let` names, and whose faces are read.
     pub(in crate::lower) fn new_pool(&mut self) -> PoolId {
         self.pools.push_and_get_key(true)
     }
 
-    fn roll(&mut self, dice: &'a Dice, result: DiceResult, threshold: Node) -> Node {
-        let count = self.expr(&dice.count);
-        let (sides, faces) = match &dice.faces {
-            Faces::Numbered(sides) => (self.expr(sides), None),
-            Faces::Listed(faces) => (faces.len().into(), Some(faces.clone())),
-        };
-        Node::Roll {
-            roll: Arc::new(Roll {
-                question: dice.question,
-                faces,
-                explodes: dice.explodes,
-                result,
-                span: dice.span,
-            }),
-            count: Box::new(count),
-            sides: Box::new(sides),
-            threshold: Box::new(threshold),
+    pub(super) fn numbers_of(&mut self, dice: &'a WrittenDice) -> RollNumbers<Node> {
+        RollNumbers {
+            count: self.expr(&dice.count),
+            sides: self.expr(&dice.sides),
+            threshold: dice.threshold.into(),
+            keep: dice.keep.into(),
         }
     }
 
-    pub(super) fn sum_of_dice(&mut self, dice: &'a Dice) -> Node {
-        self.roll(dice, DiceResult::Sum, Node::NOTHING)
-    }
-
-    pub(super) fn kept_dice(&mut self, dice: &'a Dice, pool: PoolId) -> Node {
-        self.roll(dice, DiceResult::FacesIfRead(pool), Node::NOTHING)
+    pub(super) fn roll(&mut self, roll: &'a Roll, result: DiceResult) -> Node {
+        match &roll.dice {
+            Rolled::Written(dice) => {
+                let numbers = self.numbers_of(dice);
+                throw(roll, Some(dice.style.clone()), numbers, result)
+            }
+            Rolled::Held { value, copies } => self.roll_of_held(roll, value, copies, result),
+        }
     }
 
     pub(super) fn faces(&mut self, pool: &'a Pool) -> RolledFaces {
         match pool {
-            Pool::Rolled(dice) => {
+            Pool::Rolled(roll) => {
                 let pool = self.new_pool();
                 RolledFaces {
-                    roll: self.roll(dice, DiceResult::Faces(pool), Node::NOTHING),
+                    roll: self.roll(roll, DiceResult::Faces(pool)),
                     list: ListRef::Pool(pool),
-                    span: dice.span,
+                    span: roll.span,
                 }
             }
             Pool::Kept { pool, name: span } => RolledFaces {
@@ -84,36 +91,48 @@ impl<'a> Lowerer<'a> {
         Node::Block(vec![sum.set(0), each, sum.get()])
     }
 
+    /// Dice that are rolled for this alone count their own successes, so that a count answers them.
     pub(super) fn successes(&mut self, pool: &'a Pool, threshold: &'a Expr) -> Node {
         let threshold = self.expr(threshold);
-        match pool {
-            Pool::Rolled(dice) => self.roll(dice, DiceResult::Successes, threshold),
-            Pool::Kept { pool, name: span } => {
-                let mut steps = vec![];
-                let threshold = self.reusable(threshold, &mut steps);
-                let reaches = |_, face: Node| face.with(BinOp::Ge, threshold);
-                self.add_up(ListRef::Pool(*pool), *span, reaches)
-                    .after(steps)
-            }
+        if let Pool::Rolled(roll) = pool
+            && let Rolled::Written(dice) = &roll.dice
+            && dice.style.successes.is_none()
+        {
+            let style = Style {
+                successes: Some(Comparison::AtLeast),
+                ..dice.style.clone()
+            };
+            let numbers = RollNumbers {
+                threshold,
+                ..self.numbers_of(dice)
+            };
+            return throw(roll, Some(style), numbers, DiceResult::Total);
         }
+
+        let mut steps = vec![];
+        let threshold = self.reusable(threshold, &mut steps);
+        let RolledFaces { roll, list, span } = self.faces(pool);
+        steps.push(roll);
+        let reaches = |_, face: Node| face.with(BinOp::Ge, threshold);
+        self.add_up(list, span, reaches).after(steps)
     }
 
     pub(super) fn best_dice(&mut self, extreme: Extreme, pool: &'a Pool, count: &'a Expr) -> Node {
         let RolledFaces { roll, list, span } = self.faces(pool);
         let mut steps = vec![roll];
-        let count = self.expr(count);
-        let count = self.reusable(count, &mut steps);
+        let wanted = self.expr(count);
+        let wanted = self.reusable(wanted, &mut steps);
 
         let sum = self.add_up(list, span, |place, face| {
             let is_kept = match extreme {
-                Extreme::Highest => place.with(BinOp::Lt, count),
+                Extreme::Highest => place.with(BinOp::Lt, wanted),
                 Extreme::Lowest => Node::Rows(list)
                     .with(BinOp::Sub, place)
-                    .with(BinOp::Le, count),
+                    .with(BinOp::Le, wanted),
             };
             is_kept.then(face)
         });
-        sum.after(steps)
+        self.or_counted_dice(sum.after(steps), extreme, pool, Some(count))
     }
 
     /// The die at a place, where the highest is 1. Play stops if there is none.

@@ -2,8 +2,10 @@
 
 mod aggregates;
 mod collections;
+mod counted_pools;
 mod dice;
 mod fractions;
+mod held_dice;
 mod names;
 mod options;
 mod sheets;
@@ -13,7 +15,7 @@ pub(super) use sheets::on_sheet;
 use super::Lowerer;
 use crate::{
     builtins::Call,
-    ir::{BinOp, Node},
+    ir::{BinOp, DiceResult, Node},
     model::{
         Among, Branch, Comparison, Definition, Expr, ExprKind, FunctionCall, LocalId, Needs, Term,
         Things, Type,
@@ -75,6 +77,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::OptionOrNone(set, name) => self.position_of_name(*set, name),
             ExprKind::IsOption(set, name) => self.is_option(*set, name),
             ExprKind::Several(options) => self.several(options, span),
+            ExprKind::Holding(holding) => self.holding(holding, span),
             ExprKind::Includes {
                 set,
                 several,
@@ -101,8 +104,8 @@ impl<'a> Lowerer<'a> {
 
             ExprKind::Pick { cases, word } => self.pick(cases, *word),
             ExprKind::RandomOption(set) => self.random_option(*set, span),
-            ExprKind::Dice(dice) => self.sum_of_dice(dice),
-            ExprKind::KeptDice(dice, pool) => self.kept_dice(dice, *pool),
+            ExprKind::Roll(roll) => self.roll(roll, DiceResult::Total),
+            ExprKind::KeptDice(roll, pool) => self.roll(roll, DiceResult::FacesIfRead(*pool)),
             ExprKind::Successes { pool, threshold } => self.successes(pool, threshold),
             ExprKind::BestDice {
                 extreme,

@@ -1,7 +1,9 @@
 //! Arithmetic on numbers and lengths of time.
 
+use super::held_dice::{is_sum, sign_of};
 use crate::{
     declare::Rounding,
+    dice::Sign,
     error::{Checked, Draft, all},
     model::{Expr, ExprKind, Term, Type},
     operator::BinOp,
@@ -14,10 +16,23 @@ impl<S: Scope> Resolver<'_, S> {
     /// A number or a length of time.
     pub(super) fn quantity(&mut self, expr: &syntax::Expr, hint: Option<Type>) -> Checked<Expr> {
         let value = self.expr(expr, hint.filter(|hint| *hint == Type::Duration))?;
+        self.as_quantity(value, expr.span)
+    }
+
+    fn as_quantity(&mut self, value: Expr, span: Span) -> Checked<Expr> {
         if value.ty == Type::Duration {
             return Ok(value);
         }
-        self.convert(value, Type::Number, expr.span)
+        self.convert(value, Type::Number, span)
+    }
+
+    /// A term of a sum or a product. It may be `Dice` only if they cannot be rolled here.
+    fn term(&mut self, expr: &syntax::Expr, may_stay_dice: bool) -> Checked<Expr> {
+        let value = self.expr(expr, None)?;
+        if value.ty == Type::Dice && may_stay_dice {
+            return Ok(value);
+        }
+        self.as_quantity(value, expr.span)
     }
 
     pub(super) fn negate(
@@ -38,14 +53,22 @@ impl<S: Scope> Resolver<'_, S> {
         written: &[(BinOp, syntax::Expr)],
         span: Span,
     ) -> Checked<Expr> {
-        let start = self.quantity(first, None);
-        let values = all(written.iter().map(|(_, term)| self.quantity(term, None)));
+        // Where nothing can roll it, `weapon + 2` is other dice.
+        let may_be_dice = is_sum(written) && !self.can_roll_here();
+        let start = self.term(first, may_be_dice);
+        let values = all(written.iter().map(|(_, term)| self.term(term, may_be_dice)));
         let start = start?;
+        let values = values?;
+        if start.ty == Type::Dice || values.iter().any(|value| value.ty == Type::Dice) {
+            let signs = written.iter().map(|(op, _)| sign_of(*op));
+            let terms = [(Sign::Plus, start)].into_iter().chain(signs.zip(values));
+            return self.held_sum(terms.collect(), span);
+        }
 
         let mut ty = start.ty;
         let mut known = start.known;
         let mut terms = vec![];
-        for ((op, term), value) in written.iter().zip(values?) {
+        for ((op, term), value) in written.iter().zip(values) {
             let so_far = first.span.to(term.span);
             self.check_divisor(*op, term)?;
             ty = self.type_of_arithmetic(ty, *op, value.ty, so_far)?;

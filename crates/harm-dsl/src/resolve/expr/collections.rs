@@ -49,7 +49,10 @@ impl<S: Scope> Resolver<'_, S> {
                 let value = self.expr(source, None)?;
                 match value.ty {
                     Type::Several(set) => Ok((ThingsKind::Taken(set, value), Type::Option(set))),
-                    ty => self.fail(self.not_several_things(source, ty)),
+                    _ => match self.pool_of_value(value)? {
+                        Ok(pool) => Ok((ThingsKind::Faces(pool), Type::Number)),
+                        Err(ty) => self.fail(self.not_several_things(source, ty)),
+                    },
                 }
             }
         }

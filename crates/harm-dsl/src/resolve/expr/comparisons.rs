@@ -61,11 +61,14 @@ impl<S: Scope> Resolver<'_, S> {
     ) -> Checked<Comparison> {
         let whole = left.span.to(right.span);
         // A bare name may be an option of whatever is on the other side, so that goes first.
-        let (left, right) = if self.may_be_option(left) {
-            let (right, left) = self.sides_in_turn(right, left)?;
+        // So may written dice be a value, if that is what they are compared with.
+        let may_be_held =
+            op.tests_equality() && self.is_sum_with_dice(left) && !self.is_sum_with_dice(right);
+        let (left, right) = if may_be_held || self.may_be_option(left) {
+            let (right, left) = self.sides_in_turn(op, right, left)?;
             (left, right)
         } else {
-            self.sides_in_turn(left, right)?
+            self.sides_in_turn(op, left, right)?
         };
         if !left.ty.is_ordered() && !op.tests_equality() {
             let message = format!("{} has no order", self.model().describe(left.ty));
@@ -77,10 +80,11 @@ impl<S: Scope> Resolver<'_, S> {
     /// The first side's type is the hint for the second.
     fn sides_in_turn(
         &mut self,
+        op: BinOp,
         first: &syntax::Expr,
         second: &syntax::Expr,
     ) -> Checked<(Expr, Expr)> {
-        let Ok(first_value) = self.expr(first, None) else {
+        let Ok(first_value) = self.side(op, first, None) else {
             // A bare name might have been one of the first side's options, and so be right.
             if second.name().is_none() {
                 self.expr(second, None)?;
@@ -89,7 +93,7 @@ impl<S: Scope> Resolver<'_, S> {
         };
         let hint = self.model().plain_type(first_value.ty);
         let second = Side {
-            value: self.expr(second, Some(hint))?,
+            value: self.side(op, second, Some(hint))?,
             span: second.span,
         };
         let first = Side {
@@ -99,13 +103,22 @@ impl<S: Scope> Resolver<'_, S> {
         self.comparable(first, second)
     }
 
+    /// Dice have no order, so to be more or less than something they are rolled.
+    fn side(&mut self, op: BinOp, written: &syntax::Expr, hint: Option<Type>) -> Checked<Expr> {
+        let value = self.expr(written, hint)?;
+        if op.tests_equality() {
+            return Ok(value);
+        }
+        self.rolled_at(value, written.span)
+    }
+
     /// Whether `expr` comes down to a bare name that could mean an option, if one were expected.
     fn may_be_option(&mut self, expr: &syntax::Expr) -> bool {
         match &expr.form {
             Form::List(_) => true,
             Form::Name(word) => !matches!(
                 self.type_of_name(word),
-                Some(Type::Option(_) | Type::Text | Type::Several(_))
+                Some(Type::Option(_) | Type::Text | Type::Several(_) | Type::Dice)
             ),
             Form::If { arms, otherwise } => {
                 let mut values = arms.iter().map(|arm| &arm.then).chain([&**otherwise]);

@@ -1,6 +1,7 @@
 //! When one type may stand for another: options and text, entries and their names.
 
 use crate::{
+    dice::Sign,
     error::{Checked, Draft},
     model::{Expr, ExprKind, NAME_CELL, SetId, Type},
     resolve::{Resolver, scope::Scope},
@@ -34,6 +35,11 @@ impl<S: Scope> Resolver<'_, S> {
         let value = self.plain(value);
         match (value.ty, wanted) {
             _ if value.ty == wanted => Ok(value),
+            (Type::Dice, Type::Number) => self.rolled_at(value, span),
+            (Type::Number, Type::Dice) => {
+                self.held_sum(vec![(Sign::Plus, Expr { span, ..value })], span)
+            }
+            (Type::Text, Type::Dice) if let Some(key) = value.known => self.dice_spelt(key, span),
             (Type::Option(set), Type::Text) => Ok(self.name_of_option(value, set)),
             (Type::Text, Type::Option(set)) => self.option_named(value, set, span),
             (Type::Option(from), Type::Option(to)) if self.share_an_option(from, to) => {
@@ -147,6 +153,7 @@ impl<S: Scope> Resolver<'_, S> {
             {
                 format!("a member's name is not its value. For that, write `{family}[…]`")
             }
+            (_, Type::Dice) => "write them like `1d8+3`".into(),
             (_, Text) => format!("text goes in quotes: \"{text}\""),
             (Text, Number | Flag | Duration) if text.starts_with(['"', '\'']) => {
                 "take the quotes off".into()

@@ -1,7 +1,8 @@
 //! Expressions, in a ruleset or in a scenario.
 //!
 //! Many functions here take a `hint`: the type that would fit, if that is known. It only decides
-//! what a bare name means, so that `light` can be an option of whichever set is wanted.
+//! what a bare name means, so that `light` can be an option of whichever set is wanted, and whether
+//! dice are rolled or held.
 
 mod aggregates;
 mod arithmetic;
@@ -11,6 +12,7 @@ mod collections;
 mod comparisons;
 mod conversions;
 mod dice;
+mod held_dice;
 mod members;
 mod names;
 mod ranges;
@@ -64,14 +66,26 @@ impl<S: Scope> Resolver<'_, S> {
 
     fn form(&mut self, expr: &syntax::Expr, hint: Option<Type>) -> Checked<Expr> {
         let span = expr.span;
+        if hint == Some(Type::Dice)
+            && let Some(dice) = self.held(expr)
+        {
+            return dice;
+        }
         match &expr.form {
             Form::Number(number) => Ok(Expr::literal(*number, Type::Number, span)),
             Form::Flag(flag) => Ok(Expr::literal((*flag).into(), Type::Flag, span)),
             Form::Duration(seconds) => Ok(Expr::literal(*seconds, Type::Duration, span)),
             Form::Text(text) => self.text(text, span),
+            Form::Name(_) if self.is_dice(expr) => self.sum_of_dice(expr),
             Form::Name(word) => self.name(word, None, hint),
-            Form::Dice { .. } => self.sum_of_dice(expr),
-            Form::Roll(name, dice) => self.naming_dice(name, |this| this.expr(dice, hint)),
+            Form::Dice(notation) => match &notation.as_comparison {
+                Some((_, comparison)) if !self.is_dice(expr) => self.form(comparison, hint),
+                _ => self.sum_of_dice(expr),
+            },
+            Form::Roll(name, dice) => self.naming_dice(name, |this| {
+                let value = this.expr(dice, hint.filter(|hint| *hint != Type::Dice))?;
+                this.rolled_at(value, dice.span)
+            }),
             Form::List(items) => self.several(items, hint, span),
             Form::Call(..) => self.call(expr, None, hint),
             Form::Member(base, member) => self.member(base, member, span),
@@ -157,6 +171,10 @@ impl<S: Scope> Resolver<'_, S> {
         let are_alike = values.iter().all(|value| value.ty == first);
         if are_alike && !matches!(first, Type::Pool(_)) {
             return first;
+        }
+        if values.iter().any(|value| value.ty == Type::Dice) {
+            let are_rolled = hint != Some(Type::Dice) && self.can_roll_here();
+            return if are_rolled { Type::Number } else { Type::Dice };
         }
         match (hint, self.model().plain_type(first)) {
             (Some(options @ (Type::Option(_) | Type::Several(_))), _) => options,

@@ -16,6 +16,11 @@ impl<S: Scope> Resolver<'_, S> {
             return Reported;
         }
         let near = nearest(&word.text, &self.known_names());
+        if near.is_none()
+            && let Some(Err(mistake)) = self.read_as_dice(word)
+        {
+            return self.problems.add(mistake.at(word.span));
+        }
         if let Some(set) = hint.and_then(Type::options) {
             let options: Vec<&str> = self.model().sets[set].names().collect();
             if near.is_none() || nearest(&word.text, &options).is_some() {
@@ -130,6 +135,9 @@ impl<S: Scope> Resolver<'_, S> {
         let mut known: Vec<&str> = values.map(|value| value.name.text.as_str()).collect();
         known.extend(BUILT_INS.iter().map(|built_in| built_in.name));
         match (word.key.as_str(), nearest(&word.text, &known)) {
+            ("twice" | "double" | "doubled", _) => {
+                "to roll some dice twice over, write `copies(2, weapon)`".into()
+            }
             ("floor", _) => "`/` rounds down already".into(),
             ("ceil" | "ceiling", _) => "write `round_up(a / b)`".into(),
             (_, Some(near)) => format!("did you mean `{near}`?"),

@@ -70,7 +70,10 @@ impl<'d> RulesetResolver<'_, 'd> {
         };
         match &roll.value {
             MoveRoll::Dice(dice) => self
-                .naming_dice(name, |this| this.plain_formula(dice))
+                .naming_dice(name, |this| {
+                    let total = this.plain_formula(dice)?;
+                    this.rolled_if_dice(total)
+                })
                 .map(Total::Plain),
             MoveRoll::Modified {
                 dice,

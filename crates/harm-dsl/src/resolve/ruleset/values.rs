@@ -20,7 +20,14 @@ impl<'d> RulesetResolver<'_, 'd> {
                 let set = self.options(&name, options)?;
                 self.formula(default, Type::Option(set))?
             }
-            None => self.plain_formula(default)?,
+            None => {
+                let written = self.syntax_of(default)?;
+                if self.is_sum_with_dice(written) {
+                    self.expect(written, Type::Dice)?
+                } else {
+                    self.plain_value(written)?
+                }
+            }
         };
         let ty = value.ty;
 

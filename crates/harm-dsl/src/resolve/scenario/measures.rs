@@ -66,20 +66,25 @@ impl ScenarioResolver<'_, '_> {
             None => (scenario.sources.text(written.span).into(), written.span),
         };
 
-        let most = self.model().limits.list_length;
-        if scenario.measures.len() >= most {
-            return self.fail(Draft::limit(
-                span,
-                "there are too many measures",
-                "list_length",
-                most,
-            ));
-        }
         if let Some(first) = self.find_measure(&name) {
             let draft = Draft::new(span, format!("two measures are called `{name}`"))
                 .help("rename one, as in `measure other = …`")
                 .also(scenario.measures[first].span, "here is the first");
             return self.fail(draft);
+        }
+        self.add_measure(name, written, mode)
+    }
+
+    pub(super) fn add_measure(
+        &mut self,
+        name: String,
+        written: &syntax::Expr,
+        mode: Mode,
+    ) -> Checked<()> {
+        let most = self.model().limits.list_length;
+        if self.scope.scenario.measures.len() >= most {
+            let what = "there are too many measures";
+            return self.fail(Draft::limit(written.span, what, "list_length", most));
         }
 
         self.frame = Frame::new(mode);

@@ -41,7 +41,7 @@ pub(crate) fn resolve_scenario(
     resolve_with(setup, &mut Cast::default(), |resolver| {
         let is_character =
             |line: &WrittenLine| matches!(line.flow, Flow::Simple(syntax::Line::Character(..)));
-        if !lines.iter().any(is_character) {
+        if !lines.iter().any(is_character) && !resolver.model().is_stand_in() {
             resolver.add_default_character(whole.part(0, 0));
         }
         for line in lines
@@ -51,6 +51,24 @@ pub(crate) fn resolve_scenario(
             resolver.top_level(line);
         }
         resolver.measures_and_targets(lines);
+    })
+}
+
+/// Some expressions, as the measures of a scenario in which nothing happens. Each has its name.
+pub(crate) fn resolve_expressions(
+    setup: Setup<'_>,
+    named: &[(String, syntax::Expr)],
+) -> ScenarioModel {
+    resolve_with(setup, &mut Cast::default(), |resolver| {
+        if let Some((_, first)) = named.first()
+            && !resolver.model().is_stand_in()
+        {
+            resolver.add_default_character(first.span.part(0, 0));
+        }
+        for (name, expr) in named {
+            // A failure is among the problems.
+            let _ = resolver.add_measure(name.clone(), expr, Mode::Rolls);
+        }
     })
 }
 

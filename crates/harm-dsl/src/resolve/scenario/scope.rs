@@ -226,6 +226,10 @@ impl<'m> Scope for ScenarioScope<'m> {
             format!("text goes in quotes: \"{}\"", word.text)
         } else if let Some(near) = near {
             format!("did you mean `{near}`?")
+        } else if self.model.is_stand_in() {
+            "with no ruleset there are only dice, numbers and built-ins. For a ruleset's names, \
+             start a scenario with `use NAME`"
+                .into()
         } else {
             "`harm doc` lists a ruleset's names, and `let` makes one of your own".into()
         }

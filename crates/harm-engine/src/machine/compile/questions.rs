@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{Answers, Ask, BinOp, DiceResult, ListRef, QuestionId, Roll, Span};
+use harm_dsl::ir::{
+    Answers, Ask, BestOfPool, BinOp, DiceResult, ListRef, QuestionId, Roll, RollNumbers, Span,
+};
 
 use super::{
     compiler::{Compiler, Label, LineAnswers},
@@ -12,14 +14,9 @@ use super::{
 use crate::machine::{
     code::{AskAt, RollAt, Says, add_entry},
     op::Op,
+    shortcuts::Shortcut,
+    throw::Throw,
 };
-
-/// Dice that are known before play, and known to be fit to roll.
-#[derive(Clone, Copy)]
-struct FixedDice {
-    count: i64,
-    sides: i64,
-}
 
 impl<'a> Compiler<'a> {
     /// Compiles `body` as one line of a scenario, which gives these answers.
@@ -47,30 +44,34 @@ impl<'a> Compiler<'a> {
         value
     }
 
-    pub fn roll(
-        &mut self,
-        roll: &Arc<Roll>,
-        count: Operand,
-        sides: Operand,
-        threshold: Operand,
-    ) -> Operand {
+    pub fn best_of_pool(&mut self, best: &'a BestOfPool) -> Operand {
+        let is_answered = best
+            .question
+            .is_some_and(|question| self.answers_to(question).is_some());
+        let may_count = self.purpose.is_marked() && self.shortcuts.takes(Shortcut::CountedPools);
+        if may_count && !is_answered {
+            self.value(&best.counted)
+        } else {
+            self.value(&best.played)
+        }
+    }
+
+    pub fn roll(&mut self, roll: &Arc<Roll>, numbers: RollNumbers<Operand>) -> Operand {
         let result = match roll.result {
             DiceResult::FacesIfRead(pool) if self.program.pools[pool] => DiceResult::Faces(pool),
-            DiceResult::FacesIfRead(_) => DiceResult::Sum,
+            DiceResult::FacesIfRead(_) => DiceResult::Total,
             result => result,
         };
         let pool = match result {
             DiceResult::Faces(pool) => Some(self.list(ListRef::Pool(pool))),
             _ => None,
         };
-        let fixed = self.fixed_dice(roll, count, sides);
+        let fixed = self.fixed_dice(roll, numbers, result);
         let to = self.temp();
         let here = RollAt {
             roll: roll.clone(),
             result,
-            count: self.reg(count),
-            sides: self.reg(sides),
-            threshold: self.reg(threshold),
+            numbers: numbers.map(|number| self.reg(number)),
             pool,
         };
         let entry = add_entry(&mut self.code.rolls, here);
@@ -93,7 +94,8 @@ impl<'a> Compiler<'a> {
                 );
             });
         } else if self.purpose == Purpose::Sample
-            && let Some(sides) = fixed.and_then(|dice| one_plain_die(roll, result, dice))
+            && let Some(sides) = fixed.and_then(|throw| throw.one_plain_die())
+            && let Ok(sides) = u32::try_from(sides)
         {
             self.emit_at(roll.span, Op::Die { to, sides });
         } else {
@@ -103,14 +105,21 @@ impl<'a> Compiler<'a> {
         Operand::Reg(to)
     }
 
-    fn fixed_dice(&self, roll: &Roll, count: Operand, sides: Operand) -> Option<FixedDice> {
-        let (Operand::Const(count), Operand::Const(sides)) = (self.known(count), self.known(sides))
-        else {
-            return None;
-        };
-        self.code
-            .can_roll(roll, count, sides)
-            .then_some(FixedDice { count, sides })
+    /// The dice, if they are known before play and are fit to roll. The threshold and the number to
+    /// keep make no difference to that, and are left at 0 if they are not known.
+    fn fixed_dice<'r>(
+        &self,
+        roll: &'r Roll,
+        numbers: RollNumbers<Operand>,
+        result: DiceResult,
+    ) -> Option<Throw<'r>> {
+        let known = numbers.map(|number| match self.known(number) {
+            Operand::Const(number) => Some(number),
+            Operand::Reg(_) => None,
+        });
+        let throw = Throw::new(roll, known.map(Option::unwrap_or_default), result);
+        let is_known = known.count.is_some() && known.sides.is_some();
+        (is_known && throw.can_be_rolled(self.code.most_dice)).then_some(throw)
     }
 
     pub fn ask(&mut self, choice: &Arc<Ask>) -> Operand {
@@ -174,15 +183,5 @@ impl<'a> Compiler<'a> {
         }
         self.place(end);
         self.locals = outer;
-    }
-}
-
-/// Its sides, if the roll is one ordinary die that is read as its face.
-fn one_plain_die(roll: &Roll, result: DiceResult, dice: FixedDice) -> Option<u32> {
-    let is_plain = result == DiceResult::Sum && roll.faces.is_none() && !roll.explodes;
-    if is_plain && dice.count == 1 {
-        u32::try_from(dice.sides).ok()
-    } else {
-        None
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{BinOp, ListRef, Node, RoutineId, Span};
+use harm_dsl::ir::{BinOp, ListRef, Node, RollNumbers, RoutineId, Span};
 
 use super::{compiler::Compiler, facts::Operand};
 use crate::machine::{
@@ -86,17 +86,11 @@ impl<'a> Compiler<'a> {
                 let count = self.value_reg(count);
                 self.produce_at(*span, |to| Op::Uniform { to, count })
             }
-            Node::Roll {
-                roll,
-                count,
-                sides,
-                threshold,
-            } => {
-                let count = self.value(count);
-                let sides = self.value(sides);
-                let threshold = self.value(threshold);
-                self.roll(roll, count, sides, threshold)
+            Node::Roll(roll, numbers) => {
+                let numbers = RollNumbers::as_ref(numbers).map(|number| self.value(number));
+                self.roll(roll, numbers)
             }
+            Node::BestOfPool(best) => self.best_of_pool(best),
             Node::Ask(ask) => self.ask(ask),
             Node::As(who, inner) => {
                 let outer = self.site.who.replace(*who as u32);

@@ -6,7 +6,7 @@
 //! of a loop. A counter would grow for ever, so after a few sweeps an end that still moves is
 //! *widened* to no end at all.
 
-use harm_dsl::ir::{BinOp, DiceResult, Scan};
+use harm_dsl::ir::{BinOp, Die, Explosion, Scan};
 
 use super::interval::{Interval, Sides, Split};
 use crate::machine::{
@@ -92,15 +92,19 @@ impl State {
     }
 
     fn rolled(&self, here: &RollAt) -> Interval {
-        let count = self.of(here.count);
-        let sides = self.of(here.sides);
-        let is_plain = !here.roll.explodes && here.roll.faces.is_none();
-        if !is_plain || count.low < 0 || sides.high < 1 {
+        let count = self.of(here.numbers.count);
+        let sides = self.of(here.numbers.sides);
+        let Some(style) = &here.roll.style else {
+            return Interval::ANY;
+        };
+        let has_a_top = style.explosion == Explosion::Never && matches!(style.die, Die::Numbered);
+        if !has_a_top || count.low < 0 || sides.high < 1 {
             Interval::ANY
-        } else if here.result == DiceResult::Successes {
+        } else if style.successes.is_some() {
             Interval::new(0, count.high)
         } else {
-            Interval::new(count.low, count.high.saturating_mul(sides.high))
+            let fewest_kept = style.selection.map_or(count.low, |_| 0);
+            Interval::new(fewest_kept, count.high.saturating_mul(sides.high))
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The outer loop, which decides whether an op is the machine's to run or the driver's.
 
 use super::state::Machine;
-use crate::machine::{code::Code, dice::Dice, fault::Fault, op::Op};
+use crate::machine::{code::Code, fault::Fault, generator::Generator, op::Op};
 
 /// Why the machine stopped. It stands at the op that says more.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub enum Pause {
 impl Machine {
     /// Runs until it must pause. With `dice`, it rolls and picks for itself.
     #[inline]
-    pub fn run(&mut self, code: &Code, mut dice: Option<&mut Dice>) -> Pause {
+    pub fn run(&mut self, code: &Code, mut dice: Option<&mut Generator>) -> Pause {
         loop {
             if let Err(fault) = self.run_frequent(code, dice.as_deref_mut()) {
                 return Pause::Fault(fault);

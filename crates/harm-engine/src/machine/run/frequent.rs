@@ -11,8 +11,8 @@ use harm_dsl::ir::{BinOp, Scan};
 use super::state::Machine;
 use crate::machine::{
     code::{Code, Draws, Way},
-    dice::Dice,
     fault::Fault,
+    generator::Generator,
     op::{ListReg, Op, Reg},
 };
 
@@ -27,7 +27,7 @@ impl Machine {
     pub(super) fn run_frequent(
         &mut self,
         code: &Code,
-        mut dice: Option<&mut Dice>,
+        mut dice: Option<&mut Generator>,
     ) -> Result<(), Fault> {
         let ops = &code.ops[..];
         let mut regs = Registers(&mut self.memory);
@@ -249,7 +249,7 @@ fn cell_at(code: &Code, list: ListReg, row: i64, column: u16) -> usize {
 
 /// Draws each die in turn, just as the ops that were fused would have.
 #[inline(always)]
-fn draw(draws: &Draws, dice: &mut Dice) -> Way {
+fn draw(draws: &Draws, dice: &mut Generator) -> Way {
     let mut way = 0;
     for &size in &draws.sizes {
         way = way * size + dice.below(size);

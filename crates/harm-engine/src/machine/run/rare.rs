@@ -95,8 +95,7 @@ impl Machine {
     }
 
     fn check_dice(&self, code: &Code, roll: u32) -> Result<(), Fault> {
-        let here = &code.rolls[roll as usize];
-        if !code.can_roll(&here.roll, self.get(here.count), self.get(here.sides)) {
+        if !self.throw(code, roll).can_be_rolled(code.most_dice) {
             return Err(Fault::Dice);
         }
         Ok(())

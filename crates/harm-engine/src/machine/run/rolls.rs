@@ -3,43 +3,59 @@
 use harm_dsl::ir::ABSENT;
 
 use super::state::Machine;
-use crate::machine::{code::Code, dice::Dice, fault::Fault, throw::Throw};
+use crate::machine::{code::Code, fault::Fault, generator::Generator, throw::Throw};
 
 /// The steps that a die counts for, so that every kind of step takes much the same time.
 const DIE_STEPS: usize = 4;
-/// The most steps that it counts for to check a total against custom faces.
-const MOST_CHECKING_STEPS: usize = 10_000_000;
 
 impl Machine {
     /// A roll, with the numbers that its registers hold now.
+    #[inline]
     pub fn throw<'a>(&self, code: &'a Code, roll: u32) -> Throw<'a> {
         let here = &code.rolls[roll as usize];
-        Throw {
-            count: self.get(here.count),
-            sides: self.get(here.sides),
-            threshold: self.get(here.threshold),
-            faces: here.roll.faces.as_deref(),
-            explodes: here.roll.explodes,
-            result: here.result,
-        }
+        let numbers = here.numbers.map(|reg| self.get(reg));
+        Throw::new(&here.roll, numbers, here.result)
     }
 
     /// Finishes the roll in hand with the generator's faces.
-    pub fn roll(&mut self, code: &Code, roll: u32, dice: &mut Dice) -> Result<(), Fault> {
-        self.throw(code, roll).roll(dice, &mut self.faces);
-        self.land(code, roll)
+    pub fn roll(&mut self, code: &Code, roll: u32, dice: &mut Generator) -> Result<(), Fault> {
+        let throw = self.throw(code, roll);
+        throw.roll(dice, &mut self.faces);
+        self.land(code, roll, &throw)
     }
 
     /// Finishes the roll in hand with `self.faces`.
-    pub fn land(&mut self, code: &Code, roll: u32) -> Result<(), Fault> {
-        let throw = self.throw(code, roll);
-        let total = throw.read(&self.faces).ok_or(Fault::Overflow)?;
+    #[inline]
+    fn land(&mut self, code: &Code, roll: u32, throw: &Throw<'_>) -> Result<(), Fault> {
+        let total = throw.total(&self.faces, &mut self.dice);
+        let total = total.ok_or(Fault::Overflow)?;
         if let Some(pool) = code.rolls[roll as usize].pool {
+            throw.read(&self.faces, &mut self.dice);
+            let kept = self.dice.iter().filter(|die| die.worth.is_some());
             let pool = &mut self.lists[pool as usize];
-            pool.clone_from(&self.faces);
+            pool.clear();
+            pool.extend(kept.map(|die| die.value));
             pool.sort_unstable_by(|a, b| b.cmp(a));
         }
         self.spend(DIE_STEPS * (self.faces.len() + 1));
+        self.resume(code, total);
+        Ok(())
+    }
+
+    /// Finishes a roll that is read die by die, given the values of its kept dice from the lowest up.
+    pub fn land_values(&mut self, code: &Code, roll: u32, values: &[i64]) -> Result<(), Fault> {
+        let successes = self.throw(code, roll).successes();
+        let worth = |value: i64| successes.map_or(value, |test| test.passes(value).into());
+        let mut worths = values.iter().copied().map(worth);
+        let total = worths
+            .try_fold(0, i64::checked_add)
+            .ok_or(Fault::Overflow)?;
+        if let Some(pool) = code.rolls[roll as usize].pool {
+            let pool = &mut self.lists[pool as usize];
+            pool.clear();
+            pool.extend(values.iter().rev());
+        }
+        self.spend(DIE_STEPS * (values.len() + 1));
         self.resume(code, total);
         Ok(())
     }
@@ -53,12 +69,9 @@ impl Machine {
         if total == ABSENT {
             self.faces.extend(faces);
             throw.check_faces(faces).map_err(impossible)?;
-            return self.land(code, roll);
+            return self.land(code, roll, &throw);
         }
-        if let Some(custom) = throw.faces {
-            let steps = (custom.len() * throw.count as usize).saturating_pow(2);
-            self.spend(steps.min(MOST_CHECKING_STEPS));
-        }
+        self.spend(throw.steps_to_check_a_total());
         throw.check_total(total).map_err(impossible)?;
         self.resume(code, total);
         Ok(())

@@ -5,6 +5,7 @@ use harm_dsl::ir::{PartId, Point};
 use crate::machine::{
     code::{Code, Says, TraceAt},
     op::{ListReg, Reg},
+    throw::FallenDie,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -21,6 +22,8 @@ pub struct Machine {
     pub(super) event_fuel: i64,
     /// The faces of the latest roll. Empty if only its total was given.
     pub faces: Vec<i64>,
+    /// Room in which to read a roll, so that doing so allocates nothing.
+    pub(super) dice: Vec<FallenDie>,
 }
 
 impl Machine {

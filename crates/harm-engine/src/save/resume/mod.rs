@@ -20,7 +20,7 @@ use harm_dsl::{
 };
 
 use super::{damage::damaged, format::Saved};
-use crate::{action::Waiting, machine::Dice, options::PlayOptions, state::State};
+use crate::{action::Waiting, machine::Generator, options::PlayOptions, state::State};
 use characters::CharacterFitter;
 use misfits::Misfits;
 
@@ -35,7 +35,7 @@ pub(crate) struct Resumed {
 pub(super) fn resume(ruleset: &Ruleset, saved: &Saved) -> Result<Resumed, Error> {
     let program = ruleset.program();
     check_same_game(program, saved)?;
-    let Some(dice) = Dice::from_hex(&saved.dice) else {
+    let Some(dice) = Generator::from_hex(&saved.dice) else {
         return Err(damaged("`dice` is not 64 hexadecimal digits, not all 0"));
     };
     let mut state = State::new(program, dice);

@@ -26,6 +26,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             TypeName::Flag => Type::Flag,
             TypeName::Text => Type::Text,
             TypeName::Duration => Type::Duration,
+            TypeName::Dice => Type::Dice,
             TypeName::OneOf(options) => Type::Option(self.options(name, options)?),
             TypeName::SeveralOf(options) => {
                 let set = self.options(name, options)?;

@@ -19,10 +19,10 @@ impl RulesetResolver<'_, '_> {
     ) -> Checked<StepKind> {
         let (place, ty) = self.place(target)?;
         let change = match (op, ty) {
-            (None, Type::Pool(pool)) if self.is_dice(value) => {
-                Change::To(self.kept_dice(value, Some(pool))?)
+            (None, Type::Pool(pool)) => {
+                let value = self.expect(value, Type::Number)?;
+                Change::To(self.keeping_faces(value, Some(pool)))
             }
-            (None, Type::Pool(_)) => Change::To(self.expect(value, Type::Number)?),
             (None, _) => Change::To(self.expect(value, ty)?),
             (Some(op), Type::Number | Type::Pool(_)) => {
                 Change::By(op, self.expect(value, Type::Number)?)

@@ -119,15 +119,8 @@ impl<'d> RulesetResolver<'_, 'd> {
     }
 
     fn let_step(&mut self, name: &Word, written: &syntax::Expr) -> Checked<StepKind> {
-        let value = if self.is_dice(written) {
-            self.kept_dice(written, None)
-        } else {
-            // A copy of a roll is only its sum, since the dice themselves may be rolled again.
-            self.expr(written, None).map(|value| match value.ty {
-                Type::Pool(_) => value.typed_as(Type::Number),
-                _ => value,
-            })
-        };
+        let value = self.expr(written, None);
+        let value = value.map(|value| self.keeping_faces(value, None));
         let ty = value.as_ref().ok().map(|value| value.ty);
         let local = self.declare_let(name, Some(written), ty);
         Ok(StepKind::Let(local, Box::new(value?)))

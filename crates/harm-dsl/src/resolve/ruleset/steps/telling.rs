@@ -75,7 +75,10 @@ impl RulesetResolver<'_, '_> {
             problems: self.problems,
         };
         let expr = parser.expression()?;
-        self.in_mode(Mode::Reads, |this| this.plain_value(&expr))
+        self.frame.is_in_words = true;
+        let value = self.in_mode(Mode::Reads, |this| this.plain_value(&expr));
+        self.frame.is_in_words = false;
+        value
     }
 }
 

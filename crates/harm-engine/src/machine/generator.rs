@@ -10,9 +10,9 @@ const WORD_DIGITS: usize = 16;
 /// Faces are drawn from the generator's raw output, and not through `rand`'s ranges, whose method
 /// has changed between versions. A seed must give the same dice in every release.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Dice(Xoshiro256PlusPlus);
+pub struct Generator(Xoshiro256PlusPlus);
 
-impl Dice {
+impl Generator {
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }

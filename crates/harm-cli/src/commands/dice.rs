@@ -1,0 +1,79 @@
+//! `harm dice`: the odds of some dice, with no file and no ruleset.
+
+use std::io::{self, Write};
+
+use harm_engine::{Playthrough, Scenario, printable};
+
+use super::fresh_seed;
+use crate::{
+    failure::{Failure, show_problems},
+    files::Rules,
+    findings::Output,
+    show::{self, DIM},
+    solving::Exact,
+};
+
+/// Work out the exact odds of some dice, or roll them
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  harm dice 4d6kh3 3d6+2
+  harm dice 'highest(2d20) + 5 >= 15' --fractions
+  harm dice '10d10!kh5' --svg pool.svg     Quotes keep `!`, `<` and `>` from the shell
+  harm dice 4dF --roll")]
+pub struct Arguments {
+    /// Dice, or any expression of them
+    #[arg(required = true, value_name = "EXPRESSION")]
+    expressions: Vec<String>,
+    /// Roll them once, in place of working out their odds
+    #[arg(long, conflicts_with_all = ["fractions", "csv", "svg", "goal"])]
+    roll: bool,
+    /// The seed of that roll. Without it, one is drawn and printed
+    #[arg(long, value_name = "N", requires = "roll")]
+    seed: Option<u64>,
+    /// Also give each mean as a true fraction
+    #[arg(long)]
+    fractions: bool,
+    #[command(flatten)]
+    exact: Exact,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    arguments.output.check()?;
+    let scenario = Scenario::of_dice(&arguments.expressions, &arguments.rules.options()?)?;
+    show_problems(scenario.warnings());
+    if arguments.roll {
+        return roll(arguments, &scenario, out);
+    }
+
+    let solving = arguments.exact.solving().fractions(arguments.fractions);
+    let report = harm_odds::solve(&scenario, &solving)?;
+    arguments.output.show(out, "Dice", &report.side_by_side())
+}
+
+fn roll(arguments: &Arguments, scenario: &Scenario, out: &mut impl Write) -> Result<(), Failure> {
+    let played = Playthrough::new(scenario, arguments.seed.unwrap_or_else(fresh_seed));
+    let printed = if arguments.output.json {
+        show::json(out, &played)
+    } else {
+        print(out, &played)
+    };
+    // A closed pipe must not hide an error in play.
+    match played.error {
+        Some(error) => Err(error.into()),
+        None => Ok(printed?),
+    }
+}
+
+fn print(out: &mut impl Write, played: &Playthrough) -> io::Result<()> {
+    writeln!(out, "{DIM}Seed {}{DIM:#}", played.seed)?;
+    show::steps(out, &played.steps)?;
+    writeln!(out)?;
+    for (name, value) in played.measures.iter() {
+        writeln!(out, "{}", printable(&format!("{name}: {value}")))?;
+    }
+    Ok(())
+}
