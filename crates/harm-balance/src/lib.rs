@@ -3,6 +3,7 @@
 mod baseline;
 mod coverage;
 mod diff;
+mod doubts;
 mod figures;
 mod grid;
 mod snapshot;

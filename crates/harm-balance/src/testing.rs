@@ -1,11 +1,11 @@
 //! Checking a scenario's `expect`, `refused`, `target` and `snapshot` lines.
 
-use harm_engine::{Error, Fact, Playthrough, Scenario, Step};
+use harm_engine::{Error, Fact, Playthrough, Problem, Scenario, Step};
 use harm_odds::{Report, Solving, Unsolved};
 use serde::Serialize;
 
 use crate::{
-    SEED,
+    SEED, doubts,
     snapshot::{self, Mismatch, Snapshot},
 };
 
@@ -44,6 +44,8 @@ pub struct Verdict {
     /// The snapshot as it now is, if the scenario has a `snapshot` line and could be played.
     /// To accept a change, store this.
     pub snapshot: Option<Snapshot>,
+    /// Signs that it may have passed for the wrong reason, such as an answer that was never needed.
+    pub warnings: Vec<Problem>,
 }
 
 impl Verdict {
@@ -139,7 +141,7 @@ pub fn test(scenario: &Scenario, testing: &Testing<'_>) -> Verdict {
     };
     let mut verdict = tested.unwrap_or_else(|failure| Verdict {
         failures: vec![failure],
-        snapshot: None,
+        ..Verdict::default()
     });
 
     if let Some(snapshot) = &verdict.snapshot
@@ -154,7 +156,10 @@ pub fn test(scenario: &Scenario, testing: &Testing<'_>) -> Verdict {
 fn test_by_solving(scenario: &Scenario, solving: &Solving) -> Result<Verdict, TestFailure> {
     let report = solve(scenario, solving)?;
 
-    let mut verdict = Verdict::default();
+    let mut verdict = Verdict {
+        warnings: doubts::of_every_way(scenario),
+        ..Verdict::default()
+    };
     if let Err(error) = report.check_targets(scenario) {
         verdict.failures.push(TestFailure::Target { error });
     }
@@ -171,7 +176,10 @@ fn test_by_playing(scenario: &Scenario) -> Result<Verdict, TestFailure> {
         None => {}
     }
 
-    let mut verdict = Verdict::default();
+    let mut verdict = Verdict {
+        warnings: doubts::of_one_play(scenario),
+        ..Verdict::default()
+    };
     if scenario.has_snapshot() {
         let snapshot = Snapshot::of_play(scenario).map_err(TestFailure::untraced)?;
         verdict.snapshot = Some(snapshot);

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt};
 
-use harm_engine::{Error, Limits, LoadOptions, Scenario, Source, machine::Dice};
+use harm_engine::{Error, Limits, LoadOptions, Scenario, Source, machine};
 
 use crate::{
     generator::{Derivation, Generator},

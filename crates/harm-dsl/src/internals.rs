@@ -20,6 +20,11 @@ use crate::{
     value::{Value, joined},
 };
 
+/// The advice for a wait on the clock that leaves timers of story time standing.
+pub const HOW_TO_TIE: &str = "in the ruleset, say how long the unit takes, as in `time_per: { \
+    \"round\": \"6s\" }`; or that it has nothing to do with the clock, as in `time_per: { \"scene\": \
+    Untied }`";
+
 #[doc(hidden)]
 impl Ruleset {
     pub fn program(&self) -> &Program {
@@ -41,6 +46,11 @@ impl Ruleset {
 impl Scenario {
     pub fn script(&self) -> &Script {
         &self.script
+    }
+
+    /// Its case's name, in a form that is fit for a file's name.
+    pub fn case_key(&self) -> Option<String> {
+        self.case().map(scenario::case_key)
     }
 
     /// The same play with just the measures at some positions, and no targets.

@@ -64,7 +64,7 @@ pub use outline::{
     SettingOutline, ValueOutline,
 };
 pub use ruleset::{Part, Ruleset};
-pub use scenario::Scenario;
+pub use scenario::{Case, Scenario};
 pub use source::{Location, Source};
 pub use text::printable;
 pub use value::Value;

@@ -36,6 +36,7 @@ pub struct LoadOptions<'a> {
     pub(crate) settings: Vec<(String, String)>,
     pub(crate) stats: Vec<(String, String)>,
     pub(crate) rules: Option<Source>,
+    pub(crate) case: Option<String>,
     pub(crate) limits: Limits,
 }
 
@@ -67,6 +68,12 @@ impl<'a> LoadOptions<'a> {
     /// Plays a scenario under this ruleset, in place of the one that it names.
     pub fn rules(mut self, ruleset: Source) -> Self {
         self.rules = Some(ruleset);
+        self
+    }
+
+    /// Picks one of a scenario's `case` blocks, by its name.
+    pub fn case(mut self, name: impl Into<String>) -> Self {
+        self.case = Some(name.into());
         self
     }
 

@@ -70,6 +70,8 @@ pub enum Kind {
     },
     /// Dice that are not yet rolled.
     Dice,
+    /// A length of clock time such as `2h`, or of story time such as `2 scenes`.
+    Time,
 }
 
 /// A setting.
@@ -202,7 +204,11 @@ impl Outline {
                 .map(|own| question(model, own))
                 .collect(),
             results: model.results.iter().map(|own| own.name.clone()).collect(),
-            story_time: model.story_time.clone(),
+            story_time: model
+                .story_time
+                .iter()
+                .map(|unit| unit.name.clone())
+                .collect(),
         }
     }
 }
@@ -214,6 +220,7 @@ fn kind(model: &Model, ty: Type, Bounds { min, max }: Bounds) -> Kind {
         Type::Flag => Kind::Flag,
         Type::Text => Kind::Text,
         Type::Duration => Kind::Duration,
+        Type::Time => Kind::Time,
         Type::Dice => Kind::Dice,
         Type::Option(set) => Kind::OneOf {
             options: options(set),

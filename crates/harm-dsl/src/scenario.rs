@@ -1,9 +1,14 @@
 //! A scenario that is ready to play, and the stages by which its text becomes one.
 
+mod cases;
 mod expressions;
 mod stats;
 
 use std::sync::Arc;
+
+pub use cases::Case;
+use cases::WrittenCase;
+pub(crate) use cases::case_key;
 
 use crate::{
     budget::Budget,
@@ -25,18 +30,34 @@ pub struct Scenario {
     ruleset: Ruleset,
     pub(crate) script: Arc<Script>,
     warnings: Arc<[Problem]>,
+    case: Option<String>,
 }
 
 impl Scenario {
-    /// Reads and checks a scenario, and the ruleset that it uses.
+    /// Reads and checks a scenario, and the ruleset that it uses. If it has several cases,
+    /// [`LoadOptions::case`] must pick one.
     pub fn load(source: Source, options: &LoadOptions<'_>) -> Result<Self, Error> {
         let mut loading = Loading::new(options);
-        let mut own_problems = Problems::default();
-        let (stages, script) = match loading.scenario(source, &mut own_problems) {
+        let parsed = loading.parse_scenario(source);
+        Self::load_parsed(loading, parsed)
+    }
+
+    fn load_parsed(
+        mut loading: Loading<'_>,
+        parsed: Checked<ParsedScenario>,
+    ) -> Result<Self, Error> {
+        let mut own_problems = loading.problems.take_warnings();
+        let written = parsed.and_then(|parsed| loading.scenario(parsed));
+        let case = written
+            .as_ref()
+            .ok()
+            .and_then(|written| written.case.clone());
+        let (stages, script) = match written {
             Ok(WrittenScenario {
                 stages,
                 lines,
                 span,
+                ..
             }) => {
                 // Its warnings are kept apart from its ruleset's, but all errors are listed together.
                 let problems = if loading.problems.has_errors() {
@@ -49,7 +70,8 @@ impl Scenario {
             }
             Err(reported) => (Err(reported), Err(reported)),
         };
-        Self::finish(loading, own_problems, stages, script)
+        let scenario = Self::finish(loading, own_problems, stages, script)?;
+        Ok(Self { case, ..scenario })
     }
 
     fn finish(
@@ -63,6 +85,7 @@ impl Scenario {
             ruleset: Ruleset::finish(loading, stages)?,
             script: Arc::new(script.map_err(Reported::into_error)?),
             warnings: warnings.into(),
+            case: None,
         })
     }
 
@@ -96,8 +119,20 @@ impl Scenario {
     }
 }
 
+/// A scenario's file, parsed.
+#[derive(Clone)]
+struct ParsedScenario {
+    use_line: Option<UseLine>,
+    /// All that are in no case, but for its `use` line.
+    lines: Block<Line>,
+    cases: Vec<WrittenCase>,
+    /// All of its text.
+    span: Span,
+}
+
 /// A scenario that has been parsed, with its ruleset loaded.
 struct WrittenScenario {
+    case: Option<String>,
     stages: Stages,
     /// All but its `use` line.
     lines: Block<Line>,
@@ -204,6 +239,7 @@ fn load_text<T>(
 }
 
 /// `use RULESET setting=value …`
+#[derive(Clone)]
 struct UseLine {
     ruleset: Word,
     settings: Vec<Named>,
@@ -225,8 +261,7 @@ impl UseLine {
 }
 
 impl Loading<'_> {
-    /// The warnings about its lines go in `warnings`.
-    fn scenario(&mut self, source: Source, warnings: &mut Problems) -> Checked<WrittenScenario> {
+    fn parse_scenario(&mut self, source: Source) -> Checked<ParsedScenario> {
         let span = self.add(source.clone())?;
         let start = span.part(0, 0);
         if is_a_ruleset(source.text()) {
@@ -237,8 +272,37 @@ impl Loading<'_> {
                 .fail(Draft::new(start, "this is a ruleset, not a scenario").help(help));
         }
         let mut lines = self.lines(source.text(), span);
-        warnings.add_all(&self.problems.take_warnings());
-        let use_line = UseLine::take_from(&mut lines);
+        Ok(ParsedScenario {
+            use_line: UseLine::take_from(&mut lines),
+            cases: self.take_cases(&mut lines),
+            lines,
+            span,
+        })
+    }
+
+    fn scenario(&mut self, mut parsed: ParsedScenario) -> Checked<WrittenScenario> {
+        let case = self.pick_case(&mut parsed)?;
+        let ParsedScenario {
+            use_line,
+            mut lines,
+            span,
+            ..
+        } = parsed;
+        let start = span.part(0, 0);
+        let mut settings = use_line
+            .as_ref()
+            .map(|line| line.settings.clone())
+            .unwrap_or_default();
+        let case = case.map(|case| {
+            settings.retain(|shared| {
+                case.settings
+                    .iter()
+                    .all(|own| own.name.key != shared.name.key)
+            });
+            settings.extend(case.settings);
+            lines.extend(case.lines);
+            case.name.text
+        });
 
         let ruleset = match (&self.options.rules, &use_line) {
             (Some(ruleset), _) => ruleset.clone(),
@@ -253,13 +317,14 @@ impl Loading<'_> {
                 return self.problems.fail(draft.help(help));
             }
         };
-        let changes = self.setting_changes(use_line.map(|line| line.settings).unwrap_or_default());
+        let changes = self.setting_changes(settings);
         let stages = self.ruleset(ruleset, changes)?;
 
         for (stat, value) in &self.options.stats {
             self.change_stat(&mut lines, stat, value)?;
         }
         Ok(WrittenScenario {
+            case,
             stages,
             lines,
             span,

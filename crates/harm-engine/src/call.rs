@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use harm_dsl::{
     Error, Ruleset, Value,
-    ir::{ABSENT, Event, EventId, Param, Type, fold, suggest},
+    ir::{ABSENT, Event, EventId, Param, Parts, Type, fold, suggest},
 };
 
 use crate::host_input::{encode, foreign_handle};
@@ -62,17 +62,53 @@ impl Call {
         })
     }
 
-    /// The same call, with one more argument.
+    /// The same call, with one more argument. A parameter that takes a list is given all of it.
     pub fn with(mut self, parameter: &str, value: impl Into<Value>) -> Result<Self, Error> {
-        self.set(self.parameter(parameter)?, value)?;
+        let places = self.places_in_list(parameter);
+        if places.is_empty() {
+            self.set(self.parameter(parameter)?, value)?;
+            return Ok(self);
+        }
+
+        let values = match value.into() {
+            Value::List(values) => values,
+            value => vec![value],
+        };
+        if values.len() > places.len() {
+            let message = format!("`{parameter}` holds at most {} values", places.len());
+            return Err(Error::plain(message, None));
+        }
+        for (place, value) in places.into_iter().zip(values) {
+            self.set(place, value)?;
+        }
         Ok(self)
     }
 
-    /// A handle for one of the event's parameters.
+    /// Empty unless `name` is that of a parameter that takes a list.
+    fn places_in_list(&self, name: &str) -> Vec<ParameterId> {
+        let mut places = vec![];
+        for (position, param) in self.declaration().params.iter().enumerate() {
+            if let Some(whole) = &param.part_of
+                && matches!(whole.over, Parts::Places(_))
+                && fold(&whole.name) == fold(name)
+            {
+                places.push(ParameterId {
+                    event: self.event,
+                    position,
+                });
+            }
+        }
+        places
+    }
+
+    /// A handle for one of the event's parameters. One that takes several values has a handle for
+    /// each, with a name such as `hits[2]`, `amount[fire]` or just `fire`.
     pub fn parameter(&self, name: &str) -> Result<ParameterId, Error> {
         let event = self.declaration();
         let names = || event.params.iter().map(|param| &param.name);
-        let Some(position) = names().position(|own| fold(own) == fold(name)) else {
+        let position = names().position(|own| fold(own) == fold(name));
+        let part = || Param::part_for_option(&event.params, name, &self.ruleset.program().sets);
+        let Some(position) = position.or_else(part) else {
             return Err(Error::plain(
                 format!("`{}` takes nothing called `{name}`", event.name),
                 Some(suggest(name, names())),

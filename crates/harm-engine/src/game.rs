@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use harm_dsl::{
     Error, Problem, Ruleset, Value,
-    ir::{Addition, REAL_TIME, listed, suggest},
+    ir::{Addition, Length, REAL_TIME, listed, suggest},
 };
 
 use crate::{
@@ -241,14 +241,18 @@ impl Game {
         let Some(clock) = program.clock(unit) else {
             return Err(Error::plain(
                 format!("`{unit}` is not a unit of story time"),
-                Some(suggest(unit, &program.story_time)),
+                Some(suggest(
+                    unit,
+                    program.story_time.iter().map(|unit| &unit.name),
+                )),
             ));
         };
-        let time = Time {
-            clock,
-            length: count.into(),
+        let length = Length::on(clock, count.into()).on_its_own_clock(&program.story_time);
+        let Some(length) = length else {
+            let message = format!("{count} of `{unit}` is too long a time");
+            return Err(Error::plain(message, None));
         };
-        self.perform(&Action::Wait(time), &[])
+        self.perform(&Action::Wait(length.into()), &[])
     }
 
     /// Plays a line of a scenario, or several as one transaction. If one needs a character and

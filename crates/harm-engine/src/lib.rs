@@ -70,7 +70,7 @@ pub use character::CharacterId;
 pub use game::Game;
 pub use harm_dsl::Difference;
 pub use harm_dsl::{
-    Dice, DrawnAs, Error, EventOutline, FieldOutline, Kind, Limits, ListOutline, LoadOptions,
+    Case, Dice, DrawnAs, Error, EventOutline, FieldOutline, Kind, Limits, ListOutline, LoadOptions,
     Loader, Location, Outline, Owner, Parameter, Part, Problem, QuestionOutline, Ruleset, Scenario,
     SettingOutline, Severity, Source, Value, ValueOutline, Written, printable,
 };

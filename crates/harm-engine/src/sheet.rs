@@ -3,7 +3,7 @@
 use harm_dsl::{
     DrawnAs, Value,
     ir::{
-        DUE, Field, Function, KEY, LEVEL_CELL, Level, List, ListField, ListId, Program, RoutineId,
+        Field, Function, KEY, LEVEL_CELL, Level, List, ListField, ListId, Program, RoutineId,
         TiVec, Timer, Type, Window,
     },
 };
@@ -23,7 +23,7 @@ use crate::{
 pub struct Sheet {
     /// The character's name, which may be empty.
     pub name: String,
-    /// The stats, and then the tracks.
+    /// The stats, and then the tracks, less any that this character does not have.
     pub fields: Vec<FieldState>,
     /// The lists and ladders of slots.
     pub lists: Vec<ListState>,
@@ -49,6 +49,9 @@ pub struct FieldState {
     pub min: Option<i64>,
     /// For a number, the most that it can be now.
     pub max: Option<i64>,
+    /// The length of the row of boxes that its family shares, if it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_total: Option<i64>,
     /// Whether harm lowers it.
     pub counts_down: bool,
     /// How it is drawn.
@@ -139,8 +142,16 @@ impl Decoder<'_> {
     fn fields(&self) -> Vec<FieldState> {
         let slots = self.program.field_members();
         slots
+            .filter(|(field, member)| self.has(field, *member))
             .map(|(field, member)| self.field(field, member))
             .collect()
+    }
+
+    fn has(&self, field: &Field, member: usize) -> bool {
+        field
+            .presence
+            .and_then(|routine| self.evaluate(routine, member))
+            != Some(0)
     }
 
     fn field(&self, field: &Field, member: usize) -> FieldState {
@@ -155,6 +166,7 @@ impl Decoder<'_> {
             value: self.decode(field.ty, self.character.cells[field.first + member]),
             min: bound(field.min),
             max: bound(field.max),
+            max_total: bound(field.max_total),
             counts_down: field.counts_down,
             drawn_as: field.drawn_as,
             labels: field.labels.clone(),
@@ -219,13 +231,13 @@ impl Decoder<'_> {
         let mut running = vec![];
         for window in &self.program.windows {
             for (of, cell) in self.timer_cells(window) {
-                if cell < DUE {
+                let Some(left) = window.time_left(cell).map(Time::from) else {
                     continue;
-                }
-                let left = Time {
-                    clock: window.clock,
-                    length: cell - DUE,
                 };
+                let as_written = window
+                    .written_in
+                    .and_then(|unit| left.counted_in(unit, self.program));
+                let left = as_written.unwrap_or(left);
                 running.push(TimerState {
                     name: window.name.clone(),
                     of,

@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Value,
-    ir::{ClockId, Program, REAL_TIME},
+    ir::{ClockId, Length, Program, REAL_TIME},
 };
 
 /// A length of time on one clock.
@@ -13,7 +13,25 @@ pub(crate) struct Time {
     pub length: i64,
 }
 
+impl From<Length> for Time {
+    fn from(length: Length) -> Self {
+        Self {
+            clock: length.clock,
+            length: length.ends(),
+        }
+    }
+}
+
 impl Time {
+    /// The same length as a count of `unit`, if that is tied to the real clock and goes into it.
+    pub fn counted_in(self, unit: ClockId, program: &Program) -> Option<Self> {
+        let each = Length::on(unit, 1).on_its_own_clock(&program.story_time)?;
+        (each.clock == self.clock && self.length % each.count == 0).then(|| Self {
+            clock: unit,
+            length: self.length / each.count,
+        })
+    }
+
     /// Its unit of story time, unless it is real time.
     pub fn unit(self, program: &Program) -> Option<&str> {
         program.unit_of(self.clock)

@@ -39,6 +39,8 @@ pub(crate) struct Loading {
     ruleset: Option<RulesetName>,
     /// A path in `files`.
     scenario: Option<String>,
+    /// Which of the scenario's cases.
+    case: Option<String>,
     settings: Vec<(String, Value)>,
     limits: Limits,
 }
@@ -74,8 +76,9 @@ impl Loading {
         Ok((loading, scenario))
     }
 
-    /// Takes just `settings` and `limits`, for a call that has its own fields for what to load.
+    /// Takes just `case`, `settings` and `limits`, for a call that has its own fields for what to load.
     pub fn with_nothing_named(files: Files, mut request: Request) -> Result<Self, Failure> {
+        let case = request.optional("case")?;
         let settings = request.named("settings")?;
         let limits = request.optional("limits")?.unwrap_or_default();
         request.finish()?;
@@ -83,6 +86,7 @@ impl Loading {
             files,
             ruleset: None,
             scenario: None,
+            case,
             settings,
             limits,
         })
@@ -139,8 +143,30 @@ impl Loading {
         let Some(path) = &self.scenario else {
             return Ok(self.load_ruleset()?.warnings().into());
         };
-        let scenario = self.load_scenario(path)?;
-        Ok([scenario.warnings(), scenario.ruleset().warnings()].concat())
+        let options = self.scenario_options()?;
+        let mut cases = Scenario::load_cases(self.open(path)?, &options);
+        let first = cases.next().map(|case| case.scenario);
+        let own = match (&first, cases.next()) {
+            (Some(only), None) => only.clone()?.warnings().to_vec(),
+            _ => Scenario::check(self.open(path)?, &options)?,
+        };
+        let rulesets = first
+            .iter()
+            .flatten()
+            .flat_map(|scenario| scenario.ruleset().warnings());
+        Ok(own.into_iter().chain(rulesets.cloned()).collect())
+    }
+
+    /// Hands each of the scenario's cases to `visit`. A scenario with none is its own one case.
+    pub fn each_case(&self, mut visit: impl FnMut(Scenario)) -> Result<(), Failure> {
+        let path = self.scenario_path()?;
+        let mut visit_all = || {
+            for case in Scenario::load_cases(self.open(path)?, &self.scenario_options()?) {
+                visit(case.scenario?);
+            }
+            Ok(())
+        };
+        visit_all().map_err(|error| self.failure(&error))
     }
 
     pub fn failure(&self, error: &Error) -> Failure {
@@ -187,6 +213,9 @@ impl Loading {
         let mut options = LoadOptions::new()
             .loader(&self.files)
             .limits(self.limits.clone());
+        if let Some(case) = &self.case {
+            options = options.case(case);
+        }
         for (name, value) in &self.settings {
             options = options.set(name, value);
         }

@@ -48,6 +48,7 @@ fn describe(fact: &Fact) -> Option<String> {
             name, arguments, ..
         } => format!("{name}{}", pairs(arguments)),
         Fact::Wait { length, unit, .. } => format!("wait {}", time(length, unit.as_deref())),
+        Fact::Begin { unit, .. } => format!("begin {unit}"),
         Fact::Let { name, value, .. } => format!("let {name} = {}", value.literal()),
         Fact::Roll {
             name, faces, total, ..

@@ -5,11 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use harm_engine::{Problem, printable};
+use harm_engine::{Problem, Scenario, printable};
 
 use crate::{
     failure::{Failure, show_problems},
-    files::{Rules, has_extension},
+    files::{Rules, has_extension, scenario_source},
 };
 
 /// Check rulesets and scenarios, and report every error that can be found without playing
@@ -42,7 +42,7 @@ fn check(path: &Path, rules: &Rules) -> Result<Vec<Problem>, Failure> {
     if has_extension(path, "ron") || is_bundled_name {
         Ok(rules.ruleset(path)?.warnings().to_vec())
     } else {
-        Ok(rules.scenario_quietly(path)?.warnings().to_vec())
+        Ok(Scenario::check(scenario_source(path)?, &rules.options()?)?)
     }
 }
 

@@ -27,6 +27,9 @@ pub struct Arguments {
     old: PathBuf,
     /// The ruleset after
     new: PathBuf,
+    /// Take just this one of the scenario's cases
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
     #[command(flatten)]
     exact: Exact,
     #[command(flatten)]
@@ -57,6 +60,7 @@ impl Arguments {
         let rules = Rules {
             settings: self.settings.clone(),
             rules: Some(ruleset.into()),
+            case: self.case.clone(),
         };
         rules.scenario_quietly(&self.scenario)
     }

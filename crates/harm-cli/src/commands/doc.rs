@@ -22,7 +22,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let rules = Rules {
         settings: arguments.settings.clone(),
-        rules: None,
+        ..Rules::default()
     };
     let page = rules.ruleset(&arguments.ruleset)?.rulebook();
     Ok(out.write_all(page.as_bytes())?)

@@ -18,6 +18,9 @@ pub struct Rules {
     /// Use this ruleset, a file or a bundled name, in place of the scenario's own
     #[arg(long, value_name = "FILE")]
     pub rules: Option<PathBuf>,
+    /// Take just this one of the scenario's cases
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
 }
 
 #[derive(clap::Args, Clone, Default)]
@@ -43,6 +46,9 @@ impl Rules {
         }
         if let Some(name) = &self.rules {
             options = options.rules(ruleset_source(name)?);
+        }
+        if let Some(name) = &self.case {
+            options = options.case(name);
         }
         Ok(options)
     }

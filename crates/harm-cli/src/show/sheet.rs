@@ -16,6 +16,8 @@ const MOST_BOXES: i64 = 20;
 const HEADING_WIDTH: usize = 40;
 const PAGE_WIDTH: usize = 80;
 const BETWEEN_VALUES: &str = "   ";
+/// How the kinds that share a row of boxes are drawn, from the worst.
+const SHARED_MARKS: [&str; 4] = ["■ ", "◪ ", "▤ ", "▥ "];
 const EMPTY_SLOT: &str = "[      ]";
 /// The field of an entry that says where it stands on a ladder.
 const LEVEL: &str = "level";
@@ -66,14 +68,54 @@ fn padding(text: &str, width: usize) -> String {
 }
 
 fn write_tracks(out: &mut impl Write, tracks: &[&FieldState]) -> io::Result<()> {
-    let widths = tracks.iter().map(|field| field.name.width());
-    let width = widths.max().unwrap_or(0);
-    for field in tracks {
-        let name = printable(&field.name);
-        let padding = padding(&field.name, width);
-        writeln!(out, "{name}{padding}  {}", track(field))?;
+    let share_a_row = |one: &&FieldState, next: &&FieldState| {
+        one.max_total.is_some() && one.family == next.family
+    };
+    let mut lines = vec![];
+    for fields in tracks.chunk_by(share_a_row) {
+        let first = fields[0];
+        lines.push(match (&first.family, first.max_total) {
+            (Some(family), Some(total)) => (family, shared_row(fields, total)),
+            _ => (&first.name, track(first)),
+        });
+    }
+
+    let width = lines
+        .iter()
+        .map(|(name, _)| name.width())
+        .max()
+        .unwrap_or(0);
+    for (name, drawing) in lines {
+        writeln!(
+            out,
+            "{}{}  {drawing}",
+            printable(name),
+            padding(name, width)
+        )?;
     }
     Ok(())
+}
+
+/// Such as `■ ◪ ◪ □  3/4  cut ■ 1, bruised ◪ 2`, with the kinds that push the others out first.
+fn shared_row(members: &[&FieldState], total: i64) -> String {
+    let is_drawn = total <= MOST_BOXES && members.len() <= SHARED_MARKS.len();
+    let mut boxes = String::new();
+    let mut legend = vec![];
+    let mut marked = 0;
+    for (member, mark) in members.iter().rev().zip(SHARED_MARKS.into_iter().cycle()) {
+        let Value::Number(value) = member.value else {
+            continue;
+        };
+        let mark = if is_drawn { mark } else { "" };
+        boxes += &mark.repeat(value.clamp(0, MOST_BOXES) as usize);
+        legend.push(format!("{} {mark}{value}", printable(&member.name)));
+        marked += value;
+    }
+    if is_drawn {
+        boxes += &"□ ".repeat((total - marked).max(0) as usize);
+        boxes.push(' ');
+    }
+    format!("{boxes}{marked}/{total}  {}", legend.join(", "))
 }
 
 /// Such as `■ □ □  1/3  Bruised`.

@@ -14,7 +14,9 @@ pub use table::BUILT_INS;
 
 use crate::{
     declare::Rounding,
+    error::Draft,
     model::{Extreme, Position},
+    source::Span,
 };
 
 #[derive(Debug)]
@@ -36,9 +38,36 @@ pub(crate) enum Kind {
     Dice(DiceKind),
     Successes,
     Aggregate(Aggregation),
+    TimeLeft,
+    Running,
     Given,
+    Has,
     Maximum,
+    ValueOf,
     AfterArmour,
+    Observed(Observed),
+}
+
+/// What an `expect` can ask about the line above it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Observed {
+    Rolled,
+    Asked,
+    Offered,
+}
+
+impl Observed {
+    pub fn misplaced(self, span: Span) -> Draft {
+        let name = match self {
+            Self::Rolled => "rolled",
+            Self::Asked => "asked",
+            Self::Offered => "offered",
+        };
+        Draft::new(span, format!("`{name}` tests what the line above it did")).help(
+            "use it in a scenario's `expect`, straight after an event or a wait. At the table, put \
+             the two on one line with `;` between",
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,8 @@
 //! Every built-in.
 
 use super::{
-    Aggregation, Arithmetic, BuiltIn, Call, DiceKind, Function, Gives, Kind, Takes, Wording,
+    Aggregation, Arithmetic, BuiltIn, Call, DiceKind, Function, Gives, Kind, Observed, Takes,
+    Wording,
 };
 use crate::{
     declare::Rounding,
@@ -280,11 +281,60 @@ pub static BUILT_INS: &[BuiltIn] = &[
         kind: Kind::Maximum,
     },
     BuiltIn {
+        name: "value_of",
+        usage: "value_of(kind)",
+        about: "The number on the track that an option names.",
+        arity: 1..=1,
+        kind: Kind::ValueOf,
+    },
+    BuiltIn {
+        name: "has",
+        usage: "has(track)",
+        about: "Whether the character has a stat, a track or a member that has `only_if`.",
+        arity: 1..=1,
+        kind: Kind::Has,
+    },
+    BuiltIn {
+        name: "time_left",
+        usage: "time_left(window)",
+        about: "The time until a window acts. With a timer for each of several things, say which.",
+        arity: 1..=2,
+        kind: Kind::TimeLeft,
+    },
+    BuiltIn {
+        name: "running",
+        usage: "running(window)",
+        about: "Whether a window's timer is running. With one for each of several things, say which.",
+        arity: 1..=2,
+        kind: Kind::Running,
+    },
+    BuiltIn {
         name: "after_armour",
         usage: "after_armour(track, amount)",
         about: "What is left of an amount once a track's armour has acted on it.",
         arity: 2..=2,
         kind: Kind::AfterArmour,
+    },
+    BuiltIn {
+        name: "rolled",
+        usage: "rolled(roll)",
+        about: "In an `expect`: whether the event or the wait above it made this roll.",
+        arity: 1..=1,
+        kind: Kind::Observed(Observed::Rolled),
+    },
+    BuiltIn {
+        name: "asked",
+        usage: "asked(choice)",
+        about: "In an `expect`: whether the event or the wait above it asked this choice.",
+        arity: 1..=1,
+        kind: Kind::Observed(Observed::Asked),
+    },
+    BuiltIn {
+        name: "offered",
+        usage: "offered(choice, answer)",
+        about: "In an `expect`: whether the event or the wait above it had this answer on offer.",
+        arity: 2..=2,
+        kind: Kind::Observed(Observed::Offered),
     },
 ];
 

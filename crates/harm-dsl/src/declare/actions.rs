@@ -49,6 +49,9 @@ pub(crate) struct Event {
     /// Units of story time, one of each of which goes by.
     #[serde(default)]
     pub passes: Many<Name>,
+    /// Units of story time, a new one of each of which then begins.
+    #[serde(default)]
+    pub begins: Many<Name>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -135,6 +138,8 @@ pub(crate) struct Choice {
     pub options: Named<Described<ChoiceOption>>,
     #[serde(default)]
     pub by: Chooser,
+    /// How many different offers are taken, if not just one.
+    pub choose: Option<Formula>,
     pub otherwise: Option<Steps>,
 }
 
@@ -144,6 +149,7 @@ pub(crate) enum Chooser {
     #[default]
     Player,
     Gm,
+    Chance,
 }
 
 #[derive(Debug, Deserialize)]

@@ -12,6 +12,7 @@ pub(crate) struct Armour {
     #[serde(rename = "if")]
     pub condition: Option<Formula>,
     pub unless: Option<Formula>,
+    pub first: Option<Steps>,
     pub at_least: Option<Formula>,
     pub then: Option<Steps>,
 }

@@ -12,7 +12,7 @@ use crate::{
     error::{Checked, Problems},
     limits::Limits,
     source::Span,
-    syntax::{Band, Block, Each, Expr, Form, Parser, Snippet, Step, Time},
+    syntax::{Band, Block, Each, Expr, Form, Parser, Snippet, Step},
 };
 
 /// What came of parsing something.
@@ -57,9 +57,13 @@ impl Syntax for Band {
     }
 }
 
+/// An expression that should be a length of time.
+#[derive(Debug)]
+pub(crate) struct Time(pub Expr);
+
 impl Syntax for Time {
     fn parse(parser: &mut Parser<'_>) -> Checked<Self> {
-        parser.time()
+        parser.time().map(Self)
     }
 }
 
@@ -168,10 +172,15 @@ impl Formula {
         }
     }
 
+    /// Whether it is just this word, in any case.
+    pub fn is(&self, word: &str) -> bool {
+        self.words()
+            .is_some_and(|words| words.text.eq_ignore_ascii_case(word))
+    }
+
     /// Whether it says that there is no bound.
     pub fn is_unlimited(&self) -> bool {
-        self.words()
-            .is_some_and(|words| words.text.eq_ignore_ascii_case("Unlimited"))
+        self.is("Unlimited")
     }
 
     pub fn parsed(&self, limits: &Limits) -> &Parsed<Expr> {

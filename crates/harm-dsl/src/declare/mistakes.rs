@@ -69,8 +69,42 @@ pub(super) fn unknown_field(
         markers::RECORD => "this".into(),
         kind => format!("`{kind}`"),
     };
-    let message = format!("{owner} has no field called `{}`", entry.name());
-    Draft::new(entry.key.span, message).help(suggest(entry.name(), known))
+    let field = entry.name();
+    if let Some(place) = place_with_field(kind, field) {
+        return Draft::new(
+            entry.key.span,
+            format!("{owner} has `{field}` only {place}"),
+        )
+        .help(format!("here it takes {}", listed(known, "and")));
+    }
+    Draft::new(
+        entry.key.span,
+        format!("{owner} has no field called `{field}`"),
+    )
+    .help(suggest(field, known))
+}
+
+/// A type has other fields in other places. This is where it has this one, if anywhere.
+fn place_with_field(kind: &str, field: &str) -> Option<&'static str> {
+    let is_a_type = [
+        "Number",
+        "Flag",
+        "Text",
+        "Duration",
+        "Time",
+        "Dice",
+        "OneOf",
+        "SeveralOf",
+    ]
+    .contains(&kind);
+    match (kind, field) {
+        ("Number" | "Duration" | "Time", "roll") => Some("as a table's column"),
+        ("Flag" | "OneOf", "overflow") => Some("as a stat or a track"),
+        (_, "members" | "columns" | "only_if") if is_a_type => Some("as a stat or a track"),
+        (_, "for_each") if is_a_type => Some("as a stat, a track or a parameter"),
+        (_, "optional" | "up_to") if is_a_type => Some("as a parameter"),
+        _ => None,
+    }
 }
 
 pub(super) fn missing_field(item: &Item, field: &str) -> Draft {

@@ -27,7 +27,7 @@ pub(crate) use actions::{
     Value,
 };
 pub(crate) use armour::{Armour, Effect, Rounding};
-pub(crate) use code::{Code, Formula, Steps, StepsPart, Syntax, Things};
+pub(crate) use code::{Code, Formula, Steps, StepsPart, Syntax, Things, Time};
 pub(crate) use containers::{At, Described, Entry, Many, Named, Section};
 pub(crate) use mistakes::not_value;
 pub(crate) use reactions::{Aim, Length, Reaction, Rule, Trigger, Watch, Window};
@@ -59,6 +59,9 @@ pub(crate) struct Ruleset {
     _extends: Option<IgnoredAny>,
     #[serde(default)]
     pub story_time: Many<Name>,
+    /// The clock time that each of some of those units takes.
+    #[serde(default)]
+    pub time_per: Named<Formula>,
     #[serde(default)]
     pub settings: Section<Setting>,
     #[serde(default)]

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 
 use super::{
-    At, Code, Formula, Many, Name, Steps, Things,
+    At, Code, Formula, Many, Name, Steps, Things, Time,
     mistakes::{Alternative, exactly_one},
 };
-use crate::{error::Draft, source::Span, syntax::Time};
+use crate::{error::Draft, source::Span};
 
 /// One entry of `escalation` or `healing`.
 #[derive(Debug, Deserialize)]
@@ -24,6 +24,7 @@ pub(crate) struct Rule {
     on_change: Option<Formula>,
     on_rising: Option<Formula>,
     on_falling: Option<Formula>,
+    on_squeezing: Option<At<Code<Things>>>,
     pub during: Option<At<Many<Name>>>,
     pub for_each: Option<Code<Things>>,
     #[serde(rename = "if")]
@@ -37,6 +38,8 @@ pub(crate) enum Trigger<'a> {
     Watch(Watch, &'a Formula),
     Marking(&'a At<Many<Code<Things>>>),
     Adding(&'a Code<Things>),
+    /// A track has lost marks to a falling `max`.
+    Squeezing(&'a Code<Things>),
     /// One of these events or procedures has done its steps.
     Action(&'a At<Many<Name>>),
 }
@@ -62,6 +65,7 @@ impl Rule {
         let marking = self.on_marking.as_ref();
         let adding = self.on_adding.as_ref();
         let event = self.on_event.as_ref();
+        let squeezing = self.on_squeezing.as_ref();
         let alternatives = [
             watching("on_reaching", Watch::Reaching, &self.on_reaching),
             Alternative {
@@ -79,6 +83,10 @@ impl Rule {
             watching("on_change", Watch::Change, &self.on_change),
             watching("on_rising", Watch::Rising, &self.on_rising),
             watching("on_falling", Watch::Falling, &self.on_falling),
+            Alternative {
+                field: "on_squeezing",
+                given: squeezing.map(|track| (track.head, Trigger::Squeezing(track))),
+            },
         ];
 
         let has_none = alternatives.iter().all(|trigger| trigger.given.is_none());

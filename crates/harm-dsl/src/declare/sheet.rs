@@ -22,6 +22,8 @@ pub(crate) enum OnSheet {
 pub(crate) struct Field {
     pub spec: Spec,
     pub family: Family,
+    /// Which characters have it, if not all do.
+    pub only_if: Option<Formula>,
     pub overflow: Option<Formula>,
     /// What it has for being declared as a `Track`, if it is.
     pub track: Option<Track>,
@@ -42,6 +44,7 @@ enum Kind {
     Flag(MaybeFamily<Overflowing<Defaulted>>),
     Text(MaybeFamily<Defaulted>),
     Duration(MaybeFamily<Ranged>),
+    Time(MaybeFamily<Defaulted>),
     Dice(MaybeFamily<Defaulted>),
     OneOf(MaybeFamily<Overflowing<Listed>>),
     SeveralOf(MaybeFamily<Listed>),
@@ -61,6 +64,7 @@ struct MaybeFamily<T> {
     members: Option<At<Rows>>,
     columns: Option<Named<Described<Column>>>,
     for_each: Option<At<Name>>,
+    only_if: Option<Formula>,
 }
 
 /// The fields that make one stat or track into several.
@@ -82,6 +86,7 @@ struct Overflowing<T> {
 #[derive(Deserialize)]
 struct TrackFields {
     max: Option<Formula>,
+    max_total: Option<Formula>,
     min: Option<Formula>,
     start: Option<Formula>,
     #[serde(default)]
@@ -95,6 +100,8 @@ struct TrackFields {
 #[derive(Debug)]
 pub(crate) struct Track {
     pub counts: Counts,
+    /// The length of one row of boxes that a family's members share.
+    pub max_total: Option<Formula>,
     /// Its value after a mark, in place of adding.
     pub marking: Option<Formula>,
     pub labels: Option<Many<Quoted>>,
@@ -170,11 +177,37 @@ impl Field {
     pub fn counts(&self) -> Counts {
         self.track.as_ref().map_or(Counts::Up, |track| track.counts)
     }
+
+    pub fn max_total(&self) -> Option<&Formula> {
+        self.track.as_ref()?.max_total.as_ref()
+    }
+
+    pub fn has_max(&self) -> bool {
+        let max = self.spec.max.as_ref();
+        max.is_some_and(|max| !max.is_unlimited()) || self.max_total().is_some()
+    }
+
+    /// Whether its fields go together. `head` is where it is.
+    pub fn check(&self, head: Span, kind: &str) -> Result<(), Draft> {
+        self.family.check(head, kind)?;
+        let Some(total) = self.max_total() else {
+            return Ok(());
+        };
+        if self.family.members.is_none() && self.family.for_each.is_none() {
+            let help = "list the kinds that share the row, as in `members: [\"bruised\", \"cut\"]`. \
+                        For one track, write `max`";
+            return Err(Draft::new(total.head(), "`max_total` is for a family").help(help));
+        }
+        if self.counts() == Counts::Down || self.spec.min.is_some() {
+            let message = "members that share a row count their marks up from 0";
+            return Err(Draft::new(total.head(), message).help("take `counts` and `min` out"));
+        }
+        Ok(())
+    }
 }
 
 impl Family {
-    /// Whether its fields go together. `head` is where the stat or track is.
-    pub fn check(&self, head: Span, kind: &str) -> Result<(), Draft> {
+    fn check(&self, head: Span, kind: &str) -> Result<(), Draft> {
         match (&self.members, &self.for_each) {
             (Some(_), Some(for_each)) => Err(clash("members", "for_each", for_each.head)),
             (None, _) if self.columns.is_some() => {
@@ -192,6 +225,7 @@ impl<T> MaybeFamily<T> {
         let single = read(self.own);
         OnSheet::Field(Box::new(Field {
             spec: single.spec,
+            only_if: self.only_if,
             overflow: single.overflow,
             track: single.track,
             family: Family {
@@ -230,6 +264,7 @@ impl Single {
             overflow: fields.overflow,
             track: Some(Track {
                 counts: fields.counts,
+                max_total: fields.max_total,
                 marking: fields.marking,
                 labels: fields.labels,
                 drawn_as: fields.drawn_as,
@@ -245,6 +280,7 @@ impl From<Kind> for OnSheet {
             Kind::Number(it) => it.field(|own| plain(own.spec(TypeName::Number))),
             Kind::Text(it) => it.field(|own| plain(own.spec(TypeName::Text))),
             Kind::Duration(it) => it.field(|own| plain(own.spec(TypeName::Duration))),
+            Kind::Time(it) => it.field(|own| plain(own.spec(TypeName::Time))),
             Kind::Dice(it) => it.field(|own| plain(own.spec(TypeName::Dice))),
             Kind::SeveralOf(it) => it.field(|own| plain(own.spec(TypeName::SeveralOf))),
             Kind::Flag(it) => it.field(|it| Single::new(it.own.spec(TypeName::Flag), it.overflow)),

@@ -4,7 +4,7 @@
 
 use serde::Deserialize;
 
-use super::{At, Formula, Many, Name, Quoted};
+use super::{At, Formula, Many, Name, Quoted, mistakes::clash};
 use crate::{error::Draft, source::Span};
 
 /// A type, with its default and its range.
@@ -22,6 +22,7 @@ pub(crate) enum TypeName {
     Flag,
     Text,
     Duration,
+    Time,
     Dice,
     OneOf(At<Options>),
     SeveralOf(At<Options>),
@@ -38,7 +39,7 @@ pub(crate) enum Options {
     Borrowed(Name),
 }
 
-/// The fields of a `Flag`, a `Text` or `Dice`.
+/// The fields of a `Flag`, a `Text`, a `Time` or `Dice`.
 #[derive(Debug, Deserialize)]
 pub(super) struct Defaulted {
     default: Option<Formula>,
@@ -95,11 +96,19 @@ impl Listed {
 pub(crate) struct Parameter {
     pub spec: Spec,
     pub optional: bool,
+    /// A table or a family, for each of whose options it takes a value.
+    pub for_each: Option<At<Name>>,
+    /// The most values that it takes, if it takes a list.
+    pub up_to: Option<Formula>,
 }
 
 impl Parameter {
     pub fn is_required(&self) -> bool {
-        !self.optional && self.spec.default.is_none()
+        !self.optional && self.spec.default.is_none() && !self.takes_several()
+    }
+
+    pub fn takes_several(&self) -> bool {
+        self.for_each.is_some() || self.up_to.is_some()
     }
 
     /// Whether its fields go together. `head` is where the parameter is.
@@ -110,7 +119,11 @@ impl Parameter {
                     .help("with a default it can be left out already"),
             );
         }
-        Ok(())
+        match (&self.up_to, &self.for_each, &self.spec.default) {
+            (Some(most), Some(_), _) => Err(clash("for_each", "up_to", most.head())),
+            (Some(_), _, Some(default)) => Err(clash("up_to", "default", default.head())),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -120,6 +133,7 @@ enum ParameterKind {
     Flag(Optional<Defaulted>),
     Text(Optional<Defaulted>),
     Duration(Optional<Ranged>),
+    Time(Optional<Defaulted>),
     Dice(Optional<Defaulted>),
     OneOf(Optional<Listed>),
     SeveralOf(Optional<Listed>),
@@ -135,24 +149,39 @@ struct Optional<T> {
     own: T,
     #[serde(default)]
     optional: bool,
+    for_each: Option<At<Name>>,
+    up_to: Option<Formula>,
+}
+
+impl<T> Optional<T> {
+    fn parameter(self, spec: impl FnOnce(T) -> Spec) -> Parameter {
+        Parameter {
+            spec: spec(self.own),
+            optional: self.optional,
+            for_each: self.for_each,
+            up_to: self.up_to,
+        }
+    }
 }
 
 impl From<ParameterKind> for Parameter {
     fn from(kind: ParameterKind) -> Self {
-        let (spec, optional) = match kind {
-            ParameterKind::Number(it) => (it.own.spec(TypeName::Number), it.optional),
-            ParameterKind::Flag(it) => (it.own.spec(TypeName::Flag), it.optional),
-            ParameterKind::Text(it) => (it.own.spec(TypeName::Text), it.optional),
-            ParameterKind::Duration(it) => (it.own.spec(TypeName::Duration), it.optional),
-            ParameterKind::Dice(it) => (it.own.spec(TypeName::Dice), it.optional),
-            ParameterKind::OneOf(it) => (it.own.spec(TypeName::OneOf), it.optional),
-            ParameterKind::SeveralOf(it) => (it.own.spec(TypeName::SeveralOf), it.optional),
-            ParameterKind::Entry { of } => {
-                let spec = Defaulted { default: None }.spec(TypeName::Entry(of));
-                (spec, false)
-            }
-        };
-        Self { spec, optional }
+        match kind {
+            ParameterKind::Number(it) => it.parameter(|own| own.spec(TypeName::Number)),
+            ParameterKind::Flag(it) => it.parameter(|own| own.spec(TypeName::Flag)),
+            ParameterKind::Text(it) => it.parameter(|own| own.spec(TypeName::Text)),
+            ParameterKind::Duration(it) => it.parameter(|own| own.spec(TypeName::Duration)),
+            ParameterKind::Time(it) => it.parameter(|own| own.spec(TypeName::Time)),
+            ParameterKind::Dice(it) => it.parameter(|own| own.spec(TypeName::Dice)),
+            ParameterKind::OneOf(it) => it.parameter(|own| own.spec(TypeName::OneOf)),
+            ParameterKind::SeveralOf(it) => it.parameter(|own| own.spec(TypeName::SeveralOf)),
+            ParameterKind::Entry { of } => Self {
+                spec: Defaulted { default: None }.spec(TypeName::Entry(of)),
+                optional: false,
+                for_each: None,
+                up_to: None,
+            },
+        }
     }
 }
 
@@ -167,6 +196,7 @@ enum EntryFieldKind {
     Flag(Defaulted),
     Text(Defaulted),
     Duration(Ranged),
+    Time(Defaulted),
     Dice(Defaulted),
     OneOf(Listed),
     SeveralOf(Listed),
@@ -179,6 +209,7 @@ impl From<EntryFieldKind> for EntryField {
             EntryFieldKind::Flag(own) => own.spec(TypeName::Flag),
             EntryFieldKind::Text(own) => own.spec(TypeName::Text),
             EntryFieldKind::Duration(own) => own.spec(TypeName::Duration),
+            EntryFieldKind::Time(own) => own.spec(TypeName::Time),
             EntryFieldKind::Dice(own) => own.spec(TypeName::Dice),
             EntryFieldKind::OneOf(own) => own.spec(TypeName::OneOf),
             EntryFieldKind::SeveralOf(own) => own.spec(TypeName::SeveralOf),
@@ -197,19 +228,20 @@ pub(crate) struct Column {
 
 #[derive(Deserialize)]
 enum ColumnKind {
-    Number(Rolled),
+    Number(Rolled<Ranged>),
     Flag(Defaulted),
     Text(Defaulted),
-    Duration(Rolled),
+    Duration(Rolled<Ranged>),
+    Time(Rolled<Defaulted>),
     Dice(Defaulted),
     OneOf(Listed),
     SeveralOf(Listed),
 }
 
 #[derive(Deserialize)]
-struct Rolled {
+struct Rolled<T> {
     #[serde(rename = "<itself>")]
-    own: Defaulted,
+    own: T,
     roll: Option<Quoted>,
 }
 
@@ -220,6 +252,7 @@ impl From<ColumnKind> for Column {
             ColumnKind::Flag(own) => (own.spec(TypeName::Flag), None),
             ColumnKind::Text(own) => (own.spec(TypeName::Text), None),
             ColumnKind::Duration(it) => (it.own.spec(TypeName::Duration), it.roll),
+            ColumnKind::Time(it) => (it.own.spec(TypeName::Time), it.roll),
             ColumnKind::Dice(own) => (own.spec(TypeName::Dice), None),
             ColumnKind::OneOf(own) => (own.spec(TypeName::OneOf), None),
             ColumnKind::SeveralOf(own) => (own.spec(TypeName::SeveralOf), None),

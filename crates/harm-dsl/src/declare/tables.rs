@@ -30,6 +30,7 @@ pub(crate) enum Table {
         ranges: Option<At<Named<Described<Row>, Code<Band>>>>,
         columns: Option<At<Named<Described<Column>>>>,
         gives: Option<Described<Column>>,
+        for_each: Option<At<Name>>,
     },
     /// Just a list of options.
     #[serde(rename = "<list>")]
@@ -55,6 +56,9 @@ pub(crate) type RowEntry = Entry<Described<Row>, Code<Band>>;
 pub(crate) enum Row {
     #[serde(rename = "<record>")]
     Cells(Cells),
+    /// In a table with `for_each`, all the ranges for one option.
+    #[serde(rename = "<map>")]
+    Group(Named<Described<Row>, Code<Band>>),
     /// The one value of a table that `gives` one.
     #[serde(rename = "<other>")]
     Value(Formula),
@@ -82,6 +86,8 @@ pub(crate) enum Columns<'a> {
 pub(crate) enum Keys<'a> {
     Names(&'a At<Rows>),
     Ranges(&'a [RowEntry]),
+    /// Each of these holds the ranges for one option of the set that is named.
+    RangesForEach(&'a At<Name>, &'a [RowEntry]),
 }
 
 impl Setting {
@@ -104,7 +110,7 @@ impl Described<Row> {
     pub fn is_blank(&self) -> bool {
         let has_no_cells = match &self.value {
             Row::Cells(cells) => cells.by_column.is_empty() && cells.also.is_none(),
-            Row::Value(_) => false,
+            Row::Group(_) | Row::Value(_) => false,
         };
         has_no_cells && self.about().is_none() && self.ruling().is_none()
     }
@@ -125,7 +131,15 @@ impl Row {
     pub fn aliases(&self) -> &[Name] {
         match self {
             Self::Cells(cells) => cells.also.as_deref().unwrap_or_default(),
-            Self::Value(_) => &[],
+            Self::Group(_) | Self::Value(_) => &[],
+        }
+    }
+
+    /// The rows in it, if it is a group.
+    pub fn rows(&self) -> Option<&[RowEntry]> {
+        match self {
+            Self::Group(rows) => Some(rows),
+            Self::Cells(_) | Self::Value(_) => None,
         }
     }
 }
@@ -165,9 +179,14 @@ impl Table {
 
     /// Its rows. `head` is where the table is.
     pub fn keys(&self, head: Span) -> Result<Keys<'_>, Draft> {
-        let (rows, ranges) = match self {
+        let (rows, ranges, for_each) = match self {
             Self::Options(rows) => return Ok(Keys::Names(rows)),
-            Self::Table { rows, ranges, .. } => (rows.as_ref(), ranges.as_ref()),
+            Self::Table {
+                rows,
+                ranges,
+                for_each,
+                ..
+            } => (rows.as_ref(), ranges.as_ref(), for_each.as_ref()),
         };
         let alternatives = [
             Alternative {
@@ -179,6 +198,40 @@ impl Table {
                 given: ranges.map(|ranges| (ranges.head, Keys::Ranges(ranges))),
             },
         ];
-        exactly_one(head, alternatives)
+        match (exactly_one(head, alternatives)?, for_each) {
+            (Keys::Ranges(groups), Some(options)) => {
+                check_groups(groups)?;
+                Ok(Keys::RangesForEach(options, groups))
+            }
+            (_, Some(options)) => Err(Draft::new(options.head, "`for_each` goes with `ranges`").help(
+                "with `rows`, give the table a column for each option, and read it as `table[row][option]`",
+            )),
+            (keys, None) => {
+                check_no_groups(ranges.map_or(&[], |ranges| ranges))?;
+                check_no_groups(rows.map_or(&[], |rows| rows.filled()))?;
+                Ok(keys)
+            }
+        }
     }
+}
+
+fn check_groups(groups: &[RowEntry]) -> Result<(), Draft> {
+    for group in groups {
+        let Some(rows @ [_, ..]) = group.value.rows() else {
+            let message = "with `for_each`, each option has ranges of its own";
+            let help = "write them like `\"fire\": { \"1 to 3\": …, \"4 or more\": … }`";
+            return Err(Draft::new(group.value.head, message).help(help));
+        };
+        check_no_groups(rows)?;
+    }
+    Ok(())
+}
+
+fn check_no_groups(rows: &[RowEntry]) -> Result<(), Draft> {
+    let Some(group) = rows.iter().find(|row| row.value.rows().is_some()) else {
+        return Ok(());
+    };
+    let help = "a row's cells go between round brackets: `(column: value, …)`. For `ranges` that \
+                differ by an option, give the table `for_each`, as in `for_each: \"kinds\"`";
+    Err(Draft::new(group.value.head, "one row cannot hold others").help(help))
 }

@@ -1,8 +1,8 @@
-//! How often one routine can come to be called.
+//! What a node can come to, through all that it calls.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Node, Program, RoutineId};
+use super::{Node, Program, QuestionId, RoutineId};
 
 /// More calls than one count as this many.
 const SEVERAL: usize = 2;
@@ -15,6 +15,26 @@ impl Program {
             known: FxHashMap::from_iter([(routine, 1)]),
         };
         count.of_node(node)
+    }
+
+    /// Whether there is any way for `node` to come to this roll or choice.
+    pub fn can_ask(&self, node: &Node, question: QuestionId) -> bool {
+        let mut seen = FxHashSet::default();
+        let mut unvisited = vec![node];
+        while let Some(node) = unvisited.pop() {
+            let called = match node {
+                Node::Roll(roll, _) if roll.question == Some(question) => return true,
+                Node::Ask(ask) if ask.question == question => return true,
+                Node::Call(routine, _) => Some(*routine),
+                Node::Event(call) => Some(self.events[call.event].routine),
+                _ => None,
+            };
+            if let Some(routine) = called.filter(|routine| seen.insert(*routine)) {
+                unvisited.push(&self.routines[routine].body);
+            }
+            node.children(&mut |child| unvisited.push(child));
+        }
+        false
     }
 }
 

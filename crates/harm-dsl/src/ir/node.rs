@@ -125,6 +125,9 @@ pub struct Answers {
     /// For a choice, each gives a row of the offers or -1. For a roll, it gives the total, or
     /// fills [`ListRef::Given`] and gives absent.
     pub given: Vec<(Node, Span)>,
+    /// Steps to take each time that it is asked, before it is answered. With these, there may be no
+    /// answers.
+    pub observers: Vec<Node>,
 }
 
 #[derive(Clone, Debug)]
@@ -209,8 +212,9 @@ impl Node {
             }
             Self::Line(body, answers, _) => {
                 visit(body);
-                for (answer, _) in answers.iter().flat_map(|answers| &answers.given) {
-                    visit(answer);
+                for answers in answers {
+                    let given = answers.given.iter().map(|(answer, _)| answer);
+                    given.chain(&answers.observers).for_each(&mut *visit);
                 }
             }
             Self::Event(call) => call.arguments.iter().for_each(visit),

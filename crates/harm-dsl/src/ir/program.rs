@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    ABSENT, CellId, ClockId, Compiled, EventId, FieldId, ListId, Node, OptionSet, Param, Part,
-    PartId, Place, PoolId, Question, QuestionId, ROUNDS, ReportedValue, ResultId, RoutineId, SetId,
-    Setting, SettingId, Sources, Span, Summary, Texts, TiVec, Type, ValueId, VariableId, WindowId,
-    fold, key,
+    ABSENT, CellId, ClockId, Compiled, DUE, EventId, FieldId, Length, ListId, Node, OptionSet,
+    Param, Part, PartId, Place, PoolId, Question, QuestionId, ROUNDS, ReportedValue, ResultId,
+    RoutineId, SetId, Setting, SettingId, Sources, Span, StoryUnit, Summary, Texts, TiVec, Type,
+    ValueId, VariableId, WindowId, fold, key,
 };
 use crate::{
     dice::Dice,
@@ -32,7 +32,7 @@ pub struct Program {
     pub values: TiVec<ValueId, Function>,
     pub events: TiVec<EventId, Event>,
     /// The units of story time. Clock 0 is real time, and clock `n` is unit `n - 1`.
-    pub story_time: Vec<String>,
+    pub story_time: Vec<StoryUnit>,
     pub questions: TiVec<QuestionId, Question>,
     pub results: TiVec<ResultId, ReportedValue>,
     pub parts: TiVec<PartId, Part>,
@@ -41,7 +41,7 @@ pub struct Program {
     pub fields: TiVec<FieldId, Field>,
     pub lists: TiVec<ListId, List>,
     pub windows: TiVec<WindowId, Window>,
-    /// The fields' slots come first, and the timers' after them.
+    /// The fields' slots come first, and the timers' after them. Any others are 0 between events.
     pub field_slots: usize,
     pub slots: usize,
 
@@ -56,6 +56,8 @@ pub struct Program {
     pub clocks: TiVec<ClockId, Clock>,
     /// Opens every window that is due.
     pub open_windows: RoutineId,
+    /// Traces the timers that a wait on the clock leaves standing, if there can be any.
+    pub warn_of_standing: Option<RoutineId>,
     /// For each pool, whether a rule reads its faces.
     pub pools: TiVec<PoolId, bool>,
     /// The span of each loop in which a `Several` tries its sets.
@@ -82,6 +84,10 @@ pub struct Field {
     /// Each takes the member.
     pub min: Option<RoutineId>,
     pub max: Option<RoutineId>,
+    /// Gives the length of the row of boxes that its members share.
+    pub max_total: Option<RoutineId>,
+    /// Takes a member, and gives whether the character has it.
+    pub presence: Option<RoutineId>,
 }
 
 #[derive(Clone, Debug)]
@@ -132,7 +138,10 @@ pub struct Event {
 #[derive(Clone, Debug)]
 pub struct Window {
     pub name: String,
-    pub clock: ClockId,
+    /// The clock that its timers count on. With none, each holds a `Time`.
+    pub clock: Option<ClockId>,
+    /// The unit of story time that it is written in, if that is tied to the real clock.
+    pub written_in: Option<ClockId>,
     pub timer: Timer,
     pub part: PartId,
 }
@@ -151,6 +160,8 @@ pub struct Clock {
     pub next: RoutineId,
     /// Takes a length of time off each running timer.
     pub elapse: RoutineId,
+    /// Tells the timers that count whole units that one has begun.
+    pub begin: RoutineId,
 }
 
 #[derive(Clone, Debug)]
@@ -160,6 +171,25 @@ pub struct Routine {
     pub body: Node,
     pub ty: Type,
     pub summary: Summary,
+}
+
+impl Window {
+    /// The time that is left on a timer whose cell holds this, if it is running.
+    pub fn time_left(&self, cell: i64) -> Option<Length> {
+        (cell >= DUE).then(|| match self.clock {
+            Some(clock) => Length::on(clock, cell - DUE),
+            None => Length::from_raw(cell - DUE),
+        })
+    }
+
+    /// The cell of a timer that has this much left, if the window can count that.
+    pub fn cell_for(&self, left: Length) -> Option<i64> {
+        let held = match self.clock {
+            Some(clock) => (clock == left.clock).then(|| left.ends())?,
+            None => left.raw()?,
+        };
+        held.checked_add(DUE)
+    }
 }
 
 impl Field {
@@ -196,8 +226,7 @@ impl Program {
 
     /// The unit of story time that a clock counts, unless it is real time.
     pub fn unit_of(&self, clock: ClockId) -> Option<&str> {
-        let position = usize::from(clock).checked_sub(1)?;
-        Some(&self.story_time[position])
+        Some(&model::unit_of(&self.story_time, clock)?.name)
     }
 
     /// The global that holds one of the latest event's results.
@@ -227,7 +256,7 @@ impl Program {
     /// `spell` gives the text of a key that is not the ruleset's own.
     pub fn decode(&self, ty: Type, raw: i64, spell: &dyn Fn(i64) -> Option<Arc<str>>) -> Value {
         let spell = |key| spell(key).or_else(|| self.texts.get(&key).cloned());
-        model::decode(ty, raw, &self.sets, spell)
+        model::decode(ty, raw, &self.sets, &self.story_time, spell)
     }
 
     /// The raw form of a host's value, if it is of this type.
@@ -236,6 +265,8 @@ impl Program {
             (Type::Number, Value::Number(number)) => *number,
             (Type::Flag, Value::Flag(flag)) => (*flag).into(),
             (Type::Duration, _) => value.seconds()?,
+            (Type::Time, Value::Number(0)) => 0,
+            (Type::Time, _) => Length::read(value, &self.story_time)?.raw()?,
             (Type::Dice, Value::Dice(dice)) => dice.raw(),
             (Type::Dice, Value::Text(text)) => Dice::read(text).ok()?.raw(),
             (Type::Dice, Value::Number(fixed)) => Dice::of(&[], *fixed)?.raw(),

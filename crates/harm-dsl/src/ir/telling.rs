@@ -41,6 +41,12 @@ pub enum Point {
     Wait(ClockId),
     /// The wait has come this far.
     Time(ClockId),
+    /// A new character has an entry, with these fields.
+    StartsWith(ListId),
+    /// A unit of story time begins.
+    Begins(ClockId),
+    /// A wait on the clock starts: how many of this window's timers it leaves standing.
+    Standing(PartId),
     /// A rule or a repeated harm's case fires.
     Fired(PartId),
     /// A window opens. One that opens for a member or an entry has its name, of this type.

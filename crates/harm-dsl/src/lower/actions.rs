@@ -61,9 +61,7 @@ impl<'a> Lowerer<'a> {
     fn add_own_steps(&mut self, body: &'a ActionBody, steps: &mut Vec<Node>) {
         steps.extend(body.steps.as_ref().map(|own| self.steps(own)));
         steps.extend(body.rules.iter().map(|rule| self.response(rule)));
-        for passing in &body.passes {
-            steps.push(self.call(Job::Elapse(passing.clock), vec![1.into()], passing.span));
-        }
+        steps.extend(self.pass_story_time(body));
         steps.push(self.expr_or(body.gives.as_ref(), 0));
     }
 
@@ -100,19 +98,33 @@ impl<'a> Lowerer<'a> {
         steps.extend(self.restarts_for(Cause::AnyEvent));
 
         let settled = self.settled(Node::Block(steps), span);
-        let open_windows = if self.may_pass_story_time(&settled) {
-            self.call(Job::OpenWindows, vec![], span)
-        } else {
-            Node::NOTHING
+        let open_windows = match self.time_taken() {
+            Some(taken) if self.may_call(&settled, [Job::TakeTime]) => {
+                self.pass_time_taken(&taken, span)
+            }
+            _ if self.may_make_a_window_due(&settled) => self.call(Job::OpenWindows, vec![], span),
+            _ => Node::NOTHING,
         };
         Node::Block(vec![settled, open_windows])
     }
 
-    fn may_pass_story_time(&self, node: &Node) -> bool {
-        let clocks = self.model.clocks();
-        let mut routines =
-            clocks.filter_map(|clock| self.lowered.routines.get(&Job::Elapse(clock)));
-        !self.is_past_a_limit && routines.any(|elapse| self.program().most_calls(node, *elapse) > 0)
+    fn may_make_a_window_due(&self, node: &Node) -> bool {
+        let passing = self
+            .model
+            .clocks()
+            .flat_map(|clock| [Job::Elapse(clock), Job::Begin(clock)]);
+        self.may_call(
+            node,
+            passing.chain(self.model.windows.keys().map(Job::SetTimer)),
+        )
+    }
+
+    fn may_call(&self, node: &Node, jobs: impl IntoIterator<Item = Job>) -> bool {
+        let mut routines = jobs
+            .into_iter()
+            .filter_map(|job| self.lowered.routines.get(&job));
+        !self.is_past_a_limit
+            && routines.any(|routine| self.program().most_calls(node, *routine) > 0)
     }
 
     /// The guards that read no parameter.

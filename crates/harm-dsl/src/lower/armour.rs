@@ -88,6 +88,7 @@ impl<'a> Lowerer<'a> {
             Some(room) => harm.incoming.with(BinOp::Min, room),
             None => harm.incoming.get(),
         };
+        let taken = self.has(field, member.get()).then(taken);
         Reduction {
             op: BinOp::Sub,
             number: Node::Block(vec![member.set(position), taken]),
@@ -101,8 +102,9 @@ impl<'a> Lowerer<'a> {
         let position = self.member_of(&harm.track);
         let amount = self.expr(&harm.amount);
         let member = self.temp();
+        let check = self.check_has(&harm.track, member.get());
         let left = self.through_armour(&harm.layers, member, amount);
-        Node::Block(vec![member.set(position), left])
+        Node::Block(vec![member.set(position), check, left])
     }
 
     /// What is left of `amount` after each layer in turn.
@@ -144,6 +146,7 @@ impl<'a> Lowerer<'a> {
         let incoming = self.temp();
         let number = self.temp();
         let harm = Harm { incoming, left };
+        let first = self.steps_if_any(protection.first.as_ref());
         let reduction = self.reduction(&protection.effect, harm);
 
         let least = match &protection.at_least {
@@ -162,6 +165,7 @@ impl<'a> Lowerer<'a> {
 
         Node::Block(vec![
             incoming.set(left),
+            first,
             number.set(reduction.number),
             left.set(reduced.with(BinOp::Max, least)),
             left.with(BinOp::Ne, incoming).then(trace),

@@ -26,6 +26,9 @@ impl<'a> Lowerer<'a> {
             Place::Field(place) => {
                 let member = self.member_of(place);
                 let member = self.reusable(member, &mut steps);
+                if self.model.may_be_absent(place.field) {
+                    steps.push(self.check_has(place, member.clone()));
+                }
                 let old = self.slot(place.field, member.clone()).read();
                 let new = self.changed(old, change, span);
                 self.call(Job::Assign(place.field), vec![member, new], span)

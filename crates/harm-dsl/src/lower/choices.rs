@@ -6,7 +6,7 @@ use super::{Lowerer, frame::Temp, lists::cell_at};
 use crate::{
     ir::{
         ABSENT, Ask, BinOp, ListRef, NamedLocal, Node, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL,
-        OfferGroup, Place, Point,
+        OfferGroup, PRESENT, Place, Point,
     },
     model::{Choice, ChoiceOption, NAME_CELL, Offers, Type},
 };
@@ -14,6 +14,29 @@ use crate::{
 /// An offer is found by the key of its name. An option's has this added, to tell it from a list's
 /// entry of the same name.
 pub(super) const OPTION_KEY_OFFSET: i64 = 1;
+
+/// The locals that hold an offer which has been taken.
+#[derive(Clone, Copy)]
+struct Taken {
+    group: Temp,
+    item: Temp,
+    label: Temp,
+}
+
+impl Taken {
+    /// Each local, with the column of the offers that it comes from.
+    fn parts(self) -> [(Temp, usize); 3] {
+        [
+            (self.group, OFFER_GROUP),
+            (self.item, OFFER_ITEM),
+            (self.label, OFFER_LABEL),
+        ]
+    }
+}
+
+fn offer_cell(row: Temp, column: usize) -> Place {
+    Place::cell(ListRef::Offers, row, column)
+}
 
 impl<'a> Lowerer<'a> {
     pub(super) fn ask(&mut self, choice: &'a Choice) -> Node {
@@ -30,37 +53,88 @@ impl<'a> Lowerer<'a> {
     }
 
     fn offer_and_take(&mut self, choice: &'a Choice, outcome: Temp) -> Node {
-        let row = self.temp();
-        let group = self.temp();
-        let taken = self.temp();
-        let column = |column| Place::cell(ListRef::Offers, row, column).read();
+        let taken = Taken {
+            group: self.temp(),
+            item: self.temp(),
+            label: self.temp(),
+        };
+        let mut steps = vec![];
+        let count = choice.count.as_ref().map(|count| {
+            let count = self.expr(count);
+            self.reusable(count, &mut steps)
+        });
 
-        let mut steps = vec![Node::Empty(ListRef::Offers)];
+        steps.push(Node::Empty(ListRef::Offers));
         let mut arms = vec![];
         for (position, option) in choice.options.iter().enumerate() {
             steps.push(self.offers(option, position));
 
-            self.hold_in(taken, option.taken);
-            let name = self.as_outcome(column(OFFER_LABEL), option.label, choice.outcome_type);
+            self.hold_in(taken.item, option.taken);
+            let name = self.as_outcome(taken.label.get(), option.label, choice.outcome_type);
             let arm = Node::Block(vec![
                 outcome.set(name),
                 Node::trace(Point::Reached(option.part), option.name.span, vec![]),
                 self.steps_if_any(option.steps.as_ref()),
             ]);
-            arms.push((group.with(BinOp::Eq, position), arm));
+            arms.push((taken.group.with(BinOp::Eq, position), arm));
         }
         if choice.options.iter().any(|option| option.rank.is_some()) {
             steps.push(Node::Rank);
         }
 
-        let take = Node::Block(vec![
-            row.set(self.question(choice)),
-            group.set(column(OFFER_GROUP)),
-            taken.set(column(OFFER_ITEM)),
-            Node::branch(arms, Node::NOTHING),
-        ]);
+        let act = Node::branch(arms, Node::NOTHING);
+        let take = match count {
+            Some(count) => self.take_in_turns(choice, count, taken, act),
+            None => {
+                let row = self.temp();
+                let mut steps = vec![row.set(self.question(choice))];
+                steps.extend(
+                    taken
+                        .parts()
+                        .map(|(part, column)| part.set(offer_cell(row, column).read())),
+                );
+                act.after(steps)
+            }
+        };
         let otherwise = self.steps_if_any(choice.otherwise.as_ref());
         steps.push(Node::Rows(ListRef::Offers).either(take, otherwise));
+        Node::Block(steps)
+    }
+
+    /// Asks `count` times, or until nothing is left, and takes each answer out of the offers. Only
+    /// then does it act on each, so that no answer can depend on how an earlier one turned out.
+    fn take_in_turns(&mut self, choice: &Choice, count: Node, taken: Taken, act: Node) -> Node {
+        let span = choice.span;
+        let turn = self.temp();
+        let row = self.temp();
+        let mut steps = vec![];
+        let mut ask = vec![
+            Node::Rows(ListRef::Offers).negated().then(Node::Break),
+            row.set(self.question(choice)),
+        ];
+        let mut recall = vec![];
+        let kept = taken
+            .parts()
+            .map(|part| (part, ListRef::Pool(self.new_pool())));
+        for ((part, column), pool) in kept {
+            steps.push(Node::Empty(pool));
+            ask.push(Node::Push(pool, vec![offer_cell(row, column).read()], span));
+            recall.push(part.set(Place::cell(pool, turn, 0).read()));
+        }
+        ask.extend([
+            offer_cell(row, PRESENT).write(0),
+            Node::Tidy(ListRef::Offers),
+        ]);
+
+        let [(_, any_pool), ..] = kept;
+        steps.push(self.count_up(turn, 0.into(), count, Node::Block(ask), span));
+        steps.push(self.count_up(
+            turn,
+            0.into(),
+            Node::Rows(any_pool),
+            act.after(recall),
+            span,
+        ));
         Node::Block(steps)
     }
 
@@ -84,9 +158,9 @@ impl<'a> Lowerer<'a> {
         let seen = choice.seen.iter().filter_map(|&id| {
             let local = &self.index.locals[id];
             Some(NamedLocal {
+                ty: local.ty?,
                 name: local.name.text.clone(),
                 local: self.temp_of(id).0,
-                ty: local.ty?,
             })
         });
         Node::Ask(Arc::new(Ask {

@@ -5,6 +5,7 @@ use crate::{
     declare::Counts,
     ir::{BinOp, Node, Place, Point},
     model::{Expr, FieldId, FieldRef, RoutineId},
+    source::Span,
 };
 
 impl<'a> Lowerer<'a> {
@@ -39,6 +40,29 @@ impl<'a> Lowerer<'a> {
         ]
     }
 
+    /// The routines that decide what values a field can hold.
+    pub(super) fn routines_of_limits(&mut self, id: FieldId) -> Vec<RoutineId> {
+        let ends = self.routines_of_ends(id);
+        ends.into_iter()
+            .chain([self.routine_of_presence(id)])
+            .flatten()
+            .collect()
+    }
+
+    pub(super) fn routine_of_presence(&mut self, id: FieldId) -> Option<RoutineId> {
+        let head = self.model.fields[id].head;
+        self.model
+            .may_be_absent(id)
+            .then(|| self.routine(Job::Presence(id), head))
+    }
+
+    /// Gives a member the value that it has, which holds it within its range. `member` is cheap to
+    /// read.
+    pub(super) fn hold_within_range(&mut self, field: FieldId, member: Node, span: Span) -> Node {
+        let value = self.slot(field, member.clone()).read();
+        self.call(Job::Assign(field), vec![member, value], span)
+    }
+
     /// The range of a member that is cheap to read.
     pub(super) fn range_of(&mut self, id: FieldId, member: &Node) -> Range {
         let field = &self.model.fields[id];
@@ -70,18 +94,26 @@ impl<'a> Lowerer<'a> {
         let value = self.temp();
         let old = self.temp();
         let place = self.slot(field, member);
-        let new = self.range_of(field, &member.get()).clamp(value);
-
         let head = self.model.fields[field].head;
+        let new = self.range_of(field, &member.get()).clamp(value);
+        let mut set = vec![place.write(new)];
+        set.extend(self.count_losses(field, member, old, value));
+        if self.model.may_be_absent(field) {
+            let start = self.call(Job::Start(field), vec![member.get()], head);
+            set = vec![
+                self.has(field, member.get())
+                    .either(Node::Block(set), place.write(start)),
+            ];
+        }
+
         let told = vec![member.get(), old.get(), place.read()];
         let on_change = Node::Block(vec![
             Node::trace(Point::Changed(field), head, told),
             self.restarts_for_field(field, member),
         ]);
-        Node::Block(vec![
-            old.set(place.read()),
-            place.write(new),
-            place.read().with(BinOp::Ne, old).then(on_change),
-        ])
+        let mut steps = vec![old.set(place.read())];
+        steps.extend(set);
+        steps.push(place.read().with(BinOp::Ne, old).then(on_change));
+        Node::Block(steps)
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     ir::{Clock, Node, Place, Routine},
     model::{
         ActionId, CellId, ClockId, ColumnId, EventId, FieldId, ListId, Model, RoutineId, RuleId,
-        SetId, Trigger, Type, ValueId,
+        SetId, Trigger, Type, ValueId, WindowId,
     },
     source::Span,
 };
@@ -30,15 +30,23 @@ pub(crate) enum Job {
     Max(FieldId),
     /// A member.
     Start(FieldId),
+    /// A member; it gives whether the character has that.
+    Presence(FieldId),
+    /// Nothing; it gives the length of the row that a family shares.
+    MaxTotal(FieldId),
     /// A member, and a value that it is given within its range.
     Assign(FieldId),
+    /// The same, with no regard for others that share its row.
+    AssignAlone(FieldId),
     /// A member and an amount.
     Mark(FieldId),
 
     /// A row and a value.
     AssignCell(ListId, CellId),
-    /// Each field of the new entry.
+    /// Each field of the new entry; it gives the entry's row, or absent if it found no place.
     Add(ListId),
+    /// Each field of an entry that a new character has.
+    StartWith(ListId),
     /// Nothing; it gives how many entries the ladder's level at this position holds.
     Room(ListId, usize),
 
@@ -63,8 +71,18 @@ pub(crate) enum Job {
     /// A length of time.
     Elapse(ClockId),
     /// Nothing.
+    Begin(ClockId),
+    /// Some clock time, which is to pass once the event in hand is over.
+    TakeTime,
+    /// A member or a row, and the time that its timer has left.
+    SetTimer(WindowId),
+    /// Nothing.
+    WarnOfStanding,
+    /// Nothing.
     OpenWindows,
 
+    /// Each field slot's value.
+    StartFields,
     /// Each field slot's value.
     Create,
     /// Each field slot's value.
@@ -83,6 +101,7 @@ impl Job {
             Self::Min(field) | Self::Max(field) | Self::Start(field) => {
                 Some(model.fields[field].ty)
             }
+            Self::Presence(_) => Some(Type::Flag),
             Self::Action(action) => model.actions[action].ty(),
             Self::Watch(rule) => model.rules[rule]
                 .watcher()
@@ -136,10 +155,16 @@ impl Lowerer<'_> {
             Job::Min(field) => self.end(field, model.fields[field].range.min.as_ref()),
             Job::Max(field) => self.end(field, model.fields[field].range.max.as_ref()),
             Job::Start(field) => Some(self.start(field)),
-            Job::Assign(field) => Some(self.assign_field(field)),
+            Job::Presence(field) => Some(self.presence(field)),
+            Job::MaxTotal(field) => Some(self.expr(&model.fields[field].share()?.total)),
+            Job::Assign(field) if model.fields[field].share().is_some() => {
+                Some(self.assign_in_row(field))
+            }
+            Job::Assign(field) | Job::AssignAlone(field) => Some(self.assign_field(field)),
             Job::Mark(field) => Some(self.mark_routine(field)),
             Job::AssignCell(list, cell) => self.assign_cell(list, cell),
             Job::Add(list) => self.add_entry(list),
+            Job::StartWith(list) => self.start_with(list),
             Job::Room(list, position) => Some(self.expr(model.lists[list].room(position)?)),
             Job::Action(action) => self.action(action),
             Job::Event(event) => Some(self.event(event)),
@@ -150,7 +175,12 @@ impl Lowerer<'_> {
             Job::Timers => Some(self.timers()),
             Job::Next(clock) => Some(self.next_due(clock)),
             Job::Elapse(clock) => Some(self.elapse(clock)),
+            Job::Begin(clock) => Some(self.begin(clock)),
+            Job::TakeTime => self.take_time(),
+            Job::SetTimer(window) => Some(self.set_timer(window)),
+            Job::WarnOfStanding => self.warn_of_standing(),
             Job::OpenWindows => Some(self.open_windows()),
+            Job::StartFields => Some(self.start_fields()),
             Job::Create => Some(self.create()),
             Job::RefitFields => Some(self.refit_fields()),
             Job::RefitLists => Some(self.refit_lists()),
@@ -181,8 +211,16 @@ impl Lowerer<'_> {
             let [min, max] = self.routines_of_ends(field);
             self.edit().fields[field].min = min;
             self.edit().fields[field].max = max;
+            self.edit().fields[field].presence = self.routine_of_presence(field);
+            if model.fields[field].share().is_some() {
+                self.edit().fields[field].max_total =
+                    Some(self.routine(Job::MaxTotal(field), head));
+            }
         }
+        // A scenario can call only the routines that its ruleset has.
         for (id, list) in model.lists.iter_enumerated() {
+            self.routine(Job::StartFields, head);
+            self.routine(Job::StartWith(id), head);
             for position in (0..list.levels.len()).filter(|at| list.room(*at).is_some()) {
                 let room = self.routine(Job::Room(id, position), head);
                 self.edit().lists[id].levels[position].room = Some(room);
@@ -191,7 +229,15 @@ impl Lowerer<'_> {
         for clock in model.clocks() {
             let next = self.routine(Job::Next(clock), head);
             let elapse = self.routine(Job::Elapse(clock), head);
-            self.edit().clocks.push(Clock { next, elapse });
+            let begin = self.routine(Job::Begin(clock), head);
+            self.edit().clocks.push(Clock {
+                next,
+                elapse,
+                begin,
+            });
+        }
+        if !model.story_time.is_empty() {
+            self.edit().warn_of_standing = Some(self.routine(Job::WarnOfStanding, head));
         }
         self.edit().create = self.routine(Job::Create, head);
         self.edit().refit_fields = self.routine(Job::RefitFields, head);

@@ -5,7 +5,7 @@ use typed_index_collections::TiSlice;
 use super::{Job, Lowerer, frame::Temp, lists::cell_at, message::Message};
 use crate::{
     declare::{Becomes, WhenFull},
-    ir::{BinOp, ListRef, Node, Point},
+    ir::{ABSENT, BinOp, ListRef, Node, Point},
     model::{Case, CellId, Expr, LEVEL_CELL, Ladder, ListId, NAME_CELL, Sheet},
     source::Span,
 };
@@ -14,6 +14,7 @@ use crate::{
 #[derive(Clone, Copy)]
 struct Climb {
     list: ListId,
+    bottom: i64,
     top: i64,
     span: Span,
     /// The level that it has come to.
@@ -41,37 +42,51 @@ impl Climb {
 }
 
 impl<'a> Lowerer<'a> {
+    fn new_climb(
+        &mut self,
+        id: ListId,
+        ladder: &Ladder,
+        cells: &TiSlice<CellId, Temp>,
+    ) -> Option<Climb> {
+        let list = &self.model.lists[id];
+        let (bottom, top) = list.bottom_and_top()?;
+        Some(Climb {
+            list: id,
+            bottom,
+            top,
+            span: list.head,
+            level: cells[LEVEL_CELL],
+            old: self.temp_for(ladder.old),
+        })
+    }
+
     /// Finds the new harm's level. There it does `add`, or else moves the old entry of that name.
+    /// Unless it does `add`, it leaves that entry's row in `row`, or absent if there is none.
     pub(super) fn climb(
         &mut self,
         id: ListId,
         ladder: &'a Ladder,
         cells: &TiSlice<CellId, Temp>,
         add: Node,
+        row: Temp,
     ) -> Option<Node> {
-        let list = &self.model.lists[id];
-        let (bottom, top) = list.bottom_and_top()?;
-        let climb = Climb {
-            list: id,
-            top,
-            span: list.head,
-            level: cells[LEVEL_CELL],
-            old: self.temp_for(ladder.old),
-        };
-
+        let climb = self.new_climb(id, ladder, cells)?;
         let mut steps = vec![
-            climb.level.with(BinOp::Lt, bottom).then(Node::Break),
+            row.set(ABSENT),
+            climb.level.with(BinOp::Lt, climb.bottom).then(Node::Break),
             climb.old.set(-1),
         ];
         if let Some(cases) = &ladder.repeated {
             let name = Box::new(cells[NAME_CELL].get());
             steps.push(climb.old.set(Node::Find(ListRef::Sheet(id), name)));
-            steps.push(climb.is_a_repeat().then(self.repeated(cases, climb)));
+            let repeat = vec![row.set(climb.old), self.repeated(cases, climb)];
+            steps.push(climb.is_a_repeat().then(Node::Block(repeat)));
         }
         steps.push(self.find_room(ladder, climb));
 
+        let past_the_top = vec![row.set(ABSENT), self.steps(&ladder.past_the_top)];
         let outcomes = vec![
-            (climb.is_past_the_top(), self.steps(&ladder.past_the_top)),
+            (climb.is_past_the_top(), Node::Block(past_the_top)),
             (climb.is_a_repeat(), self.move_old_entry(ladder, climb)),
         ];
         steps.push(Node::branch(outcomes, add));
@@ -119,30 +134,66 @@ impl<'a> Lowerer<'a> {
         )
     }
 
-    /// Raises the level until it has room, or is past the top. The old entry takes up no room.
-    fn find_room(&mut self, ladder: &'a Ladder, climb: Climb) -> Node {
-        let Climb {
-            list, level, span, ..
-        } = climb;
+    /// Stops play unless a new character's entry can stand at its own level.
+    pub(super) fn check_has_a_slot(
+        &mut self,
+        id: ListId,
+        ladder: &'a Ladder,
+        cells: &TiSlice<CellId, Temp>,
+    ) -> Option<Node> {
+        let list = &self.model.lists[id];
+        let climb = self.new_climb(id, ladder, cells)?;
+        let name = cells[NAME_CELL];
+        let about_the_list = |words| Message::new(format!("`{}` {words}", list.name.text));
+
+        let mut steps = vec![climb.old.set(-1)];
+        if ladder.repeated.is_some() {
+            let found = Node::Find(ListRef::Sheet(id), Box::new(name.get()));
+            let twice = about_the_list("holds each name once, and is given `")
+                .value(name, list.cells[NAME_CELL].ty)
+                .text("` twice");
+            steps.push(
+                found
+                    .with(BinOp::Ge, 0)
+                    .then(twice.fault(list.head, "keep one")),
+            );
+        }
+        let is_full = about_the_list("has no room at level ")
+            .value(climb.level, list.cells[LEVEL_CELL].ty)
+            .fault(
+                list.head,
+                "a starting entry does not move up: give it a level that has a free slot",
+            );
+        steps.push(self.has_room(ladder, climb).negated().then(is_full));
+        Some(Node::Block(steps))
+    }
+
+    /// Whether the level in hand has a free slot. The old entry takes up no room.
+    fn has_room(&mut self, ladder: &'a Ladder, climb: Climb) -> Node {
         let held = self.temp();
-        let count_held = self.each_row(Sheet::InHand, list, span, |_, row| {
+        let count_held = self.each_row(Sheet::InHand, climb.list, climb.span, |_, row| {
             let is_here = Node::All(vec![
-                climb.level_of(row).with(BinOp::Eq, level),
+                climb.level_of(row).with(BinOp::Eq, climb.level),
                 row.with(BinOp::Ne, climb.old),
             ]);
             held.update(BinOp::Add, is_here)
         });
+        held.with(BinOp::Lt, self.room_at(ladder, climb))
+            .after(vec![held.set(0), count_held])
+    }
 
+    /// Raises the level until it has room, or is past the top.
+    fn find_room(&mut self, ladder: &'a Ladder, climb: Climb) -> Node {
+        let Climb {
+            list, level, span, ..
+        } = climb;
         let ty = self.model.lists[list].cells[LEVEL_CELL].ty;
         let is_full = Message::new("There is no room at level ")
             .value(level, ty)
             .text(".");
         let pass = vec![
             climb.is_past_the_top().then(Node::Break),
-            held.set(0),
-            count_held,
-            held.with(BinOp::Lt, self.room_at(ladder, climb))
-                .then(Node::Break),
+            self.has_room(ladder, climb).then(Node::Break),
             is_full.trace(span),
             match ladder.when_full {
                 WhenFull::MoveUp => level.update(BinOp::Add, 1),

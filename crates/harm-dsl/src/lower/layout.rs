@@ -1,13 +1,26 @@
 //! Gives everything on a sheet its slot or its column, and lists what a program has.
 
+use std::collections::BTreeMap;
+
 use crate::{
     declare::{Counts, Quoted},
     ir::{self, KEY, PRESENT, Program, Timer},
-    model::{Action, CellId, Field, Instances, List, Model, RoutineId, Section, Window},
+    model::{
+        Action, CellId, Field, FieldId, Instances, List, Model, RoutineId, Section, Tie, Window,
+    },
 };
 
+/// The slots through which one routine leaves word for another. They hold 0 between events.
+#[derive(Clone, Default)]
+pub(super) struct Scratch {
+    /// The clock time that the event in hand has taken, if any event can take some.
+    pub time_taken: Option<usize>,
+    /// For each field that an `on_squeezing` watches, the first of its members' counts of losses.
+    pub squeezed: BTreeMap<FieldId, usize>,
+}
+
 /// A program with no routines yet. Wherever it should name one, it has a stand-in.
-pub(super) fn lay_out(model: &Model) -> Program {
+pub(super) fn lay_out(model: &Model) -> (Program, Scratch) {
     let ruleset = &model.declarations.ruleset;
     let mut program = Program {
         name: ruleset.name.prose(),
@@ -47,7 +60,26 @@ pub(super) fn lay_out(model: &Model) -> Program {
     for window in &model.windows {
         add_window(&mut program, window);
     }
-    program
+    let scratch = lay_out_scratch(model, &mut program);
+    (program, scratch)
+}
+
+fn lay_out_scratch(model: &Model, program: &mut Program) -> Scratch {
+    let bodies = model.actions.iter().flat_map(|action| &action.body);
+    let mut passes = bodies.flat_map(|body| &body.passes);
+    let takes_time = passes.any(|passing| matches!(model.tie(passing.clock), Tie::Seconds(_)));
+    let mut scratch = Scratch {
+        time_taken: takes_time.then(|| take_slots(program, 1)),
+        squeezed: BTreeMap::new(),
+    };
+    for (id, field) in model.fields.iter_enumerated() {
+        if field.is_squeezing_watched {
+            scratch
+                .squeezed
+                .insert(id, take_slots(program, model.size_of(field)));
+        }
+    }
+    scratch
 }
 
 /// The column that holds a field of an entry.
@@ -81,6 +113,8 @@ fn add_field(program: &mut Program, field: &Field, len: usize) {
         drawn_as: field.drawn_as,
         min: None,
         max: None,
+        max_total: None,
+        presence: None,
     });
 }
 
@@ -102,7 +136,8 @@ fn add_window(program: &mut Program, window: &Window) {
     };
     program.windows.push(ir::Window {
         name: window.name.text.clone(),
-        clock: window.clock,
+        clock: window.clock(),
+        written_in: window.length.as_ref().and_then(|length| length.written_in),
         timer,
         part: window.part,
     });

@@ -1,11 +1,11 @@
-//! s: adding, changing and removing entries.
+//! Lists: adding, changing and removing entries.
 
-use typed_index_collections::TiVec;
+use typed_index_collections::{TiSlice, TiVec};
 
 use super::{Lowerer, frame::Temp, layout::column_of, ranges::Range};
 use crate::{
     ir::{BinOp, ListRef, Node, PRESENT, Place, Point},
-    model::{CellId, Each, Expr, LEVEL_CELL, ListId, NAME_CELL},
+    model::{Allowed, CellId, Each, Entries, Expr, LEVEL_CELL, ListId, NAME_CELL, Param},
     source::Span,
 };
 
@@ -80,34 +80,74 @@ impl<'a> Lowerer<'a> {
         Some(Node::Block(steps))
     }
 
-    pub(super) fn add_entry(&mut self, id: ListId) -> Option<Node> {
-        let list = &self.model.lists[id];
-        let entries = list.body.as_ref()?;
+    /// Takes an argument for each field of a new entry.
+    fn new_entry(&mut self, entries: &Entries) -> TiVec<CellId, Temp> {
         let cells = entries.cells.iter();
-        let values: TiVec<CellId, Temp> = cells.map(|cell| self.temp_for(cell.local)).collect();
+        cells.map(|cell| self.temp_for(cell.local)).collect()
+    }
 
-        let mut steps = vec![];
+    fn given_or_default(&mut self, value: Temp, allowed: &'a Allowed) -> Node {
+        let default = self.expr_or(allowed.default.as_ref(), 0);
+        let given_or_default = value.is_absent().either(default, value.get());
+        value.set(self.range(&allowed.range).clamp(given_or_default))
+    }
+
+    /// Adds a row to the end of a list, and traces it.
+    fn push_entry(&self, id: ListId, values: &TiSlice<CellId, Temp>, point: Point) -> [Node; 2] {
         let mut row = vec![Node::NOTHING; self.program().lists[id].width];
         row[PRESENT] = Node::TRUE;
-        for (cell, &value) in values.iter_enumerated() {
-            if let Some(allowed) = &entries.cells[cell].declared {
-                let default = self.expr_or(allowed.default.as_ref(), 0);
-                let given_or_default = value.is_absent().either(default, value.get());
-                steps.push(value.set(self.range(&allowed.range).clamp(given_or_default)));
-            }
+        for (cell, value) in values.iter_enumerated() {
             row[column_of(cell)] = value.get();
         }
-
+        let head = self.model.lists[id].head;
         let told = values.iter().map(|value| value.get()).collect();
-        let add = Node::Block(vec![
-            Node::Push(ListRef::Sheet(id), row, list.head),
-            Node::trace(Point::Added(id), list.head, told),
-            self.adding_rules(id, &entries.rules),
-        ]);
+        [
+            Node::Push(ListRef::Sheet(id), row, head),
+            Node::trace(point, head, told),
+        ]
+    }
+
+    pub(super) fn add_entry(&mut self, id: ListId) -> Option<Node> {
+        let entries = self.model.lists[id].body.as_ref()?;
+        let values = self.new_entry(entries);
+        let mut steps = vec![];
+        for (cell, &value) in entries.cells.iter().zip(&values) {
+            if let Some(allowed) = &cell.declared {
+                steps.push(self.given_or_default(value, allowed));
+            }
+        }
+
+        let row = self.temp();
+        let mut add = vec![row.set(Node::Rows(ListRef::Sheet(id)))];
+        add.extend(self.push_entry(id, &values, Point::Added(id)));
+        add.push(self.adding_rules(id, &entries.rules));
         steps.push(match &entries.ladder {
-            Some(ladder) => self.climb(id, ladder, &values, add)?,
-            None => add,
+            Some(ladder) => self.climb(id, ladder, &values, Node::Block(add), row)?,
+            None => Node::Block(add),
         });
+        Some(row.get().after(steps))
+    }
+
+    /// An entry on a `character` line stands as it is written, or stops play. No rule fires.
+    pub(super) fn start_with(&mut self, id: ListId) -> Option<Node> {
+        let list = &self.model.lists[id];
+        let entries = list.body.as_ref()?;
+        let values = self.new_entry(entries);
+        let mut steps = vec![];
+        for (cell, &value) in values.iter_enumerated() {
+            if let Some(allowed) = &entries.cells[cell].declared {
+                let Param { ty, name, span, .. } = &list.cells[cell];
+                let check = self
+                    .range(&allowed.range)
+                    .check(value.get(), *ty, name, *span);
+                steps.push(value.is_given().then(check));
+                steps.push(self.given_or_default(value, allowed));
+            }
+        }
+        if let Some(ladder) = &entries.ladder {
+            steps.push(self.check_has_a_slot(id, ladder, &values)?);
+        }
+        steps.extend(self.push_entry(id, &values, Point::StartsWith(id)));
         Some(Node::Block(steps))
     }
 }

@@ -48,10 +48,12 @@ impl<'a> Lowerer<'a> {
             amount = self.through_armour(layers, member, amount);
         }
         let during = &mark.marked.during;
-        Node::Block(vec![
-            member.set(position),
-            self.mark(track.field, member.get(), amount, during, track.span),
-        ])
+        let mut steps = vec![member.set(position)];
+        if self.model.may_be_absent(track.field) {
+            steps.push(self.check_has(track, member.get()));
+        }
+        self.mark(track.field, member.get(), amount, during, track.span)
+            .after(steps)
     }
 
     /// Marks a member. It is written out in place if there are rules `during` this place's event,
@@ -158,15 +160,30 @@ impl<'a> Lowerer<'a> {
             None => Node::NOTHING,
         };
 
-        Node::Block(vec![
-            before.set(place.read()),
+        // What a fallen `max` squeezes out is no part of this mark's excess.
+        let mut steps = vec![];
+        if field.is_squeezing_watched {
+            steps.push(self.hold_within_range(id, turn.member.get(), span));
+        }
+        steps.push(before.set(place.read()));
+
+        let mark = [
             target.set(marked),
             self.move_to(id, turn.member.get(), target.get(), span),
             excess.set(beyond_the_end.with(BinOp::Max, 0)),
             self.restarts_for_field(id, turn.member),
             rules,
-            excess.with(BinOp::Gt, 0).then(overflow),
-        ])
+        ];
+        if self.model.may_be_absent(id) {
+            let passes_on = excess.set(turn.amount);
+            steps.push(
+                self.has(id, turn.member.get())
+                    .either(Node::Block(mark.into()), passes_on),
+            );
+        } else {
+            steps.extend(mark);
+        }
+        excess.with(BinOp::Gt, 0).then(overflow).after(steps)
     }
 
     fn overflow(

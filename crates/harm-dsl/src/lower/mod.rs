@@ -9,6 +9,7 @@ mod armour;
 mod assign;
 mod choices;
 mod clearing;
+mod clocks;
 mod count_bounds;
 mod expr;
 mod fields;
@@ -21,6 +22,7 @@ mod marks;
 mod message;
 mod moves;
 mod new_sheet;
+mod presence;
 mod ranges;
 mod restarts;
 mod rules;
@@ -28,6 +30,7 @@ mod scenario;
 mod settle;
 mod several;
 mod size;
+mod squeezing;
 mod steps;
 mod tables;
 mod windows;
@@ -37,7 +40,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
-use self::frame::Frame;
+use self::{frame::Frame, layout::Scratch};
 pub(crate) use self::{jobs::Job, scenario::lower_scenario};
 use crate::{
     budget::Budget,
@@ -51,6 +54,7 @@ use crate::{
 pub(crate) struct Lowered {
     pub program: Program,
     pub routines: FxHashMap<Job, RoutineId>,
+    scratch: Scratch,
     /// The work of showing one sheet.
     sheet_size: usize,
 }
@@ -78,11 +82,13 @@ pub(crate) fn lower_ruleset(
     problems: &mut Problems,
     budget: &mut Budget,
 ) -> Checked<Lowered> {
+    let (program, scratch) = layout::lay_out(model);
     let mut lowerer = Lowerer {
         model,
         index: &model.index,
         lowered: Cow::Owned(Lowered {
-            program: layout::lay_out(model),
+            program,
+            scratch,
             routines: FxHashMap::default(),
             sheet_size: 0,
         }),

@@ -48,17 +48,54 @@ impl<'a> Lowerer<'a> {
         slot.place.write(start)
     }
 
-    /// What is given goes in first, since a start or a range may read it.
-    pub(super) fn create(&mut self) -> Node {
+    pub(super) fn start_fields(&mut self) -> Node {
         let slots = self.slot_arguments();
+        Node::Block(self.fill(&slots))
+    }
+
+    /// What is given goes in first, since a start or a range may read it.
+    fn fill(&mut self, slots: &[Slot]) -> Vec<Node> {
         let mut steps: Vec<Node> = slots.iter().map(Slot::take_given).collect();
-        for slot in &slots {
+        for slot in slots {
             steps.push(
                 slot.given
                     .is_given()
                     .negated()
                     .then(self.start_afresh(slot)),
             );
+        }
+        steps
+    }
+
+    /// A value for a whole family is for just the members that the character has. Any other value
+    /// for one that they lack is a mistake.
+    fn leave_out_if_lacked(&mut self, members: &[Slot]) -> Vec<Node> {
+        let is_for_all = match members {
+            [_] => Node::Const(0),
+            _ => Node::All(members.iter().map(|slot| slot.given.is_given()).collect()),
+        };
+        let is_whole = self.temp();
+        let mut steps = vec![is_whole.set(is_for_all)];
+        for slot in members {
+            let help = "leave it out, or also give what its `only_if` asks for";
+            let mistake = self
+                .lacking(slot.field, slot.member.into())
+                .fault(slot.head, help);
+            let leave_out = Node::Block(vec![slot.given.set(ABSENT), self.start_afresh(slot)]);
+            let lacks = self.has(slot.field, slot.member.into()).negated();
+            let is_given_in_vain = Node::All(vec![slot.given.is_given(), lacks]);
+            steps.push(is_given_in_vain.then(is_whole.get().either(leave_out, mistake)));
+        }
+        steps
+    }
+
+    pub(super) fn create(&mut self) -> Node {
+        let slots = self.slot_arguments();
+        let mut steps = self.fill(&slots);
+        for members in slots.chunk_by(|one, next| one.field == next.field) {
+            if self.model.may_be_absent(members[0].field) {
+                steps.extend(self.leave_out_if_lacked(members));
+            }
         }
         for slot in &slots {
             let field = &self.model.fields[slot.field];
@@ -76,10 +113,10 @@ impl<'a> Lowerer<'a> {
         let slots = self.slot_arguments();
         let mut steps: Vec<Node> = slots.iter().map(Slot::take_given).collect();
         for slot in &slots {
-            let as_it_is = vec![slot.member.into(), slot.place.read()];
-            let held = self.call(Job::Assign(slot.field), as_it_is, slot.head);
+            let held = self.hold_within_range(slot.field, slot.member.into(), slot.head);
             steps.push(slot.given.is_given().either(held, self.start_afresh(slot)));
         }
+        steps.extend(self.forget_losses(self.model.fields.keys()));
         Node::Block(steps)
     }
 

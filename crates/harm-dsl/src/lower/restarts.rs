@@ -1,20 +1,49 @@
 //! Restarting windows. A timer that is stopped here starts afresh once the event is over.
 
-use super::{Lowerer, frame::Temp};
+use super::{Job, Lowerer, frame::Temp};
 use crate::{
-    ir::{BinOp, IDLE, Node},
-    model::{Cause, CellId, Expr, FieldId, Instances, ListId, WindowId},
+    ir::{BinOp, DUE, IDLE, Node},
+    model::{Cause, CellId, FieldId, Instances, ListId, Restart, WindowId},
+    source::Span,
 };
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn restart_step(&mut self, window: WindowId, one: Option<&'a Expr>) -> Node {
-        match one {
-            Some(one) => {
-                let instance = self.expr(one);
-                self.timer(window, instance).write(IDLE)
-            }
-            None => self.restart_all(window),
-        }
+    pub(super) fn restart_step(&mut self, restart: &'a Restart, span: Span) -> Node {
+        let window = restart.window;
+        let one = restart.one.as_ref().map(|one| self.expr(one));
+        let Some((length, own)) = restart
+            .length
+            .as_ref()
+            .zip(self.model.windows[window].length.as_ref())
+        else {
+            return match one {
+                Some(one) => self.timer(window, one).write(IDLE),
+                None => self.restart_all(window),
+            };
+        };
+
+        let mut steps = vec![];
+        let one = one.map(|one| self.reusable(one, &mut steps));
+        let length = self.expr(length);
+        let length = self.checked_length(length, own, span, &mut steps);
+        let set = |this: &mut Self, instance| {
+            this.call(Job::SetTimer(window), vec![instance, length], span)
+        };
+        let set = match one {
+            Some(one) => set(self, one),
+            None => self.each_instance(window, |this, instance| {
+                set(this, instance.map_or(Node::NOTHING, Temp::get))
+            }),
+        };
+        set.after(steps)
+    }
+
+    pub(super) fn set_timer(&mut self, window: WindowId) -> Node {
+        let instance = self.temp();
+        let length = self.temp();
+        let span = self.model.windows[window].name.span;
+        self.timer(window, instance)
+            .write(length.get().op(BinOp::Add, DUE, span))
     }
 
     /// The window's own steps may restart it, so the name of its instance is left as it is.

@@ -93,8 +93,13 @@ impl<'a> Lowerer<'a> {
     pub(super) fn fire(&mut self, rule: RuleId) -> Option<Node> {
         let watcher = self.model.rules[rule].watcher()?;
         self.instance_argument(rule);
-        self.temp_for(watcher.before);
+        let before = self.temp_for(watcher.before);
+        let mut steps = vec![];
+        if let Some(excess) = watcher.excess {
+            let rise = self.expr(&watcher.watched).with(BinOp::Sub, before);
+            steps.push(self.temp_for(excess).set(rise));
+        }
         let applies = self.test(watcher.filter.as_ref());
-        Some(applies.then(self.response(&watcher.response)))
+        Some(applies.then(self.response(&watcher.response)).after(steps))
     }
 }

@@ -109,6 +109,7 @@ impl Lowerer<'_> {
             settling.fired.set(0),
             Node::repeat(settling.pass, span),
         ]);
+        steps.extend(self.forget_losses(reach.fields));
         for storage in reach.writes {
             if let Storage::List(list) = storage {
                 steps.push(Node::Tidy(ListRef::Sheet(list)));
@@ -163,10 +164,10 @@ impl Lowerer<'_> {
         }
         for (id, field) in model.fields.iter_enumerated() {
             self.budget.charge(1);
-            if field.range.ends().any(|end| end.known.is_none()) {
+            if field.range.ends().any(|end| end.known.is_none()) || model.may_be_absent(id) {
                 links.push(Link {
                     reactor: Reactor::Range(id),
-                    watches: self.routines_of_ends(id).into_iter().flatten().collect(),
+                    watches: self.routines_of_limits(id),
                     runs: self.routine(Job::Assign(id), span),
                 });
             }
@@ -178,16 +179,15 @@ impl Lowerer<'_> {
     fn hold_within_ranges(&mut self, fields: &BTreeSet<FieldId>, settling: &mut Settling) {
         let mut held = BTreeSet::new();
         for &field in fields {
-            for end in self.routines_of_ends(field).into_iter().flatten() {
-                settling.looked_at.extend(&self.summary(end).reads);
+            for limit in self.routines_of_limits(field) {
+                settling.looked_at.extend(&self.summary(limit).reads);
             }
             let first = self.program().fields[field].first;
             for member in 0..self.program().fields[field].len {
                 held.insert(Storage::Slot(first + member));
-                let as_it_is = vec![member.into(), self.slot(field, member).read()];
                 settling
                     .pass
-                    .push(self.call(Job::Assign(field), as_it_is, settling.span));
+                    .push(self.hold_within_range(field, member.into(), settling.span));
             }
         }
         settling.ranges_move_ranges = !settling.looked_at.is_disjoint(&held);

@@ -56,9 +56,14 @@ impl<'a> Lowerer<'a> {
                 list,
                 arguments,
                 name,
+                entry,
             } => {
                 let arguments = self.arguments(arguments);
-                self.call(Job::Add(*list), arguments, *name)
+                let row = self.call(Job::Add(*list), arguments, *name);
+                match entry {
+                    Some(entry) => self.temp_for(*entry).set(row),
+                    None => row,
+                }
             }
             StepKind::Remove {
                 list,
@@ -70,7 +75,7 @@ impl<'a> Lowerer<'a> {
                 each,
                 written,
             } => self.remove_each(*list, each, *written),
-            StepKind::Restart(window, one) => self.restart_step(*window, one.as_deref()),
+            StepKind::Restart(restart) => self.restart_step(restart, span),
             StepKind::Do(call) => self.uncounted_expr(call),
             StepKind::Ask(choice) => self.ask(choice),
             StepKind::Make(made) => self.in_declaration(|this| this.make(made)),

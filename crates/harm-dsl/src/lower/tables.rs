@@ -26,13 +26,29 @@ impl<'a> Lowerer<'a> {
             return None;
         };
 
-        let mut arms = vec![];
-        for (position, band) in bands.iter().enumerate() {
-            arms.push((self.is_in_band(number, band), position.into()));
+        let option = table
+            .groups
+            .as_ref()
+            .map(|groups| (self.temp(), groups.options));
+
+        let mut searches = vec![];
+        for (group, rows) in table.runs_of_ranges().into_iter().enumerate() {
+            let arms = rows
+                .map(|row| (self.is_in_band(number, &bands[row]), row.into()))
+                .collect();
+            let mut name = self.model.sets[set].name.clone();
+            if let Some((_, options)) = option {
+                name += &format!("[{}]", self.model.sets[options].members[group].name);
+            }
+            searches.push(Node::branch(
+                arms,
+                in_no_band(&name, table.span, number, Type::Number),
+            ));
         }
-        let name = &self.model.sets[set].name;
-        let missed = in_no_band(name, table.span, number, Type::Number);
-        Some(Node::branch(arms, missed))
+        match option {
+            Some((option, _)) => Some(option.get().select(searches)),
+            None => searches.pop(),
+        }
     }
 
     pub(super) fn is_in_band(&mut self, total: Temp, band: &'a Band) -> Node {

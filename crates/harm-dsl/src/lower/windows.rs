@@ -1,11 +1,12 @@
 //! Windows: timers that run while a condition holds, and the steps taken when they run out.
 
-use super::{Job, Lowerer, frame::Temp, lists::cell_at, message::Message};
+use super::{Job, Lowerer, expr::time::Unpacked, frame::Temp, lists::cell_at, message::Message};
 use crate::{
     declare::{Aim, Counts},
-    ir::{BinOp, DUE, IDLE, ListRef, Node, Place, Point, SPENT, Timer},
+    ir::{BinOp, DUE, IDLE, Length, ListRef, Node, Place, Point, SPENT, Timer},
     model::{
-        ClockId, FieldRef, Instances, NAME_CELL, Opening, Sheet, Timing, WindowId, length_type,
+        FieldRef, Instances, NAME_CELL, Opening, REAL_TIME, Sheet, TimerLength, Timing, WindowId,
+        length_type,
     },
     source::Span,
 };
@@ -53,7 +54,11 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Runs what `body` builds for each of a window's timers, with its member or entry named.
-    fn each_timer(&mut self, id: WindowId, body: impl FnOnce(&mut Self, Place) -> Node) -> Node {
+    pub(super) fn each_timer(
+        &mut self,
+        id: WindowId,
+        body: impl FnOnce(&mut Self, Place) -> Node,
+    ) -> Node {
         let for_each = self.model.windows[id].for_each;
         self.each_instance(id, |this, instance| {
             let Some((instance, for_each)) = instance.zip(for_each) else {
@@ -69,12 +74,12 @@ impl<'a> Lowerer<'a> {
         let is_out = self.call(Job::OutOfPlay, vec![], self.model.head());
         let mut steps = vec![];
         for (id, window) in self.model.windows.iter_enumerated() {
-            let Some(timing) = &window.timing else {
+            let Some((timing, length)) = window.timing.as_ref().zip(window.length.as_ref()) else {
                 continue;
             };
             steps.push(self.each_timer(id, |this, timer| {
                 let may_run = this.may_run(timing, is_out.clone());
-                let start = this.start_timer(timing, window.clock, &timer);
+                let start = this.start_timer(length, &timer);
                 let is_idle = timer.read().with(BinOp::Eq, IDLE);
                 may_run.either(is_idle.then(start), timer.write(IDLE))
             }));
@@ -110,52 +115,40 @@ impl<'a> Lowerer<'a> {
         )
     }
 
-    fn start_timer(&mut self, timing: &'a Timing, clock: ClockId, timer: &Place) -> Node {
-        let span = timing.length_span;
+    /// Clock time that the event in hand has taken is still to pass, and must not count for a timer
+    /// that only now starts.
+    fn start_timer(&mut self, length: &'a TimerLength, timer: &Place) -> Node {
+        let span = length.span;
         let mut steps = vec![];
-        let length = self.expr(&timing.length);
-        let length = self.reusable(length, &mut steps);
+        let value = self.expr(&length.value);
+        let mut value = self.checked_length(value, length, span, &mut steps);
 
-        let backwards = Message::new("this window would last ")
-            .value(length.clone(), length_type(clock))
-            .fault(span, "time only runs forwards");
-        steps.push(length.clone().with(BinOp::Lt, 0).then(backwards));
-        timer.write(length.op(BinOp::Add, DUE, span)).after(steps)
-    }
-
-    /// Runs what `body` builds for each timer on a clock that is running, and is not paused.
-    fn each_running(&mut self, clock: ClockId, body: impl Fn(&Place) -> Node) -> Node {
-        let windows = self.model.windows.iter_enumerated();
-        let mut steps = vec![];
-        for (id, window) in windows.filter(|(_, window)| window.clock == clock) {
-            let pause = window
-                .timing
-                .as_ref()
-                .and_then(|timing| timing.paused_while.as_ref());
-            steps.push(self.each_timer(id, |this, timer| {
-                let mut runs = timer.read().with(BinOp::Ge, DUE);
-                if let Some(is_paused) = pause {
-                    runs = Node::All(vec![runs, this.expr(is_paused).negated()]);
-                }
-                runs.then(body(&timer))
-            }));
+        match (self.time_taken(), length.clock) {
+            (Some(taken), Some(REAL_TIME)) => value = value.op(BinOp::Add, taken.read(), span),
+            (Some(taken), None) => {
+                let seconds = taken.read().op(BinOp::Mul, Length::CODES, span);
+                let more = Unpacked::of(&value).is_on(REAL_TIME).then(seconds);
+                value = value.op(BinOp::Add, more, span);
+            }
+            _ => {}
         }
-        Node::Block(steps)
+        timer.write(value.op(BinOp::Add, DUE, span)).after(steps)
     }
 
-    pub(super) fn next_due(&mut self, clock: ClockId) -> Node {
-        let soonest = self.temp();
-        let search = self.each_running(clock, |timer| {
-            soonest.set(timer.read().with(BinOp::Sub, DUE).with(BinOp::Min, soonest))
-        });
-        Node::Block(vec![soonest.set(i64::MAX), search, soonest.get()])
-    }
-
-    pub(super) fn elapse(&mut self, clock: ClockId) -> Node {
-        let length = self.temp();
-        self.each_running(clock, |timer| {
-            timer.write(timer.read().with(BinOp::Sub, length).with(BinOp::Max, DUE))
-        })
+    /// A way to read a length for a timer, once a step has checked that it is not negative.
+    pub(super) fn checked_length(
+        &mut self,
+        value: Node,
+        like: &TimerLength,
+        span: Span,
+        steps: &mut Vec<Node>,
+    ) -> Node {
+        let value = self.reusable(value, steps);
+        let backwards = Message::new("this window would last ")
+            .value(value.clone(), length_type(like.clock))
+            .fault(span, "time only runs forwards");
+        steps.push(value.clone().with(BinOp::Lt, 0).then(backwards));
+        value
     }
 
     /// Opens the first window that is due, lets the rules settle, and looks again.
@@ -181,7 +174,11 @@ impl<'a> Lowerer<'a> {
         }
         search.push(is_found.get().negated().then(Node::Break));
 
-        let pass = vec![is_found.set(0), self.settled(Node::Block(search), head)];
+        // What a window does takes no time of its own, since time is passing already.
+        let forget_time_taken = self.time_taken().map(|taken| taken.write(0));
+        search.extend(forget_time_taken.clone());
+        let mut pass = vec![is_found.set(0), self.settled(Node::Block(search), head)];
+        pass.extend(forget_time_taken);
         Node::repeat(pass, head)
     }
 

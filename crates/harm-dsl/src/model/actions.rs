@@ -75,6 +75,7 @@ pub(crate) struct ActionBody {
     /// Its `on_event` rules, which see its names.
     pub rules: Vec<Response>,
     pub passes: Vec<Passing>,
+    pub begins: Vec<Passing>,
     pub gives: Option<Expr>,
 }
 
@@ -87,7 +88,7 @@ pub(crate) struct Guard {
     pub span: Span,
 }
 
-/// One unit of story time goes by.
+/// One unit of story time, which goes by or begins.
 #[derive(Debug)]
 pub(crate) struct Passing {
     pub clock: ClockId,

@@ -18,6 +18,8 @@ pub(crate) struct Protection {
     pub members: Members,
     pub condition: Option<Expr>,
     pub unless: Option<Expr>,
+    /// The steps that come once it applies. All that follows sees their names.
+    pub first: Option<Steps>,
     pub effect: Effect<Amount, Marked>,
     /// The first of the harm that always gets through.
     pub at_least: Option<Expr>,

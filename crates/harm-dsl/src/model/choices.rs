@@ -10,6 +10,8 @@ pub(crate) struct Choice {
     pub span: Span,
     /// The `if` of the `ask`.
     pub condition: Option<Expr>,
+    /// How many different offers are taken, if it has `choose`.
+    pub count: Option<Expr>,
     pub options: Vec<ChoiceOption>,
     /// What is done if nothing is offered.
     pub otherwise: Option<Steps>,

@@ -20,6 +20,8 @@ pub(crate) enum ThingsKind {
         field: FieldId,
         set: SetId,
         owner: Option<CastId>,
+        /// If a character may lack some members, the sheet that decides which are left out.
+        as_on: Option<Sheet>,
     },
     Entries(Sheet, ListId),
     Faces(Pool),
@@ -30,6 +32,8 @@ pub(crate) enum ThingsKind {
     /// Each copy of each option in a `Several`.
     Taken(SetId, Expr),
     Values(Vec<Expr>),
+    /// The options that a parameter was given a value for, or the values in its list.
+    Parts(LocalId),
 }
 
 /// `ITEM in THINGS where FILTER`

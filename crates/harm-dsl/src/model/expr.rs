@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{
     ActionId, Aggregate, BestFew, CellId, Definition, Extreme, FieldId, Holding, Layer, ListId,
-    LocalId, Piece, Pool, PoolId, ResultId, Roll, Scan, SetId, SettingId, Sheet, Things, Type,
-    VariableId,
+    LocalId, PartRef, Piece, Pool, PoolId, ResultId, Roll, Scan, SetId, SettingId, Share, Sheet,
+    Things, TimeExpr, Type, VariableId,
 };
 use crate::{builtins::Function, declare::Rounding, operator::BinOp, source::Span};
 
@@ -28,12 +28,18 @@ pub(crate) enum ExprKind {
     /// Play stops if it has no value.
     Local(LocalId),
     IsGiven(LocalId),
+    /// Play stops if it has no value.
+    Part(Box<PartRef>),
+    IsPartGiven(Box<PartRef>),
     Variable(VariableId),
     Rounds,
     LastResult(ResultId),
 
     // The sheet.
     Field(Sheet, FieldRef),
+    Share(Box<Share>),
+    /// How much a falling `max` has squeezed out of a track, since the event or the window began.
+    Squeezed(FieldRef),
     /// A field of an entry.
     Cell(Box<Expr>, CellId),
     /// The entry that has this name. Play stops if there is none.
@@ -64,6 +70,7 @@ pub(crate) enum ExprKind {
     /// Several options together, each of which is typed as a `Several` of its own.
     Several(Vec<Expr>),
     Holding(Box<Holding>),
+    Time(Box<TimeExpr>),
 
     // Tests.
     Not(Box<Expr>),
@@ -99,6 +106,8 @@ pub(crate) enum ExprKind {
         word: Span,
     },
     RandomOption(SetId),
+    /// One of the members that a character has.
+    RandomMember(Sheet, FieldId),
     Roll(Box<Roll>),
     /// The sum of some dice, whose faces are kept for later steps.
     KeptDice(Box<Roll>, PoolId),
@@ -269,7 +278,8 @@ impl Expr {
                 ExprKind::Do(..)
                 | ExprKind::AfterArmour(_)
                 | ExprKind::Pick { .. }
-                | ExprKind::RandomOption(_) => true,
+                | ExprKind::RandomOption(_)
+                | ExprKind::RandomMember(..) => true,
                 _ => piece.roll().is_some(),
             },
             Piece::Things(_) | Piece::Step(_) => piece.roll().is_some(),
@@ -287,8 +297,20 @@ impl Expr {
 
 impl Comparison {
     pub fn into_expr(self, span: Span) -> Expr {
-        let sides = self.left.known.zip(self.right.known);
+        // Two times have an order only in one unit, which play checks.
+        let may_fail = self.left.ty == Type::Time && !self.op.tests_equality();
+        let sides = self.left.known.zip(self.right.known).filter(|_| !may_fail);
         let known = sides.and_then(|(left, right)| self.op.apply(left, right));
         Expr::new(ExprKind::Compare(Box::new(self)), Type::Flag, span).known_as(known)
+    }
+}
+
+impl FieldRef {
+    /// Its member, as a field's definitions take it. A field that is no family has just member 0.
+    pub fn into_member_argument(self) -> Argument {
+        Argument::Given(match self.member {
+            Some(member) => *member,
+            None => Expr::literal(0, Type::Number, self.span),
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Bounds, SetId, Type};
+use super::{Bounds, PartOf, SetId, Type};
 use crate::{source::Span, syntax::Word};
 
 #[derive(Clone, Debug)]
@@ -26,6 +26,7 @@ pub struct Param {
     /// As it was written.
     pub default: Option<String>,
     pub optional: bool,
+    pub part_of: Option<PartOf>,
     pub bounds: Bounds,
     pub span: Span,
 }
@@ -45,6 +46,8 @@ pub enum Owner {
     Player,
     /// The game master.
     Gm,
+    /// Nobody: each offer is as likely as the next, and no one is asked.
+    Chance,
 }
 
 /// A roll or a choice.
@@ -60,6 +63,8 @@ pub struct Question {
     pub names: Vec<(i64, i64)>,
     /// The set that it takes several of at once.
     pub several: Option<SetId>,
+    /// Whether it has `choose`, and so asks once for each offer that is to be taken.
+    pub asks_in_turns: bool,
     pub span: Span,
 }
 
@@ -72,6 +77,7 @@ impl Question {
             owner: None,
             names: vec![],
             several: None,
+            asks_in_turns: false,
             span: name.span,
         }
     }

@@ -24,8 +24,10 @@ mod reactions;
 mod reads;
 mod scenario;
 mod sheet;
+mod spreads;
 mod steps;
 mod tables;
+mod time;
 mod types;
 mod walk;
 
@@ -54,8 +56,12 @@ pub use scenario::Target;
 pub(crate) use scenario::*;
 pub(crate) use sheet::*;
 pub use sheet::{DrawnAs, LEVEL_CELL, NAME_CELL};
+pub use spreads::{PartOf, Parts};
+pub(crate) use spreads::{PartRef, Spread};
 pub(crate) use steps::*;
 pub(crate) use tables::*;
+pub use time::{Length, REAL_TIME, StoryUnit, Tie, length_type, unit_of};
+pub(crate) use time::{TimeExpr, TimerRef, clock_among};
 pub use types::{Bounds, Sheet, Texts, Type};
 pub(crate) use types::{decode, describe};
 pub(crate) use walk::Piece;
@@ -65,7 +71,6 @@ use crate::{
     limits::Limits,
     source::{Sources, Span},
     syntax::Word,
-    text::fold,
 };
 
 /// A ruleset, resolved.
@@ -76,7 +81,7 @@ pub(crate) struct Model {
     pub limits: Limits,
     pub texts: Texts,
 
-    pub story_time: Vec<String>,
+    pub story_time: Vec<StoryUnit>,
     pub settings: TiVec<SettingId, Setting>,
     /// The expressions that gave the settings their values, or that were then changed.
     pub setting_values: Vec<Expr>,
@@ -136,29 +141,6 @@ impl Template {
 pub(crate) enum Unused {
     Step(Step),
     Armour(Layer),
-}
-
-/// The clock that counts seconds.
-pub const REAL_TIME: ClockId = ClockId::at(0);
-
-/// The type of a length of time on a clock. Story time is a plain count.
-pub(crate) fn length_type(clock: ClockId) -> Type {
-    if clock == REAL_TIME {
-        Type::Duration
-    } else {
-        Type::Number
-    }
-}
-
-/// The clock of one of these units of story time, in the singular or the plural.
-pub(crate) fn clock_among(story_time: &[String], unit: &str) -> Option<ClockId> {
-    let unit = fold(unit);
-    let is_unit = |own: &String| {
-        let ending = unit.strip_prefix(&fold(own));
-        matches!(ending, Some("" | "s" | "es"))
-    };
-    let position = story_time.iter().position(is_unit)?;
-    Some(ClockId::from(position + 1))
 }
 
 impl Model {
@@ -249,6 +231,16 @@ impl Model {
         clock_among(&self.story_time, unit)
     }
 
+    /// What `time_per` says of a clock's unit. The real clock is tied to itself.
+    pub fn tie(&self, clock: ClockId) -> Tie {
+        unit_of(&self.story_time, clock).map_or(Tie::Seconds(1), |unit| unit.tie)
+    }
+
+    /// Whether a wait on the clock should warn of a timer that counts on this clock.
+    pub fn is_left_standing(&self, clock: ClockId) -> bool {
+        self.tie(clock) == Tie::Unsaid
+    }
+
     /// The type that a value has where it is kept or shown. An entry stands for its name.
     pub fn plain_type(&self, ty: Type) -> Type {
         match ty {
@@ -264,7 +256,9 @@ impl Model {
     }
 
     pub fn decode(&self, ty: Type, raw: i64) -> crate::Value {
-        decode(ty, raw, &self.sets, |key| self.texts.get(&key).cloned())
+        decode(ty, raw, &self.sets, &self.story_time, |key| {
+            self.texts.get(&key).cloned()
+        })
     }
 
     /// How many options a value of this type can be, or 0 if it is no option.
@@ -278,6 +272,24 @@ impl Model {
     /// How many members a field has. One that is no family has one.
     pub fn size_of(&self, field: &Field) -> usize {
         field.family.map_or(1, |set| self.sets[set].members.len())
+    }
+
+    /// The family that lists this set as its `members`.
+    pub fn family_listing(&self, set: SetId) -> Option<FieldId> {
+        self.fields
+            .position(|field| field.names_members && field.family == Some(set))
+    }
+
+    /// The family whose members this one has by `for_each`, if only some characters have those.
+    pub fn presence_follows(&self, field: FieldId) -> Option<FieldId> {
+        let field = &self.fields[field];
+        let listing = self.family_listing(field.family.filter(|_| !field.names_members)?)?;
+        self.fields[listing].declares_only_if.then_some(listing)
+    }
+
+    /// Whether a character may lack this field, or some of its members.
+    pub fn may_be_absent(&self, field: FieldId) -> bool {
+        self.fields[field].declares_only_if || self.presence_follows(field).is_some()
     }
 
     /// Whether a field's overflow into this track only moves on to another of its own members.

@@ -1,10 +1,11 @@
 //! Names: what each can stand for, and every place where one is written.
 
+use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
 use super::{
-    ActionId, CellId, ChoiceId, ColumnId, FieldId, ListId, LocalId, MoveId, SetId, SettingId, Type,
-    ValueId, VariableId, WindowId,
+    ActionId, CellId, ChoiceId, ColumnId, FieldId, ListId, LocalId, MoveId, SetId, SettingId,
+    Spread, Type, ValueId, VariableId, WindowId,
 };
 use crate::{source::Span, syntax::Word};
 
@@ -68,6 +69,8 @@ pub(crate) enum Presence {
     IfGiven,
     /// The outcome of a choice among members or rows, none of which could stand for "nothing".
     IfChosen,
+    /// What was added to a ladder, where a harm may be ignored or go past the top.
+    IfAdded,
 }
 
 /// How many things of each kind a place lies inside.
@@ -143,6 +146,8 @@ pub(crate) struct Mention {
 #[derive(Debug, Default)]
 pub(crate) struct Index {
     pub locals: TiVec<LocalId, Local>,
+    /// The locals that stand for several parameters. They have no type, and hold nothing.
+    pub spreads: FxHashMap<LocalId, Spread>,
     /// The mentions in one definition are in the order of its steps.
     pub mentions: Vec<Mention>,
 }

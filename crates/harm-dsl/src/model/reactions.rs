@@ -77,6 +77,8 @@ pub(crate) struct Watcher {
     pub watched: Expr,
     /// The value that it had at the last look.
     pub before: LocalId,
+    /// For `on_squeezing`, how far the value has risen since.
+    pub excess: Option<LocalId>,
     pub response: Response,
 }
 
@@ -136,6 +138,8 @@ pub(crate) struct AddingRule {
 pub(crate) struct ForEach {
     pub item: LocalId,
     pub of: Instances,
+    /// The family that it names, if it does.
+    pub family: Option<FieldId>,
     /// Where the list or the set is named.
     pub span: Span,
 }
@@ -159,10 +163,10 @@ impl Instances {
 pub(crate) struct Window {
     pub name: Word,
     pub part: PartId,
-    pub clock: ClockId,
     pub for_each: Option<ForEach>,
     pub restarts_on: Vec<Cause>,
     pub is_once: bool,
+    pub length: Option<TimerLength>,
     pub timing: Option<Timing>,
     pub opening: Option<Opening>,
 }
@@ -170,6 +174,11 @@ pub(crate) struct Window {
 impl Window {
     pub fn instances(&self) -> Option<Instances> {
         self.for_each.map(|for_each| for_each.of)
+    }
+
+    /// The clock that all its timers count on, if there is one.
+    pub fn clock(&self) -> Option<ClockId> {
+        self.length.as_ref()?.clock
     }
 }
 
@@ -185,7 +194,18 @@ pub(crate) enum Cause {
     AnyEvent,
 }
 
-/// When a window's timer runs, and for how long.
+/// How long a window's timer runs.
+#[derive(Debug)]
+pub(crate) struct TimerLength {
+    /// Seconds or a count on `clock`; or if there is none, a `Time`.
+    pub value: Expr,
+    pub clock: Option<ClockId>,
+    /// The unit of story time that it is written in, if that is tied to the real clock.
+    pub written_in: Option<ClockId>,
+    pub span: Span,
+}
+
+/// When a window's timer runs.
 #[derive(Debug)]
 pub(crate) struct Timing {
     /// The `where` of its `for_each`.
@@ -193,9 +213,6 @@ pub(crate) struct Timing {
     pub condition: Option<Expr>,
     pub paused_while: Option<Expr>,
     pub aim: Option<Aim<FieldRef>>,
-    pub length: Expr,
-    /// Where the length is written.
-    pub length_span: Span,
 }
 
 /// What a window does when its time is up.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     ActionId, ColumnId, Expr, ExprKind, FieldId, ListId, Model, Piece, SetId, SettingId, Things,
-    ThingsKind, ValueId, live_branches,
+    ThingsKind, TimeExpr, ValueId, WindowId, live_branches,
 };
 
 /// Something that is resolved once, and that other places then use.
@@ -13,27 +13,33 @@ pub(crate) enum Definition {
     Setting(SettingId),
     /// Takes a row, and gives that row's cell.
     Column(SetId, ColumnId),
-    /// Takes a number, and gives the row of a table with ranges that holds it.
+    /// Takes a number, and gives the row of a table with ranges that holds it. A table with ranges
+    /// for each of some options then takes the option too.
     Row(SetId),
     Value(ValueId),
     /// The ends and the starting value of a field. Each takes a member.
     Min(FieldId),
     Max(FieldId),
     Start(FieldId),
+    /// Takes a member, and gives whether the character has it.
+    Presence(FieldId),
     Marking(FieldId),
     Entries(ListId),
     Action(ActionId),
+    /// A window's `after`, which decides what its timers count.
+    Length(WindowId),
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reads {
     pub fields: BTreeSet<FieldId>,
     pub lists: BTreeSet<ListId>,
+    pub timers: BTreeSet<WindowId>,
 }
 
 impl Reads {
     pub fn len(&self) -> usize {
-        self.fields.len() + self.lists.len()
+        self.fields.len() + self.lists.len() + self.timers.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -43,6 +49,7 @@ impl Reads {
     pub fn add_all(&mut self, other: &Reads) {
         self.fields.extend(&other.fields);
         self.lists.extend(&other.lists);
+        self.timers.extend(&other.timers);
     }
 }
 
@@ -90,6 +97,17 @@ impl Search {
             }) => {
                 self.reads.lists.insert(*list);
             }
+            Piece::Things(Things {
+                kind:
+                    ThingsKind::Family {
+                        field,
+                        as_on: Some(_),
+                        ..
+                    },
+                ..
+            }) => {
+                self.used.insert(Definition::Presence(*field));
+            }
             Piece::Things(_) | Piece::Step(_) => {}
         }
         piece.children(&mut |child| self.visit(child));
@@ -100,6 +118,9 @@ impl Search {
             ExprKind::Field(_, place) => {
                 self.reads.fields.insert(place.field);
             }
+            ExprKind::Share(share) => {
+                self.reads.fields.insert(share.field);
+            }
             ExprKind::WholeFamily(_, field, _) => {
                 self.reads.fields.insert(*field);
             }
@@ -109,6 +130,11 @@ impl Search {
             ExprKind::Cell(entry, _) => {
                 if let super::Type::Entry(list, _) = entry.ty {
                     self.reads.lists.insert(list);
+                }
+            }
+            ExprKind::Time(time) => {
+                if let TimeExpr::Left(timer) | TimeExpr::IsRunning(timer) = &**time {
+                    self.reads.timers.insert(timer.window);
                 }
             }
             ExprKind::Defined(_, definition, _) => {

@@ -1,7 +1,7 @@
 //! A scenario's lines, resolved against a ruleset's model.
 
 use super::{
-    Addition, Argument, Branch, CastId, ClockId, EventId, Expr, FieldId, Index, LocalId,
+    Addition, Argument, Branch, CastId, ClockId, EventId, Expr, FieldId, Index, ListId, LocalId,
     QuestionId, Texts, VariableId,
 };
 use crate::{
@@ -83,6 +83,25 @@ pub(crate) enum LineKind {
     Event(EventLine),
     Wait(Box<Wait>),
     Expect(Box<Expectation>),
+    Observed(Box<ObservedLine>),
+}
+
+/// An event or a wait, with the `expect` lines after it that test what it rolled and asked.
+#[derive(Debug)]
+pub(crate) struct ObservedLine {
+    pub line: Line,
+    pub observations: Vec<Observation>,
+    pub checks: Vec<Line>,
+}
+
+/// One use of `rolled`, `asked` or `offered`.
+#[derive(Debug)]
+pub(crate) struct Observation {
+    pub question: QuestionId,
+    /// An answer that must also be on offer.
+    pub offer: Option<Answer>,
+    /// Whether it has been seen.
+    pub local: LocalId,
 }
 
 #[derive(Debug)]
@@ -90,7 +109,15 @@ pub(crate) struct NewCharacter {
     pub who: CastId,
     /// In the order written. A member's own value wins over its whole family's.
     pub given: Vec<GivenValue>,
+    pub entries: Vec<GivenEntry>,
     pub answers: Vec<Answers>,
+}
+
+#[derive(Debug)]
+pub(crate) struct GivenEntry {
+    pub list: ListId,
+    /// One for each of its fields.
+    pub arguments: Vec<Argument>,
 }
 
 #[derive(Debug)]
@@ -125,9 +152,19 @@ pub(crate) struct EventLine {
 }
 
 #[derive(Debug)]
+pub(crate) enum Passage {
+    /// Seconds, or a count of a unit of story time.
+    On(ClockId, Spanned<Expr>),
+    /// A `Time`, whose clock is known only in play.
+    OnAnyClock(Spanned<Expr>),
+    /// No time passes, and a unit of story time begins.
+    Beginning(ClockId),
+}
+
+/// A `wait` or a `begin`.
+#[derive(Debug)]
 pub(crate) struct Wait {
-    pub clock: ClockId,
-    pub length: Spanned<Expr>,
+    pub passage: Passage,
     /// How many characters there are by this line.
     pub characters: usize,
     pub answers: Vec<Answers>,

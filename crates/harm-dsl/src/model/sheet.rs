@@ -6,8 +6,8 @@ use serde::Serialize;
 use typed_index_collections::TiVec;
 
 use super::{
-    AddingRule, Bounds, CellId, Expr, FieldId, FieldRef, LocalId, MarkingRule, Param, PartId,
-    SetId, Steps, Type,
+    AddingRule, Bounds, CellId, Expr, ExprKind, FieldId, FieldRef, LocalId, MarkingRule, Param,
+    PartId, SetId, Steps, Type,
 };
 use crate::{
     declare::{Becomes, Counts, WhenFull},
@@ -38,11 +38,36 @@ pub(crate) struct Field {
     pub declares_min: bool,
     pub has_max: bool,
     pub range: Range,
+    pub declares_only_if: bool,
+    /// Whether a character has it, or the member in hand.
+    pub only_if: Option<Expr>,
+    /// Whether a rule has it in `on_squeezing`.
+    pub is_squeezing_watched: bool,
     /// Its own starting value, if it gives one.
     pub start: Option<Expr>,
     pub marking: Option<Marking>,
     /// Whether any step marks it.
     pub is_marked: bool,
+}
+
+impl Field {
+    /// How its members share one row of boxes, if they do.
+    pub fn share(&self) -> Option<&Share> {
+        match &self.range.max.as_ref()?.kind {
+            ExprKind::Share(share) => Some(share),
+            _ => None,
+        }
+    }
+}
+
+/// The `max` of a member that shares a row of boxes: as many as the later members leave. So a mark
+/// on a later member squeezes the earlier ones out, from the first.
+#[derive(Debug)]
+pub(crate) struct Share {
+    pub field: FieldId,
+    pub total: Expr,
+    /// The member's own `max`, which holds too.
+    pub own: Option<Expr>,
 }
 
 /// Where a field is declared. It makes no difference to play.
@@ -135,6 +160,24 @@ pub const NAME_CELL: CellId = CellId::at(0);
 pub const LEVEL_CELL: CellId = CellId::at(1);
 
 impl List {
+    pub fn is_a_ladder(&self) -> bool {
+        !self.levels.is_empty()
+    }
+
+    /// An entry needs its name, and on a ladder its level. Any other field can be left out.
+    pub fn params_of_an_entry(&self) -> Vec<Param> {
+        let needed = if self.is_a_ladder() {
+            LEVEL_CELL
+        } else {
+            NAME_CELL
+        };
+        let mut params = self.cells.raw.clone();
+        for param in &mut params[needed.position() + 1..] {
+            param.optional = true;
+        }
+        params
+    }
+
     /// The lowest and the highest level, if it is a ladder.
     pub fn bottom_and_top(&self) -> Option<(i64, i64)> {
         Some((*self.levels.first()?, *self.levels.last()?))

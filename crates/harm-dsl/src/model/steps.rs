@@ -36,6 +36,8 @@ pub(crate) enum StepKind {
         arguments: Vec<Argument>,
         /// Where the list is named.
         name: Span,
+        /// The `let` that names the new entry.
+        entry: Option<LocalId>,
     },
     Remove {
         list: ListId,
@@ -49,8 +51,7 @@ pub(crate) enum StepKind {
         /// Where the whole `entry in list where …` is.
         written: Span,
     },
-    /// Stops one of a window's timers, or all. They start afresh once the event is over.
-    Restart(WindowId, Option<Box<Expr>>),
+    Restart(Box<Restart>),
 
     /// An event or a procedure is done, and its result is dropped.
     Do(Box<Expr>),
@@ -72,6 +73,15 @@ pub(crate) struct Repeat {
     pub count: Expr,
     pub until: Option<Expr>,
     pub body: Vec<Step>,
+}
+
+/// Sets one of a window's timers going again, or all.
+#[derive(Debug)]
+pub(crate) struct Restart {
+    pub window: WindowId,
+    pub one: Option<Expr>,
+    /// As the window counts it. With none, the timers start afresh once the event is over.
+    pub length: Option<Expr>,
 }
 
 #[derive(Debug)]

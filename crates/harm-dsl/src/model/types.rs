@@ -1,14 +1,14 @@
 //! The types of values, and how a value of each is held in one whole number.
 //!
 //! A flag is 0 or 1, a duration is seconds, an option is its position in its set, text is its
-//! [`key`](crate::text::key), and [`Dice`] say for themselves how they are held.
+//! [`key`](crate::text::key), and [`Dice`] and a [`Length`] say for themselves how they are held.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use typed_index_collections::TiSlice;
 
-use super::{CastId, ListId, OptionSet, PoolId, SetId};
+use super::{CastId, Length, ListId, OptionSet, PoolId, SetId, StoryUnit};
 use crate::{Dice, Value, text::listed};
 
 /// The spelling of each text, by its key.
@@ -20,6 +20,8 @@ pub enum Type {
     Flag,
     Text,
     Duration,
+    /// A length of clock time or of story time.
+    Time,
     /// Dice that are not yet rolled.
     Dice,
     Option(SetId),
@@ -80,12 +82,14 @@ pub(crate) fn decode(
     ty: Type,
     raw: i64,
     sets: &TiSlice<SetId, OptionSet>,
+    story_time: &[StoryUnit],
     spell: impl FnOnce(i64) -> Option<Arc<str>>,
 ) -> Value {
     match ty {
         Type::Number | Type::Pool(_) | Type::Entry(..) => Value::Number(raw),
         Type::Flag => Value::Flag(raw != 0),
         Type::Duration => Value::Duration(raw),
+        Type::Time => Length::from_raw(raw).value(story_time),
         Type::Dice => Value::Dice(Dice::from_raw(raw)),
         Type::Text => Value::from(spell(raw).as_deref().unwrap_or_default()),
         Type::Option(set) => {
@@ -114,6 +118,7 @@ pub(crate) fn describe<'a>(
         Type::Number | Type::Pool(_) => "a number".into(),
         Type::Flag => "true or false".into(),
         Type::Text => "text".into(),
+        Type::Time => "clock time or story time".into(),
         Type::Dice => "dice".into(),
         Type::Duration => "a length of time".into(),
         Type::Option(set) => format!("one of {}", listed(sets[set].names(), "or")),

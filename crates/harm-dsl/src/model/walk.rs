@@ -4,7 +4,7 @@ use super::{
     Allowed, Amount, Argument, Change, Choice, Cleared, Comparison, Each, Entries, Expr, ExprKind,
     FieldRef, Holding, Layer, Marked, MarkingRule, Members, Model, Move, Offers, Parameter, Place,
     Pool, Response, Roll, Rolled, Rows, Sentence, SentencePart, Step, StepKind, Steps, Things,
-    ThingsKind, Total, Trigger, Unused,
+    ThingsKind, TimeExpr, Total, Trigger, Unused,
 };
 use crate::declare::{Aim, Becomes, Effect};
 
@@ -111,6 +111,7 @@ impl<'a> Walk<'_, 'a> {
             | ExprKind::Rounds
             | ExprKind::LastResult(_)
             | ExprKind::RandomOption(_)
+            | ExprKind::RandomMember(..)
             | ExprKind::WholeFamily(..) => {}
             ExprKind::Cell(inner, _)
             | ExprKind::Entry(_, _, inner)
@@ -127,7 +128,9 @@ impl<'a> Walk<'_, 'a> {
             | ExprKind::All(parts)
             | ExprKind::Any(parts)
             | ExprKind::Pick { cases: parts, .. } => self.exprs(parts),
-            ExprKind::Field(_, place) => self.field(place),
+            ExprKind::Field(_, place) | ExprKind::Squeezed(place) => self.field(place),
+            ExprKind::Part(part) | ExprKind::IsPartGiven(part) => self.expr(&part.index),
+            ExprKind::Share(share) => self.exprs(share.own.iter().chain([&share.total])),
             ExprKind::Defined(_, _, arguments) | ExprKind::Do(_, arguments) => {
                 self.arguments(arguments);
             }
@@ -168,6 +171,11 @@ impl<'a> Walk<'_, 'a> {
             ExprKind::Holding(holding) => match &**holding {
                 Holding::Plain { count, sides } => self.exprs([count, sides]),
                 Holding::Plus { dice, fixed } => self.exprs([dice, fixed]),
+            },
+            ExprKind::Time(time) => match &**time {
+                TimeExpr::Of { count: inner, .. } | TimeExpr::CountOn(_, inner) => self.expr(inner),
+                TimeExpr::Math { left, right, .. } => self.exprs([left, right]),
+                TimeExpr::Left(timer) | TimeExpr::IsRunning(timer) => self.exprs(&timer.instance),
             },
             ExprKind::Roll(roll) | ExprKind::KeptDice(roll, _) => self.roll(roll),
             ExprKind::Successes {
@@ -233,7 +241,10 @@ impl<'a> Walk<'_, 'a> {
 
     fn inside_things(&mut self, things: &'a Things) {
         match &things.kind {
-            ThingsKind::Options(_) | ThingsKind::Family { .. } | ThingsKind::Entries(..) => {}
+            ThingsKind::Options(_)
+            | ThingsKind::Family { .. }
+            | ThingsKind::Entries(..)
+            | ThingsKind::Parts(_) => {}
             ThingsKind::Faces(pool) => self.pool(pool),
             ThingsKind::Range { low, high } => self.exprs([low, high]),
             ThingsKind::Taken(_, several) => self.expr(several),
@@ -289,7 +300,10 @@ impl<'a> Walk<'_, 'a> {
             }
             StepKind::Add { arguments, .. } => self.arguments(arguments),
             StepKind::RemoveEach { each, .. } => self.each(each),
-            StepKind::Restart(_, one) => self.exprs(one.as_deref()),
+            StepKind::Restart(restart) => {
+                self.exprs(&restart.one);
+                self.exprs(&restart.length);
+            }
             StepKind::Ask(choice) => self.choice(choice),
             StepKind::Make(made) => self.made(made),
             StepKind::Note(sentence) | StepKind::Refuse(sentence) => self.sentence(sentence),
@@ -332,6 +346,7 @@ impl<'a> Walk<'_, 'a> {
             self.members(&protection.members);
             self.exprs(&protection.condition);
             self.exprs(&protection.unless);
+            self.steps(&protection.first);
             self.effect(&protection.effect);
             self.exprs(&protection.at_least);
             self.steps(protection.then.as_ref().map(|then| &then.steps));
@@ -349,6 +364,7 @@ impl<'a> Walk<'_, 'a> {
 
     fn choice(&mut self, choice: &'a Choice) {
         self.exprs(&choice.condition);
+        self.exprs(&choice.count);
         for option in &choice.options {
             match &option.offers {
                 Offers::Itself { condition, .. } => self.exprs(condition),
@@ -404,6 +420,7 @@ impl<'a> Walk<'_, 'a> {
         for field in &model.fields {
             self.exprs(field.range.ends());
             self.exprs(&field.start);
+            self.exprs(&field.only_if);
             if let Some(marking) = &field.marking {
                 self.exprs(&marking.formula);
                 self.marking_rules(&marking.rules);
@@ -480,7 +497,9 @@ impl<'a> Walk<'_, 'a> {
             if let Some(Aim::Heals(track) | Aim::Marks(track)) = &timing.aim {
                 self.field(track);
             }
-            self.expr(&timing.length);
+        }
+        for length in model.windows.iter().flat_map(|window| &window.length) {
+            self.expr(&length.value);
         }
         for opening in model.windows.iter().flat_map(|window| &window.opening) {
             self.exprs(&opening.amount);

@@ -139,6 +139,6 @@ impl<'a, S: Scope> Resolver<'a, S> {
     fn show(&self, ty: Type, raw: i64) -> String {
         let model = self.model();
         let spell = |key| self.texts.get(&key).or(model.texts.get(&key)).cloned();
-        decode(ty, raw, &model.sets, spell).to_string()
+        decode(ty, raw, &model.sets, &model.story_time, spell).to_string()
     }
 }

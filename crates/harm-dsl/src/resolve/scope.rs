@@ -2,6 +2,7 @@
 
 use super::{Resolver, frame::Mode};
 use crate::{
+    builtins::Observed,
     error::Checked,
     model::{ActionId, CastId, Definition, Expr, Model, QuestionId, Sheet, Type, VariableId},
     source::{Sources, Span},
@@ -74,6 +75,13 @@ pub(super) trait Scope: Sized {
         amount: &syntax::Expr,
         span: Span,
     ) -> Option<Checked<Expr>>;
+    /// `rolled(…)`, `asked(…)` or `offered(…)`.
+    fn observe(
+        resolver: &mut Resolver<'_, Self>,
+        observed: Observed,
+        arguments: &[syntax::Expr],
+        span: Span,
+    ) -> Checked<Expr>;
     /// Notes that a step does this event or procedure.
     fn note_use_of(resolver: &mut Resolver<'_, Self>, action: ActionId);
 

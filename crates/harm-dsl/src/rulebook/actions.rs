@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     declare::{Described, Entry, Event, Guards, OutOfPlay, Parameter},
-    model::Floor,
+    model::{Floor, Param},
     text::fold,
 };
 
@@ -68,6 +68,12 @@ impl Book<'_> {
         for unit in event.passes.iter() {
             steps.push(Bullet::new(format!("One {} passes.", spoken(&unit.0.text))));
         }
+        for unit in event.begins.iter() {
+            steps.push(Bullet::new(format!(
+                "A new {} begins.",
+                spoken(&unit.0.text)
+            )));
+        }
         page.bullets(&steps);
     }
 
@@ -77,10 +83,14 @@ impl Book<'_> {
         event: &'e Entry<Described<Event>>,
     ) -> Vec<&'e Entry<Described<Parameter>>> {
         let action = self.model.action(&fold(event.name()));
-        let withdrawn = action.map_or(&[][..], |action| &self.model.actions[action].withdrawn);
-        let takes = event.value.takes.iter().enumerate();
-        let offered = takes.filter(|(position, _)| !withdrawn.contains(position));
-        offered.map(|(_, parameter)| parameter).collect()
+        let params = action
+            .iter()
+            .flat_map(|action| self.model.actions[*action].offered_params());
+        let offered: Vec<&str> = params.map(Param::declared_name).collect();
+        let takes = event.value.takes.iter();
+        takes
+            .filter(|parameter| offered.contains(&parameter.name().trim()))
+            .collect()
     }
 
     pub(super) fn procedures(&self) -> Page {
@@ -111,15 +121,17 @@ impl Book<'_> {
         let spec = &parameter.spec;
         let unless_given = match &spec.default {
             Some(default) => self.cell(spec, default),
-            None if parameter.optional => "left out".into(),
-            None => String::new(),
+            None if parameter.is_required() => String::new(),
+            None => "left out".into(),
         };
-        vec![
-            name,
-            self.holds(spec, floor),
-            unless_given,
-            about(parameter),
-        ]
+        let mut holds = self.holds(spec, floor);
+        if let Some(options) = &parameter.for_each {
+            holds += &format!(", for each of {}", term(&options.0.text));
+        }
+        if let Some(most) = self.formula_if_any(&parameter.up_to, Reach::Word) {
+            holds = format!("a list of up to {most}, each {holds}");
+        }
+        vec![name, holds, unless_given, about(parameter)]
     }
 
     fn guards(&self, guards: &Guards) -> Vec<Bullet> {

@@ -55,7 +55,10 @@ impl Book<'_> {
             .iter()
             .map(|track| self.things(track, "each ", ""));
 
-        let mut does = vec![self.effect(&armour.effect)];
+        let mut does = vec![
+            Bullet::inline(&self.steps_if_any(armour.first.as_ref())),
+            self.effect(&armour.effect),
+        ];
         if let Some(least) = self.formula_if_any(&armour.at_least, Reach::Sum) {
             does.push(format!("The first {least} always gets through."));
         }

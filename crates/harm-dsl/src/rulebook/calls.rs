@@ -115,6 +115,7 @@ impl Book<'_> {
         }
         match self.built_in_called(name, arguments)?.kind {
             Kind::Given => Some(self.given(first, sense)),
+            Kind::Has => Some(self.has(first, sense)),
             Kind::Aggregate(Aggregation::Any) => Some(self.any(first, sense)),
             _ => None,
         }
@@ -122,6 +123,14 @@ impl Book<'_> {
 
     fn given(&self, parameter: &Expr, sense: Sense) -> Phrase {
         Reach::Test.of(format!("{} {} given", self.expr(parameter), sense.is()))
+    }
+
+    fn has(&self, track: &Expr, sense: Sense) -> Phrase {
+        Reach::Test.of(format!(
+            "the character {} {}",
+            sense.either("has", "has no"),
+            self.expr(track)
+        ))
     }
 
     fn any(&self, things: &Expr, sense: Sense) -> Phrase {
@@ -159,7 +168,15 @@ impl Book<'_> {
                 self.sum_of_best(*extreme, &exprs[0], &said.word(1))
             }
             Kind::Aggregate(aggregation) => return self.aggregate(*aggregation, &exprs[0]),
+            Kind::TimeLeft => format!("the time left of {}", self.timer(exprs)),
+            Kind::Running => {
+                return Reach::Test.of(format!("the time of {} is running", self.timer(exprs)));
+            }
             Kind::Given => return self.given(&exprs[0], Sense::Holds),
+            Kind::Has => return self.has(&exprs[0], Sense::Holds),
+            Kind::ValueOf => format!("the number on {}", said.word(0)),
+            // Only a scenario has these.
+            Kind::Observed(_) => built_in.name.into(),
             Kind::Maximum => format!("the maximum of {}", said.word(0)),
             Kind::AfterArmour => {
                 format!(
@@ -169,6 +186,16 @@ impl Book<'_> {
                 )
             }
         })
+    }
+
+    /// A window, and perhaps what its timer is for.
+    fn timer(&self, arguments: &[Expr]) -> String {
+        let window = arguments[0].name().map(|name| link(&name.text, "window"));
+        let window = window.unwrap_or_default();
+        match arguments.get(1) {
+            Some(one) => format!("{window} for {}", self.within(one, Reach::Word)),
+            None => window,
+        }
     }
 
     fn dice(&self, kind: DiceKind, arguments: &[Expr]) -> String {

@@ -3,14 +3,14 @@
 use super::{
     Book,
     dice::dice_in_words,
-    markdown::{series, term, text},
+    markdown::{series, spoken, term, text},
 };
 use crate::{
     declare::{Code, Formula, Things},
-    duration::spoken_duration,
-    model::{Name, SettingId, Type},
+    duration::{parse_duration, spoken_duration},
+    model::{Name, Parts, SettingId, Type},
     operator::BinOp,
-    syntax::{Arm, Band, Each, Expr, Form, Word},
+    syntax::{Arm, Band, Each, Expr, Form, Timed, Word},
     value::Value,
 };
 
@@ -147,6 +147,7 @@ impl Book<'_> {
                 Some((name, comparison)) if self.meaning(name).is_some() => self.phrase(comparison),
                 _ => dice_in_words(notation.group),
             },
+            Form::Timed(timed) => self.timed(timed),
             Form::Name(name) => Reach::Word.of(self.name(name)),
             Form::Roll(name, dice) => {
                 let dice = self.within(dice, Reach::Phrase);
@@ -178,8 +179,30 @@ impl Book<'_> {
             Form::And(parts) => Reach::Both.of(self.joined(parts, Reach::Test, " and ")),
             Form::Or(parts) => Reach::Either.of(self.joined(parts, Reach::Test, " or ")),
             Form::If { arms, otherwise } => Reach::Clause.of(self.conditional(arms, otherwise)),
+            // Only a scenario has these.
+            Form::Entry(_) => Reach::Word.of(String::new()),
             Form::Each(each) => Reach::Clause.of(format!("each {}", self.each(each))),
         }
+    }
+
+    fn timed(
+        &self,
+        Timed {
+            count,
+            unit,
+            is_whole,
+        }: &Timed,
+    ) -> Phrase {
+        let seconds = match count.form {
+            Form::Number(count) => parse_duration(&format!("{count} {}", unit.key)),
+            _ => None,
+        };
+        if let Some(seconds) = seconds {
+            return Reach::Word.of(spoken_duration(seconds));
+        }
+        let count = self.within(count, Reach::Word);
+        let whole = if *is_whole { "whole " } else { "" };
+        Reach::Word.of(format!("{count} {whole}{}", spoken(&unit.text)))
     }
 
     pub(super) fn joined(&self, parts: &[Expr], most: Reach, between: &str) -> String {
@@ -250,10 +273,25 @@ impl Book<'_> {
         let key = self.within(index, Reach::Word);
         match (owner.name().map(|name| self.meaning(name)), &index.form) {
             (Some(Some(Name::List(_))), _) => format!("{key} in {whole}"),
-            // The only local that a number can index is a roll.
+            (Some(None), _)
+                if owner
+                    .name()
+                    .is_some_and(|name| self.is_a_list_parameter(name)) =>
+            {
+                format!("number {key} of {whole}")
+            }
+            // The only other local that a number can index is a roll.
             (Some(None), Form::Number(_)) => format!("die {key} of {whole} (highest first)"),
             _ => format!("{whole} for {key}"),
         }
+    }
+
+    fn is_a_list_parameter(&self, name: &Word) -> bool {
+        let index = &self.model.index;
+        let mut spreads = index.spreads.iter();
+        spreads.any(|(whole, spread)| {
+            matches!(spread.over, Parts::Places(_)) && index.locals[*whole].name.key == name.key
+        })
     }
 
     fn not(&self, inner: &Expr) -> Phrase {

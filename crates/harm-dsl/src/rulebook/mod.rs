@@ -21,7 +21,8 @@ use rustc_hash::FxHashSet;
 use self::markdown::{Bullet, Page, capital, series, spoken, text, title};
 use crate::{
     declare::{self, Described, Entry, Ruling, RulingPlace},
-    model::{Meaning, Model, Name, Origin},
+    duration::spoken_duration,
+    model::{Meaning, Model, Name, Origin, Tie},
     source::Span,
     syntax::Word,
     text::fold,
@@ -139,13 +140,28 @@ impl<'a> Book<'a> {
         page.paragraph(&contents.collect::<Vec<_>>().join(" · "));
         page.paragraph(HOW_TO_READ);
 
-        let units = &self.model.story_time;
-        if !units.is_empty() {
-            let units = series(units.iter().map(|unit| spoken(unit)), "or");
-            page.paragraph(&format!(
+        page.paragraph(&self.story_time());
+    }
+
+    fn story_time(&self) -> String {
+        let mut said = vec![];
+        let mut untied = vec![];
+        for unit in &self.model.story_time {
+            let name = spoken(&unit.name);
+            match unit.tie {
+                Tie::Seconds(each) => {
+                    said.push(format!("One {name} takes {}.", spoken_duration(each)))
+                }
+                Tie::Unsaid | Tie::Untied => untied.push(name),
+            }
+        }
+        if !untied.is_empty() {
+            let units = series(untied, "or");
+            said.push(format!(
                 "Story time passes by the {units}. No unit of it converts to hours or to another."
             ));
         }
+        said.join(" ")
     }
 
     /// Which of the ruleset's names this is, unless a local hides it.

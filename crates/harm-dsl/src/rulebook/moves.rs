@@ -70,9 +70,14 @@ impl Book<'_> {
         for entry in self.ruleset.choices.iter() {
             let choice = &entry.value;
             start_entry(&mut page, entry, "choice");
-            page.paragraph(match choice.by {
-                Chooser::Player => "The player chooses.",
-                Chooser::Gm => "The GM chooses.",
+            let count = self.formula_if_any(&choice.choose, Reach::Sum);
+            page.paragraph(&match (choice.by, count) {
+                (Chooser::Player, None) => "The player chooses.".into(),
+                (Chooser::Gm, None) => "The GM chooses.".into(),
+                (Chooser::Chance, None) => "Pick one at random.".into(),
+                (Chooser::Player, Some(count)) => format!("The player chooses {count} of these."),
+                (Chooser::Gm, Some(count)) => format!("The GM chooses {count} of these."),
+                (Chooser::Chance, Some(count)) => format!("Pick {count} of these at random."),
             });
             let rows = choice.options.iter().map(|option| self.option(option));
             page.table(&["Option", "Offered if", "What happens", "Notes"], rows);

@@ -3,7 +3,7 @@
 use super::{
     Book,
     expr::Reach,
-    markdown::{Bullet, Page, link, series, spoken, term},
+    markdown::{Bullet, Page, link, series, term},
     start_entry,
 };
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
 
 const AMOUNT: (&str, &str) = ("amount", "what was marked, after armour");
 const EXCESS: (&str, &str) = ("excess", "what did not fit");
+const LOST: (&str, &str) = ("excess", "what was squeezed out");
 const BEFORE: (&str, &str) = ("before", "the earlier value");
 
 impl Book<'_> {
@@ -81,6 +82,10 @@ impl Book<'_> {
                 "Whenever there is a new {}",
                 self.things(list, "", "entry in ")
             ),
+            Trigger::Squeezing(track) => format!(
+                "Whenever {} loses some of its value, for want of room",
+                self.things(track, "any ", "")
+            ),
             Trigger::Action(actions) => format!("After {}", self.actions(actions)),
         }
     }
@@ -140,14 +145,7 @@ impl Book<'_> {
             return None;
         };
         let time = time.parsed(&self.model.limits).ok()?;
-        Some(match &time.unit {
-            Some(unit) => format!(
-                "{} {}",
-                self.within(&time.length, Reach::Word),
-                spoken(&unit.text)
-            ),
-            None => self.within(&time.length, Reach::Sum),
-        })
+        Some(self.within(&time.0, Reach::Sum))
     }
 
     fn cause(&self, cause: &Name) -> String {
@@ -166,6 +164,7 @@ impl Book<'_> {
 fn glossary(trigger: Trigger<'_>, rule: &Bullet) -> String {
     let given: &[(&str, &str)] = match trigger {
         Trigger::Marking(_) => &[AMOUNT, EXCESS, BEFORE],
+        Trigger::Squeezing(_) => &[LOST],
         Trigger::Watch(Watch::Change | Watch::Rising | Watch::Falling, _) => &[BEFORE],
         Trigger::Watch(Watch::Reaching, _) | Trigger::Adding(_) | Trigger::Action(_) => &[],
     };

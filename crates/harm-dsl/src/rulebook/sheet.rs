@@ -90,6 +90,7 @@ impl Book<'_> {
                 .unwrap_or("a length of time".into()),
             TypeName::Flag => "yes or no".into(),
             TypeName::Text => "any words".into(),
+            TypeName::Time => "clock time or story time".into(),
             TypeName::Dice => "dice".into(),
             TypeName::OneOf(options) => series(self.options(options), "or"),
             TypeName::SeveralOf(options) => {
@@ -148,9 +149,11 @@ impl Book<'_> {
             TypeName::OneOf(options) => {
                 self.options(options).into_iter().next().unwrap_or_default()
             }
-            TypeName::Text | TypeName::SeveralOf(_) | TypeName::Duration | TypeName::Dice => {
-                "none".into()
-            }
+            TypeName::Text
+            | TypeName::SeveralOf(_)
+            | TypeName::Duration
+            | TypeName::Time
+            | TypeName::Dice => "none".into(),
             TypeName::Number | TypeName::Entry(_) => {
                 let min = self.formula_if_any(&spec.min, Reach::Sum);
                 let min = min.and_then(|min| min.parse::<i64>().ok());
@@ -162,6 +165,16 @@ impl Book<'_> {
     fn marking(&self, field: &Field) -> String {
         let track = field.track.as_ref();
         let mut notes = vec![];
+        if let Some(condition) = self.formula_if_any(&field.only_if, Reach::Clause) {
+            notes.push(format!("A character has it only if {condition}."));
+        }
+        if let Some(total) = field.max_total() {
+            notes.push(format!(
+                "They share one row of boxes, whose length is {}. Where there is no room, each \
+                 pushes out those listed before it.",
+                self.formula(total, Reach::Clause)
+            ));
+        }
         if field.counts() == Counts::Down {
             notes.push("Marks lower it.".into());
         }

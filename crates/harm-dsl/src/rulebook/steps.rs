@@ -133,7 +133,10 @@ impl Book<'_> {
             Step::Clear(track, amount) => {
                 format!("Clear {} from {}.", self.amount(amount), self.expr(track))
             }
-            Step::Add(call) => self.add(call),
+            Step::Add(call, None) => self.add(call),
+            Step::Add(call, Some(name)) => {
+                format!("{} Call it {}.", self.add(call), term(&name.text))
+            }
             Step::Remove(entries) => match entries.each() {
                 Some(each) => format!("Remove each {}.", self.each(&each)),
                 None => format!("Remove {}.", self.expr(entries)),
@@ -160,14 +163,19 @@ impl Book<'_> {
                     self.sentence(words)
                 )
             }
-            Step::Restart(window, one) => {
-                let window = link(&window.text, "window");
-                match one {
-                    Some(one) => {
-                        format!("Start the time of {window} again for {}.", self.expr(one))
-                    }
-                    None => format!("Start the time of {window} again."),
+            Step::Restart {
+                window,
+                one,
+                length,
+            } => {
+                let mut words = format!("Start the time of {} again", link(&window.text, "window"));
+                if let Some(one) = one {
+                    words += &format!(" for {}", self.expr(one));
                 }
+                if let Some(length) = length {
+                    words += &format!(", now to last {}", self.expr(length));
+                }
+                words + "."
             }
         }
     }
@@ -252,15 +260,17 @@ impl Book<'_> {
 
     /// A call's values, each with the name of what it fills.
     fn with(&self, call: &Call, params: &[Param]) -> String {
-        let bare = params.iter().map(|param| &param.name).zip(&call.bare);
-        let named = call
-            .named
-            .iter()
-            .map(|named| (&named.name.text, &named.value));
+        let names = Param::as_declared(params).map(|parts| term(parts[0].declared_name()));
+        let named = call.named.iter().map(|named| {
+            let mut name = term(&named.name.text);
+            if let Some(member) = &named.member {
+                name += &format!(" for {}", self.expr(member));
+            }
+            (name, &named.value)
+        });
 
         let mut given = vec![];
-        for (name, value) in bare.chain(named) {
-            let name = term(name);
+        for (name, value) in names.zip(&call.bare).chain(named) {
             let value = self.within(value, Reach::Phrase);
             given.push(if name == value {
                 format!("the same {name}")

@@ -34,6 +34,13 @@ impl<'a> Grid<'a> {
         }
     }
 
+    fn of_ranges(rows: &'a [RowEntry], columns: Option<Columns<'a>>) -> Self {
+        Self {
+            are_ranges: true,
+            ..Self::of_names("For", rows, columns)
+        }
+    }
+
     fn named_columns(&self) -> &'a [Entry<Described<Column>>] {
         match self.columns {
             Some(Columns::Named(columns)) => columns,
@@ -93,12 +100,13 @@ impl Book<'_> {
                 Ok(Keys::Names(rows)) => {
                     self.grid(&mut page, &Grid::of_names("For", rows.filled(), columns))
                 }
-                Ok(Keys::Ranges(rows)) => {
-                    let grid = Grid {
-                        are_ranges: true,
-                        ..Grid::of_names("For", rows, columns)
-                    };
-                    self.grid(&mut page, &grid);
+                Ok(Keys::Ranges(rows)) => self.grid(&mut page, &Grid::of_ranges(rows, columns)),
+                Ok(Keys::RangesForEach(_, groups)) => {
+                    for group in groups {
+                        page.paragraph(&format!("For {}:", term(&group.key.text.text)));
+                        let rows = group.value.rows().unwrap_or_default();
+                        self.grid(&mut page, &Grid::of_ranges(rows, columns));
+                    }
                 }
                 Err(_) => {}
             }

@@ -1,7 +1,7 @@
 //! Reads a name and the values given to it, as in `hit 3 piercing=true`.
 
 use super::{
-    Call, Expr, Named, Parser, Word,
+    Call, Expr, Fields, Form, Named, Parser, Word,
     parser::Rule,
     parts::{Part, Parts},
 };
@@ -61,11 +61,56 @@ impl<'a> Parser<'a> {
             Some(index) => Some(self.inner_expr(index)?),
             None => None,
         };
-        let value = self.next_expr(&mut parts)?;
+        let value = match parts.take_if(Rule::entries) {
+            Some(entries) => self.entries(entries)?,
+            None => self.next_expr(&mut parts)?,
+        };
         Ok(Named {
             name,
             member,
             value,
+        })
+    }
+
+    /// A list on a `character` line.
+    fn entries(&mut self, part: Part<'a>) -> Checked<Expr> {
+        let span = self.span(&part);
+        let mut items = vec![];
+        for item in Parts::of(part) {
+            items.push(match item.as_rule() {
+                Rule::entry => self.entry(item)?,
+                _ => self.expr(item)?,
+            });
+        }
+        Ok(Expr {
+            form: Form::List(items),
+            span,
+        })
+    }
+
+    /// One value in brackets is just that value.
+    fn entry(&mut self, part: Part<'a>) -> Checked<Expr> {
+        let span = self.span(&part);
+        let mut fields = Fields::default();
+        for field in Parts::of(part) {
+            match (field.as_rule(), fields.named.first()) {
+                (Rule::named, _) => fields.named.push(self.named_value(field)?),
+                (_, None) => fields.bare.push(self.expr(field)?),
+                (_, Some(_)) => {
+                    let draft =
+                        Draft::new(self.span(&field), "a bare value cannot follow a named one");
+                    return self
+                        .problems
+                        .fail(draft.help("put its field's name and `=` before it"));
+                }
+            }
+        }
+        if fields.named.is_empty() && fields.bare.len() == 1 {
+            return Ok(fields.bare.remove(0));
+        }
+        Ok(Expr {
+            form: Form::Entry(Box::new(fields)),
+            span,
         })
     }
 }

@@ -38,6 +38,8 @@ pub(crate) enum Form {
     Text(String),
     /// A length of clock time, in seconds.
     Duration(i64),
+    /// `2 scenes`, `amount minutes`
+    Timed(Box<Timed>),
     Name(Word),
     /// `2d6`
     Dice(Box<Notation>),
@@ -71,6 +73,24 @@ pub(crate) enum Form {
         otherwise: Box<Expr>,
     },
     Each(Box<Each>),
+    /// `("Cut", depth=2)`, in a list on a `character` line.
+    Entry(Box<Fields>),
+}
+
+/// The values of one entry.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fields {
+    pub bare: Vec<Expr>,
+    pub named: Vec<Named>,
+}
+
+/// A number with a unit of clock time or of story time after it.
+#[derive(Clone, Debug)]
+pub(crate) struct Timed {
+    pub count: Expr,
+    pub unit: Word,
+    /// Whether `whole` stands between the two.
+    pub is_whole: bool,
 }
 
 /// Dice, as players write them.
@@ -114,6 +134,10 @@ impl Expr {
             Form::Number(_) | Form::Flag(_) | Form::Text(_) | Form::Duration(_) | Form::Dice(_) => {
                 false
             }
+            Form::Entry(fields) => {
+                any(&fields.bare) || fields.named.iter().any(|field| field.value.mentions(key))
+            }
+            Form::Timed(timed) => timed.count.mentions(key),
             Form::Roll(_, inner) | Form::Negate(inner) | Form::Not(inner) => inner.mentions(key),
             Form::List(parts) | Form::Call(_, parts) | Form::And(parts) | Form::Or(parts) => {
                 any(parts)
@@ -163,13 +187,6 @@ pub(crate) struct Band {
     pub high: Option<Expr>,
 }
 
-/// A length of clock time, or a count of some unit of story time.
-#[derive(Debug)]
-pub(crate) struct Time {
-    pub length: Expr,
-    pub unit: Option<Word>,
-}
-
 /// `name=value`, or `name[member]=value`.
 #[derive(Clone, Debug)]
 pub(crate) struct Named {
@@ -179,7 +196,7 @@ pub(crate) struct Named {
 }
 
 /// `[WHO:] NAME value … name=value …`
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Call {
     pub who: Option<Word>,
     pub name: Word,
@@ -188,7 +205,7 @@ pub(crate) struct Call {
 }
 
 /// One step or line, or a block of them. `A` is what the simple ones are.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Statement<A> {
     pub flow: Flow<A>,
     /// The span of its clause, without any block.
@@ -198,7 +215,7 @@ pub(crate) struct Statement<A> {
 pub(crate) type Block<A> = Vec<Statement<A>>;
 
 /// The kinds of statement that rules and scenarios share.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Flow<A> {
     Simple(A),
     /// `let NAME = VALUE`
@@ -232,8 +249,8 @@ pub(crate) enum Step {
     Inflict(Expr, Option<Expr>),
     /// `clear TRACK [AMOUNT]`
     Clear(Expr, Option<Expr>),
-    /// `add LIST value … name=value …`
-    Add(Call),
+    /// `[let NAME =] add LIST value … name=value …`
+    Add(Call, Option<Word>),
     /// `remove ENTRY`, or `remove NAME in LIST where …`
     Remove(Expr),
     /// `do NAME value … name=value …`
@@ -248,13 +265,17 @@ pub(crate) enum Step {
     Note(Snippet),
     /// `refuse '…'`, likewise.
     Refuse(Snippet),
-    /// `restart WINDOW [for VALUE]`
-    Restart(Word, Option<Expr>),
+    /// `restart WINDOW [for ONE] [after=LENGTH]`
+    Restart {
+        window: Word,
+        one: Option<Expr>,
+        length: Option<Expr>,
+    },
     Stop,
 }
 
 /// A simple line of a scenario.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Line {
     /// `use RULESET setting=value …`
     Use(Word, Vec<Named>),
@@ -263,7 +284,7 @@ pub(crate) enum Line {
     /// `[try | refused] [WHO:] EVENT value … name=value …`
     Event(Attempt, Call),
     /// `wait TIME answer=value …`
-    Wait(Time, Vec<Named>),
+    Wait(Expr, Vec<Named>),
     /// `expect CONDITION`
     Expect(Expr),
     /// `measure [NAME =] VALUE`
@@ -275,6 +296,15 @@ pub(crate) enum Line {
         high: f64,
     },
     Snapshot,
+    Case(Case<Line>),
+}
+
+/// `case NAME setting=value … { … }`
+#[derive(Clone, Debug)]
+pub(crate) struct Case<A> {
+    pub name: Word,
+    pub settings: Vec<Named>,
+    pub lines: Block<A>,
 }
 
 /// What a line expects of its event.

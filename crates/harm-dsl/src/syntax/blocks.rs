@@ -6,8 +6,9 @@
 use std::{iter::Peekable, marker::PhantomData, vec};
 
 use super::{
-    Arm, Block, Each, Expr, Flow, Form, Parser, Statement, Word,
+    Arm, Block, Case, Each, Expr, Flow, Form, Named, Parser, Statement, Word,
     clauses::{Breaks, Clause, Piece},
+    lines::optional_name,
     parser::Rule,
 };
 use crate::{
@@ -21,6 +22,10 @@ pub(super) trait Simple: Sized {
 
     /// Whether `for` starts a block. If not, it is a name like any other.
     const HAS_FOR: bool;
+
+    /// Makes the statement for a `case` with a block, if the language has one. Any other `case` is a
+    /// name.
+    const AS_CASE: Option<fn(Case<Self>) -> Self> = None;
 
     /// Reads the clause if it has a form in which its first word is a name, even if that word is
     /// also a keyword.
@@ -126,6 +131,18 @@ impl<A: Simple> BlockReader<'_, '_, A> {
                 let (each, body) = self.body(head, clause)?;
                 Ok(Flow::For(Box::new(each), body))
             }
+            "case"
+                if let Some(as_case) = A::AS_CASE
+                    && let Some(Piece::Open(_)) = self.pieces.peek() =>
+            {
+                let head = self.case_head(clause);
+                let ((name, settings), lines) = self.body(head, clause)?;
+                Ok(Flow::Simple(as_case(Case {
+                    name,
+                    settings,
+                    lines,
+                })))
+            }
             _ => A::read(self.parser, clause).map(Flow::Simple),
         }
     }
@@ -153,6 +170,19 @@ impl<A: Simple> BlockReader<'_, '_, A> {
         let count = parser.optional_expr(parts.take_if(Rule::expr))?;
         let until = parser.optional_expr(parts.last())?;
         Ok(RepeatHead { count, until })
+    }
+
+    fn case_head(&mut self, clause: &Clause) -> Checked<(Word, Vec<Named>)> {
+        let parser = &mut *self.parser;
+        let usage = "`case \"a hard blow\" { … }`, with any `setting=value` after the name";
+        let mut parts = parser.parse(Rule::whole_use, &clause.rest, Some(usage))?;
+        let name = optional_name(parser, &mut parts)?;
+        let settings = parser.named_values(parts)?;
+        let Some(name) = name else {
+            let draft = Draft::new(clause.span, "this case has no name");
+            return Err(self.report(draft.help(format!("it is written like {usage}"))));
+        };
+        Ok((name, settings))
     }
 
     fn for_head(&mut self, clause: &Clause) -> Checked<Each> {
@@ -279,7 +309,7 @@ impl<A: Simple> BlockReader<'_, '_, A> {
 
 fn opens_nothing(brace: Span) -> Draft {
     Draft::new(brace, "this `{` follows no `if`, `else` or `repeat`")
-        .help("only those, and `for` in a rule, take a block")
+        .help("only those take a block, and `for` in a rule, and `case` in a scenario")
 }
 
 fn closes_nothing(brace: Span) -> Draft {

@@ -2,13 +2,13 @@
 //!
 //! Precedence is settled by the grammar, in the manner of recursive descent: there is one rule for
 //! each level, and each is a run of the level below it. From the loosest to the tightest they are
-//! `or`, `and`, `not`, comparisons, `to`, `+ -`, `* /`, signs, and `.member` or `[index]`.
+//! `or`, `and`, `not`, comparisons, `to`, `+ -`, `* /`, units, signs, and `.member` or `[index]`.
 //!
 //! A Pratt parser would nest a long sum as deeply as it has terms, and both building and dropping
 //! that tree would overflow the stack. Here a run of one level becomes one node with a list of terms.
 
 use super::{
-    Arm, Each, Expr, Form, Parser,
+    Arm, Each, Expr, Form, Parser, Timed,
     parser::Rule,
     parts::{Part, Parts},
     size::nested_too_deeply,
@@ -41,6 +41,7 @@ impl<'a> Parser<'a> {
             Rule::comparison => self.comparison(part)?,
             Rule::range => self.range_of_values(part)?,
             Rule::sum | Rule::product => self.math(part)?,
+            Rule::timed => self.timed(part)?,
             Rule::branch => self.branch(part)?,
             Rule::each => self.each(part)?,
             Rule::path | Rule::target => self.path(part)?,
@@ -130,6 +131,15 @@ impl<'a> Parser<'a> {
             terms.push((op, self.next_expr(&mut parts)?));
         }
         Ok(Form::Math(Box::new(first), terms))
+    }
+
+    fn timed(&mut self, part: Part<'a>) -> Checked<Form> {
+        let mut parts = Parts::of(part);
+        Ok(Form::Timed(Box::new(Timed {
+            count: self.next_expr(&mut parts)?,
+            is_whole: parts.take_if(Rule::whole_).is_some(),
+            unit: self.next_word(&mut parts)?,
+        })))
     }
 
     /// `if … then … else …`. Its parts are conditions and values in turn, and then one last value.
@@ -241,6 +251,7 @@ fn is_level(rule: Rule) -> bool {
             | Rule::range
             | Rule::sum
             | Rule::product
+            | Rule::timed
             | Rule::signed
             | Rule::path
     )

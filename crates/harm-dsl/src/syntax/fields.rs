@@ -1,6 +1,6 @@
 //! Reads a snippet that holds just one thing, as most fields of a ruleset do.
 
-use super::{Band, Expr, Form, Parser, Time, Word, parser::Rule, parts::Parts};
+use super::{Band, Expr, Form, Parser, Word, parser::Rule, parts::Parts};
 use crate::{
     error::{Checked, Draft},
     operator::BinOp,
@@ -78,21 +78,10 @@ impl<'a> Parser<'a> {
     }
 
     /// `2h`, `3 days` or `1 scene`.
-    pub fn time(&mut self) -> Checked<Time> {
+    pub fn time(&mut self) -> Checked<Expr> {
         let usage = "`2h`, `3 days` or `1 scene`";
-        let mut parts = self.parse_whole(Rule::whole_time, Some(usage))?;
-        let time = self.next_time(&mut parts)?;
-        if let Some(extra) = parts.next() {
-            let draft = Draft::new(self.span(&extra), "this is not part of a length of time");
-            return self.problems.fail(draft.help("take it out"));
-        }
-        Ok(time)
-    }
-
-    pub(super) fn next_time(&mut self, parts: &mut Parts<'a>) -> Checked<Time> {
-        let length = self.next_expr(parts)?;
-        let unit = self.optional_word(parts.take_if(Rule::name))?;
-        Ok(Time { length, unit })
+        let mut parts = self.parse_whole(Rule::whole_expr, Some(usage))?;
+        self.next_expr(&mut parts)
     }
 
     /// `setting=value`, given outside any file.

@@ -1,7 +1,7 @@
 //! The simple lines of a scenario: an event, or a keyword and what follows it.
 
 use super::{
-    Attempt, Block, Line, Parser, Word,
+    Attempt, Block, Case, Line, Parser, Word,
     blocks::Simple,
     clauses::{Breaks, Clause},
     parser::Rule,
@@ -36,6 +36,7 @@ impl Parser<'_> {
 impl Simple for Line {
     const BREAKS: Breaks = Breaks::End;
     const HAS_FOR: bool = false;
+    const AS_CASE: Option<fn(Case<Self>) -> Self> = Some(Self::Case);
 
     /// `target: hit 3` is an event for a character called `target`.
     fn read_without_keyword(parser: &mut Parser<'_>, clause: &Clause) -> Option<Checked<Self>> {
@@ -80,7 +81,7 @@ fn use_ruleset(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
 
 fn character(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
     let usage = "`character NAME stat=value`, with quotes around a name that is not one word";
-    let mut parts = parser.parse(Rule::whole_use, &clause.rest, Some(usage))?;
+    let mut parts = parser.parse(Rule::whole_character, &clause.rest, Some(usage))?;
     let name = optional_name(parser, &mut parts)?;
     let stats = parser.named_values(parts)?;
     Ok(Line::Character(name, stats))
@@ -89,7 +90,7 @@ fn character(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
 fn wait(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
     let usage = "`wait 2h`, then any answers as `name=value`";
     let mut parts = parser.parse(Rule::whole_time, &clause.rest, Some(usage))?;
-    let time = parser.next_time(&mut parts)?;
+    let time = parser.next_expr(&mut parts)?;
     let answers = parser.named_values(parts)?;
     Ok(Line::Wait(time, answers))
 }
@@ -163,7 +164,10 @@ fn event(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
 }
 
 /// The next of `parts`, if it is a name or a name in quotes.
-fn optional_name(parser: &mut Parser<'_>, parts: &mut Parts<'_>) -> Checked<Option<Word>> {
+pub(super) fn optional_name(
+    parser: &mut Parser<'_>,
+    parts: &mut Parts<'_>,
+) -> Checked<Option<Word>> {
     let name = parts
         .take_if(Rule::name)
         .or_else(|| parts.take_if(Rule::text));

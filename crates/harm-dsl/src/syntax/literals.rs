@@ -1,7 +1,7 @@
 //! Reads the smallest parts of an expression: numbers, times, quoted text and names.
 
 use super::{
-    Expr, Form, Parser, Word,
+    Expr, Form, Parser, Timed, Word,
     parser::Rule,
     parts::{Part, Parts},
     quotes::is_quote,
@@ -9,7 +9,6 @@ use super::{
 use crate::{
     duration::parse_duration,
     error::{Checked, Draft},
-    operator::BinOp,
     source::Span,
 };
 
@@ -34,27 +33,23 @@ impl Parser<'_> {
             return self.problems.fail(draft);
         };
         self.warn_if_like_dice(written, seconds, self.span(part));
+        // With a space, the unit may be meant for more than this number, as in `amount + 1 hours`.
+        if let Some((count, unit)) = written.split_once(' ')
+            && let Ok(count) = count.parse()
+            && unit.chars().all(char::is_alphabetic)
+        {
+            return Ok(timed(Form::Number(count), unit, self.span(part)));
+        }
         Ok(Form::Duration(seconds))
     }
 
-    /// `1d6 hours`, which is read as `1d6 * 1h`.
+    /// `1d6 hours`
     pub(super) fn dice_time(&mut self, part: &Part) -> Checked<Form> {
         let written = part.as_str();
         let span = self.span(part);
         let dice = written.trim_end_matches(|c: char| !c.is_ascii_digit());
         let unit = written[dice.len()..].trim_start_matches(|c: char| !c.is_alphabetic());
-        let Some(seconds) = parse_duration(&format!("1{unit}")) else {
-            return self.problems.fail(too_large(span));
-        };
-        let count = Expr {
-            form: self.dice(dice, span)?,
-            span,
-        };
-        let unit = Expr {
-            form: Form::Duration(seconds),
-            span,
-        };
-        Ok(Form::Math(Box::new(count), vec![(BinOp::Mul, unit)]))
+        Ok(timed(self.dice(dice, span)?, unit, span))
     }
 
     /// A backslash keeps a quote or another backslash, and starts `\u{…}`. Any other stays as it is.
@@ -101,6 +96,14 @@ impl Parser<'_> {
     pub(super) fn optional_word(&mut self, part: Option<Part>) -> Checked<Option<Word>> {
         part.map(|part| self.word(&part)).transpose()
     }
+}
+
+fn timed(count: Form, unit: &str, span: Span) -> Form {
+    Form::Timed(Box::new(Timed {
+        count: Expr { form: count, span },
+        unit: Word::new(unit, span),
+        is_whole: false,
+    }))
 }
 
 /// `quoted` less its first and last characters.

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Snippet, parser::Rule, steps::VERBS};
+use super::{Parser, Snippet, parser::Rule, steps::VERBS};
 use crate::{error::Draft, source::Span, text::without_a_point};
 
 /// `unread` runs from where the grammar got stuck to the end of the clause, and `wanted` is what it
@@ -76,12 +76,22 @@ impl Stuck<'_> {
     /// The slips that have a message of their own.
     fn known_slip(&self) -> Option<Draft> {
         let token = self.token;
+        if token.starts_with("..") || (token.starts_with('.') && self.before.ends_with('.')) {
+            return Some(self.dots_for_a_range());
+        }
         if token.contains('.') && token.parse::<f64>().is_ok() {
             let draft = Draft::new(self.span, format!("`{token}` is not a whole number"));
             return Some(draft.help(without_a_point(token)));
         }
         let mut words = self.before.rsplit(char::is_whitespace);
         let previous = words.next()?.to_lowercase();
+        if self.is_dice_for_a_name(&previous) {
+            let draft = Draft::new(
+                self.span,
+                format!("`{token}` reads as dice, and cannot be a name"),
+            );
+            return Some(draft.help(format!("give it a longer one: write `{token}_roll`")));
+        }
         if previous == "roll" && !token.is_empty() {
             let help = format!("put one before the dice, as in `roll damage {token}`");
             return Some(Draft::new(self.span, "this roll has no name").help(help));
@@ -94,6 +104,28 @@ impl Stuck<'_> {
             return Some(draft.help("write `;` in its place, or start a new line"));
         }
         None
+    }
+
+    fn dots_for_a_range(&self) -> Draft {
+        Draft::new(self.span, "`..` makes no range here").help(
+            "where one value is needed, give one: `harm sweep` is what tries each in turn. A range \
+             to test against or go through has `to` between its ends, as in `9 to 19`",
+        )
+    }
+
+    /// Whether the token is such as `d66`, at a place that only a name can have.
+    fn is_dice_for_a_name(&self, previous: &str) -> bool {
+        let sides = self.token.strip_prefix(['d', 'D']);
+        if !sides.is_some_and(|sides| sides.parse::<u64>().is_ok()) {
+            return false;
+        }
+        let after = self.tail[self.token.len()..].trim_start();
+        let next = first_token(after);
+        match previous {
+            // Unless some dice follow, these are the dice of a roll that has no name.
+            "roll" => Parser::is_dice_or_time(next) || after[next.len()..].starts_with('('),
+            _ => next == "=" || (self.wants(Rule::name) && !self.wants(Rule::compare)),
+        }
     }
 
     /// Points at the last character, since there is nothing after it to point at.

@@ -32,6 +32,9 @@ impl Simple for Step {
 
     /// `mark = 1` sets something called `mark`.
     fn read_without_keyword(parser: &mut Parser<'_>, clause: &Clause) -> Option<Checked<Self>> {
+        if clause.keyword == "let" && parser.starts(Rule::starts_let_add, &clause.rest) {
+            return Some(named_addition(parser, clause));
+        }
         let is_assignment = parser.starts(Rule::starts_assign, &clause.all);
         is_assignment.then(|| assignment(parser, clause))
     }
@@ -41,7 +44,7 @@ impl Simple for Step {
             "mark" => track_step(parser, clause, Step::Mark),
             "inflict" => track_step(parser, clause, Step::Inflict),
             "clear" => track_step(parser, clause, Step::Clear),
-            "add" => call(parser, clause).map(Step::Add),
+            "add" => call(parser, clause).map(|call| Step::Add(call, None)),
             "do" => call(parser, clause).map(Step::Do),
             "remove" => remove(parser, clause),
             "ask" => ask(parser, clause),
@@ -95,6 +98,15 @@ fn call(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Call> {
     Ok(call)
 }
 
+/// `let NAME = add LIST …`
+fn named_addition(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
+    let usage = "`let wound = add wounds value name=value`";
+    let mut parts = parser.parse(Rule::whole_let_add, &clause.rest, Some(usage))?;
+    let name = parser.next_word(&mut parts)?;
+    parts.take_if(Rule::add_);
+    Ok(Step::Add(parser.call(None, parts)?, Some(name)))
+}
+
 fn remove(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
     let usage = "`remove wound` or `remove wound in wounds where …`";
     let mut parts = parser.parse(Rule::whole_each, &clause.rest, Some(usage))?;
@@ -123,12 +135,24 @@ fn report(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
 }
 
 fn restart(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
-    let usage = "`restart WINDOW` or `restart WINDOW for wound`";
+    let usage = "`restart WINDOW`, perhaps with `for wound`, and then perhaps `after=2h`";
     let mut parts = parser.parse(Rule::whole_restart, &clause.rest, Some(usage))?;
     let window = parser.next_word(&mut parts)?;
     parts.take_if(Rule::for_);
-    let subject = parser.optional_expr(parts.next())?;
-    Ok(Step::Restart(window, subject))
+    let one = parser.optional_expr(parts.take_if(Rule::expr))?;
+    let length = match parser.named_values(parts)?.pop() {
+        Some(named) if named.name.key != "after" || named.member.is_some() => {
+            let message = format!("`restart` takes nothing called `{}`", named.name.text);
+            let draft = Draft::new(named.name.span, message).help("did you mean `after`?");
+            return parser.problems.fail(draft);
+        }
+        named => named.map(|named| named.value),
+    };
+    Ok(Step::Restart {
+        window,
+        one,
+        length,
+    })
 }
 
 /// What stands between the quotes, as written. It stays a snippet because the `{…}` in it are

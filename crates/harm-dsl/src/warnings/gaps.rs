@@ -10,8 +10,10 @@ use crate::{
 pub(super) fn warn(model: &Model, problems: &mut Problems) {
     for table in &model.tables {
         if let Rows::ByRange(bands) = &table.rows {
-            let mut coverage = Coverage::new(model, Type::Number, problems);
-            coverage.check(bands.iter(), Ends::default());
+            for run in table.runs_of_ranges() {
+                let mut coverage = Coverage::new(model, Type::Number, problems);
+                coverage.check(bands[run].iter(), Ends::default());
+            }
         }
     }
     let mut estimator = Estimator::new(model);

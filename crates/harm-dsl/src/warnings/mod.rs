@@ -10,6 +10,7 @@ mod gaps;
 mod hiding;
 mod passing_time;
 mod slips;
+mod standing_timers;
 mod unused;
 
 use crate::{
@@ -47,4 +48,5 @@ pub(crate) fn about_scenario(
     };
     hiding::warn(model, &scenario.index, advice, problems);
     early_measures::warn(program, script, problems);
+    standing_timers::warn(model, scenario, problems);
 }

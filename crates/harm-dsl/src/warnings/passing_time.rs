@@ -16,6 +16,7 @@ pub(super) fn warn(model: &Model, lowered: &Lowered, problems: &mut Problems) {
 
     let story_clocks = model.clocks().skip(1).zip(&model.story_time);
     for (clock, unit) in story_clocks.filter(|(clock, _)| passed.contains(clock)) {
+        let unit = &unit.name;
         for &action in &model.events {
             let steps = &program.routines[lowered.routines[&Job::Action(action)]].body;
             if program.most_calls(steps, program.clocks[clock].elapse) > 1 {

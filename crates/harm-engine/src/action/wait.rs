@@ -6,10 +6,13 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use harm_dsl::ir::REAL_TIME;
+
 use super::runner_pool::RunnerPool;
 use crate::{
     character::CharacterId,
     driver::{Driver, Job, Unfinished},
+    options::Tracing,
     runner::Task,
     state::State,
     time::Time,
@@ -35,9 +38,12 @@ pub(super) fn wait(
     runners: &mut RunnerPool,
 ) -> Result<(), Unfinished> {
     let program = driver.program;
-    let runner = runners.get(program, Task::Elapse(time.clock), driver.tracing());
     driver.trace_wait(time);
+    if time.clock == REAL_TIME && time.length > 0 {
+        warn_of_standing_timers(driver, state, runners)?;
+    }
 
+    let runner = runners.get(program, Task::Elapse(time.clock), driver.tracing());
     let mut deadlines = BinaryHeap::with_capacity(state.characters.len());
     for who in state.character_ids() {
         deadlines.push(Reverse(Deadline {
@@ -61,6 +67,30 @@ pub(super) fn wait(
                 elapsed: next - at,
             }));
         }
+    }
+    Ok(())
+}
+
+fn warn_of_standing_timers(
+    driver: &mut Driver,
+    state: &mut State,
+    runners: &mut RunnerPool,
+) -> Result<(), Unfinished> {
+    let program = driver.program;
+    let (Some(routine), Tracing::On) = (program.warn_of_standing, driver.tracing()) else {
+        return Ok(());
+    };
+    let task = Task::Routine {
+        routine,
+        arguments: 0,
+    };
+    let runner = runners.get(program, task, Tracing::On);
+    for who in state.character_ids() {
+        driver.run(
+            runner,
+            &Job::for_character(program, who, &[], &|_| None),
+            state,
+        )?;
     }
     Ok(())
 }

@@ -72,6 +72,7 @@ pub enum SavedType {
     Flag,
     Text,
     Duration,
+    Time,
     Dice,
     OneOf(Vec<String>),
     SeveralOf(Vec<String>),

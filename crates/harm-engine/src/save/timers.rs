@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Value,
-    ir::{ClockId, DUE, IDLE, ListId, Program, REAL_TIME, SPENT, Timer},
+    ir::{IDLE, Length, ListId, Program, SPENT, Timer, WindowId},
 };
 
 use crate::time::Time;
@@ -13,7 +13,7 @@ const SPENT_TEXT: &str = "spent";
 /// One of the timers of a sheet, or of each entry in a list.
 pub(super) struct NamedTimer {
     pub name: String,
-    clock: ClockId,
+    window: WindowId,
     /// Its place among the sheet's slots, or in an entry's row.
     pub cell: usize,
 }
@@ -21,7 +21,7 @@ pub(super) struct NamedTimer {
 /// The timers of the sheet itself.
 pub(super) fn sheet_timers(program: &Program) -> Vec<NamedTimer> {
     let mut timers = vec![];
-    for window in &program.windows {
+    for (id, window) in program.windows.iter_enumerated() {
         let Timer::Slots { first, set } = window.timer else {
             continue;
         };
@@ -35,8 +35,11 @@ pub(super) fn sheet_timers(program: &Program) -> Vec<NamedTimer> {
             }
         };
         for (name, cell) in names.into_iter().zip(first..) {
-            let clock = window.clock;
-            timers.push(NamedTimer { name, clock, cell });
+            timers.push(NamedTimer {
+                name,
+                window: id,
+                cell,
+            });
         }
     }
     timers
@@ -45,13 +48,13 @@ pub(super) fn sheet_timers(program: &Program) -> Vec<NamedTimer> {
 /// The timers that each entry of a list has.
 pub(super) fn entry_timers(program: &Program, wanted: ListId) -> Vec<NamedTimer> {
     let mut timers = vec![];
-    for window in &program.windows {
+    for (id, window) in program.windows.iter_enumerated() {
         if let Timer::Column { list, column } = window.timer
             && list == wanted
         {
             timers.push(NamedTimer {
                 name: window.name.clone(),
-                clock: window.clock,
+                window: id,
                 cell: column,
             });
         }
@@ -62,54 +65,42 @@ pub(super) fn entry_timers(program: &Program, wanted: ListId) -> Vec<NamedTimer>
 impl NamedTimer {
     /// What a save says of it, given the value of its cell. Nothing, if it is not running.
     pub fn write(&self, program: &Program, raw: i64) -> Option<String> {
-        match raw {
-            IDLE => None,
-            DUE.. => {
-                let left = Time {
-                    clock: self.clock,
-                    length: raw - DUE,
-                };
-                Some(write_time(program, left))
-            }
-            _ => Some(SPENT_TEXT.into()),
+        match program.windows[self.window].time_left(raw) {
+            Some(left) => Some(write_length(program, left)),
+            None if raw == IDLE => None,
+            None => Some(SPENT_TEXT.into()),
         }
     }
 
-    /// The value of its cell, if `text` is a time on its own clock.
+    /// The value of its cell, if `text` is a time that its window can count.
     pub fn read(&self, program: &Program, text: &str) -> Option<i64> {
-        match read_time(program, text) {
-            Some(left) if left.clock == self.clock => left.length.checked_add(DUE),
-            _ if text == SPENT_TEXT => Some(SPENT),
-            _ => None,
+        if text == SPENT_TEXT {
+            return Some(SPENT);
         }
+        program.windows[self.window].cell_for(read_length(program, text)?)
     }
 }
 
-/// As `"2h"` or `"3 scene"`.
 pub(super) fn write_time(program: &Program, time: Time) -> String {
-    match time.unit(program) {
-        Some(unit) => format!("{} {unit}", time.length),
-        None => time.value().to_string(),
+    write_length(program, Length::on(time.clock, time.length))
+}
+
+pub(super) fn read_time(program: &Program, text: &str) -> Option<Time> {
+    read_length(program, text).map(Time::from)
+}
+
+/// As `"2h"`, `"3 scene"` or `"1 whole scene"`.
+fn write_length(program: &Program, length: Length) -> String {
+    let count = length.count;
+    match program.unit_of(length.clock) {
+        Some(unit) if length.is_whole => format!("{count} whole {unit}"),
+        Some(unit) => format!("{count} {unit}"),
+        None => Value::Duration(count).to_string(),
     }
 }
 
 /// `None` unless it is a length of 0 or more, on a clock that the rules have.
-pub(super) fn read_time(program: &Program, text: &str) -> Option<Time> {
-    let time = read_story_time(program, text).or_else(|| read_real_time(text));
-    time.filter(|time| time.length >= 0)
-}
-
-fn read_story_time(program: &Program, text: &str) -> Option<Time> {
-    let (count, unit) = text.split_once(' ')?;
-    Some(Time {
-        clock: program.clock(unit)?,
-        length: count.parse().ok()?,
-    })
-}
-
-fn read_real_time(text: &str) -> Option<Time> {
-    Some(Time {
-        clock: REAL_TIME,
-        length: Value::from(text).seconds()?,
-    })
+fn read_length(program: &Program, text: &str) -> Option<Length> {
+    let length = Length::read(&text.into(), &program.story_time)?;
+    (length.count >= 0).then_some(length)
 }

@@ -160,7 +160,7 @@ fn write_arguments(program: &Program, call: &Call) -> NameMap<Value> {
 fn write_value(program: &Program, ty: Type, raw: i64, spell: Spell) -> Value {
     let value = program.decode(ty, raw, spell);
     match ty {
-        Type::Duration | Type::Dice => Value::Text(value.to_string()),
+        Type::Duration | Type::Time | Type::Dice => Value::Text(value.to_string()),
         _ => value,
     }
 }

@@ -21,13 +21,17 @@ pub(super) fn chosen(ask: &Ask, numbers: &[i64], speller: Speller) -> Option<Ste
 
     let question = &speller.program.questions[ask.question];
     let owner = question.owner.unwrap_or(Owner::Player);
-    let chooser = if owner == Owner::Gm { "GM" } else { "player" };
+    let chooses = match owner {
+        Owner::Gm => "GM chooses",
+        Owner::Chance => "lot falls on",
+        _ => "player chooses",
+    };
     let opening = match &question.about {
         Some(about) => format!("{} The", sentence(about)),
         None => "the".into(),
     };
     let mut text = format!(
-        "{}: {opening} {chooser} chooses {}.",
+        "{}: {opening} {chooses} {}.",
         capitalised(&question.name),
         option_in_words(&taken, offer.group)
     );

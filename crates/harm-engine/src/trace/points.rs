@@ -3,14 +3,14 @@
 use harm_dsl::{
     Value,
     ir::{
-        ABSENT, Event, Field, List, Param, Part, Piece, Point, Program, Template, Type, Working,
-        spelt,
+        ABSENT, Event, Field, List, ListField, Param, Part, Piece, Point, Program, Template, Type,
+        Working, spelt,
     },
 };
 
 use super::{
     step::{Fact, Step},
-    waits::{time_passed, wait_begins},
+    waits::{left_standing, time_passed, unit_begins, wait_begins},
     words::{capitalised, entry_summary, said, spaced},
 };
 use crate::{lists::key_field, machine::Speller, named::Named, sheet::label, time::Time};
@@ -46,6 +46,8 @@ impl RecordedPoint<'_> {
                 let length = self.numbers[0];
                 time_passed(program, Time { clock, length })
             }
+            Point::Begins(clock) => unit_begins(program, clock)?,
+            Point::Standing(part) => left_standing(&program.parts[part], self.numbers[0])?,
             Point::Let(ref name, ty) => self.let_line(name, ty),
             Point::Measured(ref name, ty) => self.measured(name, ty),
             Point::Fired(part) => rule_fired(&program.parts[part]),
@@ -58,6 +60,7 @@ impl RecordedPoint<'_> {
                 self.entry_changed(list, &list.fields[field].param)
             }
             Point::Added(list) => self.entry_added(&program.lists[list]),
+            Point::StartsWith(list) => self.starting_entry(&program.lists[list]),
             Point::Removed(list) => self.entry_removed(&program.lists[list]),
             Point::Reported(result) => {
                 let result = &program.results[result];
@@ -100,7 +103,10 @@ impl RecordedPoint<'_> {
 
     fn let_line(&self, name: &str, ty: Type) -> Step {
         let value = self.value(ty, 0);
-        let text = format!("let {name} = {}", value.literal());
+        let text = match ty {
+            Type::Time => format!("let {name} = {value}"),
+            _ => format!("let {name} = {}", value.literal()),
+        };
         let name = name.into();
         Step::new(Fact::Let { name, value }, text)
     }
@@ -229,6 +235,22 @@ impl RecordedPoint<'_> {
         Step::new(Fact::Added { list, entry }, text)
     }
 
+    /// Its answer puts the entry back on the `character` line of a transcript.
+    fn starting_entry(&self, list: &List) -> Step {
+        let mut fields = vec![];
+        for (position, ListField { param, .. }) in list.fields.iter().enumerate() {
+            let value = written_value(param.ty, &self.value(param.ty, position));
+            fields.push(match position {
+                0 => value,
+                _ => format!("{}={value}", param.name),
+            });
+        }
+        Step {
+            answer: Some(format!("{}=[({})]", list.name, fields.join(", "))),
+            ..self.entry_added(list)
+        }
+    }
+
     fn entry_removed(&self, list: &List) -> Step {
         let key_type = key_field(list).ty;
         let name = self.value(key_type, 0);
@@ -267,10 +289,7 @@ impl RecordedPoint<'_> {
                 continue;
             }
             let value = self.speller.value(ty, *raw);
-            written += &match ty {
-                Type::Text => format!(" {name}={}", value.literal()),
-                _ => format!(" {name}={value}"),
-            };
+            written += &format!(" {name}={}", written_value(ty, &value));
             values.push((name, value));
         }
         GivenValues {
@@ -328,5 +347,14 @@ fn said_or_none(ty: Type, value: &Value) -> String {
         "none".into()
     } else {
         words
+    }
+}
+
+/// A value, as it stands after `name=` on a line.
+fn written_value(ty: Type, value: &Value) -> String {
+    match (ty, value) {
+        (Type::Text, _) => value.literal(),
+        (Type::Time, Value::Text(story_time)) => format!("({story_time})"),
+        _ => value.to_string(),
     }
 }

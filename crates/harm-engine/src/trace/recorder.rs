@@ -131,7 +131,7 @@ impl Recorder {
         let starts_line = |record: &Record| {
             matches!(
                 point_at(code, record.at),
-                Some(Point::Event(_) | Point::Wait(_))
+                Some(Point::Event(_) | Point::Wait(_) | Point::Begins(_))
             )
         };
         let last_line = self.records.iter().rposition(starts_line).unwrap_or(0);

@@ -40,6 +40,13 @@ pub enum Fact {
     /// A wait begins. With a unit of story time, its length is a count.
     #[non_exhaustive]
     Wait { length: Value, unit: Option<String> },
+    /// A unit of story time begins.
+    #[non_exhaustive]
+    Begin { unit: String },
+    /// A wait on the clock leaves this many of a window's timers standing, since they count story
+    /// time that the ruleset does not tie to the clock.
+    #[non_exhaustive]
+    Standing { window: String, timers: i64 },
     /// A scenario names a value.
     #[non_exhaustive]
     Let { name: String, value: Value },
@@ -131,12 +138,16 @@ impl Step {
         }
     }
 
-    /// Whether it starts a line: a character, an event, a wait or a `let`. Its text is then that
+    /// Whether it starts a line: a character, an event, a wait, a `begin` or a `let`. Its text is then that
     /// line as a scenario would write it, and the steps after it belong to it.
     pub fn starts_line(&self) -> bool {
         matches!(
             self.fact,
-            Fact::Character { .. } | Fact::Event { .. } | Fact::Wait { .. } | Fact::Let { .. }
+            Fact::Character { .. }
+                | Fact::Event { .. }
+                | Fact::Wait { .. }
+                | Fact::Begin { .. }
+                | Fact::Let { .. }
         )
     }
 }

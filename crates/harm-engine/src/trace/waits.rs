@@ -1,6 +1,6 @@
 //! The steps that tell of time passing.
 
-use harm_dsl::ir::Program;
+use harm_dsl::ir::{ClockId, Part, Program};
 
 use super::{
     step::{Fact, Step},
@@ -34,6 +34,26 @@ pub(super) fn time_passed(program: &Program, elapsed: Time) -> Step {
         unit: unit.map(String::from),
     };
     Step::new(fact, format!("After {}:", spaced(&spoken)))
+}
+
+/// The text is its line in a scenario.
+pub(super) fn unit_begins(program: &Program, clock: ClockId) -> Option<Step> {
+    let unit = program.unit_of(clock)?;
+    let fact = Fact::Begin { unit: unit.into() };
+    Some(Step::new(fact, format!("begin {unit}")))
+}
+
+/// `None` if the wait leaves none of the window's timers standing.
+pub(super) fn left_standing(window: &Part, timers: i64) -> Option<Step> {
+    let name = &window.name;
+    let which = match timers {
+        0 => return None,
+        1 => format!("the timer of `{name}` stands"),
+        _ => format!("{timers} timers of `{name}` stand"),
+    };
+    let text = format!("Warning: {which} still, since story time does not pass on the clock");
+    let window = name.clone();
+    Some(Step::new(Fact::Standing { window, timers }, text))
 }
 
 fn counted(count: i64, unit: &str) -> String {

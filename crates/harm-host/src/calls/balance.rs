@@ -93,7 +93,10 @@ pub(super) fn coverage(mut request: Request) -> Result<String, Failure> {
     let mut coverage = TestCoverage::new();
     for (scenario, unnamed) in with_default_names(one, several)? {
         let name = loading.set_scenario(scenario, &unnamed);
-        coverage.add(&name, &loading.scenario()?, &solving);
+        loading.each_case(|scenario| match scenario.case() {
+            Some(case) => coverage.add(&format!("{name}: {case}"), &scenario, &solving),
+            None => coverage.add(&name, &scenario, &solving),
+        })?;
     }
     reply(&coverage)
 }
@@ -150,6 +153,7 @@ pub(super) fn test(mut request: Request) -> Result<String, Failure> {
         "passed": verdict.passed(),
         "failures": failures,
         "snapshot": verdict.snapshot,
+        "warnings": problems::to_json(&verdict.warnings, &loading.files),
     }))
 }
 

@@ -23,6 +23,7 @@ const CALLS: &[(&str, Call)] = &[
     ("check", check),
     ("outline", outline),
     ("rulebook", rulebook),
+    ("cases", cases),
     ("run", run),
     ("odds", odds::odds),
     ("sim", odds::sim),
@@ -85,6 +86,13 @@ fn outline(request: Request) -> Result<String, Failure> {
 
 fn rulebook(request: Request) -> Result<String, Failure> {
     reply(&Loading::from_request(request)?.ruleset()?.rulebook())
+}
+
+fn cases(request: Request) -> Result<String, Failure> {
+    let mut names = vec![];
+    Loading::from_request(request)?
+        .each_case(|scenario| names.extend(scenario.case().map(String::from)))?;
+    reply(&names)
 }
 
 fn run(mut request: Request) -> Result<String, Failure> {

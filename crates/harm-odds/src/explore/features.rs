@@ -1,6 +1,6 @@
 //! What a state holds, under the game's own names.
 
-use harm_dsl::ir::{ABSENT, ClockId, DUE, NamedLocal, PRESENT, REAL_TIME, Timer, Type, Window};
+use harm_dsl::ir::{ABSENT, ClockId, DUE, NamedLocal, PRESENT, Timer, Type, Window, length_type};
 use harm_engine::machine::{Live, Machine, Op, Reg, SheetAt};
 
 use super::{model::Model, rounds};
@@ -103,17 +103,13 @@ impl Collector<'_> {
         }
     }
 
-    fn timer(&mut self, name: &str, clock: ClockId, reg: Reg) {
+    fn timer(&mut self, name: &str, clock: Option<ClockId>, reg: Reg) {
         let Some(timer) = self.held(reg) else {
             return;
         };
         let is_running = timer >= DUE;
         if is_running {
-            let ty = if clock == REAL_TIME {
-                Type::Duration
-            } else {
-                Type::Number
-            };
+            let ty = length_type(clock);
             self.add(format!("the time left on {name}"), ty, timer - DUE);
         }
         self.add(format!("waiting on {name}"), Type::Flag, is_running.into());

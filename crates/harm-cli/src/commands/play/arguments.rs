@@ -9,6 +9,8 @@ use crate::{
 
 /// Play at the table, a line at a time
 #[derive(clap::Args)]
+// A game in play has no cases.
+#[command(mut_arg("case", |flag| flag.hide(true)))]
 #[command(after_help = "\
 Type any line of a scenario, or `help`. Tab completes names.
 

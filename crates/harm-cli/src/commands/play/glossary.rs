@@ -105,6 +105,7 @@ fn define_question(question: &QuestionOutline) -> Definition {
     let kind = match question.owner {
         None => "a roll",
         Some(Owner::Gm) => "the GM's choice",
+        Some(Owner::Chance) => "picked at random",
         Some(_) => "the player's choice",
     };
     let options = if question.options.is_empty() {

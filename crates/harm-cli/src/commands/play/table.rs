@@ -335,7 +335,7 @@ fn touched_characters(game: &Game, steps: &[Step], undo: &Undo) -> BTreeSet<Char
     for step in steps {
         let subject = match step.fact {
             Fact::Event { .. } => game.character(step.who.as_deref().unwrap_or_default()).ok(),
-            Fact::Wait { .. } if undo.characters_before() == 1 => {
+            Fact::Wait { .. } | Fact::Begin { .. } if undo.characters_before() == 1 => {
                 game.characters().next().map(|(who, _)| who)
             }
             _ => None,

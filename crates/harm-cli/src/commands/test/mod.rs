@@ -13,7 +13,11 @@ use anstyle::{AnsiColor, Style};
 use harm_balance::{TestCoverage, TestFailure, Testing};
 use harm_engine::{Scenario, printable};
 
-use crate::{failure::Failure, files::Rules, solving::Memory};
+use crate::{
+    failure::{Failure, show_problems},
+    files::{Rules, scenario_source},
+    solving::Memory,
+};
 use snapshot::SnapshotFile;
 
 const GREEN: Style = AnsiColor::Green.on_default();
@@ -51,45 +55,74 @@ enum Pass {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let paths = search::scenarios(&arguments.paths)?;
+    let options = arguments.rules.options()?;
     let mut coverage = TestCoverage::new();
-    let mut worst_status = Failure::SUCCESS;
-    let mut failed = 0;
+    let mut tally = Tally::default();
 
     for path in &paths {
-        let tested = load_and_test(path, arguments, &mut coverage);
-        // A closed pipe must not turn a failure into a success, so the tests go on without it.
-        _ = print_result(out, path, &tested);
-        if let Err(failure) = tested {
-            worst_status = worst_status.max(failure.show());
-            failed += 1;
+        let file = path.to_string_lossy();
+        let cases = match scenario_source(path) {
+            Ok(source) => Scenario::load_cases(source, &options),
+            Err(failure) => {
+                tally.record(out, &file, Err(failure));
+                continue;
+            }
+        };
+        for case in cases {
+            let title = match &case.name {
+                Some(name) => format!("{file}: {name}"),
+                None => file.to_string(),
+            };
+            if arguments.coverage
+                && let Ok(scenario) = &case.scenario
+            {
+                coverage.add(&title, scenario, &arguments.memory.solving());
+            }
+            let scenario = case.scenario.map_err(Failure::from);
+            tally.record(
+                out,
+                &title,
+                scenario.and_then(|scenario| test(path, &scenario, arguments)),
+            );
         }
     }
 
-    let printed = print_summary(out, &coverage, paths.len() - failed, failed);
-    Failure::of_status(worst_status)?;
+    let printed = print_summary(out, &coverage, &tally);
+    Failure::of_status(tally.worst_status)?;
     Ok(printed?)
 }
 
-fn load_and_test(
-    path: &Path,
-    arguments: &Arguments,
-    coverage: &mut TestCoverage,
-) -> Result<Pass, Failure> {
-    let scenario = arguments.rules.scenario(path)?;
-    if arguments.coverage {
-        let solving = arguments.memory.solving();
-        coverage.add(&path.to_string_lossy(), &scenario, &solving);
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    worst_status: u8,
+}
+
+impl Tally {
+    fn record(&mut self, out: &mut impl Write, title: &str, tested: Result<Pass, Failure>) {
+        // A closed pipe must not turn a failure into a success, so the tests go on without it.
+        _ = print_result(out, title, &tested);
+        match tested {
+            Ok(_) => self.passed += 1,
+            Err(failure) => {
+                self.worst_status = self.worst_status.max(failure.show());
+                self.failed += 1;
+            }
+        }
     }
-    test(path, &scenario, arguments)
 }
 
 fn test(path: &Path, scenario: &Scenario, arguments: &Arguments) -> Result<Pass, Failure> {
+    show_problems(scenario.warnings());
     let file = SnapshotFile::beside(path, scenario);
     let mut testing = Testing::new().memory_limit(arguments.memory.megabytes);
     if let Some(stored) = file.stored() {
         testing = testing.stored(stored);
     }
     let verdict = harm_balance::test(scenario, &testing);
+
+    show_problems(&verdict.warnings);
 
     let mut checks = Ok(());
     let mut mismatch = None;
@@ -120,15 +153,14 @@ fn test(path: &Path, scenario: &Scenario, arguments: &Arguments) -> Result<Pass,
 
 fn print_result(
     out: &mut impl Write,
-    path: &Path,
+    title: &str,
     tested: &Result<Pass, Failure>,
 ) -> io::Result<()> {
-    let path = path.to_string_lossy();
-    let path = printable(&path);
+    let title = printable(title);
     match tested {
-        Ok(Pass::Clean) => writeln!(out, "{GREEN}ok  {GREEN:#}  {path}")?,
-        Ok(Pass::Stored) => writeln!(out, "{GREEN}ok  {GREEN:#}  {path}  (snapshot stored)")?,
-        Err(_) => writeln!(out, "{RED}FAIL{RED:#}  {path}")?,
+        Ok(Pass::Clean) => writeln!(out, "{GREEN}ok  {GREEN:#}  {title}")?,
+        Ok(Pass::Stored) => writeln!(out, "{GREEN}ok  {GREEN:#}  {title}  (snapshot stored)")?,
+        Err(_) => writeln!(out, "{RED}FAIL{RED:#}  {title}")?,
     }
     // Its errors must come after this line.
     out.flush()
@@ -137,8 +169,7 @@ fn print_result(
 fn print_summary(
     out: &mut impl Write,
     coverage: &TestCoverage,
-    passed: usize,
-    failed: usize,
+    Tally { passed, failed, .. }: &Tally,
 ) -> io::Result<()> {
     coverage::print(out, coverage)?;
     writeln!(out, "\n{passed} passed, {failed} failed")

@@ -36,7 +36,10 @@ enum Contents {
 
 impl SnapshotFile {
     pub fn beside(scenario_path: &Path, scenario: &Scenario) -> Self {
-        let path = scenario_path.with_extension("snapshot");
+        let path = scenario_path.with_extension(match scenario.case_key() {
+            Some(case) => format!("{case}.snapshot"),
+            None => "snapshot".into(),
+        });
         let contents = if scenario.has_snapshot() && path.exists() {
             read(&path).map_or_else(Contents::Unreadable, Contents::Stored)
         } else {

@@ -29,11 +29,10 @@ impl<'a> LineAnswers<'a> {
     }
 
     /// Once they are used up, the last is given again.
-    fn take_next(&mut self) -> &'a (Node, Span) {
+    fn take_next(&mut self) -> Option<&'a (Node, Span)> {
         let given = &self.answers.given;
-        let index = self.times_asked.min(given.len() - 1);
         self.times_asked += 1;
-        &given[index]
+        given.get(self.times_asked - 1).or(given.last())
     }
 }
 
@@ -63,9 +62,9 @@ impl<'a> Interpreter<'a> {
 
         let owner = self.program.questions[question].owner;
         let options = self.list(ListRef::Offers).len() as u64;
-        self.fork(Fork::Choice {
-            owner: owner.unwrap_or(Owner::Player),
-            options,
+        self.fork(match owner.unwrap_or(Owner::Player) {
+            Owner::Chance => Fork::Chance { ways: options },
+            owner => Fork::Choice { owner, options },
         })
     }
 
@@ -150,16 +149,27 @@ impl<'a> Interpreter<'a> {
         let Some(answers) = answered.find(|own| own.answers.question == question) else {
             return Ok(None);
         };
-        let (node, span) = answers.take_next();
+        let observers = &answers.answers.observers;
+        let answer = answers.take_next();
 
-        // It was written in the scenario, so it sees the scenario's locals and not a routine's.
+        for observer in observers {
+            self.value_on_the_line(observer)?;
+        }
+        let Some((node, span)) = answer else {
+            return Ok(None);
+        };
+        Ok(Some(Answer {
+            value: self.value_on_the_line(node)?,
+            span: *span,
+        }))
+    }
+
+    /// What was written in the scenario sees the scenario's locals, and not a routine's.
+    fn value_on_the_line(&mut self, node: &'a Node) -> Outcome {
         let frames = mem::take(&mut self.frames);
         let value = self.value(node);
         self.frames = frames;
-        Ok(Some(Answer {
-            value: value?,
-            span: *span,
-        }))
+        value
     }
 }
 

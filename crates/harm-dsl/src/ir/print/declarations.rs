@@ -123,7 +123,8 @@ fn event(printer: &mut Printer<'_>, event: &Event) -> String {
 
 fn window(printer: &mut Printer<'_>, window: &Window) -> String {
     let names = &printer.names;
-    let mut line = format!("window {} on {}", window.name, names.clock(window.clock));
+    let clock = window.clock.map_or("any clock", |clock| names.clock(clock));
+    let mut line = format!("window {} on {clock}", window.name);
     match window.timer {
         Timer::Slots { set: None, .. } => {}
         Timer::Slots { set: Some(set), .. } => line += &format!(" for each {}", names.set(set)),

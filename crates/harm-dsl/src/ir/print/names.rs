@@ -115,6 +115,7 @@ impl<'a> Names<'a> {
             Type::Flag => "flag".into(),
             Type::Text => "text".into(),
             Type::Duration => "duration".into(),
+            Type::Time => "time".into(),
             Type::Dice => "dice".into(),
             Type::Option(set) => format!("option({})", self.set(set)),
             Type::Several(set) => format!("several({})", self.set(set)),

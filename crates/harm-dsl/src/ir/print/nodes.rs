@@ -306,6 +306,9 @@ impl<'a> Printer<'a> {
             Point::Created => "created".into(),
             Point::Event(event) => format!("event {}", program.events[*event].name),
             Point::Wait(clock) => format!("wait on {}", names.clock(*clock)),
+            Point::StartsWith(list) => format!("starting entry of {}", program.lists[*list].name),
+            Point::Begins(clock) => format!("beginning on {}", names.clock(*clock)),
+            Point::Standing(part) => format!("standing {}", names.program.parts[*part].name),
             Point::Time(clock) => format!("time on {}", names.clock(*clock)),
             Point::Fired(part) => format!("fired {}", names.part(*part)),
             Point::Opened(part, None) => format!("opened {}", names.part(*part)),
@@ -331,13 +334,21 @@ impl<'a> Printer<'a> {
 
     fn line(&mut self, body: &Node, answers: &[Answers], span: Span) -> String {
         let mut text = format!("line{} {}", self.span(span), self.braced(body));
-        for Answers { question, given } in answers {
+        for Answers {
+            question,
+            given,
+            observers,
+        } in answers
+        {
             let given: Vec<String> = given
                 .iter()
                 .map(|(answer, span)| self.node(answer) + &self.span(*span))
                 .collect();
             let name = &self.names.program.questions[*question].name;
             text += &format!(" answering {name} {}", block(&given));
+            if !observers.is_empty() {
+                text += &format!(" observing {}", block(&self.nodes(observers)));
+            }
         }
         text
     }

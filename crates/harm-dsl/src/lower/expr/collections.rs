@@ -5,7 +5,7 @@ use super::on_sheet;
 use crate::{
     ir::{BinOp, ListRef, Node, Place},
     lower::{Lowerer, frame::Temp, lists::presence_at},
-    model::{Each, Expr, ListId, Pool, SetId, Sheet, Things, ThingsKind},
+    model::{Each, Expr, ListId, LocalId, Parts, Pool, SetId, Sheet, Things, ThingsKind},
     source::Span,
 };
 
@@ -93,8 +93,16 @@ impl<'a> Lowerer<'a> {
         self.through_rows(sheet, list, pass, span)
     }
 
-    fn go_through(&mut self, things: &'a Things, pass: Pass) -> Node {
+    fn go_through(&mut self, things: &'a Things, mut pass: Pass) -> Node {
         let span = things.span;
+        if let ThingsKind::Family {
+            field,
+            as_on: Some(sheet),
+            ..
+        } = things.kind
+        {
+            pass.steps = on_sheet(sheet, self.has(field, pass.item.get())).then(pass.steps);
+        }
         match &things.kind {
             ThingsKind::Options(set) | ThingsKind::Family { set, .. } => {
                 self.through_options(*set, pass, span)
@@ -104,6 +112,7 @@ impl<'a> Lowerer<'a> {
             ThingsKind::Range { low, high } => self.through_range(low, high, pass, span),
             ThingsKind::Taken(set, several) => self.through_taken(*set, several, pass, span),
             ThingsKind::Values(values) => self.through_values(values, pass, span),
+            ThingsKind::Parts(whole) => self.through_parts(*whole, pass, span),
         }
     }
 
@@ -155,6 +164,28 @@ impl<'a> Lowerer<'a> {
             0.into(),
             values.len().into(),
             pass.with_item(value),
+            span,
+        )
+    }
+
+    /// Passes over the parts that were not given.
+    fn through_parts(&mut self, whole: LocalId, pass: Pass, span: Span) -> Node {
+        let at = pass.at;
+        let spread = &self.index.spreads[&whole];
+        let value = self.temp();
+        let item = match spread.over {
+            Parts::Options(_) => at,
+            Parts::Places(_) => value,
+        };
+        let steps = vec![
+            value.set(self.part_at(whole, at.get())),
+            value.is_given().then(pass.with_item(item)),
+        ];
+        self.count_up(
+            at,
+            0.into(),
+            spread.locals.len().into(),
+            Node::Block(steps),
             span,
         )
     }

@@ -9,6 +9,8 @@ mod held_dice;
 mod names;
 mod options;
 mod sheets;
+mod spreads;
+pub(super) mod time;
 
 pub(super) use sheets::on_sheet;
 
@@ -56,11 +58,15 @@ impl<'a> Lowerer<'a> {
             ExprKind::Setting(setting) => Node::Const(self.model.settings[*setting].value),
             ExprKind::Local(local) => self.read_local(*local, span),
             ExprKind::IsGiven(local) => self.temp_of(*local).is_given(),
+            ExprKind::Part(part) => self.read_part(part, span),
+            ExprKind::IsPartGiven(part) => self.is_part_given(part),
             ExprKind::Variable(variable) => self.place_of_variable(*variable).read(),
             ExprKind::Rounds => names::rounds(),
             ExprKind::LastResult(result) => self.last_result(*result, span),
 
             ExprKind::Field(sheet, place) => self.read_field(*sheet, place),
+            ExprKind::Share(share) => self.share(share, span),
+            ExprKind::Squeezed(track) => self.squeezed(track),
             ExprKind::Cell(entry, cell) => self.read_cell(entry, *cell),
             ExprKind::Entry(sheet, list, name) => self.entry(*sheet, *list, name, span),
             ExprKind::HasEntry(sheet, list, name) => self.has_entry(*sheet, *list, name),
@@ -78,6 +84,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::IsOption(set, name) => self.is_option(*set, name),
             ExprKind::Several(options) => self.several(options, span),
             ExprKind::Holding(holding) => self.holding(holding, span),
+            ExprKind::Time(time) => self.time(time, expr.ty, span),
             ExprKind::Includes {
                 set,
                 several,
@@ -104,6 +111,7 @@ impl<'a> Lowerer<'a> {
 
             ExprKind::Pick { cases, word } => self.pick(cases, *word),
             ExprKind::RandomOption(set) => self.random_option(*set, span),
+            ExprKind::RandomMember(sheet, field) => self.random_member(*sheet, *field, span),
             ExprKind::Roll(roll) => self.roll(roll, DiceResult::Total),
             ExprKind::KeptDice(roll, pool) => self.roll(roll, DiceResult::FacesIfRead(*pool)),
             ExprKind::Successes { pool, threshold } => self.successes(pool, threshold),
@@ -157,7 +165,9 @@ impl<'a> Lowerer<'a> {
 
     fn comparison(&mut self, comparison: &'a Comparison) -> Node {
         let left = self.expr(&comparison.left);
-        left.with(comparison.op, self.expr(&comparison.right))
+        let right = self.expr(&comparison.right);
+        let Expr { ty, span, .. } = comparison.left;
+        self.compared(left, comparison.op, right, ty, span)
     }
 
     fn among(&mut self, among: &'a Among) -> Node {

@@ -26,6 +26,10 @@ impl<'a> Lowerer<'a> {
             Presence::Always => return temp.get(),
             Presence::IfGiven => Message::new(format!("`{name}` was not given"))
                 .fault(span, format!("test `given({name})` first")),
+            Presence::IfAdded => {
+                Message::new(format!("the harm found no slot, so `{name}` is no entry"))
+                    .fault(span, format!("test `given({name})` first"))
+            }
             Presence::IfChosen => {
                 let help = format!(
                     "test `given({name})` first, or move this step into the option's `then`"
@@ -78,8 +82,10 @@ impl<'a> Lowerer<'a> {
             Definition::Min(field) => Job::Min(field),
             Definition::Max(field) => Job::Max(field),
             Definition::Start(field) => Job::Start(field),
+            Definition::Presence(field) => Job::Presence(field),
             Definition::Marking(field) => Job::Mark(field),
             Definition::Entries(list) => Job::Add(list),
+            Definition::Length(_) => return Node::NOTHING,
             Definition::Action(action) => return self.do_action(action, arguments, span),
         };
         let mut steps = vec![];

@@ -34,7 +34,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What `read` makes of `operand`, on a sheet.
-    fn read_on_sheet(
+    pub(super) fn read_on_sheet(
         &mut self,
         sheet: Sheet,
         operand: Node,

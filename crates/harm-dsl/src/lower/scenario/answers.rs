@@ -3,7 +3,7 @@
 use crate::{
     ir::{self, ABSENT, BinOp, ListRef, Node},
     lower::{Lowerer, choices::OPTION_KEY_OFFSET, expr::uniform},
-    model::{Answer, Answers, Expr, Question, Spanned},
+    model::{Answer, Answers, Expr, Observation, Question, Spanned},
 };
 
 const NOT_OFFERED: i64 = -1;
@@ -19,9 +19,30 @@ impl<'a> Lowerer<'a> {
             lowered.push(ir::Answers {
                 question: *question,
                 given: given.collect(),
+                observers: vec![],
             });
         }
         lowered
+    }
+
+    /// Adds the steps that set an observation's flag to a line's answers.
+    pub(super) fn observe(&mut self, observation: &'a Observation, answers: &mut Vec<ir::Answers>) {
+        let question = observation.question;
+        let is_seen = match &observation.offer {
+            Some(offer) => self
+                .answer(&self.model.questions[question], offer)
+                .with(BinOp::Ge, 0),
+            None => Node::TRUE,
+        };
+        let observer = is_seen.then(self.temp_of(observation.local).set(1));
+        match answers.iter_mut().find(|own| own.question == question) {
+            Some(own) => own.observers.push(observer),
+            None => answers.push(ir::Answers {
+                question,
+                given: vec![],
+                observers: vec![observer],
+            }),
+        }
     }
 
     fn each_answer(&mut self, question: &Question, answers: &'a [Answer]) -> Vec<Node> {

@@ -3,7 +3,7 @@
 use crate::{
     ir::{ABSENT, Node},
     lower::{Lowerer, frame::Temp, message::Message},
-    model::{Check, Expectation, Operand, Type},
+    model::{Check, Expectation, Expr, Operand, Type},
 };
 
 /// A value that is shown if the expectation fails. It stays absent if it was never worked out.
@@ -30,9 +30,12 @@ impl<'a> Lowerer<'a> {
 
     fn check(&mut self, check: &'a Check, shown: &mut Vec<Shown<'a>>) -> Node {
         match check {
-            Check::Compare { left, op, right } => self
-                .operand(left, shown)
-                .with(*op, self.operand(right, shown)),
+            Check::Compare { left, op, right } => {
+                let Expr { ty, span, .. } = left.value;
+                let left = self.operand(left, shown);
+                let right = self.operand(right, shown);
+                self.compared(left, *op, right, ty, span)
+            }
             Check::All(parts) => {
                 Node::All(parts.iter().map(|part| self.check(part, shown)).collect())
             }

@@ -1,18 +1,15 @@
-//! The lines that make things happen: characters, events, waits and blocks.
+//! The lines that make things happen: characters, events and blocks.
 
 use super::on_line;
 use crate::{
     ir::{ABSENT, BinOp, EventCall, Node, Place, Point, Repeat},
-    lower::{Lowerer, expr::on_sheet, message::Message},
+    lower::{Job, Lowerer, expr::on_sheet, message::Message},
     model::{
-        Branch, EventLine, Expr, Line, LineKind, NewCharacter, RepeatLines, RoutineId, Sheet,
-        Spanned, Wait,
+        Branch, EventLine, Expr, Line, LineKind, NewCharacter, ObservedLine, RepeatLines, Sheet,
+        Spanned,
     },
     source::Span,
 };
-
-/// The steps that each further character adds to a `wait`.
-const COST_OF_WAITING: usize = 8;
 
 impl<'a> Lowerer<'a> {
     fn lines(&mut self, lines: &'a [Line]) -> Node {
@@ -56,7 +53,24 @@ impl<'a> Lowerer<'a> {
             LineKind::Event(event) => self.event_line(event, span),
             LineKind::Wait(wait) => self.wait(wait, span),
             LineKind::Expect(expectation) => on_line(self.expectation(expectation), span),
+            LineKind::Observed(observed) => self.observed_line(observed),
         }
+    }
+
+    fn observed_line(&mut self, observed: &'a ObservedLine) -> Node {
+        let mut steps = vec![];
+        for observation in &observed.observations {
+            steps.push(self.temp_for(observation.local).set(0));
+        }
+        // The observers run in the middle of the line, so they must not share its locals.
+        let mut line = self.line_of_kind(&observed.line.kind, observed.line.span);
+        if let Node::Line(_, answers, _) = &mut line {
+            for observation in &observed.observations {
+                self.observe(observation, answers);
+            }
+        }
+        steps.push(line);
+        self.lines(&observed.checks).after(steps)
     }
 
     fn keep_and_tell(&mut self, place: Place, value: &'a Expr, point: Point, span: Span) -> Node {
@@ -95,7 +109,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Play stops if the value is negative. `what` names it in the message.
-    fn not_negative(&mut self, written: &'a Spanned<Expr>, what: &str) -> Node {
+    pub(super) fn not_negative(&mut self, written: &'a Spanned<Expr>, what: &str) -> Node {
         let mut steps = vec![];
         let value = self.expr(&written.value);
         let value = self.reusable(value, &mut steps);
@@ -128,11 +142,21 @@ impl<'a> Lowerer<'a> {
             }
         }
 
-        let create = Node::Block(vec![
-            Node::trace(Point::Created, span, slots.clone()),
-            Node::Call(self.program().create, slots),
-        ]);
-        steps.push(on_sheet(Sheet::Of(character.who), create));
+        // An entry may read the fields, and a field's start or range may read the entries. So with
+        // any entries, the fields are filled in before them and again afterwards.
+        let mut create = vec![Node::trace(Point::Created, span, slots.clone())];
+        if !character.entries.is_empty() {
+            create.push(self.call(Job::StartFields, slots.clone(), span));
+        }
+        for entry in &character.entries {
+            let arguments = self.arguments(&entry.arguments).into_iter();
+            let arguments = arguments
+                .map(|argument| self.reusable(argument, &mut steps))
+                .collect();
+            create.push(self.call(Job::StartWith(entry.list), arguments, span));
+        }
+        create.push(Node::Call(self.program().create, slots));
+        steps.push(on_sheet(Sheet::Of(character.who), Node::Block(create)));
         Node::Line(
             Box::new(Node::Block(steps)),
             self.answers(&character.answers),
@@ -149,55 +173,5 @@ impl<'a> Lowerer<'a> {
         }));
         let body = on_sheet(Sheet::Of(line.who), call);
         Node::Line(Box::new(body), self.answers(&line.answers), span)
-    }
-
-    /// Jumps from deadline to deadline. At each, the characters' windows open in the order of their
-    /// lines.
-    fn wait(&mut self, wait: &'a Wait, span: Span) -> Node {
-        let length = self.not_negative(&wait.length, Wait::LENGTH);
-        self.frame.speaks_for_anyone = true;
-        let answers = self.answers(&wait.answers);
-        self.frame.speaks_for_anyone = false;
-        self.budget
-            .charge(COST_OF_WAITING * wait.characters.saturating_sub(1));
-
-        let total = self.temp();
-        let left = self.temp();
-        let next = self.temp();
-        let step = self.temp();
-        let clock = self.program().clocks[wait.clock];
-        let for_everyone = |routine: RoutineId, arguments: Vec<Node>| {
-            let call = Node::Call(routine, arguments);
-            (0..wait.characters).map(move |who| Node::As(who, Box::new(call.clone())))
-        };
-
-        let deadlines = for_everyone(clock.next, vec![]);
-        let soonest = deadlines.fold(Node::Const(i64::MAX), |soonest, own| {
-            soonest.with(BinOp::Min, own)
-        });
-        let is_over = Node::Any(vec![
-            next.with(BinOp::Gt, left),
-            next.with(BinOp::Eq, i64::MAX),
-        ]);
-        let pass = vec![
-            next.set(soonest),
-            step.set(next.with(BinOp::Min, left)),
-            Node::Block(for_everyone(clock.elapse, vec![step.get()]).collect()),
-            is_over.then(Node::Break),
-            left.update(BinOp::Sub, step),
-            Node::trace(
-                Point::Time(wait.clock),
-                span,
-                vec![total.with(BinOp::Sub, left)],
-            ),
-            Node::Block(for_everyone(self.program().open_windows, vec![]).collect()),
-        ];
-        let steps = vec![
-            total.set(length),
-            left.set(total),
-            Node::trace(Point::Wait(wait.clock), span, vec![total.get()]),
-            Node::repeat(pass, span),
-        ];
-        Node::Line(Box::new(Node::Block(steps)), answers, span)
     }
 }

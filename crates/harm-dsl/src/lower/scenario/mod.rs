@@ -3,6 +3,7 @@
 mod answers;
 mod expectations;
 mod lines;
+mod waits;
 
 use std::borrow::Cow;
 

@@ -5,7 +5,7 @@ use crate::{
     error::Checked,
     model::{
         Aggregate, BestFew, CastId, Comparison, Expr, ExprKind, Extreme, FieldId, LocalId, Name,
-        Reduction, Scan, SetId, Things, ThingsKind, Type,
+        PartRef, Parts, Reduction, Scan, SetId, Things, ThingsKind, Type,
     },
     operator::BinOp,
     resolve::{Resolver, scope::Scope},
@@ -21,13 +21,11 @@ struct Family {
     owner: Option<CastId>,
 }
 
-impl Family {
-    fn of(things: &Things) -> Option<Self> {
-        match things.kind {
-            ThingsKind::Family { field, set, owner } => Some(Self { field, set, owner }),
-            _ => None,
-        }
-    }
+/// What holds a value for each of some options that are being gone through.
+#[derive(Clone, Copy)]
+enum Holder {
+    Family(Family),
+    Parameter(LocalId),
 }
 
 impl Aggregation {
@@ -57,12 +55,13 @@ impl<S: Scope> Resolver<'_, S> {
         let span = argument.span;
         let mut written = argument.each().unwrap_or_else(|| unnamed(argument));
         let things = self.things(&written.source)?;
-        let family = Family::of(&things);
+        let holder = self.holder_of(&things);
 
         // With no use for the name, `any(part in hurt)` means `any(hurt)`.
         let uses_name = written.value.is_some() || written.filter.is_some();
-        if let Some(family) = family
+        if let Some(Holder::Family(family)) = holder
             && !uses_name
+            && !self.model().may_be_absent(family.field)
             && let Some((scan, ty)) = self.of_whole_family(aggregation, family)
         {
             let sheet = S::sheet(self, family.owner, span)?;
@@ -78,11 +77,11 @@ impl<S: Scope> Resolver<'_, S> {
         let (each, value) = self.each(&written, things, |this, item| match &written.value {
             Some(value) => this.written_value(aggregation, value),
             None if !aggregation.tests() => {
-                let value = this.own_value(item, family, span)?;
+                let value = this.own_value(item, holder, span)?;
                 this.as_comparable_value(aggregation, this.plain(value), span)
             }
-            None if family.is_some() && !uses_name => {
-                Ok(is_marked(this.own_value(item, family, span)?))
+            None if holder.is_some() && !uses_name => {
+                Ok(is_marked(this.own_value(item, holder, span)?))
             }
             None => Ok(Expr::literal(1, Type::Flag, span)),
         })?;
@@ -154,11 +153,27 @@ impl<S: Scope> Resolver<'_, S> {
         }
     }
 
-    /// What a thing is worth where no value is written: a member its value, and any other itself.
-    fn own_value(&mut self, item: LocalId, family: Option<Family>, span: Span) -> Checked<Expr> {
+    fn holder_of(&self, things: &Things) -> Option<Holder> {
+        match things.kind {
+            ThingsKind::Family {
+                field, set, owner, ..
+            } => Some(Holder::Family(Family { field, set, owner })),
+            ThingsKind::Parts(whole) => {
+                matches!(self.index.spreads[&whole].over, Parts::Options(_))
+                    .then_some(Holder::Parameter(whole))
+            }
+            _ => None,
+        }
+    }
+
+    /// What a thing is worth where no value is written: what is held for it, or else itself.
+    fn own_value(&mut self, item: LocalId, holder: Option<Holder>, span: Span) -> Checked<Expr> {
         let item = self.read_local(item, span)?;
-        match family {
-            Some(family) => self.read_field(family.owner, family.field, Some(item), span),
+        match holder {
+            Some(Holder::Family(family)) => {
+                self.read_field(family.owner, family.field, Some(item), span)
+            }
+            Some(Holder::Parameter(whole)) => self.read_part(PartRef { whole, index: item }, span),
             None => Ok(item),
         }
     }
@@ -178,7 +193,10 @@ impl<S: Scope> Resolver<'_, S> {
             Some(Name::Field(field)) => self.model().fields[field].family.is_some(),
             _ => false,
         };
-        if is_family || matches!(things.form, Form::List(_) | Form::Range(..)) {
+        if is_family
+            || self.spread_named(things).is_some()
+            || matches!(things.form, Form::List(_) | Form::Range(..))
+        {
             return self.best_few(extreme, &unnamed(things), count, span);
         }
         let help = "with a count it takes dice or a family, as in `highest(4d6, 3)`. For the \
@@ -202,11 +220,11 @@ impl<S: Scope> Resolver<'_, S> {
     ) -> Checked<Expr> {
         let source = written.source.span;
         let things = self.things(&written.source)?;
-        let family = Family::of(&things);
+        let holder = self.holder_of(&things);
         let gathered = self.each(written, things, |this, item| {
             let value = match &written.value {
                 Some(value) => this.quantity(value, None)?,
-                None => this.own_value(item, family, source)?,
+                None => this.own_value(item, holder, source)?,
             };
             this.as_comparable_value(Aggregation::Sum, value, source)
         });

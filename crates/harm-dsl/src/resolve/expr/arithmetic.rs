@@ -1,11 +1,15 @@
 //! Arithmetic on numbers and lengths of time.
 
-use super::held_dice::{is_sum, sign_of};
+use super::{
+    Counted,
+    held_dice::{is_sum, sign_of},
+    with_last,
+};
 use crate::{
     declare::Rounding,
     dice::Sign,
-    error::{Checked, Draft, all},
-    model::{Expr, ExprKind, Term, Type},
+    error::{Checked, Draft, Reported, all},
+    model::{Expr, ExprKind, Term, TimeExpr, Type},
     operator::BinOp,
     resolve::{Resolver, scope::Scope},
     source::Span,
@@ -27,12 +31,14 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     /// A term of a sum or a product. It may be `Dice` only if they cannot be rolled here.
-    fn term(&mut self, expr: &syntax::Expr, may_stay_dice: bool) -> Checked<Expr> {
-        let value = self.expr(expr, None)?;
-        if value.ty == Type::Dice && may_stay_dice {
-            return Ok(value);
-        }
-        self.as_quantity(value, expr.span)
+    fn term(&mut self, expr: &syntax::Expr, may_stay_dice: bool) -> Checked<Counted> {
+        let Counted { value, unit } = self.counted(expr, None)?;
+        let value = match value.ty {
+            Type::Time => value,
+            Type::Dice if may_stay_dice => value,
+            _ => self.as_quantity(value, expr.span)?,
+        };
+        Ok(Counted { value, unit })
     }
 
     pub(super) fn negate(
@@ -52,24 +58,66 @@ impl<S: Scope> Resolver<'_, S> {
         first: &syntax::Expr,
         written: &[(BinOp, syntax::Expr)],
         span: Span,
-    ) -> Checked<Expr> {
+    ) -> Checked<Counted> {
         // Where nothing can roll it, `weapon + 2` is other dice.
         let may_be_dice = is_sum(written) && !self.can_roll_here();
-        let start = self.term(first, may_be_dice);
-        let values = all(written.iter().map(|(_, term)| self.term(term, may_be_dice)));
-        let start = start?;
-        let values = values?;
-        if start.ty == Type::Dice || values.iter().any(|value| value.ty == Type::Dice) {
-            let signs = written.iter().map(|(op, _)| sign_of(*op));
-            let terms = [(Sign::Plus, start)].into_iter().chain(signs.zip(values));
-            return self.held_sum(terms.collect(), span);
-        }
+        let terms = [first]
+            .into_iter()
+            .chain(written.iter().map(|(_, term)| term));
+        let mut terms = all(terms.map(|term| self.term(term, may_be_dice)))?;
+        let last = terms.pop().ok_or(Reported)?;
+        let (mut values, unit) =
+            with_last(terms.into_iter().map(Counted::into_value).collect(), last);
 
+        let has_type = |ty| values.iter().any(|value| value.ty == ty);
+        let value = if has_type(Type::Dice) {
+            let signs = written.iter().map(|(op, _)| sign_of(*op));
+            let signs = [Sign::Plus].into_iter().chain(signs);
+            self.held_sum(signs.zip(values).collect(), span)?
+        } else if has_type(Type::Time) {
+            let mut total = values.remove(0);
+            for ((op, term), value) in written.iter().zip(values) {
+                self.check_divisor(*op, term)?;
+                total = self.step_of_time_math(total, *op, value, first.span.to(term.span))?;
+            }
+            total
+        } else {
+            let start = values.remove(0);
+            self.plain_math(start, first.span, written, values, span)?
+        };
+        Ok(Counted { value, unit })
+    }
+
+    /// The terms before the first `Time` may be numbers or durations.
+    fn step_of_time_math(
+        &mut self,
+        left: Expr,
+        op: BinOp,
+        value: Expr,
+        span: Span,
+    ) -> Checked<Expr> {
+        if left.ty == Type::Time || value.ty == Type::Time {
+            return self.time_math(left, op, value, span);
+        }
+        let ty = self.type_of_arithmetic(left.ty, op, value.ty, span)?;
+        let terms = vec![Term { op, value, span }];
+        Ok(Expr::new(ExprKind::Math(Box::new(left), terms), ty, span))
+    }
+
+    /// Arithmetic on numbers and durations. `first` is where `start` is written.
+    fn plain_math(
+        &mut self,
+        start: Expr,
+        first: Span,
+        written: &[(BinOp, syntax::Expr)],
+        values: Vec<Expr>,
+        span: Span,
+    ) -> Checked<Expr> {
         let mut ty = start.ty;
         let mut known = start.known;
         let mut terms = vec![];
         for ((op, term), value) in written.iter().zip(values) {
-            let so_far = first.span.to(term.span);
+            let so_far = first.to(term.span);
             self.check_divisor(*op, term)?;
             ty = self.type_of_arithmetic(ty, *op, value.ty, so_far)?;
             known = known.zip(value.known).and_then(|(a, b)| op.apply(a, b));
@@ -122,7 +170,17 @@ impl<S: Scope> Resolver<'_, S> {
         inside: &syntax::Expr,
         span: Span,
     ) -> Checked<Expr> {
-        let inside = self.quantity(inside, None)?;
+        let mut value = self.expr(inside, None)?;
+        if let ExprKind::Time(time) = &mut value.kind
+            && let TimeExpr::Math {
+                op: op @ BinOp::Div,
+                ..
+            } = &mut **time
+        {
+            *op = rounding.division();
+            return Ok(value);
+        }
+        let inside = self.as_quantity(value, inside.span)?;
         if !inside.has_fraction() {
             let message = "nothing here is divided, so there is nothing to round";
             let help = "a name holds a number that is rounded already. Divide inside the \

@@ -3,10 +3,10 @@
 use crate::{
     builtins::{self, Aggregation, Function, Gives, Kind, Takes},
     error::{Checked, Draft, Reported, all},
-    model::{Argument, Definition, Expr, ExprKind, FunctionCall, Presence, Type},
+    model::{CastId, Definition, Expr, ExprKind, FunctionCall, Name, Presence, Type},
     resolve::{Resolver, scope::Scope},
     source::Span,
-    syntax::{self, Word},
+    syntax::{self, Form, Word},
 };
 
 /// A call of a built-in, as it is written.
@@ -23,6 +23,7 @@ impl<S: Scope> Resolver<'_, S> {
         call: &syntax::Expr,
         name: &Word,
         arguments: &[syntax::Expr],
+        owner: Option<CastId>,
         hint: Option<Type>,
     ) -> Checked<Expr> {
         let span = call.span;
@@ -48,8 +49,13 @@ impl<S: Scope> Resolver<'_, S> {
             Kind::Aggregate(aggregation) => {
                 self.aggregate(built_in.name, *aggregation, argument(0))
             }
+            Kind::TimeLeft => self.time_left(arguments, owner, span),
+            Kind::Running => self.is_running(arguments, owner, span),
             Kind::Given => self.given(written),
+            Kind::Observed(observed) => S::observe(self, *observed, arguments, span),
+            Kind::Has => self.has(argument(0)),
             Kind::Maximum => self.maximum(argument(0)),
+            Kind::ValueOf => self.value_of(argument(0)),
             Kind::AfterArmour => S::after_armour(self, argument(0), argument(1), span)
                 .unwrap_or_else(|| Err(self.bad_call(name, span))),
         }
@@ -137,16 +143,31 @@ impl<S: Scope> Resolver<'_, S> {
         option: &syntax::Expr,
         hint: Option<Type>,
     ) -> Checked<Expr> {
-        let bare = option
-            .name()
-            .filter(|name| self.type_of_name(name).is_none());
+        // On its own, a member's name would be its value.
+        let bare = option.name().filter(|name| {
+            let is_member = matches!(self.model().name(&name.key), Some(Name::Member(..)));
+            match self.type_of_name(name) {
+                None => true,
+                Some(Type::Option(_)) => false,
+                Some(_) => is_member && !self.hides_rulesets_name(name),
+            }
+        });
         let sets = &self.model().sets;
         let home = bare.and_then(|name| sets.position(|set| set.position(&name.key).is_some()));
         let wanted = hint.filter(|hint| matches!(hint, Type::Option(_)));
         let value = self.expr(option, wanted.or(home.map(Type::Option)))?;
         match value.ty {
             Type::Option(_) => Ok(value),
-            _ => Err(self.bad_call(function, option.span)),
+            ty => {
+                let text = self.written(option.span);
+                let message = format!(
+                    "`{}` takes an option, and `{text}` is {}",
+                    function.text,
+                    self.model().describe(ty)
+                );
+                let help = "give a `OneOf`, a table's row or a family's member";
+                self.fail(Draft::new(option.span, message).help(help))
+            }
         }
     }
 
@@ -162,12 +183,19 @@ impl<S: Scope> Resolver<'_, S> {
 
     fn given(&mut self, written: Written<'_>) -> Checked<Expr> {
         let parameter = written.arguments.first().ok_or(Reported)?;
+        if let Form::Index(whole, index) = &parameter.form
+            && let Some(whole) = self.spread_named(whole)
+        {
+            let kind = ExprKind::IsPartGiven(Box::new(self.part_named(whole, index)?));
+            return Ok(Expr::new(kind, Type::Flag, written.span));
+        }
         let Some(name) = parameter.name() else {
             return Err(self.bad_call(written.name, written.span));
         };
         let Some(local) = self.use_local(name) else {
             return Err(self.unknown_name(name, None));
         };
+        self.check_is_one_value(local, name)?;
         // What is wrong with a local that has no type has been reported.
         self.local(local).ty.ok_or(Reported)?;
         if self.local(local).presence == Presence::Always {
@@ -184,17 +212,30 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     fn maximum(&mut self, track: &syntax::Expr) -> Checked<Expr> {
-        let (place, owner) = self.owned_track(track)?;
-        let field = &self.model().fields[place.field];
-        if !field.has_max {
-            let message = format!("`{}` has no maximum", field.name.text);
-            return self.fail(Draft::new(track.span, message).help("give it a `max`"));
-        }
-        let member = match place.member {
-            Some(member) => *member,
-            None => Expr::literal(0, Type::Number, track.span),
-        };
-        let arguments = vec![Argument::Given(member)];
-        self.use_definition(Definition::Max(place.field), arguments, owner, track.span)
+        let picked = self.for_track_named(track, |this, place, owner| {
+            let field = &this.model().fields[place.field];
+            if !field.has_max {
+                let message = format!("`{}` has no maximum", field.name.text);
+                return this.fail(Draft::new(track.span, message).help("give it a `max`"));
+            }
+            let definition = Definition::Max(place.field);
+            this.use_definition(
+                definition,
+                vec![place.into_member_argument()],
+                owner,
+                track.span,
+            )
+        })?;
+        Ok(picked.into_expr())
+    }
+
+    fn value_of(&mut self, track: &syntax::Expr) -> Checked<Expr> {
+        let picked = self.for_track_named(track, |this, place, owner| {
+            let member = place.member.map(|member| *member);
+            let value = this.read_field(owner, place.field, member, track.span)?;
+            // A flag is a track of one box, and a `OneOf` has a box for each option after its first.
+            Ok(value.typed_as(Type::Number))
+        })?;
+        Ok(picked.into_expr())
     }
 }

@@ -1,40 +1,16 @@
-//! Calls of what a ruleset defines, and the matching of arguments to parameters.
+//! Calls of what a ruleset defines.
 
+use super::Callee;
 use crate::{
-    error::{Checked, Draft, Reported, all},
+    error::{Checked, Draft, Reported},
     model::{
-        ActionId, Argument, CastId, Definition, Expr, ExprKind, Meaning, Name, Param, Presence,
-        Question, Role, Sheet, Type, ValueId,
+        ActionId, Argument, CastId, Definition, Expr, ExprKind, Meaning, Name, Presence, Role,
+        Sheet, Type, ValueId,
     },
     resolve::{Resolver, frame::Mode, scope::Scope},
     source::Span,
     syntax::{self, Form, Named, Word},
-    text::{listed, suggest},
 };
-
-/// Something that takes arguments.
-pub(in crate::resolve) struct Callee<'c> {
-    /// Its name, where it is called.
-    pub name: &'c Word,
-    pub params: &'c [Param],
-    /// The questions whose answers may stand among its arguments, for "did you mean".
-    pub questions: &'c [Question],
-}
-
-impl<'c> Callee<'c> {
-    pub fn new(name: &'c Word, params: &'c [Param]) -> Self {
-        Self {
-            name,
-            params,
-            questions: &[],
-        }
-    }
-
-    fn takes(&self) -> String {
-        let names = self.params.iter().map(|param| &param.name);
-        format!("it takes {}", listed(names, "and"))
-    }
-}
 
 impl<S: Scope> Resolver<'_, S> {
     /// `name(arguments)`. The ruleset's values and procedures hide the built-ins.
@@ -52,7 +28,7 @@ impl<S: Scope> Resolver<'_, S> {
             return self.call_value(value, name, arguments, owner);
         }
         let Some(action) = self.scope.action_giving_a_value(name) else {
-            return self.call_built_in(call, name, arguments, hint);
+            return self.call_built_in(call, name, arguments, owner, hint);
         };
         if self.frame.mode < Mode::Acts {
             let text = &name.text;
@@ -134,11 +110,15 @@ impl<S: Scope> Resolver<'_, S> {
             Definition::Setting(setting) => Some(model.settings[setting].ty),
             Definition::Column(set, column) => Some(model.tables[set].columns[column].ty),
             Definition::Row(set) => Some(Type::Option(set)),
+            Definition::Presence(_) => Some(Type::Flag),
             Definition::Value(value) => model.values[value].ty(),
             Definition::Min(field) | Definition::Max(field) | Definition::Start(field) => {
                 Some(model.fields[field].ty)
             }
-            Definition::Marking(_) | Definition::Entries(_) | Definition::Action(_) => None,
+            Definition::Marking(_)
+            | Definition::Entries(_)
+            | Definition::Action(_)
+            | Definition::Length(_) => None,
         }
     }
 
@@ -160,96 +140,5 @@ impl<S: Scope> Resolver<'_, S> {
             Argument::HandedOn(_) | Argument::LeftOut => true,
         };
         value.known.filter(|_| arguments.iter().all(is_inert))
-    }
-
-    /// One argument for each parameter.
-    pub(in crate::resolve) fn arguments(
-        &mut self,
-        callee: &Callee<'_>,
-        bare: &[syntax::Expr],
-        named: &[&Named],
-    ) -> Checked<Vec<Argument>> {
-        let placed = self.place_arguments(callee, bare, named)?;
-        let pairs = callee.params.iter().zip(placed);
-        all(pairs.map(|(param, written)| self.argument(callee, param, written)))
-    }
-
-    /// What is written for each parameter. Bare values fill the first ones, in order.
-    pub(in crate::resolve) fn place_arguments<'e>(
-        &mut self,
-        callee: &Callee<'_>,
-        bare: &'e [syntax::Expr],
-        named: &[&'e Named],
-    ) -> Checked<Vec<Option<&'e syntax::Expr>>> {
-        let count = callee.params.len();
-        self.budget.charge(count * (4 + named.len() / 16));
-        if let Some(extra) = bare.get(count) {
-            let message = format!("`{}` takes no more values", callee.name.text);
-            let takes = callee.takes();
-            let help = format!("{takes}. A value with spaces in it goes in brackets or quotes");
-            return self.fail(Draft::new(extra.span, message).help(help));
-        }
-
-        let mut placed: Vec<_> = (0..count).map(|position| bare.get(position)).collect();
-        let positions = all(named.iter().map(|named| self.position_of(callee, named)))?;
-        for (position, named) in positions.into_iter().zip(named) {
-            if let Some(first) = placed[position].replace(&named.value) {
-                let message = format!("`{}` is given twice", named.name.text);
-                let draft = Draft::new(named.name.span, message)
-                    .help("keep one. Bare values fill the parameters in order")
-                    .also(first.span, "here is the first");
-                return self.fail(draft);
-            }
-        }
-        Ok(placed)
-    }
-
-    fn position_of(&mut self, callee: &Callee<'_>, named: &Named) -> Checked<usize> {
-        let name = &named.name;
-        let position = callee.params.iter().position(|param| param.key == name.key);
-        if let Some(position) = position
-            && named.member.is_none()
-        {
-            return Ok(position);
-        }
-        let params = callee.params.iter().map(|param| param.name.as_str());
-        let questions = callee.questions.iter().map(|own| own.name.as_str());
-        let help = suggest(&name.text, params.chain(questions));
-        let message = format!(
-            "`{}` takes nothing called `{}`",
-            callee.name.text, name.text
-        );
-        self.problems
-            .fail(Draft::new(name.span, message).help(help))
-    }
-
-    pub(in crate::resolve) fn argument(
-        &mut self,
-        callee: &Callee<'_>,
-        param: &Param,
-        written: Option<&syntax::Expr>,
-    ) -> Checked<Argument> {
-        let Some(written) = written else {
-            if param.is_required() {
-                return self.fail(self.missing_argument(callee, param));
-            }
-            return Ok(Argument::LeftOut);
-        };
-        // An optional parameter can be handed on to another without being given.
-        if let Some(local) = written.name().and_then(|word| self.use_local(word))
-            && self.local(local).presence == Presence::IfGiven
-            && self.local(local).ty == Some(param.ty)
-            && !param.is_required()
-        {
-            return Ok(Argument::HandedOn(local));
-        }
-        self.expect(written, param.ty).map(Argument::Given)
-    }
-
-    fn missing_argument(&self, callee: &Callee<'_>, param: &Param) -> Draft {
-        let message = format!("`{}` needs a value for `{}`", callee.name.text, param.name);
-        let what = self.model().describe(param.ty);
-        let help = format!("{}, and `{}` is {what}", callee.takes(), param.name);
-        Draft::new(callee.name.span, message).help(help)
     }
 }

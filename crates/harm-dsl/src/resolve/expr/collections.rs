@@ -19,6 +19,9 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     fn things_and_type(&mut self, source: &syntax::Expr) -> Checked<(ThingsKind, Type)> {
+        if let Some(whole) = self.spread_named(source) {
+            return Ok((ThingsKind::Parts(whole), self.type_of_items(whole)?));
+        }
         if let Some(pool) = self.pool(source)? {
             return Ok((ThingsKind::Faces(pool), Type::Number));
         }
@@ -26,7 +29,14 @@ impl<S: Scope> Resolver<'_, S> {
             match name {
                 Name::Table(set) => return Ok((ThingsKind::Options(set), Type::Option(set))),
                 Name::Field(field) if let Some(set) = self.model().fields[field].family => {
-                    return Ok((ThingsKind::Family { field, set, owner }, Type::Option(set)));
+                    let as_on = self.sheet_deciding_members(field, owner, word.span)?;
+                    let family = ThingsKind::Family {
+                        field,
+                        set,
+                        owner,
+                        as_on,
+                    };
+                    return Ok((family, Type::Option(set)));
                 }
                 Name::List(list) => {
                     let sheet = S::sheet(self, owner, word.span)?;

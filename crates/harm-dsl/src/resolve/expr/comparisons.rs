@@ -70,7 +70,7 @@ impl<S: Scope> Resolver<'_, S> {
         } else {
             self.sides_in_turn(op, left, right)?
         };
-        if !left.ty.is_ordered() && !op.tests_equality() {
+        if !left.ty.is_ordered() && left.ty != Type::Time && !op.tests_equality() {
             let message = format!("{} has no order", self.model().describe(left.ty));
             return self.fail(Draft::new(whole, message).help("compare it with `==` or `!=`"));
         }
@@ -161,6 +161,8 @@ impl<S: Scope> Resolver<'_, S> {
                 let b = self.convert(b.value, Type::Text, b.span)?;
                 Ok((a, b))
             }
+            (_, Type::Time) => Ok((self.convert(a.value, Type::Time, a.span)?, b.value)),
+            (Type::Time, _) => Ok((a.value, self.convert(b.value, Type::Time, b.span)?)),
             // A fixed value is the likelier to be the mistake.
             (_, b_type) if is_only_a_known => Ok((self.convert(a.value, b_type, a.span)?, b.value)),
             (a_type, _) => Ok((a.value, self.convert(b.value, a_type, b.span)?)),
@@ -239,7 +241,10 @@ impl<S: Scope> Resolver<'_, S> {
             ThingsKind::Options(set) | ThingsKind::Family { set, .. } => {
                 ExprKind::IsOption(set, Box::new(self.expect(item, Type::Text)?))
             }
-            ThingsKind::Faces(_) | ThingsKind::Range { .. } | ThingsKind::Values(_) => {
+            ThingsKind::Faces(_)
+            | ThingsKind::Range { .. }
+            | ThingsKind::Values(_)
+            | ThingsKind::Parts(_) => {
                 let value = self.expect(item, things.item)?;
                 ExprKind::IsOneOf(Box::new(value), Box::new(things))
             }

@@ -1,9 +1,10 @@
 //! When one type may stand for another: options and text, entries and their names.
 
+use super::time::time_of;
 use crate::{
     dice::Sign,
     error::{Checked, Draft},
-    model::{Expr, ExprKind, NAME_CELL, SetId, Type},
+    model::{Expr, ExprKind, Length, NAME_CELL, REAL_TIME, SetId, Type},
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::Word,
@@ -35,6 +36,11 @@ impl<S: Scope> Resolver<'_, S> {
         let value = self.plain(value);
         match (value.ty, wanted) {
             _ if value.ty == wanted => Ok(value),
+            (Type::Duration, Type::Time) => Ok(time_of(value, REAL_TIME, false)),
+            (Type::Number, Type::Time) if value.known == Some(0) => Ok(value.typed_as(wanted)),
+            (Type::Text, Type::Time) if let Some(raw) = self.time_spelt(&value) => {
+                Ok(Expr::literal(raw, wanted, span))
+            }
             (Type::Dice, Type::Number) => self.rolled_at(value, span),
             (Type::Number, Type::Dice) => {
                 self.held_sum(vec![(Sign::Plus, Expr { span, ..value })], span)
@@ -54,6 +60,12 @@ impl<S: Scope> Resolver<'_, S> {
             }
             _ => self.fail(self.mismatch(found, wanted, span)),
         }
+    }
+
+    /// Text such as "2 scenes", as a trace writes a `Time`.
+    fn time_spelt(&self, text: &Expr) -> Option<i64> {
+        let text = self.spelling(text.known?).into();
+        Length::read(&text, &self.model().story_time)?.raw()
     }
 
     fn name_of_option(&self, option: Expr, set: SetId) -> Expr {
@@ -109,7 +121,7 @@ impl<S: Scope> Resolver<'_, S> {
         Ok(())
     }
 
-    pub(super) fn not_an_option(&self, word: &str, set: SetId, span: Span) -> Draft {
+    pub(in crate::resolve) fn not_an_option(&self, word: &str, set: SetId, span: Span) -> Draft {
         let set = &self.model().sets[set];
         let message = format!("`{word}` is not one of the options in `{}`", set.name);
         Draft::new(span, message)
@@ -141,6 +153,15 @@ impl<S: Scope> Resolver<'_, S> {
             }
             (Flag, Number) => format!("to count it, write `if {text} then 1 else 0`"),
             (Number, Duration) => "give it a unit, as in `2h` or `amount * 1h`".into(),
+            (Number, Type::Time) => "give it a unit, as in `2h` or `amount rounds`".into(),
+            (Type::Time, Duration) => {
+                "a `Duration` is only clock time. Declare what holds this as `Time`, or tie the \
+                 unit to the clock with `time_per`"
+                    .into()
+            }
+            (Type::Time, Number) => {
+                format!("divide it by one of its unit, as in `{text} / 1 scene`")
+            }
             (Duration, Number) => format!("divide it by a unit, as in `{text} / 1h`"),
             (Number | Flag, Type::Option(_))
                 if self.hides_rulesets_name(&Word::new(text, span))

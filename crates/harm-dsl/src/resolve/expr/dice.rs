@@ -252,9 +252,7 @@ impl<S: Scope> Resolver<'_, S> {
             return Ok(());
         }
         let message = format!("`{}` can only be used on a scenario's lines", word.text);
-        let help = "a ruleset names all its chance: roll dice, and look the result up in a table \
-                    with `ranges`";
-        self.fail(Draft::new(word.span, message).help(help))
+        self.fail(Draft::new(word.span, message).help(super::unknown::BY_CHANCE))
     }
 
     pub(super) fn sum_of_dice(&mut self, expr: &syntax::Expr) -> Checked<Expr> {

@@ -177,13 +177,27 @@ impl<S: Scope> Resolver<'_, S> {
         index: &syntax::Expr,
         span: Span,
     ) -> Checked<Expr> {
+        if let Some(whole) = self.spread_named(base) {
+            let part = self.part_named(whole, index)?;
+            return self.read_part(part, span);
+        }
+        if let Form::Index(table, option) = &base.form
+            && let Some(Qualified {
+                name: Name::Table(set),
+                owner,
+                ..
+            }) = self.qualified(table)
+            && self.model().tables[set].groups.is_some()
+        {
+            return self.look_up(set, owner, Some(option), index, table.span);
+        }
         if let Some(Qualified { name, word, owner }) = self.qualified(base) {
             match name {
                 Name::Field(field) if let Some(set) = self.model().fields[field].family => {
                     let member = self.expect(index, Type::Option(set))?;
                     return self.read_field(owner, field, Some(member), word.span);
                 }
-                Name::Table(set) => return self.look_up(set, owner, index, base.span),
+                Name::Table(set) => return self.look_up(set, owner, None, index, base.span),
                 Name::List(list) => {
                     let name_type = self.model().lists[list].cells[NAME_CELL].ty;
                     let entry_name = self.expect(index, name_type)?;
@@ -201,17 +215,29 @@ impl<S: Scope> Resolver<'_, S> {
         self.index_of_value(base, index, span)
     }
 
-    /// `table[index]`: a row, or the one value that it gives.
+    /// `table[index]` or `table[option][index]`: a row, or the one value that it gives.
     fn look_up(
         &mut self,
         set: SetId,
         owner: Option<CastId>,
+        option: Option<&syntax::Expr>,
         index: &syntax::Expr,
         table: Span,
     ) -> Checked<Expr> {
+        let groups = self.model().tables[set].groups.as_ref();
+        let option = match (groups.map(|groups| groups.options), option) {
+            (Some(options), Some(option)) => Some(self.expect(option, Type::Option(options))?),
+            (Some(options), None) => return self.fail(self.needs_an_option(options, table)),
+            (None, _) => None,
+        };
         let value = if self.model().tables[set].is_ranged() {
-            let number = Argument::Given(self.expect(index, Type::Number)?);
-            self.use_definition(Definition::Row(set), vec![number], owner, index.span)?
+            let number = self.expect(index, Type::Number)?;
+            let arguments = [number]
+                .into_iter()
+                .chain(option)
+                .map(Argument::Given)
+                .collect();
+            self.use_definition(Definition::Row(set), arguments, owner, index.span)?
         } else {
             self.expect(index, Type::Option(set))?
         };
@@ -219,6 +245,16 @@ impl<S: Scope> Resolver<'_, S> {
             return Ok(value);
         }
         self.read_column(Row { set, value, owner }, ColumnId::from(0), table)
+    }
+
+    fn needs_an_option(&self, options: SetId, table: Span) -> Draft {
+        let options = &self.model().sets[options];
+        let text = self.written(table);
+        let message = format!("`{text}` has ranges for each of `{}`", options.name);
+        let example = &options.members[0].name;
+        Draft::new(table, message).help(format!(
+            "give the option and then the number, as in `{text}[{example}][3]`"
+        ))
     }
 
     /// An index into a row, or into dice that a `let` has kept.

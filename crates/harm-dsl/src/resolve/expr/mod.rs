@@ -5,6 +5,7 @@
 //! dice are rolled or held.
 
 mod aggregates;
+mod arguments;
 mod arithmetic;
 mod built_ins;
 mod calls;
@@ -15,12 +16,17 @@ mod dice;
 mod held_dice;
 mod members;
 mod names;
+mod picked_tracks;
+mod presence;
 mod ranges;
+mod spreads;
 mod time;
+mod timers;
 mod tracks;
 mod unknown;
 
-pub(super) use calls::Callee;
+pub(super) use arguments::Callee;
+pub(super) use time::{Counted, Unit};
 
 use super::{Resolver, scope::Scope};
 use crate::{
@@ -75,6 +81,7 @@ impl<S: Scope> Resolver<'_, S> {
             Form::Number(number) => Ok(Expr::literal(*number, Type::Number, span)),
             Form::Flag(flag) => Ok(Expr::literal((*flag).into(), Type::Flag, span)),
             Form::Duration(seconds) => Ok(Expr::literal(*seconds, Type::Duration, span)),
+            Form::Timed(timed) => self.timed(timed, span).map(Counted::into_value),
             Form::Text(text) => self.text(text, span),
             Form::Name(_) if self.is_dice(expr) => self.sum_of_dice(expr),
             Form::Name(word) => self.name(word, None, hint),
@@ -91,14 +98,17 @@ impl<S: Scope> Resolver<'_, S> {
             Form::Member(base, member) => self.member(base, member, span),
             Form::Index(base, index) => self.index(base, index, span),
             Form::Negate(inner) => self.negate(inner, hint, span),
-            Form::Math(first, terms) => self.math(first, terms, span),
+            Form::Math(first, terms) => self.math(first, terms, span).map(Counted::into_value),
             Form::Not(inner) => self.not(inner, span),
             Form::And(parts) => self.connective(parts, ExprKind::All, span),
             Form::Or(parts) => self.connective(parts, ExprKind::Any, span),
             Form::Compare(op, left, right) => self.compare(*op, left, right, span),
             Form::In(item, source) => self.membership(item, source, span),
-            Form::If { arms, otherwise } => self.conditional(arms, otherwise, hint, span),
+            Form::If { arms, otherwise } => self
+                .conditional(arms, otherwise, hint, span)
+                .map(Counted::into_value),
             Form::Range(..) => self.fail(range_is_no_value(span)),
+            Form::Entry(_) => self.fail(entry_is_no_value(span)),
             Form::Each(_) => self.fail(each_is_no_value(span)),
         }
     }
@@ -135,12 +145,16 @@ impl<S: Scope> Resolver<'_, S> {
         otherwise: &syntax::Expr,
         hint: Option<Type>,
         span: Span,
-    ) -> Checked<Expr> {
+    ) -> Checked<Counted> {
         let conditions = all(arms
             .iter()
             .map(|arm| self.expect(&arm.condition, Type::Flag)));
-        let values = arms.iter().map(|arm| &arm.then).chain([otherwise]);
-        let (mut values, ty) = self.alike(values, hint)?;
+        let values = all(arms.iter().map(|arm| self.expr(&arm.then, hint)));
+        let last = self.counted(otherwise, hint);
+        let (values, unit) = with_last(values?, last?);
+
+        let spans = arms.iter().map(|arm| arm.then.span).chain([otherwise.span]);
+        let (mut values, ty) = self.made_alike(values, spans, hint)?;
         let otherwise = values.pop().ok_or(Reported)?;
 
         let mut branches = vec![];
@@ -149,7 +163,9 @@ impl<S: Scope> Resolver<'_, S> {
         }
         let (undecided, last) = live_branches(&branches, &otherwise);
         let known = last.known.filter(|_| undecided.is_empty());
-        Ok(Expr::new(ExprKind::If(branches, Box::new(otherwise)), ty, span).known_as(known))
+        let value =
+            Expr::new(ExprKind::If(branches, Box::new(otherwise)), ty, span).known_as(known);
+        Ok(Counted { value, unit })
     }
 
     /// Several expressions, any of which might be the value, brought to one type.
@@ -160,9 +176,19 @@ impl<S: Scope> Resolver<'_, S> {
     ) -> Checked<(Vec<Expr>, Type)> {
         let exprs: Vec<&syntax::Expr> = exprs.into_iter().collect();
         let values = all(exprs.iter().map(|expr| self.expr(expr, hint)))?;
+        self.made_alike(values, exprs.iter().map(|expr| expr.span), hint)
+    }
+
+    /// `spans` are where the values are written.
+    fn made_alike(
+        &mut self,
+        values: Vec<Expr>,
+        spans: impl Iterator<Item = Span>,
+        hint: Option<Type>,
+    ) -> Checked<(Vec<Expr>, Type)> {
         let ty = self.common_type(&values, hint);
-        let pairs = values.into_iter().zip(exprs);
-        let values = all(pairs.map(|(value, expr)| self.convert(value, ty, expr.span)))?;
+        let pairs = values.into_iter().zip(spans);
+        let values = all(pairs.map(|(value, span)| self.convert(value, ty, span)))?;
         Ok((values, ty))
     }
 
@@ -171,6 +197,9 @@ impl<S: Scope> Resolver<'_, S> {
         let are_alike = values.iter().all(|value| value.ty == first);
         if are_alike && !matches!(first, Type::Pool(_)) {
             return first;
+        }
+        if values.iter().any(|value| value.ty == Type::Time) {
+            return Type::Time;
         }
         if values.iter().any(|value| value.ty == Type::Dice) {
             let are_rolled = hint != Some(Type::Dice) && self.can_roll_here();
@@ -210,6 +239,17 @@ impl<S: Scope> Resolver<'_, S> {
     }
 }
 
+/// Some values and then one more. Its unit is left for the whole if the others are plain numbers.
+fn with_last(mut values: Vec<Expr>, last: Counted) -> (Vec<Expr>, Option<Unit>) {
+    let is_number = |value: &Expr| matches!(value.ty, Type::Number | Type::Pool(_));
+    let unit = last.unit.filter(|_| values.iter().all(is_number));
+    values.push(match unit {
+        Some(_) => last.value,
+        None => last.into_value(),
+    });
+    (values, unit)
+}
+
 fn range_is_no_value(span: Span) -> Draft {
     Draft::new(span, "a range is not a value")
         .help("test against it with `in`, as in `clock in 4 to 5`")
@@ -218,4 +258,8 @@ fn range_is_no_value(span: Span) -> Draft {
 fn each_is_no_value(span: Span) -> Draft {
     let message = "this goes through several things, and is not one value";
     Draft::new(span, message).help("put it inside `count(…)`, `sum(…)`, `any(…)` or `first(…)`")
+}
+
+fn entry_is_no_value(span: Span) -> Draft {
+    Draft::new(span, "only an entry of a list is written like this").help("give one value")
 }

@@ -52,6 +52,7 @@ impl<S: Scope> Resolver<'_, S> {
             && !matches!(self.type_of_name(word), Some(Type::Text | Type::Option(_)));
         if is_bare && !prefers_symbol {
             if let Some(local) = self.use_local(word) {
+                self.check_is_one_value(local, word)?;
                 return self.read_local(local, word.span);
             }
             if let Some(own) = self.scope.own_name(word) {
@@ -68,8 +69,7 @@ impl<S: Scope> Resolver<'_, S> {
             && word.key == "random"
         {
             self.allow_nameless_chance(word)?;
-            let kind = ExprKind::RandomOption(set);
-            return Ok(Expr::new(kind, Type::Option(set), word.span));
+            return self.random_option(set, word.span);
         }
         if is_bare && let Some(value) = self.scope.name_of_last_resort(word) {
             return Ok(value);
@@ -168,7 +168,12 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     /// The member of a family at this position, as an option.
-    pub(super) fn member_at(&self, field: FieldId, position: usize, span: Span) -> Option<Expr> {
+    pub(in crate::resolve) fn member_at(
+        &self,
+        field: FieldId,
+        position: usize,
+        span: Span,
+    ) -> Option<Expr> {
         let set = self.model().fields[field].family?;
         Some(Expr::option(set, position, span))
     }

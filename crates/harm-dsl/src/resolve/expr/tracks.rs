@@ -3,7 +3,7 @@
 use super::names::Qualified;
 use crate::{
     error::{Checked, Draft, Reported},
-    model::{CastId, Expr, FieldId, FieldRef, Name, Type},
+    model::{CastId, Expr, FieldId, FieldRef, Meaning, Name, Role, Type},
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::{self, Form},
@@ -37,12 +37,35 @@ impl<S: Scope> Resolver<'_, S> {
         Ok((place, owner))
     }
 
-    /// As [`owned_field`](Self::owned_field), for something that can be marked.
+    /// As [`owned_field`](Self::owned_field), but a name that holds one of a family's members also
+    /// stands for that member.
+    pub(in crate::resolve) fn owned_place(
+        &mut self,
+        expr: &syntax::Expr,
+    ) -> Checked<(FieldRef, Option<CastId>)> {
+        let set = expr.name().and_then(|name| self.options_held_by(name));
+        let Some(field) = set.and_then(|set| self.model().family_listing(set)) else {
+            return self.owned_field(expr);
+        };
+        let span = expr.span;
+        self.mention(span, Meaning::Declared(Name::Field(field)), Role::Uses);
+        let member = Some(Box::new(self.expr(expr, None)?));
+        Ok((
+            FieldRef {
+                field,
+                member,
+                span,
+            },
+            None,
+        ))
+    }
+
+    /// As [`owned_place`](Self::owned_place), for something that can be marked.
     pub(in crate::resolve) fn owned_track(
         &mut self,
         expr: &syntax::Expr,
     ) -> Checked<(FieldRef, Option<CastId>)> {
-        let (place, owner) = self.owned_field(expr)?;
+        let (place, owner) = self.owned_place(expr)?;
         self.check_markable(place.field, expr.span)?;
         Ok((place, owner))
     }
@@ -99,10 +122,17 @@ impl<S: Scope> Resolver<'_, S> {
     fn not_on_sheet(&mut self, expr: &syntax::Expr) -> Reported {
         let text = self.written(expr.span);
         let draft = match expr.name() {
-            Some(word) if let Some(Type::Option(set)) = self.type_of_name(word) => {
-                let family = &self.model().sets[set].name;
-                Draft::new(expr.span, format!("`{text}` only names a member"))
-                    .help(format!("put its family first, as in `{family}[{text}]`"))
+            Some(word) if let Some(set) = self.options_held_by(word) => {
+                let mut families = self.model().fields.iter();
+                let help = match families.find(|field| field.family == Some(set)) {
+                    Some(family) => {
+                        format!("put its family first: write `{}[{text}]`", family.name.text)
+                    }
+                    None => {
+                        format!("name one track. `mark`, `inflict` and `clear` can take `{text}`")
+                    }
+                };
+                Draft::new(expr.span, format!("`{text}` is an option, not a track")).help(help)
             }
             Some(word) if !self.hides_rulesets_name(word) => return self.unknown_track(word),
             Some(word) if self.model().name(&word.key).is_some() => {

@@ -10,6 +10,10 @@ use crate::{
     text::{fold, nearest, suggest},
 };
 
+/// How a ruleset leaves an option to chance.
+pub(super) const BY_CHANCE: &str = "a ruleset names all its chance. For a number, write `roll NAME 1d6`. \
+    For an option, `ask` a choice that has `by: Chance`";
+
 impl<S: Scope> Resolver<'_, S> {
     pub(super) fn unknown_name(&mut self, word: &Word, hint: Option<Type>) -> Reported {
         if self.frame.is_lenient || self.scope.may_be_broken(word) {
@@ -56,13 +60,27 @@ impl<S: Scope> Resolver<'_, S> {
         let text = &word.text;
         let has_label = |field: &&Field| field.labels.iter().any(|label| fold(label) == word.key);
         let advice = match word.key.as_str() {
+            "random" if !S::HAS_NAMELESS_CHANCE => BY_CHANCE.into(),
             "random" => {
                 "`random` stands where an option is expected. For a number, roll dice".into()
+            }
+            key if let Some(advice) =
+                advice_for_nothing(key).filter(|_| !S::HAS_NAMELESS_CHANCE) =>
+            {
+                advice.into()
             }
             "last" => "name a result of the latest event, as in `last.total`".into(),
             "yes" | "no" | "on" | "off" => "write `true` or `false`".into(),
             key if self.scope.character(key).is_some() => {
                 format!("say what of theirs you mean, as in `{text}.NAME`")
+            }
+            key if model
+                .question(key)
+                .is_some_and(|id| model.questions[id].asks_in_turns) =>
+            {
+                format!(
+                    "a choice with `choose` has no one value. Put the steps in the options of `{text}`"
+                )
             }
             key if model.event(key).is_some() => {
                 format!("`{text}` is an event, which has no value")
@@ -76,7 +94,9 @@ impl<S: Scope> Resolver<'_, S> {
                 "a row for everything else has an open range, such as `7 or more`".into()
             }
             key if model.clock(key).is_some() => {
-                format!("a unit of time follows a number: `1 {text}`")
+                format!(
+                    "a unit of time follows a number. Among bare values, put the two in brackets: `(1 {text})`"
+                )
             }
             _ => return None,
         };
@@ -97,7 +117,9 @@ impl<S: Scope> Resolver<'_, S> {
         known.extend(model.lists.iter().map(|list| list.name.text.clone()));
 
         let mut help = suggest(&word.text, known);
-        if !help.ends_with('?') {
+        if let Some(advice) = advice_for_nothing(&word.key) {
+            help = advice.into();
+        } else if !help.ends_with('?') {
             help = format!("declare it under `tracks`, or {help}");
         }
         let draft = Draft::new(word.span, format!("no track is called `{}`", word.text));
@@ -143,6 +165,19 @@ impl<S: Scope> Resolver<'_, S> {
             (_, Some(near)) => format!("did you mean `{near}`?"),
             (_, None) => "a ruleset declares its functions under `values`, with `takes`".into(),
         }
+    }
+}
+
+/// For a word by which a ruleset tries to say that a field has no value, or no end.
+fn advice_for_nothing(key: &str) -> Option<&'static str> {
+    match key {
+        "none" | "null" | "nil" | "nothing" => {
+            Some("to have none, leave this field out. A `min` or a `max` can also be `Unlimited`")
+        }
+        "unlimited" | "infinite" | "infinity" | "unbounded" => Some(
+            "`Unlimited` stands alone and with no quotes, as a `min`, a `max` or a level's slots",
+        ),
+        _ => None,
     }
 }
 

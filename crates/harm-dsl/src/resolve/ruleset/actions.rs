@@ -7,19 +7,18 @@ use super::{
     written::{Action, Parameters, Spec},
 };
 use crate::{
-    declare::{self, Code, Entry, Quoted},
-    duration::parse_duration,
+    declare::{Code, Entry, Quoted},
     error::{Checked, Draft, Reported, all},
     model::{
         ActionBody, ActionId, EventId, Floor, Guard, LocalId, Meaning, Origin, OutOfPlay, Param,
-        Parameter, PartKind, Passing, Presence, Role, Type,
+        Parameter, PartKind, PartOf, Presence, Role, Spread, Type,
     },
     resolve::{
         frame::{Frame, Mode},
         scope::Scope,
     },
     syntax::{self, Word},
-    text::suggest,
+    text::{fold, suggest},
 };
 
 impl<'d> RulesetResolver<'_, 'd> {
@@ -41,6 +40,10 @@ impl<'d> RulesetResolver<'_, 'd> {
         let steps = declared.steps().map(|steps| self.steps(steps)).transpose();
         let rules = self.rules_after(id);
         let passes = all(declared.passes().iter().map(|unit| self.passing(unit)));
+        let begins = all(declared
+            .begins()
+            .iter()
+            .map(|unit| self.beginning(&unit.word())));
         let gives = declared
             .gives()
             .map(|gives| self.in_mode(Mode::Acts, |this| this.plain_formula(gives)));
@@ -52,6 +55,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             steps: steps?,
             rules: rules?,
             passes: passes?,
+            begins: begins?,
             gives: gives.transpose()?,
         };
         let action = &mut self.edit().actions[id];
@@ -69,15 +73,44 @@ impl<'d> RulesetResolver<'_, 'd> {
         declared: &'d Parameters,
         floor: Floor,
     ) -> Checked<Vec<Parameter>> {
-        all(params.iter().zip(declared).map(|(param, declared)| {
-            let spec = Spec::new(param.ty, &declared.value.value.spec, declared.value.head);
-            let allowed = self.allowed(spec, floor);
-            let local = self.declare_parameter(param, spec);
-            Ok(Parameter {
-                local,
-                allowed: allowed?,
-            })
-        }))
+        let parameters = all(Param::as_declared(params)
+            .zip(declared)
+            .map(|(parts, declared)| {
+                let param = &parts[0];
+                let spec = Spec::new(param.ty, &declared.value.value.spec, declared.value.head);
+                let allowed = all(parts.iter().map(|_| self.allowed(spec, floor)));
+                let locals = match &param.part_of {
+                    Some(whole) => self.declare_parts(whole, parts),
+                    None => vec![self.declare_parameter(param, spec)],
+                };
+                let parameters = locals.into_iter().zip(allowed?);
+                Ok(parameters.map(|(local, allowed)| Parameter { local, allowed }))
+            }))?;
+        Ok(parameters.into_iter().flatten().collect())
+    }
+
+    /// Names a parameter that takes several values. No expression can spell its parts' own names.
+    fn declare_parts(&mut self, whole: &PartOf, parts: &[Param]) -> Vec<LocalId> {
+        let mut locals = vec![];
+        for part in parts {
+            let local = self.give_local(&Word::new(&part.name, part.span), part.ty);
+            if part.optional {
+                self.index.locals[local].presence = Presence::IfGiven;
+            }
+            locals.push(local);
+        }
+
+        let origin = Origin::Parameter {
+            builds_on_name: false,
+            is_extra: false,
+        };
+        let name = self.declare_local(&Word::new(&whole.name, parts[0].span), None, origin);
+        let spread = Spread {
+            over: whole.over,
+            locals: locals.clone(),
+        };
+        self.index.spreads.insert(name, spread);
+        locals
     }
 
     fn declare_parameter(&mut self, param: &Param, spec: Spec<'d>) -> LocalId {
@@ -109,22 +142,6 @@ impl<'d> RulesetResolver<'_, 'd> {
         })
     }
 
-    fn passing(&mut self, unit: &declare::Name) -> Checked<Passing> {
-        let unit = unit.word();
-        let is_clock_time = parse_duration(&unit.key).is_some()
-            || parse_duration(&format!("1 {}", unit.key)).is_some();
-        if is_clock_time {
-            let help = "the clock is everyone's, so a scenario moves it with `wait`. `passes` \
-                        takes units from `story_time`";
-            let draft = Draft::new(unit.span, "an event cannot make clock time pass");
-            return self.fail(draft.help(help));
-        }
-        Ok(Passing {
-            clock: self.clock_named(&unit)?,
-            span: unit.span,
-        })
-    }
-
     pub(super) fn define_out_of_play(&mut self) -> Checked<()> {
         let Some(declared) = &self.scope.declarations.ruleset.out_of_play else {
             return Ok(());
@@ -136,6 +153,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             .map(|name| self.event_named(&name.word())));
         let because = self.sentence(&declared.because);
         let when = self.formula(&declared.when, Type::Flag);
+        self.check_reads_no_timer(&when)?;
 
         self.edit().out_of_play = Some(OutOfPlay {
             when: when?,
@@ -189,8 +207,8 @@ impl<'d> RulesetResolver<'_, 'd> {
         let events = model.events.iter().map(|action| &model.actions[*action]);
         let mut clashes = vec![];
         for param in events.flat_map(|event| event.offered_params()) {
-            if let Some(question) = model.question(&param.key) {
-                let name = &param.name;
+            if let Some(question) = model.question(&fold(param.declared_name())) {
+                let name = param.declared_name();
                 let message = format!("`{name}` names both a parameter and a roll or choice");
                 let draft = Draft::new(param.span, message)
                     .help(format!(

@@ -64,16 +64,16 @@ impl<'d> RulesetResolver<'_, 'd> {
         amount: &syntax::Expr,
         span: Span,
     ) -> Checked<Expr> {
-        let track = self.track(track);
-        let amount = self.expect(amount, Type::Number)?;
-        let track = track?;
-        let harm = AfterArmour {
-            layers: self.layers(&track)?,
-            track,
-            amount,
-        };
-        let kind = ExprKind::AfterArmour(Box::new(harm));
-        Ok(Expr::new(kind, Type::Number, span))
+        let picked = self.for_track_named(track, |this, track, _| {
+            let harm = AfterArmour {
+                amount: this.expect(amount, Type::Number)?,
+                layers: this.layers(&track)?,
+                track,
+            };
+            let kind = ExprKind::AfterArmour(Box::new(harm));
+            Ok(Expr::new(kind, Type::Number, span))
+        })?;
+        Ok(picked.into_expr())
     }
 
     /// Each armour that protects a track, in the order written.
@@ -122,6 +122,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         let members = self.members(selector);
         let unless = self.condition(Mode::Rolls, declared.unless.as_ref());
         let condition = self.condition(Mode::Rolls, declared.condition.as_ref());
+        let first = declared.first.as_ref().map(|steps| self.steps(steps));
         let effect = self.effect(&declared.effect);
         let at_least = self.passive_number(declared.at_least.as_ref());
         let then = declared.then.as_ref().map(|then| self.aftermath(then));
@@ -131,6 +132,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             members: members?,
             condition: condition?,
             unless: unless?,
+            first: first.transpose()?,
             effect: effect?,
             at_least: at_least?,
             then: then.transpose()?,

@@ -36,7 +36,12 @@ impl<'d> RulesetResolver<'_, 'd> {
         });
 
         let ty = asked.as_ref().ok().map(|choice| choice.outcome_type);
-        self.name_outcome(outcome, ty);
+        // No one value could stand for all that `choose` takes.
+        if asked.as_ref().is_ok_and(|choice| choice.count.is_some()) {
+            self.index.locals[outcome].ty = ty;
+        } else {
+            self.name_outcome(outcome, ty);
+        }
         // Empty text, an empty set and no amount can all stand for "nothing", but no option can.
         if let Some(Type::Option(_)) = ty {
             self.index.locals[outcome].presence = Presence::IfChosen;
@@ -53,8 +58,11 @@ impl<'d> RulesetResolver<'_, 'd> {
         let owner = match declared.by {
             Chooser::Player => Owner::Player,
             Chooser::Gm => Owner::Gm,
+            Chooser::Chance => Owner::Chance,
         };
         let mut question = Question::choice(&name, declared.about(), owner);
+        question.asks_in_turns = declared.choose.is_some();
+        let count = self.count_to_choose(declared.choose.as_ref());
 
         let options = declared.options.iter();
         let options =
@@ -71,12 +79,21 @@ impl<'d> RulesetResolver<'_, 'd> {
             question: self.list_question(question)?,
             span: name.span,
             condition: None,
+            count: count?,
             options,
             otherwise: otherwise?,
             outcome,
             outcome_type: if are_alike { first } else { Type::Text },
             seen: self.frame.visible.clone(),
         }))
+    }
+
+    fn count_to_choose(&mut self, written: Option<&'d Formula>) -> Checked<Option<Expr>> {
+        if let Some(count) = written.filter(|count| count.number().is_some_and(|count| count < 1)) {
+            let draft = Draft::new(count.span(), "`choose` is how many options are taken");
+            return self.fail(draft.help("give 1 or more"));
+        }
+        self.passive_number(written)
     }
 
     /// One entry of `options`. The names by which its offers can be taken go into `question`.
@@ -131,9 +148,8 @@ impl<'d> RulesetResolver<'_, 'd> {
             }
             declare::ChoiceOption::Several { of, copies, .. } => {
                 let (each, things) = self.things_to_offer(of, question)?;
-                let set = self.set_to_take_several_of(&things)?;
-                question.several = Some(set);
-                self.offer_several(name, declared, &each, set, copies.as_ref())
+                question.several = Some(self.set_to_take_several_of(&things)?);
+                self.offer_several(name, declared, &each, &things, copies.as_ref())
             }
         }
     }
@@ -194,15 +210,21 @@ impl<'d> RulesetResolver<'_, 'd> {
         name: &Word,
         declared: &'d declare::ChoiceOption,
         each: &syntax::Each,
-        set: SetId,
+        things: &Things,
         copies: Option<&'d Formula>,
     ) -> Checked<Offered> {
+        let set = self.set_to_take_several_of(things)?;
+        let family = match things.kind {
+            ThingsKind::Family { field, .. } => Some(field),
+            _ => None,
+        };
         let ty = self.several_of(set, name.span)?;
         let outer_count = self.frame.visible.len();
 
         let member = self.give_local(&each.name, Type::Option(set));
         let copies = self.passive_number(copies)?;
         let filter = self.filter(each)?;
+        let filter = self.only_if_present(family, member, filter, things.span)?;
         self.frame.visible.truncate(outer_count);
 
         let candidate = self.give_local(name, ty);

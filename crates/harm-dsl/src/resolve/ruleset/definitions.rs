@@ -38,8 +38,12 @@ impl Task {
             Definition::Min(id) | Definition::Max(id) => {
                 format!("the range of `{}`", model.fields[id].name.text)
             }
+            Definition::Presence(id) => {
+                format!("the `only_if` of `{}`", model.fields[id].name.text)
+            }
             Definition::Marking(id) => format!("marking `{}`", model.fields[id].name.text),
             Definition::Entries(id) => format!("adding to `{}`", model.lists[id].name.text),
+            Definition::Length(id) => format!("the length of `{}`", model.windows[id].name.text),
             Definition::Start(_) => return None,
         })
     }
@@ -63,6 +67,7 @@ impl Task {
 impl RulesetResolver<'_, '_> {
     /// Resolves all the behaviour, used or not. Rolls and choices are listed in this order.
     pub(super) fn define_all(&mut self) -> Checked<()> {
+        self.define_ties()?;
         let passive = self.passive_definitions();
         let outcomes = [
             self.require_each(passive),
@@ -99,6 +104,9 @@ impl RulesetResolver<'_, '_> {
         }
         for (id, field) in model.fields.iter_enumerated() {
             definitions.push((Definition::Start(id), field.head));
+            if model.may_be_absent(id) {
+                definitions.push((Definition::Presence(id), field.head));
+            }
             if field.ty.is_markable() {
                 definitions.push((Definition::Marking(id), field.head));
             }
@@ -151,9 +159,11 @@ impl RulesetResolver<'_, '_> {
             Definition::Min(field) => self.define_min(field),
             Definition::Max(field) => self.define_max(field),
             Definition::Start(field) => self.define_start(field),
+            Definition::Presence(field) => self.define_presence(field),
             Definition::Marking(field) => self.define_marking(field),
             Definition::Entries(list) => self.define_entries(list),
             Definition::Action(action) => self.define_action(action),
+            Definition::Length(window) => self.define_length(window),
         }
     }
 

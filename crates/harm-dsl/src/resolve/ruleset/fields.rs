@@ -1,10 +1,10 @@
-//! The ranges and starting values of stats and tracks.
+//! The ranges and starting values of stats and tracks, and which characters have them.
 
 use super::RulesetResolver;
 use crate::{
     declare::Formula,
     error::{Checked, Draft, all},
-    model::{Definition, FieldId, Floor},
+    model::{Definition, Expr, ExprKind, FieldId, Floor, Share, Type},
 };
 
 impl RulesetResolver<'_, '_> {
@@ -18,17 +18,45 @@ impl RulesetResolver<'_, '_> {
         self.name_this(field);
         let spec = self.scope.written.fields[field].spec;
         let min = self.lower_end(spec, Floor::Zero)?;
+        self.check_reads_no_timer(&min)?;
         self.note_reads(&min);
         self.edit().fields[field].range.min = min;
         Ok(())
     }
 
     pub(super) fn define_max(&mut self, field: FieldId) -> Checked<()> {
+        let written = self.scope.written.fields[field];
+        let total = self.formula_if_any(written.declared.max_total(), Type::Number)?;
         self.name_this(field);
-        let spec = self.scope.written.fields[field].spec;
-        let max = self.end(spec, spec.max)?;
+        let own = self.end(written.spec, written.spec.max)?;
+        let max = match total {
+            Some(total) => {
+                let span = total.span;
+                let share = Box::new(Share { field, total, own });
+                Some(Expr::new(ExprKind::Share(share), Type::Number, span))
+            }
+            None => own,
+        };
+        self.check_reads_no_timer(&max)?;
         self.note_reads(&max);
         self.edit().fields[field].range.max = max;
+        Ok(())
+    }
+
+    pub(super) fn define_presence(&mut self, field: FieldId) -> Checked<()> {
+        if let Some(listing) = self.model().presence_follows(field) {
+            let theirs = Definition::Presence(listing);
+            self.require(theirs, self.model().fields[field].head)?;
+            let reads = self.model().reads.get(&theirs).cloned();
+            self.add_reads(&reads.unwrap_or_default());
+        }
+
+        self.name_this(field);
+        let written = &self.scope.written.fields[field].declared.only_if;
+        let only_if = self.formula_if_any(written.as_ref(), Type::Flag)?;
+        self.check_reads_no_timer(&only_if)?;
+        self.note_reads(&only_if);
+        self.edit().fields[field].only_if = only_if;
         Ok(())
     }
 

@@ -18,6 +18,7 @@ mod ranges;
 mod rules;
 mod scope;
 mod steps;
+mod story_time;
 mod templates;
 mod values;
 mod windows;

@@ -8,10 +8,11 @@ use crate::{
     declare::{Formula, Watch},
     error::{Checked, Draft, Reported, all},
     model::{
-        ActionId, AddingRule, Expr, ForEach, ListId, Members, Response, Rule, RuleId, Sheet,
-        Trigger, Type, Watcher,
+        ActionId, AddingRule, Expr, ExprKind, FieldRef, ForEach, ListId, Members, Response, Rule,
+        RuleId, Sheet, Trigger, Type, Watcher,
     },
     resolve::frame::{Frame, Mode},
+    source::Span,
     syntax::{self, Word},
 };
 
@@ -95,7 +96,11 @@ impl<'d> RulesetResolver<'_, 'd> {
     ) -> Checked<Option<Expr>> {
         self.frame = Frame::default();
         self.frame.visible.extend(for_each.map(|each| each.item));
-        written.map_or(Ok(None), |each| self.filter(each))
+        let filter = written.map_or(Ok(None), |each| self.filter(each))?;
+        match for_each {
+            Some(each) => self.only_if_present(each.family, each.item, filter, each.span),
+            None => Ok(filter),
+        }
     }
 
     pub(super) fn define_watching_rules(&mut self) -> Checked<()> {
@@ -113,17 +118,29 @@ impl<'d> RulesetResolver<'_, 'd> {
             return Err(Reported);
         };
         let watch = watching.watch;
+        let for_each = watching.for_each;
 
-        let filter = self.begin_reaction(watching.for_each, written.each.as_deref());
-        let watched = self.watched(watch, written.watched.ok_or(Reported)?);
+        let filter = self.begin_reaction(for_each, written.each.as_deref());
+        let watched = match (written.watched, &*written.tracks) {
+            (Some(value), _) => self.watched(watch, value),
+            (None, [track]) => self.losses_of(track, for_each, head),
+            (None, _) => Err(Reported),
+        };
         let ty = watched.as_ref().ok().map(|watched| watched.ty);
-        let before = self.give_local(&Word::new("before", head), ty);
+        let (before, excess) = match written.watched {
+            Some(_) => (self.give_local(&Word::new("before", head), ty), None),
+            None => {
+                let excess = self.give_local(&Word::new("excess", head), Type::Number);
+                (self.copy_local(Type::Number, head), Some(excess))
+            }
+        };
         let response = self.nested(head, |this| this.response(rule));
 
         let watcher = Watcher {
             filter: filter?,
             watched: watched?,
             before,
+            excess,
             response: response?,
         };
         if let Trigger::Watch(watching) = &mut self.edit().rules[rule].trigger {
@@ -132,8 +149,31 @@ impl<'d> RulesetResolver<'_, 'd> {
         Ok(())
     }
 
+    /// What an `on_squeezing` rule watches.
+    fn losses_of(
+        &mut self,
+        track: &Selector,
+        for_each: Option<ForEach>,
+        span: Span,
+    ) -> Checked<Expr> {
+        let field = track.field;
+        let member = match (for_each, &track.members) {
+            (Some(each), _) => Some(self.read_local(each.item, span)?),
+            (None, Selected::Only(position)) => self.member_at(field, *position, span),
+            (None, _) => None,
+        };
+        let member = member.map(Box::new);
+        let losses = ExprKind::Squeezed(FieldRef {
+            field,
+            member,
+            span,
+        });
+        Ok(Expr::new(losses, Type::Number, span))
+    }
+
     fn watched(&mut self, watch: Watch, written: &'d Formula) -> Checked<Expr> {
         let value = self.plain_formula(written)?;
+        self.check_reads_no_timer([&value])?;
         match watch {
             Watch::Reaching => {
                 let span = written.words().map_or(written.span(), |words| words.span);

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{RulesetResolver, SettingChange, definitions::Task, written::Written};
 use crate::{
+    builtins::Observed,
     declare::Declarations,
     error::{Checked, Draft},
     model::{
@@ -168,6 +169,15 @@ impl<'d> Scope for RulesetScope<'d> {
         span: Span,
     ) -> Option<Checked<Expr>> {
         (resolver.frame.mode == Mode::Acts).then(|| resolver.after_armour(track, amount, span))
+    }
+
+    fn observe(
+        resolver: &mut RulesetResolver<'_, 'd>,
+        observed: Observed,
+        _: &[syntax::Expr],
+        span: Span,
+    ) -> Checked<Expr> {
+        resolver.fail(observed.misplaced(span))
     }
 
     fn note_use_of(resolver: &mut RulesetResolver<'_, 'd>, action: ActionId) {

@@ -75,7 +75,7 @@ impl<'d> RulesetResolver<'_, 'd> {
 
     pub(super) fn define_column(&mut self, set: SetId, column: ColumnId) -> Checked<()> {
         let table = &self.scope.written.tables[&set];
-        let rows = table.rows;
+        let rows = table.rows.clone();
         let declared = table.columns[column];
 
         if let Some(roll) = &declared.roll {
@@ -85,9 +85,23 @@ impl<'d> RulesetResolver<'_, 'd> {
         let default = declared.spec.default.as_ref();
         let cells = all(rows.iter().map(|row| self.cell(set, column, row, default)))?;
 
+        self.check_cells(set, column, &cells)?;
         self.note_reads(&cells);
         self.edit().tables[set].columns[column].cells = cells;
         Ok(())
+    }
+
+    /// A column's `min` and `max` only check the cells that are known before play.
+    fn check_cells(&mut self, set: SetId, id: ColumnId, cells: &[Expr]) -> Checked<()> {
+        let column = &self.model().tables[set].columns[id];
+        let what = format!("`{}`", column.name.text);
+        let declared = &self.scope.written.tables[&set].columns[id].spec;
+        let spec = Spec::new(column.ty, declared, column.name.span);
+        let bounds = self.range(spec, Floor::Open)?.bounds();
+        all(cells
+            .iter()
+            .map(|cell| self.check_within(cell, bounds, &what, cell.span)))
+        .map(drop)
     }
 
     fn cell(
@@ -103,6 +117,7 @@ impl<'d> RulesetResolver<'_, 'd> {
 
         let written = match &row.value.value {
             Row::Value(value) => Some(value),
+            Row::Group(_) => return self.fail(not_value(row.value.head)),
             Row::Cells(_) if table.gives_one_value => return self.fail(not_value(row.value.head)),
             Row::Cells(cells) => {
                 self.budget.charge(1 + cells.by_column.len() / 8);
@@ -127,7 +142,7 @@ impl<'d> RulesetResolver<'_, 'd> {
 
     /// The bands of a table that has `ranges`.
     pub(super) fn define_ranges(&mut self, set: SetId) -> Checked<()> {
-        let rows = self.scope.written.tables[&set].rows;
+        let rows = self.scope.written.tables[&set].rows.clone();
         let bands = all(rows.iter().map(|row| self.band(&row.key, Type::Number)))?;
 
         self.note_reads(bands.iter().flat_map(|band| band.ends()));

@@ -4,8 +4,15 @@ use super::RulesetResolver;
 use crate::{
     declare::{Aim, Formula},
     error::{Checked, Draft, all},
-    model::{FieldRef, Name, Opening, Timing, Type, WindowId, length_type},
-    resolve::frame::{Frame, Mode},
+    model::{
+        Definition, Expr, FieldRef, Name, Opening, REAL_TIME, Restart, StepKind, TimerLength,
+        Timing, Type, WindowId, length_type,
+    },
+    resolve::{
+        expr::Unit,
+        frame::{Frame, Mode},
+    },
+    syntax::{self, Word},
 };
 
 impl<'d> RulesetResolver<'_, 'd> {
@@ -20,7 +27,6 @@ impl<'d> RulesetResolver<'_, 'd> {
         let written = self.scope.written.windows[window].clone();
         let declared = written.declared;
         let for_each = self.model().windows[window].for_each;
-        let ty = length_type(self.model().windows[window].clock);
 
         let filter = self.begin_reaction(for_each, written.each.as_deref());
         let condition = self.condition(Mode::Reads, declared.condition.as_ref());
@@ -30,17 +36,80 @@ impl<'d> RulesetResolver<'_, 'd> {
             Some(Aim::Marks(track)) => self.aimed_at(track).map(|track| Some(Aim::Marks(track))),
             None => Ok(None),
         };
-        let length = self.in_mode(Mode::Rolls, |this| this.expect(written.length, ty));
+        let length = self.require(Definition::Length(window), written.length.span);
 
-        self.edit().windows[window].timing = Some(Timing {
+        let timing = Timing {
             filter: filter?,
             condition: condition?,
             paused_while: paused_while?,
             aim: aim?,
-            length: length?,
-            length_span: written.length.span,
+        };
+        let conditions = [&timing.filter, &timing.condition, &timing.paused_while];
+        self.check_reads_no_timer(conditions.into_iter().flatten())?;
+        self.edit().windows[window].timing = Some(timing);
+        length
+    }
+
+    /// Where every timer of the window is in one unit, it holds a plain count of that.
+    pub(super) fn define_length(&mut self, window: WindowId) -> Checked<()> {
+        let written = self.scope.written.windows[window].length;
+        let for_each = self.model().windows[window].for_each;
+        self.frame.visible.extend(for_each.map(|each| each.item));
+        self.frame.mode = Mode::Rolls;
+
+        let counted = self.counted(written, Some(Type::Duration))?;
+        let written_in = match counted.unit {
+            Some(Unit::Seconds { tied, .. }) => tied,
+            _ => None,
+        };
+        let (value, clock) = self.on_a_clock(counted, written.span)?;
+        self.edit().windows[window].length = Some(TimerLength {
+            value,
+            clock,
+            written_in,
+            span: written.span,
         });
         Ok(())
+    }
+
+    pub(super) fn restart(
+        &mut self,
+        name: &Word,
+        one: Option<&syntax::Expr>,
+        length: Option<&syntax::Expr>,
+    ) -> Checked<StepKind> {
+        let window = self.window_named(name)?;
+        let one = match (one, self.model().windows[window].instances()) {
+            (None, _) => None,
+            (Some(one), Some(instances)) => Some(self.instance(one, instances, None)?),
+            (Some(one), None) => {
+                let message = format!("`{}` has only one timer", name.text);
+                return self.fail(Draft::new(one.span, message).help("take `for …` off"));
+            }
+        };
+        let length = length
+            .map(|length| self.new_length(window, length))
+            .transpose()?;
+        Ok(StepKind::Restart(Box::new(Restart {
+            window,
+            one,
+            length,
+        })))
+    }
+
+    /// A length for a timer of `window`, as that counts it.
+    fn new_length(&mut self, window: WindowId, written: &syntax::Expr) -> Checked<Expr> {
+        self.require(Definition::Length(window), written.span)?;
+        let clock = self.model().windows[window].clock();
+        let length = self.expr(written, Some(Type::Duration))?;
+        if clock == Some(REAL_TIME) && length.ty != Type::Time {
+            return self.convert(length, Type::Duration, written.span);
+        }
+        let time = self.convert(length, Type::Time, written.span)?;
+        match clock {
+            Some(own) => self.count_on(own, time, length_type(clock)),
+            None => Ok(time),
+        }
     }
 
     fn aimed_at(&mut self, written: &'d Formula) -> Checked<FieldRef> {

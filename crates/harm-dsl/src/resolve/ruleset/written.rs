@@ -56,9 +56,25 @@ impl<'d> Spec<'d> {
 
 pub(super) struct Table<'d> {
     /// Empty if the rows are only a list of names.
-    pub rows: &'d [declare::RowEntry],
+    pub rows: Rc<[&'d declare::RowEntry]>,
+    /// Its `for_each`, with the entry of `ranges` for each option.
+    pub groups: Option<(&'d declare::Name, &'d [declare::RowEntry])>,
     pub declared_columns: Option<declare::Columns<'d>>,
     pub columns: TiVec<ColumnId, &'d declare::Column>,
+}
+
+impl<'d> Table<'d> {
+    pub fn new(
+        rows: impl IntoIterator<Item = &'d declare::RowEntry>,
+        declared_columns: Option<declare::Columns<'d>>,
+    ) -> Self {
+        Self {
+            rows: rows.into_iter().collect(),
+            groups: None,
+            declared_columns,
+            columns: TiVec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -112,6 +128,13 @@ impl<'d> Action<'d> {
         }
     }
 
+    pub fn begins(self) -> &'d [declare::Name] {
+        match self {
+            Self::Event(event) => &event.value.begins,
+            Self::Procedure(_) => &[],
+        }
+    }
+
     pub fn gives(self) -> Option<&'d Formula> {
         match self {
             Self::Event(_) => None,
@@ -142,9 +165,9 @@ pub(super) enum Selected {
 #[derive(Clone)]
 pub(super) struct Rule<'d> {
     pub declared: &'d declare::Rule,
-    /// The value that it watches, if it is that kind of rule.
+    /// The value that it watches, unless it has `on_squeezing` or watches none.
     pub watched: Option<&'d Formula>,
-    /// The tracks in its `on_marking`.
+    /// The tracks in its `on_marking` or its `on_squeezing`.
     pub tracks: Rc<[Selector]>,
     /// Its `for_each`, or what its `on_adding` calls the new entry.
     pub each: Option<Rc<syntax::Each>>,

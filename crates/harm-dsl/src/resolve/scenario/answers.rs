@@ -14,26 +14,46 @@ impl ScenarioResolver<'_, '_> {
     pub(super) fn answers(&mut self, written: &[&Named]) -> Checked<Vec<Answers>> {
         let mut answers: Vec<Answers> = vec![];
         all(written.iter().map(|named| {
-            let question = self.question_named(named)?;
-            let answer = self.answer(&self.scope.ruleset().questions[question], &named.value)?;
-            let answer = Spanned::new(answer, named.name.span.to(named.value.span));
+            let question = self.question_answered(named)?;
+            let given = self.answers_in(&self.scope.ruleset().questions[question], named)?;
             match answers.iter_mut().find(|known| known.question == question) {
-                Some(known) => known.given.push(answer),
-                None => answers.push(Answers {
-                    question,
-                    given: vec![answer],
-                }),
+                Some(known) => known.given.extend(given),
+                None => answers.push(Answers { question, given }),
             }
             Ok(())
         }))?;
         Ok(answers)
     }
 
-    fn question_named(&mut self, named: &Named) -> Checked<QuestionId> {
-        let name = &named.name;
-        if let Some(question) = self.model().question(&name.key)
-            && named.member.is_none()
+    /// Usually just one. But a list gives each turn of a choice that has `choose` its own answer.
+    fn answers_in(&mut self, question: &Question, named: &Named) -> Checked<Vec<Spanned<Answer>>> {
+        if let Form::List(turns) = &named.value.form
+            && question.asks_in_turns
+            && question.several.is_none()
+            && !turns.is_empty()
         {
+            return all(turns
+                .iter()
+                .map(|turn| Ok(Spanned::new(self.answer(question, turn)?, turn.span))));
+        }
+        let answer = self.answer(question, &named.value)?;
+        Ok(vec![Spanned::new(
+            answer,
+            named.name.span.to(named.value.span),
+        )])
+    }
+
+    fn question_answered(&mut self, named: &Named) -> Checked<QuestionId> {
+        let question = self.question_named(&named.name)?;
+        if let Some(member) = &named.member {
+            let draft = Draft::new(member.span, "a roll or a choice has no members");
+            return self.fail(draft.help("to answer it more than once, repeat `name=value`"));
+        }
+        Ok(question)
+    }
+
+    pub(super) fn question_named(&mut self, name: &Word) -> Checked<QuestionId> {
+        if let Some(question) = self.model().question(&name.key) {
             return Ok(question);
         }
         let questions = self.model().questions.iter();
@@ -42,7 +62,11 @@ impl ScenarioResolver<'_, '_> {
         self.fail(Draft::new(name.span, message).help(help))
     }
 
-    fn answer(&mut self, question: &Question, written: &syntax::Expr) -> Checked<Answer> {
+    pub(super) fn answer(
+        &mut self,
+        question: &Question,
+        written: &syntax::Expr,
+    ) -> Checked<Answer> {
         match &written.form {
             Form::If { arms, otherwise } => {
                 let branches = all(arms.iter().map(|arm| {

@@ -5,9 +5,13 @@ use std::ops::Range;
 use super::{ScenarioResolver, scope::Speaker};
 use crate::{
     error::{Checked, Draft, all},
-    model::{Addition, FieldId, GivenValue, Line, LineKind, Name, NewCharacter, TopLine, Type},
+    model::{
+        Addition, FieldId, GivenEntry, GivenValue, Line, LineKind, Name, NewCharacter, TopLine,
+        Type,
+    },
+    resolve::expr::Callee,
     source::Span,
-    syntax::{Named, Word},
+    syntax::{Form, Named, Word},
     text::suggest,
 };
 
@@ -29,11 +33,18 @@ impl ScenarioResolver<'_, '_> {
         };
         let (answers, values): (Vec<&Named>, Vec<&Named>) = named.iter().partition(is_answer);
 
+        let is_a_list = |named: &&Named| matches!(model.name(&named.name.key), Some(Name::List(_)));
+        let (lists, values): (Vec<&Named>, Vec<&Named>) = values.into_iter().partition(is_a_list);
+
+        let entries = self.speaking_for(Speaker::Nobody, |this| {
+            all(lists.iter().map(|named| this.given_entries(named)))
+        });
         let given = self.speaking_for(Speaker::Nobody, |this| this.given_values(&values));
         let answers = self.speaking_for(Speaker::Named(who), |this| this.answers(&answers));
         let kind = LineKind::Character(Box::new(NewCharacter {
             who,
             given: given?,
+            entries: entries?.into_iter().flatten().collect(),
             answers: answers?,
         }));
 
@@ -97,6 +108,36 @@ impl ScenarioResolver<'_, '_> {
         })
     }
 
+    /// `wounds=["Burn", ("Cut", depth=2)]`, or just `wounds="Burn"`.
+    fn given_entries(&mut self, named: &Named) -> Checked<Vec<GivenEntry>> {
+        let name = &named.name;
+        let (Some(Name::List(list)), None) = (self.use_name(name), &named.member) else {
+            let help = format!(
+                "give its entries whole, as in `{}=[(\"Cut\", FIELD=2)]`",
+                name.text
+            );
+            return self
+                .fail(Draft::new(name.span, format!("`{}` is a list", name.text)).help(help));
+        };
+        let params = self.model().lists[list].params_of_an_entry();
+        let entries = match &named.value.form {
+            Form::List(entries) => entries,
+            _ => std::slice::from_ref(&named.value),
+        };
+        all(entries.iter().map(|entry| {
+            let name = Word::new(&name.text, entry.span);
+            let callee = Callee::new(&name, &params);
+            let arguments = match &entry.form {
+                Form::Entry(fields) => {
+                    let named: Vec<&Named> = fields.named.iter().collect();
+                    self.checked_arguments(&callee, &fields.bare, &named)?
+                }
+                _ => self.checked_arguments(&callee, std::slice::from_ref(entry), &[])?,
+            };
+            Ok(GivenEntry { list, arguments })
+        }))
+    }
+
     /// What stands before the `=`: a field, and one of its members or all.
     fn members_named(&mut self, named: &Named) -> Checked<(FieldId, Range<usize>)> {
         let model = self.scope.ruleset();
@@ -122,7 +163,6 @@ impl ScenarioResolver<'_, '_> {
             Some(Name::Value(_)) => {
                 "it is worked out from the sheet, so set what it depends on".into()
             }
-            Some(Name::List(_)) => "a list starts empty, and events add to it".into(),
             _ => suggest(&name.text, self.names_on_sheet()),
         };
         Draft::new(
@@ -142,6 +182,7 @@ impl ScenarioResolver<'_, '_> {
                 _ => names.push(field.name.text.as_str()),
             }
         }
+        names.extend(model.lists.iter().map(|list| list.name.text.as_str()));
         names
     }
 }

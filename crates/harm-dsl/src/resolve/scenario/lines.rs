@@ -1,11 +1,11 @@
-//! The lines that can stand in a block: events, waits, `let`, `if`, `repeat` and `expect`.
+//! The lines that can stand in a block: events, `let`, `if`, `repeat` and `expect`.
 
-use super::{ScenarioResolver, WrittenLine, scope::Speaker};
+use super::{ScenarioResolver, WrittenLine, observations::with_observations, scope::Speaker};
 use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
-        Argument, Branch, CastId, EventId, EventLine, Expr, Line, LineKind, Param, REAL_TIME,
-        RepeatLines, Spanned, Type, Wait, length_type,
+        Argument, Branch, CastId, EventId, EventLine, Expr, Line, LineKind, Param, RepeatLines,
+        Spanned, Type,
     },
     resolve::expr::Callee,
     source::Span,
@@ -15,17 +15,25 @@ use crate::{
 
 impl ScenarioResolver<'_, '_> {
     fn block(&mut self, lines: &[WrittenLine]) -> Checked<Vec<Line>> {
+        let mut block = vec![];
+        self.scope.can_observe = false;
         self.scoped(|this| {
-            all(lines.iter().map(|line| {
-                let span = line.span;
-                let kind = this.nested(span, |this| this.line(line))?;
-                Ok(Line { kind, span })
+            all(lines.iter().map(|written| {
+                let span = written.span;
+                let kind = this.nested(span, |this| this.line(written));
+                let observations = this.end_observing(written);
+                let line = Line { kind: kind?, span };
+                let line = with_observations(&mut block, line, observations);
+                block.push(line);
+                Ok(())
             }))
-        })
+        })?;
+        Ok(block)
     }
 
     pub(super) fn line(&mut self, line: &WrittenLine) -> Checked<LineKind> {
         let span = line.span;
+        self.scope.can_observe &= matches!(line.flow, Flow::Simple(syntax::Line::Expect(_)));
         match &line.flow {
             Flow::Let(name, value) => self.let_line(name, value),
             Flow::BrokenLet(name) => {
@@ -36,12 +44,19 @@ impl ScenarioResolver<'_, '_> {
             Flow::Repeat { count, until, body } => {
                 self.repeat(count.as_ref(), until.as_ref(), body, span)
             }
+            Flow::Simple(syntax::Line::Event(Attempt::Must, call)) if self.is_a_beginning(call) => {
+                self.begin(call)
+            }
             Flow::Simple(syntax::Line::Event(attempt, call)) => self.event_line(*attempt, call),
             Flow::Simple(syntax::Line::Wait(time, answers)) => self.wait(time, answers),
             Flow::Simple(syntax::Line::Expect(condition)) => self.expectation(condition),
             Flow::Simple(syntax::Line::Use(..)) => {
                 let draft = Draft::new(span, "`use` can only be a scenario's first line");
                 self.fail(draft.help("one scenario has one ruleset"))
+            }
+            Flow::Simple(syntax::Line::Case(_)) => {
+                let draft = Draft::new(span, "a `case` cannot stand here");
+                self.fail(draft.help("it stands in a scenario's file, outside every other block"))
             }
             Flow::Simple(_) | Flow::For(..) => {
                 let help = "`character`, `measure`, `target` and `snapshot` stand outside every \
@@ -113,11 +128,20 @@ impl ScenarioResolver<'_, '_> {
         what: &str,
     ) -> Checked<Spanned<Expr>> {
         let value = self.expect(written, ty)?;
+        self.check_not_negative(value, written.span, what)
+    }
+
+    pub(super) fn check_not_negative(
+        &mut self,
+        value: Expr,
+        span: Span,
+        what: &str,
+    ) -> Checked<Spanned<Expr>> {
         if value.known.is_some_and(|known| known < 0) {
-            let draft = Draft::new(written.span, format!("{what} cannot be negative"));
+            let draft = Draft::new(span, format!("{what} cannot be negative"));
             return self.fail(draft.help("give 0 or more"));
         }
-        Ok(Spanned::new(value, written.span))
+        Ok(Spanned::new(value, span))
     }
 
     fn event_line(&mut self, attempt: Attempt, call: &syntax::Call) -> Checked<LineKind> {
@@ -134,12 +158,17 @@ impl ScenarioResolver<'_, '_> {
             .collect();
         let is_answer = |named: &&Named| {
             let key = &named.name.key;
-            params.iter().all(|param| param.key != *key) && model.question(key).is_some()
+            model.question(key).is_some() && params.iter().all(|param| param.key != *key)
         };
         let (answers, named): (Vec<&Named>, Vec<&Named>) = call.named.iter().partition(is_answer);
 
         self.speaking_for(Speaker::Named(who), |this| {
-            let arguments = this.event_arguments(call, &params, &named);
+            let callee = Callee {
+                name: &call.name,
+                params: &params,
+                questions: &model.questions.raw,
+            };
+            let arguments = this.checked_arguments(&callee, &call.bare, &named);
             let answers = this.answers(&answers);
             Ok(LineKind::Event(EventLine {
                 who,
@@ -152,20 +181,15 @@ impl ScenarioResolver<'_, '_> {
     }
 
     /// One that is known before play is held to its range now.
-    fn event_arguments(
+    pub(super) fn checked_arguments(
         &mut self,
-        call: &syntax::Call,
-        params: &[Param],
+        callee: &Callee<'_>,
+        bare: &[syntax::Expr],
         named: &[&Named],
     ) -> Checked<Vec<Argument>> {
-        let callee = Callee {
-            name: &call.name,
-            params,
-            questions: &self.scope.ruleset().questions.raw,
-        };
-        let placed = self.place_arguments(&callee, &call.bare, named)?;
-        all(params.iter().zip(placed).map(|(param, written)| {
-            let argument = self.argument(&callee, param, written)?;
+        let placed = self.place_arguments(callee, bare, named)?;
+        all(callee.params.iter().zip(placed).map(|(param, written)| {
+            let argument = self.argument(callee, param, written)?;
             if let (Argument::Given(value), Some(written)) = (&argument, written) {
                 let what = format_args!("`{}`", param.name);
                 self.check_within(value, param.bounds, what, written.span)?;
@@ -199,25 +223,6 @@ impl ScenarioResolver<'_, '_> {
     fn character_named(&mut self, name: &Word) -> Checked<CastId> {
         let found = self.scope.cast.character(&name.key);
         found.ok_or_else(|| self.unknown_character(&name.text, name.span))
-    }
-
-    fn wait(&mut self, time: &syntax::Time, answers: &[Named]) -> Checked<LineKind> {
-        let clock = match &time.unit {
-            Some(unit) => self.clock_named(unit)?,
-            None => REAL_TIME,
-        };
-        let length = self.not_negative(&time.length, length_type(clock), Wait::LENGTH);
-        let answers: Vec<&Named> = answers.iter().collect();
-        let answers = self.speaking_for(Speaker::Asked, |this| this.answers(&answers));
-
-        let scope = &mut self.scope;
-        scope.needs_default |= scope.may_add_default && scope.cast.characters.is_empty();
-        Ok(LineKind::Wait(Box::new(Wait {
-            clock,
-            length: length?,
-            characters: scope.cast.characters.len() + usize::from(scope.needs_default),
-            answers: answers?,
-        })))
     }
 }
 

@@ -5,9 +5,11 @@ mod characters;
 mod expectations;
 mod lines;
 mod measures;
+mod observations;
 mod scope;
+mod waits;
 
-use self::scope::ScenarioScope;
+use self::{observations::with_observations, scope::ScenarioScope};
 use super::{
     Resolver,
     frame::{Frame, Mode},
@@ -50,6 +52,7 @@ pub(crate) fn resolve_scenario(
         {
             resolver.top_level(line);
         }
+        resolver.scope.can_observe = false;
         resolver.measures_and_targets(lines);
     })
 }
@@ -121,12 +124,18 @@ impl ScenarioResolver<'_, '_> {
             return;
         }
         self.frame = Frame::new(Mode::Rolls);
+        self.scope.can_observe &= matches!(written.flow, Flow::Simple(syntax::Line::Expect(_)));
         let line = self.top_line(written);
+        let observations = self.end_observing(written);
         if std::mem::take(&mut self.scope.needs_default) {
             self.add_default_character(written.span);
         }
         match line {
-            Ok(line) => self.add_line(line),
+            Ok(mut top) => {
+                top.line =
+                    with_observations(&mut self.scope.scenario.lines, top.line, observations);
+                self.add_line(top);
+            }
             Err(_) => self.keep_name_of(written),
         }
     }
@@ -179,6 +188,10 @@ impl ScenarioResolver<'_, '_> {
             if top.repeats.is_none() {
                 scope.first_lines.insert(words.into(), span);
             }
+        }
+        if let LineKind::Observed(_) = top.line.kind {
+            // Its code now has the checks in it, and will not do for another line.
+            scope.first_lines.remove(scope.scenario.sources.text(span));
         }
         if let Some(addition) = &top.adds {
             if scope.cast.is_changed_by(addition) {

@@ -4,10 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ScenarioResolver;
 use crate::{
+    builtins::Observed,
     error::{Checked, Draft},
     model::{
-        ActionId, Cast, CastId, Definition, Expr, ExprKind, Model, QuestionId, ScenarioModel,
-        Sheet, Type,
+        ActionId, Cast, CastId, Definition, Expr, ExprKind, Model, Observation, QuestionId,
+        ScenarioModel, Sheet, Type,
     },
     resolve::{
         frame::Mode,
@@ -31,6 +32,10 @@ pub(in crate::resolve) struct ScenarioScope<'m> {
     pub(super) needs_default: bool,
     /// The folded names of the `let`s that were wrong.
     pub(super) broken: FxHashSet<String>,
+    /// Whether only `expect` lines stand between the line in hand and an event or a wait.
+    pub(super) can_observe: bool,
+    /// What the line in hand wants observed of that one.
+    pub(super) observations: Vec<Observation>,
     /// The first line of each wording, since the meaning of a name last changed.
     pub(super) first_lines: FxHashMap<String, Span>,
 }
@@ -60,6 +65,8 @@ impl<'m> ScenarioScope<'m> {
             may_add_default: false,
             needs_default: false,
             broken: FxHashSet::default(),
+            can_observe: false,
+            observations: vec![],
             first_lines: FxHashMap::default(),
         }
     }
@@ -212,6 +219,15 @@ impl<'m> Scope for ScenarioScope<'m> {
         _: Span,
     ) -> Option<Checked<Expr>> {
         None
+    }
+
+    fn observe(
+        resolver: &mut ScenarioResolver<'_, 'm>,
+        observed: Observed,
+        arguments: &[syntax::Expr],
+        span: Span,
+    ) -> Checked<Expr> {
+        resolver.observe(observed, arguments, span)
     }
 
     fn note_use_of(_: &mut ScenarioResolver<'_, 'm>, _: ActionId) {}

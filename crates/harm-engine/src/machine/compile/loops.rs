@@ -60,6 +60,19 @@ impl<'a> Compiler<'a> {
             changed.extend(self.globals.get(&global).copied());
         }
 
+        // A line's observers run wherever their question is asked, and write the line's own locals.
+        let mut observers: Vec<&Node> = self
+            .answers
+            .iter()
+            .flat_map(|own| &own.answers.observers)
+            .collect();
+        while let Some(node) = observers.pop() {
+            if let Node::Write(Place::Local(local), _) = node {
+                changed.insert(self.line_locals[*local]);
+            }
+            node.children(&mut |child| observers.push(child));
+        }
+
         let mut characters = FxHashSet::from_iter([self.character()]);
         let mut waiting = vec![whole];
         while let Some(node) = waiting.pop() {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use harm_dsl::Owner;
 use harm_dsl::ir::{
     Answers, Ask, BestOfPool, BinOp, DiceResult, ListRef, QuestionId, Roll, RollNumbers, Span,
 };
@@ -45,9 +46,8 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn best_of_pool(&mut self, best: &'a BestOfPool) -> Operand {
-        let is_answered = best
-            .question
-            .is_some_and(|question| self.answers_to(question).is_some());
+        let mut on_the_line = self.answers.iter().map(|own| own.answers.question);
+        let is_answered = on_the_line.any(|question| Some(question) == best.question);
         let may_count = self.purpose.is_marked() && self.shortcuts.takes(Shortcut::CountedPools);
         if may_count && !is_answered {
             self.value(&best.counted)
@@ -79,6 +79,9 @@ impl<'a> Compiler<'a> {
             self.emit_at(roll.span, Op::CheckDice { roll: entry });
         }
 
+        if let Some(question) = roll.question {
+            self.observe(question);
+        }
         let faces = self.list(ListRef::Given);
         if let Some(answers) = roll.question.and_then(|question| self.answers_to(question)) {
             self.take_next_answer(answers, |this, total, span| {
@@ -135,12 +138,20 @@ impl<'a> Compiler<'a> {
         };
         let ask = add_entry(&mut self.code.asks, here);
 
+        self.observe(choice.question);
         if let Some(answers) = self.answers_to(choice.question) {
             self.take_next_answer(answers, |this, row, span| {
                 this.assign(to, row);
                 let row = this.reg(row);
                 this.emit_at(span, Op::Offered { row, ask, offers });
             });
+        } else if self.program.questions[choice.question].owner == Some(Owner::Chance) {
+            let count = self.temp();
+            self.emit(Op::Rows {
+                to: count,
+                list: offers,
+            });
+            self.emit_at(choice.span, Op::Uniform { to, count });
         } else {
             self.emit_at(choice.span, Op::Ask { to, ask, offers });
         }
@@ -150,7 +161,20 @@ impl<'a> Compiler<'a> {
 
     fn answers_to(&self, question: QuestionId) -> Option<LineAnswers<'a>> {
         let mut answers = self.answers.iter().copied();
-        answers.find(|own| own.answers.question == question)
+        answers.find(|own| own.answers.question == question && !own.answers.given.is_empty())
+    }
+
+    /// Takes the line's steps for when a question is asked.
+    fn observe(&mut self, question: QuestionId) {
+        let mut on_the_line = self.answers.iter().map(|own| own.answers);
+        let Some(answers) = on_the_line.find(|answers| answers.question == question) else {
+            return;
+        };
+        let outer = std::mem::replace(&mut self.locals, self.line_locals.clone());
+        for observer in &answers.observers {
+            self.value(observer);
+        }
+        self.locals = outer;
     }
 
     /// Works out the first answer that is not yet used, and hands it to `take`. The last answer

@@ -29,6 +29,7 @@ impl Cell<'_> {
             ty,
             default: None,
             optional: false,
+            part_of: None,
             bounds: Bounds::default(),
             span,
         };

@@ -1,6 +1,7 @@
 //! The first pass over a ruleset: every name, id and type, and no behaviour yet.
 
 mod actions;
+mod groups;
 mod lists;
 mod reactions;
 mod sets;
@@ -10,7 +11,6 @@ mod specs;
 use super::{RulesetResolver, SettingChange};
 use crate::{
     declare::{self, Described, Section},
-    duration::parse_duration,
     error::{Checked, Draft, Reported, all},
     model::{Bounds, Declared, Name, Part, PartId, PartKind, Setting, Type},
     source::Span,
@@ -155,19 +155,6 @@ impl<'d> RulesetResolver<'_, 'd> {
         });
         self.scope.parts.insert((kind, span), part);
         part
-    }
-
-    fn name_story_unit(&mut self, unit: &declare::Name) -> Checked<()> {
-        let unit = unit.word();
-        let unit = self.new_name(&Snippet::plain(&unit.text, unit.span))?;
-        let is_clock_time = parse_duration(&format!("1 {}", unit.key)).is_some();
-        if is_clock_time || self.model().clock(&unit.key).is_some() {
-            let message = format!("`{}` is a unit of time already", unit.text);
-            let help = "story time is for units such as `turn` and `scene`";
-            return self.fail(Draft::new(unit.span, message).help(help));
-        }
-        self.edit().story_time.push(unit.text);
-        Ok(())
     }
 
     /// Its type, value and range are filled in when it is defined.

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use crate::{
-    declare::{self, At, Code, Described, Length, Many, Reaction, Things},
+    declare::{self, At, Code, Described, Length, Many, Reaction, Things, Watch},
     error::{Checked, Draft, Reported, all},
     model::{
         ActionId, Cause, During, ForEach, Instances, ListId, Meaning, Name, OnMarking, Origin,
-        PartKind, REAL_TIME, Role, Rule, Trigger, Watching, Window,
+        PartKind, Role, Rule, Trigger, Type, Watching, Window,
     },
     resolve::{
         ruleset::{
@@ -17,7 +17,7 @@ use crate::{
         scope::Scope,
     },
     syntax::{self, Word},
-    text::suggest,
+    text::{fold, suggest},
 };
 
 /// `NAME`, or `ONE in NAME where …`.
@@ -111,8 +111,47 @@ impl<'d> RulesetResolver<'_, 'd> {
                 written.each = selection.each.map(Rc::new);
                 Trigger::Adding(self.list_named(&selection.name, Role::Refers)?)
             }
+            declare::Trigger::Squeezing(track) => self.squeezing(track, written)?,
             declare::Trigger::Action(actions) => Trigger::After(self.actions_named(actions)?),
         })
+    }
+
+    /// Such a rule watches each member's losses rise.
+    fn squeezing(
+        &mut self,
+        track: &'d Code<Things>,
+        written: &mut written::Rule<'d>,
+    ) -> Checked<Trigger> {
+        let span = track.text.span;
+        let selector = self.selector(track)?;
+        let field = &mut self.edit().fields[selector.field];
+        if !field.has_max {
+            let message = format!("`{}` has no maximum to squeeze it", field.name.text);
+            return self.fail(Draft::new(span, message).help("give it a `max` that can fall"));
+        }
+        field.is_squeezing_watched = true;
+
+        let family = field.family;
+        let name = match &selector.members {
+            Selected::Only(_) => None,
+            Selected::All => Some(Word::new("", span)),
+            Selected::Each(each) => {
+                written.each = Some(Rc::new((**each).clone()));
+                Some(each.name.clone())
+            }
+        };
+        let for_each = family.zip(name).map(|(set, name)| ForEach {
+            item: self.hidden_local(name, Some(Type::Option(set)), Origin::Given),
+            of: Instances::Options(set),
+            family: None,
+            span,
+        });
+        written.tracks = Rc::new([selector]);
+        Ok(Trigger::Watch(Watching {
+            watch: Watch::Rising,
+            for_each,
+            body: None,
+        }))
     }
 
     /// Only a rule that watches a value can have a `for_each`.
@@ -125,6 +164,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             declare::Trigger::Watch(..) => return Ok(()),
             declare::Trigger::Marking(_) => Some("on_marking"),
             declare::Trigger::Adding(_) => Some("on_adding"),
+            declare::Trigger::Squeezing(_) => Some("on_squeezing"),
             declare::Trigger::Action(_) => None,
         };
         let Some(for_each) = &declared.for_each else {
@@ -170,14 +210,15 @@ impl<'d> RulesetResolver<'_, 'd> {
             return Ok(None);
         };
         let (source, each) = self.named_for_each(written)?;
-        let of = match self.use_name(&source) {
-            Some(Name::List(list)) => Instances::Entries(list),
+        let (of, family) = match self.use_name(&source) {
+            Some(Name::List(list)) => (Instances::Entries(list), None),
             Some(Name::Field(field)) if let Some(set) = self.model().fields[field].family => {
-                Instances::Options(set)
+                (Instances::Options(set), Some(field))
             }
-            _ => Instances::Options(self.set_named(&source)?),
+            _ => (Instances::Options(self.set_named(&source)?), None),
         };
         let for_each = ForEach {
+            family,
             item: self.hidden_local(each.name.clone(), Some(of.item_type()), Origin::Given),
             of,
             span: each.source.span,
@@ -264,10 +305,6 @@ impl<'d> RulesetResolver<'_, 'd> {
         }
         let aim = self.sound(declared.aim(described.head))?;
         let time = self.time(&declared.after)?;
-        let clock = match &time.unit {
-            Some(unit) => self.clock_named(unit)?,
-            None => REAL_TIME,
-        };
 
         let (for_each, each) = self.for_each(declared.for_each.as_ref())?.unzip();
         let mut own_list = None;
@@ -279,15 +316,18 @@ impl<'d> RulesetResolver<'_, 'd> {
             Some(Instances::Entries(list)) => own_list = Some(list),
         }
         let causes = declared.restarts_on.iter();
-        let causes = all(causes.map(|cause| self.causes(&cause.word(), own_list)))?;
+        let causes = all(causes.map(|cause| {
+            let name = self.cause_named(&cause.word(), for_each)?;
+            self.causes(&name, own_list)
+        }))?;
 
         let window = Window {
             part: self.part(PartKind::Window, name.text.clone(), described, name.span),
             name,
-            clock,
             for_each,
             restarts_on: causes.concat(),
             is_once: declared.once,
+            length: None,
             timing: None,
             opening: None,
         };
@@ -295,18 +335,51 @@ impl<'d> RulesetResolver<'_, 'd> {
         self.scope.written.windows.push(written::Window {
             declared,
             each,
-            length: &time.length,
+            length: &time.0,
             aim,
         });
         Ok(())
     }
 
-    fn time(&mut self, after: &'d At<Length>) -> Checked<&'d syntax::Time> {
+    fn time(&mut self, after: &'d At<Length>) -> Checked<&'d declare::Time> {
         let Length::Time(time) = &after.value else {
             let help = "write it in quotes, as in `\"2h\"`, `\"3 days\"` or `\"1 scene\"`";
             return self.fail(Draft::new(after.head, "this length of time has no unit").help(help));
         };
         self.parsed(time)
+    }
+
+    /// In `restarts_on`, a family already acts for each member, and a field for each entry. So
+    /// `hp[part]` and `wound.depth` are just `hp` and `depth`, if the `for_each` gives those names.
+    fn cause_named(&mut self, written: &Word, for_each: Option<ForEach>) -> Checked<Word> {
+        let item = for_each.map(|for_each| self.local(for_each.item).name.key.clone());
+        let is_item = |name: &str| item == Some(fold(name));
+        if let Some((entry, field)) = written.text.split_once('.')
+            && is_item(entry)
+        {
+            return Ok(Word::new(field, written.span));
+        }
+        let Some((family, member)) = written.text.trim_end_matches(']').split_once('[') else {
+            return Ok(written.clone());
+        };
+
+        let family = Word::new(family, written.span);
+        let members = match self.model().name(&family.key) {
+            Some(Name::Field(field)) => self.model().fields[field].family.map(Instances::Options),
+            _ => return Ok(family),
+        };
+        if is_item(member) && members == for_each.map(|for_each| for_each.of) {
+            return Ok(family);
+        }
+        if let Some(Name::Member(..)) = self.model().name(&fold(member)) {
+            return Ok(Word::new(member, written.span));
+        }
+        let name = &family.text;
+        let help = format!(
+            "write `{name}`. In a window with `for_each: \"part in {name}\"`, that restarts only the \
+             timer of the member that changed"
+        );
+        self.fail(Draft::new(written.span, "`restarts_on` takes names").help(help))
     }
 
     /// What one name in `restarts_on` stands for. A track and an event may both have it.

@@ -1,7 +1,6 @@
 //! Tables, and the other sets of options: those of families and of `OneOf([…])`.
 
-use typed_index_collections::TiVec;
-
+use super::groups::rows_of_groups;
 use crate::{
     declare::{self, At, Columns, Described, Keys, Options, Row, RowEntry},
     error::{Checked, Draft, all},
@@ -57,7 +56,22 @@ impl<'d> RulesetResolver<'_, 'd> {
         let columns = self.sound(declared.value.columns(declared.head))?;
         let set = match self.sound(declared.value.keys(declared.head))? {
             Keys::Names(rows) => self.set_of_rows(&name, rows, columns)?,
-            Keys::Ranges(rows) => self.set_of_ranges(&name, rows, columns, declared.head)?,
+            Keys::Ranges(rows) => {
+                let members = rows.iter().map(|row| Listed::row(row).into_member());
+                let table = written::Table::new(rows, columns);
+                self.set_of_ranges(&name, members.collect(), table, declared.head)?
+            }
+            Keys::RangesForEach(options, groups) => {
+                let members = rows_of_groups(groups).map(|(option, row)| Member {
+                    name: format!("{option}, {}", row.key.text.text.trim()),
+                    ..Listed::row(row).into_member()
+                });
+                let table = written::Table {
+                    groups: Some((options, groups)),
+                    ..written::Table::new(rows_of_groups(groups).map(|(_, row)| row), columns)
+                };
+                self.set_of_ranges(&name, members.collect(), table, declared.head)?
+            }
         };
 
         // Only a row that holds values can be reached by play.
@@ -89,7 +103,8 @@ impl<'d> RulesetResolver<'_, 'd> {
             }
         };
         let set = self.set_of_names(name, listed, rows.head)?;
-        self.keep_table(set, rows.value.filled(), columns);
+        let table = written::Table::new(rows.value.filled(), columns);
+        self.scope.written.tables.insert(set, table);
         Ok(set)
     }
 
@@ -97,24 +112,14 @@ impl<'d> RulesetResolver<'_, 'd> {
     fn set_of_ranges(
         &mut self,
         name: &Word,
-        rows: &'d [RowEntry],
-        columns: Option<Columns<'d>>,
+        members: Vec<Member>,
+        table: written::Table<'d>,
         head: Span,
     ) -> Checked<SetId> {
-        let members = rows.iter().map(|row| Listed::row(row).into_member());
-        let set = self.add_set(name, members.collect(), vec![], head)?;
+        let set = self.add_set(name, members, vec![], head)?;
         self.edit().tables[set].rows = Rows::ByRange(vec![]);
-        self.keep_table(set, rows, columns);
-        Ok(set)
-    }
-
-    fn keep_table(&mut self, set: SetId, rows: &'d [RowEntry], columns: Option<Columns<'d>>) {
-        let table = written::Table {
-            rows,
-            declared_columns: columns,
-            columns: TiVec::new(),
-        };
         self.scope.written.tables.insert(set, table);
+        Ok(set)
     }
 
     fn set_of_names(&mut self, name: &Word, listed: Vec<Listed<'d>>, head: Span) -> Checked<SetId> {
@@ -231,7 +236,10 @@ impl<'d> RulesetResolver<'_, 'd> {
     }
 
     fn name_columns_of(&mut self, set: SetId) -> Checked<()> {
-        let rows = self.scope.written.tables[&set].rows;
+        if let Some((for_each, groups)) = self.scope.written.tables[&set].groups {
+            self.name_groups(set, for_each, groups)?;
+        }
+        let rows = self.scope.written.tables[&set].rows.clone();
         let declared = self.scope.written.tables[&set].declared_columns;
         let span = self.model().tables[set].span;
         let table = Word::new(&self.model().sets[set].name, span);

@@ -20,7 +20,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             return Ok(());
         };
         let kind = self.written(declared.head);
-        self.sound(field.family.check(declared.head, &kind))?;
+        self.sound(field.check(declared.head, &kind))?;
 
         if let Some(members) = &field.family.members {
             let columns = field.family.columns.as_deref().map(Columns::Named);
@@ -111,7 +111,10 @@ impl<'d> RulesetResolver<'_, 'd> {
             labels: labels.flatten().map(|label| label.text.clone()).collect(),
             drawn_as: drawn_as(declared),
             declares_min: spec.min.is_some(),
-            has_max: spec.max.is_some_and(|max| !max.is_unlimited()),
+            has_max: declared.has_max(),
+            declares_only_if: declared.only_if.is_some(),
+            only_if: None,
+            is_squeezing_watched: false,
             range: Range::default(),
             start: None,
             marking: None,
@@ -159,7 +162,7 @@ fn drawn_as(field: &declare::Field) -> DrawnAs {
     match track.drawn_as {
         Some(Drawing::Clock) => DrawnAs::Clock,
         Some(Drawing::Boxes) => DrawnAs::Boxes,
-        None if field.spec.max.is_some() => DrawnAs::Boxes,
+        None if field.spec.max.is_some() || track.max_total.is_some() => DrawnAs::Boxes,
         Some(Drawing::Number) | None => DrawnAs::Plain,
     }
 }

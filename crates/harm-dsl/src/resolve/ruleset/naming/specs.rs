@@ -3,15 +3,20 @@
 use crate::{
     declare::{self, Described, TypeName},
     error::{Checked, Draft, all},
-    model::{Bounds, ListId, Meaning, Name, Param, Role, SetId, Sheet, Type},
+    model::{Bounds, ListId, Meaning, Name, Param, PartOf, Parts, Role, SetId, Sheet, Type},
     resolve::ruleset::{
         RulesetResolver,
         written::{Parameters, Spec},
     },
     source::Span,
     syntax::Word,
-    text::suggest,
+    text::{fold, suggest},
 };
+
+/// The most that `up_to` can be.
+const LONGEST_LIST: i64 = 100;
+/// The steps that each part of a parameter costs.
+const COST_OF_A_PART: usize = 16;
 
 impl<'d> RulesetResolver<'_, 'd> {
     /// Any options that it lists are called `name`. `head` is where it is declared.
@@ -26,6 +31,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             TypeName::Flag => Type::Flag,
             TypeName::Text => Type::Text,
             TypeName::Duration => Type::Duration,
+            TypeName::Time => Type::Time,
             TypeName::Dice => Type::Dice,
             TypeName::OneOf(options) => Type::Option(self.options(name, options)?),
             TypeName::SeveralOf(options) => {
@@ -68,16 +74,67 @@ impl<'d> RulesetResolver<'_, 'd> {
 
     /// What an event, a procedure or a value takes.
     pub(super) fn params(&mut self, takes: &'d Parameters) -> Checked<Vec<Param>> {
-        all(takes.iter().map(|entry| {
+        let declared = all(takes.iter().map(|entry| {
             let name = self.new_name(&entry.key)?;
             let declared = &entry.value;
             self.sound(declared.check(declared.head))?;
             let spec = self.spec(&name, &declared.value.spec, declared.head)?;
-            Ok(Param {
+            let param = Param {
                 optional: declared.optional,
                 ..self.param(name, spec, declared)
-            })
-        }))
+            };
+            match self.parts_of(declared)? {
+                Some(over) => self.spread(param, over),
+                None => Ok(vec![param]),
+            }
+        }))?;
+        Ok(declared.concat())
+    }
+
+    fn parts_of(&mut self, declared: &declare::Parameter) -> Checked<Option<Parts>> {
+        if let Some(options) = &declared.for_each {
+            return Ok(Some(Parts::Options(self.set_named(&options.word())?)));
+        }
+        let Some(most) = &declared.up_to else {
+            return Ok(None);
+        };
+        match most.number() {
+            Some(most @ 1..=LONGEST_LIST) => Ok(Some(Parts::Places(most as usize))),
+            _ => {
+                let draft = Draft::new(
+                    most.span(),
+                    "`up_to` is the most values that the list can hold",
+                );
+                self.fail(draft.help(format!("give a plain number from 1 to {LONGEST_LIST}")))
+            }
+        }
+    }
+
+    /// A parameter for each part of `whole`. Any of them can be left out.
+    fn spread(&mut self, whole: Param, over: Parts) -> Checked<Vec<Param>> {
+        if self.scope.is_extra(whole.span) {
+            let draft = Draft::new(whole.span, "an extra parameter takes one value");
+            return self.fail(draft.help("take `Extra` off it"));
+        }
+        let labels = over.labels(&self.model().sets);
+        self.budget.charge(COST_OF_A_PART * labels.len());
+        self.afford(whole.span)?;
+
+        let part = |(position, label)| {
+            let name = format!("{}[{label}]", whole.name);
+            Param {
+                key: fold(&name),
+                name,
+                optional: whole.default.is_none(),
+                part_of: Some(PartOf {
+                    name: whole.name.clone(),
+                    over,
+                    position,
+                }),
+                ..whole.clone()
+            }
+        };
+        Ok(labels.into_iter().enumerate().map(part).collect())
     }
 
     /// Its bounds are filled in when whatever has it is defined.
@@ -93,6 +150,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             ty: spec.ty,
             default,
             optional: false,
+            part_of: None,
             bounds: Bounds::default(),
             span: name.span,
         }

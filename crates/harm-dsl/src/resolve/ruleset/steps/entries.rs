@@ -2,31 +2,40 @@
 
 use crate::{
     error::{Checked, Draft},
-    model::{Definition, Role, StepKind, ThingsKind, Type},
+    model::{Definition, ListId, LocalId, Presence, Role, Sheet, StepKind, ThingsKind, Type},
     resolve::{expr::Callee, ruleset::RulesetResolver},
     source::Span,
-    syntax,
+    syntax::{self, Word},
 };
 
 impl RulesetResolver<'_, '_> {
-    pub(super) fn add(&mut self, call: &syntax::Call) -> Checked<StepKind> {
-        let list = self.list_named(&call.name, Role::Uses)?;
-
-        // An entry needs its name, and on a ladder its level. Any other field starts empty.
-        let mut params = self.model().lists[list].cells.raw.clone();
-        let specs = &self.scope.written.lists[list].cells;
-        for (param, spec) in params.iter_mut().zip(specs).skip(1) {
-            param.optional = spec.is_some();
-        }
-
-        let named: Vec<_> = call.named.iter().collect();
-        let arguments = self.arguments(&Callee::new(&call.name, &params), &call.bare, &named)?;
-        self.require(Definition::Entries(list), call.name.span)?;
+    /// `name` is what a `let` calls the new entry.
+    pub(super) fn add(&mut self, call: &syntax::Call, name: Option<&Word>) -> Checked<StepKind> {
+        let list = self.list_named(&call.name, Role::Uses);
+        let arguments = list.and_then(|list| {
+            let named: Vec<_> = call.named.iter().collect();
+            let params = self.model().lists[list].params_of_an_entry();
+            let arguments =
+                self.arguments(&Callee::new(&call.name, &params), &call.bare, &named)?;
+            self.require(Definition::Entries(list), call.name.span)?;
+            Ok(arguments)
+        });
+        let entry = name.map(|name| self.name_new_entry(name, list.ok()));
         Ok(StepKind::Add {
-            list,
-            arguments,
+            list: list?,
+            arguments: arguments?,
             name: call.name.span,
+            entry,
         })
+    }
+
+    fn name_new_entry(&mut self, name: &Word, list: Option<ListId>) -> LocalId {
+        let ty = list.map(|list| Type::Entry(list, Sheet::InHand));
+        let local = self.declare_let(name, None, ty);
+        if list.is_some_and(|list| self.model().lists[list].is_a_ladder()) {
+            self.index.locals[local].presence = Presence::IfAdded;
+        }
+        local
     }
 
     pub(super) fn remove(&mut self, entries: &syntax::Expr) -> Checked<StepKind> {

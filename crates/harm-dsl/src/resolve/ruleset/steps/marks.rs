@@ -2,8 +2,9 @@
 
 use crate::{
     error::{Checked, Draft},
-    model::{Clear, Cleared, Expr, FieldRef, Mark, Name, StepKind, Type},
+    model::{Clear, Cleared, FieldRef, Layer, Mark, Name, StepKind, Type},
     resolve::ruleset::RulesetResolver,
+    source::Span,
     syntax,
 };
 
@@ -19,12 +20,7 @@ impl RulesetResolver<'_, '_> {
         track: &syntax::Expr,
         amount: Option<&syntax::Expr>,
     ) -> Checked<StepKind> {
-        let (track, amount) = self.track_and_amount(track, amount)?;
-        Ok(StepKind::Mark(Box::new(Mark {
-            amount,
-            armour: None,
-            marked: self.marked(track)?,
-        })))
+        self.mark_through(track, amount, |_, _| Ok(None))
     }
 
     pub(super) fn inflict(
@@ -32,31 +28,54 @@ impl RulesetResolver<'_, '_> {
         track: &syntax::Expr,
         amount: Option<&syntax::Expr>,
     ) -> Checked<StepKind> {
-        let (track, amount) = self.track_and_amount(track, amount)?;
-        Ok(StepKind::Mark(Box::new(Mark {
-            amount,
-            armour: Some(self.layers(&track)?),
-            marked: self.marked(track)?,
-        })))
+        self.mark_through(track, amount, |this, track| this.layers(track).map(Some))
     }
 
-    fn track_and_amount(
+    /// `armour` gives what stands in the way of a track.
+    fn mark_through(
         &mut self,
-        track: &syntax::Expr,
+        written: &syntax::Expr,
         amount: Option<&syntax::Expr>,
-    ) -> Checked<(FieldRef, Option<Expr>)> {
-        let track = self.track(track);
-        let amount = self.expect_if_any(amount, Type::Number);
-        Ok((track?, amount?))
+        armour: fn(&mut Self, &FieldRef) -> Checked<Option<Vec<Layer>>>,
+    ) -> Checked<StepKind> {
+        let picked = self.for_track_named(written, |this, track, _| {
+            Ok(StepKind::Mark(Box::new(Mark {
+                amount: this.expect_if_any(amount, Type::Number)?,
+                armour: armour(this, &track)?,
+                marked: this.marked(track)?,
+            })))
+        });
+        if picked.is_err() {
+            // The amount may have a mistake of its own.
+            self.expect_if_any(amount, Type::Number)?;
+        }
+        Ok(picked?.into_step(written.span))
     }
 
     pub(super) fn clear(
         &mut self,
         place: &syntax::Expr,
+        amount: Option<&syntax::Expr>,
+    ) -> Checked<StepKind> {
+        if self.options_picking_a_track(place).is_none() {
+            let cleared = self.cleared(place);
+            return self.clear_step(cleared, amount, place.span);
+        }
+        let picked = self.for_track_named(place, |this, track, _| {
+            this.clear_step(Ok(Cleared::One(track)), amount, place.span)
+        })?;
+        Ok(picked.into_step(place.span))
+    }
+
+    /// `span` is where the thing that is cleared is written.
+    fn clear_step(
+        &mut self,
+        cleared: Checked<Cleared>,
         written_amount: Option<&syntax::Expr>,
+        span: Span,
     ) -> Checked<StepKind> {
         let amount = self.expect_if_any(written_amount, Type::Number)?;
-        let cleared = self.cleared(place)?;
+        let cleared = cleared?;
 
         if let Some(written) = written_amount {
             match cleared {
@@ -65,14 +84,14 @@ impl RulesetResolver<'_, '_> {
                     return self.fail(draft.help("to take out some entries, use `remove`"));
                 }
                 Cleared::Family(field, _) | Cleared::One(FieldRef { field, .. }) => {
-                    self.check_markable(field, place.span)?;
+                    self.check_markable(field, span)?;
                 }
             }
         }
         Ok(StepKind::Clear(Box::new(Clear {
             cleared,
             amount,
-            span: place.span,
+            span,
         })))
     }
 
@@ -83,7 +102,7 @@ impl RulesetResolver<'_, '_> {
                 Ok(Cleared::Family(field, set))
             }
             _ => {
-                let (place, _) = self.owned_field(place)?;
+                let (place, _) = self.owned_place(place)?;
                 Ok(Cleared::One(place))
             }
         }

@@ -9,11 +9,10 @@ use super::RulesetResolver;
 use crate::{
     declare::{self, At, StepsPart},
     error::{Checked, Draft, Reported, all},
-    model::{Branch, Meaning, Repeat, Role, Step, StepKind, Steps, Type},
+    model::{Branch, Repeat, Step, StepKind, Steps, Type},
     resolve::frame::Mode,
     source::Span,
     syntax::{self, Block, Flow, Statement, Word},
-    text::suggest,
 };
 
 impl<'d> RulesetResolver<'_, 'd> {
@@ -98,7 +97,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             Step::Mark(track, amount) => self.mark(track, amount.as_ref()),
             Step::Inflict(track, amount) => self.inflict(track, amount.as_ref()),
             Step::Clear(place, amount) => self.clear(place, amount.as_ref()),
-            Step::Add(call) => self.add(call),
+            Step::Add(call, name) => self.add(call, name.as_ref()),
             Step::Remove(entries) => self.remove(entries),
             Step::Do(call) => self.do_step(call),
             Step::Ask(name, condition) => self.ask_step(name, condition.as_ref()),
@@ -109,7 +108,11 @@ impl<'d> RulesetResolver<'_, 'd> {
             Step::Report(name, value) => self.report_step(name, value.as_ref()),
             Step::Note(words) => self.sentence(words).map(StepKind::Note),
             Step::Refuse(words) => self.sentence(words).map(StepKind::Refuse),
-            Step::Restart(window, one) => self.restart(window, one.as_ref()),
+            Step::Restart {
+                window,
+                one,
+                length,
+            } => self.restart(window, one.as_ref(), length.as_ref()),
             Step::Stop => {
                 let next_local = self.index.locals.next_key();
                 self.frame.first_after_stop.get_or_insert(next_local);
@@ -176,26 +179,6 @@ impl<'d> RulesetResolver<'_, 'd> {
         let condition = self.expect_if_any(condition, Type::Flag);
         let found = self.choice_named(name);
         self.ask(found, name, condition)
-    }
-
-    fn restart(&mut self, name: &Word, one: Option<&syntax::Expr>) -> Checked<StepKind> {
-        let windows = &self.model().windows;
-        let Some(window) = windows.position(|window| window.name.key == name.key) else {
-            let help = suggest(&name.text, windows.iter().map(|window| &window.name.text));
-            return Err(self.no_such("window", name, help));
-        };
-        let instances = windows[window].instances();
-        self.mention(name.span, Meaning::Window(window), Role::Uses);
-
-        let one = match (one, instances) {
-            (None, _) => None,
-            (Some(one), Some(instances)) => Some(self.expect(one, instances.item_type())?),
-            (Some(one), None) => {
-                let message = format!("`{}` has only one timer", name.text);
-                return self.fail(Draft::new(one.span, message).help("take `for …` off"));
-            }
-        };
-        Ok(StepKind::Restart(window, one.map(Box::new)))
     }
 }
 
