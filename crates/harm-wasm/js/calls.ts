@@ -10,6 +10,7 @@ import type {
   Bundled,
   Checked,
   Loading,
+  OfDice,
   OfRuleset,
   OfScenario,
   Outline,
@@ -26,6 +27,7 @@ type AnyRequest = Loading &
   Solving &
   Sampling & {
     axes?: Axis[];
+    dice?: string[];
     before?: string | Source;
     after?: string | Source;
     snapshot?: string;
@@ -76,6 +78,22 @@ export function outline(request: OfRuleset): Outline {
 /** A ruleset as a page of Markdown, for people. */
 export function rulebook(request: OfRuleset): string {
   return JSON.parse(call("rulebook", request)) as string;
+}
+
+/** The names of a scenario's cases. Any other call takes one of them as `case`. */
+export function cases(request: OfScenario): string[] {
+  return JSON.parse(call("cases", request)) as string[];
+}
+
+/** The exact odds of some dice, as `harm dice --json` gives them. Each measure is named by its expression. */
+export function dice(request: OfDice & Pick<Solving, "memory_mb">): Report {
+  return JSON.parse(call("dice", request)) as Report;
+}
+
+/** Rolls some dice once. The steps show every face, and `measures` each result. Without a seed, one is drawn. */
+export function roll(request: OfDice & { seed?: Seed }): Playthrough {
+  const seed = request.seed ?? freshSeed();
+  return JSON.parse(call("roll", { ...request, seed })) as Playthrough;
 }
 
 /** Plays a scenario once, as `harm run --json` does. Without a seed, one is drawn. */

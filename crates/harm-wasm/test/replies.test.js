@@ -3,7 +3,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Game, bundled, check, odds, outline, run, sim } from "harm-wasm";
+import {
+  Game,
+  bundled,
+  cases,
+  check,
+  dice,
+  odds,
+  outline,
+  roll,
+  run,
+  sim,
+} from "harm-wasm";
 
 import { assertDeclared } from "./declared-types.js";
 import { ROOT, read } from "./repository.js";
@@ -14,7 +25,7 @@ const examples = bundled().map(({ name }) => ({
 }));
 
 const EVERY_KIND_OF_STEP =
-  "added armour band change character choice event let measure note refused removed result roll rule time wait window";
+  "added armour band begin change character choice event let measure note refused removed result roll rule standing time wait window";
 
 test("every kind of step is declared", () => {
   const steps = examples.flatMap(
@@ -28,6 +39,10 @@ test("every kind of step is declared", () => {
   );
   assert.ok(outcome.status === "done");
   steps.push(...outcome.trace);
+
+  const story = { text: "use fate_condensed\nbegin scene\nhit 1\nwait 1h" };
+  steps.push(...run({ scenario: story, seed: 1 }).steps);
+  steps.push(...roll({ dice: ["9d2ro1kh3"], seed: 1 }).steps);
 
   const kinds = new Set(steps.map((step) => step.kind));
   assert.deepEqual([...kinds].sort(), EVERY_KIND_OF_STEP.split(" "));
@@ -50,6 +65,17 @@ test("the replies of calls are declared", () => {
   });
 });
 
+test("dice and cases have calls of their own", () => {
+  const report = dice({ dice: ["2d4+1"] });
+  assert.equal(report.measures["2d4+1"]?.mean, 6);
+
+  const scenario = `${ROOT}/tests/language/state/shared-row.harm`;
+  const [first] = cases({ scenario, read });
+  const played = run({ scenario, read, case: first, seed: 1 });
+  assert.equal(played.characters[0]?.fields[2]?.max_total, 5);
+  assertDeclared({ Report: [report], Playthrough: [played] });
+});
+
 test("a game's outcomes are declared", () => {
   const keepers = new Game({ ruleset: "keepers", seed: 1 });
   const ada = keepers.addCharacter("Ada");
@@ -62,9 +88,9 @@ test("a game's outcomes are declared", () => {
   const refused = ada.apply("tend", { name: "Impaled" });
 
   const fortuna = new Game({ ruleset: "fortuna", ask_rolls: true });
-  const roll = fortuna
+  const asked = fortuna
     .addCharacter("Bo", { clock: 5 })
     .apply("harm", { amount: 1 });
 
-  assertDeclared({ Outcome: [choice, done, refused, roll] });
+  assertDeclared({ Outcome: [choice, done, refused, asked] });
 });

@@ -39,6 +39,7 @@ export const SCENARIO_KEYWORDS = [
   "use",
   "character",
   "wait",
+  "case",
   "refused",
   "try",
   "expect",

@@ -54,9 +54,23 @@ export function SettingControl(props: Props) {
           max={kind.max ?? undefined}
         />
       );
-    default:
+    case "duration":
       return <DurationSlider {...props} />;
+    default:
+      return <Typed {...props} />;
   }
+}
+
+/** For dice, story time and text, which have no order to slide along. */
+function Typed({ ids, value, onChange }: Props) {
+  return (
+    <input
+      {...ids}
+      pattern="[^#;]+"
+      value={value}
+      onChange={whenValid(onChange)}
+    />
+  );
 }
 
 function Switch({ ids, value, onChange }: Props) {

@@ -98,7 +98,10 @@ function Field(props: FieldProps) {
         />
       );
     case "duration":
-      return <DurationField {...props} />;
+    case "time":
+      return <SpeltField {...props} example="1h30min" />;
+    case "dice":
+      return <SpeltField {...props} example="1d8+3" />;
     default:
       return <TextField {...props} />;
   }
@@ -146,9 +149,14 @@ function NumberField({
   );
 }
 
-function DurationField({ parameter, attributes }: FieldProps) {
+/** For a value that has a notation of its own. */
+function SpeltField({
+  parameter,
+  attributes,
+  example,
+}: FieldProps & { example: string }) {
   return (
-    <input {...attributes} placeholder={placeholder(parameter) || "1h30min"} />
+    <input {...attributes} placeholder={placeholder(parameter) || example} />
   );
 }
 

@@ -6,7 +6,13 @@ import { canReveal, reveal } from "../edit/showing.ts";
 import { Paged } from "../paged.tsx";
 import { baseName } from "../work/work.ts";
 
-const LINE_KINDS: Step["kind"][] = ["character", "event", "wait", "let"];
+const LINE_KINDS: Step["kind"][] = [
+  "character",
+  "event",
+  "wait",
+  "begin",
+  "let",
+];
 
 /** Whether this step is a line of a scenario. The steps after it belong to it. */
 export function startsLine(step: Step): boolean {

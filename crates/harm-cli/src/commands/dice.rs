@@ -15,6 +15,7 @@ use crate::{
 
 /// Work out the exact odds of some dice, or roll them
 #[derive(clap::Args)]
+#[command(mut_arg("case", |flag| flag.hide(true)))]
 #[command(after_help = "Examples:
   harm dice 4d6kh3 3d6+2
   harm dice 'highest(2d20) + 5 >= 15' --fractions

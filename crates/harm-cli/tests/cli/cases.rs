@@ -6,7 +6,14 @@ use crate::harness::{
 
 #[test]
 fn the_cases_pass() {
-    for folder in ["four-systems", "more-systems", "as-typed", "odds", "faults"] {
+    for folder in [
+        "four-systems",
+        "more-systems",
+        "as-typed",
+        "odds",
+        "faults",
+        "dice",
+    ] {
         harm(&["test", &format!("tests/cases/{folder}")]).ok();
     }
 }

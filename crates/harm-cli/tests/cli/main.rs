@@ -3,8 +3,10 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod as_saved;
+mod case_blocks;
 mod cases;
 mod completion;
+mod dice;
 mod docs;
 mod examples;
 mod harness;

@@ -54,12 +54,18 @@ fn compare_untraced(untraced: &Playthrough, traced: &Playthrough) -> Checked {
 fn compare_sheets(subject: &Subject<'_>, played: &Playthrough, world: &World) -> Checked {
     let program = subject.steps.program;
     for (found, wanted) in played.characters.iter().zip(&world.sheets) {
-        let values = program
-            .field_members()
-            .zip(&wanted.slots)
-            .map(|((declared, _), raw)| subject.decode(declared.ty, *raw));
-        for (field, value) in found.fields.iter().zip(values) {
-            same(&field.name, &field.value, &value)?;
+        // A sheet leaves out what its character does not have.
+        let mut fields = found.fields.iter().peekable();
+        for ((declared, member), raw) in program.field_members().zip(&wanted.slots) {
+            let name = program.slot_name(declared, member);
+            match fields.next_if(|field| field.name == name) {
+                Some(field) => same(&name, &field.value, &subject.decode(declared.ty, *raw))?,
+                None => same(
+                    &format!("whether {name} can be left out"),
+                    declared.presence.is_some(),
+                    true,
+                )?,
+            }
         }
 
         for (list, rows) in found.lists.iter().zip(&wanted.lists) {

@@ -12,6 +12,8 @@ use super::{
     parser::Rule,
     parts::{Part, Parts},
     size::nested_too_deeply,
+    slips::and_between_steps,
+    steps::VERBS,
 };
 use crate::{
     error::{Checked, Draft, Reported},
@@ -36,7 +38,7 @@ impl<'a> Parser<'a> {
             Rule::group => self.inner_expr(part)?.form,
             Rule::list => Form::List(self.inner_exprs(part)?),
             Rule::either => Form::Or(self.inner_exprs(part)?),
-            Rule::both => Form::And(self.inner_exprs(part)?),
+            Rule::both => self.both(part)?,
             Rule::negation | Rule::signed => self.prefixed(part)?,
             Rule::comparison => self.comparison(part)?,
             Rule::range => self.range_of_values(part)?,
@@ -50,6 +52,28 @@ impl<'a> Parser<'a> {
             _ => return Err(Reported),
         };
         Ok(Expr { form, span })
+    }
+
+    fn both(&mut self, part: Part<'a>) -> Checked<Form> {
+        let ands = part
+            .clone()
+            .into_inner()
+            .filter(|inner| inner.as_rule() == Rule::and_);
+        let ands: Vec<_> = ands.map(|and| self.span(&and)).collect();
+        let conditions = self.inner_exprs(part)?;
+
+        // In `hp = 1 and mark wounds`, the second step passes for a number of some unit.
+        for (and, next) in ands.into_iter().zip(&conditions[1..]) {
+            if let Form::Timed(timed) = &next.form
+                && timed
+                    .count
+                    .name()
+                    .is_some_and(|name| VERBS.contains(&name.key.as_str()))
+            {
+                return self.problems.fail(and_between_steps(and));
+            }
+        }
+        Ok(Form::And(conditions))
     }
 
     /// The next of `parts`, which the grammar says is an expression.

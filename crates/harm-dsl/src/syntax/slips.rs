@@ -40,6 +40,11 @@ pub(super) fn explain(
     draft.help(stuck.help())
 }
 
+pub(super) fn and_between_steps(and: Span) -> Draft {
+    Draft::new(and, "`and` joins conditions, not steps")
+        .help("write `;` in its place, or start a new line")
+}
+
 /// What a reader would take for the first word, number or operator of `text`.
 fn first_token(text: &str) -> &str {
     let in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
@@ -100,8 +105,7 @@ impl Stuck<'_> {
         if VERBS.contains(&previous.as_str()) && words.next()?.eq_ignore_ascii_case("and") {
             let and = self.before.to_ascii_lowercase().rfind("and ")?;
             let span = self.snippet.span_of(and, and + "and".len());
-            let draft = Draft::new(span, "`and` joins conditions, not steps");
-            return Some(draft.help("write `;` in its place, or start a new line"));
+            return Some(and_between_steps(span));
         }
         None
     }
@@ -172,7 +176,7 @@ impl Stuck<'_> {
             "&&" | "&" => "write `and`",
             "||" | "|" => "write `or`",
             "!" if self.before.ends_with(|c: char| c.is_ascii_digit()) => {
-                "for dice that explode, write `exploding(1d6)`"
+                "dice that explode have their `!` straight after them, as in `1d6!`"
             }
             "!" => "write `not`",
             "%" if !self.wants(Rule::percent) => {

@@ -89,7 +89,8 @@ fn argument(kind: &Kind) -> String {
             USUAL_NUMBER.min(highest).max(lowest).to_string()
         }
         Kind::Flag => "true".into(),
-        Kind::Duration => "1h".into(),
+        Kind::Duration | Kind::Time => "1h".into(),
+        Kind::Dice => "1d4+1".into(),
         Kind::Text => "'Cut'".into(),
         _ => "random".into(),
     }

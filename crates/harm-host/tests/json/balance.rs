@@ -110,7 +110,7 @@ fn test_holds_a_scenario_to_its_stored_snapshot() {
     request["snapshot"] = first["snapshot"].clone();
     assert_eq!(
         call("test", request.clone()),
-        json!({ "passed": true, "failures": [], "snapshot": MIRACLE_SNAPSHOT })
+        json!({ "passed": true, "failures": [], "snapshot": MIRACLE_SNAPSHOT, "warnings": [] })
     );
 
     request["settings"] = json!({ "miracle_on": 9 });

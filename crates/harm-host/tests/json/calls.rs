@@ -114,3 +114,30 @@ fn failures_say_whose_fault_they_are() {
     let expecting = json!({ "scenario": { "text": format!("{MIDNIGHT}\nexpect dead") } });
     assert_fails("odds", expecting, "failed_check", "dead");
 }
+
+#[test]
+fn dice_need_no_ruleset() {
+    let odds = call("dice", json!({ "dice": ["4dF + 2"] }));
+    assert_near(&odds["measures"]["4dF + 2"]["mean"], 2.0);
+
+    let rolled = call("roll", json!({ "dice": ["3d1"], "seed": 1 }));
+    assert_eq!(rolled["measures"]["3d1"], 3);
+}
+
+#[test]
+fn a_request_picks_one_of_a_scenarios_cases() {
+    let text = "use fortuna\ncase a { harm 1 miracle=3 }\ncase b { harm clok }";
+    let scenario = json!({ "text": text });
+    let tested = call("test", json!({ "scenario": scenario, "case": "a" }));
+    assert_eq!(tested["passed"], true);
+    assert_eq!(marked(text, &tested["warnings"][0]), "miracle=3");
+
+    let checked = call("check", json!({ "scenario": scenario }));
+    assert_eq!(marked(text, &checked["problems"][0]), "clok");
+
+    let sound = json!({ "text": text.replace("clok", "2") });
+    assert_eq!(
+        call("cases", json!({ "scenario": sound })),
+        json!(["a", "b"])
+    );
+}

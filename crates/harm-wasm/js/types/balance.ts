@@ -93,6 +93,8 @@ export interface Verdict {
   failures: TestFailure[];
   /** Its snapshot now, if it has a `snapshot` line and could be played. To accept a change, store this. */
   snapshot: string | null;
+  /** Signs that it may have passed for the wrong reason, such as an answer that was never needed. */
+  warnings?: Problem[];
 }
 
 /** It takes `scenario` or `scenarios`, and not both. */

@@ -34,6 +34,8 @@ export interface Loading {
   ruleset?: string | Source;
   /** A path or a text. Where only a ruleset is needed, it is this scenario's, with its settings. */
   scenario?: string | Source;
+  /** The name of one of the scenario's cases. */
+  case?: string;
   /** The text of each path that may be needed. */
   files?: Record<string, string>;
   /** Gives the text of a path that is not in `files`. It may throw, or give `undefined`, if there is none. */
@@ -47,6 +49,12 @@ export type OfScenario = Loading & { scenario: string | Source };
 
 /** A request that needs a ruleset: its own, or else its scenario's. */
 export type OfRuleset = OfScenario | (Loading & { ruleset: string | Source });
+
+/** A request about dice alone. */
+export interface OfDice extends Pick<Loading, "limits"> {
+  /** Expressions such as `"4d6kh3"` or `"highest(2d20) + 5 >= 15"`. */
+  dice: string[];
+}
 
 /** A system that comes with harm. */
 export interface Bundled {

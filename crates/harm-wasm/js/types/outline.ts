@@ -5,7 +5,7 @@ import type { Value } from "./values.js";
 /** The values that a setting, a field or a parameter can take. */
 export type Kind =
   | { type: "number"; min: number | null; max: number | null }
-  | { type: "flag" | "text" | "duration" }
+  | { type: "flag" | "text" | "duration" | "time" | "dice" }
   | { type: "one_of" | "several_of"; options: string[] }
   | { type: "entry"; list: string };
 
@@ -39,8 +39,8 @@ export interface EventOutline extends Described {
   parameters: Parameter[];
 }
 
-/** Who makes a choice. */
-export type Owner = "player" | "gm";
+/** Who makes a choice. One that is left to chance is never asked. */
+export type Owner = "player" | "gm" | "chance";
 
 /** What a ruleset has: enough to build a user interface for it. */
 export interface Outline extends Described {

@@ -10,6 +10,8 @@ export type Fact =
   | { kind: "character"; values: Named }
   | { kind: "event"; name: string; arguments: Named }
   | { kind: "wait"; length: Value; unit: string | null }
+  | { kind: "begin"; unit: string }
+  | { kind: "standing"; window: string; timers: number }
   | { kind: "let" | "result"; name: string; value: Value }
   | { kind: "measure"; name: string; value: Value }
   | { kind: "time"; elapsed: Value; unit: string | null }
@@ -30,6 +32,10 @@ export type Fact =
       dice: string;
       /** Empty if only a total was given. */
       faces: number[];
+      /** The places in `faces`, from 0, of those that were rolled again. */
+      rerolled?: number[];
+      /** The places of those that belong to a die which was dropped. */
+      dropped?: number[];
       total: number;
     }
   | {

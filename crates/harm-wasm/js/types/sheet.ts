@@ -10,6 +10,8 @@ export interface FieldState {
   value: Value;
   min: number | null;
   max: number | null;
+  /** The length of the row of boxes that its family shares, if it does. */
+  max_total?: number;
   /** Whether harm lowers it. */
   counts_down: boolean;
   drawn_as: "plain" | "boxes" | "clock";

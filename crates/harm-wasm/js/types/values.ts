@@ -1,6 +1,6 @@
 // The values that rules work with.
 
-/** A whole number, a flag, text, the name of an option, a duration such as `"1h30min"`, or a list. */
+/** A whole number, a flag, text, the name of an option, a length of time such as `"1h30min"`, dice such as `"1d8+3"`, or a list. */
 export type Value = number | boolean | string | Value[];
 
 /** Values by name, such as an event's arguments. */

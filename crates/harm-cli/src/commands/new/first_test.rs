@@ -61,7 +61,8 @@ fn example_value(kind: &Kind) -> Option<Value> {
             Value::Number(at_least_min.min(max.unwrap_or(i64::MAX)))
         }
         Kind::Flag => true.into(),
-        Kind::Duration => "1h".into(),
+        Kind::Duration | Kind::Time => "1h".into(),
+        Kind::Dice => "1d6".into(),
         Kind::OneOf { options, .. } | Kind::SeveralOf { options, .. } => {
             options.first()?.as_str().into()
         }

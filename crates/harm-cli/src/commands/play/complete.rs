@@ -183,6 +183,7 @@ impl GameNames {
                     settings.map(|setting| Assignable::new(&setting.name, &setting.kind));
                 self.assignment_words(&Vec::from_iter(settings), given, cursor)
             }
+            "begin" if given.is_empty() => outline.story_time.clone(),
             "wait" => self.wait_words(given, cursor),
             "expect" | "measure" | "let" | "if" | "repeat" => self.expression_words(),
             "dice" => vec!["own".into(), "auto".into()],
@@ -201,6 +202,9 @@ impl GameNames {
         if prefixes.is_empty() {
             words.extend(Scenario::keywords().iter().copied().map(with_space));
             words.extend(COMMANDS.map(with_space));
+            if !self.outline.story_time.is_empty() {
+                words.push(with_space("begin"));
+            }
         }
         words
     }

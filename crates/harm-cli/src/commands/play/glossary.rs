@@ -137,6 +137,8 @@ fn kind_in_words(kind: &Kind) -> String {
         Kind::Flag => "true or false".into(),
         Kind::Text => format!("text, as in {}", Value::from("some words").literal()),
         Kind::Duration => "a length of time, as in 2h".into(),
+        Kind::Time => "clock time or story time, as in 2h".into(),
+        Kind::Dice => "dice, as in 1d8+3".into(),
         Kind::OneOf { options, .. } => format!("one of {}", options.join(", ")),
         Kind::SeveralOf { options, .. } => format!("any of [{}]", options.join(", ")),
         _ => "a number".into(),

@@ -67,6 +67,8 @@ impl<S: Scope> Resolver<'_, S> {
         written: Written<'_>,
         hint: Option<Type>,
     ) -> Checked<Expr> {
+        // No function gives dice, though its number may be the fixed part of some.
+        let hint = hint.filter(|hint| *hint != Type::Dice);
         let arguments = self.function_arguments(function.takes, written, hint)?;
         let first_type = arguments.first().map_or(Type::Number, |first| first.ty);
         let ty = match function.gives {
