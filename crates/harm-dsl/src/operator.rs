@@ -1,5 +1,7 @@
 //! The operators, and what each does to two whole numbers.
 
+use crate::dice::Dice;
+
 /// An argument that was left out, or a result that was not reported. No arithmetic yields it.
 pub const ABSENT: i64 = i64::MIN;
 
@@ -15,6 +17,8 @@ pub enum BinOp {
     Rem,
     Min,
     Max,
+    /// The most that the `Dice` value on its left can come to. It takes no notice of its right.
+    MostOfDice,
     Eq,
     Ne,
     Lt,
@@ -39,6 +43,7 @@ impl BinOp {
             Self::Rem => a.checked_rem(b)? + if signs_differ && is_inexact() { b } else { 0 },
             Self::Min => return Some(a.min(b)),
             Self::Max => return Some(a.max(b)),
+            Self::MostOfDice => Dice::from_raw(a).most(),
             Self::Eq => (a == b).into(),
             Self::Ne => (a != b).into(),
             Self::Lt => (a < b).into(),

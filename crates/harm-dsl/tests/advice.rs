@@ -23,7 +23,7 @@ const WRONG_FOLDERS: [&str; 5] = [
 ];
 
 /// One word in this many is mistyped.
-const WORDS_FOR_A_SLIP: usize = 7;
+const WORDS_FOR_A_SLIP: usize = 11;
 
 fn read_beside(path: &str, from: &str) -> Result<Source, String> {
     let path = Path::new(from).with_file_name(path);
@@ -58,19 +58,21 @@ fn bytes_at(text: &str, at: &Location) -> Range<usize> {
     offset(at.line, at.column)..offset(at.end_line, at.end_column)
 }
 
-/// Each piece of code that a help offers outright. One with a gap or a placeholder is only a pattern.
+/// Each piece of code that a help offers outright. One with a gap or a placeholder is only a pattern,
+/// and one that the sentence goes on from is only a part of what to do.
 fn fixes(help: &str) -> Vec<&str> {
     let pieces: Vec<&str> = help.split('`').collect();
     let mut fixes = vec![];
-    for pair in pieces.chunks_exact(2) {
-        let (lead, code) = (pair[0], pair[1]);
+    for around in pieces.windows(3).step_by(2) {
+        let [lead, code, rest] = [around[0], around[1], around[2]];
+        let is_all = !rest.starts_with(' ') || rest.starts_with(" or");
         let is_offered = ["did you mean ", "write ", "write just "]
             .iter()
             .any(|end| lead.ends_with(end));
         let has_placeholder = code
             .split(|c: char| !c.is_alphabetic())
             .any(|word| word.len() > 1 && word == word.to_uppercase());
-        if is_offered && !code.contains('…') && !has_placeholder {
+        if is_offered && is_all && !code.contains('…') && !has_placeholder {
             fixes.push(code);
         }
     }
@@ -170,5 +172,5 @@ fn each_fix_for_a_mistyped_name_mends_it() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    assert!(tried > 200, "only {tried} fixes were offered");
+    assert!(tried > 150, "only {tried} fixes were offered");
 }

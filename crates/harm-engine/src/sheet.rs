@@ -3,8 +3,8 @@
 use harm_dsl::{
     DrawnAs, Value,
     ir::{
-        Field, Function, KEY, LEVEL_CELL, Level, List, ListField, ListId, Program, RoutineId,
-        TiVec, Timer, Type, Window,
+        Field, Function, KEY, LEVEL_CELL, Length, Level, List, ListField, ListId, Program,
+        RoutineId, TiVec, Timer, Type, Window,
     },
 };
 use serde::Serialize;
@@ -29,7 +29,7 @@ pub struct Sheet {
     pub lists: Vec<ListState>,
     /// The ruleset's named values that take nothing, where they can be worked out.
     pub values: Named,
-    /// The windows whose time is running.
+    /// The windows whose time is running, and will be up one day.
     pub timers: Vec<TimerState>,
 }
 
@@ -231,7 +231,10 @@ impl Decoder<'_> {
         let mut running = vec![];
         for window in &self.program.windows {
             for (of, cell) in self.timer_cells(window) {
-                let Some(left) = window.time_left(cell).map(Time::from) else {
+                let left = window
+                    .time_left(cell)
+                    .filter(|left| *left != Length::FOREVER);
+                let Some(left) = left.map(Time::from) else {
                     continue;
                 };
                 let as_written = window

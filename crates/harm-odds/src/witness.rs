@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use harm_dsl::{
     Error, Scenario, Severity,
-    ir::{Draft, StopKind},
+    ir::{Draft, Piece, StopKind},
 };
 use harm_engine::machine::{Code, Fault, Machine, Op, Purpose, Site};
 
@@ -97,13 +97,25 @@ fn without_a_way(solved: &Model<'_>, at: usize, chance: &str) -> Error {
     } else {
         Severity::Error
     };
-    Draft::new(
-        site.line.unwrap_or(site.span),
-        format!("this line can fail: {chance}"),
-    )
-    .help("the way there is too long to find; `harm sim` may meet one")
-    .severity(severity)
-    .into_error(&solved.script.sources)
+    let mut message = format!("this line can fail: {chance}");
+    let mut help = String::from("the way there is too long to find; `harm sim` may meet one");
+    if let Op::Stop { stop } = solved.code.ops[at] {
+        let stop = &solved.code.stops[stop as usize].stop;
+        // With no way there, the values in its words are not known.
+        let words = stop.text.0.iter().map(|piece| match piece {
+            Piece::Text(words) => words,
+            Piece::Value(_) => "…",
+            Piece::Labelled(..) => "",
+        });
+        message += &format!(". The reason: {}", words.collect::<String>());
+        if stop.kind == StopKind::Refusal {
+            help += ". To skip an event that the rules refuse, start its line with `try`";
+        }
+    }
+    Draft::new(site.line.unwrap_or(site.span), message)
+        .help(help)
+        .severity(severity)
+        .into_error(&solved.script.sources)
 }
 
 /// A fault, and every draw from the start of play that leads to it.

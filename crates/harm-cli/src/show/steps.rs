@@ -26,7 +26,10 @@ pub fn more_steps(
         subject: None,
     };
     for (index, step) in steps.iter().enumerate() {
-        if matches!(step.fact, Fact::Character { .. }) && is_bare_character(step) {
+        let has_entries = steps
+            .get(index + 1)
+            .is_some_and(|next| matches!(next.fact, Fact::Added { .. }));
+        if matches!(step.fact, Fact::Character { .. }) && is_bare_character(step) && !has_entries {
             continue;
         }
         // A step that has been drawn still decides how the later ones are laid out.

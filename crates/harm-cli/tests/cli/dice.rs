@@ -26,6 +26,15 @@ fn the_highest_and_the_lowest_half_of_a_large_pool_make_the_whole() {
 }
 
 #[test]
+fn dice_that_explosions_add_are_counted_too() {
+    // A d2 that explodes is some twos and then a one. Its best two are 1, 2 + 1 or 2 + 2.
+    assert!((mean("highest(exploding(1d2), 2)") - (0.5 + 3.0 / 4.0 + 4.0 / 4.0)).abs() < 1e-9);
+    assert!((mean("lowest(exploding(1d2), 2)") - (0.5 + 3.0 / 2.0)).abs() < 1e-9);
+    // The lowest five of these are five ordinary d9.
+    assert!((mean("lowest(exploding(5d10), 5)") - 25.0).abs() < 1e-9);
+}
+
+#[test]
 fn a_roll_shows_the_dice_that_do_not_count() {
     let rolled = harm(&["dice", "4d6rr1kh3", "--roll", "--seed", "3"]).ok();
     assert!(rolled.contains("(rolled again: 1; dropped: "), "{rolled}");
@@ -35,7 +44,7 @@ fn a_roll_shows_the_dice_that_do_not_count() {
 fn spellings_that_rollers_disagree_on_offer_both_readings() {
     for (written, readings) in [
         ("2d6r1", ["2d6ro1", "2d6rr1"]),
-        ("2d6ro<2", ["2d6ro<=2", "2d6ro1"]),
+        ("2d6ro<2", ["2d6ro<=2", "2d6ro<=1"]),
     ] {
         let ran = harm(&["dice", written]);
         assert_eq!(ran.status, 2);
@@ -46,7 +55,7 @@ fn spellings_that_rollers_disagree_on_offer_both_readings() {
     for (written, other) in [
         ("5d10>=8", "5d10cs>=8"),
         ("d66", "tens_and_units"),
-        ("1d6h", "1d6 hours"),
+        ("1d6h", "1d6 h"),
     ] {
         let ran = harm(&["dice", written]);
         assert_eq!(ran.status, 0);

@@ -5,7 +5,7 @@
 //!
 //! - `ron NAME.ron` is saved under that name, and must pass `harm check` with no warning.
 //! - `harm NAME.harm` is saved likewise, and must pass `harm test`.
-//! - With no name, either is still run. With `fails` after the name, it must not pass.
+//! - With no name, either is still run. With `fails` after the name, it must fail or warn.
 //! - If the name is one of the repository's files, the snippet must be an extract of it.
 //! - `console` holds `$ harm …` lines, each followed by what it prints. A command may end with
 //!   `< FILE`. One that is shown with no output need only succeed.

@@ -276,7 +276,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
     BuiltIn {
         name: "maximum",
         usage: "maximum(track)",
-        about: "A track's `max`.",
+        about: "A track's `max`, or the most that some dice can come to.",
         arity: 1..=1,
         kind: Kind::Maximum,
     },

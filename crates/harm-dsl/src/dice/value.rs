@@ -73,6 +73,16 @@ impl Dice {
 }
 
 impl Dice {
+    /// What they come to if each die shows its best face, and none explodes.
+    #[cold]
+    pub(crate) fn most(self) -> i64 {
+        let most_of = |group: Group<'_>| {
+            let worths = group.settled_faces().map(|face| group.worth(face));
+            group.kept() * worths.max().unwrap_or(0)
+        };
+        self.groups().map(most_of).sum::<i64>() + self.fixed()
+    }
+
     /// `None` if that is past the [limits](LIMITS_OF_A_VALUE).
     pub(crate) fn of(groups: &[Group<'_>], fixed: i64) -> Option<Self> {
         let mut bits = Bits::of(0);

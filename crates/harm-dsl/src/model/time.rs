@@ -70,8 +70,19 @@ pub(crate) struct TimerRef {
 
 impl Length {
     pub const CODES: i64 = 2048;
-    /// So many units of story time have a code.
-    pub(crate) const MOST_UNITS: usize = Self::CODES as usize / 2 - 1;
+    /// So many units of story time have a code. The clock after theirs is [`FOREVER`](Self::FOREVER)'s.
+    pub(crate) const MOST_UNITS: usize = Self::CODES as usize / 2 - 2;
+    /// It is longer than any other, and on a clock that never moves.
+    pub const FOREVER: Self = Self {
+        clock: ClockId::at(Self::MOST_UNITS + 1),
+        count: 1 << 51,
+        is_whole: false,
+    };
+    pub const FOREVER_WORD: &str = "forever";
+
+    pub(crate) fn raw_forever() -> i64 {
+        Self::FOREVER.count * Self::CODES + Self::code(Self::FOREVER.clock, false)
+    }
 
     pub fn on(clock: ClockId, count: i64) -> Self {
         Self {
@@ -110,6 +121,9 @@ impl Length {
 
     /// A duration, or text such as "2 scenes".
     pub fn value(self, units: &[StoryUnit]) -> Value {
+        if self == Self::FOREVER {
+            return Self::FOREVER_WORD.into();
+        }
         let Some(unit) = unit_of(units, self.clock) else {
             return Value::Duration(self.count);
         };
@@ -121,6 +135,7 @@ impl Length {
     /// The length that a host's value spells.
     pub fn read(value: &Value, units: &[StoryUnit]) -> Option<Self> {
         let in_story_time = match value {
+            Value::Text(text) if fold(text) == Self::FOREVER_WORD => Some(Self::FOREVER),
             Value::Text(text) => Self::read_story_time(text, units),
             _ => None,
         };

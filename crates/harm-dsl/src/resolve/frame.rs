@@ -43,6 +43,8 @@ pub(super) struct Frame {
     pub dice_name: Option<Word>,
     /// Whether this is a `{…}` in a note or a reason.
     pub is_in_words: bool,
+    /// The latest place at which a table, a list or a family could be named, for "did you mean".
+    pub collection_at: Option<Span>,
     /// Unknown names are passed over: they might belong to an event that would use this.
     pub is_lenient: bool,
     /// Among the consequences of a mark, the tracks that they have marked in turn.

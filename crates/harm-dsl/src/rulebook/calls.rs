@@ -241,7 +241,7 @@ impl Book<'_> {
         }
         let is_family = things
             .name()
-            .is_some_and(|name| self.meaning(name).is_some());
+            .is_some_and(|name| self.meaning(name).is_some() || self.takes_several(name));
         if is_family || matches!(things.form, Form::List(_) | Form::Range(..)) {
             format!("{start} of {}", self.within(things, Reach::Word))
         } else {

@@ -177,7 +177,7 @@ impl Book<'_> {
                 Reach::Phrase.of(format!("{low} to {}", self.within(high, Reach::Sum)))
             }
             Form::And(parts) => Reach::Both.of(self.joined(parts, Reach::Test, " and ")),
-            Form::Or(parts) => Reach::Either.of(self.joined(parts, Reach::Test, " or ")),
+            Form::Or(parts) => Reach::Either.of(self.either(parts)),
             Form::If { arms, otherwise } => Reach::Clause.of(self.conditional(arms, otherwise)),
             // Only a scenario has these.
             Form::Entry(_) => Reach::Word.of(String::new()),
@@ -286,12 +286,36 @@ impl Book<'_> {
         }
     }
 
-    fn is_a_list_parameter(&self, name: &Word) -> bool {
+    /// What each parameter of this name has parts for, if it takes several values.
+    fn parts_of(&self, name: &Word) -> impl Iterator<Item = Parts> {
         let index = &self.model.index;
-        let mut spreads = index.spreads.iter();
-        spreads.any(|(whole, spread)| {
-            matches!(spread.over, Parts::Places(_)) && index.locals[*whole].name.key == name.key
-        })
+        let spreads = index.spreads.iter();
+        let named = spreads.filter(move |(whole, _)| index.locals[**whole].name.key == name.key);
+        named.map(|(_, spread)| spread.over)
+    }
+
+    pub(super) fn takes_several(&self, name: &Word) -> bool {
+        self.parts_of(name).next().is_some()
+    }
+
+    fn is_a_list_parameter(&self, name: &Word) -> bool {
+        self.parts_of(name)
+            .any(|over| matches!(over, Parts::Places(_)))
+    }
+
+    /// "A is not B or C" could be read as one test, so such a test has a comma after it.
+    fn either(&self, parts: &[Expr]) -> String {
+        let is_open_ended = |part: &Expr| match &part.form {
+            Form::Not(inner) => matches!(inner.form, Form::In(..)),
+            form => matches!(form, Form::Compare(BinOp::Ne, ..) | Form::In(..)),
+        };
+        let mut earlier = parts.iter().rev().skip(1);
+        let joint = if earlier.any(is_open_ended) {
+            ", or "
+        } else {
+            " or "
+        };
+        self.joined(parts, Reach::Test, joint)
     }
 
     fn not(&self, inner: &Expr) -> Phrase {

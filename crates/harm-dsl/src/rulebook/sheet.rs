@@ -166,7 +166,12 @@ impl Book<'_> {
         let track = field.track.as_ref();
         let mut notes = vec![];
         if let Some(condition) = self.formula_if_any(&field.only_if, Reach::Clause) {
-            notes.push(format!("A character has it only if {condition}."));
+            let which = if condition.contains(&term("this")) {
+                "each (*this*)"
+            } else {
+                "it"
+            };
+            notes.push(format!("A character has {which} only if {condition}."));
         }
         if let Some(total) = field.max_total() {
             notes.push(format!(

@@ -202,8 +202,9 @@ fn advice_on_verb(verb: &str, rest: &str) -> String {
         }
         "stop" | "return" | "break" => "`stop`, on its own, skips the rest of the steps".into(),
         "heal" => "to take marks off a track, write `clear TRACK 1`".into(),
+        _ if rest.is_empty() && nearest(verb, &["else"]).is_some() => "did you mean `else`?".into(),
         _ if rest.is_empty() => format!(
-            "to set a flag write `{verb} = true`; to use an event or procedure write `do {verb}`"
+            "if it is a flag, `{verb} = true` sets it; if an event or a procedure, `do {verb}` uses it"
         ),
         _ => match nearest(verb, &VERBS) {
             Some(near) => format!("did you mean `{near}`?"),

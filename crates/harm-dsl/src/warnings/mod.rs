@@ -8,6 +8,7 @@ mod early_measures;
 mod ends;
 mod gaps;
 mod hiding;
+mod lost_values;
 mod passing_time;
 mod slips;
 mod standing_timers;
@@ -23,6 +24,7 @@ use crate::{
 pub(crate) fn about_ruleset(model: &Model, lowered: &Lowered, problems: &mut Problems) {
     slips::warn(model, problems);
     gaps::warn(model, problems);
+    lost_values::warn(model, problems);
     passing_time::warn(model, lowered, problems);
 
     let advice = |name: &str| {

@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Error, Severity, Value,
-    ir::{ABSENT, Draft, Span, StopKind, listed},
+    ir::{ABSENT, Draft, Sign, Span, StopKind, listed},
 };
 
 use super::{
@@ -126,6 +126,8 @@ impl Diagnosis<'_> {
         };
         let help = if throw.groups().any(|group| group.explodes()) {
             "on a top face roll again, and give the whole sum or every face, before any modifier"
+        } else if throw.groups().any(|group| group.sign == Sign::Minus) {
+            "give what the dice came to, with a minus for those that are taken away; or their faces, in square brackets"
         } else {
             "give what the dice came to, before any modifier"
         };
@@ -134,12 +136,19 @@ impl Diagnosis<'_> {
 
     fn not_offered(&self, ask: u32, offers: ListReg) -> Draft {
         let ask = &self.code.asks[ask as usize].ask;
-        let name = &self.speller.program.questions[ask.question].name;
+        let question = &self.speller.program.questions[ask.question];
+        let name = &question.name;
         let labels = self.speller.offers(ask, self.machine.list(offers));
         let offered = listed(labels.iter().map(Value::to_string), "and");
         let message = format!("this is not among the options that `{name}` offers now: {offered}");
-        Draft::new(self.span, message)
-            .help("name one of those. `prefer(a, b)` takes the first that is offered")
+        let help = if question.asks_in_turns {
+            format!(
+                "this choice takes several different options. Answer each pick, as in `{name}=[a, b]`"
+            )
+        } else {
+            "name one of those. `prefer(a, b)` takes the first that is offered".into()
+        };
+        Draft::new(self.span, message).help(help)
     }
 
     fn bad_dice(&self, roll: u32) -> Draft {

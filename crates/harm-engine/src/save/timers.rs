@@ -1,9 +1,6 @@
 //! Timers in a save: what each is called, and how its time is written.
 
-use harm_dsl::{
-    Value,
-    ir::{IDLE, Length, ListId, Program, SPENT, Timer, WindowId},
-};
+use harm_dsl::ir::{IDLE, Length, ListId, Program, SPENT, Timer, WindowId};
 
 use crate::time::Time;
 
@@ -86,7 +83,8 @@ pub(super) fn write_time(program: &Program, time: Time) -> String {
 }
 
 pub(super) fn read_time(program: &Program, text: &str) -> Option<Time> {
-    read_length(program, text).map(Time::from)
+    let length = read_length(program, text)?;
+    (length != Length::FOREVER).then(|| length.into())
 }
 
 /// As `"2h"`, `"3 scene"` or `"1 whole scene"`.
@@ -95,7 +93,7 @@ fn write_length(program: &Program, length: Length) -> String {
     match program.unit_of(length.clock) {
         Some(unit) if length.is_whole => format!("{count} whole {unit}"),
         Some(unit) => format!("{count} {unit}"),
-        None => Value::Duration(count).to_string(),
+        None => length.value(&program.story_time).to_string(),
     }
 }
 

@@ -109,7 +109,12 @@ fn not_offered(question: &Question, options: &[Offer], typed: &str) -> Failure {
         "`{typed}` is not among the options that `{}` offers now",
         question.name
     );
-    let how_to_answer = if are_numbered(options) {
+    let takes_lists = options
+        .iter()
+        .any(|option| matches!(option.value, Value::List(_)));
+    let how_to_answer = if typed.contains(',') && !takes_lists {
+        "type one option at a time"
+    } else if are_numbered(options) {
         "type an option or its number"
     } else {
         "type an option"

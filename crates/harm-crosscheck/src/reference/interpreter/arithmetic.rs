@@ -15,6 +15,7 @@ pub(super) fn apply(op: BinOp, left: i64, right: i64) -> Option<i64> {
         BinOp::Mul => a * b,
         BinOp::Div => divide_down(a, b)?,
         BinOp::DivUp => -divide_down(-a, b)?,
+        BinOp::MostOfDice => op.apply(i64::try_from(a).ok()?, 0)?.into(),
         BinOp::Rem => a - b * divide_down(a, b)?,
         // These two make no new number, so they may pass on one that is absent.
         BinOp::Min => return Some(left.min(right)),

@@ -45,6 +45,7 @@ fn sign(op: BinOp) -> &'static str {
         BinOp::Div => "/",
         BinOp::DivUp => "/up",
         BinOp::Rem => "%",
+        BinOp::MostOfDice => "most",
         BinOp::Min => "min",
         BinOp::Max => "max",
         BinOp::Eq => "==",

@@ -29,9 +29,10 @@ impl<'a> Lowerer<'a> {
         let Some(dice) = self.countable(roll) else {
             return played;
         };
-        // With these, how many dice there are to choose from is itself left to chance.
-        let adds_dice = dice.style.explosion == Explosion::AddsADie;
-        if adds_dice || keep.is_some_and(|keep| !self.only_reads(keep)) {
+        // A solver counts the dice that explosions add only if all are thrown alike.
+        let explosion = dice.style.explosion;
+        let are_unlike = explosion == Explosion::AddsADie && dice.style.reroll.is_some();
+        if are_unlike || keep.is_some_and(|keep| !self.only_reads(keep)) {
             return played;
         }
 
@@ -39,7 +40,11 @@ impl<'a> Lowerer<'a> {
             keep: self.expr_or(keep, 1),
             ..self.numbers_of(dice)
         };
-        best_of_pool(played, roll, best_of(roll, dice, extreme, numbers))
+        best_of_pool(
+            played,
+            roll,
+            best_of(roll, dice, extreme, explosion, numbers),
+        )
     }
 
     /// `highest(exploding(1d10) for die in 1 to 6, 3)`
@@ -76,7 +81,12 @@ impl<'a> Lowerer<'a> {
             keep: self.expr(&few.count),
             ..self.numbers_of(dice)
         };
-        let some_dice = best_of(roll, dice, few.extreme, numbers);
+        // The sum of one die's roll takes in all that it explodes into.
+        let explosion = match dice.style.explosion {
+            Explosion::Never => Explosion::Never,
+            Explosion::AddsToTheDie | Explosion::AddsADie => Explosion::AddsToTheDie,
+        };
+        let some_dice = best_of(roll, dice, few.extreme, explosion, numbers);
         let no_dice = Node::Block(vec![self.expr(&few.count), Node::NOTHING]);
         let counted = count.with(BinOp::Gt, 0).either(some_dice, no_dice);
         best_of_pool(played, roll, counted.after(steps))
@@ -99,15 +109,16 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-fn best_of(roll: &Roll, dice: &WrittenDice, extreme: Extreme, numbers: RollNumbers<Node>) -> Node {
+fn best_of(
+    roll: &Roll,
+    dice: &WrittenDice,
+    extreme: Extreme,
+    explosion: Explosion,
+    numbers: RollNumbers<Node>,
+) -> Node {
     let selection = match extreme {
         Extreme::Highest => Selection::KeepHighest,
         Extreme::Lowest => Selection::KeepLowest,
-    };
-    // The sum of one die's roll takes in all that it explodes into.
-    let explosion = match dice.style.explosion {
-        Explosion::Never => Explosion::Never,
-        Explosion::AddsToTheDie | Explosion::AddsADie => Explosion::AddsToTheDie,
     };
     let style = Style {
         selection: Some(selection),

@@ -31,6 +31,10 @@ impl Unpacked {
         self.raw.clone().with(BinOp::Eq, 0)
     }
 
+    pub fn is_forever(&self) -> Node {
+        self.raw.clone().with(BinOp::Eq, Length::raw_forever())
+    }
+
     /// No time at all is on every clock.
     pub fn is_on(&self, clock: ClockId) -> Node {
         Node::Any(vec![
@@ -101,6 +105,17 @@ impl<'a> Lowerer<'a> {
             steps.push(check_one_unit(left, right, span));
         }
 
+        // Whatever is done to `forever` leaves it so, but it cannot be counted or taken away.
+        let is_forever = Node::Any(times.iter().map(Unpacked::is_forever).collect());
+        let has_no_value = match &times[..] {
+            _ if ty != Type::Time => is_forever.clone(),
+            [_, taken] if op == BinOp::Sub => taken.is_forever(),
+            _ => Node::Const(0),
+        };
+        let fault = Message::new("`forever` cannot be counted, or taken away")
+            .fault(span, "test for it first, with `== forever`");
+        steps.push(has_no_value.then(fault));
+
         let count = left.op(op, right, span);
         if ty != Type::Time {
             return count.after(steps);
@@ -108,7 +123,10 @@ impl<'a> Lowerer<'a> {
         // The greater code is that of a time that is not none, and is whole if either is.
         let codes = times.into_iter().map(|time| time.code);
         let code = codes.fold(Node::Const(0), |most, code| most.with(BinOp::Max, code));
-        self.pack_time(count, code, span).after(steps)
+        let packed = self.pack_time(count, code, span);
+        is_forever
+            .either(Length::raw_forever().into(), packed)
+            .after(steps)
     }
 
     /// `left op right`, for two values of this type.
@@ -173,6 +191,8 @@ fn check_one_unit(left: &Unpacked, right: &Unpacked, span: Span) -> Node {
     let are_alike = Node::Any(vec![
         left.is_none(),
         right.is_none(),
+        left.is_forever(),
+        right.is_forever(),
         left.clock().with(BinOp::Eq, right.clock()),
     ]);
     let fault = Message::default()

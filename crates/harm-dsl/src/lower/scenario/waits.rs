@@ -2,7 +2,7 @@
 
 use crate::{
     ir::{BinOp, Node, Point, REAL_TIME},
-    lower::{Lowerer, expr::time::Unpacked},
+    lower::{Lowerer, expr::time::Unpacked, message::Message},
     model::{ClockId, Passage, RoutineId, Tie, Wait},
     source::Span,
 };
@@ -63,7 +63,8 @@ impl<'a> Lowerer<'a> {
                 ));
             }
         }
-        Node::branch(arms, Node::NOTHING).after(steps)
+        let endless = Message::new("a wait cannot last forever").fault(span, "give it a length");
+        Node::branch(arms, endless).after(steps)
     }
 
     /// Jumps from deadline to deadline. At each, the characters' windows open in the order of their

@@ -201,6 +201,7 @@ impl<S: Scope> Resolver<'_, S> {
         }
         let help = "with a count it takes dice or a family, as in `highest(4d6, 3)`. For the \
                     larger of two numbers write `max(a, b)`";
+        self.frame.collection_at = Some(things.span);
         let pool = self.require_pool(things, help)?;
         let count = self.expect(count, Type::Number)?;
         let kind = ExprKind::BestDice {

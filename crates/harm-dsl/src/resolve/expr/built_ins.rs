@@ -3,7 +3,8 @@
 use crate::{
     builtins::{self, Aggregation, Function, Gives, Kind, Takes},
     error::{Checked, Draft, Reported, all},
-    model::{CastId, Definition, Expr, ExprKind, FunctionCall, Name, Presence, Type},
+    model::{CastId, Definition, Expr, ExprKind, FunctionCall, Name, Presence, Term, Type},
+    operator::BinOp,
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::{self, Form, Word},
@@ -214,6 +215,12 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     fn maximum(&mut self, track: &syntax::Expr) -> Checked<Expr> {
+        if self.may_be_dice(track) {
+            let dice = self.expr(track, Some(Type::Dice))?;
+            if dice.ty == Type::Dice {
+                return Ok(most_of(dice));
+            }
+        }
         let picked = self.for_track_named(track, |this, place, owner| {
             let field = &this.model().fields[place.field];
             if !field.has_max {
@@ -231,6 +238,24 @@ impl<S: Scope> Resolver<'_, S> {
         Ok(picked.into_expr())
     }
 
+    /// Whether `written` could be dice, going only by the name that it starts with.
+    fn may_be_dice(&mut self, written: &syntax::Expr) -> bool {
+        let base = match &written.form {
+            Form::Index(base, _) => base,
+            _ => written,
+        };
+        match (
+            self.qualified(base).map(|qualified| qualified.name),
+            written.name(),
+        ) {
+            (Some(Name::Field(field) | Name::Member(field, _)), _) => {
+                self.model().fields[field].ty == Type::Dice
+            }
+            (_, Some(name)) => self.type_of_name(name) == Some(Type::Dice),
+            (_, None) => true,
+        }
+    }
+
     fn value_of(&mut self, track: &syntax::Expr) -> Checked<Expr> {
         let picked = self.for_track_named(track, |this, place, owner| {
             let member = place.member.map(|member| *member);
@@ -240,4 +265,20 @@ impl<S: Scope> Resolver<'_, S> {
         })?;
         Ok(picked.into_expr())
     }
+}
+
+fn most_of(dice: Expr) -> Expr {
+    let span = dice.span;
+    let known = dice.known.and_then(|dice| BinOp::MostOfDice.apply(dice, 0));
+    let most = Term {
+        op: BinOp::MostOfDice,
+        value: Expr::literal(0, Type::Number, span),
+        span,
+    };
+    Expr::new(
+        ExprKind::Math(Box::new(dice), vec![most]),
+        Type::Number,
+        span,
+    )
+    .known_as(known)
 }

@@ -10,6 +10,7 @@ use crate::{
 
 impl<S: Scope> Resolver<'_, S> {
     pub(in crate::resolve) fn things(&mut self, source: &syntax::Expr) -> Checked<Things> {
+        self.frame.collection_at = Some(source.span);
         let (kind, item) = self.things_and_type(source)?;
         Ok(Things {
             kind,
@@ -59,7 +60,7 @@ impl<S: Scope> Resolver<'_, S> {
                 let value = self.expr(source, None)?;
                 match value.ty {
                     Type::Several(set) => Ok((ThingsKind::Taken(set, value), Type::Option(set))),
-                    _ => match self.pool_of_value(value)? {
+                    _ => match self.pool_of_value(value, source.span)? {
                         Ok(pool) => Ok((ThingsKind::Faces(pool), Type::Number)),
                         Err(ty) => self.fail(self.not_several_things(source, ty)),
                     },

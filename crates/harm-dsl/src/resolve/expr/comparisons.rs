@@ -293,9 +293,14 @@ impl<S: Scope> Resolver<'_, S> {
 
     fn always_a_member(&self, item: Span, field: FieldId, source: Span) -> Draft {
         let member = self.written(item);
-        let family = &self.model().fields[field].name.text;
+        let field = &self.model().fields[field];
+        let family = &field.name.text;
+        let help = match field.ty {
+            Type::Flag => format!("to test it, write `{family}[{member}]`"),
+            Type::Number => format!("to test its value, write `{family}[{member}] > 0`"),
+            _ => format!("to test its value, compare `{family}[{member}]` with something"),
+        };
         let message = format!("`{member}` is always a member of `{family}`");
-        Draft::new(item.to(source), message)
-            .help(format!("to test its value, write `{family}[{member}]`"))
+        Draft::new(item.to(source), message).help(help)
     }
 }

@@ -292,8 +292,8 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     /// The faces of a `Dice` value, or of a roll of one. Any other value has only its type to give.
-    pub(super) fn pool_of_value(&mut self, value: Expr) -> Checked<Result<Pool, Type>> {
-        let value = self.rolled_if_dice(value)?;
+    pub(super) fn pool_of_value(&mut self, value: Expr, span: Span) -> Checked<Result<Pool, Type>> {
+        let value = self.rolled_at(value, span)?;
         Ok(match value.kind {
             ExprKind::Roll(roll) => Ok(Pool::Rolled(roll)),
             _ => Err(value.ty),
@@ -305,7 +305,7 @@ impl<S: Scope> Resolver<'_, S> {
             return Ok(pool);
         }
         let value = self.expr(expr, None)?;
-        let pool = self.pool_of_value(value)?;
+        let pool = self.pool_of_value(value, expr.span)?;
         pool.map_err(|ty| self.cannot_be_read(expr.span, ty, help))
     }
 

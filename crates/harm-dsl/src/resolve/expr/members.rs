@@ -98,7 +98,12 @@ impl<S: Scope> Resolver<'_, S> {
             value: self.convert(value, Type::Option(set), base.span)?,
             owner: self.character_at_root(base),
         };
-        self.cell_of_row(row, part)
+        let cell = self.cell_of_row(row, part)?;
+        // Advice on rolling some dice quotes all that is written for them.
+        Ok(match cell.ty {
+            Type::Dice => Expr { span, ..cell },
+            _ => cell,
+        })
     }
 
     fn has_no_such_part(&self, base: Span, ty: Type, part: &Word) -> Draft {
@@ -177,6 +182,7 @@ impl<S: Scope> Resolver<'_, S> {
         index: &syntax::Expr,
         span: Span,
     ) -> Checked<Expr> {
+        self.frame.collection_at = Some(base.span);
         if let Some(whole) = self.spread_named(base) {
             let part = self.part_named(whole, index)?;
             return self.read_part(part, span);

@@ -5,14 +5,16 @@
 //! 2. a local, and then one of the scope's own names;
 //! 3. one of the ruleset's settings, tables, stats, tracks and values;
 //! 4. `random`, and then the scope's last resort;
-//! 5. an option of any set.
+//! 5. an option of any set;
+//! 6. `forever`, which comes before that where a `Time` is wanted.
 //!
 //! Where text is wanted, an option's name comes before anything of that name that is not text.
 
 use crate::{
     error::{Checked, Draft, Reported},
     model::{
-        CastId, Definition, Expr, ExprKind, FieldId, FieldRef, LocalId, Meaning, Name, Role, Type,
+        CastId, Definition, Expr, ExprKind, FieldId, FieldRef, Length, LocalId, Meaning, Name,
+        Role, Type,
     },
     resolve::{
         Resolver,
@@ -20,6 +22,7 @@ use crate::{
     },
     source::Span,
     syntax::{self, Form, Word},
+    text::fold,
 };
 
 /// `name` or `who.name`, where that is one of the ruleset's names.
@@ -73,6 +76,10 @@ impl<S: Scope> Resolver<'_, S> {
         }
         if is_bare && let Some(value) = self.scope.name_of_last_resort(word) {
             return Ok(value);
+        }
+        let is_forever = is_bare && word.key == Length::FOREVER_WORD;
+        if is_forever && (!is_symbol || hint == Some(Type::Time)) {
+            return Ok(Expr::literal(Length::raw_forever(), Type::Time, word.span));
         }
         if is_symbol {
             return Ok(self.symbol(word, hint));
@@ -200,7 +207,13 @@ impl<S: Scope> Resolver<'_, S> {
     fn symbol(&mut self, word: &Word, hint: Option<Type>) -> Expr {
         let sets = self.model().sets.iter_enumerated();
         let homes = sets.filter_map(|(id, set)| Some((id, set.position(&word.key)?)));
-        if let [(set, position)] = homes.collect::<Vec<_>>()[..]
+        let homes: Vec<_> = homes.collect();
+        for (set, _) in &homes {
+            if let Some(Name::Table(_)) = self.model().name(&fold(&self.model().sets[*set].name)) {
+                self.mention(word.span, Meaning::Set(*set), Role::Uses);
+            }
+        }
+        if let [(set, position)] = homes[..]
             && hint != Some(Type::Text)
         {
             return Expr::option(set, position, word.span);

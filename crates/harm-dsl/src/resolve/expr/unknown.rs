@@ -3,7 +3,7 @@
 use crate::{
     builtins::{self, BUILT_INS, BuiltIn, Kind},
     error::{Draft, Reported},
-    model::{Field, Type},
+    model::{Field, Name, Type},
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::Word,
@@ -19,7 +19,7 @@ impl<S: Scope> Resolver<'_, S> {
         if self.frame.is_lenient || self.scope.may_be_broken(word) {
             return Reported;
         }
-        let near = nearest(&word.text, &self.known_names());
+        let near = nearest(&word.text, &self.known_names(word.span));
         if near.is_none()
             && let Some(Err(mistake)) = self.read_as_dice(word)
         {
@@ -33,6 +33,7 @@ impl<S: Scope> Resolver<'_, S> {
             }
         }
         let help = match self.advice_for_word(word) {
+            _ if let Some(advice) = advice_for_no_end(&word.key, hint) => advice.into(),
             Some(advice) => advice,
             None => self.scope.advice_for_name(word, hint, near),
         };
@@ -41,12 +42,26 @@ impl<S: Scope> Resolver<'_, S> {
             .add(draft.label("not in this ruleset").help(help))
     }
 
-    fn known_names(&self) -> Vec<&str> {
+    /// The names that could stand at `span`.
+    fn known_names(&self, span: Span) -> Vec<&str> {
         let model = self.model();
+        let takes_a_collection = self
+            .frame
+            .collection_at
+            .is_some_and(|place| place.source == span.source && place.end == span.end);
+        let is_one_value = |name: Name| match name {
+            Name::Table(_) | Name::List(_) => false,
+            Name::Field(field) => model.fields[field].family.is_none(),
+            Name::Setting(_) | Name::Member(..) | Name::Value(_) => true,
+        };
+        let declared = model
+            .names
+            .iter()
+            .filter(|(_, declared)| takes_a_collection || is_one_value(declared.name));
         let locals = self.frame.visible.iter().map(|local| self.local(*local));
         let mut known = self.scope.own_names();
         known.extend(locals.map(|local| local.name.text.as_str()));
-        known.extend(model.names.keys().map(String::as_str));
+        known.extend(declared.map(|(key, _)| key.as_str()));
         known.extend(model.symbols.keys().map(String::as_str));
         known.extend(["true", "false"]);
         self.budget.charge(known.len());
@@ -165,6 +180,26 @@ impl<S: Scope> Resolver<'_, S> {
             (_, Some(near)) => format!("did you mean `{near}`?"),
             (_, None) => "a ruleset declares its functions under `values`, with `takes`".into(),
         }
+    }
+}
+
+fn advice_for_no_end(key: &str, wanted: Option<Type>) -> Option<&'static str> {
+    let means_no_end = [
+        "permanent",
+        "permanently",
+        "never",
+        "always",
+        "unlimited",
+        "infinite",
+        "none",
+    ]
+    .contains(&key);
+    match wanted? {
+        Type::Time if means_no_end => Some("for a time that is never up, write `forever`"),
+        Type::Duration if means_no_end && key != "none" => Some(
+            "a time that is never up is `forever`, which a `Time` can hold and a `Duration` cannot",
+        ),
+        _ => None,
     }
 }
 

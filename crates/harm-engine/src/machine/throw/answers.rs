@@ -77,6 +77,12 @@ impl Throw<'_> {
                 Faces::Numbered(sides) => {
                     return Err(format!("a die of {dice} shows 1 to {sides}"));
                 }
+                Faces::Listed(_)
+                    if let [tens @ 1..=9, units @ 0..=9] = faces
+                        && group.faces.has(tens * 10 + units) =>
+                {
+                    return Err(format!("give the two as one number, {tens}{units}"));
+                }
                 Faces::Fudge | Faces::Listed(_) => {
                     return Err(format!("no die of {dice} shows {face}"));
                 }

@@ -3,11 +3,12 @@
 //! Where only a total is wanted it is found by [`counting`], whose work grows with the number of
 //! totals. Where the rules read the dice one by one, the results are found by [`listing`].
 
+mod added_dice;
 mod counting;
 mod listing;
 mod one_die;
 
-use harm_dsl::ir::DiceResult;
+use harm_dsl::ir::{DiceResult, Explosion};
 use harm_engine::machine::{Shortcut, Throw};
 
 use super::{
@@ -40,6 +41,8 @@ pub(super) fn outcomes_of<W: Weight>(
             pools = listing::together(&pools, &own, budget)?;
         } else if group.keep.is_none() {
             totals = totals.plus_each(&die.worths(&group), group.count, budget)?;
+        } else if let (Some(keep), Explosion::AddsADie) = (group.keep, group.explosion) {
+            totals = totals.plus(&added_dice::of_best(&group, keep, &die, budget)?, budget)?;
         } else if model.shortcuts.takes(Shortcut::CountedPools) {
             totals = totals.plus(&counting::of_kept_dice(&group, &die, budget)?, budget)?;
         } else {

@@ -75,6 +75,15 @@ impl<W: Weight> OneDie<W> {
         Ok(Self { falls, remainder })
     }
 
+    /// The chance of each number of explosions.
+    pub fn runs(&self) -> Totals<W> {
+        Totals::gathered(
+            self.falls
+                .iter()
+                .map(|fall| (fall.explosions as i64, fall.chance.clone())),
+        )
+    }
+
     /// The chance of each thing that it can add to a total.
     pub fn worths(&self, group: &Group<'_>) -> Totals<W> {
         Totals::gathered(self.falls.iter().map(|fall| {
