@@ -118,7 +118,6 @@ pub(crate) struct Window {
 }
 
 #[derive(Debug, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
 pub(crate) enum Length {
     #[serde(rename = "<text>", alias = "<word>")]
     Time(Code<Time>),

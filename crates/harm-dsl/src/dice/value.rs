@@ -59,9 +59,9 @@ impl Dice {
         (self.0 as i16).into()
     }
 
-    pub fn groups(self) -> impl Iterator<Item = Group<'static>> {
+    pub fn groups<'a>(self) -> impl Iterator<Item = Group<'a>> {
         let mut bits = Bits::of((self.0 - self.fixed()) / packing::FIXED_SPAN);
-        let groups: [Option<Group<'static>>; MOST_GROUPS] = if bits.number == 0 {
+        let groups: [Option<Group<'a>>; MOST_GROUPS] = if bits.number == 0 {
             [None; MOST_GROUPS]
         } else if bits.take(LAYOUT_BITS) == LONE {
             [Some(bits.take_lone_group()), None, None]

@@ -120,7 +120,7 @@ impl Stuck<'_> {
     /// Whether the token is such as `d66`, at a place that only a name can have.
     fn is_dice_for_a_name(&self, previous: &str) -> bool {
         let sides = self.token.strip_prefix(['d', 'D']);
-        if !sides.is_some_and(|sides| sides.parse::<u64>().is_ok()) {
+        if sides.is_none_or(|sides| sides.parse::<u64>().is_err()) {
             return false;
         }
         let after = self.tail[self.token.len()..].trim_start();

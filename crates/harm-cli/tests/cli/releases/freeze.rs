@@ -58,7 +58,8 @@ struct Recorder {
 }
 
 impl Recorder {
-    /// Every scenario is tested and played. Those with measures are solved and sampled too.
+    /// Every scenario is tested and played. Those with measures are solved and sampled too. A file of
+    /// cases is only tested.
     fn scenarios(&mut self, files: &Path) {
         let paths = paths_under(files);
         let scenarios = paths
@@ -68,6 +69,9 @@ impl Recorder {
             let text = read(&files.join(path));
             let lines: Vec<&str> = text.lines().collect();
             self.brief(&format!("harm test {path}"));
+            if lines.iter().any(|line| line.starts_with("case ")) {
+                continue;
+            }
             let run = format!("harm run {path} --seed {seed} --json");
             if !lines.contains(&"snapshot") && self.count_steps(&run) <= MOST_STEPS {
                 self.brief(&run);

@@ -58,7 +58,7 @@ impl<'a> Throw<'a> {
             Thrown::Written(group) => (Some(group), None, 0),
             Thrown::Held { dice, copies } => (None, Some(dice), copies),
         };
-        let copied = move |group: Group<'static>| match group.keep {
+        let copied = move |group: Group<'a>| match group.keep {
             Some(_) if group.count > 0 => iter::repeat_n(group, copies.max(0) as usize),
             _ => {
                 let count = group.count.saturating_mul(copies);
@@ -66,9 +66,7 @@ impl<'a> Throw<'a> {
             }
         };
         let held = held.into_iter().flat_map(Dice::groups).flat_map(copied);
-        written
-            .into_iter()
-            .chain(held.map(|group| -> Group<'a> { group }))
+        written.into_iter().chain(held)
     }
 
     /// How many dice there are, before any is rolled again or explodes.
