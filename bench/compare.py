@@ -10,6 +10,7 @@ from timing import HARM, Run, median, print_row
 FIGHTS = "tests/cases/odds"
 TRIALS = "1000000"
 EXAMPLES = ["keepers", "fortuna", "kodranni", "malandros"]
+POOLS = ["20d10kh10", "100d6", "10d10!kh5", "highest(exploding(5d10), 2)", "100d6!", "100d100kh50"]
 
 # How many runs each time is the median of. The peers are slow, and an example is very quick.
 HARM_RUNS = 5
@@ -55,6 +56,11 @@ def time_example(name: str) -> None:
     print(f"| `run {name}.harm` | {played.seconds:.4f} s | | |")
 
 
+def time_pool(dice: str) -> None:
+    solved = median([HARM, "dice", dice, "--json"], times=HARM_RUNS)
+    print_row(f"`dice {dice}`", f"{solved.seconds:.3f} s", f"{solved.megabytes:.0f} MB", "")
+
+
 def main() -> None:
     print_row("Work", "Time", "Memory", "Peer")
     print("|---|---|---|---|")
@@ -64,6 +70,8 @@ def main() -> None:
     time_fight(f"sim attrition-100.harm --threads 1 --trials {TRIALS}", "dying", LUAJIT)
     for name in EXAMPLES:
         time_example(name)
+    for dice in POOLS:
+        time_pool(dice)
 
 
 if __name__ == "__main__":

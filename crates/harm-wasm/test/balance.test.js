@@ -79,7 +79,12 @@ test("a stored snapshot passes until the odds move", () => {
   assert.equal(unstored.snapshot, snapshot);
 
   const same = harm.test({ scenario, snapshot });
-  assert.deepEqual(same, { passed: true, failures: [], snapshot });
+  assert.deepEqual(same, {
+    passed: true,
+    failures: [],
+    snapshot,
+    warnings: [],
+  });
 
   const moved = harm.test({ scenario, snapshot, settings: { miracle_on: 7 } });
   const [failure] = moved.failures;

@@ -158,11 +158,9 @@ impl<'r, 'de, 'p> Reader<'r, 'de, 'p> {
         }
     }
 
-    fn read_fields<V: Visitor<'de>>(
-        &mut self,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Failure> {
+    /// It stands apart from the generic code that uses it, which would otherwise bring a copy of the
+    /// sort for each of a hundred types.
+    fn contents(&self, fields: &'static [&'static str]) -> Vec<(&'static str, Content<'de>)> {
         let mut contents = vec![];
         for &field in fields {
             if let Some(content) = self.content_of(field, fields) {
@@ -171,9 +169,16 @@ impl<'r, 'de, 'p> Reader<'r, 'de, 'p> {
         }
         // A wrong kind is the first thing to be told.
         contents.sort_by_key(|(field, _)| *field != markers::ITSELF);
+        contents
+    }
 
+    fn read_fields<V: Visitor<'de>>(
+        &mut self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Failure> {
         visitor.visit_map(Fields {
-            contents: contents.into_iter(),
+            contents: self.contents(fields).into_iter(),
             next: None,
             names: fields,
             reader: self,

@@ -61,10 +61,7 @@ impl<'a> Parser<'a> {
             Some(index) => Some(self.inner_expr(index)?),
             None => None,
         };
-        let value = match parts.take_if(Rule::entries) {
-            Some(entries) => self.entries(entries)?,
-            None => self.next_expr(&mut parts)?,
-        };
+        let value = self.value_or_entries(parts.one()?)?;
         Ok(Named {
             name,
             member,
@@ -72,20 +69,18 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// A list on a `character` line.
-    fn entries(&mut self, part: Part<'a>) -> Checked<Expr> {
+    /// Only a `character` line has entries.
+    fn value_or_entries(&mut self, part: Part<'a>) -> Checked<Expr> {
         let span = self.span(&part);
-        let mut items = vec![];
-        for item in Parts::of(part) {
-            items.push(match item.as_rule() {
-                Rule::entry => self.entry(item)?,
-                _ => self.expr(item)?,
-            });
+        match part.as_rule() {
+            Rule::entries => {
+                let items = Parts::of(part).map(|item| self.value_or_entries(item));
+                let form = Form::List(items.collect::<Checked<_>>()?);
+                Ok(Expr { form, span })
+            }
+            Rule::entry => self.entry(part),
+            _ => self.expr(part),
         }
-        Ok(Expr {
-            form: Form::List(items),
-            span,
-        })
     }
 
     /// One value in brackets is just that value.

@@ -32,6 +32,9 @@ export interface Measure {
   /** For `rounds` of a loop with no count, the chance that is not in `distribution`. */
   beyond?: number;
   distribution: Record<string, number>;
+  /** From `dice`: for each value, the chance of that or more, and of that or less. */
+  at_least?: Record<string, number>;
+  at_most?: Record<string, number>;
 }
 
 /** A scenario's odds. */
