@@ -85,7 +85,6 @@ pub(crate) struct Move {
 }
 
 #[derive(Debug, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
 pub(crate) enum MoveRoll {
     /// Dice with a modifier that leaves natural rolls alone.
     Modified {
@@ -153,7 +152,6 @@ pub(crate) enum Chooser {
 }
 
 #[derive(Debug, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
 pub(crate) enum ChoiceOption {
     Option {
         then: Option<Steps>,

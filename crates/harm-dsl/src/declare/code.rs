@@ -23,10 +23,10 @@ pub(crate) struct Parsed<T> {
 }
 
 impl<T> Parsed<T> {
-    fn by(parse: impl FnOnce(&mut Problems) -> Checked<T>) -> Self {
+    fn by(parse: impl FnOnce(&mut Problems) -> Checked<T>) -> Box<Self> {
         let mut problems = Problems::default();
         let value = parse(&mut problems);
-        Self { value, problems }
+        Box::new(Self { value, problems })
     }
 
     /// The syntax, once its mistakes have been added to `problems`.
@@ -96,7 +96,7 @@ impl Syntax for Things {
 pub(crate) struct Code<T> {
     pub text: Snippet,
     #[serde(skip)]
-    parsed: OnceLock<Parsed<T>>,
+    parsed: OnceLock<Box<Parsed<T>>>,
 }
 
 impl<T: Syntax> Code<T> {
@@ -114,12 +114,15 @@ impl<T: Syntax> Code<T> {
 }
 
 /// A value: a number, a flag, an expression in quotes, or a list of these.
+///
+/// Its parts are boxed. A declaration has room for many, and the code that serde derives to move
+/// them about would otherwise be a large part of the WebAssembly.
 #[derive(Debug, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Formula {
-    written: At<Literal>,
+    written: Box<At<Literal>>,
     #[serde(skip)]
-    parsed: OnceLock<Parsed<Expr>>,
+    parsed: OnceLock<Box<Parsed<Expr>>>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -40,8 +40,8 @@ pub(crate) struct Described<T> {
     pub head: Span,
     #[serde(rename = "<itself>")]
     pub value: T,
-    about: Option<At<Quoted>>,
-    ruling: Option<Quoted>,
+    about: Option<Box<At<Quoted>>>,
+    ruling: Option<Box<Quoted>>,
 }
 
 impl<T> Described<T> {
@@ -52,12 +52,12 @@ impl<T> Described<T> {
 
     /// What was decided, where the game is silent or unclear.
     pub fn ruling(&self) -> Option<String> {
-        self.ruling.as_ref().map(Quoted::prose)
+        self.ruling.as_deref().map(Quoted::prose)
     }
 
     /// Its `about`, as it stands in the file.
     pub fn written_about(&self) -> Option<&At<Quoted>> {
-        self.about.as_ref()
+        self.about.as_deref()
     }
 }
 

@@ -38,7 +38,6 @@ pub(crate) struct List {
 }
 
 #[derive(Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "it is taken apart at once")]
 enum Kind {
     Number(MaybeFamily<Ranged>),
     Flag(MaybeFamily<Overflowing<Defaulted>>),

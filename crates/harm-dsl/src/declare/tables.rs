@@ -9,7 +9,6 @@ use super::{
 use crate::{error::Draft, source::Span, syntax::Band, text::fold};
 
 #[derive(Debug, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "a ruleset has few of these")]
 pub(crate) enum Setting {
     Setting {
         default: Formula,
