@@ -66,6 +66,11 @@ pub(crate) fn parse_duration(text: &str) -> Option<i64> {
     i64::try_from(total.as_secs()).ok()
 }
 
+/// The seconds in one of a unit such as `hours`, if it is a unit of clock time.
+pub(crate) fn seconds_in(unit: &str) -> Option<i64> {
+    parse_duration(&format!("1 {unit}"))
+}
+
 fn parse_term(count: &str, unit: &str) -> Option<Duration> {
     let counted_in = |unit: &str| humantime::parse_duration(&format!("{count}{unit}")).ok();
     match unit {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use harm_engine::{Playthrough, Scenario, printable};
 
-use super::fresh_seed;
+use super::run::play_once;
 use crate::{
     failure::{Failure, show_problems},
     files::Rules,
@@ -47,26 +47,12 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = Scenario::of_dice(&arguments.expressions, &arguments.rules.options()?)?;
     show_problems(scenario.warnings());
     if arguments.roll {
-        return roll(arguments, &scenario, out);
+        return play_once(out, &scenario, arguments.seed, arguments.output.json, print);
     }
 
     let solving = arguments.exact.solving().fractions(arguments.fractions);
     let report = harm_odds::solve(&scenario, &solving)?;
     arguments.output.show(out, "Dice", &report.side_by_side())
-}
-
-fn roll(arguments: &Arguments, scenario: &Scenario, out: &mut impl Write) -> Result<(), Failure> {
-    let played = Playthrough::new(scenario, arguments.seed.unwrap_or_else(fresh_seed));
-    let printed = if arguments.output.json {
-        show::json(out, &played)
-    } else {
-        print(out, &played)
-    };
-    // A closed pipe must not hide an error in play.
-    match played.error {
-        Some(error) => Err(error.into()),
-        None => Ok(printed?),
-    }
 }
 
 fn print(out: &mut impl Write, played: &Playthrough) -> io::Result<()> {

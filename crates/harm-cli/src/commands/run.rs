@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use harm_engine::{Playthrough, printable};
+use harm_engine::{Playthrough, Scenario, printable};
 
 use super::fresh_seed;
 use crate::{
@@ -35,13 +35,23 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = arguments.rules.scenario(&arguments.scenario)?;
-    let seed = arguments.seed.unwrap_or_else(fresh_seed);
-    let played = Playthrough::new(&scenario, seed);
+    play_once(out, &scenario, arguments.seed, arguments.json, print)
+}
 
-    let printed = if arguments.json {
+/// Plays a scenario, and shows the play as JSON or else with `in_words`.
+pub(super) fn play_once<W: Write>(
+    out: &mut W,
+    scenario: &Scenario,
+    seed: Option<u64>,
+    as_json: bool,
+    in_words: fn(&mut W, &Playthrough) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let played = Playthrough::new(scenario, seed.unwrap_or_else(fresh_seed));
+
+    let printed = if as_json {
         show::json(out, &played)
     } else {
-        print(out, &played)
+        in_words(out, &played)
     };
     // A closed pipe must not hide an error in play.
     match played.error {

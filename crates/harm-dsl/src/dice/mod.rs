@@ -7,6 +7,6 @@ mod notation;
 mod value;
 
 pub use group::{Comparison, Explosion, FaceTest, Faces, Group, Keep, Reroll, Selection, Sign};
-pub(crate) use notation::{Mistake, read_group};
+pub(crate) use notation::{Mistake, ONLY_NUMBERED_DICE_EXPLODE, read_group};
 pub use value::Dice;
 pub(crate) use value::{LIMITS_OF_A_VALUE, packing};

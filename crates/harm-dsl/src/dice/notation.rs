@@ -10,6 +10,9 @@ const NOTATION: &str = "dice are written like `2d6`, `4dF` or `d%`. After that m
                         `rr1` to roll again, `!` to explode, and `kh3`, `kl1`, `dh1`, `dl1` or \
                         `cs>=8` to keep, drop or count";
 
+pub(crate) const ONLY_NUMBERED_DICE_EXPLODE: &str =
+    "a die that explodes is numbered from 1, with at least two sides";
+
 /// Why some text is not dice.
 #[derive(Debug)]
 pub(crate) struct Mistake {
@@ -237,8 +240,10 @@ fn check(group: &Group<'_>, written: &str) -> Result<(), Mistake> {
         ));
     }
     if group.explodes() && (sides == 1 || group.faces == Faces::Fudge) {
-        let help = "a die that explodes is numbered from 1, with at least two sides";
-        return Err(Mistake::new("these dice cannot explode", help));
+        return Err(Mistake::new(
+            "these dice cannot explode",
+            ONLY_NUMBERED_DICE_EXPLODE,
+        ));
     }
     if let Some(Reroll::Repeatedly(_)) = group.reroll {
         if group.settled_faces().is_empty() {

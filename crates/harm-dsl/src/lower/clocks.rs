@@ -119,12 +119,7 @@ impl<'a> Lowerer<'a> {
     fn trace_standing(&mut self, id: WindowId) -> Option<Node> {
         let model = self.model;
         let window = &model.windows[id];
-        let clocks = model
-            .clocks()
-            .filter(|clock| window.clock().is_none_or(|own| own == *clock));
-        let clocks: Vec<ClockId> = clocks
-            .filter(|clock| model.is_left_standing(*clock))
-            .collect();
+        let clocks = model.clocks_left_standing(window);
         if clocks.is_empty() {
             return None;
         }

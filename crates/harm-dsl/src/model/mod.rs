@@ -236,9 +236,13 @@ impl Model {
         unit_of(&self.story_time, clock).map_or(Tie::Seconds(1), |unit| unit.tie)
     }
 
-    /// Whether a wait on the clock should warn of a timer that counts on this clock.
-    pub fn is_left_standing(&self, clock: ClockId) -> bool {
-        self.tie(clock) == Tie::Unsaid
+    /// The clocks that a window's timers can count on, and that a wait on the real one should warn
+    /// of leaving standing.
+    pub fn clocks_left_standing(&self, window: &Window) -> Vec<ClockId> {
+        self.clocks()
+            .filter(|clock| window.clock().is_none_or(|own| own == *clock))
+            .filter(|clock| self.tie(*clock) == Tie::Unsaid)
+            .collect()
     }
 
     /// The type that a value has where it is kept or shown. An entry stands for its name.

@@ -12,10 +12,7 @@ use crate::{
 };
 
 pub(super) fn warn(model: &Model, scenario: &ScenarioModel, problems: &mut Problems) {
-    let may_stand = |window: &&Window| match window.clock() {
-        Some(clock) => model.is_left_standing(clock),
-        None => model.clocks().any(|clock| model.is_left_standing(clock)),
-    };
+    let may_stand = |window: &&Window| !model.clocks_left_standing(window).is_empty();
     let standing: Vec<&Window> = model.windows.iter().filter(may_stand).collect();
     if scenario.measures.is_empty() || standing.is_empty() {
         return;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     builtins::{self, DiceKind, Kind},
-    dice::{Explosion, Faces, Group, Mistake, read_group},
+    dice::{Explosion, Faces, Group, Mistake, ONLY_NUMBERED_DICE_EXPLODE, read_group},
     error::{Checked, Draft, Reported, all},
     model::{
         Definition, Die, Expr, ExprKind, Pool, PoolId, Roll, Rolled, Style, Type, WrittenDice,
@@ -337,9 +337,6 @@ impl<S: Scope> Resolver<'_, S> {
         Ok(Expr::new(kind, Type::Number, place.span))
     }
 }
-
-const ONLY_NUMBERED_DICE_EXPLODE: &str =
-    "a die that explodes is numbered from 1, with at least two sides";
 
 fn as_written(group: Group<'_>, span: Span) -> WrittenDice {
     let number = |number: i64| Expr::literal(number, Type::Number, span);

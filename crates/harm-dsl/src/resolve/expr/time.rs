@@ -5,7 +5,7 @@
 //! `if` that ends in a unit is first resolved as a [`Counted`], with that unit still to be applied.
 
 use crate::{
-    duration::parse_duration,
+    duration::seconds_in,
     error::{Checked, Draft},
     model::{ClockId, Expr, ExprKind, Length, REAL_TIME, Term, Tie, TimeExpr, Type},
     operator::BinOp,
@@ -118,7 +118,7 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     fn unit(&mut self, Timed { unit, is_whole, .. }: &Timed) -> Checked<Unit> {
-        let (each, tied) = match parse_duration(&format!("1 {}", unit.key)) {
+        let (each, tied) = match seconds_in(&unit.key) {
             Some(each) => (each, None),
             None => {
                 let clock = self.clock_named(unit)?;
@@ -184,7 +184,7 @@ impl<S: Scope> Resolver<'_, S> {
 
     /// A unit of story time that begins, which clock time cannot do.
     pub(in crate::resolve) fn clock_that_begins(&mut self, unit: &Word) -> Checked<ClockId> {
-        let is_clock_time = parse_duration(&format!("1 {}", unit.key)).is_some();
+        let is_clock_time = seconds_in(&unit.key).is_some();
         let clock = if is_clock_time {
             REAL_TIME
         } else {

@@ -3,7 +3,7 @@
 use super::RulesetResolver;
 use crate::{
     declare::{self, Entry, Formula},
-    duration::parse_duration,
+    duration::{parse_duration, seconds_in},
     error::{Checked, Draft, all},
     model::{Length, Passing, StoryUnit, Tie, Type},
     syntax::{Snippet, Word},
@@ -17,7 +17,7 @@ impl<'d> RulesetResolver<'_, 'd> {
     pub(super) fn name_story_unit(&mut self, unit: &declare::Name) -> Checked<()> {
         let unit = unit.word();
         let unit = self.new_name(&Snippet::plain(&unit.text, unit.span))?;
-        let is_clock_time = parse_duration(&format!("1 {}", unit.key)).is_some();
+        let is_clock_time = seconds_in(&unit.key).is_some();
         if is_clock_time || self.model().clock(&unit.key).is_some() {
             let message = format!("`{}` is a unit of time already", unit.text);
             let help = "story time is for units such as `turn` and `scene`";
@@ -78,8 +78,7 @@ impl<'d> RulesetResolver<'_, 'd> {
 
     pub(super) fn passing(&mut self, unit: &declare::Name) -> Checked<Passing> {
         let unit = unit.word();
-        let is_clock_time = parse_duration(&unit.key).is_some()
-            || parse_duration(&format!("1 {}", unit.key)).is_some();
+        let is_clock_time = parse_duration(&unit.key).is_some() || seconds_in(&unit.key).is_some();
         if is_clock_time {
             let help = "`passes` takes units from `story_time`, which `time_per` can tie to the \
                         clock. Otherwise a scenario moves the clock with `wait`";
