@@ -37,7 +37,14 @@ pub(crate) fn of_every_way(scenario: &Scenario) -> Vec<Problem> {
 pub(crate) fn of_one_play(scenario: &Scenario) -> Vec<Problem> {
     let lines = lines(scenario);
     let has_answers = lines.iter().any(|line| !line.answers.is_empty());
-    if !has_answers && scenario.ruleset().program().warn_of_standing.is_none() {
+    if !has_answers
+        && scenario
+            .ruleset()
+            .program()
+            .character
+            .warn_of_standing
+            .is_none()
+    {
         return vec![];
     }
     // The play has passed, so it can fail now only for being too long to trace.

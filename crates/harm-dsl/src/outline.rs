@@ -72,6 +72,8 @@ pub enum Kind {
     Dice,
     /// A length of clock time such as `2h`, or of story time such as `2 scenes`.
     Time,
+    /// One of the game's characters, by name; or nobody.
+    Character,
 }
 
 /// A setting.
@@ -222,6 +224,7 @@ fn kind(model: &Model, ty: Type, Bounds { min, max }: Bounds) -> Kind {
         Type::Duration => Kind::Duration,
         Type::Time => Kind::Time,
         Type::Dice => Kind::Dice,
+        Type::Character => Kind::Character,
         Type::Option(set) => Kind::OneOf {
             options: options(set),
         },

@@ -321,7 +321,7 @@ impl Loading<'_> {
         let stages = self.ruleset(ruleset, changes)?;
 
         for (stat, value) in &self.options.stats {
-            self.change_stat(&mut lines, stat, value)?;
+            self.change_stat(&stages.model, &mut lines, stat, value)?;
         }
         Ok(WrittenScenario {
             case,
@@ -362,12 +362,15 @@ impl Loading<'_> {
 
 fn needs_a_character(lines: &Block<Line>) -> bool {
     lines.iter().any(|line| match &line.flow {
-        Flow::Simple(line) => matches!(line, Line::Use(..) | Line::Character(..) | Line::Event(..)),
+        Flow::Simple(line) => matches!(
+            line,
+            Line::Use(..) | Line::Character(..) | Line::Event(..) | Line::Side(_)
+        ),
         Flow::Let(..) | Flow::BrokenLet(_) => false,
         Flow::If { arms, otherwise } => {
             arms.iter().any(|arm| needs_a_character(&arm.then)) || needs_a_character(otherwise)
         }
-        Flow::Repeat { body, .. } | Flow::For(_, body) => needs_a_character(body),
+        Flow::Repeat { body, .. } | Flow::For { body, .. } => needs_a_character(body),
     })
 }
 

@@ -8,7 +8,7 @@ use crate::{dice::Dice, duration::written_duration, text::steers};
 
 /// Something on a sheet, passed to an event, or given as an answer.
 ///
-/// In JSON it is a number, a boolean, a string or an array. A duration is written as a string
+/// In JSON it is a number, a boolean, a string, an array or null. A duration is written as a string
 /// such as `"1h30min"`, and dice as one such as `"1d8+3"`. Such a string is accepted wherever a
 /// duration or dice are expected.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
@@ -22,7 +22,7 @@ pub enum Value {
     Number(i64),
     /// True or false.
     Flag(bool),
-    /// Free text, or the name of an option or of a list's entry.
+    /// Free text, or the name of an option, of a list's entry or of a character.
     Text(String),
     /// Several options, or the faces of several dice.
     List(Vec<Value>),
@@ -32,6 +32,8 @@ pub enum Value {
     /// Dice that are not yet rolled.
     #[serde(skip)]
     Dice(Dice),
+    /// The lack of a character. In JSON it is null.
+    Nobody,
 }
 
 impl Value {
@@ -72,6 +74,7 @@ impl fmt::Display for Value {
             Self::Text(text) => f.write_str(text),
             Self::Duration(seconds) => f.write_str(&written_duration(*seconds)),
             Self::Dice(dice) => write!(f, "{dice}"),
+            Self::Nobody => f.write_str("nobody"),
             Self::List(items) => write!(f, "[{}]", joined(items, Self::to_string)),
         }
     }
@@ -83,6 +86,7 @@ impl Serialize for Value {
             Self::Number(number) => to.serialize_i64(*number),
             Self::Flag(flag) => to.serialize_bool(*flag),
             Self::List(items) => items.serialize(to),
+            Self::Nobody => to.serialize_unit(),
             Self::Text(_) | Self::Duration(_) | Self::Dice(_) => to.collect_str(self),
         }
     }

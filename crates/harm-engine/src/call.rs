@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use harm_dsl::{
     Error, Ruleset, Value,
-    ir::{ABSENT, Event, EventId, Param, Parts, Type, fold, suggest},
+    ir::{ABSENT, CastId, Event, EventId, Param, Parts, Roster, Type, fold, key, suggest},
 };
 
-use crate::host_input::{encode, foreign_handle};
+use crate::{
+    character::CharacterId,
+    host_input::{character_named, check_present, encode, foreign_handle},
+};
 
 /// An event and its arguments, ready to [`apply`](crate::Game::apply) any number of times.
 #[derive(Clone, Debug)]
@@ -16,7 +19,7 @@ pub struct Call {
     pub(crate) event: EventId,
     /// The raw value of each parameter, or [`ABSENT`].
     pub(crate) arguments: Vec<i64>,
-    /// For each argument that is a text, its spelling.
+    /// For each argument that is a text or the name of a character, its spelling.
     spellings: Vec<Option<Arc<str>>>,
     pub(crate) omitted: Omitted,
     /// How many required parameters have no value yet.
@@ -125,6 +128,31 @@ impl Call {
         self.put(&self.argument(parameter, value)?)
     }
 
+    /// The same call, with a character for one more argument. [`with`](Self::with) takes their name
+    /// instead, and the game then looks that up each time.
+    pub fn with_character(mut self, parameter: &str, who: CharacterId) -> Result<Self, Error> {
+        self.set_character(self.parameter(parameter)?, who)?;
+        Ok(self)
+    }
+
+    /// Gives a `Character` parameter its value. It allocates nothing.
+    pub fn set_character(&mut self, parameter: ParameterId, who: CharacterId) -> Result<(), Error> {
+        let param = self.param(parameter)?;
+        if param.ty != Type::Character {
+            let help = format!("give {}", self.ruleset.program().describe(param.ty));
+            return Err(Error::plain(
+                format!("`{}` cannot be a character", param.name),
+                Some(help),
+            ));
+        }
+        self.put(&Argument {
+            parameter,
+            ty: Type::Character,
+            raw: who.in_cast().raw(),
+            spelling: None,
+        })
+    }
+
     /// Looks up an option or a text once, for a call that changes between a few of them.
     pub fn argument(
         &self,
@@ -133,10 +161,14 @@ impl Call {
     ) -> Result<Argument, Error> {
         let param = self.param(parameter)?;
         let value = value.into();
-        let raw = encode(self.ruleset.program(), &param.name, param.ty, &value)?;
-        let spelling = match (param.ty, &value) {
-            (Type::Text, Value::Text(text)) => Some(text.trim().into()),
-            _ => None,
+        let (raw, spelling) = match (param.ty, &value) {
+            (Type::Text | Type::Character, Value::Text(text)) => {
+                (key(text), Some(text.trim().into()))
+            }
+            _ => (
+                encode(self.ruleset.program(), &param.name, param.ty, &value)?,
+                None,
+            ),
         };
         Ok(Argument {
             parameter,
@@ -176,6 +208,29 @@ impl Call {
             }
         }
         None
+    }
+
+    /// Puts the raw arguments in `found`, with each character as one game knows them.
+    pub(crate) fn arguments_among(
+        &self,
+        roster: &Roster,
+        found: &mut Vec<i64>,
+    ) -> Result<(), Error> {
+        found.clone_from(&self.arguments);
+        for (position, param) in self.declaration().params.iter().enumerate() {
+            let raw = &mut found[position];
+            match (param.ty, &self.spellings[position]) {
+                (Type::Character, Some(name)) => {
+                    let who = roster.character_with_key(*raw);
+                    *raw = who.map_or_else(|| character_named(roster, name), Ok)?.raw();
+                }
+                (Type::Character, None) if let Some(who) = CastId::from_raw(*raw) => {
+                    check_present(roster, who)?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// Checks that it is for this ruleset, and has every argument that it needs.

@@ -1,17 +1,87 @@
 //! A character's state as a plain value, and its way into and out of the machine.
 
-use harm_dsl::ir::Program;
+use harm_dsl::ir::{CastId, Program, Whose};
 
 use crate::{
-    machine::{Machine, SheetAt},
+    machine::{Machine, Seating, SheetAt},
     spellings::Spellings,
 };
 
-/// A character in one [`Game`](crate::Game).
+/// A character in one [`Game`](crate::Game). It stays theirs through saves, and once they have been
+/// removed it is never anyone else's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CharacterId(pub(crate) usize);
 
-/// One sheet, as raw numbers. Its name is in the game's scope.
+impl CharacterId {
+    #[inline]
+    pub(crate) fn in_cast(self) -> CastId {
+        CastId::at(self.0)
+    }
+
+    #[inline]
+    pub(crate) fn of(who: CastId) -> Self {
+        Self(who.position())
+    }
+}
+
+/// Who has a sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Holder {
+    Character(CharacterId),
+    /// A character as they were made. Play never changes that.
+    AsMade(CharacterId),
+    /// It holds the shared things.
+    Table,
+}
+
+impl Holder {
+    /// Whom the machine has in a seat under this number.
+    #[inline]
+    pub fn seated_as(number: i64) -> Self {
+        let who = CharacterId(number.unsigned_abs() as usize - 1);
+        if number > 0 {
+            Self::Character(who)
+        } else {
+            Self::AsMade(who)
+        }
+    }
+
+    pub fn whose(self) -> Whose {
+        Whose::shared_if(self == Self::Table)
+    }
+}
+
+/// A sheet as the machine has it.
+#[derive(Clone, Copy)]
+pub(crate) struct InMachine<'m> {
+    slots: &'m [i64],
+    lists: &'m [Vec<i64>],
+}
+
+impl<'m> InMachine<'m> {
+    #[inline]
+    pub fn in_registers(program: &Program, place: SheetAt, machine: &'m Machine) -> Self {
+        Self {
+            slots: &machine.memory[place.slots as usize..][..program.slots],
+            lists: &machine.lists[place.lists as usize..][..program.lists.len()],
+        }
+    }
+
+    #[inline]
+    pub fn in_seat(
+        program: &Program,
+        seating: &Seating,
+        seat: usize,
+        machine: &'m Machine,
+    ) -> Self {
+        Self {
+            slots: &machine.seated_slots(seating, seat)[..program.slots],
+            lists: machine.seated_lists(seating, seat),
+        }
+    }
+}
+
+/// One sheet, as raw numbers. The table's is one too.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Character {
     /// The slots, and then each list as its length and its cells. That is one allocation a sheet.
@@ -67,12 +137,10 @@ impl Character {
 
     /// Copies the sheet back from the machine. The caller brings its spellings up to date.
     #[inline]
-    pub fn store(&mut self, program: &Program, place: SheetAt, machine: &Machine) {
-        let slots = &machine.memory[place.slots as usize..][..program.slots];
-        self.cells.truncate(program.slots);
+    pub fn store(&mut self, InMachine { slots, lists }: InMachine<'_>) {
+        self.cells.truncate(slots.len());
         self.cells.copy_from_slice(slots);
 
-        let lists = &machine.lists[place.lists as usize..][..program.lists.len()];
         let list_cells = lists.iter().map(|list| 1 + list.len()).sum();
         self.cells.reserve_exact(list_cells);
         for list in lists {

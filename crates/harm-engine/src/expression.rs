@@ -6,11 +6,12 @@ use harm_dsl::{
 };
 
 use crate::{
-    character::Character,
-    globals::Globals,
-    machine::{Purpose, Speller},
+    character::{CharacterId, Holder},
+    machine::Speller,
     runner::Runner,
     scripts::check_expression,
+    seating::Subject,
+    state::{Sheets, State},
 };
 
 /// An expression that only reads, ready to be worked out for any character.
@@ -29,7 +30,7 @@ impl Expression {
             return Err(Error::plain("this expression cannot be read", None));
         };
         let ty = measure.ty;
-        let runner = Runner::for_statement(ruleset.program(), &measure.value, Purpose::Often);
+        let runner = Runner::for_reading(ruleset.program(), &measure.value);
         Ok(Self { script, ty, runner })
     }
 
@@ -37,14 +38,19 @@ impl Expression {
     pub fn value(
         &mut self,
         program: &Program,
-        character: &Character,
-        globals: &Globals,
+        state: &State,
+        who: CharacterId,
     ) -> Result<Value, Error> {
+        let holder = Holder::Character(who);
+        let result = self
+            .runner
+            .evaluate(program, Sheets::of(state), holder, &[]);
+
+        let Runner { code, machine } = &self.runner;
         let spell = |key| {
-            character
-                .spellings
-                .get(key)
-                .or_else(|| globals.spelling(key))
+            let mut read = Subject::of(holder).sheets_in(program, code, machine);
+            read.find_map(|(holder, _)| state.sheet(holder).spellings.get(key))
+                .or_else(|| state.spelling(key))
                 .or_else(|| self.script.texts.get(&key).cloned())
         };
         let speller = Speller {
@@ -52,11 +58,9 @@ impl Expression {
             sources: &self.script.sources,
             spell: &spell,
         };
-
-        let runner = &mut self.runner;
-        match runner.evaluate(program, character, globals.values(), &[]) {
+        match result {
             Ok(raw) => Ok(speller.value(self.ty, raw)),
-            Err(fault) => Err(speller.error(&runner.code, &runner.machine, fault)),
+            Err(fault) => Err(speller.error(code, machine, fault)),
         }
     }
 }

@@ -9,12 +9,15 @@ use harm_dsl::ir::{EventId, List, Program, Storage, TiVec, Type};
 
 use crate::{
     call::{Call, Omitted},
-    character::CharacterId,
+    character::{CharacterId, Holder, InMachine},
     machine::{Generator, Op, Pause},
     options::PlayOptions,
     runner::{MOST_VARIANTS, Runner, full_fuel},
-    state::State,
+    seating::{Subject, run_among},
+    state::{Sheets, State},
 };
+
+const FIRST_OPTION: i64 = 0;
 
 /// One game's machines for untraced events.
 #[derive(Debug, Default)]
@@ -38,6 +41,9 @@ impl FastPath {
             return false;
         }
         let event = self.event_for(program, call);
+        if event.is_between_characters {
+            return event.apply_between_characters(who, call, program, options, state);
+        }
         event.load(who, call, program, state);
 
         let dice = state.dice.clone();
@@ -92,6 +98,10 @@ struct FastEvent {
     writes_text_slots: bool,
     writes_text_lists: bool,
     reports_text: bool,
+    /// Whether it takes a character, or uses more than its own sheet.
+    is_between_characters: bool,
+    /// Room for its arguments, once each character has been looked up.
+    arguments: Vec<i64>,
 }
 
 impl FastEvent {
@@ -108,32 +118,86 @@ impl FastEvent {
             .iter_enumerated()
             .any(|(id, list)| has_text_field(list) && writes.contains(&Storage::List(id)));
 
+        let runner = Runner::for_calls_like(program, call);
+        let takes_a_character = call
+            .declaration()
+            .params
+            .iter()
+            .any(|param| param.ty == Type::Character);
         Self {
             omitted: call.omitted,
-            runner: Runner::for_calls_like(program, call),
+            is_between_characters: takes_a_character
+                || runner.code.seating.is_some()
+                || runner.code.table.is_some(),
+            arguments: vec![],
+            runner,
             writes_text_slots,
             writes_text_lists,
             reports_text: program.results.iter().any(|result| result.ty == Type::Text),
         }
     }
 
+    /// Gives whether it is done. A text may come from any of the sheets, so an event that can put one
+    /// anywhere is left to the driver.
+    #[inline(never)]
+    fn apply_between_characters(
+        &mut self,
+        who: CharacterId,
+        call: &Call,
+        program: &Program,
+        options: PlayOptions,
+        state: &mut State,
+    ) -> bool {
+        let moves_text = self.writes_text_slots || self.writes_text_lists || self.reports_text;
+        if moves_text
+            || call
+                .arguments_among(&state.cast.roster, &mut self.arguments)
+                .is_err()
+        {
+            return false;
+        }
+        let subject = Subject::Character(who);
+        let runner = &mut self.runner;
+        runner.load(program, subject, Sheets::of(state), &self.arguments);
+        runner.start(full_fuel(program));
+
+        let mut dice = state.dice.clone();
+        let Runner { code, machine } = runner;
+        loop {
+            match run_among(program, code, machine, Sheets::of(state), Some(&mut dice)) {
+                Pause::Halt if machine.fuel >= 0 => break,
+                Pause::Driver(Op::Ask { .. }) if !options.asks_choices => {
+                    machine.resume(code, FIRST_OPTION)
+                }
+                _ => return false,
+            }
+        }
+
+        state.dice = dice;
+        state.will_change(runner.globals_used());
+        state.globals.set_numbers(runner.global_values());
+        for (holder, in_machine) in subject.sheets_in(program, &runner.code, &runner.machine) {
+            state.edit(holder).store(in_machine);
+        }
+        true
+    }
+
     /// An event reads no global, so only the sheet and the arguments go in.
     #[inline]
-    fn load(&mut self, who: CharacterId, call: &Call, program: &Program, state: &mut State) {
+    fn load(&mut self, who: CharacterId, call: &Call, program: &Program, state: &State) {
         let runner = &mut self.runner;
-        state.will_change(std::iter::once(who), runner.globals_used());
         if let Some(place) = runner.code.sheets.first() {
             state.characters[who.0].load(program, *place, &mut runner.machine);
         }
-        runner.load_inputs(&call.arguments);
+        for input in &runner.code.inputs {
+            runner.machine.set(input.reg, call.arguments[input.index]);
+        }
         runner.start(full_fuel(program));
     }
 
     /// Gives whether it ran to its end.
     #[inline]
     fn run(&mut self, options: PlayOptions, dice: &mut Generator) -> bool {
-        const FIRST_OPTION: i64 = 0;
-
         let code = &*self.runner.code;
         let machine = &mut self.runner.machine;
         loop {
@@ -150,7 +214,8 @@ impl FastEvent {
     /// Writes back the results and the sheet.
     #[inline]
     fn store(&self, who: CharacterId, call: &Call, program: &Program, state: &mut State) {
-        let character = &mut state.characters[who.0];
+        state.will_change(self.runner.globals_used());
+        let character = &state.characters[who.0];
         let spell = |key| {
             call.spelling(key)
                 .or_else(|| program.texts.get(&key).cloned())
@@ -167,7 +232,12 @@ impl FastEvent {
         let Some(place) = self.runner.code.sheets.first() else {
             return;
         };
-        character.store(program, *place, &self.runner.machine);
+        let character = state.edit(Holder::Character(who));
+        character.store(InMachine::in_registers(
+            program,
+            *place,
+            &self.runner.machine,
+        ));
         let lists_may_differ = self.writes_text_lists
             && (character.has_entries(program) || !character.spellings.is_empty());
         if self.writes_text_slots || lists_may_differ {

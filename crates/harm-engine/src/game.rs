@@ -5,17 +5,17 @@ use std::borrow::Cow;
 
 use harm_dsl::{
     Error, Problem, Ruleset, Value,
-    ir::{Addition, Length, REAL_TIME, listed, suggest},
+    ir::{Length, REAL_TIME, listed, suggest},
 };
 
 use crate::{
-    action::{Action, RunnerPool, Waiting, create_character},
+    action::{Action, Editor, RunnerPool, Waiting, refusal},
     call::Call,
-    character::{Character, CharacterId},
+    character::{CharacterId, Holder},
     driver::Unfinished,
     expression::Expression,
     fast_path::FastPath,
-    host_input::foreign_handle,
+    host_input::{character_named, check_present},
     machine::Generator,
     options::PlayOptions,
     outcome::{Outcome, Report},
@@ -23,7 +23,8 @@ use crate::{
     runner::routine_value,
     save::Save,
     sheet::Sheet,
-    state::State,
+    sides::{PlayedBy, Side},
+    state::{Sheets, State},
     time::Time,
     trace::Step,
 };
@@ -37,6 +38,8 @@ pub struct Game {
     ruleset: Ruleset,
     pub(crate) state: State,
     pub(crate) waiting: Option<Waiting>,
+    /// Why the shared things could not be given their starting values. Nothing can then be done.
+    broken: Option<Error>,
     options: PlayOptions,
     /// Of the latest thing that was done, if it was traced.
     trace: Vec<Step>,
@@ -53,7 +56,9 @@ impl Game {
             asks_choices: true,
             ..PlayOptions::SILENT
         };
-        Self::from_state(ruleset, state, options)
+        let mut game = Self::from_state(ruleset, state, options);
+        game.broken = game.editor().and_then(Editor::lay_table).err();
+        game
     }
 
     /// Everything needed to [`resume`](Self::resume) this game, in this process or another.
@@ -100,6 +105,7 @@ impl Game {
             ruleset: ruleset.clone(),
             state,
             waiting: None,
+            broken: None,
             options,
             trace: vec![],
             runners: RunnerPool::default(),
@@ -114,7 +120,7 @@ impl Game {
     }
 }
 
-/// Characters, and what can be read of them.
+/// Who is in the game, and corrections to their sheets. No rule fires for any of these.
 impl Game {
     /// Adds a character, with any stats or starting values. The name must be new; one may be empty.
     pub fn add_character(
@@ -122,80 +128,139 @@ impl Game {
         name: &str,
         values: &[(&str, Value)],
     ) -> Result<CharacterId, Error> {
-        self.check_not_waiting()?;
-        create_character(
-            name.trim(),
-            values,
-            self.ruleset.program(),
-            self.options,
-            &mut self.state,
-            &mut self.runners,
-        )
+        self.editor()?.add_character(name.trim(), None, values)
     }
 
+    /// Adds a side with no one on it yet. The name must be new.
+    pub fn add_side(&mut self, name: &str, played_by: PlayedBy) -> Result<(), Error> {
+        self.editor()?
+            .add_side(name.trim(), played_by == PlayedBy::Gm)
+    }
+
+    /// As [`add_character`](Self::add_character), on a side that has been [added](Self::add_side).
+    pub fn add_character_to(
+        &mut self,
+        side: &str,
+        name: &str,
+        values: &[(&str, Value)],
+    ) -> Result<CharacterId, Error> {
+        self.editor()?
+            .add_character(name.trim(), Some(side), values)
+    }
+
+    /// Takes a character out of the game. Whatever held them becomes [nobody](Value::Nobody), and the
+    /// name is free again. Their id is an error from here on.
+    pub fn remove_character(&mut self, who: CharacterId) -> Result<(), Error> {
+        self.check_present(who)?;
+        self.editor()?.remove(who)
+    }
+
+    /// Corrects some of a character's stats and tracks. One that holds a character takes their name.
+    pub fn set(&mut self, who: CharacterId, values: &[(&str, Value)]) -> Result<(), Error> {
+        self.check_present(who)?;
+        self.editor()?.correct(Holder::Character(who), values)
+    }
+
+    /// Corrects some of the shared stats and tracks.
+    pub fn set_shared(&mut self, values: &[(&str, Value)]) -> Result<(), Error> {
+        self.editor()?.correct(Holder::Table, values)
+    }
+
+    /// Puts a character back as they were when they were added.
+    pub fn reset(&mut self, who: CharacterId) -> Result<(), Error> {
+        self.check_present(who)?;
+        self.editor()?.reset(who)
+    }
+
+    fn editor(&mut self) -> Result<Editor<'_>, Error> {
+        self.check_not_waiting()?;
+        Ok(Editor {
+            program: self.ruleset.program(),
+            options: self.options,
+            state: &mut self.state,
+            runners: &mut self.runners,
+        })
+    }
+}
+
+/// What can be read of the characters.
+impl Game {
     /// The character of this name.
     pub fn character(&self, name: &str) -> Result<CharacterId, Error> {
-        let cast = &self.state.cast;
-        match cast.character(name) {
-            Some(id) => Ok(CharacterId(id.position())),
-            None => Err(Error::plain(
-                format!("no character is called `{name}`"),
-                Some(suggest(name, &cast.characters)),
-            )),
-        }
+        character_named(&self.state.cast.roster, name).map(CharacterId::of)
     }
 
     /// Every character, with its name, in the order added.
     pub fn characters(&self) -> impl ExactSizeIterator<Item = (CharacterId, &str)> {
-        let names = self.state.cast.characters.iter().enumerate();
-        names.map(|(position, name)| (CharacterId(position), name.as_str()))
+        let roster = &self.state.cast.roster;
+        let mut everyone = roster.everyone();
+        (0..roster.count()).map(move |_| {
+            let who = everyone.next().unwrap_or_default();
+            (CharacterId::of(who), roster.name(who))
+        })
+    }
+
+    /// Every side, in the order added.
+    pub fn sides(&self) -> Vec<Side> {
+        let roster = &self.state.cast.roster;
+        roster
+            .sides()
+            .keys()
+            .map(|side| Side::of(roster, side))
+            .collect()
+    }
+
+    /// The shared stats, tracks, lists and timers, as a sheet with no name. `None` if the ruleset has
+    /// nothing shared.
+    pub fn shared(&self) -> Option<Sheet> {
+        let program = self.ruleset.program();
+        program.table.as_ref()?;
+        Some(Sheet::of(program, Sheets::of(&self.state), Holder::Table))
     }
 
     /// The value of an expression, such as `"hurt"` or `"count(wounds) > 2"`, for a character.
     /// To read one often, keep a [`Reading`](crate::Reading).
     pub fn value(&self, who: CharacterId, expression: &str) -> Result<Value, Error> {
         let mut expression = Expression::new(&self.ruleset, expression)?;
-        let character = self.character_state(who)?;
-        expression.value(self.ruleset.program(), character, &self.state.globals)
+        self.check_present(who)?;
+        expression.value(self.ruleset.program(), &self.state, who)
     }
 
     /// A character's whole sheet.
     pub fn sheet(&self, who: CharacterId) -> Result<Sheet, Error> {
-        let character = self.character_state(who)?;
-        let name = self.state.name_of(who);
-        Ok(Sheet::of(self.ruleset.program(), name, character))
+        self.check_present(who)?;
+        Ok(Sheet::of(
+            self.ruleset.program(),
+            Sheets::of(&self.state),
+            Holder::Character(who),
+        ))
     }
 
     /// The names of the events that this character is not barred from now. One of them may still
     /// be refused for its arguments, which [`refusal`](Self::refusal) tells.
     pub fn legal_events(&self, who: CharacterId) -> Result<Vec<&str>, Error> {
-        let character = self.character_state(who)?;
+        self.check_present(who)?;
+        let sheets = Sheets::of(&self.state);
         let program = self.ruleset.program();
         let events = program.events.iter();
         Ok(events
-            .filter(|event| routine_value(program, character, event.gate, 0).is_some())
+            .filter(|event| {
+                routine_value(program, sheets, Holder::Character(who), event.gate, 0).is_some()
+            })
             .map(|event| event.name.as_str())
             .collect())
     }
 
     /// Why the rules would refuse this call, as far as they get without a roll or a choice.
     pub fn refusal(&self, who: CharacterId, call: &Call) -> Result<Option<String>, Error> {
-        // An event reads one sheet, so it is tried in a game that has a copy of that one alone.
-        let character = self.character_state(who)?.clone();
-        let mut trial = Game::new(&self.ruleset, 0);
-        let copy = trial.state.add_character(character);
-        trial.state.cast.add(&Addition::Character(String::new()));
-        trial.set_asking_rolls(true);
-
-        match trial.apply(copy, call)? {
-            Outcome::Refused(reason) => Ok(Some(reason)),
-            Outcome::Done(_) | Outcome::Asked(_) => Ok(None),
-        }
+        self.check_present(who)?;
+        call.check(&self.ruleset)?;
+        refusal(who, call, self.ruleset.program(), &self.state)
     }
 
-    pub(crate) fn character_state(&self, who: CharacterId) -> Result<&Character, Error> {
-        let character = self.state.characters.get(who.0);
-        character.ok_or_else(|| foreign_handle("character"))
+    #[inline]
+    pub(crate) fn check_present(&self, who: CharacterId) -> Result<(), Error> {
+        check_present(&self.state.cast.roster, who.in_cast())
     }
 }
 
@@ -204,7 +269,7 @@ impl Game {
     /// Applies an event to a character.
     pub fn apply(&mut self, who: CharacterId, call: &Call) -> Result<Outcome<'_>, Error> {
         self.check_not_waiting()?;
-        self.character_state(who)?;
+        self.check_present(who)?;
         call.check(&self.ruleset)?;
 
         let program = self.ruleset.program();
@@ -301,7 +366,7 @@ impl Game {
     fn report(&self) -> Report<'_> {
         Report {
             ruleset: &self.ruleset,
-            results: Some(&self.state.globals),
+            results: Some(&self.state),
             trace: &self.trace,
         }
     }
@@ -366,7 +431,7 @@ impl Game {
 
     fn check_not_waiting(&self) -> Result<(), Error> {
         match self.question() {
-            None => Ok(()),
+            None => self.broken.clone().map_or(Ok(()), Err),
             Some(question) => Err(Error::plain(
                 format!("the game is waiting on `{}`", question.name),
                 Some("answer it, or cancel it".into()),

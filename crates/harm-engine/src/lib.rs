@@ -29,6 +29,7 @@ mod undo;
 mod game;
 mod outcome;
 mod playthrough;
+mod sides;
 
 // What can be done to a game's state.
 mod action;
@@ -40,6 +41,7 @@ mod save;
 mod driver;
 mod question;
 mod runner;
+mod seating;
 mod sheet;
 mod trace;
 
@@ -81,4 +83,5 @@ pub use question::{Asking, Offer, Question};
 pub use reading::Reading;
 pub use save::Save;
 pub use sheet::{FieldState, LevelState, ListState, Sheet, TimerState};
+pub use sides::{PlayedBy, Side};
 pub use trace::{Fact, Step, transcript};

@@ -5,7 +5,7 @@ use harm_dsl::{
     ir::{ABSENT, ResultId, fold},
 };
 
-use crate::{globals::Globals, named::Named, question::Question, trace::Step};
+use crate::{named::Named, question::Question, state::State, trace::Step};
 
 /// How an event, a wait or a line came out.
 #[derive(Debug)]
@@ -22,8 +22,8 @@ pub enum Outcome<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Report<'a> {
     pub(crate) ruleset: &'a Ruleset,
-    /// The globals that hold its results, unless it had no event in it.
-    pub(crate) results: Option<&'a Globals>,
+    /// The state that holds its results, unless it had no event in it.
+    pub(crate) results: Option<&'a State>,
     pub(crate) trace: &'a [Step],
 }
 
@@ -53,12 +53,12 @@ impl<'a> Report<'a> {
 
     fn value_of(&self, result: ResultId) -> Option<Value> {
         let program = self.ruleset.program();
-        let globals = self.results?;
-        let raw = globals.results(program)[result.position()];
+        let state = self.results?;
+        let raw = state.globals.results(program)[result.position()];
         if raw == ABSENT {
             return None;
         }
         let ty = program.results[result].ty;
-        Some(program.decode(ty, raw, &|key| globals.spelling(key)))
+        Some(program.decode(ty, raw, &|key| state.spelling(key)))
     }
 }

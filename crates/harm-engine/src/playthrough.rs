@@ -5,12 +5,13 @@ use serde::Serialize;
 
 use crate::{
     action::ScriptPlayer,
+    character::Holder,
     driver::{Driver, Unfinished},
     machine::Generator,
     named::Named,
     options::PlayOptions,
     sheet::Sheet,
-    state::State,
+    state::{Sheets, State},
     trace::{ReachedParts, Step},
 };
 
@@ -29,6 +30,9 @@ pub struct Playthrough {
     pub steps: Vec<Step>,
     /// Each character at the end, or before the line or block that met an error.
     pub characters: Vec<Sheet>,
+    /// The shared things at that same moment, if the ruleset has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared: Option<Sheet>,
     /// Each measure at the end.
     pub measures: Named,
     /// What stopped it early: a check that failed, a refusal, or a line that could not be played.
@@ -66,9 +70,11 @@ impl Playthrough {
             Ok(measures) => (measures, None),
             Err(unfinished) => (Named::default(), Some(unfinished.into_error())),
         };
+        let sheet = |holder| Sheet::of(program, Sheets::of(&state), holder);
         let characters = state
-            .named_characters()
-            .map(|(name, character)| Sheet::of(program, name, character))
+            .character_ids()
+            .map(Holder::Character)
+            .map(sheet)
             .collect();
         let reached = driver.reached().clone();
 
@@ -77,6 +83,7 @@ impl Playthrough {
             seed,
             steps: driver.into_trace(),
             characters,
+            shared: program.table.as_ref().map(|_| sheet(Holder::Table)),
             measures,
             error,
             rules: rules.clone(),
@@ -98,9 +105,11 @@ fn play_and_measure(
     for measure in &script.measures {
         let raw = player.play(&measure.value, driver, state)?;
         let spell = |key| {
-            let mut characters = state.characters.iter();
-            let on_a_sheet = characters.find_map(|character| character.spellings.get(key));
-            on_a_sheet.or_else(|| script.texts.get(&key).cloned())
+            let mut sheets = state.characters.iter().chain([&state.table]);
+            let on_a_sheet = sheets.find_map(|sheet| sheet.spellings.get(key));
+            on_a_sheet
+                .or_else(|| script.texts.get(&key).cloned())
+                .or_else(|| state.spelling(key))
         };
         let value = driver.program.decode(measure.ty, raw, &spell);
         measures.push((measure.name.clone(), value));

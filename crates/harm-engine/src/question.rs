@@ -13,12 +13,18 @@ pub struct Question {
     pub name: String,
     /// What it asks.
     pub about: Option<String>,
+    /// Whose it is, if it is that of a character with a name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub who: Option<String>,
+    /// Whether it is the table's, from a shared rule or window.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
     /// What kind of answer it needs.
     #[serde(flatten)]
     pub asking: Asking,
     /// What has happened so far.
     pub trace: Vec<Step>,
-    /// The character's sheet as it would now stand.
+    /// The sheet of whoever is asked, or the shared things, as they would now stand.
     pub sheet: Sheet,
 }
 

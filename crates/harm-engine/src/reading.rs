@@ -25,13 +25,12 @@ impl Reading {
 
     /// Its value now, for one character.
     pub fn get(&mut self, game: &Game, who: CharacterId) -> Result<Value, Error> {
-        let character = game.character_state(who)?;
+        game.check_present(who)?;
         let program = self.ruleset.program();
         // The expression was compiled for one program's layout, and would misread any other's.
         if !std::ptr::eq(program, game.ruleset().program()) {
             return Err(foreign_handle("reading"));
         }
-        self.expression
-            .value(program, character, &game.state.globals)
+        self.expression.value(program, &game.state, who)
     }
 }

@@ -1,28 +1,35 @@
 //! A character's sheet, described well enough to be drawn with no knowledge of the game.
 
+use std::sync::Arc;
+
 use harm_dsl::{
     DrawnAs, Value,
     ir::{
         Field, Function, KEY, LEVEL_CELL, Length, Level, List, ListField, ListId, Program,
-        RoutineId, TiVec, Timer, Type, Window,
+        RoutineId, TiVec, Timer, Type, Whose, Window,
     },
 };
 use serde::Serialize;
 
 use crate::{
-    character::Character,
+    character::{Character, Holder},
     lists::{key_field, present_rows},
     named::Named,
     runner::routine_value,
+    spellings::may_be_key,
+    state::Sheets,
     time::Time,
 };
 
-/// Everything about one character at one moment.
+/// Everything about one character at one moment, or about the things that the whole table shares.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Sheet {
     /// The character's name, which may be empty.
     pub name: String,
+    /// The character's side, if they are on one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
     /// The stats, and then the tracks, less any that this character does not have.
     pub fields: Vec<FieldState>,
     /// The lists and ladders of slots.
@@ -114,14 +121,24 @@ pub struct TimerState {
 }
 
 impl Sheet {
-    pub(crate) fn of(program: &Program, name: &str, character: &Character) -> Self {
+    pub(crate) fn of(program: &Program, sheets: Sheets<'_>, holder: Holder) -> Self {
+        let character = sheets.get(holder);
+        let side = match holder {
+            Holder::Character(who) | Holder::AsMade(who) => {
+                sheets.state.cast.roster.side_of(who.in_cast())
+            }
+            Holder::Table => None,
+        };
         let decoder = Decoder {
             program,
+            sheets,
+            holder,
             character,
             lists: character.lists(program).collect(),
         };
         Self {
-            name: name.into(),
+            name: sheets.state.name_of(holder).into(),
+            side: side.map(|side| side.name.clone()),
             fields: decoder.fields(),
             lists: decoder.lists(),
             values: decoder.values(),
@@ -133,6 +150,8 @@ impl Sheet {
 /// Turns a character's raw cells into the parts of a [`Sheet`].
 struct Decoder<'a> {
     program: &'a Program,
+    sheets: Sheets<'a>,
+    holder: Holder,
     character: &'a Character,
     /// The cells of each list.
     lists: TiVec<ListId, &'a [i64]>,
@@ -140,10 +159,10 @@ struct Decoder<'a> {
 
 impl Decoder<'_> {
     fn fields(&self) -> Vec<FieldState> {
-        let slots = self.program.field_members();
+        let slots = self.program.slots_of(self.holder.whose());
         slots
-            .filter(|(field, member)| self.has(field, *member))
-            .map(|(field, member)| self.field(field, member))
+            .filter(|(_, field, member)| self.has(field, *member))
+            .map(|(_, field, member)| self.field(field, member))
             .collect()
     }
 
@@ -175,6 +194,7 @@ impl Decoder<'_> {
 
     fn lists(&self) -> Vec<ListState> {
         let lists = self.program.lists.iter().zip(&self.lists);
+        let lists = lists.filter(|(list, _)| list.whose == self.holder.whose());
         lists.map(|(list, cells)| self.list(list, cells)).collect()
     }
 
@@ -207,7 +227,7 @@ impl Decoder<'_> {
     fn values(&self) -> Named {
         let functions = self.program.values.iter();
         functions
-            .filter(|function| function.params.is_empty())
+            .filter(|function| function.params.is_empty() && function.whose == self.holder.whose())
             .filter_map(|function| Some((function.name.clone(), self.value(function)?)))
             .collect()
     }
@@ -223,13 +243,24 @@ impl Decoder<'_> {
 
     fn entry_name(&self, id: ListId, row: usize) -> Option<Value> {
         let list = &self.program.lists[id];
-        let key = self.lists[id].get(row * list.width + KEY)?;
+        let holder = if list.whose == Whose::Table {
+            Holder::Table
+        } else {
+            self.holder
+        };
+        let cells = self
+            .sheets
+            .get(holder)
+            .lists(self.program)
+            .nth(id.position())?;
+        let key = cells.get(row * list.width + KEY)?;
         Some(self.decode(key_field(list).ty, *key))
     }
 
     fn timers(&self) -> Vec<TimerState> {
         let mut running = vec![];
-        for window in &self.program.windows {
+        let windows = self.program.windows.iter();
+        for window in windows.filter(|window| window.whose == self.holder.whose()) {
             for (of, cell) in self.timer_cells(window) {
                 let left = window
                     .time_left(cell)
@@ -274,11 +305,27 @@ impl Decoder<'_> {
     }
 
     fn decode(&self, ty: Type, raw: i64) -> Value {
-        let spell = |key| self.character.spellings.get(key);
-        self.program.decode(ty, raw, &spell)
+        self.program.decode(ty, raw, &|key| self.spelling(key))
+    }
+
+    /// A value may give a text that is on some other sheet.
+    fn spelling(&self, key: i64) -> Option<Arc<str>> {
+        let state = self.sheets.state;
+        let elsewhere = || {
+            let mut others = state
+                .character_ids()
+                .map(Holder::Character)
+                .chain([Holder::Table]);
+            others.find_map(|holder| self.sheets.get(holder).spellings.get(key))
+        };
+        match self.character.spellings.get(key) {
+            None if !may_be_key(key) => state.cast.roster.spelling(key),
+            None if !self.program.texts.contains_key(&key) => elsewhere(),
+            own => own,
+        }
     }
 
     fn evaluate(&self, routine: RoutineId, member: usize) -> Option<i64> {
-        routine_value(self.program, self.character, routine, member)
+        routine_value(self.program, self.sheets, self.holder, routine, member)
     }
 }

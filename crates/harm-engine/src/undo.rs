@@ -2,9 +2,10 @@
 
 use crate::{
     action::Waiting,
-    character::CharacterId,
+    character::{CharacterId, Holder},
     game::Game,
     sheet::Sheet,
+    state::Sheets,
     undo_log::{LogDepth, UndoLog},
 };
 
@@ -40,8 +41,8 @@ pub struct Undo {
 impl Undo {
     fn new(mut log: UndoLog, game: &Game) -> Self {
         // It may be kept for long, and a `wait` has copied every sheet, changed or not.
-        log.characters
-            .retain(|who, old| *old != game.state.characters[who.0]);
+        log.sheets
+            .retain(|holder, old| old != game.state.sheet(*holder));
         Self { log }
     }
 
@@ -49,27 +50,57 @@ impl Undo {
     pub fn has_changes(&self, game: &Game) -> bool {
         self.log.cast != game.state.cast.mark()
             || self.log.dice != game.state.dice
-            || !self.log.characters.is_empty()
+            || !self.log.sheets.is_empty()
             || self.log.has_changed_globals(&game.state.globals)
     }
 
-    /// How many characters there were before the work.
+    /// How many characters had ever joined before the work.
     pub fn characters_before(&self) -> usize {
         self.log.character_count
     }
 
-    /// The characters whose sheets now read differently, and then those who are new.
+    /// Whether this character joined in the work.
+    pub fn has_added(&self, who: CharacterId) -> bool {
+        who.0 >= self.log.character_count
+    }
+
+    /// Whether anyone who was in the game before the work has left.
+    pub fn has_removed_any(&self, game: &Game) -> bool {
+        self.written_characters()
+            .any(|who| !game.state.cast.roster.has(who.in_cast()))
+    }
+
+    /// The characters whose sheets were written and now read differently, and then those who are new.
     pub fn changed_characters(&self, game: &Game) -> Vec<CharacterId> {
+        let is_present = |who: &CharacterId| game.state.cast.roster.has(who.in_cast());
+        let written = self.written_characters().filter(is_present);
+        let changed = written.filter(|who| self.has_changed(game, Holder::Character(*who)));
+        let added = (self.log.character_count..game.state.characters.len()).map(CharacterId);
+        changed.chain(added.filter(is_present)).collect()
+    }
+
+    /// Whether the shared things now read differently.
+    pub fn has_changed_table(&self, game: &Game) -> bool {
+        self.log.sheets.contains_key(&Holder::Table) && self.has_changed(game, Holder::Table)
+    }
+
+    fn written_characters(&self) -> impl Iterator<Item = CharacterId> {
+        self.log.sheets.keys().filter_map(|holder| match holder {
+            Holder::Character(who) => Some(*who),
+            Holder::AsMade(_) | Holder::Table => None,
+        })
+    }
+
+    fn has_changed(&self, game: &Game, holder: Holder) -> bool {
         let program = game.ruleset().program();
-        let mut changed = vec![];
-        for (who, old) in &self.log.characters {
-            let new = &game.state.characters[who.0];
-            if Sheet::of(program, "", old) != Sheet::of(program, "", new) {
-                changed.push(*who);
-            }
-        }
-        changed.extend(game.state.character_ids().skip(self.characters_before()));
-        changed
+        let now = Sheets::of(&game.state);
+        let before = Sheets {
+            in_place_of: &self.log.sheets,
+            ..now
+        };
+        // A character who has left is drawn as nobody in both.
+        self.has_removed_any(game)
+            || Sheet::of(program, before, holder) != Sheet::of(program, now, holder)
     }
 }
 

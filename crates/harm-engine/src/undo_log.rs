@@ -2,8 +2,8 @@
 //!
 //! The method is an undo log, as in a database. While a log is open, each sheet and global is
 //! copied into it before it is first written, and undoing copies them back. Characters and `let`s
-//! are only ever added at the end, so a count does for those. The dice are small, and are copied
-//! when the log opens.
+//! are only ever added at the end, and the roster lists who has left, so counts do for those. The
+//! dice are small, and are copied when the log opens.
 //!
 //! Logs nest, and a write is noted in every one that is open. So a line that fails half way is
 //! taken back by its own log, inside the one that a host keeps for `undo`.
@@ -13,7 +13,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use harm_dsl::ir::CastMark;
 
 use crate::{
-    character::{Character, CharacterId},
+    character::{Character, Holder},
     globals::Globals,
     machine::Generator,
 };
@@ -24,7 +24,7 @@ pub(crate) struct UndoLog {
     pub cast: CastMark,
     pub dice: Generator,
     pub character_count: usize,
-    pub characters: BTreeMap<CharacterId, Character>,
+    pub sheets: BTreeMap<Holder, Character>,
     global_count: usize,
     globals: BTreeMap<usize, OldGlobal>,
 }
@@ -47,18 +47,16 @@ impl UndoLog {
             cast,
             dice,
             character_count: characters.len(),
-            characters: BTreeMap::new(),
+            sheets: BTreeMap::new(),
             global_count: globals.values().len(),
             globals: BTreeMap::new(),
         }
     }
 
     /// Keeps a sheet that is about to be written, unless it is kept already or is new.
-    pub fn keep_character(&mut self, who: CharacterId, characters: &[Character]) {
-        if who.0 < self.character_count {
-            self.characters
-                .entry(who)
-                .or_insert_with(|| characters[who.0].clone());
+    pub fn keep_sheet(&mut self, holder: Holder, sheet: &Character) {
+        if !matches!(holder, Holder::Character(who) if who.0 >= self.character_count) {
+            self.sheets.entry(holder).or_insert_with(|| sheet.clone());
         }
     }
 
@@ -70,13 +68,6 @@ impl UndoLog {
                 value,
                 spelling: globals.spelling(value),
             });
-        }
-    }
-
-    pub fn restore_characters(&self, characters: &mut Vec<Character>) {
-        characters.truncate(self.character_count);
-        for (who, old) in &self.characters {
-            characters[who.0].clone_from(old);
         }
     }
 

@@ -172,7 +172,7 @@ pub(super) fn not_name(item: &Item) -> Draft {
 pub(super) fn not_named(item: &Item, field: &str) -> Draft {
     let name = item.each().first().and_then(Item::word).unwrap_or("name");
     let value = match field {
-        "takes" | "fields" | "columns" | "stats" | "tracks" => "Number",
+        "takes" | "fields" | "columns" | "stats" | "tracks" | "shared" => "Number",
         _ => "…",
     };
     let message = format!("`{field}` holds names with their values");

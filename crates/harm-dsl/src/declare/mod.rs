@@ -70,6 +70,9 @@ pub(crate) struct Ruleset {
     pub stats: Section<OnSheet>,
     #[serde(default)]
     pub tracks: Section<OnSheet>,
+    /// The stats and tracks of the whole table.
+    #[serde(default)]
+    pub shared: Section<OnSheet>,
     #[serde(default)]
     pub values: Section<Value>,
     #[serde(default)]

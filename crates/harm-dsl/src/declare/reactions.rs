@@ -30,6 +30,9 @@ pub(crate) struct Rule {
     #[serde(rename = "if")]
     pub condition: Option<Formula>,
     pub then: Steps,
+    /// Whether it acts once, for the table.
+    #[serde(default)]
+    pub shared: bool,
 }
 
 /// What sets a rule off.
@@ -115,6 +118,9 @@ pub(crate) struct Window {
     #[serde(default)]
     pub restarts_on: Many<Name>,
     pub for_each: Option<Code<Things>>,
+    /// Whether it has one timer, for the table.
+    #[serde(default)]
+    pub shared: bool,
 }
 
 #[derive(Debug, Deserialize)]

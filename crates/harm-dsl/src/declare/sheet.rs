@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{error::Draft, source::Span};
 
-/// One entry of `stats` or `tracks`.
+/// One entry of `stats`, `tracks` or `shared`.
 #[derive(Debug, Deserialize)]
 #[serde(from = "Kind")]
 pub(crate) enum OnSheet {
@@ -45,6 +45,7 @@ enum Kind {
     Duration(MaybeFamily<Ranged>),
     Time(MaybeFamily<Defaulted>),
     Dice(MaybeFamily<Defaulted>),
+    Character(MaybeFamily<Defaulted>),
     OneOf(MaybeFamily<Overflowing<Listed>>),
     SeveralOf(MaybeFamily<Listed>),
     Track(MaybeFamily<TrackFields>),
@@ -281,6 +282,7 @@ impl From<Kind> for OnSheet {
             Kind::Duration(it) => it.field(|own| plain(own.spec(TypeName::Duration))),
             Kind::Time(it) => it.field(|own| plain(own.spec(TypeName::Time))),
             Kind::Dice(it) => it.field(|own| plain(own.spec(TypeName::Dice))),
+            Kind::Character(it) => it.field(|own| plain(own.spec(TypeName::Character))),
             Kind::SeveralOf(it) => it.field(|own| plain(own.spec(TypeName::SeveralOf))),
             Kind::Flag(it) => it.field(|it| Single::new(it.own.spec(TypeName::Flag), it.overflow)),
             Kind::OneOf(it) => {

@@ -24,6 +24,7 @@ pub(crate) enum TypeName {
     Duration,
     Time,
     Dice,
+    Character,
     OneOf(At<Options>),
     SeveralOf(At<Options>),
     /// An entry of the list of this name.
@@ -39,7 +40,7 @@ pub(crate) enum Options {
     Borrowed(Name),
 }
 
-/// The fields of a `Flag`, a `Text`, a `Time` or `Dice`.
+/// The fields of a `Flag`, a `Text`, a `Time`, `Dice` or a `Character`.
 #[derive(Debug, Deserialize)]
 pub(super) struct Defaulted {
     default: Option<Formula>,
@@ -135,6 +136,7 @@ enum ParameterKind {
     Duration(Optional<Ranged>),
     Time(Optional<Defaulted>),
     Dice(Optional<Defaulted>),
+    Character(Optional<Defaulted>),
     OneOf(Optional<Listed>),
     SeveralOf(Optional<Listed>),
     Entry {
@@ -173,6 +175,7 @@ impl From<ParameterKind> for Parameter {
             ParameterKind::Duration(it) => it.parameter(|own| own.spec(TypeName::Duration)),
             ParameterKind::Time(it) => it.parameter(|own| own.spec(TypeName::Time)),
             ParameterKind::Dice(it) => it.parameter(|own| own.spec(TypeName::Dice)),
+            ParameterKind::Character(it) => it.parameter(|own| own.spec(TypeName::Character)),
             ParameterKind::OneOf(it) => it.parameter(|own| own.spec(TypeName::OneOf)),
             ParameterKind::SeveralOf(it) => it.parameter(|own| own.spec(TypeName::SeveralOf)),
             ParameterKind::Entry { of } => Self {
@@ -198,6 +201,7 @@ enum EntryFieldKind {
     Duration(Ranged),
     Time(Defaulted),
     Dice(Defaulted),
+    Character(Defaulted),
     OneOf(Listed),
     SeveralOf(Listed),
 }
@@ -211,6 +215,7 @@ impl From<EntryFieldKind> for EntryField {
             EntryFieldKind::Duration(own) => own.spec(TypeName::Duration),
             EntryFieldKind::Time(own) => own.spec(TypeName::Time),
             EntryFieldKind::Dice(own) => own.spec(TypeName::Dice),
+            EntryFieldKind::Character(own) => own.spec(TypeName::Character),
             EntryFieldKind::OneOf(own) => own.spec(TypeName::OneOf),
             EntryFieldKind::SeveralOf(own) => own.spec(TypeName::SeveralOf),
         })

@@ -48,7 +48,7 @@ impl CallCount<'_> {
     fn of_node(&mut self, node: &Node) -> usize {
         let count = match node {
             Node::If(arms, otherwise) => self.of_branches(arms, otherwise),
-            Node::Loop(pass, _) => self.of_node(pass) * SEVERAL,
+            Node::Loop(..) | Node::Turns(_) => self.of_children(node) * SEVERAL,
             Node::Call(routine, _) => self.of_children(node) + self.of_routine(*routine),
             _ => self.of_children(node),
         };

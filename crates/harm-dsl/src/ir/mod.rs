@@ -1,10 +1,12 @@
 //! The small core that every declaration and line is lowered to.
 //!
 //! Every value is an `i64`: a flag is 0 or 1, a duration is seconds, an option is its position in
-//! its set, and text is its [`key`]. No routine calls itself, so all calls can be written out.
+//! its set, text is its [`key`], and a character is its number in the [`Roster`]. No routine calls
+//! itself, so all calls can be written out.
 
 mod build;
 mod calls;
+mod company;
 mod compiled;
 mod node;
 pub mod print;
@@ -14,23 +16,25 @@ mod script;
 mod summary;
 mod telling;
 
+pub use company::{Crowd, Turns};
 pub use compiled::Compiled;
 pub use node::*;
 pub use program::*;
 pub use questions::*;
 pub use script::*;
-pub use summary::{Storage, Summary};
+pub use summary::{Access, Storage, Summary, storage_at};
 pub use telling::*;
 
 pub use crate::{
     dice::{Comparison, Explosion, FaceTest, Faces, Group, Keep, Reroll, Selection, Sign},
     error::Draft,
     model::{
-        Addition, Bounds, Cast, CastId, CastMark, CellId, ClockId, Die, EventId, FieldId,
-        LEVEL_CELL, Length, ListId, Member, NAME_CELL, OptionSet, Param, Part, PartId, PartKind,
-        PartOf, Parts, PoolId, Question, QuestionId, REAL_TIME, ReportedValue, ResultId,
-        RollNumbers, RoutineId, Scan, SetId, Setting, SettingId, Sheet, StoryUnit, Style, Target,
-        Texts, Tie, Type, ValueId, Variable, VariableId, WindowId, length_type, unit_of,
+        Bounds, Cast, CastChange, CastId, CastMark, CellId, ClockId, Die, EventId, FieldId,
+        LEVEL_CELL, Length, ListId, Member, NAME_CELL, NOBODY, OptionSet, Owner, Param, Part,
+        PartId, PartKind, PartOf, Parts, PoolId, Question, QuestionId, REAL_TIME, ReportedValue,
+        ResultId, RollNumbers, Roster, RosterQuery, RoutineId, Scan, SetId, Setting, SettingId,
+        Sheet, Side, SideId, StoryUnit, Style, Target, Texts, Tie, Type, ValueId, Variable,
+        VariableId, Whose, WindowId, length_type, unit_of,
     },
     operator::{ABSENT, BinOp},
     source::{Sources, Span},

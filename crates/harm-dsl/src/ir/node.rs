@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{
     Ask, Attempt, BinOp, EventId, ListId, Point, PoolId, QuestionId, ResultId, Roll, RollNumbers,
-    RoutineId, Scan, Span, Stop,
+    RoutineId, Scan, Span, Stop, company::Turns,
 };
+use crate::model::RosterQuery;
 
 #[derive(Clone, Debug)]
 pub enum Node {
@@ -65,12 +66,33 @@ pub enum Node {
     /// Left out, arguments and all, when nothing is traced.
     Trace(Arc<Point>, Span, Vec<Node>),
 
-    // Scenarios.
+    // Characters. What is shared can be read and written whoever's sheet is in hand.
     /// Runs a node on the sheet of the character at this position.
     As(usize, Box<Node>),
+    /// Runs the second node on the sheet of the character that the first gives, who is not nobody.
+    On(Box<Node>, Box<Node>),
+    /// Runs a node with nobody's sheet in hand.
+    AtTable(Box<Node>),
+    /// The character whose sheet is in hand, or nobody.
+    Who,
+    Roster(RosterQuery, Box<Node>),
+    Turns(Box<Turns>),
+    /// Just runs the node. It hints that its code is best written apart for each character that
+    /// this local might hold.
+    Apart(usize, Box<Node>),
+    /// Adds the character in hand to [`Crowd::Enrolled`](super::Crowd::Enrolled).
+    Enrol,
+    /// Empties that crowd. Every sheet's [`settling_slots`](super::Program::settling_slots) hold 0.
+    Unenrol,
+    /// Puts the sheet in hand back as it was when its character was made.
+    Remake,
+
+    // Scenarios.
     /// One line, with the answers that it gives.
     Line(Box<Node>, Vec<Answers>, Span),
     Event(Box<EventCall>),
+    /// Runs several events, one of which must be refused. That undoes them all.
+    Refused(Box<Node>, EventId, Span),
     Repeat(Box<Repeat>),
 }
 
@@ -146,6 +168,8 @@ pub struct Repeat {
     pub body: Node,
     /// Whether it is inside no other, and so sets `rounds`.
     pub outermost: bool,
+    /// Whether it is inside a `for`, and so may be begun more than once.
+    pub is_in_for: bool,
     pub span: Span,
 }
 
@@ -165,6 +189,10 @@ impl Node {
             | Self::Continue
             | Self::Scan { .. }
             | Self::Rank
+            | Self::Who
+            | Self::Enrol
+            | Self::Unenrol
+            | Self::Remake
             | Self::Ask(_)
             | Self::Rows(_)
             | Self::Empty(_)
@@ -175,7 +203,16 @@ impl Node {
             | Self::Position(node, _)
             | Self::Find(_, node)
             | Self::Uniform(node, _)
+            | Self::AtTable(node)
+            | Self::Roster(_, node)
+            | Self::Apart(_, node)
+            | Self::Refused(node, ..)
             | Self::As(_, node) => visit(node),
+            Self::On(who, node) => {
+                visit(who);
+                visit(node);
+            }
+            Self::Turns(turns) => visit(&turns.body),
             Self::All(nodes)
             | Self::Any(nodes)
             | Self::Block(nodes)

@@ -1,17 +1,17 @@
 //! A lowered ruleset: the layout of its sheet, its names, and its routines.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use super::{
     ABSENT, CellId, ClockId, Compiled, DUE, EventId, FieldId, Length, ListId, Node, OptionSet,
     Param, Part, PartId, Place, PoolId, Question, QuestionId, ROUNDS, ReportedValue, ResultId,
-    RoutineId, SetId, Setting, SettingId, Sources, Span, StoryUnit, Summary, Texts, TiVec, Type,
-    ValueId, VariableId, WindowId, fold, key,
+    RoutineId, SetId, Setting, SettingId, Sources, Span, Storage, StoryUnit, Summary, Texts, TiVec,
+    Type, ValueId, VariableId, WindowId, fold, key,
 };
 use crate::{
     dice::Dice,
     limits::Limits,
-    model::{self, DrawnAs},
+    model::{self, DrawnAs, NOBODY, Owner, Whose},
     value::Value,
 };
 
@@ -37,18 +37,45 @@ pub struct Program {
     pub results: TiVec<ResultId, ReportedValue>,
     pub parts: TiVec<PartId, Part>,
 
-    // The layout of a sheet.
+    // The layout of a sheet. The table has a sheet too, laid out alike. Each uses its own parts.
     pub fields: TiVec<FieldId, Field>,
     pub lists: TiVec<ListId, List>,
     pub windows: TiVec<WindowId, Window>,
     /// The fields' slots come first, and the timers' after them. Any others are 0 between events.
     pub field_slots: usize,
     pub slots: usize,
+    /// By slot.
+    pub slot_owners: Vec<Whose>,
+    /// The slots in which an event keeps track of the characters whom it has touched.
+    pub settling_slots: Range<usize>,
 
     // What it does.
     pub routines: TiVec<RoutineId, Routine>,
+    pub character: SheetRoutines,
+    /// `None` if nothing is shared.
+    pub table: Option<SheetRoutines>,
+
+    /// Puts a character back as they were made.
+    pub remake: RoutineId,
+    /// For after someone leaves: whatever held them becomes nobody, on every sheet.
+    pub forget_departed: RoutineId,
+    /// For each clock, a routine that takes a length of time and passes it for all in step. It is
+    /// empty unless one sheet's windows can change another sheet, or the table has windows.
+    pub waits_in_step: TiVec<ClockId, RoutineId>,
+    /// For each pool, whether a rule reads its faces.
+    pub pools: TiVec<PoolId, bool>,
+    /// The span of each loop in which a `Several` tries its sets.
+    pub set_searches: Vec<Span>,
+    pub compiled: Compiled,
+}
+
+/// The routines that look after a character's sheet, or the table's.
+#[derive(Clone, Debug, Default)]
+pub struct SheetRoutines {
     /// Takes each field slot's starting value, or absent.
     pub create: RoutineId,
+    /// Takes each field slot's new value, or absent to leave it.
+    pub correct: RoutineId,
     /// For a saved sheet: takes what `create` does, and holds each value in its range.
     pub refit_fields: RoutineId,
     /// For a saved sheet: fills the lists' absent cells, and sets the timers going.
@@ -58,15 +85,11 @@ pub struct Program {
     pub open_windows: RoutineId,
     /// Traces the timers that a wait on the clock leaves standing, if there can be any.
     pub warn_of_standing: Option<RoutineId>,
-    /// For each pool, whether a rule reads its faces.
-    pub pools: TiVec<PoolId, bool>,
-    /// The span of each loop in which a `Several` tries its sets.
-    pub set_searches: Vec<Span>,
-    pub compiled: Compiled,
 }
 
 #[derive(Clone, Debug)]
 pub struct Field {
+    pub whose: Whose,
     pub name: String,
     pub about: Option<String>,
     pub is_stat: bool,
@@ -92,6 +115,7 @@ pub struct Field {
 
 #[derive(Clone, Debug)]
 pub struct List {
+    pub whose: Whose,
     pub name: String,
     pub about: Option<String>,
     /// The key, and then the other fields.
@@ -120,6 +144,8 @@ pub struct Function {
     pub name: String,
     pub about: Option<String>,
     pub params: Vec<Param>,
+    /// The table's, if it reads shared things and nothing of its own character's.
+    pub whose: Whose,
     pub routine: RoutineId,
 }
 
@@ -137,6 +163,7 @@ pub struct Event {
 
 #[derive(Clone, Debug)]
 pub struct Window {
+    pub whose: Whose,
     pub name: String,
     /// The clock that its timers count on. With none, each holds a `Time`.
     pub clock: Option<ClockId>,
@@ -219,6 +246,14 @@ impl Program {
         self.questions.position(|question| question.key == name)
     }
 
+    /// Who makes a choice. The GM makes a player's too, for a character on a side of theirs.
+    pub fn owner_of(&self, choice: QuestionId, is_played_by_gm: bool) -> Owner {
+        match self.questions[choice].owner.unwrap_or(Owner::Player) {
+            Owner::Player if is_played_by_gm => Owner::Gm,
+            owner => owner,
+        }
+    }
+
     /// The clock of a unit of story time, in the singular or the plural.
     pub fn clock(&self, unit: &str) -> Option<ClockId> {
         model::clock_among(&self.story_time, unit)
@@ -227,6 +262,30 @@ impl Program {
     /// The unit of story time that a clock counts, unless it is real time.
     pub fn unit_of(&self, clock: ClockId) -> Option<&str> {
         Some(&model::unit_of(&self.story_time, clock)?.name)
+    }
+
+    #[inline]
+    pub fn is_shared(&self, storage: Storage) -> bool {
+        let whose = match storage {
+            Storage::Slot(slot) => self.slot_owners[slot],
+            Storage::List(list) => self.lists[list].whose,
+        };
+        whose == Whose::Table
+    }
+
+    /// Every part of a character's sheet, or of the table's.
+    pub fn storage_of(&self, whose: Whose) -> impl Iterator<Item = Storage> {
+        let slots = (0..self.slots).map(Storage::Slot);
+        let all = slots.chain(self.lists.keys().map(Storage::List));
+        all.filter(move |storage| self.is_shared(*storage) == (whose == Whose::Table))
+    }
+
+    /// The table's are a character's if nothing is shared.
+    pub fn routines_for(&self, whose: Whose) -> &SheetRoutines {
+        match (whose, &self.table) {
+            (Whose::Table, Some(table)) => table,
+            _ => &self.character,
+        }
     }
 
     /// The global that holds one of the latest event's results.
@@ -253,13 +312,22 @@ impl Program {
         fields.flat_map(|field| (0..field.len).map(move |member| (field, member)))
     }
 
-    /// `spell` gives the text of a key that is not the ruleset's own.
+    /// The field slots of a character's sheet, or of the table's, each with its field and member.
+    pub fn slots_of(&self, whose: Whose) -> impl Iterator<Item = (usize, &Field, usize)> {
+        let own = self
+            .field_members()
+            .filter(move |(field, _)| field.whose == whose);
+        own.map(|(field, member)| (field.first + member, field, member))
+    }
+
+    /// `spell` gives the text of a key that is not the ruleset's own, and the name of a character.
     pub fn decode(&self, ty: Type, raw: i64, spell: &dyn Fn(i64) -> Option<Arc<str>>) -> Value {
         let spell = |key| spell(key).or_else(|| self.texts.get(&key).cloned());
         model::decode(ty, raw, &self.sets, &self.story_time, spell)
     }
 
-    /// The raw form of a host's value, if it is of this type.
+    /// The raw form of a host's value, if it is of this type. Only a [`Roster`](super::Roster) knows
+    /// a character by name.
     pub fn encode(&self, ty: Type, value: &Value) -> Option<i64> {
         let raw = match (ty, value) {
             (Type::Number, Value::Number(number)) => *number,
@@ -271,6 +339,7 @@ impl Program {
             (Type::Dice, Value::Text(text)) => Dice::read(text).ok()?.raw(),
             (Type::Dice, Value::Number(fixed)) => Dice::of(&[], *fixed)?.raw(),
             (Type::Text, Value::Text(text)) => key(text),
+            (Type::Character, Value::Nobody) => NOBODY,
             (Type::Option(set), Value::Text(name)) => self.sets[set].position(name)? as i64,
             (Type::Several(set), Value::List(options)) => self.encode_several(set, options)?,
             (Type::Several(set), Value::Text(_)) => {

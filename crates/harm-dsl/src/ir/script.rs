@@ -1,17 +1,24 @@
 //! A lowered scenario.
 
-use super::{Addition, Node, Place, ROUNDS, Sources, Span, Target, Texts, Type};
+use std::sync::Arc;
+
+use super::{CastChange, CastId, Node, Place, ROUNDS, Sources, Span, Target, Texts, Type};
+use crate::model::Roster;
 
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     /// The ruleset's sources, and then the scenario's own.
     pub sources: Sources,
     pub texts: Texts,
+    /// As it stands at the end of a whole scenario. Lines for a game that is under way have none.
+    pub roster: Roster,
     /// The lines and blocks that stand at the top level.
     pub statements: Vec<Statement>,
     pub measures: Vec<Measure>,
     pub targets: Vec<Target>,
     pub snapshot: Option<Span>,
+    /// Whether any line puts a character back as it was made.
+    pub has_resets: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -20,10 +27,20 @@ pub struct Statement {
     /// How many locals it needs.
     pub locals: usize,
     pub span: Span,
-    /// What it brings into scope once it has been played.
-    pub adds: Option<Addition>,
+    /// How it changes what can be named. Its own code sees the change.
+    pub change: Option<CastChange>,
     /// An earlier line with the same words and meaning, whose code will do for this one.
     pub repeats: Option<Span>,
+}
+
+impl Script {
+    /// The text of a key, or the name of a character who was ever in the scenario.
+    pub fn spelling(&self, key: i64) -> Option<Arc<str>> {
+        match CastId::from_raw(key) {
+            Some(who) if who < self.roster.next_id() => Some(self.roster.name(who).into()),
+            _ => self.texts.get(&key).cloned(),
+        }
+    }
 }
 
 impl Statement {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Answers, ListId, ListRef, Node, Place, Program, RoutineId};
+use crate::model::Whose;
 
 /// A part of a sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -11,10 +12,25 @@ pub enum Storage {
     List(ListId),
 }
 
+/// The parts of a sheet that are read, and those that are written.
 #[derive(Clone, Debug, Default)]
-pub struct Summary {
+pub struct Access {
     pub reads: BTreeSet<Storage>,
     pub writes: BTreeSet<Storage>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// On any sheet, or among the shared things.
+    pub reads: BTreeSet<Storage>,
+    pub writes: BTreeSet<Storage>,
+    /// What it writes on the sheet in hand, without naming a character.
+    pub own_writes: BTreeSet<Storage>,
+    /// What it does on the sheets of characters who are known only in play. The one in hand may be
+    /// among them.
+    pub others: Access,
+    /// Whether it needs to know who is in the game, or who is in hand.
+    pub needs_roster: bool,
     /// Its own nodes, with no call written out.
     pub nodes: usize,
     /// Its nodes, with every call and every answer written out.
@@ -33,6 +49,7 @@ impl Summary {
             program,
             summary: Self::default(),
             merged: BTreeSet::new(),
+            sheet: Visited::InHand,
         };
         survey.visit(node, 0);
         survey.summary
@@ -43,7 +60,16 @@ struct Survey<'a> {
     program: &'a Program,
     summary: Summary,
     /// The routines whose reads and writes the summary has already.
-    merged: BTreeSet<RoutineId>,
+    merged: BTreeSet<(RoutineId, Visited)>,
+    sheet: Visited,
+}
+
+/// Whose sheet is in hand where the survey has come to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Visited {
+    InHand,
+    Named,
+    KnownInPlay,
 }
 
 impl Survey<'_> {
@@ -54,35 +80,82 @@ impl Survey<'_> {
         summary.depth = summary.depth.max(depth);
         let earlier_questions = summary.questions;
 
+        summary.needs_roster |= matches!(
+            node,
+            Node::On(..)
+                | Node::Who
+                | Node::Roster(..)
+                | Node::Turns(_)
+                | Node::Enrol
+                | Node::Unenrol
+                | Node::Remake
+        );
         match node {
-            Node::Read(place) => summary.reads.extend(storage_at(place)),
-            Node::Write(place, _) => summary.writes.extend(storage_at(place)),
+            Node::Read(place) => self.note_reads(storage_at(place)),
+            Node::Write(place, _) => self.note_writes(storage_at(place)),
             Node::Scan { first, len, .. } => {
-                summary
-                    .reads
-                    .extend((*first..first + len).map(Storage::Slot));
+                self.note_reads((*first..first + len).map(Storage::Slot))
             }
             Node::Rows(ListRef::Sheet(list)) | Node::Find(ListRef::Sheet(list), _) => {
-                summary.reads.insert(Storage::List(*list));
+                self.note_reads([Storage::List(*list)])
             }
             Node::Push(ListRef::Sheet(list), ..) | Node::Empty(ListRef::Sheet(list)) => {
-                summary.writes.insert(Storage::List(*list));
+                self.note_writes([Storage::List(*list)])
             }
+            Node::Remake => self.note_writes(self.program.storage_of(Whose::Character)),
             Node::Roll(..) => {
                 summary.questions = summary.questions.saturating_add(1);
                 summary.has_chance = true;
             }
             Node::Ask(_) => summary.questions = summary.questions.saturating_add(1),
             Node::Uniform(..) => summary.has_chance = true,
-            Node::Loop(..) => summary.loops = true,
+            Node::Loop(..) | Node::Turns(_) => summary.loops = true,
             Node::Call(routine, _) => self.add_call(*routine, depth),
             Node::Event(call) => self.add_call(self.program.events[call.event].routine, depth),
             _ => {}
         }
-        node.children(&mut |child| self.visit(child, depth + 1));
+        self.visit_children(node, depth + 1);
 
         if let Node::Line(_, answers, _) = node {
             self.add_answers(answers, self.summary.questions - earlier_questions);
+        }
+    }
+
+    fn visit_children(&mut self, node: &Node, depth: usize) {
+        let outer = self.sheet;
+        match node {
+            Node::On(who, inner) => {
+                self.visit(who, depth);
+                self.sheet = Visited::KnownInPlay;
+                self.visit(inner, depth);
+            }
+            Node::As(_, inner) => {
+                self.sheet = Visited::Named;
+                self.visit(inner, depth);
+            }
+            _ => node.children(&mut |child| self.visit(child, depth)),
+        }
+        self.sheet = outer;
+    }
+
+    fn note_reads(&mut self, read: impl IntoIterator<Item = Storage>) {
+        for storage in read {
+            self.summary.reads.insert(storage);
+            if self.sheet == Visited::KnownInPlay && !self.program.is_shared(storage) {
+                self.summary.others.reads.insert(storage);
+            }
+        }
+    }
+
+    fn note_writes(&mut self, written: impl IntoIterator<Item = Storage>) {
+        for storage in written {
+            self.summary.writes.insert(storage);
+            match self.sheet {
+                _ if self.program.is_shared(storage) => false,
+                Visited::InHand => self.summary.own_writes.insert(storage),
+                Visited::KnownInPlay => self.summary.others.writes.insert(storage),
+                Visited::Named => false,
+            };
         }
     }
 
@@ -92,11 +165,23 @@ impl Survey<'_> {
         summary.size = summary.size.saturating_add(called.size);
         summary.questions = summary.questions.saturating_add(called.questions);
         summary.depth = summary.depth.max(depth + 1 + called.depth);
-        if self.merged.insert(routine) {
-            summary.reads.extend(&called.reads);
-            summary.writes.extend(&called.writes);
-            summary.loops |= called.loops;
-            summary.has_chance |= called.has_chance;
+        if !self.merged.insert((routine, self.sheet)) {
+            return;
+        }
+        summary.reads.extend(&called.reads);
+        summary.writes.extend(&called.writes);
+        summary.others.reads.extend(&called.others.reads);
+        summary.others.writes.extend(&called.others.writes);
+        summary.loops |= called.loops;
+        summary.has_chance |= called.has_chance;
+        summary.needs_roster |= called.needs_roster;
+        match self.sheet {
+            Visited::InHand => summary.own_writes.extend(&called.own_writes),
+            Visited::Named => {}
+            Visited::KnownInPlay => {
+                self.note_reads(called.reads.iter().copied());
+                self.note_writes(called.own_writes.iter().copied());
+            }
         }
     }
 
@@ -114,7 +199,7 @@ impl Survey<'_> {
 }
 
 /// All the parts of a sheet that a place might be.
-fn storage_at(place: &Place) -> impl Iterator<Item = Storage> {
+pub fn storage_at(place: &Place) -> impl Iterator<Item = Storage> {
     let slots = match *place {
         Place::Slot(slot) => slot..slot + 1,
         Place::Member { first, len, .. } => first..first + len,

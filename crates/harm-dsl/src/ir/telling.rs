@@ -35,6 +35,14 @@ pub enum StopKind {
 pub enum Point {
     /// A character is made: each field's starting value, or absent.
     Created,
+    /// A sheet is corrected: each field's new value, or absent. These lists are given afresh.
+    Corrected(Vec<ListId>),
+    /// The character in hand is put back as it was made.
+    Reset,
+    /// The character of this name leaves.
+    Left(String),
+    /// A `refused` line for several characters starts, with these words.
+    SeveralRefused(EventId, String),
     /// Each argument, or absent.
     Event(EventId),
     /// A wait on this clock starts: its length.

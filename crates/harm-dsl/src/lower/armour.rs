@@ -102,9 +102,16 @@ impl<'a> Lowerer<'a> {
         let position = self.member_of(&harm.track);
         let amount = self.expr(&harm.amount);
         let member = self.temp();
-        let check = self.check_has(&harm.track, member.get());
-        let left = self.through_armour(&harm.layers, member, amount);
-        Node::Block(vec![member.set(position), check, left])
+        let mut steps = vec![member.set(position)];
+        let amount = self.beforehand(harm.sheet, amount, &mut steps);
+        let left = self.acting_on(harm.sheet, |this| {
+            let check = this.check_has(&harm.track, member.get());
+            Node::Block(vec![
+                check,
+                this.through_armour(&harm.layers, member, amount),
+            ])
+        });
+        left.after(steps)
     }
 
     /// What is left of `amount` after each layer in turn.

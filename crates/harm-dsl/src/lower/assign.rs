@@ -19,19 +19,27 @@ impl<'a> Lowerer<'a> {
             Place::Cell { list, entry, cell } => {
                 let row = self.expr(entry);
                 let row = self.reusable(row, &mut steps);
-                let old = cell_at(*list, row.clone(), *cell).read();
+                let sheet = entry.ty.sheet_of_entry();
+                let old = self.on_sheet(sheet, cell_at(*list, row.clone(), *cell).read());
                 let new = self.changed(old, change, span);
-                self.call(Job::AssignCell(*list, *cell), vec![row, new], span)
+                let new = self.beforehand(sheet, new, &mut steps);
+                self.acting_on(sheet, |this| {
+                    this.call(Job::AssignCell(*list, *cell), vec![row, new], span)
+                })
             }
-            Place::Field(place) => {
+            Place::Field(sheet, place) => {
                 let member = self.member_of(place);
                 let member = self.reusable(member, &mut steps);
                 if self.model.may_be_absent(place.field) {
-                    steps.push(self.check_has(place, member.clone()));
+                    let check = self.check_has(place, member.clone());
+                    steps.push(self.on_sheet(*sheet, check));
                 }
-                let old = self.slot(place.field, member.clone()).read();
+                let old = self.on_sheet(*sheet, self.slot(place.field, member.clone()).read());
                 let new = self.changed(old, change, span);
-                self.call(Job::Assign(place.field), vec![member, new], span)
+                let new = self.beforehand(*sheet, new, &mut steps);
+                self.acting_on(*sheet, |this| {
+                    this.call(Job::Assign(place.field), vec![member, new], span)
+                })
             }
         };
         assign.after(steps)

@@ -8,12 +8,15 @@ use crate::{
         ABSENT, Ask, BinOp, ListRef, NamedLocal, Node, OFFER_GROUP, OFFER_ITEM, OFFER_LABEL,
         OfferGroup, PRESENT, Place, Point,
     },
-    model::{Choice, ChoiceOption, NAME_CELL, Offers, Type},
+    model::{Choice, ChoiceOption, NAME_CELL, Offers, ThingsKind, Type},
 };
 
 /// An offer is found by the key of its name. An option's has this added, to tell it from a list's
 /// entry of the same name.
 pub(super) const OPTION_KEY_OFFSET: i64 = 1;
+
+/// A character's key has this added, to tell it from a number.
+pub(super) const CHARACTER_KEY_OFFSET: i64 = -(1 << 60);
 
 /// The locals that hold an offer which has been taken.
 #[derive(Clone, Copy)]
@@ -74,7 +77,7 @@ impl<'a> Lowerer<'a> {
             let arm = Node::Block(vec![
                 outcome.set(name),
                 Node::trace(Point::Reached(option.part), option.name.span, vec![]),
-                self.steps_if_any(option.steps.as_ref()),
+                self.steps_of_option(option, taken),
             ]);
             arms.push((taken.group.with(BinOp::Eq, position), arm));
         }
@@ -99,6 +102,16 @@ impl<'a> Lowerer<'a> {
         let otherwise = self.steps_if_any(choice.otherwise.as_ref());
         steps.push(Node::Rows(ListRef::Offers).either(take, otherwise));
         Node::Block(steps)
+    }
+
+    fn steps_of_option(&mut self, option: &'a ChoiceOption, taken: Taken) -> Node {
+        let steps = self.steps_if_any(option.steps.as_ref());
+        match &option.offers {
+            Offers::Each(each) if matches!(each.things.kind, ThingsKind::Characters(_)) => {
+                Node::Apart(taken.item.0, Box::new(steps))
+            }
+            _ => steps,
+        }
     }
 
     /// Asks `count` times, or until nothing is left, and takes each answer out of the offers. Only
@@ -203,6 +216,7 @@ impl<'a> Lowerer<'a> {
                 let name = label.clone().lookup(self.model.sets[set].keys.clone());
                 name.with(BinOp::Add, OPTION_KEY_OFFSET)
             }
+            (Type::Character, _) => label.clone().with(BinOp::Add, CHARACTER_KEY_OFFSET),
             (_, Offers::Itself { .. }) => label.clone().with(BinOp::Add, OPTION_KEY_OFFSET),
             _ => label.clone(),
         };

@@ -11,8 +11,29 @@ use crate::{
 impl<'a> Lowerer<'a> {
     pub(super) fn clear(&mut self, clear: &'a Clear) -> Node {
         let span = clear.span;
+        let mut steps = vec![];
+        let member = match &clear.cleared {
+            Cleared::One(place) => self.member_of(place),
+            Cleared::List(_) | Cleared::Family(..) => Node::NOTHING,
+        };
+        let member = self.reusable(member, &mut steps);
         let amount = clear.amount.as_ref().map(|amount| self.expr(amount));
-        match &clear.cleared {
+        let amount = amount.map(|amount| self.beforehand(clear.sheet, amount, &mut steps));
+        let cleared = self.acting_on(clear.sheet, |this| {
+            this.clear_in_hand(&clear.cleared, member, amount, span)
+        });
+        cleared.after(steps)
+    }
+
+    /// `member` is cheap to read, and is that of one track.
+    fn clear_in_hand(
+        &mut self,
+        cleared: &Cleared,
+        member: Node,
+        amount: Option<Node>,
+        span: Span,
+    ) -> Node {
+        match cleared {
             Cleared::List(list) => self.each_row(Sheet::InHand, *list, span, |_, row| {
                 remove_row(*list, row.get(), span)
             }),
@@ -24,16 +45,10 @@ impl<'a> Lowerer<'a> {
                 });
                 Node::Block(vec![kept.set(amount.unwrap_or(Node::NOTHING)), each])
             }
-            Cleared::One(place) => {
-                let mut steps = vec![];
-                let member = self.member_of(place);
-                let member = self.reusable(member, &mut steps);
-                let cleared = match amount {
-                    Some(amount) => self.take_marks_off(place.field, member, amount, span),
-                    None => self.take_all_marks_off(place.field, member, span),
-                };
-                cleared.after(steps)
-            }
+            Cleared::One(place) => match amount {
+                Some(amount) => self.take_marks_off(place.field, member, amount, span),
+                None => self.take_all_marks_off(place.field, member, span),
+            },
         }
     }
 

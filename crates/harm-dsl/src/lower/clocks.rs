@@ -1,10 +1,10 @@
-//! Time passing for one character: how long until a window is due, and what the passing of time or
-//! the beginning of a unit does to each timer.
+//! Time passing for one sheet: how long until a window is due, and what the passing of time or the
+//! beginning of a unit does to each timer.
 
 use super::{Job, Lowerer, expr::time::Unpacked};
 use crate::{
     ir::{BinOp, DUE, Length, Node, Place, Point, REAL_TIME},
-    model::{ActionBody, ClockId, Tie, Window, WindowId},
+    model::{ActionBody, ClockId, Tie, Whose, Window, WindowId},
     source::Span,
 };
 
@@ -63,21 +63,21 @@ impl<'a> Lowerer<'a> {
         Node::Block(steps)
     }
 
-    pub(super) fn next_due(&mut self, clock: ClockId) -> Node {
+    pub(super) fn next_due(&mut self, whose: Whose, clock: ClockId) -> Node {
         let soonest = self.temp();
         let search = self.each_running(
             clock,
-            |_| true,
+            |window| window.whose == whose,
             |_, timer| soonest.set(timer.left().with(BinOp::Min, soonest)),
         );
         Node::Block(vec![soonest.set(i64::MAX), search, soonest.get()])
     }
 
-    pub(super) fn elapse(&mut self, clock: ClockId) -> Node {
+    pub(super) fn elapse(&mut self, whose: Whose, clock: ClockId) -> Node {
         let length = self.temp();
         self.each_running(
             clock,
-            |_| true,
+            |window| window.whose == whose,
             |this, timer| {
                 if timer.parts.is_none() {
                     let less = timer.place.read().with(BinOp::Sub, length);
@@ -92,8 +92,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A timer that waits for whole units counts them from here.
-    pub(super) fn begin(&mut self, clock: ClockId) -> Node {
-        let holds_a_time = |window: &Window| window.clock().is_none();
+    pub(super) fn begin(&mut self, whose: Whose, clock: ClockId) -> Node {
+        let holds_a_time = |window: &Window| window.whose == whose && window.clock().is_none();
         self.each_running(clock, holds_a_time, |this, timer| match &timer.parts {
             Some(parts) => this.set_to(timer, parts.count.clone(), clock),
             None => Node::NOTHING,
@@ -107,8 +107,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `None` if no window can count on a clock that a wait would leave standing.
-    pub(super) fn warn_of_standing(&mut self) -> Option<Node> {
-        let windows = self.model.windows.keys();
+    pub(super) fn warn_of_standing(&mut self, whose: Whose) -> Option<Node> {
+        let all = &self.model.windows;
+        let windows = all.keys().filter(|window| all[*window].whose == whose);
         let traces: Vec<Node> = windows
             .filter_map(|window| self.trace_standing(window))
             .collect();
@@ -152,7 +153,11 @@ impl<'a> Lowerer<'a> {
             match self.model.tie(passing.clock) {
                 Tie::Seconds(each) => longest = longest.max(each),
                 Tie::Unsaid | Tie::Untied => {
-                    steps.push(self.call(Job::Elapse(passing.clock), vec![1.into()], passing.span));
+                    steps.push(self.call(
+                        Job::Elapse(Whose::Character, passing.clock),
+                        vec![1.into()],
+                        passing.span,
+                    ));
                 }
             }
         }
@@ -160,7 +165,11 @@ impl<'a> Lowerer<'a> {
             steps.push(self.call(Job::TakeTime, vec![longest.into()], passing.span));
         }
         for beginning in &body.begins {
-            steps.push(self.call(Job::Begin(beginning.clock), vec![], beginning.span));
+            steps.push(self.call(
+                Job::Begin(Whose::Character, beginning.clock),
+                vec![],
+                beginning.span,
+            ));
         }
         steps
     }
@@ -180,13 +189,13 @@ impl<'a> Lowerer<'a> {
         let left = self.temp();
         let next = self.temp();
         let pass = vec![
-            next.set(self.call(Job::Next(REAL_TIME), vec![], span)),
+            next.set(self.call(Job::Next(Whose::Character, REAL_TIME), vec![], span)),
             self.call(
-                Job::Elapse(REAL_TIME),
+                Job::Elapse(Whose::Character, REAL_TIME),
                 vec![next.with(BinOp::Min, left)],
                 span,
             ),
-            self.call(Job::OpenWindows, vec![], span),
+            self.call(Job::OpenWindows(Whose::Character), vec![], span),
             next.with(BinOp::Ge, left).then(Node::Break),
             left.update(BinOp::Sub, next),
         ];

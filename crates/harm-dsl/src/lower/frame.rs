@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Lowerer, marks::MarkUnderWay};
 use crate::{
     ir::{ABSENT, BinOp, Node},
-    model::{LocalId, MarkingRule},
+    model::{Expr, LocalId, MarkingRule},
 };
 
 /// One of the core's locals. It may hold one of the model's, or something that has no name.
@@ -60,8 +60,12 @@ pub(super) struct Frame<'a> {
     pub marks: Vec<MarkUnderWay>,
     /// The rules with `during` that the outermost of those marks brings with it.
     pub rules_during: &'a [MarkingRule],
-    /// Whether a bare name reads whichever sheet is in hand, as in an answer on a `wait` line.
+    /// Whether a bare name in a scenario reads whichever sheet is in hand, as in an answer.
     pub speaks_for_anyone: bool,
+    /// How many times the steps in hand have turned to another character's sheet.
+    pub sheets_deep: usize,
+    /// The expressions that a line has worked out once, for all its characters.
+    pub worked_out: Vec<(&'a Expr, Temp)>,
 }
 
 impl Lowerer<'_> {
@@ -100,6 +104,14 @@ impl Lowerer<'_> {
         let temp = self.temp();
         steps.push(temp.set(value));
         temp.get()
+    }
+
+    /// Lowers the body of a loop. Any locals that it borrows stay taken, since the loop's own may be
+    /// made after it.
+    pub(super) fn keeping_locals<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let lowered = lower(self);
+        self.frame.locals = self.frame.most_locals;
+        lowered
     }
 
     /// Lowers something whose locals can then be used again, so that a long block needs few.

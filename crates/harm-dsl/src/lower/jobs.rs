@@ -3,10 +3,10 @@
 use super::Lowerer;
 use crate::{
     error::Checked,
-    ir::{Clock, Node, Place, Routine},
+    ir::{Clock, Node, Place, Routine, SheetRoutines, Summary},
     model::{
         ActionId, CellId, ClockId, ColumnId, EventId, FieldId, ListId, Model, RoutineId, RuleId,
-        SetId, Trigger, Type, ValueId, WindowId,
+        SetId, Trigger, Type, ValueId, Whose, WindowId,
     },
     source::Span,
 };
@@ -50,7 +50,7 @@ pub(crate) enum Job {
     /// Nothing; it gives how many entries the ladder's level at this position holds.
     Room(ListId, usize),
 
-    /// Whether it is the event itself and not a `do` inside another, and then its parameters.
+    /// Whether to refuse if the character is out of play, and then its parameters.
     Action(ActionId),
     /// The event's parameters. It plays the event, and all that follows from it.
     Event(EventId),
@@ -64,31 +64,42 @@ pub(crate) enum Job {
     /// A member or a row, and the value before.
     Fire(RuleId),
 
+    /// Nothing. It notes on the sheet in hand how each watched value stands.
+    NoteWatched,
     /// Nothing. It starts and stops timers as their conditions say.
-    Timers,
+    Timers(Whose),
     /// Nothing; it gives the time until a window is due.
-    Next(ClockId),
+    Next(Whose, ClockId),
     /// A length of time.
-    Elapse(ClockId),
+    Elapse(Whose, ClockId),
     /// Nothing.
-    Begin(ClockId),
+    Begin(Whose, ClockId),
+    /// A length of time, which passes for all in step.
+    Wait(ClockId),
     /// Some clock time, which is to pass once the event in hand is over.
     TakeTime,
     /// A member or a row, and the time that its timer has left.
     SetTimer(WindowId),
     /// Nothing.
-    WarnOfStanding,
+    WarnOfStanding(Whose),
     /// Nothing.
-    OpenWindows,
-
+    OpenWindows(Whose),
     /// Each field slot's value.
     StartFields,
     /// Each field slot's value.
-    Create,
+    Create(Whose),
     /// Each field slot's value.
-    RefitFields,
+    Correct(Whose),
+    /// Nothing. It holds the ranges, and starts and stops the timers.
+    Refresh(Whose),
     /// Nothing.
-    RefitLists,
+    Remake,
+    /// Nothing.
+    ForgetDeparted,
+    /// Each field slot's value.
+    RefitFields(Whose),
+    /// Nothing.
+    RefitLists(Whose),
 }
 
 impl Job {
@@ -145,6 +156,10 @@ impl Lowerer<'_> {
         id
     }
 
+    pub(super) fn summary(&self, routine: RoutineId) -> &Summary {
+        &self.program().routines[routine].summary
+    }
+
     /// `None` if the ruleset has nothing to say of it.
     fn body(&mut self, job: Job) -> Option<Node> {
         let model = self.model;
@@ -172,18 +187,24 @@ impl Lowerer<'_> {
             Job::OutOfPlay => Some(self.expr(&model.out_of_play.as_ref()?.when)),
             Job::Watch(rule) => self.watch(rule),
             Job::Fire(rule) => self.fire(rule),
-            Job::Timers => Some(self.timers()),
-            Job::Next(clock) => Some(self.next_due(clock)),
-            Job::Elapse(clock) => Some(self.elapse(clock)),
-            Job::Begin(clock) => Some(self.begin(clock)),
+            Job::NoteWatched => self.note_watched(),
+            Job::Timers(whose) => Some(self.timers(whose)),
+            Job::Next(whose, clock) => Some(self.next_due(whose, clock)),
+            Job::Elapse(whose, clock) => Some(self.elapse(whose, clock)),
+            Job::Begin(whose, clock) => Some(self.begin(whose, clock)),
+            Job::Wait(clock) => Some(self.wait_in_step(clock)),
             Job::TakeTime => self.take_time(),
             Job::SetTimer(window) => Some(self.set_timer(window)),
-            Job::WarnOfStanding => self.warn_of_standing(),
-            Job::OpenWindows => Some(self.open_windows()),
-            Job::StartFields => Some(self.start_fields()),
-            Job::Create => Some(self.create()),
-            Job::RefitFields => Some(self.refit_fields()),
-            Job::RefitLists => Some(self.refit_lists()),
+            Job::WarnOfStanding(whose) => self.warn_of_standing(whose),
+            Job::OpenWindows(whose) => Some(self.open_windows(whose)),
+            Job::StartFields => Some(self.start_fields(Whose::Character)),
+            Job::Create(whose) => Some(self.create(whose)),
+            Job::Correct(whose) => Some(self.correct(whose)),
+            Job::Refresh(whose) => Some(self.refresh(whose)),
+            Job::Remake => Some(self.remake()),
+            Job::ForgetDeparted => Some(self.forget_departed()),
+            Job::RefitFields(whose) => Some(self.refit_fields(whose)),
+            Job::RefitLists(whose) => Some(self.refit_lists(whose)),
         }
     }
 
@@ -226,23 +247,38 @@ impl Lowerer<'_> {
                 self.edit().lists[id].levels[position].room = Some(room);
             }
         }
-        for clock in model.clocks() {
-            let next = self.routine(Job::Next(clock), head);
-            let elapse = self.routine(Job::Elapse(clock), head);
-            let begin = self.routine(Job::Begin(clock), head);
-            self.edit().clocks.push(Clock {
-                next,
-                elapse,
-                begin,
-            });
+        self.edit().remake = self.routine(Job::Remake, head);
+        self.edit().forget_departed = self.routine(Job::ForgetDeparted, head);
+        self.edit().character = self.sheet_routines(Whose::Character);
+        if model.has_shared_things() {
+            self.edit().table = Some(self.sheet_routines(Whose::Table));
         }
-        if !model.story_time.is_empty() {
-            self.edit().warn_of_standing = Some(self.routine(Job::WarnOfStanding, head));
+        if self.must_wait_in_step() {
+            self.edit().waits_in_step = model
+                .clocks()
+                .map(|clock| self.routine(Job::Wait(clock), head))
+                .collect();
         }
-        self.edit().create = self.routine(Job::Create, head);
-        self.edit().refit_fields = self.routine(Job::RefitFields, head);
-        self.edit().refit_lists = self.routine(Job::RefitLists, head);
-        self.edit().open_windows = self.routine(Job::OpenWindows, head);
+    }
+
+    fn sheet_routines(&mut self, whose: Whose) -> SheetRoutines {
+        let model = self.model;
+        let mut routine = |job| self.routine(job, model.head());
+        let clocks = model.clocks().map(|clock| Clock {
+            next: routine(Job::Next(whose, clock)),
+            elapse: routine(Job::Elapse(whose, clock)),
+            begin: routine(Job::Begin(whose, clock)),
+        });
+        let has_story_time = !model.story_time.is_empty();
+        SheetRoutines {
+            clocks: clocks.collect(),
+            warn_of_standing: has_story_time.then(|| routine(Job::WarnOfStanding(whose))),
+            create: routine(Job::Create(whose)),
+            refit_fields: routine(Job::RefitFields(whose)),
+            refit_lists: routine(Job::RefitLists(whose)),
+            open_windows: routine(Job::OpenWindows(whose)),
+            correct: routine(Job::Correct(whose)),
+        }
     }
 }
 
@@ -279,7 +315,13 @@ fn every_job(model: &Model) -> Vec<(Job, Span)> {
     for (id, action) in model.actions.iter_enumerated() {
         jobs.push((Job::Action(id), action.name.span));
     }
-    for job in [Job::OutOfPlay, Job::Timers, Job::OpenWindows, Job::Create] {
+    let own = Whose::Character;
+    for job in [
+        Job::OutOfPlay,
+        Job::Timers(own),
+        Job::OpenWindows(own),
+        Job::Create(own),
+    ] {
         jobs.push((job, model.head()));
     }
     for (event, action) in model.events.iter_enumerated() {

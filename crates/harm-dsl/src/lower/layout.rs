@@ -6,7 +6,8 @@ use crate::{
     declare::{Counts, Quoted},
     ir::{self, KEY, PRESENT, Program, Timer},
     model::{
-        Action, CellId, Field, FieldId, Instances, List, Model, RoutineId, Section, Tie, Window,
+        Action, CellId, Definition, Field, FieldId, Instances, List, ListId, Model, RoutineId,
+        RuleId, Section, Tie, ValueId, Whose, Window,
     },
 };
 
@@ -17,6 +18,32 @@ pub(super) struct Scratch {
     pub time_taken: Option<usize>,
     /// For each field that an `on_squeezing` watches, the first of its members' counts of losses.
     pub squeezed: BTreeMap<FieldId, usize>,
+    /// `None` if no rule reaches beyond its own sheet.
+    pub settling: Option<SettlingSlots>,
+}
+
+/// What an event between characters keeps on the sheet of each that it touches.
+#[derive(Clone)]
+pub(super) struct SettlingSlots {
+    pub is_touched: usize,
+    /// Whether the character was out of play when first touched.
+    pub was_out: usize,
+    /// How many of its rules have fired.
+    pub fired: usize,
+    /// For each of a character's watching rules, the value that it had at the last look.
+    pub latest: BTreeMap<RuleId, Latest>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Latest {
+    /// The first of a slot for each member.
+    Slots(usize),
+    /// Two columns of the list: the value, and whether the entry has been looked at.
+    Columns {
+        list: ListId,
+        value: usize,
+        is_seen: usize,
+    },
 }
 
 /// A program with no routines yet. Wherever it should name one, it has a stand-in.
@@ -44,11 +71,12 @@ pub(super) fn lay_out(model: &Model) -> (Program, Scratch) {
             .collect(),
         ..Program::default()
     };
-    for value in &model.values {
+    for (id, value) in model.values.iter_enumerated() {
         program.values.push(ir::Function {
             name: value.name.text.clone(),
             about: value.about.clone(),
             params: value.params.clone(),
+            whose: whose_value(model, id),
             routine: RoutineId::default(),
         });
     }
@@ -69,17 +97,68 @@ fn lay_out_scratch(model: &Model, program: &mut Program) -> Scratch {
     let mut passes = bodies.flat_map(|body| &body.passes);
     let takes_time = passes.any(|passing| matches!(model.tie(passing.clock), Tie::Seconds(_)));
     let mut scratch = Scratch {
-        time_taken: takes_time.then(|| take_slots(program, 1)),
+        time_taken: takes_time.then(|| take_slots(program, 1, Whose::Character)),
         squeezed: BTreeMap::new(),
+        settling: None,
     };
     for (id, field) in model.fields.iter_enumerated() {
         if field.is_squeezing_watched {
             scratch
                 .squeezed
-                .insert(id, take_slots(program, model.size_of(field)));
+                .insert(id, take_slots(program, model.size_of(field), field.whose));
         }
     }
+    if model.is_between_characters() {
+        let first = program.slots;
+        scratch.settling = Some(lay_out_settling(model, program));
+        program.settling_slots = first..program.slots;
+    }
     scratch
+}
+
+fn lay_out_settling(model: &Model, program: &mut Program) -> SettlingSlots {
+    let mut latest = BTreeMap::new();
+    for (id, rule) in model.rules.iter_enumerated() {
+        let Some(watching) = rule.watching().filter(|_| rule.whose == Whose::Character) else {
+            continue;
+        };
+        let kept = match watching.for_each.map(|for_each| for_each.of) {
+            None => Latest::Slots(take_slots(program, 1, Whose::Character)),
+            Some(Instances::Options(set)) => Latest::Slots(take_slots(
+                program,
+                model.sets[set].members.len(),
+                Whose::Character,
+            )),
+            Some(Instances::Entries(list)) => Latest::Columns {
+                list,
+                value: take_column(program, list),
+                is_seen: take_column(program, list),
+            },
+        };
+        latest.insert(id, kept);
+    }
+    SettlingSlots {
+        is_touched: take_slots(program, 1, Whose::Character),
+        was_out: take_slots(program, 1, Whose::Character),
+        fired: take_slots(program, 1, Whose::Character),
+        latest,
+    }
+}
+
+/// A value is shown with the shared things if it reads some, and nothing of its own character's.
+fn whose_value(model: &Model, value: ValueId) -> Whose {
+    let Some(reads) = model.reads.get(&Definition::Value(value)) else {
+        return Whose::Character;
+    };
+    let reads_shared = reads
+        .fields
+        .iter()
+        .any(|field| model.fields[*field].whose == Whose::Table)
+        || reads
+            .lists
+            .iter()
+            .any(|list| model.lists[*list].whose == Whose::Table);
+    Whose::shared_if(reads_shared && !reads.needs_self)
 }
 
 /// The column that holds a field of an entry.
@@ -91,15 +170,22 @@ pub(super) fn column_of(cell: CellId) -> usize {
 }
 
 /// The first of `count` new slots.
-fn take_slots(program: &mut Program, count: usize) -> usize {
+fn take_slots(program: &mut Program, count: usize, whose: Whose) -> usize {
     let first = program.slots;
     program.slots += count;
+    program.slot_owners.resize(program.slots, whose);
     first
 }
 
+fn take_column(program: &mut Program, list: ListId) -> usize {
+    program.lists[list].width += 1;
+    program.lists[list].width - 1
+}
+
 fn add_field(program: &mut Program, field: &Field, len: usize) {
-    let first = take_slots(program, len);
+    let first = take_slots(program, len, field.whose);
     program.fields.push(ir::Field {
+        whose: field.whose,
         name: field.name.text.clone(),
         about: field.about.clone(),
         is_stat: field.section == Section::Stats,
@@ -121,20 +207,20 @@ fn add_field(program: &mut Program, field: &Field, len: usize) {
 fn add_window(program: &mut Program, window: &Window) {
     let timer = match window.instances() {
         None => Timer::Slots {
-            first: take_slots(program, 1),
+            first: take_slots(program, 1, window.whose),
             set: None,
         },
         Some(Instances::Options(set)) => Timer::Slots {
-            first: take_slots(program, program.sets[set].members.len()),
+            first: take_slots(program, program.sets[set].members.len(), window.whose),
             set: Some(set),
         },
-        Some(Instances::Entries(list)) => {
-            let column = program.lists[list].width;
-            program.lists[list].width += 1;
-            Timer::Column { list, column }
-        }
+        Some(Instances::Entries(list)) => Timer::Column {
+            list,
+            column: take_column(program, list),
+        },
     };
     program.windows.push(ir::Window {
+        whose: window.whose,
         name: window.name.text.clone(),
         clock: window.clock(),
         written_in: window.length.as_ref().and_then(|length| length.written_in),
@@ -156,6 +242,7 @@ fn list(list: &List) -> ir::List {
         .iter()
         .map(|&level| ir::Level { level, room: None });
     ir::List {
+        whose: list.whose,
         name: list.name.text.clone(),
         about: list.about.clone(),
         fields: fields.collect(),

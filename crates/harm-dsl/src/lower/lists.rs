@@ -32,11 +32,16 @@ impl<'a> Lowerer<'a> {
         let mut steps = vec![];
         let row = self.expr(entry);
         let row = self.reusable(row, &mut steps);
-        remove_row(list, row, span).after(steps)
+        let sheet = entry.ty.sheet_of_entry();
+        self.acting_on(sheet, |_| remove_row(list, row, span))
+            .after(steps)
     }
 
     pub(super) fn remove_each(&mut self, list: ListId, each: &'a Each, span: Span) -> Node {
-        self.each(each, |_, row| remove_row(list, row.get(), span))
+        let sheet = each.things.item.sheet_of_entry();
+        self.each(each, |this, row| {
+            this.acting_on(sheet, |_| remove_row(list, row.get(), span))
+        })
     }
 
     pub(super) fn assign_cell(&mut self, id: ListId, cell: CellId) -> Option<Node> {

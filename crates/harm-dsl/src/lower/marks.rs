@@ -5,12 +5,13 @@
 //! No routine can call itself, and yet a mark's rules may mark the same track again. So the marks
 //! that follow from a mark are written out inside it. One that comes back round to a track that is
 //! being marked is only added to a count, and that track takes another turn when its first is over.
+//! One that comes round to the same track on another character's sheet waits in a queue.
 
-use super::{Job, Lowerer, frame::Temp, message::Message, ranges::Range};
+use super::{Job, Lowerer, characters::on, frame::Temp, message::Message, ranges::Range};
 use crate::{
     declare::Counts,
-    ir::{BinOp, Node},
-    model::{FieldId, Mark, Marking, MarkingRule, Overflow, Type},
+    ir::{BinOp, ListRef, Node, Place},
+    model::{FieldId, Mark, Marking, MarkingRule, Overflow, Type, Whose},
     source::Span,
 };
 
@@ -19,6 +20,18 @@ pub(super) struct MarkUnderWay {
     field: FieldId,
     /// For each member, the marks that have come back round to it. Empty until some can.
     waiting: Vec<Temp>,
+    /// The frame's `sheets_deep` when it began.
+    sheets_deep: usize,
+    /// `None` until some mark has to wait in it.
+    queue: Option<Queue>,
+}
+
+/// The marks of one track that wait for their turn, each on some character's sheet.
+#[derive(Clone, Copy)]
+struct Queue {
+    characters: ListRef,
+    members: ListRef,
+    amounts: ListRef,
 }
 
 /// The locals that say which member is marked, and by how much.
@@ -42,18 +55,29 @@ impl<'a> Lowerer<'a> {
     pub(super) fn mark_step(&mut self, mark: &'a Mark) -> Node {
         let track = &mark.marked.track;
         let position = self.member_of(track);
-        let mut amount = self.expr_or(mark.amount.as_ref(), 1);
+        let amount = self.expr_or(mark.amount.as_ref(), 1);
         let member = self.temp();
-        if let Some(layers) = &mark.armour {
-            amount = self.through_armour(layers, member, amount);
-        }
-        let during = &mark.marked.during;
         let mut steps = vec![member.set(position)];
-        if self.model.may_be_absent(track.field) {
-            steps.push(self.check_has(track, member.get()));
-        }
-        self.mark(track.field, member.get(), amount, during, track.span)
-            .after(steps)
+        let mut amount = self.beforehand(mark.sheet, amount, &mut steps);
+
+        let marked = self.acting_on(mark.sheet, |this| {
+            if let Some(layers) = &mark.armour {
+                amount = this.through_armour(layers, member, amount);
+            }
+            let mut checks = vec![];
+            if this.model.may_be_absent(track.field) {
+                checks.push(this.check_has(track, member.get()));
+            }
+            this.mark(
+                track.field,
+                member.get(),
+                amount,
+                &mark.marked.during,
+                track.span,
+            )
+            .after(checks)
+        });
+        marked.after(steps)
     }
 
     /// Marks a member. It is written out in place if there are rules `during` this place's event,
@@ -73,6 +97,9 @@ impl<'a> Lowerer<'a> {
             self.frame.rules_during = during;
         }
         match self.frame.marks.iter().position(|mark| mark.field == field) {
+            Some(earlier) if self.may_be_on_another_sheet(earlier) => {
+                self.join_queue(earlier, member, amount, span)
+            }
             Some(earlier) => self.wait_for_turn(earlier, member, amount, span),
             None => self.nested(span, |this| {
                 let turn = this.new_turn(field);
@@ -97,6 +124,71 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Whether the sheet in hand might not be that of the mark at this position among those under way.
+    /// The steps of any later one might be run again, for someone from its queue.
+    fn may_be_on_another_sheet(&self, earlier: usize) -> bool {
+        let mark = &self.frame.marks[earlier];
+        let is_latest = earlier + 1 == self.frame.marks.len();
+        self.model.fields[mark.field].whose == Whose::Character
+            && (mark.sheets_deep != self.frame.sheets_deep
+                || (self.model.marks_cross_sheets && !is_latest))
+    }
+
+    fn join_queue(&mut self, earlier: usize, member: Node, amount: Node, span: Span) -> Node {
+        let queue = self.frame.marks[earlier].queue.unwrap_or_else(|| Queue {
+            characters: ListRef::Pool(self.new_pool()),
+            members: ListRef::Pool(self.new_pool()),
+            amounts: ListRef::Pool(self.new_pool()),
+        });
+        self.frame.marks[earlier].queue = Some(queue);
+
+        let mut steps = vec![];
+        let amount = self.reusable(amount, &mut steps);
+        let is_full = Node::Rows(queue.characters).with(BinOp::Ge, self.model.limits.cascade);
+        let join = Node::Block(vec![
+            is_full.then(self.endless_marking(self.frame.marks[earlier].field)),
+            Node::Push(queue.characters, vec![Node::Who], span),
+            Node::Push(queue.members, vec![member], span),
+            Node::Push(queue.amounts, vec![amount.clone()], span),
+        ]);
+        amount.with(BinOp::Gt, 0).then(join).after(steps)
+    }
+
+    /// Runs one mark's steps, and runs them again for each that has joined the queue.
+    fn again_for_queue(&mut self, field: FieldId, steps: Node, turn: Turn, queue: Queue) -> Node {
+        let who = self.temp();
+        let next = self.temp();
+        let waiting = |list| Place::cell(list, next, 0).read();
+        let pass = vec![
+            on(who, steps),
+            next.with(BinOp::Ge, Node::Rows(queue.characters))
+                .then(Node::Break),
+            who.set(waiting(queue.characters)),
+            turn.member.set(waiting(queue.members)),
+            turn.amount.set(waiting(queue.amounts)),
+            next.update(BinOp::Add, 1),
+        ];
+        Node::Block(vec![
+            Node::Empty(queue.characters),
+            Node::Empty(queue.members),
+            Node::Empty(queue.amounts),
+            who.set(Node::Who),
+            next.set(0),
+            Node::repeat(pass, self.model.fields[field].head),
+        ])
+    }
+
+    fn endless_marking(&self, field: FieldId) -> Node {
+        let field = &self.model.fields[field];
+        let message = Message::new(format!(
+            "marking `{}` keeps marking it again: the `cascade` limit is {}",
+            field.name.text, self.model.limits.cascade
+        ));
+        let help = "give its `on_marking` rule an `if` that stops it. `+=` changes a track and \
+                fires no such rule";
+        message.fault(field.head, help)
+    }
+
     /// Adds to the marks that wait for the mark at this position among those under way.
     fn wait_for_turn(&mut self, earlier: usize, member: Node, amount: Node, span: Span) -> Node {
         let size = self.program().fields[self.frame.marks[earlier].field].len;
@@ -118,21 +210,29 @@ impl<'a> Lowerer<'a> {
         let Some(marking) = &self.model.fields[field].marking else {
             return Node::NOTHING;
         };
-        let waiting = vec![];
-        self.frame.marks.push(MarkUnderWay { field, waiting });
+        self.frame.marks.push(MarkUnderWay {
+            field,
+            waiting: vec![],
+            sheets_deep: self.frame.sheets_deep,
+            queue: None,
+        });
         let mut steps = self.one_turn(field, marking, turn);
-        let waiting = self
-            .frame
-            .marks
-            .pop()
-            .map(|mark| mark.waiting)
-            .unwrap_or_default();
+        let Some(MarkUnderWay { waiting, queue, .. }) = self.frame.marks.pop() else {
+            return Node::NOTHING;
+        };
 
         let overflow = marking.overflow.as_ref();
         let moves_on =
             overflow.is_some_and(|to| self.model.overflows_within_family(field, &to.into));
         if moves_on || !waiting.is_empty() {
             steps = self.again_while_waiting(field, steps, turn, &waiting);
+        }
+        if let Some(queue) = queue {
+            // The first turn is on the sheet in hand, whose own writes are not otherwise seen as such.
+            steps = Node::Block(vec![
+                self.touch(),
+                self.again_for_queue(field, steps, turn, queue),
+            ]);
         }
         turn.amount.with(BinOp::Gt, 0).then(steps)
     }
@@ -231,19 +331,12 @@ impl<'a> Lowerer<'a> {
             ];
             next_turn.push((count.get(), Node::Block(take)));
         }
-        let endless = Message::new(format!(
-            "marking `{}` keeps marking it again: the `cascade` limit is {most}",
-            field.name.text
-        ));
-        let help = "give its `on_marking` rule an `if` that stops it. `+=` changes a track and \
-                    fires no such rule";
+
         let pass = vec![
             steps,
             Node::branch(next_turn, Node::Break),
             turns.update(BinOp::Add, 1),
-            turns
-                .with(BinOp::Gt, most)
-                .then(endless.fault(field.head, help)),
+            turns.with(BinOp::Gt, most).then(self.endless_marking(id)),
         ];
 
         let counts = waiting.iter().chain([&turns]);

@@ -7,9 +7,11 @@
 mod actions;
 mod armour;
 mod assign;
+mod characters;
 mod choices;
 mod clearing;
 mod clocks;
+mod corrections;
 mod count_bounds;
 mod expr;
 mod fields;
@@ -22,6 +24,7 @@ mod marks;
 mod message;
 mod moves;
 mod new_sheet;
+mod order;
 mod presence;
 mod ranges;
 mod restarts;
@@ -33,6 +36,7 @@ mod size;
 mod squeezing;
 mod steps;
 mod tables;
+mod waits;
 mod windows;
 
 use std::borrow::Cow;
@@ -41,13 +45,15 @@ use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
 use self::{frame::Frame, layout::Scratch};
-pub(crate) use self::{jobs::Job, scenario::lower_scenario};
 use crate::{
     budget::Budget,
     error::{Checked, Problems, Reported},
     ir::Program,
     model::{Index, Model, PoolId, RoutineId},
+    source::Sources,
 };
+
+pub(crate) use self::{jobs::Job, scenario::lower_scenario};
 
 /// A ruleset's program, with what it takes to lower a scenario against it.
 #[derive(Clone)]
@@ -63,6 +69,7 @@ struct Lowerer<'a> {
     model: &'a Model,
     /// The index of the ruleset or of the scenario, whichever is being lowered.
     index: &'a Index,
+    sources: &'a Sources,
     /// Owned while a ruleset is lowered. A scenario only reads it.
     lowered: Cow<'a, Lowered>,
     /// For each pool, whether its faces are read. A scenario's own follow the ruleset's.
@@ -86,6 +93,7 @@ pub(crate) fn lower_ruleset(
     let mut lowerer = Lowerer {
         model,
         index: &model.index,
+        sources: &model.sources,
         lowered: Cow::Owned(Lowered {
             program,
             scratch,

@@ -1,9 +1,10 @@
-//! Making a character, and fitting a saved one to rules that may have changed. No rule fires.
+//! Filling in a sheet: a new one, a corrected one, or a saved one under rules that may have changed.
+//! No rule fires.
 
 use super::{Job, Lowerer, frame::Temp, lists::cell_at};
 use crate::{
-    ir::{ABSENT, BinOp, Node, Place},
-    model::{Entries, FieldId, ListId, Sheet},
+    ir::{ABSENT, BinOp, Node, Place, Point},
+    model::{Entries, FieldId, ListId, Sheet, Whose},
     source::Span,
 };
 
@@ -24,14 +25,18 @@ impl Slot {
 }
 
 impl<'a> Lowerer<'a> {
-    /// Takes an argument for each field slot. Each comes after those that its start reads.
-    fn slot_arguments(&mut self) -> Vec<Slot> {
+    /// Takes an argument for each field slot, and gives those that this kind of sheet uses. Each comes
+    /// after those that its start reads.
+    fn slot_arguments(&mut self, whose: Whose) -> Vec<Slot> {
         let given: Vec<Temp> = (0..self.program().field_slots)
             .map(|_| self.temp())
             .collect();
         let mut slots = vec![];
         for &field in &self.model.starting_order {
             let layout = &self.program().fields[field];
+            if layout.whose != whose {
+                continue;
+            }
             slots.extend((0..layout.len).map(|member| Slot {
                 field,
                 member,
@@ -48,8 +53,8 @@ impl<'a> Lowerer<'a> {
         slot.place.write(start)
     }
 
-    pub(super) fn start_fields(&mut self) -> Node {
-        let slots = self.slot_arguments();
+    pub(super) fn start_fields(&mut self, whose: Whose) -> Node {
+        let slots = self.slot_arguments(whose);
         Node::Block(self.fill(&slots))
     }
 
@@ -89,48 +94,85 @@ impl<'a> Lowerer<'a> {
         steps
     }
 
-    pub(super) fn create(&mut self) -> Node {
-        let slots = self.slot_arguments();
+    pub(super) fn create(&mut self, whose: Whose) -> Node {
+        let slots = self.slot_arguments(whose);
         let mut steps = self.fill(&slots);
+        steps.extend(self.check_given(&slots));
+        steps.push(self.call(Job::Timers(whose), vec![], self.model.head()));
+        steps.push(self.refresh_dependants(whose));
+        Node::Block(steps)
+    }
+
+    /// All the values go in before any is checked, since one may be another's `max`.
+    pub(super) fn correct(&mut self, whose: Whose) -> Node {
+        let slots = self.slot_arguments(whose);
+        let old = self.temp();
+        let mut steps = vec![];
+        for slot in &slots {
+            let told = vec![slot.member.into(), old.get(), slot.given.get()];
+            let change = vec![
+                old.set(slot.place.read()),
+                slot.place.write(slot.given),
+                old.with(BinOp::Ne, slot.given).then(Node::trace(
+                    Point::Changed(slot.field),
+                    slot.head,
+                    told,
+                )),
+            ];
+            steps.push(slot.given.is_given().then(Node::Block(change)));
+        }
+        steps.extend(self.check_given(&slots));
+        steps.push(self.call(Job::Refresh(whose), vec![], self.model.head()));
+        steps.push(self.refresh_dependants(whose));
+        Node::Block(steps)
+    }
+
+    /// The steps that stop play for a value that its slot cannot have.
+    fn check_given(&mut self, slots: &[Slot]) -> Vec<Node> {
+        let mut steps = vec![];
         for members in slots.chunk_by(|one, next| one.field == next.field) {
             if self.model.may_be_absent(members[0].field) {
                 steps.extend(self.leave_out_if_lacked(members));
             }
         }
-        for slot in &slots {
+        for slot in slots {
             let field = &self.model.fields[slot.field];
             let name = self.model.member_name(field, slot.member);
             let range = self.range_of(slot.field, &slot.member.into());
             let check = range.check(slot.given.get(), field.ty, &name, slot.head);
             steps.push(slot.given.is_given().then(check));
         }
-        steps.push(self.call(Job::Timers, vec![], self.model.head()));
-        Node::Block(steps)
+        steps
     }
 
     /// Holds each saved value in its range. One that is absent starts afresh.
-    pub(super) fn refit_fields(&mut self) -> Node {
-        let slots = self.slot_arguments();
+    pub(super) fn refit_fields(&mut self, whose: Whose) -> Node {
+        let slots = self.slot_arguments(whose);
         let mut steps: Vec<Node> = slots.iter().map(Slot::take_given).collect();
         for slot in &slots {
             let held = self.hold_within_range(slot.field, slot.member.into(), slot.head);
             steps.push(slot.given.is_given().either(held, self.start_afresh(slot)));
         }
-        steps.extend(self.forget_losses(self.model.fields.keys()));
+        let fields = &self.model.fields;
+        steps.extend(
+            self.forget_losses(fields.keys().filter(|field| fields[*field].whose == whose)),
+        );
         Node::Block(steps)
     }
 
     /// Gives each absent cell of a list its default, and then starts and stops the timers.
-    pub(super) fn refit_lists(&mut self) -> Node {
+    pub(super) fn refit_lists(&mut self, whose: Whose) -> Node {
         let mut steps = vec![];
         for (id, list) in self.model.lists.iter_enumerated() {
-            if let Some(entries) = &list.body {
+            if let Some(entries) = &list.body
+                && list.whose == whose
+            {
                 steps.push(self.each_row(Sheet::InHand, id, list.head, |this, row| {
                     this.refit_row(id, entries, row)
                 }));
             }
         }
-        steps.push(self.call(Job::Timers, vec![], self.model.head()));
+        steps.push(self.call(Job::Timers(whose), vec![], self.model.head()));
         Node::Block(steps)
     }
 

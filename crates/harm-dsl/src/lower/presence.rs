@@ -3,11 +3,7 @@
 //! Every sheet has a slot for each. While a character lacks one, its slot is held at its starting
 //! value, and whatever goes through its family passes it over.
 
-use super::{
-    Job, Lowerer,
-    expr::{on_sheet, uniform},
-    message::Message,
-};
+use super::{Job, Lowerer, expr::uniform, message::Message};
 use crate::{
     ir::{BinOp, Node},
     model::{FieldId, FieldRef, Sheet, Type},
@@ -81,6 +77,6 @@ impl Lowerer<'_> {
                 .then(none.fault(span, "check its `only_if`")),
         );
         steps.push(place.set(uniform(place, span)));
-        on_sheet(sheet, Node::branch(arms, Node::NOTHING).after(steps))
+        self.on_sheet(sheet, Node::branch(arms, Node::NOTHING).after(steps))
     }
 }

@@ -1,19 +1,34 @@
 //! What rules do once they are set off. `settle` decides when a watching rule is.
 
-use super::{Lowerer, frame::Temp, lists::presence_at};
+use super::{Lowerer, characters::at_table, frame::Temp, lists::presence_at};
 use crate::{
     ir::{BinOp, ListRef, Node, Point},
-    model::{AddingRule, FieldId, ListId, Marking, MarkingRule, Members, Response, RuleId},
+    model::{
+        AddingRule, FieldId, ListId, Marking, MarkingRule, Members, Response, RuleId, Trigger,
+        Whose,
+    },
 };
 
 impl<'a> Lowerer<'a> {
     pub(super) fn response(&mut self, response: &'a Response) -> Node {
-        let part = self.model.rules[response.rule].part;
+        let rule = &self.model.rules[response.rule];
         let condition = self.test(response.condition.as_ref());
-        condition.then(Node::Block(vec![
-            Node::trace(Point::Fired(part), self.model.parts[part].span, vec![]),
-            self.steps(&response.steps),
-        ]))
+        let fired = Node::trace(
+            Point::Fired(rule.part),
+            self.model.parts[rule.part].span,
+            vec![],
+        );
+        let response = condition.then(Node::Block(vec![fired, self.steps(&response.steps)]));
+        match (rule.whose, &rule.trigger) {
+            // A new entry is read on the sheet that gained it.
+            (Whose::Table, Trigger::Adding(_)) => response,
+            (Whose::Table, _) => at_table(response),
+            // The table can set such a rule off too, and is no character.
+            (Whose::Character, _) if self.model.follows_something_shared(rule) => {
+                Node::Who.then(response)
+            }
+            (Whose::Character, _) => response,
+        }
     }
 
     /// Whether a rule or armour applies to the member in `member`.

@@ -29,7 +29,7 @@ impl<'a> Lowerer<'a> {
             nodes.push(self.nested(step.span, |this| this.step(step)));
 
             // A `stop` inside a loop has left only that loop.
-            if let StepKind::For(..) | StepKind::Repeat(_) = step.kind
+            if is_a_loop(step)
                 && let Some(stopped) = self.frame.stopped
             {
                 nodes.push(stopped.get().then(Node::Break));
@@ -46,20 +46,28 @@ impl<'a> Lowerer<'a> {
                 self.temp_for(*local).set(value)
             }
             StepKind::If(branches, otherwise) => self.if_step(branches, otherwise),
-            StepKind::For(each, body) => self.each(each, |this, _| this.block(body)),
+            StepKind::For(order, body) => self.in_order(order, |this| this.block(body)),
+            StepKind::Naming(named, step) => {
+                let steps = self.name_characters(named);
+                self.step(step).after(steps)
+            }
             StepKind::Repeat(repeat) => self.repeat_step(repeat, span),
             StepKind::Stop => self.stop(),
             StepKind::Assign(assignment) => self.assignment(assignment, span),
             StepKind::Mark(mark) => self.mark_step(mark),
             StepKind::Clear(clear) => self.clear(clear),
             StepKind::Add {
+                sheet,
                 list,
                 arguments,
                 name,
                 entry,
             } => {
-                let arguments = self.arguments(arguments);
-                let row = self.call(Job::Add(*list), arguments, *name);
+                let mut steps = vec![];
+                let arguments = self.arguments_beforehand(*sheet, arguments, &mut steps);
+                let row = self
+                    .acting_on(*sheet, |this| this.call(Job::Add(*list), arguments, *name))
+                    .after(steps);
                 match entry {
                     Some(entry) => self.temp_for(*entry).set(row),
                     None => row,
@@ -117,5 +125,12 @@ impl<'a> Lowerer<'a> {
             place.write(self.expr(value)),
             Node::trace(Point::Reported(result), name, vec![place.read()]),
         ])
+    }
+}
+
+fn is_a_loop(step: &Step) -> bool {
+    match &step.kind {
+        StepKind::Naming(_, step) => is_a_loop(step),
+        kind => matches!(kind, StepKind::For(..) | StepKind::Repeat(_)),
     }
 }

@@ -5,8 +5,8 @@ use crate::{
     declare::{Aim, Counts},
     ir::{BinOp, DUE, IDLE, Length, ListRef, Node, Place, Point, SPENT, Timer},
     model::{
-        FieldRef, Instances, NAME_CELL, Opening, REAL_TIME, Sheet, TimerLength, Timing, WindowId,
-        length_type,
+        FieldRef, Instances, NAME_CELL, Opening, REAL_TIME, Sheet, TimerLength, Timing, Whose,
+        WindowId, length_type,
     },
     source::Span,
 };
@@ -70,16 +70,19 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Starts each idle timer whose conditions hold, and stops each whose conditions do not.
-    pub(super) fn timers(&mut self) -> Node {
-        let is_out = self.call(Job::OutOfPlay, vec![], self.model.head());
+    pub(super) fn timers(&mut self, whose: Whose) -> Node {
+        let is_out = match whose {
+            Whose::Character => self.call(Job::OutOfPlay, vec![], self.model.head()),
+            Whose::Table => Node::Const(0),
+        };
         let mut steps = vec![];
-        for (id, window) in self.model.windows.iter_enumerated() {
+        for (id, window) in self.model.windows_of(whose) {
             let Some((timing, length)) = window.timing.as_ref().zip(window.length.as_ref()) else {
                 continue;
             };
             steps.push(self.each_timer(id, |this, timer| {
                 let may_run = this.may_run(timing, is_out.clone());
-                let start = this.start_timer(length, &timer);
+                let start = this.start_timer(length, &timer, whose);
                 let is_idle = timer.read().with(BinOp::Eq, IDLE);
                 may_run.either(is_idle.then(start), timer.write(IDLE))
             }));
@@ -117,13 +120,14 @@ impl<'a> Lowerer<'a> {
 
     /// Clock time that the event in hand has taken is still to pass, and must not count for a timer
     /// that only now starts.
-    fn start_timer(&mut self, length: &'a TimerLength, timer: &Place) -> Node {
+    fn start_timer(&mut self, length: &'a TimerLength, timer: &Place, whose: Whose) -> Node {
         let span = length.span;
         let mut steps = vec![];
         let value = self.expr(&length.value);
         let mut value = self.checked_length(value, length, span, &mut steps);
 
-        match (self.time_taken(), length.clock) {
+        let time_taken = self.time_taken().filter(|_| whose == Whose::Character);
+        match (time_taken, length.clock) {
             (Some(taken), Some(REAL_TIME)) => value = value.op(BinOp::Add, taken.read(), span),
             (Some(taken), None) => {
                 let seconds = taken.read().op(BinOp::Mul, Length::CODES, span);
@@ -152,11 +156,11 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Opens the first window that is due, lets the rules settle, and looks again.
-    pub(super) fn open_windows(&mut self) -> Node {
+    pub(super) fn open_windows(&mut self, whose: Whose) -> Node {
         let head = self.model.head();
         let is_found = self.temp();
         let mut search = vec![];
-        for (id, window) in self.model.windows.iter_enumerated() {
+        for (id, window) in self.model.windows_of(whose) {
             let Some(opening) = &window.opening else {
                 continue;
             };
@@ -175,11 +179,36 @@ impl<'a> Lowerer<'a> {
         search.push(is_found.get().negated().then(Node::Break));
 
         // What a window does takes no time of its own, since time is passing already.
-        let forget_time_taken = self.time_taken().map(|taken| taken.write(0));
+        let time_taken = self.time_taken().filter(|_| whose == Whose::Character);
+        let forget_time_taken = time_taken.map(|taken| taken.write(0));
         search.extend(forget_time_taken.clone());
-        let mut pass = vec![is_found.set(0), self.settled(Node::Block(search), head)];
+
+        let search = Node::Block(search);
+        let reach = self.reach_of(&search, whose, head);
+        let mut pass = vec![is_found.set(0)];
+        if reach.is_one_sheet() {
+            pass.push(self.settled(search, &reach, head));
+        } else {
+            // Once sheets have been touched, the loop cannot be left until they have settled.
+            pass.push(self.has_window_due(whose).negated().then(Node::Break));
+            let afterwards = self
+                .time_taken()
+                .map_or(Node::NOTHING, |taken| taken.write(0));
+            pass.push(self.settled_together(search, &reach, afterwards, head));
+        }
         pass.extend(forget_time_taken);
         Node::repeat(pass, head)
+    }
+
+    pub(super) fn has_window_due(&mut self, whose: Whose) -> Node {
+        let is_found = self.temp();
+        let mut steps = vec![is_found.set(0)];
+        for (id, _) in self.model.windows_of(whose) {
+            steps.push(self.each_timer(id, |_, timer| {
+                timer.read().with(BinOp::Eq, DUE).then(is_found.set(1))
+            }));
+        }
+        is_found.get().after(steps)
     }
 
     fn trace_opening(&self, id: WindowId) -> Node {

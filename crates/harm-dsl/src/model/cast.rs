@@ -1,25 +1,31 @@
-//! The characters and `let`s that a scenario's next line can name.
+//! The characters, sides and `let`s that a scenario's next line can name.
 
 use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
-use super::{CastId, Type, VariableId};
-use crate::text::{fold, key};
+use super::{CastId, Roster, SideId, Type, VariableId, roster::RosterMark};
+use crate::text::fold;
 
-/// What a line brings into scope once it has been played.
+/// How a line changes what later lines can name.
 #[derive(Clone, Debug)]
-pub enum Addition {
+pub enum CastChange {
     /// The name is empty for a character that has none.
-    Character(String),
+    Join {
+        name: String,
+        side: Option<SideId>,
+    },
+    Leave(Vec<CastId>),
+    Side {
+        name: String,
+        is_gm: bool,
+    },
     Let(String, Type),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Cast {
-    pub characters: TiVec<CastId, String>,
+    pub roster: Roster,
     pub lets: TiVec<VariableId, Variable>,
-    /// By key and not by name, since a game may have very many.
-    character_ids: FxHashMap<i64, CastId>,
     variable_ids: FxHashMap<String, VariableId>,
     /// Each `let` that has changed its type, oldest first.
     retyped: Vec<Retyped>,
@@ -41,27 +47,36 @@ struct Retyped {
 /// How far a [`Cast`] had come at some moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CastMark {
-    characters: usize,
+    roster: RosterMark,
     lets: usize,
     retyped: usize,
 }
 
+impl CastChange {
+    /// A character who is on no side.
+    pub fn joining(name: &str) -> Self {
+        Self::Join {
+            name: name.into(),
+            side: None,
+        }
+    }
+}
+
 impl Cast {
     pub fn character(&self, name: &str) -> Option<CastId> {
-        self.character_ids.get(&key(name)).copied()
+        self.roster.character(name)
     }
 
     pub fn variable(&self, name: &str) -> Option<VariableId> {
         self.variable_ids.get(&fold(name)).copied()
     }
 
-    pub fn add(&mut self, addition: &Addition) {
-        match addition {
-            Addition::Character(name) => {
-                let id = self.characters.push_and_get_key(name.clone());
-                self.character_ids.insert(key(name), id);
-            }
-            Addition::Let(name, ty) => self.add_let(name, *ty),
+    pub fn apply(&mut self, change: &CastChange) {
+        match change {
+            CastChange::Join { name, side } => self.roster.join(name, *side),
+            CastChange::Leave(leavers) => self.roster.leave(leavers),
+            CastChange::Side { name, is_gm } => self.roster.add_side(name, *is_gm),
+            CastChange::Let(name, ty) => self.add_let(name, *ty),
         }
     }
 
@@ -78,32 +93,28 @@ impl Cast {
         }
     }
 
-    /// Whether adding this would change what some name means.
-    pub(crate) fn is_changed_by(&self, addition: &Addition) -> bool {
-        match addition {
-            Addition::Character(_) => true,
-            Addition::Let(name, ty) => {
-                let known = self.variable(name);
-                known.is_none_or(|variable| self.lets[variable].ty != *ty)
-            }
-        }
+    /// Whether this would change what some name means.
+    pub(crate) fn is_changed_by(&self, change: &CastChange) -> bool {
+        let CastChange::Let(name, ty) = change else {
+            return true;
+        };
+        let known = self.variable(name);
+        known.is_none_or(|variable| self.lets[variable].ty != *ty)
     }
 
     pub fn mark(&self) -> CastMark {
         CastMark {
-            characters: self.characters.len(),
+            roster: self.roster.mark(),
             lets: self.lets.len(),
             retyped: self.retyped.len(),
         }
     }
 
-    /// Takes back all that was added since `mark`.
+    /// Takes back every change since `mark`.
     pub fn rewind(&mut self, mark: CastMark) {
+        self.roster.rewind(mark.roster);
         for retyped in self.retyped.drain(mark.retyped..).rev() {
             self.lets[retyped.variable].ty = retyped.earlier;
-        }
-        for name in self.characters.raw.drain(mark.characters..) {
-            self.character_ids.remove(&key(&name));
         }
         for variable in self.lets.raw.drain(mark.lets..) {
             self.variable_ids.remove(&fold(&variable.name));

@@ -1,6 +1,6 @@
 //! Going through several things.
 
-use super::{CastId, Expr, FieldId, ListId, LocalId, Pool, SetId, Sheet, Type};
+use super::{Expr, FieldId, ListId, LocalId, Pool, SetId, Sheet, SideId, Type};
 use crate::source::Span;
 
 /// Something to go through.
@@ -19,7 +19,7 @@ pub(crate) enum ThingsKind {
     Family {
         field: FieldId,
         set: SetId,
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         /// If a character may lack some members, the sheet that decides which are left out.
         as_on: Option<Sheet>,
     },
@@ -34,6 +34,27 @@ pub(crate) enum ThingsKind {
     Values(Vec<Expr>),
     /// The options that a parameter was given a value for, or the values in its list.
     Parts(LocalId),
+    Characters(Company),
+}
+
+/// Some of the game's characters, in the order added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Company {
+    Everyone,
+    /// The others of this character's side.
+    AlliesOf(Sheet),
+    /// All who are not on this character's side.
+    EnemiesOf(Sheet),
+    Side(SideId),
+}
+
+/// `pick(VALUE for ITEM in THINGS where FILTER)`
+#[derive(Debug)]
+pub(crate) struct PickAmong {
+    pub each: Each,
+    pub value: Expr,
+    /// Where the word `pick` is.
+    pub word: Span,
 }
 
 /// `ITEM in THINGS where FILTER`
@@ -42,6 +63,14 @@ pub(crate) struct Each {
     pub item: LocalId,
     pub things: Things,
     pub filter: Option<Expr>,
+}
+
+/// `ITEM in THINGS by RANK where FILTER`, at the head of a `for`.
+#[derive(Debug)]
+pub(crate) struct Order {
+    pub each: Each,
+    /// It is worked out for all before the first turn, and the highest goes first.
+    pub rank: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     ActionId, Aggregate, BestFew, CellId, Definition, Extreme, FieldId, Holding, Layer, ListId,
     LocalId, PartRef, Piece, Pool, PoolId, ResultId, Roll, Scan, SetId, SettingId, Share, Sheet,
-    Things, TimeExpr, Type, VariableId,
+    Things, TimeExpr, Type, VariableId, collections::PickAmong,
 };
 use crate::{builtins::Function, declare::Rounding, operator::BinOp, source::Span};
 
@@ -35,6 +35,12 @@ pub(crate) enum ExprKind {
     Rounds,
     LastResult(ResultId),
 
+    // Characters.
+    /// The character whose sheet is in hand.
+    Myself,
+    /// A value that is read from the sheets of some characters, once it is known who they are.
+    Naming(Vec<NamedCharacter>, Box<Expr>),
+
     // The sheet.
     Field(Sheet, FieldRef),
     Share(Box<Share>),
@@ -51,7 +57,7 @@ pub(crate) enum ExprKind {
     Defined(Sheet, Definition, Vec<Argument>),
     /// `row[kind]`: a cell, in the column that an option names.
     CellByOption(Box<CellByOption>),
-    Do(ActionId, Vec<Argument>),
+    Do(Sheet, ActionId, Vec<Argument>),
     AfterArmour(Box<AfterArmour>),
 
     // One type in place of another.
@@ -105,6 +111,8 @@ pub(crate) enum ExprKind {
         /// Where the word `pick` is.
         word: Span,
     },
+    /// One of some things, with equal chance.
+    PickAmong(Box<PickAmong>),
     RandomOption(SetId),
     /// One of the members that a character has.
     RandomMember(Sheet, FieldId),
@@ -133,6 +141,14 @@ pub(crate) enum ExprKind {
     /// An aggregate of a whole family's own values.
     WholeFamily(Sheet, FieldId, Scan),
     BestFew(Box<BestFew>),
+}
+
+/// The character before a dot, as in `target.guard.hp`, and the local that a [`Sheet::Held`] then
+/// knows them by.
+#[derive(Debug)]
+pub(crate) struct NamedCharacter {
+    pub local: LocalId,
+    pub value: Expr,
 }
 
 /// A stat or a track, or one member of a family.
@@ -164,6 +180,7 @@ pub(crate) struct CellByOption {
 
 #[derive(Debug)]
 pub(crate) struct AfterArmour {
+    pub sheet: Sheet,
     pub track: FieldRef,
     pub amount: Expr,
     pub layers: Vec<Layer>,
@@ -278,12 +295,34 @@ impl Expr {
                 ExprKind::Do(..)
                 | ExprKind::AfterArmour(_)
                 | ExprKind::Pick { .. }
+                | ExprKind::PickAmong(_)
                 | ExprKind::RandomOption(_)
                 | ExprKind::RandomMember(..) => true,
                 _ => piece.roll().is_some(),
             },
             Piece::Things(_) | Piece::Step(_) => piece.roll().is_some(),
         })
+    }
+
+    /// The sheet that this expression itself reads or acts on, if any.
+    pub fn sheet(&self) -> Option<Sheet> {
+        match &self.kind {
+            ExprKind::Myself | ExprKind::Share(_) | ExprKind::Squeezed(_) => Some(Sheet::InHand),
+            ExprKind::Field(sheet, _)
+            | ExprKind::Entry(sheet, ..)
+            | ExprKind::HasEntry(sheet, ..)
+            | ExprKind::Defined(sheet, ..)
+            | ExprKind::Do(sheet, ..)
+            | ExprKind::RandomMember(sheet, _)
+            | ExprKind::WholeFamily(sheet, ..) => Some(*sheet),
+            ExprKind::AfterArmour(harm) => Some(harm.sheet),
+            ExprKind::Cell(entry, _) => Some(entry.ty.sheet_of_entry()),
+            ExprKind::Time(time) => match &**time {
+                TimeExpr::Left(timer) | TimeExpr::IsRunning(timer) => Some(timer.sheet),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     /// The number, if it is written as just that.

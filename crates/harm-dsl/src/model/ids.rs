@@ -70,6 +70,7 @@ ids! {
     LocalId,
     /// One of a scenario's characters.
     CastId,
+    SideId,
     /// A `let` at the top level of a scenario.
     VariableId,
 }

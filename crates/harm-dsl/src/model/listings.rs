@@ -12,6 +12,8 @@ pub struct Setting {
     pub ruling: Option<String>,
     pub ty: Type,
     pub value: i64,
+    /// Whether a `use` line or the host gave it that value.
+    pub is_changed: bool,
     pub bounds: Bounds,
 }
 
@@ -65,6 +67,7 @@ pub struct Question {
     pub several: Option<SetId>,
     /// Whether it has `choose`, and so asks once for each offer that is to be taken.
     pub asks_in_turns: bool,
+    pub offers_characters: bool,
     pub span: Span,
 }
 
@@ -78,6 +81,7 @@ impl Question {
             names: vec![],
             several: None,
             asks_in_turns: false,
+            offers_characters: false,
             span: name.span,
         }
     }

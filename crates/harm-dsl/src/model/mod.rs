@@ -22,6 +22,7 @@ mod names;
 mod options;
 mod reactions;
 mod reads;
+mod roster;
 mod scenario;
 mod sheet;
 mod spreads;
@@ -38,7 +39,7 @@ use typed_index_collections::TiVec;
 
 pub(crate) use actions::*;
 pub(crate) use armour::*;
-pub use cast::{Addition, Cast, CastMark, Variable};
+pub use cast::{Cast, CastChange, CastMark, Variable};
 pub(crate) use choices::*;
 pub use collections::Scan;
 pub(crate) use collections::*;
@@ -52,6 +53,7 @@ pub(crate) use names::*;
 pub use options::{Member, OptionSet};
 pub(crate) use reactions::*;
 pub(crate) use reads::{Definition, Reads};
+pub use roster::{NOBODY, Roster, RosterQuery, Side};
 pub use scenario::Target;
 pub(crate) use scenario::*;
 pub(crate) use sheet::*;
@@ -62,7 +64,7 @@ pub(crate) use steps::*;
 pub(crate) use tables::*;
 pub use time::{Length, REAL_TIME, StoryUnit, Tie, length_type, unit_of};
 pub(crate) use time::{TimeExpr, TimerRef, clock_among};
-pub use types::{Bounds, Sheet, Texts, Type};
+pub use types::{Bounds, Sheet, Texts, Type, Whose};
 pub(crate) use types::{decode, describe};
 pub(crate) use walk::Piece;
 
@@ -95,6 +97,8 @@ pub(crate) struct Model {
     pub actions: TiVec<ActionId, Action>,
     pub events: TiVec<EventId, ActionId>,
     pub out_of_play: Option<OutOfPlay>,
+    /// Whether what follows from a mark can mark another character.
+    pub marks_cross_sheets: bool,
     pub rules: TiVec<RuleId, Rule>,
     pub windows: TiVec<WindowId, Window>,
     pub armour: TiVec<ArmourId, Template>,
@@ -161,6 +165,7 @@ impl Model {
             actions: TiVec::new(),
             events: TiVec::new(),
             out_of_play: None,
+            marks_cross_sheets: false,
             rules: TiVec::new(),
             windows: TiVec::new(),
             armour: TiVec::new(),
@@ -187,6 +192,43 @@ impl Model {
     /// Whether it only stands in, for a scenario that names no ruleset.
     pub fn is_stand_in(&self) -> bool {
         self.declarations.origin == crate::load::NO_RULESET
+    }
+
+    pub fn has_shared_things(&self) -> bool {
+        let fields = self.fields.iter().map(|field| field.whose);
+        let lists = self.lists.iter().map(|list| list.whose);
+        let rules = self.rules.iter().map(|rule| rule.whose);
+        let windows = self.windows.iter().map(|window| window.whose);
+        fields
+            .chain(lists)
+            .chain(rules)
+            .chain(windows)
+            .any(|whose| whose == Whose::Table)
+    }
+
+    /// Whether marking a shared track sets a rule off, or adding to a shared list, or a procedure that
+    /// the table might do.
+    pub fn follows_something_shared(&self, rule: &Rule) -> bool {
+        match &rule.trigger {
+            Trigger::Watch(_) => false,
+            Trigger::Marking(marking) => marking
+                .tracks
+                .iter()
+                .any(|field| self.fields[*field].whose == Whose::Table),
+            Trigger::Adding(list) => self.lists[*list].whose == Whose::Table,
+            Trigger::After(actions) => {
+                self.has_shared_things()
+                    && actions
+                        .iter()
+                        .any(|action| self.actions[*action].event.is_none())
+            }
+        }
+    }
+
+    /// Whether one character's rules might read or change anything but their own sheet.
+    pub fn is_between_characters(&self) -> bool {
+        let mut locals = self.index.locals.iter();
+        self.has_shared_things() || locals.any(|local| local.ty == Some(Type::Character))
     }
 
     pub fn name(&self, key: &str) -> Option<Name> {
@@ -220,6 +262,11 @@ impl Model {
 
     pub fn result(&self, key: &str) -> Option<ResultId> {
         self.results.position(|result| result.key == key)
+    }
+
+    pub fn windows_of(&self, whose: Whose) -> impl Iterator<Item = (WindowId, &Window)> {
+        let windows = self.windows.iter_enumerated();
+        windows.filter(move |(_, window)| window.whose == whose)
     }
 
     /// Real time, and then each unit of story time.
@@ -294,6 +341,15 @@ impl Model {
     /// Whether a character may lack this field, or some of its members.
     pub fn may_be_absent(&self, field: FieldId) -> bool {
         self.fields[field].declares_only_if || self.presence_follows(field).is_some()
+    }
+
+    /// Whether play can change what values a field may hold.
+    pub fn range_may_move(&self, field: FieldId) -> bool {
+        self.fields[field]
+            .range
+            .ends()
+            .any(|end| end.known.is_none())
+            || self.may_be_absent(field)
     }
 
     /// Whether a field's overflow into this track only moves on to another of its own members.

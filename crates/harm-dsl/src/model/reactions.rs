@@ -2,7 +2,7 @@
 
 use super::{
     ActionId, CellId, ClockId, EventId, Expr, FieldId, FieldRef, ListId, LocalId, PartId, RuleId,
-    SetId, Sheet, Steps, Type,
+    SetId, Sheet, Steps, Type, types::Whose,
 };
 use crate::{
     declare::{Aim, Watch},
@@ -15,6 +15,7 @@ pub(crate) struct Rule {
     pub part: PartId,
     /// What to underline for its declaration.
     pub head: Span,
+    pub whose: Whose,
     pub trigger: Trigger,
 }
 
@@ -164,6 +165,7 @@ pub(crate) struct Window {
     pub name: Word,
     pub part: PartId,
     pub for_each: Option<ForEach>,
+    pub whose: Whose,
     pub restarts_on: Vec<Cause>,
     pub is_once: bool,
     pub length: Option<TimerLength>,

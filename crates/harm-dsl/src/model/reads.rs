@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::{
-    ActionId, ColumnId, Expr, ExprKind, FieldId, ListId, Model, Piece, SetId, SettingId, Things,
-    ThingsKind, TimeExpr, ValueId, WindowId, live_branches,
+    ActionId, ColumnId, Expr, ExprKind, FieldId, ListId, Model, Piece, SetId, SettingId, Sheet,
+    Things, ThingsKind, TimeExpr, Type, ValueId, WindowId, collections::Company, live_branches,
+    types::Whose,
 };
 
 /// Something that is resolved once, and that other places then use.
@@ -35,6 +38,8 @@ pub(crate) struct Reads {
     pub fields: BTreeSet<FieldId>,
     pub lists: BTreeSet<ListId>,
     pub timers: BTreeSet<WindowId>,
+    /// Whether it reads the sheet in hand, or asks whose that is.
+    pub needs_self: bool,
 }
 
 impl Reads {
@@ -42,14 +47,11 @@ impl Reads {
         self.fields.len() + self.lists.len() + self.timers.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     pub fn add_all(&mut self, other: &Reads) {
         self.fields.extend(&other.fields);
         self.lists.extend(&other.lists);
         self.timers.extend(&other.timers);
+        self.needs_self |= other.needs_self;
     }
 }
 
@@ -57,26 +59,66 @@ impl Model {
     /// What these expressions read, themselves or through the definitions that they use. An arm of
     /// an `if` that the settings rule out reads nothing.
     pub fn reads_of<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Reads {
-        let mut search = Search::default();
+        let mut search = Search {
+            model: self,
+            reads: Reads::default(),
+            used: FxHashSet::default(),
+        };
         for expr in exprs {
             search.visit(Piece::Expr(expr));
         }
+        let needs_self = search.reads.needs_self;
         for definition in &search.used {
             if let Some(theirs) = self.reads.get(definition) {
                 search.reads.add_all(theirs);
             }
         }
-        search.reads
+        // A definition's own sheet may be another character's.
+        Reads {
+            needs_self,
+            ..search.reads
+        }
+    }
+
+    /// Whether a definition gives a different answer for each character.
+    pub fn needs_self(&self, definition: Definition) -> bool {
+        self.reads
+            .get(&definition)
+            .is_some_and(|reads| reads.needs_self)
+    }
+
+    /// Whether this expression itself reads the sheet in hand, and not just what is shared.
+    fn reads_own_sheet(&self, expr: &Expr) -> bool {
+        let whose = match &expr.kind {
+            _ if expr.sheet() != Some(Sheet::InHand) => return false,
+            ExprKind::Defined(_, definition, _) => return self.needs_self(*definition),
+            ExprKind::Field(_, track) | ExprKind::Squeezed(track) => self.fields[track.field].whose,
+            ExprKind::WholeFamily(_, field, _) | ExprKind::RandomMember(_, field) => {
+                self.fields[*field].whose
+            }
+            ExprKind::Share(share) => self.fields[share.field].whose,
+            ExprKind::Entry(_, list, _) | ExprKind::HasEntry(_, list, _) => self.lists[*list].whose,
+            ExprKind::Cell(entry, _) if let Type::Entry(list, _) = entry.ty => {
+                self.lists[list].whose
+            }
+            ExprKind::Time(time)
+                if let TimeExpr::Left(timer) | TimeExpr::IsRunning(timer) = &**time =>
+            {
+                self.windows[timer.window].whose
+            }
+            _ => Whose::Character,
+        };
+        whose == Whose::Character
     }
 }
 
-#[derive(Default)]
-struct Search {
+struct Search<'m> {
+    model: &'m Model,
     reads: Reads,
-    used: rustc_hash::FxHashSet<Definition>,
+    used: FxHashSet<Definition>,
 }
 
-impl Search {
+impl Search<'_> {
     fn visit(&mut self, piece: Piece<'_>) {
         match piece {
             Piece::Expr(expr) if expr.known.is_some() => return,
@@ -91,29 +133,40 @@ impl Search {
                 }
                 _ => self.note(expr),
             },
-            Piece::Things(Things {
-                kind: ThingsKind::Entries(_, list),
-                ..
-            }) => {
-                self.reads.lists.insert(*list);
-            }
-            Piece::Things(Things {
-                kind:
-                    ThingsKind::Family {
-                        field,
-                        as_on: Some(_),
-                        ..
-                    },
-                ..
-            }) => {
-                self.used.insert(Definition::Presence(*field));
-            }
-            Piece::Things(_) | Piece::Step(_) => {}
+            Piece::Things(things) => self.note_things(things),
+            Piece::Step(_) => {}
         }
         piece.children(&mut |child| self.visit(child));
     }
 
+    fn note_things(&mut self, things: &Things) {
+        match things.kind {
+            ThingsKind::Entries(sheet, list) => {
+                self.reads.lists.insert(list);
+                let is_personal = self.model.lists[list].whose == Whose::Character;
+                self.reads.needs_self |= sheet == Sheet::InHand && is_personal;
+            }
+            ThingsKind::Family {
+                field,
+                as_on: Some(sheet),
+                ..
+            } => {
+                let presence = Definition::Presence(field);
+                self.used.insert(presence);
+                self.reads.needs_self |= sheet == Sheet::InHand && self.model.needs_self(presence);
+            }
+            ThingsKind::Characters(company) => {
+                self.reads.needs_self |= matches!(
+                    company,
+                    Company::AlliesOf(Sheet::InHand) | Company::EnemiesOf(Sheet::InHand)
+                );
+            }
+            _ => {}
+        }
+    }
+
     fn note(&mut self, expr: &Expr) {
+        self.reads.needs_self |= self.model.reads_own_sheet(expr);
         match &expr.kind {
             ExprKind::Field(_, place) => {
                 self.reads.fields.insert(place.field);
@@ -128,7 +181,7 @@ impl Search {
                 self.reads.lists.insert(*list);
             }
             ExprKind::Cell(entry, _) => {
-                if let super::Type::Entry(list, _) = entry.ty {
+                if let Type::Entry(list, _) = entry.ty {
                     self.reads.lists.insert(list);
                 }
             }

@@ -1,8 +1,8 @@
 //! A scenario's lines, resolved against a ruleset's model.
 
 use super::{
-    Addition, Argument, Branch, CastId, ClockId, EventId, Expr, FieldId, Index, ListId, LocalId,
-    QuestionId, Texts, VariableId,
+    Argument, Branch, CastChange, CastId, ClockId, EventId, Expr, FieldId, Index, ListId, LocalId,
+    QuestionId, Roster, Texts, Things, VariableId, collections::Order, expr::NamedCharacter,
 };
 use crate::{
     operator::BinOp,
@@ -16,10 +16,14 @@ pub(crate) struct ScenarioModel {
     /// The ruleset's sources, and then the scenario's own.
     pub sources: Sources,
     pub texts: Texts,
+    /// As it stands at the end of a whole scenario.
+    pub roster: Roster,
     pub lines: Vec<TopLine>,
     pub measures: Vec<Measure>,
     pub targets: Vec<Target>,
     pub snapshot: Option<Span>,
+    /// Whether any line puts a character back as it was made.
+    pub has_resets: bool,
     pub index: Index,
 }
 
@@ -27,16 +31,16 @@ pub(crate) struct ScenarioModel {
 #[derive(Debug)]
 pub(crate) struct TopLine {
     pub line: Line,
-    pub adds: Option<Addition>,
+    pub change: Option<CastChange>,
     /// An earlier line with the same words and meaning.
     pub repeats: Option<Span>,
 }
 
 impl TopLine {
-    pub fn new(line: Line, adds: Option<Addition>) -> Self {
+    pub fn new(line: Line, change: Option<CastChange>) -> Self {
         Self {
             line,
-            adds,
+            change,
             repeats: None,
         }
     }
@@ -63,7 +67,19 @@ pub(crate) struct Line {
 
 #[derive(Debug)]
 pub(crate) enum LineKind {
+    /// The shared things get their starting values.
+    LayTable,
+    /// A side is declared. Its characters' lines follow.
+    Side,
     Character(Box<NewCharacter>),
+    Leave(Box<Leaving>),
+    Reset(Vec<Subject>, Vec<Answers>),
+    /// A line that needs the sheets of some characters, once it is known who they are.
+    Naming(Vec<NamedCharacter>, Box<LineKind>),
+    Set(Box<Correction>),
+    /// A `let` is given a new value.
+    Change(Box<LetChange>),
+    For(Box<Order>, Vec<Line>),
     /// A `let` at the top level.
     Variable {
         variable: VariableId,
@@ -107,10 +123,67 @@ pub(crate) struct Observation {
 #[derive(Debug)]
 pub(crate) struct NewCharacter {
     pub who: CastId,
-    /// In the order written. A member's own value wins over its whole family's.
-    pub given: Vec<GivenValue>,
-    pub entries: Vec<GivenEntry>,
+    pub values: GivenValues,
     pub answers: Vec<Answers>,
+}
+
+/// What a `character` line or a `set` line puts on a sheet.
+#[derive(Debug, Default)]
+pub(crate) struct GivenValues {
+    /// In the order written. A member's own value wins over its whole family's.
+    pub fields: Vec<GivenValue>,
+    /// The lists that are given, even with no entries.
+    pub lists: Vec<ListId>,
+    pub entries: Vec<GivenEntry>,
+}
+
+impl GivenValues {
+    pub fn is_empty(&self) -> bool {
+        self.fields.is_empty() && self.lists.is_empty()
+    }
+}
+
+/// `leave`
+#[derive(Debug)]
+pub(crate) struct Leaving {
+    /// Their names.
+    pub leavers: Vec<String>,
+    /// The `let`s that might hold one of them.
+    pub variables: Vec<VariableId>,
+    pub answers: Vec<Answers>,
+}
+
+/// `set`
+#[derive(Debug)]
+pub(crate) struct Correction {
+    /// Empty if only shared things are set.
+    pub subjects: Vec<Subject>,
+    pub own: GivenValues,
+    pub shared: GivenValues,
+    pub answers: Vec<Answers>,
+}
+
+/// Whom a line is for.
+#[derive(Debug)]
+pub(crate) enum Subject {
+    Named(CastId),
+    /// A character who is known only in play.
+    Held(Expr),
+    Several(Things),
+}
+
+#[derive(Debug)]
+pub(crate) struct LetChange {
+    pub target: ChangedLet,
+    pub name: String,
+    /// The new value.
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ChangedLet {
+    InBlock(LocalId),
+    AtTopLevel(VariableId),
 }
 
 #[derive(Debug)]
@@ -135,6 +208,7 @@ pub(crate) struct RepeatLines {
     pub body: Vec<Line>,
     /// Whether it is inside no other, and so sets `rounds`.
     pub is_outermost: bool,
+    pub is_in_for: bool,
 }
 
 impl RepeatLines {
@@ -144,9 +218,11 @@ impl RepeatLines {
 
 #[derive(Debug)]
 pub(crate) struct EventLine {
-    pub who: CastId,
+    pub subjects: Vec<Subject>,
     pub event: EventId,
     pub attempt: Attempt,
+    /// The line as it is written, from its subjects on.
+    pub words: Span,
     pub arguments: Vec<Argument>,
     pub answers: Vec<Answers>,
 }
@@ -165,8 +241,8 @@ pub(crate) enum Passage {
 #[derive(Debug)]
 pub(crate) struct Wait {
     pub passage: Passage,
-    /// How many characters there are by this line.
-    pub characters: usize,
+    /// The characters that there are by this line.
+    pub characters: Vec<CastId>,
     pub answers: Vec<Answers>,
 }
 

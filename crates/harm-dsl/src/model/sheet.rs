@@ -7,7 +7,7 @@ use typed_index_collections::TiVec;
 
 use super::{
     AddingRule, Bounds, CellId, Expr, ExprKind, FieldId, FieldRef, LocalId, MarkingRule, Param,
-    PartId, SetId, Steps, Type,
+    PartId, SetId, Steps, Type, types::Whose,
 };
 use crate::{
     declare::{Becomes, Counts, WhenFull},
@@ -23,6 +23,7 @@ pub(crate) struct Field {
     /// What to underline for its declaration.
     pub head: Span,
     pub section: Section,
+    pub whose: Whose,
     pub ty: Type,
     /// For a family, the set of its members.
     pub family: Option<SetId>,
@@ -70,11 +71,12 @@ pub(crate) struct Share {
     pub own: Option<Expr>,
 }
 
-/// Where a field is declared. It makes no difference to play.
+/// Where a field is declared. Between stats and tracks, that makes no difference to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Section {
     Stats,
     Tracks,
+    Shared,
 }
 
 /// How a number is drawn on a sheet.
@@ -147,6 +149,7 @@ pub(crate) struct List {
     pub about: Option<String>,
     /// What to underline for its declaration.
     pub head: Span,
+    pub whose: Whose,
     /// The fields of an entry. The first names it, and a ladder's second is its level.
     pub cells: TiVec<CellId, Param>,
     /// For a ladder, its levels from the bottom up.

@@ -2,7 +2,7 @@
 
 use super::{
     Argument, Branch, CellId, Choice, Each, Expr, FieldId, FieldRef, Layer, ListId, LocalId,
-    MarkingRule, Move, ResultId, SetId, WindowId,
+    MarkingRule, Move, ResultId, SetId, Sheet, WindowId, collections::Order, expr::NamedCharacter,
 };
 use crate::{operator::BinOp, source::Span};
 
@@ -23,14 +23,16 @@ pub(crate) struct Step {
 pub(crate) enum StepKind {
     Let(LocalId, Box<Expr>),
     If(Vec<Branch<Vec<Step>>>, Vec<Step>),
-    For(Box<Each>, Vec<Step>),
+    For(Box<Order>, Vec<Step>),
     Repeat(Box<Repeat>),
     Stop,
-
+    /// A step that acts on the sheets of some characters, once it is known who they are.
+    Naming(Vec<NamedCharacter>, Box<Step>),
     Assign(Box<Assignment>),
     Mark(Box<Mark>),
     Clear(Box<Clear>),
     Add {
+        sheet: Sheet,
         list: ListId,
         /// One for each field of the new entry.
         arguments: Vec<Argument>,
@@ -104,7 +106,7 @@ pub(crate) enum Place {
         entry: Expr,
         cell: CellId,
     },
-    Field(FieldRef),
+    Field(Sheet, FieldRef),
 }
 
 #[derive(Debug)]
@@ -123,6 +125,7 @@ pub(crate) enum Change {
 /// `mark` or `inflict`.
 #[derive(Debug)]
 pub(crate) struct Mark {
+    pub sheet: Sheet,
     pub marked: Marked,
     /// `None` stands for 1.
     pub amount: Option<Expr>,
@@ -141,6 +144,7 @@ pub(crate) struct Marked {
 
 #[derive(Debug)]
 pub(crate) struct Clear {
+    pub sheet: Sheet,
     pub cleared: Cleared,
     /// All the marks are taken off if it is left out.
     pub amount: Option<Expr>,

@@ -1,14 +1,15 @@
 //! The types of values, and how a value of each is held in one whole number.
 //!
 //! A flag is 0 or 1, a duration is seconds, an option is its position in its set, text is its
-//! [`key`](crate::text::key), and [`Dice`] and a [`Length`] say for themselves how they are held.
+//! [`key`](crate::text::key), and [`Dice`], a [`Length`] and the [`Roster`](super::Roster) say for
+//! themselves how they and characters are held.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use typed_index_collections::TiSlice;
 
-use super::{CastId, Length, ListId, OptionSet, PoolId, SetId, StoryUnit};
+use super::{CastId, Length, ListId, LocalId, OptionSet, PoolId, SetId, StoryUnit};
 use crate::{Dice, Value, text::listed};
 
 /// The spelling of each text, by its key.
@@ -24,6 +25,8 @@ pub enum Type {
     Time,
     /// Dice that are not yet rolled.
     Dice,
+    /// One of the game's characters, or nobody.
+    Character,
     Option(SetId),
     /// A count of each of a set's options, as the digits of a number in the set's `base`.
     Several(SetId),
@@ -39,6 +42,26 @@ pub enum Sheet {
     /// The sheet of whoever the rule is running for, or the question is put to.
     InHand,
     Of(CastId),
+    /// That of the character in this local. Play stops if that is nobody.
+    Held(LocalId),
+}
+
+/// Whether something belongs to each character, or once to the whole table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Whose {
+    #[default]
+    Character,
+    Table,
+}
+
+impl Whose {
+    pub fn shared_if(is_shared: bool) -> Self {
+        if is_shared {
+            Self::Table
+        } else {
+            Self::Character
+        }
+    }
 }
 
 impl Type {
@@ -53,6 +76,14 @@ impl Type {
 
     pub(crate) fn is_ordered(self) -> bool {
         matches!(self, Self::Number | Self::Duration | Self::Option(_))
+    }
+
+    /// The sheet that an entry is on. Nothing else is on any but the one in hand.
+    pub(crate) fn sheet_of_entry(self) -> Sheet {
+        match self {
+            Self::Entry(_, sheet) => sheet,
+            _ => Sheet::InHand,
+        }
     }
 
     /// The set that it takes one or several options from.
@@ -77,7 +108,7 @@ impl Bounds {
     }
 }
 
-/// The value that `raw` stands for. `spell` gives the text of a key.
+/// The value that `raw` stands for. `spell` gives the text of a key, and the name of a character.
 pub(crate) fn decode(
     ty: Type,
     raw: i64,
@@ -92,6 +123,7 @@ pub(crate) fn decode(
         Type::Time => Length::from_raw(raw).value(story_time),
         Type::Dice => Value::Dice(Dice::from_raw(raw)),
         Type::Text => Value::from(spell(raw).as_deref().unwrap_or_default()),
+        Type::Character => spell(raw).map_or(Value::Nobody, |name| Value::from(&*name)),
         Type::Option(set) => {
             let member = sets[set].members.get(raw as usize);
             Value::from(member.map_or("", |member| &member.name))
@@ -120,6 +152,7 @@ pub(crate) fn describe<'a>(
         Type::Text => "text".into(),
         Type::Time => "clock time or story time".into(),
         Type::Dice => "dice".into(),
+        Type::Character => "a character".into(),
         Type::Duration => "a length of time".into(),
         Type::Option(set) => format!("one of {}", listed(sets[set].names(), "or")),
         Type::Several(set) => format!("a list of any of {}", listed(sets[set].names(), "and")),

@@ -109,6 +109,7 @@ impl<'a> Walk<'_, 'a> {
             | ExprKind::IsGiven(_)
             | ExprKind::Variable(_)
             | ExprKind::Rounds
+            | ExprKind::Myself
             | ExprKind::LastResult(_)
             | ExprKind::RandomOption(_)
             | ExprKind::RandomMember(..)
@@ -131,7 +132,7 @@ impl<'a> Walk<'_, 'a> {
             ExprKind::Field(_, place) | ExprKind::Squeezed(place) => self.field(place),
             ExprKind::Part(part) | ExprKind::IsPartGiven(part) => self.expr(&part.index),
             ExprKind::Share(share) => self.exprs(share.own.iter().chain([&share.total])),
-            ExprKind::Defined(_, _, arguments) | ExprKind::Do(_, arguments) => {
+            ExprKind::Defined(_, _, arguments) | ExprKind::Do(_, _, arguments) => {
                 self.arguments(arguments);
             }
             ExprKind::CellByOption(cell) => {
@@ -198,6 +199,14 @@ impl<'a> Walk<'_, 'a> {
                 self.each(&aggregate.each);
                 self.expr(&aggregate.value);
             }
+            ExprKind::Naming(named, value) => {
+                self.exprs(named.iter().map(|named| &named.value));
+                self.expr(value);
+            }
+            ExprKind::PickAmong(pick) => {
+                self.each(&pick.each);
+                self.expr(&pick.value);
+            }
             ExprKind::BestFew(few) => {
                 self.each(&few.each);
                 self.exprs([&few.value, &few.count]);
@@ -244,6 +253,7 @@ impl<'a> Walk<'_, 'a> {
             ThingsKind::Options(_)
             | ThingsKind::Family { .. }
             | ThingsKind::Entries(..)
+            | ThingsKind::Characters(_)
             | ThingsKind::Parts(_) => {}
             ThingsKind::Faces(pool) => self.pool(pool),
             ThingsKind::Range { low, high } => self.exprs([low, high]),
@@ -255,6 +265,10 @@ impl<'a> Walk<'_, 'a> {
     fn inside_step(&mut self, step: &'a Step) {
         match &step.kind {
             StepKind::Stop => {}
+            StepKind::Naming(named, step) => {
+                self.exprs(named.iter().map(|named| &named.value));
+                self.block([&**step]);
+            }
             StepKind::Let(_, value)
             | StepKind::Remove { entry: value, .. }
             | StepKind::Do(value)
@@ -266,8 +280,9 @@ impl<'a> Walk<'_, 'a> {
                 }
                 self.block(otherwise);
             }
-            StepKind::For(each, body) => {
-                self.each(each);
+            StepKind::For(order, body) => {
+                self.each(&order.each);
+                self.exprs(&order.rank);
                 self.block(body);
             }
             StepKind::Repeat(repeat) => {
@@ -280,7 +295,7 @@ impl<'a> Walk<'_, 'a> {
                     Place::Local { read: place, .. } | Place::Cell { entry: place, .. } => {
                         self.expr(place)
                     }
-                    Place::Field(place) => self.field(place),
+                    Place::Field(_, place) => self.field(place),
                 }
                 let (Change::To(value)
                 | Change::By(_, value)

@@ -11,9 +11,10 @@ use super::{
     scope::{OwnName, Scope},
 };
 use crate::{
+    error::{Checked, Draft},
     model::{
-        Definition, Depth, Expr, ExprKind, FieldId, Hidden, Local, LocalId, Meaning, Origin,
-        Presence, Role, Type,
+        Definition, Depth, Expr, ExprKind, FieldId, Hidden, Local, LocalId, Meaning,
+        NamedCharacter, Origin, Presence, Role, Sheet, Type, Whose,
     },
     source::Span,
     syntax::{self, Word},
@@ -51,6 +52,12 @@ pub(super) struct Frame {
     pub marks: Option<BTreeSet<FieldId>>,
     /// Once the steps in hand have had a `stop`, the first local that was made after it.
     pub first_after_stop: Option<LocalId>,
+    /// Whether this is for the table, and so has no sheet in hand.
+    pub whose: Whose,
+    /// Whether anything so far has needed the sheet in hand.
+    pub needs_self: bool,
+    /// The characters who stand before a dot in what is being resolved.
+    pub named_characters: Vec<(Span, NamedCharacter)>,
 }
 
 impl Frame {
@@ -152,6 +159,21 @@ impl<S: Scope> Resolver<'_, S> {
     /// Whether this name means something here that would hide one of the ruleset's.
     pub(super) fn hides_rulesets_name(&self, word: &Word) -> bool {
         self.find_local(word).is_some() || self.scope.own_name(word).is_some()
+    }
+
+    /// An entry on another's sheet knows that sheet by a local, which must then stay as it is.
+    pub(super) fn check_holds_no_entries(&mut self, character: LocalId, span: Span) -> Checked<()> {
+        let mut visible = self.frame.visible.iter().map(|local| self.local(*local));
+        let is_theirs = |local: &&Local| matches!(local.ty, Some(Type::Entry(_, Sheet::Held(owner))) if owner == character);
+        let Some(entry) = visible.find(is_theirs) else {
+            return Ok(());
+        };
+        let name = &self.local(character).name.text;
+        let message = format!(
+            "`{name}` cannot change while `{}` is on their sheet",
+            entry.name.text
+        );
+        self.fail(Draft::new(span, message).help("name the other character with a new `let`"))
     }
 
     /// Resolves something whose names end with it.

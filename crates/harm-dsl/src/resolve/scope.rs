@@ -3,8 +3,10 @@
 use super::{Resolver, frame::Mode};
 use crate::{
     builtins::Observed,
-    error::Checked,
-    model::{ActionId, CastId, Definition, Expr, Model, QuestionId, Sheet, Type, VariableId},
+    error::{Checked, Draft},
+    model::{
+        ActionId, CastId, Definition, Expr, Model, QuestionId, Sheet, SideId, Type, VariableId,
+    },
     source::{Sources, Span},
     syntax::{self, Word},
 };
@@ -46,12 +48,14 @@ pub(super) trait Scope: Sized {
     // Characters.
 
     fn character(&self, name: &str) -> Option<CastId>;
+
+    fn side(&self, name: &str) -> Option<SideId>;
     /// Whose sheet is meant at `span`, given the character that is named there, if any.
-    fn sheet(
-        resolver: &mut Resolver<'_, Self>,
-        named: Option<CastId>,
-        span: Span,
-    ) -> Checked<Sheet>;
+    fn sheet(resolver: &mut Resolver<'_, Self>, named: Option<Sheet>, span: Span)
+    -> Checked<Sheet>;
+
+    /// Whether an event or a procedure, once it is resolved, needs a character to do it.
+    fn needs_a_doer(&self, action: ActionId) -> bool;
     /// The meaning of `base.member`, if this scope has one for a `base` that is no local.
     fn dotted_name(
         resolver: &mut Resolver<'_, Self>,
@@ -91,7 +95,7 @@ pub(super) trait Scope: Sized {
     fn own_names(&self) -> Vec<&str>;
     /// What to do about an unknown name. `near` is a known one that it looks like.
     fn advice_for_name(&self, word: &Word, wanted: Option<Type>, near: Option<&str>) -> String;
-    fn advice_for_character(&self, name: &str) -> String;
+    fn no_such_character(&self, name: &str, span: Span) -> Draft;
     /// What to do about a local that is wanted as an option, and holds a number or a flag.
     fn advice_for_local_option(name: &str) -> Option<String>;
 }

@@ -6,12 +6,15 @@ use super::{Entry, Item, Shape, edit::is_edit};
 use crate::text::fold;
 
 /// The fields that list names which an expression could use on their own.
-const NAMING_FIELDS: [&str; 9] = [
-    "settings", "tables", "stats", "tracks", "values", "rows", "members", "options", "also",
+const NAMING_FIELDS: [&str; 10] = [
+    "settings", "tables", "stats", "tracks", "shared", "values", "rows", "members", "options",
+    "also",
 ];
 
 /// The fields that hold declarations which may be just a list of options, or an edit of one.
-const OPTION_HOLDERS: [&str; 6] = ["tables", "stats", "tracks", "takes", "fields", "columns"];
+const OPTION_HOLDERS: [&str; 7] = [
+    "tables", "stats", "tracks", "shared", "takes", "fields", "columns",
+];
 
 /// The folded names of the parameters that `house` adds to an event.
 pub(super) fn declared_parameters(house: &Item, event: &str) -> FxHashSet<String> {

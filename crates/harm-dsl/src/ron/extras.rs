@@ -165,7 +165,7 @@ fn events(ruleset: &mut Item) -> Vec<Event<'_>> {
 
 /// The members of each family that lists them, or adds to them, in square brackets.
 fn member_lists(ruleset: &mut Item) -> Vec<&mut Vec<Item>> {
-    declarations(ruleset, &["stats", "tracks"])
+    declarations(ruleset, &["stats", "tracks", "shared"])
         .filter_map(|declaration| declaration.value.field_mut("members"))
         .filter_map(Item::list_mut)
         .collect()

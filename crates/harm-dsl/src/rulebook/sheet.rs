@@ -90,6 +90,7 @@ impl Book<'_> {
                 .unwrap_or("a length of time".into()),
             TypeName::Flag => "yes or no".into(),
             TypeName::Text => "any words".into(),
+            TypeName::Character => "a character".into(),
             TypeName::Time => "clock time or story time".into(),
             TypeName::Dice => "dice".into(),
             TypeName::OneOf(options) => series(self.options(options), "or"),
@@ -146,6 +147,7 @@ impl Book<'_> {
         }
         match &spec.ty {
             TypeName::Flag => "no".into(),
+            TypeName::Character => "nobody".into(),
             TypeName::OneOf(options) => {
                 self.options(options).into_iter().next().unwrap_or_default()
             }

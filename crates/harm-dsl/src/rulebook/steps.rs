@@ -77,7 +77,7 @@ impl Book<'_> {
                     let head = self.repeat(count.as_ref(), until.as_ref());
                     bullets.push(Bullet::over(&head, self.block(body)));
                 }
-                Flow::For(each, body) => {
+                Flow::For { each, body, .. } => {
                     let head = format!("For each {}", self.each(each));
                     bullets.push(Bullet::over(&head, self.block(body)));
                 }

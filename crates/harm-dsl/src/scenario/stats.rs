@@ -3,15 +3,17 @@
 use crate::{
     error::{Checked, Draft, Reported},
     load::Loading,
+    model::Model,
     source::Source,
-    syntax::{Block, Flow, Line, Named, Statement, Word},
+    syntax::{Block, Expr, Flow, Line, Named, Statement},
     text::fold,
 };
 
 impl Loading<'_> {
-    /// `target` is `stat` for every character, or `name.stat` for one.
+    /// `target` is `stat` for every character, or `name.stat` for those of one line or of one side.
     pub(super) fn change_stat(
         &mut self,
+        model: &Model,
         lines: &mut Block<Line>,
         target: &str,
         value: &str,
@@ -28,37 +30,56 @@ impl Loading<'_> {
             return Err(Reported);
         };
 
-        let is_character =
-            |line: &Statement<Line>| matches!(line.flow, Flow::Simple(Line::Character(..)));
-        if !lines.iter().any(is_character) {
+        let has_groups = model.event("characters").is_none();
+        if character_lines(lines, has_groups).is_empty() {
             let flow = Flow::Simple(Line::Character(None, vec![]));
             lines.insert(0, Statement { flow, span });
         }
 
-        let mut is_found = false;
-        for line in lines {
-            if let Flow::Simple(Line::Character(name, stats)) = &mut line.flow
-                && is_meant(name.as_ref(), who)
-            {
-                stats.retain(|own| !changes.iter().any(|change| have_one_place(own, change)));
-                stats.extend(changes.iter().cloned());
-                is_found = true;
-            }
+        let mut meant = character_lines(lines, has_groups);
+        meant.retain(|line| who.is_none_or(|who| line.names.contains(&fold(who))));
+        for CharacterLine { stats, .. } in &mut meant {
+            stats.retain(|own| !changes.iter().any(|change| have_one_place(own, change)));
+            stats.extend(changes.iter().cloned());
         }
-        if is_found {
+        if !meant.is_empty() {
             return Ok(());
         }
         let message = format!("no character is called `{}`", who.unwrap_or_default());
-        let help = "write a name from one of the `character` lines";
+        let help = "write a name from one of the `character`, `characters` or `side` lines";
         self.problems.fail(Draft::new(span, message).help(help))
     }
 }
 
-fn is_meant(character: Option<&Word>, who: Option<&str>) -> bool {
-    match who {
-        Some(who) => character.is_some_and(|name| name.key == fold(who)),
-        None => true,
+/// A `character` line or a `characters` line.
+struct CharacterLine<'a> {
+    /// The folded names that stand for it: its own, and its side's.
+    names: Vec<String>,
+    stats: &'a mut Vec<Named>,
+}
+
+/// `has_groups` is whether `characters` starts such a line, and is not an event.
+fn character_lines(lines: &mut Block<Line>, has_groups: bool) -> Vec<CharacterLine<'_>> {
+    let mut found = vec![];
+    for line in lines {
+        let (name, stats) = match &mut line.flow {
+            Flow::Simple(Line::Character(name, stats)) => (name.clone(), stats),
+            Flow::Simple(Line::Event(_, call)) if has_groups && call.name.key == "characters" => {
+                (call.bare.last().and_then(Expr::as_word), &mut call.named)
+            }
+            Flow::Simple(Line::Side(side)) => {
+                for mut member in character_lines(&mut side.lines, has_groups) {
+                    member.names.push(side.name.key.clone());
+                    found.push(member);
+                }
+                continue;
+            }
+            _ => continue,
+        };
+        let names = name.into_iter().map(|name| name.key).collect();
+        found.push(CharacterLine { names, stats });
     }
+    found
 }
 
 /// Whether two values are for the same stat, and the same member of it.

@@ -11,15 +11,16 @@ use crate::error::{Checked, Draft};
 const OPERATORS: &str = "+-*/−–×÷<>";
 
 impl<'a> Parser<'a> {
-    /// The name in `WHO:`, if that was written.
-    pub(super) fn who(&mut self, part: Option<Part<'a>>) -> Checked<Option<Word>> {
-        let name = part.and_then(|who| Parts::of(who).next());
-        self.optional_word(name)
-    }
-
-    /// `NAME value … name=value …`
-    pub(super) fn call(&mut self, who: Option<Word>, mut parts: Parts<'a>) -> Checked<Call> {
-        let name = self.next_word(&mut parts)?;
+    /// `NAME value … name=value …`, for these characters or for the one before its name.
+    pub(super) fn call(&mut self, mut who: Vec<Expr>, mut parts: Parts<'a>) -> Checked<Call> {
+        let name = match parts.take_if(Rule::place) {
+            Some(place) => {
+                let (owner, name) = self.owner_and_name(place)?;
+                who.push(owner);
+                name
+            }
+            None => self.next_word(&mut parts)?,
+        };
         let mut values = Parts::of(parts.one()?);
         let mut bare = vec![];
         while let Some(value) = values.take_if(Rule::bare) {
@@ -32,6 +33,19 @@ impl<'a> Parser<'a> {
             bare,
             named,
         })
+    }
+
+    /// `target.guard.defend`, cut at its last dot.
+    fn owner_and_name(&mut self, place: Part<'a>) -> Checked<(Expr, Word)> {
+        let Expr { form, span } = self.expr(place)?;
+        if let Form::Member(owner, member) = form
+            && let Form::Name(name) = member.form
+        {
+            return Ok((*owner, name));
+        }
+        let draft = Draft::new(span, "this should end in a name");
+        self.problems
+            .fail(draft.help("its values follow it after a space, as in `do target.damage 3`"))
     }
 
     /// The grammar has only found where the value ends, so that `3 -1` is two values and not a sum.

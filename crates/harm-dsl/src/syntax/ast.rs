@@ -126,6 +126,15 @@ impl Expr {
         }
     }
 
+    /// The name that this is, bare or in quotes.
+    pub fn as_word(&self) -> Option<Word> {
+        match &self.form {
+            Form::Name(word) => Some(word.clone()),
+            Form::Text(text) => Some(Word::new(text, self.span)),
+            _ => None,
+        }
+    }
+
     /// Whether a name with this key stands anywhere in it as a value.
     pub fn mentions(&self, key: &str) -> bool {
         let any = |exprs: &[Expr]| exprs.iter().any(|expr| expr.mentions(key));
@@ -195,10 +204,10 @@ pub(crate) struct Named {
     pub value: Expr,
 }
 
-/// `[WHO:] NAME value … name=value …`
+/// `[WHO, …:] NAME value … name=value …`, or in a rule `[WHO.]NAME …`
 #[derive(Clone, Debug)]
 pub(crate) struct Call {
-    pub who: Option<Word>,
+    pub who: Vec<Expr>,
     pub name: Word,
     pub bare: Vec<Expr>,
     pub named: Vec<Named>,
@@ -234,8 +243,12 @@ pub(crate) enum Flow<A> {
         until: Option<Expr>,
         body: Block<A>,
     },
-    /// `for NAME in SOURCE [where FILTER] { … }`, which only a rule has.
-    For(Box<Each>, Block<A>),
+    /// `for NAME in SOURCE [by RANK] [where FILTER] { … }`
+    For {
+        each: Box<Each>,
+        rank: Option<Expr>,
+        body: Block<A>,
+    },
 }
 
 /// A simple step of a rule.
@@ -283,6 +296,9 @@ pub(crate) enum Line {
     Character(Option<Word>, Vec<Named>),
     /// `[try | refused] [WHO:] EVENT value … name=value …`
     Event(Attempt, Call),
+    /// `NAME = VALUE`, or `+=` or `-=` with that operator.
+    Assign(Expr, Option<BinOp>, Expr),
+    Side(Side<Line>),
     /// `wait TIME answer=value …`
     Wait(Expr, Vec<Named>),
     /// `expect CONDITION`
@@ -304,6 +320,14 @@ pub(crate) enum Line {
 pub(crate) struct Case<A> {
     pub name: Word,
     pub settings: Vec<Named>,
+    pub lines: Block<A>,
+}
+
+/// `[gm] side NAME { … }`
+#[derive(Clone, Debug)]
+pub(crate) struct Side<A> {
+    pub name: Word,
+    pub is_gm: bool,
     pub lines: Block<A>,
 }
 

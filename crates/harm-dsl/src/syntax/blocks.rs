@@ -7,9 +7,11 @@ use std::{iter::Peekable, marker::PhantomData, vec};
 
 use super::{
     Arm, Block, Case, Each, Expr, Flow, Form, Named, Parser, Statement, Word,
+    ast::Side,
     clauses::{Breaks, Clause, Piece},
     lines::optional_name,
     parser::Rule,
+    parts::Parts,
 };
 use crate::{
     error::{Checked, Draft, Reported},
@@ -20,8 +22,10 @@ use crate::{
 pub(super) trait Simple: Sized {
     const BREAKS: Breaks;
 
-    /// Whether `for` starts a block. If not, it is a name like any other.
-    const HAS_FOR: bool;
+    /// Whether `for` always starts a block. If not, one with no block is a name like any other.
+    const RESERVES_FOR: bool;
+    /// Makes the statement for a `side` with a block, if the language has one.
+    const AS_SIDE: Option<fn(Side<Self>) -> Self> = None;
 
     /// Makes the statement for a `case` with a block, if the language has one. Any other `case` is a
     /// name.
@@ -53,6 +57,12 @@ impl Parser<'_> {
 struct RepeatHead {
     count: Option<Expr>,
     until: Option<Expr>,
+}
+
+/// What stands between `for` and its block.
+struct ForHead {
+    each: Each,
+    rank: Option<Expr>,
 }
 
 struct BlockReader<'p, 'a, A> {
@@ -126,14 +136,27 @@ impl<A: Simple> BlockReader<'_, '_, A> {
                 let (RepeatHead { count, until }, body) = self.body(head, clause)?;
                 Ok(Flow::Repeat { count, until, body })
             }
-            "for" if A::HAS_FOR => {
+            "for" if A::RESERVES_FOR || self.has_block() => {
                 let head = self.for_head(clause);
-                let (each, body) = self.body(head, clause)?;
-                Ok(Flow::For(Box::new(each), body))
+                let (ForHead { each, rank }, body) = self.body(head, clause)?;
+                Ok(Flow::For {
+                    each: Box::new(each),
+                    rank,
+                    body,
+                })
+            }
+            "side" | "gm"
+                if let Some(as_side) = A::AS_SIDE
+                    && self.has_block() =>
+            {
+                let head = self.side_head(clause);
+                let (name, lines) = self.body(head, clause)?;
+                let is_gm = clause.keyword == "gm";
+                Ok(Flow::Simple(as_side(Side { name, is_gm, lines })))
             }
             "case"
                 if let Some(as_case) = A::AS_CASE
-                    && let Some(Piece::Open(_)) = self.pieces.peek() =>
+                    && self.has_block() =>
             {
                 let head = self.case_head(clause);
                 let ((name, settings), lines) = self.body(head, clause)?;
@@ -185,19 +208,50 @@ impl<A: Simple> BlockReader<'_, '_, A> {
         Ok((name, settings))
     }
 
-    fn for_head(&mut self, clause: &Clause) -> Checked<Each> {
+    fn side_head(&mut self, clause: &Clause) -> Checked<Word> {
+        let usage = "`side party { … }`, or `gm side goblins { … }`";
+        let after_gm = self.parser.clause(&clause.rest);
+        let name = match (clause.keyword.as_str(), after_gm.keyword.as_str()) {
+            ("side", _) => &clause.rest,
+            (_, "side") => &after_gm.rest,
+            _ => {
+                let draft = Draft::new(clause.span, "`gm` is followed by `side`");
+                return Err(self.report(draft.help(format!("it is written like {usage}"))));
+            }
+        };
+        let mut parts = self.parser.parse(Rule::whole_side, name, Some(usage))?;
+        self.parser.next_word(&mut parts)
+    }
+
+    /// `by` may stand before the `where` or after it.
+    fn for_head(&mut self, clause: &Clause) -> Checked<ForHead> {
         let parser = &mut *self.parser;
         let usage = "`for wound in wounds where wound.level > 1 { … }`";
-        let mut parts = parser.parse(Rule::whole_each, &clause.rest, Some(usage))?;
-        let head = parser.next_expr(&mut parts)?;
-        match head.each() {
-            Some(each) if each.value.is_none() => Ok(each),
-            _ => {
-                let draft = Draft::new(head.span, "`for` needs `NAME in …`")
-                    .help(format!("it is written like {usage}"));
-                Err(self.report(draft))
-            }
+        if !parser.starts(Rule::starts_for, &clause.rest) {
+            let draft = Draft::new(clause.span, "`for` needs `NAME in …`");
+            return Err(self.report(draft.help(format!("it is written like {usage}"))));
         }
+        let mut parts = parser.parse(Rule::whole_for, &clause.rest, Some(usage))?;
+        let name = parser.next_word(&mut parts)?;
+        parts.take_if(Rule::in_);
+        let mut ranked = Parts::of(parts.one()?);
+        let source = parser.next_expr(&mut ranked)?;
+        let filter = parts.take_if(Rule::where_).and_then(|_| parts.next());
+        let filter = parser.optional_expr(filter)?;
+        let rank = match (ranked.last(), parts.last()) {
+            (Some(_), Some(second)) => {
+                let draft = Draft::new(parser.span(&second), "this `for` has two orders");
+                return Err(self.report(draft.help("keep one `by`")));
+            }
+            (first, second) => parser.optional_expr(first.or(second))?,
+        };
+        let each = Each {
+            value: None,
+            name,
+            source,
+            filter,
+        };
+        Ok(ForHead { each, rank })
     }
 
     /// An `if`, with every `else if` and any `else` that follows it.
@@ -235,7 +289,7 @@ impl<A: Simple> BlockReader<'_, '_, A> {
     fn arm(&mut self, clause: &Clause) -> Checked<Arm<Block<A>>> {
         let mut condition = self.condition(clause);
         // With a stand-in condition the block is kept, so that the names in it are checked too.
-        if condition.is_err() && matches!(self.pieces.peek(), Some(Piece::Open(_))) {
+        if condition.is_err() && self.has_block() {
             condition = Ok(Expr {
                 form: Form::Flag(true),
                 span: clause.span,
@@ -285,6 +339,10 @@ impl<A: Simple> BlockReader<'_, '_, A> {
         Ok((head?, body))
     }
 
+    fn has_block(&mut self) -> bool {
+        matches!(self.pieces.peek(), Some(Piece::Open(_)))
+    }
+
     fn take_open_brace(&mut self) -> Option<Span> {
         let Some(&Piece::Open(at)) = self.pieces.peek() else {
             return None;
@@ -309,7 +367,7 @@ impl<A: Simple> BlockReader<'_, '_, A> {
 
 fn opens_nothing(brace: Span) -> Draft {
     Draft::new(brace, "this `{` follows no `if`, `else` or `repeat`")
-        .help("only those take a block, and `for` in a rule, and `case` in a scenario")
+        .help("only those take a block, and `for`, and `side` and `case` in a scenario")
 }
 
 fn closes_nothing(brace: Span) -> Draft {

@@ -46,7 +46,7 @@ impl<'a> Parser<'a> {
             Rule::timed => self.timed(part)?,
             Rule::branch => self.branch(part)?,
             Rule::each => self.each(part)?,
-            Rule::path | Rule::target => self.path(part)?,
+            Rule::path | Rule::target | Rule::place => self.path(part)?,
             Rule::roll => self.roll(part)?,
             Rule::call | Rule::member => self.name_or_call(part)?,
             _ => return Err(Reported),

@@ -2,10 +2,12 @@
 
 use super::{
     Attempt, Block, Case, Line, Parser, Word,
+    ast::Side,
     blocks::Simple,
     clauses::{Breaks, Clause},
     parser::Rule,
     parts::{Part, Parts},
+    steps::assignment,
 };
 use crate::error::{Checked, Draft};
 
@@ -27,6 +29,10 @@ impl Parser<'_> {
         "snapshot",
     ];
 
+    /// The other words that start a line. An event of the same name hides each.
+    pub const LINE_WORDS: [&'static str; 7] =
+        ["characters", "side", "gm", "for", "set", "reset", "leave"];
+
     /// The lines of a scenario. Those that cannot be read are reported and left out.
     pub fn lines(&mut self) -> Block<Line> {
         self.statements()
@@ -35,14 +41,19 @@ impl Parser<'_> {
 
 impl Simple for Line {
     const BREAKS: Breaks = Breaks::End;
-    const HAS_FOR: bool = false;
+    const RESERVES_FOR: bool = false;
+    const AS_SIDE: Option<fn(Side<Self>) -> Self> = Some(Self::Side);
     const AS_CASE: Option<fn(Case<Self>) -> Self> = Some(Self::Case);
 
-    /// `target: hit 3` is an event for a character called `target`.
+    /// `target: hit 3` is an event for a character called `target`, and `target = bo` changes a `let`.
     fn read_without_keyword(parser: &mut Parser<'_>, clause: &Clause) -> Option<Checked<Self>> {
-        let names_character = parser.text(&clause.rest).starts_with(':')
-            && parser.starts(Rule::starts_who, &clause.all);
-        names_character.then(|| event(parser, clause))
+        let rest = parser.text(&clause.rest);
+        if rest.starts_with([':', ',', '.']) && parser.starts(Rule::starts_who, &clause.all) {
+            return Some(event(parser, clause));
+        }
+        let is_assignment = rest.starts_with(['=', '+', '-', '−', '.'])
+            && parser.starts(Rule::starts_assign, &clause.all);
+        is_assignment.then(|| assignment(parser, clause, Line::Assign))
     }
 
     fn read(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Self> {
@@ -148,12 +159,18 @@ fn snapshot(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
     parser.problems.fail(draft.help("take out what follows it"))
 }
 
-/// `[WHO:] EVENT …`, with any `try` or `refused` on either side of `WHO:`.
+/// `[WHO, …:] EVENT …`, with any `try` or `refused` on either side of `WHO:`.
 fn event(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
     let usage = "`EVENT value name=value`, with the bare values first";
     let mut parts = parser.parse(Rule::whole_event, &clause.all, Some(usage))?;
     let attempt_before = parts.take_if(Rule::attempt);
-    let who = parser.who(parts.take_if(Rule::who))?;
+    let subjects = parts
+        .take_if(Rule::subjects)
+        .into_iter()
+        .flat_map(Parts::of);
+    let who = subjects
+        .map(|subject| parser.expr(subject))
+        .collect::<Checked<_>>()?;
     let attempt_after = parts.take_if(Rule::attempt);
     let attempt = match attempt_before.or(attempt_after) {
         None => Attempt::Must,

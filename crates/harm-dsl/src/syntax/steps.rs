@@ -6,6 +6,7 @@ use super::{
     clauses::{Breaks, Clause},
     literals::inside_quotes,
     parser::Rule,
+    parts::Parts,
 };
 use crate::{
     error::{Checked, Draft},
@@ -28,7 +29,7 @@ impl Parser<'_> {
 
 impl Simple for Step {
     const BREAKS: Breaks = Breaks::EndIfComplete;
-    const HAS_FOR: bool = true;
+    const RESERVES_FOR: bool = true;
 
     /// `mark = 1` sets something called `mark`.
     fn read_without_keyword(parser: &mut Parser<'_>, clause: &Clause) -> Option<Checked<Self>> {
@@ -36,7 +37,7 @@ impl Simple for Step {
             return Some(named_addition(parser, clause));
         }
         let is_assignment = parser.starts(Rule::starts_assign, &clause.all);
-        is_assignment.then(|| assignment(parser, clause))
+        is_assignment.then(|| assignment(parser, clause, Step::Assign))
     }
 
     fn read(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Self> {
@@ -59,7 +60,12 @@ impl Simple for Step {
     }
 }
 
-fn assignment(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
+/// `PLACE = VALUE` or its like, from which `statement` makes a step or a line.
+pub(super) fn assignment<A>(
+    parser: &mut Parser<'_>,
+    clause: &Clause,
+    statement: fn(Expr, Option<BinOp>, Expr) -> A,
+) -> Checked<A> {
     let usage = "`clock = 5` or `scars += 1`, with `;` or a new line before the next step";
     let mut parts = parser.parse(Rule::whole_assign, &clause.all, Some(usage))?;
     let place = parser.next_expr(&mut parts)?;
@@ -69,7 +75,7 @@ fn assignment(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
         _ => Some(BinOp::Sub),
     };
     let value = parser.next_expr(&mut parts)?;
-    Ok(Step::Assign(place, op, value))
+    Ok(statement(place, op, value))
 }
 
 /// `VERB TRACK [AMOUNT]`, from which `step` makes the step.
@@ -88,12 +94,18 @@ fn track_step(
 fn call(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Call> {
     let usage = format!("`{} NAME value name=value`", clause.keyword);
     let mut parts = parser.parse(Rule::whole_call, &clause.rest, Some(&usage))?;
-    let who = parser.who(parts.take_if(Rule::who))?;
-    let call = parser.call(who, parts)?;
-    if let Some(who) = &call.who {
-        let draft = Draft::new(who.span, "a rule acts only on its own character")
-            .help("take this name and its `:` out");
-        return parser.problems.fail(draft);
+    let who = parts
+        .take_if(Rule::who)
+        .and_then(|who| Parts::of(who).next());
+    let who = parser.optional_word(who)?;
+    let call = parser.call(vec![], parts)?;
+    if let Some(who) = who {
+        let help = format!("write `{} {}.{}`", clause.keyword, who.text, call.name.text);
+        let draft = Draft::new(
+            who.span,
+            "in a rule, a dot follows a character, and not a `:`",
+        );
+        return parser.problems.fail(draft.help(help));
     }
     Ok(call)
 }
@@ -104,7 +116,7 @@ fn named_addition(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
     let mut parts = parser.parse(Rule::whole_let_add, &clause.rest, Some(usage))?;
     let name = parser.next_word(&mut parts)?;
     parts.take_if(Rule::add_);
-    Ok(Step::Add(parser.call(None, parts)?, Some(name)))
+    Ok(Step::Add(parser.call(vec![], parts)?, Some(name)))
 }
 
 fn remove(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {

@@ -176,7 +176,7 @@ impl Replay<'_> {
         };
         (model.plain_type(local.ty?) == field.ty).then_some(match field.section {
             Section::Stats => "stat",
-            Section::Tracks => "track",
+            Section::Tracks | Section::Shared => "track",
         })
     }
 

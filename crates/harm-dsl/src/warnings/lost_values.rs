@@ -47,7 +47,7 @@ fn visit(piece: Piece<'_>, model: &Model, changes: &mut Changes, problems: &mut 
             StepKind::Add {
                 list, arguments, ..
             } => warn_of_cut_cells(model, *list, arguments, problems),
-            StepKind::Assign(assignment) if let Place::Field(place) = &assignment.place => {
+            StepKind::Assign(assignment) if let Place::Field(_, place) = &assignment.place => {
                 changes.assigned.insert(place.field);
             }
             StepKind::Restart(restart) => {

@@ -34,6 +34,7 @@ fn first_clock_wait<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Option<Spa
         }
         LineKind::Observed(observed) => first_clock_wait([&observed.line]),
         LineKind::Repeat(repeat) => first_clock_wait(repeat.body.as_slice()),
+        LineKind::For(_, body) => first_clock_wait(body.as_slice()),
         LineKind::If(branches, otherwise) => {
             let mut blocks = branches
                 .iter()

@@ -1,14 +1,14 @@
 //! Plays a script's top-level lines and blocks, one at a time.
 
-use harm_dsl::ir::{Addition, Node, Script, Statement};
+use harm_dsl::ir::{CastChange, Node, Script, Statement};
 
 use super::line_cache::LineCache;
 use crate::{
-    character::Character,
     driver::{Driver, Job, Unfinished},
     machine::Purpose,
     options::Tracing,
     runner::Runner,
+    seating::Subject,
     state::State,
 };
 
@@ -52,37 +52,24 @@ impl<'a> ScriptPlayer<'a> {
             None => compile(statement, driver),
         };
 
-        // What the statement adds needs its place before the code runs, and gets its name after.
-        let character_count = state.characters.len();
-        let global_count = state.globals.values().len();
-        let mut new_name = None;
-        match &statement.adds {
-            Some(Addition::Character(name)) => {
-                state.add_character(Character::blank(driver.program));
-                new_name = Some(name.as_str());
-            }
-            Some(Addition::Let(name, _)) if state.cast.variable(name).is_none() => {
-                state.globals.add_let();
-            }
-            _ => {}
-        }
-
         let job = Job {
-            subject: None,
+            subject: Subject::Line,
             inputs: &[],
             sources: &self.script.sources,
             spell: &|key| self.script.texts.get(&key).cloned(),
-            new_name,
         };
-        let result = driver.run(&mut runner, &job, state);
+        let result = match &statement.change {
+            None => driver.run(&mut runner, &job, state),
+            Some(change) => state.transaction(|state| {
+                state.change_cast(change, driver.program);
+                let value = driver.run(&mut runner, &job, state)?;
+                if let CastChange::Join { .. } = change {
+                    state.finish_making();
+                }
+                Ok(value)
+            }),
+        };
         self.cache.keep(statement, runner);
-
-        if result.is_err() {
-            state.characters.truncate(character_count);
-            state.globals.truncate(global_count);
-        } else if let Some(addition) = &statement.adds {
-            state.cast.add(addition);
-        }
         result
     }
 }

@@ -6,7 +6,7 @@
 //! answers lead to the same question, and play then goes on past it. That is why a waiting game
 //! can be saved, copied or cancelled, with no half-run machine to account for.
 
-mod create;
+mod editing;
 mod line_cache;
 mod lines;
 mod runner_pool;
@@ -14,21 +14,22 @@ mod wait;
 
 use std::borrow::Cow;
 
-use harm_dsl::Ruleset;
+use harm_dsl::{Error, Ruleset, ir::Program};
 
 use crate::{
     call::Call,
-    character::CharacterId,
+    character::{CharacterId, Holder},
     driver::{Driver, Job, Unfinished},
-    options::PlayOptions,
+    options::{PlayOptions, Tracing},
     question::{Answered, Question},
-    runner::Task,
+    runner::{Runner, Task},
     scripts::check_lines,
     state::State,
     time::Time,
     trace::Step,
 };
-pub(crate) use create::create_character;
+
+pub(crate) use editing::Editor;
 pub(crate) use lines::ScriptPlayer;
 pub(crate) use runner_pool::RunnerPool;
 
@@ -133,7 +134,7 @@ impl Action<'_> {
 }
 
 /// An event is one run of the machine, which writes nothing back unless it finishes. So it needs no
-/// undo log of its own, and only the dice have to be put back.
+/// undo log of its own.
 fn apply_event(
     who: CharacterId,
     call: &Call,
@@ -142,14 +143,39 @@ fn apply_event(
     runners: &mut RunnerPool,
 ) -> Result<(), Unfinished> {
     let program = driver.program;
+    let mut arguments = vec![];
+    call.arguments_among(&state.cast.roster, &mut arguments)
+        .map_err(Unfinished::Failed)?;
     let runner = runners.get(program, Task::Event(call.event), driver.tracing());
     let spell = |key| call.spelling(key);
-    let job = Job::for_character(program, who, &call.arguments, &spell);
-
-    let dice = state.dice.clone();
-    if let Err(unfinished) = driver.run(runner, &job, state) {
-        state.dice = dice;
-        return Err(unfinished);
-    }
+    driver.run(
+        runner,
+        &Job::for_task(program, Holder::Character(who), &arguments, &spell),
+        state,
+    )?;
     Ok(())
+}
+
+/// Why the rules would refuse an event, as far as they get without a roll or a choice.
+pub(crate) fn refusal(
+    who: CharacterId,
+    call: &Call,
+    program: &Program,
+    state: &State,
+) -> Result<Option<String>, Error> {
+    let mut arguments = vec![];
+    call.arguments_among(&state.cast.roster, &mut arguments)?;
+    let options = PlayOptions {
+        asks_rolls: true,
+        asks_choices: true,
+        ..PlayOptions::SILENT
+    };
+    let mut runner = Runner::for_task(program, Task::Event(call.event), Tracing::On);
+    let spell = |key| call.spelling(key);
+    let job = Job::for_task(program, Holder::Character(who), &arguments, &spell);
+    match Driver::new(program, options.traced(), &[]).try_out(&mut runner, &job, state) {
+        Ok(_) | Err(Unfinished::Asked { .. }) => Ok(None),
+        Err(Unfinished::Refused { reason, .. }) => Ok(Some(reason)),
+        Err(unfinished) => Err(unfinished.into_error()),
+    }
 }

@@ -3,14 +3,17 @@
 //! This is a discrete-event simulation. Each character is taken straight from one of their
 //! deadlines to the next, so a century costs no more than the windows that open in it. A priority
 //! queue gives the soonest deadline of all, so windows open, and dice fall, in the order of time.
+//!
+//! That needs each character's windows to leave every other sheet alone. Where they do not, the
+//! ruleset has a routine that takes everyone through each deadline in step.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use harm_dsl::ir::REAL_TIME;
+use harm_dsl::ir::{REAL_TIME, Whose};
 
 use super::runner_pool::RunnerPool;
 use crate::{
-    character::CharacterId,
+    character::{CharacterId, Holder},
     driver::{Driver, Job, Unfinished},
     options::Tracing,
     runner::Task,
@@ -38,6 +41,20 @@ pub(super) fn wait(
     runners: &mut RunnerPool,
 ) -> Result<(), Unfinished> {
     let program = driver.program;
+    if let Some(&routine) = program.waits_in_step.get(time.clock) {
+        let task = Task::Routine {
+            routine,
+            arguments: 1,
+            whose: Whose::Table,
+        };
+        let runner = runners.get(program, task, driver.tracing());
+        driver.run(
+            runner,
+            &Job::for_task(program, Holder::Table, &[time.length], &|_| None),
+            state,
+        )?;
+        return Ok(());
+    }
     driver.trace_wait(time);
     if time.clock == REAL_TIME && time.length > 0 {
         warn_of_standing_timers(driver, state, runners)?;
@@ -56,7 +73,7 @@ pub(super) fn wait(
     while let Some(Reverse(Deadline { at, who, elapsed })) = deadlines.pop() {
         driver.trace_time_passed(Time { length: at, ..time });
         let inputs = [elapsed];
-        let job = Job::for_character(program, who, &inputs, &|_| None);
+        let job = Job::for_task(program, Holder::Character(who), &inputs, &|_| None);
         let until_next = driver.run(runner, &job, state)?;
 
         if at < time.length && until_next != NEVER {
@@ -77,18 +94,20 @@ fn warn_of_standing_timers(
     runners: &mut RunnerPool,
 ) -> Result<(), Unfinished> {
     let program = driver.program;
-    let (Some(routine), Tracing::On) = (program.warn_of_standing, driver.tracing()) else {
+    let (Some(routine), Tracing::On) = (program.character.warn_of_standing, driver.tracing())
+    else {
         return Ok(());
     };
     let task = Task::Routine {
         routine,
         arguments: 0,
+        whose: Whose::Character,
     };
     let runner = runners.get(program, task, Tracing::On);
     for who in state.character_ids() {
-        driver.run(
+        driver.try_out(
             runner,
-            &Job::for_character(program, who, &[], &|_| None),
+            &Job::for_task(program, Holder::Character(who), &[], &|_| None),
             state,
         )?;
     }

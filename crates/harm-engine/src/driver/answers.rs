@@ -95,7 +95,7 @@ impl<'a> Answers<'a> {
     ) -> Result<usize, Interruption> {
         let question = &self.program.questions[ask.question];
         if let Some(given) = self.next_given(question)? {
-            let Some(position) = self.find_offer(ask, offers, given) else {
+            let Some(position) = self.find_offer(ask, offers, given, speller) else {
                 let offered = speller.offers(ask, offers);
                 return Err(not_offered(question, given, &offered));
             };
@@ -139,9 +139,20 @@ impl<'a> Answers<'a> {
 
     /// The offer at the answer's own position if that has the answer's name, or else the first that
     /// has.
-    fn find_offer(&self, ask: &Ask, offers: &[i64], given: &Answered) -> Option<usize> {
+    fn find_offer(
+        &self,
+        ask: &Ask,
+        offers: &[i64],
+        given: &Answered,
+        speller: Speller,
+    ) -> Option<usize> {
         let question = &self.program.questions[ask.question];
-        let is_meant = |offer| self.names_offer(question, &given.value, offer);
+        let is_meant = |offer: OfferRow| match (offer.group.label, &given.value) {
+            (Type::Character, Value::Text(name)) => {
+                (speller.spell)(offer.label).is_some_and(|own| key(&own) == key(name))
+            }
+            _ => self.names_offer(question, &given.value, offer),
+        };
         if let Some(position) = given.position
             && offer_rows(ask, offers).nth(position).is_some_and(is_meant)
         {

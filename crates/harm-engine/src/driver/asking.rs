@@ -1,26 +1,32 @@
 //! Puts the roll or the choice that the machine stands at as a question for the host.
 
+use std::collections::BTreeMap;
+
 use harm_dsl::{
     Owner,
-    ir::{Ask, DiceResult, Program},
+    ir::{Ask, DiceResult},
 };
 
 use super::job::GameView;
 use crate::{
+    character::Holder,
     machine::{Machine, Op, Speller, Throw},
     offers::offer_rows,
     question::{Asking, Offer, Question},
     sheet::Sheet,
+    state::Sheets,
     trace::Step,
 };
 
 /// `None` if the machine stands at nothing that can be asked.
 pub(super) fn question(
     machine: &Machine,
-    game: &GameView,
+    game: GameView,
     speller: Speller,
     trace: Vec<Step>,
 ) -> Option<Question> {
+    let holder = game.in_hand(machine).unwrap_or(Holder::Table);
+    let is_played_by_gm = matches!(holder, Holder::Character(who) if game.state.cast.roster.is_played_by_gm(who.in_cast()));
     let code = game.code;
     let (question, asking) = match code.ops[machine.at] {
         Op::Roll { roll, .. } => {
@@ -30,7 +36,8 @@ pub(super) fn question(
         Op::Ask { ask, offers, .. } => {
             let ask = &code.asks[ask as usize].ask;
             let offers = &machine.lists[offers as usize];
-            (ask.question, ask_choice(ask, offers, speller))
+            let owner = game.program.owner_of(ask.question, is_played_by_gm);
+            (ask.question, ask_choice(ask, offers, owner, speller))
         }
         _ => return None,
     };
@@ -39,9 +46,11 @@ pub(super) fn question(
     Some(Question {
         name: declared.name.clone(),
         about: declared.about.clone(),
+        who: Some(game.state.name_of(holder).into()).filter(|name: &String| !name.is_empty()),
+        shared: holder == Holder::Table,
         asking,
         trace,
-        sheet: sheet_so_far(speller.program, machine, game),
+        sheet: sheet_so_far(holder, machine, game),
     })
 }
 
@@ -53,27 +62,35 @@ fn ask_roll(throw: Throw) -> Asking {
     }
 }
 
-fn ask_choice(ask: &Ask, offers: &[i64], speller: Speller) -> Asking {
+fn ask_choice(ask: &Ask, offers: &[i64], owner: Owner, speller: Speller) -> Asking {
     let program = speller.program;
     let options = offer_rows(ask, offers).map(|offer| Offer {
         value: speller.value(offer.group.label, offer.label),
         about: offer.about(program),
     });
-    let owner = program.questions[ask.question].owner;
     Asking::Choice {
-        owner: owner.unwrap_or(Owner::Player),
+        owner,
         options: options.collect(),
     }
 }
 
 /// The sheet of whoever the question is for, as the machine has it now.
-fn sheet_so_far(program: &Program, machine: &Machine, game: &GameView) -> Sheet {
-    let number = game.code.sites[machine.at].who.unwrap_or(0) as usize;
-    let mut character = game.character(number).clone();
-    if let Some(place) = game.code.sheets.iter().find(|place| place.who == number) {
-        character.store(program, *place, machine);
+fn sheet_so_far(holder: Holder, machine: &Machine, game: GameView) -> Sheet {
+    let mut so_far = BTreeMap::new();
+    for (holder, in_machine) in game.sheets_in(machine) {
+        let mut sheet = game.state.sheet(holder).clone();
+        sheet.store(in_machine);
+        sheet
+            .spellings
+            .update(&sheet.cells, |key| game.spelling(machine, key));
+        so_far.insert(holder, sheet);
     }
-    let spell = |key| game.spelling(key);
-    character.spellings.update(&character.cells, spell);
-    Sheet::of(program, game.name(number), &character)
+    Sheet::of(
+        game.program,
+        Sheets {
+            state: game.state,
+            in_place_of: &so_far,
+        },
+        holder,
+    )
 }

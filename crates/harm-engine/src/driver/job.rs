@@ -2,93 +2,80 @@
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{Cast, CastId, Program, Sources};
+use harm_dsl::ir::{CastId, Program, Sources};
 
 use crate::{
-    character::{Character, CharacterId},
-    globals::Globals,
-    machine::{Code, SheetAt},
+    character::{Holder, InMachine},
+    machine::{Code, Machine, Speller},
+    seating::Subject,
     spellings::Spell,
+    state::State,
 };
 
 /// What the driver needs for one run, besides the code and the game's state.
 pub(crate) struct Job<'a> {
-    /// Whom a task's code is run for. A line has none, since its code numbers the characters as
-    /// the game does.
-    pub subject: Option<CharacterId>,
+    pub subject: Subject,
     pub inputs: &'a [i64],
     /// What the code's spans point into.
     pub sources: &'a Sources,
     /// The texts that come in with the code or its inputs.
     pub spell: Spell<'a>,
-    /// The name of a character that a line is making, which is not in scope yet.
-    pub new_name: Option<&'a str>,
 }
 
 impl<'a> Job<'a> {
     /// For a task, which is the ruleset's own code.
-    pub fn for_character(
+    pub fn for_task(
         program: &'a Program,
-        who: CharacterId,
+        holder: Holder,
         inputs: &'a [i64],
         spell: Spell<'a>,
     ) -> Self {
         Self {
-            subject: Some(who),
+            subject: Subject::of(holder),
             inputs,
             sources: &program.sources,
             spell,
-            new_name: None,
         }
-    }
-
-    /// The character that the code knows by this number.
-    pub(super) fn character(&self, number: usize) -> CharacterId {
-        self.subject.unwrap_or(CharacterId(number))
-    }
-
-    /// The spelling of a text on the first of these sheets that has it.
-    pub(super) fn spelling_on_sheets(
-        &self,
-        sheets: &[SheetAt],
-        characters: &[Character],
-        key: i64,
-    ) -> Option<Arc<str>> {
-        sheets.iter().find_map(|place| {
-            let who = self.character(place.who);
-            characters[who.0].spellings.get(key)
-        })
     }
 }
 
-/// The game as it stood before a run, seen as that run's code numbers it.
+/// The game as it stood before a run, with what that run is about.
+#[derive(Clone, Copy)]
 pub(super) struct GameView<'a> {
+    pub program: &'a Program,
     pub job: &'a Job<'a>,
     pub code: &'a Code,
-    pub cast: &'a Cast,
-    pub characters: &'a [Character],
-    pub globals: &'a Globals,
+    pub state: &'a State,
 }
 
 impl<'a> GameView<'a> {
-    pub fn character(&self, number: usize) -> &'a Character {
-        &self.characters[self.job.character(number).0]
+    pub fn sheets_in(self, machine: &'a Machine) -> impl Iterator<Item = (Holder, InMachine<'a>)> {
+        self.job.subject.sheets_in(self.program, self.code, machine)
     }
 
-    /// Empty for a character that has no name.
-    pub fn name(&self, number: usize) -> &'a str {
-        let who = self.job.character(number);
-        match self.cast.characters.get(CastId::at(who.0)) {
-            Some(name) => name,
-            None => self.job.new_name.unwrap_or_default(),
+    pub fn in_hand(self, machine: &Machine) -> Option<Holder> {
+        self.job.subject.in_hand(self.code, machine)
+    }
+
+    /// The spelling of any text that the run has come across, but for the ruleset's own; or the name
+    /// of a character, even one who is just leaving.
+    pub fn spelling(self, machine: &'a Machine, key: i64) -> Option<Arc<str>> {
+        let roster = &self.state.cast.roster;
+        if let Some(who) = CastId::from_raw(key).filter(|who| *who < roster.next_id()) {
+            return Some(roster.name(who).into());
         }
+        let mut sheets = self.sheets_in(machine);
+        sheets
+            .find_map(|(holder, _)| self.state.sheet(holder).spellings.get(key))
+            .or_else(|| (self.job.spell)(key))
+            .or_else(|| self.state.globals.spelling(key))
     }
 
-    /// The spelling of any text that the run can come across, but for the ruleset's own.
-    pub fn spelling(&self, key: i64) -> Option<Arc<str>> {
-        self.job
-            .spelling_on_sheets(&self.code.sheets, self.characters, key)
-            .or_else(|| (self.job.spell)(key))
-            .or_else(|| self.globals.spelling(key))
+    pub fn with_speller<T>(self, machine: &'a Machine, work: impl FnOnce(Speller) -> T) -> T {
+        work(Speller {
+            program: self.program,
+            sources: self.job.sources,
+            spell: &|key| self.spelling(machine, key),
+        })
     }
 }

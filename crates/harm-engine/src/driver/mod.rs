@@ -6,21 +6,23 @@ mod job;
 mod transfer;
 mod unfinished;
 
+use answers::Answers;
 use harm_dsl::ir::{Program, StopKind};
+use job::GameView;
+use unfinished::Interruption;
 
 use crate::{
-    machine::{Code, Fault, Generator, Machine, Op, Pause, Speller},
+    machine::{Fault, Generator, Machine, Op, Pause, Speller},
     options::{PlayOptions, Tracing},
     question::Answered,
     runner::{Runner, full_fuel},
-    state::State,
+    seating::{Subject, run_among},
+    state::{Sheets, State},
     time::Time,
     trace::{ReachedParts, Recorder, Step},
 };
-use answers::Answers;
-use job::GameView;
+
 pub(crate) use job::Job;
-use unfinished::Interruption;
 pub(crate) use unfinished::Unfinished;
 
 /// What stopping to record counts for, in steps.
@@ -81,60 +83,68 @@ impl<'a> Driver<'a> {
         self.recorder.finish()
     }
 
-    /// Runs code on the game's state, and gives its value. If it does not finish, the dice may have
-    /// moved on, but nothing else has changed.
+    /// Runs code on the game's state, and gives its value. If it does not finish, nothing has changed.
     pub fn run(
         &mut self,
         runner: &mut Runner,
         job: &Job,
         state: &mut State,
     ) -> Result<i64, Unfinished> {
-        transfer::load(self.program, runner, job, state);
+        state.dice = self.try_out(runner, job, state)?;
+        self.fuel -= transfer::store(self.program, runner, job, state);
+        Ok(runner.output())
+    }
+
+    /// Runs code to its end, and writes nothing back. It gives the dice as they would then stand.
+    pub fn try_out(
+        &mut self,
+        runner: &mut Runner,
+        job: &Job,
+        state: &State,
+    ) -> Result<Generator, Unfinished> {
+        runner.load(self.program, job.subject, Sheets::of(state), job.inputs);
         runner.start(self.fuel);
 
         let machine = &mut runner.machine;
         let game = GameView {
+            program: self.program,
             job,
             code: &runner.code,
-            cast: &state.cast,
-            characters: &state.characters,
-            globals: &state.globals,
+            state,
         };
-        let speller = Speller {
-            program: self.program,
-            sources: job.sources,
-            spell: &|key| game.spelling(key),
-        };
-
-        let mut result = self.drive(game.code, machine, &mut state.dice, speller);
+        let mut dice = state.dice.clone();
+        let mut result = self.drive(game, machine, &mut dice);
         self.fuel = machine.fuel;
         if self.options.traces {
-            result = self.explain(result, machine, &game, speller);
+            result = self.explain(result, machine, game);
         }
-        if let Err(interruption) = result {
-            return Err(self.unfinished(interruption, machine, &game, speller));
+        match result {
+            Ok(()) => Ok(dice),
+            Err(interruption) => Err(game.with_speller(machine, |speller| {
+                self.unfinished(interruption, machine, game, speller)
+            })),
         }
-
-        self.fuel -= transfer::store(self.program, runner, job, state);
-        Ok(runner.output())
     }
 
     /// Runs the machine to its end, and serves it each time that it pauses.
     fn drive(
         &mut self,
-        code: &Code,
+        game: GameView,
         machine: &mut Machine,
         dice: &mut Generator,
-        speller: Speller,
     ) -> Result<(), Interruption> {
+        let code = game.code;
+        // With the dice in hand, the machine rolls for itself and does not pause.
+        let rolls_for_itself = !(self.options.traces || self.options.asks_rolls);
         loop {
-            // With the dice in hand, the machine rolls for itself and does not pause.
-            let pause = if self.options.traces || self.options.asks_rolls {
-                machine.run(code, None)
-            } else {
-                machine.run(code, Some(&mut *dice))
-            };
-            match pause {
+            let own_dice = rolls_for_itself.then_some(&mut *dice);
+            match run_among(
+                self.program,
+                code,
+                machine,
+                Sheets::of(game.state),
+                own_dice,
+            ) {
                 Pause::Halt if machine.fuel < 0 => return Err(Fault::Steps.into()),
                 Pause::Halt => return Ok(()),
                 Pause::Fault(fault) => return Err(fault.into()),
@@ -148,12 +158,20 @@ impl<'a> Driver<'a> {
                 Pause::Driver(Op::Ask { ask, offers, .. }) => {
                     let ask = &code.asks[ask as usize].ask;
                     let offers = &machine.lists[offers as usize];
-                    let position = self.answers.choose(ask, offers, speller)?;
+                    let position = game.with_speller(machine, |speller| {
+                        self.answers.choose(ask, offers, speller)
+                    })?;
                     machine.resume(code, position as i64);
                 }
                 Pause::Driver(Op::Trace { trace }) => {
                     machine.fuel -= STEPS_TO_RECORD;
-                    self.recorder.record(self.program, code, machine, trace)?;
+                    self.recorder.record(
+                        self.program,
+                        code,
+                        machine,
+                        trace,
+                        game.in_hand(machine),
+                    )?;
                     machine.resume(code, 0);
                 }
                 // The rest are markers for other drivers.
@@ -168,15 +186,16 @@ impl<'a> Driver<'a> {
         &mut self,
         result: Result<(), Interruption>,
         machine: &mut Machine,
-        game: &GameView,
-        speller: Speller,
+        game: GameView,
     ) -> Result<(), Interruption> {
         let has_fault = matches!(result, Err(Interruption::Fault(_)));
         if has_fault {
             self.recorder.cut_to_last_line(game.code);
         }
-        let name_of = |number| game.name(number);
-        match self.recorder.explain(game.code, speller, &name_of) {
+        let roster = &game.state.cast.roster;
+        match game.with_speller(machine, |speller| {
+            self.recorder.explain(game.code, speller, roster)
+        }) {
             Err(too_long) if !has_fault => {
                 machine.at = too_long.at;
                 Err(Fault::TraceLength.into())
@@ -190,7 +209,7 @@ impl<'a> Driver<'a> {
         &mut self,
         interruption: Interruption,
         machine: &Machine,
-        game: &GameView,
+        game: GameView,
         speller: Speller,
     ) -> Unfinished {
         match interruption {
@@ -215,14 +234,14 @@ impl<'a> Driver<'a> {
 fn refusal_or_error(
     fault: Fault,
     machine: &Machine,
-    game: &GameView,
+    game: GameView,
     speller: Speller,
 ) -> Unfinished {
     let code = game.code;
     let error = || speller.error(code, machine, fault);
     match speller.stop(code, machine) {
         Some((StopKind::Refusal, reason)) if code.sites[machine.at].in_event => {
-            let is_on_line = game.job.subject.is_none();
+            let is_on_line = game.job.subject == Subject::Line;
             Unfinished::Refused {
                 reason,
                 on_line: is_on_line.then(error),

@@ -1,34 +1,18 @@
-//! Copies a game's state into the machine before a run, and back after one that has finished.
+//! Copies a game's state back from the machine, after a run that has finished.
 
 use std::sync::Arc;
 
 use harm_dsl::ir::{Program, Texts};
 
-use super::job::Job;
-use crate::{runner::Runner, spellings::may_be_key, state::State};
-
-/// Loads the sheets, globals and inputs that the code uses.
-pub(super) fn load(program: &Program, runner: &mut Runner, job: &Job, state: &mut State) {
-    let sheets = &runner.code.sheets;
-    let characters = sheets.iter().map(|place| job.character(place.who));
-    state.will_change(characters, runner.globals_used());
-
-    for place in sheets {
-        let who = job.character(place.who);
-        state.characters[who.0].load(program, *place, &mut runner.machine);
-    }
-    runner.load_globals(state.globals.values());
-    runner.load_inputs(job.inputs);
-}
+use super::Job;
+use crate::{
+    character::Holder, runner::Runner, seating::Subject, spellings::may_be_key, state::State,
+};
 
 /// Writes back the globals and the sheets, with their spellings. Gives the steps that it counts for.
 pub(super) fn store(program: &Program, runner: &Runner, job: &Job, state: &mut State) -> i64 {
-    let sheets = &runner.code.sheets;
-    // A line can pass a text between sheets and `let`s, so all are looked up before any is dropped.
-    let in_play = match job.subject {
-        Some(_) => Texts::default(),
-        None => texts_in_play(runner, job, state),
-    };
+    // A text can pass between sheets and `let`s, so all are looked up before any is dropped.
+    let in_play = texts_in_play(program, runner, job, state);
     // The ruleset's own texts are noted too, so that a text keeps its first spelling, saved or not.
     let spell = |key| -> Option<Arc<str>> {
         let known = in_play.get(&key).cloned();
@@ -37,31 +21,38 @@ pub(super) fn store(program: &Program, runner: &Runner, job: &Job, state: &mut S
             .or_else(|| program.texts.get(&key).cloned())
     };
 
-    let spell_global = |key| {
-        job.spelling_on_sheets(sheets, &state.characters, key)
-            .or_else(|| spell(key))
-    };
-    state.globals.set_all(runner.global_values(), spell_global);
+    state.will_change(runner.globals_used());
+    state.globals.set_all(runner.global_values(), spell);
 
     let mut steps = 0;
-    for place in sheets {
-        let character = &mut state.characters[job.character(place.who).0];
-        character.store(program, *place, &runner.machine);
-        character.spellings.update(&character.cells, spell);
-        steps += character.spellings.update_steps(&character.cells);
+    for (holder, in_machine) in job
+        .subject
+        .sheets_in(program, &runner.code, &runner.machine)
+    {
+        if let Holder::AsMade(_) = holder {
+            continue;
+        }
+        let sheet = state.edit(holder);
+        sheet.store(in_machine);
+        sheet.spellings.update(&sheet.cells, spell);
+        steps += sheet.spellings.update_steps(&sheet.cells);
     }
     steps
 }
 
-/// The spelling of every text that is on a line's sheets, or anywhere in its machine.
-fn texts_in_play(runner: &Runner, job: &Job, state: &State) -> Texts {
+/// The spelling of every text that is on a run's sheets, or anywhere in a line's machine.
+fn texts_in_play(program: &Program, runner: &Runner, job: &Job, state: &State) -> Texts {
+    let machine = &runner.machine;
     let mut texts = Texts::default();
-    // The first sheet that has a text spells it, so its spellings go in last.
-    for place in runner.code.sheets.iter().rev() {
-        texts.extend(state.characters[place.who].spellings.iter());
+    for (holder, _) in job.subject.sheets_in(program, &runner.code, machine) {
+        for (key, spelling) in state.sheet(holder).spellings.iter() {
+            texts.entry(key).or_insert(spelling);
+        }
+    }
+    if job.subject != Subject::Line {
+        return texts;
     }
 
-    let machine = &runner.machine;
     for &cell in machine.memory.iter().chain(machine.lists.iter().flatten()) {
         if may_be_key(cell)
             && !texts.contains_key(&cell)

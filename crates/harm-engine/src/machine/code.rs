@@ -2,7 +2,10 @@
 
 use std::{slice, sync::Arc};
 
-use harm_dsl::ir::{Ask, DiceResult, Point, Roll, RollNumbers, Span, Stop};
+use harm_dsl::{
+    Owner,
+    ir::{Ask, DiceResult, Point, Roll, RollNumbers, RosterQuery, Span, Stop},
+};
 
 use super::op::{ListReg, Op, Reg, family};
 
@@ -26,6 +29,7 @@ pub struct Code {
     pub draws: Vec<Draws>,
     /// Tables of keys, each key with its position.
     pub positions: Vec<Arc<[(i64, i64)]>>,
+    pub queries: Vec<RosterQuery>,
     pub rolls: Vec<RollAt>,
     pub asks: Vec<AskAt>,
     pub stops: Vec<StopAt>,
@@ -35,6 +39,10 @@ pub struct Code {
 
     // What a driver copies in before a run, and out after it.
     pub sheets: Vec<SheetAt>,
+    /// Where the shared things lie, if the code uses any.
+    pub table: Option<SheetAt>,
+    /// `None` if each character's sheet has registers of its own.
+    pub seating: Option<Seating>,
     pub globals: Vec<Binding>,
     pub inputs: Vec<Binding>,
     /// The node's value, or each measure's.
@@ -54,10 +62,56 @@ pub struct Site {
     pub span: Span,
     /// The scenario's line, if there is one.
     pub line: Option<Span>,
-    /// The character whose sheet is in hand.
-    pub who: Option<u32>,
+    pub who: InHand,
     /// Whether it is part of an event, and not of a wait.
     pub in_event: bool,
+}
+
+/// Whose sheet is in hand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum InHand {
+    /// Nothing has said, as on a scenario's `let` line.
+    #[default]
+    Unsaid,
+    /// The character that the code knows by this number.
+    Numbered(u32),
+    /// The character in this register. Only code that explains itself is sure to keep it there.
+    In(Reg),
+    /// Nobody's: this is for the table.
+    Table,
+}
+
+impl InHand {
+    /// The character's number, in code where each has registers of its own.
+    pub fn number(self) -> Option<usize> {
+        match self {
+            Self::Numbered(number) => Some(number as usize),
+            Self::Unsaid | Self::In(_) | Self::Table => None,
+        }
+    }
+}
+
+/// How code finds sheets that have no registers of their own. See [`Seats`](super::Seats).
+#[derive(Clone, Debug)]
+pub struct Seating {
+    /// The list of every seated slot, and then the lists of the seat in hand.
+    pub lists: Vec<ListReg>,
+    /// The cells that each seat takes, which is at least one.
+    pub stride: usize,
+    /// Whether a missing character gets a blank sheet, with no pause for the driver.
+    pub fills_itself: bool,
+}
+
+impl Seating {
+    #[inline]
+    pub fn cells(&self) -> ListReg {
+        self.lists[0]
+    }
+
+    #[inline]
+    pub fn lists_in_hand(&self) -> &[ListReg] {
+        &self.lists[1..]
+    }
 }
 
 /// A table with a row for each value of one register, and a column for each value of another.
@@ -116,6 +170,8 @@ pub struct RollAt {
 pub struct AskAt {
     pub ask: Arc<Ask>,
     pub seen: Vec<Reg>,
+    /// In a whole scenario, this is the GM for any choice that is asked of a side of theirs.
+    pub owner: Owner,
 }
 
 /// A stop, with the registers that fill the gaps in its words.
@@ -296,6 +352,9 @@ impl Code {
                 Says::Chosen { offers, .. } => slice::from_ref(offers),
                 _ => &[],
             },
+            Op::Seat { .. } | Op::Seats { .. } | Op::NextEnrolled { .. } => {
+                self.seating.as_ref().map_or(&[], |seating| &seating.lists)
+            }
             Op::Halt => &self.kept.lists,
             _ => &[],
         }

@@ -266,6 +266,8 @@ impl<'a> Liveness<'a> {
             | Op::Ask { .. } => is_read || self.needs == Needs::DiceAndFaults,
             // It checks the scenario's answer.
             Op::Given { .. } => true,
+            // It may bring a sheet in, or copy one.
+            Op::Seat { .. } => true,
             _ if op.sets().is_some() || changed_list.is_some() => is_read,
             _ => true,
         }

@@ -31,14 +31,14 @@ mod stretch;
 mod throw;
 
 pub use breakpoints::Breakpoints;
-pub use code::{Code, Grid, LastLoop, Says, SheetAt, Site};
+pub use code::{Code, Grid, InHand, LastLoop, Says, Seating, SheetAt, Site};
 pub use compile::{Purpose, compile_node, compile_scenario};
 pub use fault::Fault;
 pub use generator::Generator;
 pub use liveness::{Live, Liveness, liveness};
 pub use op::{Comparison, Landmark, ListReg, Op, Reg, Test};
 pub use optimise::Keep;
-pub use run::{Machine, Pause};
+pub use run::{Machine, Pause, Seats};
 pub use shortcuts::{Shortcut, Shortcuts};
 pub use speller::Speller;
 pub use stretch::Stretch;

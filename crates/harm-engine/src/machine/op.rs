@@ -175,6 +175,27 @@ pub enum Op {
         to: ListReg,
         from: ListReg,
     },
+    /// Where a character's slots start among the seated cells. The driver seats one who is missing.
+    Seat {
+        to: Reg,
+        who: Reg,
+    },
+    Seats {
+        action: SeatsAction,
+        a: Reg,
+        b: Reg,
+    },
+    /// The first enrolled character after this one, or nobody.
+    NextEnrolled {
+        to: Reg,
+        after: Reg,
+    },
+    /// The driver answers from its game's roster.
+    Roster {
+        to: Reg,
+        query: u32,
+        of: Reg,
+    },
     /// Checks a count and a size that were not known beforehand.
     CheckDice {
         roll: u32,
@@ -232,6 +253,26 @@ pub enum Op {
         target: u32,
     },
     Halt,
+}
+
+/// Something that is done to the seated sheets. Each note says what its `a` and `b` are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SeatsAction {
+    /// Takes up the lists of the seat `a`, for the ops that follow.
+    TakeLists,
+    /// The character `a`.
+    Enrol,
+    Unenrol,
+    /// The seat `a` becomes a copy of the seat `b`.
+    Copy,
+    /// From here on, each sheet is copied before it is used. `a` is the seat in hand, or -1.
+    Checkpoint,
+    /// Puts those copies back.
+    Rollback,
+    /// Drops them.
+    Commit,
+    /// Empties every seat.
+    Clear,
 }
 
 /// How far a scenario has come.
@@ -292,6 +333,9 @@ impl Op {
             | Op::Rows { to, .. }
             | Op::Get { to, .. }
             | Op::Find { to, .. }
+            | Op::Seat { to, .. }
+            | Op::NextEnrolled { to, .. }
+            | Op::Roster { to, .. }
             | Op::Roll { to, .. }
             | Op::Die { to, .. }
             | Op::Uniform { to, .. }
@@ -310,6 +354,7 @@ impl Op {
             | Op::Empty { .. }
             | Op::Tidy { .. }
             | Op::Rank { .. }
+            | Op::Seats { .. }
             | Op::CopyList { .. }
             | Op::CheckDice { .. }
             | Op::Draws { .. }
@@ -333,6 +378,7 @@ impl Op {
             | Op::JumpEq { a, b, .. }
             | Op::JumpNe { a, b, .. }
             | Op::JumpLt { a, b, .. }
+            | Op::Seats { a, b, .. }
             | Op::JumpLe { a, b, .. } => [Some(a), Some(b)],
             Op::Grid { row, column, .. } => [Some(row), Some(column)],
             Op::Store { index, from, .. } => [Some(index), Some(from)],
@@ -342,6 +388,9 @@ impl Op {
             Op::Lookup { index, .. } | Op::Load { index, .. } => [Some(index), None],
             Op::Position { key, .. } | Op::Find { key, .. } => [Some(key), None],
             Op::Get { row, .. } | Op::Offered { row, .. } => [Some(row), None],
+            Op::Seat { who, .. }
+            | Op::NextEnrolled { after: who, .. }
+            | Op::Roster { of: who, .. } => [Some(who), None],
             Op::Uniform { count, .. } => [Some(count), None],
             Op::Jump { .. }
             | Op::Again { .. }

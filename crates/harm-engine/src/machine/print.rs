@@ -21,6 +21,12 @@ impl fmt::Display for Code {
                 sheet.who, sheet.slots, sheet.lists
             )?;
         }
+        if let Some(table) = self.table {
+            writeln!(f, "table: from r{} and list{}", table.slots, table.lists)?;
+        }
+        if let Some(seating) = &self.seating {
+            writeln!(f, "seats: list{}", seating.cells())?;
+        }
         let mut globals = self.globals.clone();
         globals.sort_unstable_by_key(|global| global.index);
         for Binding { index, reg } in globals {
@@ -105,6 +111,12 @@ impl Code {
             Op::Tidy { list } => format!("tidy(list{list})"),
             Op::Rank { list } => format!("rank(list{list})"),
             Op::CopyList { to, from } => format!("list{to} = list{from}"),
+            Op::Seat { who, .. } => format!("seat({})", show(who)),
+            Op::Seats { action, a, b } => format!("{action:?}({}, {})", show(a), show(b)),
+            Op::NextEnrolled { after, .. } => format!("enrolled after {}", show(after)),
+            Op::Roster { query, of, .. } => {
+                format!("{:?}({})", self.queries[query as usize], show(of))
+            }
             Op::CheckDice { roll } => format!("check {}", self.show_roll(roll)),
             Op::Roll { roll, .. } => self.show_roll(roll),
             Op::Die { sides, .. } => format!("d{sides}"),

@@ -13,6 +13,8 @@ pub enum Shortcut {
     Narrowing,
     /// Arithmetic on small numbers becomes a table.
     Tabulating,
+    /// For sampling, a small cast's sheets are registers, and code is written apart for each.
+    Unrolling,
     /// Several dice are drawn in one op.
     Fusing,
     /// A state holds only the registers that can still be read.
@@ -40,11 +42,12 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    pub const EACH: [Self; 16] = [
+    pub const EACH: [Self; 17] = [
         Self::Folding,
         Self::Pruning,
         Self::Narrowing,
         Self::Tabulating,
+        Self::Unrolling,
         Self::Fusing,
         Self::Forgetting,
         Self::UnreadColumns,

@@ -5,14 +5,17 @@ mod task;
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{Program, ROUNDS, RoutineId, Statement};
+use harm_dsl::ir::{Program, RoutineId, Statement, Whose};
 
 use crate::{
     call::Call,
-    character::Character,
+    character::Holder,
     machine::{Code, Fault, Machine, Pause, Purpose, compile_node},
     options::Tracing,
+    seating::{Subject, for_subject, run_among},
+    state::Sheets,
 };
+
 pub(crate) use code_cache::MOST_VARIANTS;
 pub(crate) use task::Task;
 
@@ -28,6 +31,17 @@ impl Runner {
     pub fn for_statement(program: &Program, statement: &Statement, purpose: Purpose) -> Self {
         let code = compile_node(program, &statement.node, statement.locals, purpose);
         Self::new(Arc::new(code))
+    }
+
+    /// Compiles an expression about whoever it is worked out for.
+    pub fn for_reading(program: &Program, statement: &Statement) -> Self {
+        let node = for_subject(program, Whose::Character, statement.node.clone());
+        Self::new(Arc::new(compile_node(
+            program,
+            &node,
+            statement.locals,
+            Purpose::Often,
+        )))
     }
 
     pub fn for_task(program: &Program, task: Task, tracing: Tracing) -> Self {
@@ -46,14 +60,16 @@ impl Runner {
         }
     }
 
-    #[inline]
-    pub fn load_inputs(&mut self, inputs: &[i64]) {
-        for input in &self.code.inputs {
-            self.machine.set(input.reg, inputs[input.index]);
-        }
-    }
-
-    pub fn load_globals(&mut self, globals: &[i64]) {
+    /// Loads the sheets, the globals and the inputs that the code starts from.
+    pub fn load(
+        &mut self,
+        program: &Program,
+        subject: Subject,
+        sheets: Sheets<'_>,
+        inputs: &[i64],
+    ) {
+        subject.load(program, &self.code, &mut self.machine, sheets, inputs);
+        let globals = sheets.state.globals.values();
         for global in &self.code.globals {
             self.machine.set(global.reg, globals[global.index]);
         }
@@ -89,18 +105,14 @@ impl Runner {
     pub fn evaluate(
         &mut self,
         program: &Program,
-        character: &Character,
-        globals: &[i64],
+        sheets: Sheets<'_>,
+        holder: Holder,
         inputs: &[i64],
     ) -> Result<i64, Fault> {
-        for place in &self.code.sheets {
-            character.load(program, *place, &mut self.machine);
-        }
-        self.load_globals(globals);
-        self.load_inputs(inputs);
+        self.load(program, Subject::of(holder), sheets, inputs);
 
         self.machine.start(&self.code, 0, self.code.event_steps);
-        match self.machine.run(&self.code, None) {
+        match run_among(program, &self.code, &mut self.machine, sheets, None) {
             Pause::Fault(Fault::Steps) => Err(Fault::EventSteps),
             Pause::Fault(fault) => Err(fault),
             _ => Ok(self.output()),
@@ -118,7 +130,8 @@ pub(crate) fn full_fuel(program: &Program) -> i64 {
 /// takes one. `None` if it refuses, or cannot be worked out on this sheet.
 pub(crate) fn routine_value(
     program: &Program,
-    character: &Character,
+    sheets: Sheets<'_>,
+    holder: Holder,
     routine: RoutineId,
     member: usize,
 ) -> Option<i64> {
@@ -128,9 +141,9 @@ pub(crate) fn routine_value(
     let task = Task::Routine {
         routine,
         arguments: 1,
+        whose: holder.whose(),
     };
-    let globals = [0; ROUNDS + 1];
     Runner::for_task(program, task, Tracing::Off)
-        .evaluate(program, character, &globals, &[member as i64])
+        .evaluate(program, sheets, holder, &[member as i64])
         .ok()
 }

@@ -1,42 +1,51 @@
 //! The things that a host can have a ruleset's own code do, and how each is compiled.
 
-use harm_dsl::ir::{ABSENT, Attempt, ClockId, EventCall, EventId, Node, Place, Program, RoutineId};
+use harm_dsl::ir::{
+    ABSENT, Attempt, ClockId, EventCall, EventId, Node, Place, Program, RoutineId, Whose,
+};
 
 use crate::{
     call::Omitted,
     machine::{Code, Purpose, compile_node},
     options::Tracing,
+    seating::for_subject,
 };
 
-/// Something to do to one character. Its arguments are the code's inputs.
+/// Something to do to one character, or for the table. Its arguments are the code's inputs.
 #[derive(Clone, Copy)]
 pub(crate) enum Task {
-    /// Fills in a new sheet, from each field's starting value.
-    Create,
     /// Passes some time on this clock, and gives the time until the next deadline.
     Elapse(ClockId),
     Event(EventId),
-    /// Any routine. It must be given the same number of arguments every time.
+    /// Any routine. It must be given the same number of arguments, and the same kind of sheet, every time.
     Routine {
         routine: RoutineId,
         arguments: usize,
+        whose: Whose,
     },
 }
 
 impl Task {
+    /// A routine that takes a value for each field slot.
+    pub fn filling(program: &Program, routine: RoutineId, whose: Whose) -> Self {
+        Self::Routine {
+            routine,
+            arguments: program.field_slots,
+            whose,
+        }
+    }
+
     /// How long a table must be to have a place for every task, traced and not.
     pub fn table_size(program: &Program) -> usize {
-        2 * (1 + program.clocks.len() + program.events.len() + program.routines.len())
+        2 * (program.character.clocks.len() + program.events.len() + program.routines.len())
     }
 
     /// Its place in such a table.
     pub fn table_index(self, program: &Program, tracing: Tracing) -> usize {
-        let first_clock = 1;
-        let first_event = first_clock + program.clocks.len();
+        let first_event = program.character.clocks.len();
         let first_routine = first_event + program.events.len();
         let task = match self {
-            Self::Create => 0,
-            Self::Elapse(clock) => first_clock + clock.position(),
+            Self::Elapse(clock) => clock.position(),
             Self::Event(event) => first_event + event.position(),
             Self::Routine { routine, .. } => first_routine + routine.position(),
         };
@@ -46,9 +55,12 @@ impl Task {
         }
     }
 
-    /// Its code, in which the character is number 0.
     pub(super) fn compile(self, program: &Program, tracing: Tracing, omitted: Omitted) -> Code {
-        let node = Node::As(0, Box::new(self.node(program, omitted)));
+        let whose = match self {
+            Self::Routine { whose, .. } => whose,
+            Self::Elapse(_) | Self::Event(_) => Whose::Character,
+        };
+        let node = for_subject(program, whose, self.node(program, omitted));
         let purpose = match tracing {
             Tracing::Off => Purpose::Often,
             Tracing::On => Purpose::Explain,
@@ -58,11 +70,10 @@ impl Task {
 
     fn node(self, program: &Program, omitted: Omitted) -> Node {
         match self {
-            Self::Create => Node::Call(program.create, inputs(program.field_slots, omitted)),
             Self::Elapse(clock) => Node::Block(vec![
-                Node::Call(program.clocks[clock].elapse, inputs(1, omitted)),
-                Node::Call(program.open_windows, vec![]),
-                Node::Call(program.clocks[clock].next, vec![]),
+                Node::Call(program.character.clocks[clock].elapse, inputs(1, omitted)),
+                Node::Call(program.character.open_windows, vec![]),
+                Node::Call(program.character.clocks[clock].next, vec![]),
             ]),
             Self::Event(event) => Node::Event(Box::new(EventCall {
                 event,
@@ -70,7 +81,9 @@ impl Task {
                 attempt: Attempt::Must,
                 span: program.events[event].span,
             })),
-            Self::Routine { routine, arguments } => Node::Call(routine, inputs(arguments, omitted)),
+            Self::Routine {
+                routine, arguments, ..
+            } => Node::Call(routine, inputs(arguments, omitted)),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The shape of a save. Every later release must read format 1, so nothing here changes meaning.
+//! The shape of a save. Every later release must read format 1, so nothing here changes meaning, and
+//! whatever is added can be left out.
 
 use std::collections::BTreeMap;
 
@@ -18,6 +19,9 @@ pub struct Saved {
     pub format: u64,
     /// The game's name.
     pub ruleset: String,
+    /// Those that were not left at their defaults.
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
+    pub settings: NameMap<Value>,
     /// The host's own.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub notes: BTreeMap<String, String>,
@@ -25,7 +29,14 @@ pub struct Saved {
     pub dice: String,
     #[serde(rename = "manner")]
     pub options: PlayOptions,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<SavedSide>,
     pub characters: Vec<SavedCharacter>,
+    /// The ids of those who have left, in order. The characters have the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shared: Option<SavedSheet>,
     pub rounds: i64,
     /// The latest event's results.
     #[serde(default, skip_serializing_if = "NameMap::is_empty")]
@@ -40,12 +51,37 @@ pub struct Saved {
 #[serde(deny_unknown_fields, expecting = "a character")]
 pub struct SavedCharacter {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
+    pub fields: NameMap<Value>,
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
+    pub lists: NameMap<Vec<SavedEntry>>,
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
+    pub timers: NameMap<String>,
+    /// The sheet as it was made, less the fields that are the same now and the lists that were empty.
+    /// Without it, the character was made with the stats that they have, and nothing else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made: Option<SavedSheet>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a sheet")]
+pub struct SavedSheet {
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
     pub fields: NameMap<Value>,
     #[serde(default, skip_serializing_if = "NameMap::is_empty")]
     pub lists: NameMap<Vec<SavedEntry>>,
     /// The time left, as `"2h"` or `"3 scene"`, or `"spent"`. One that is not running is left out.
     #[serde(default, skip_serializing_if = "NameMap::is_empty")]
     pub timers: NameMap<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a side")]
+pub struct SavedSide {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gm: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +110,7 @@ pub enum SavedType {
     Duration,
     Time,
     Dice,
+    Character,
     OneOf(Vec<String>),
     SeveralOf(Vec<String>),
 }

@@ -13,6 +13,7 @@ pub(super) fn write_type(program: &Program, ty: Type) -> SavedType {
         Type::Duration => SavedType::Duration,
         Type::Time => SavedType::Time,
         Type::Dice => SavedType::Dice,
+        Type::Character => SavedType::Character,
         Type::Option(set) => SavedType::OneOf(options(set)),
         Type::Several(set) => SavedType::SeveralOf(options(set)),
     }
@@ -27,6 +28,7 @@ pub(super) fn read_type(program: &Program, saved: &SavedLet) -> Option<Type> {
         SavedType::Duration => Some(Type::Duration),
         SavedType::Time => Some(Type::Time),
         SavedType::Dice => Some(Type::Dice),
+        SavedType::Character => Some(Type::Character),
         SavedType::OneOf(_) => find_set(program, saved, Type::Option),
         SavedType::SeveralOf(_) => find_set(program, saved, Type::Several),
     }

@@ -11,12 +11,12 @@ mod write;
 
 use std::fmt;
 
+use format::Saved;
 use harm_dsl::{Error, Ruleset, Source, ir::Program};
+use resume::Resumed;
 use serde::{Deserialize, Serialize};
 
-use crate::{action::Waiting, options::PlayOptions, state::State};
-use format::Saved;
-use resume::Resumed;
+use crate::{action::Waiting, named::Named, options::PlayOptions, state::State};
 
 /// A whole game at one moment: every sheet and timer, the dice, and any question that is waiting.
 ///
@@ -54,7 +54,16 @@ impl Save {
         &self.0.ruleset
     }
 
-    /// The same save with a note of the host's own, such as where its ruleset and settings came
+    /// The settings that its game had changed. Load the ruleset with these to go on as before;
+    /// [`Game::resume`](crate::Game::resume) warns of any that differs.
+    pub fn settings(&self) -> Named {
+        let settings = self.0.settings.iter();
+        settings
+            .map(|(name, value)| (name.into(), value.clone()))
+            .collect()
+    }
+
+    /// The same save with a note of the host's own, such as where its ruleset came
     /// from. The engine never reads notes, and a resumed game does not keep them.
     pub fn with_note(mut self, name: &str, text: &str) -> Self {
         self.0.notes.insert(name.into(), text.into());

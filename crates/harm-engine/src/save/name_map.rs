@@ -20,6 +20,10 @@ impl<T> NameMap<T> {
         self.0.push((name, value));
     }
 
+    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
+        self.0.retain(|(_, value)| keep(value));
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &T)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value))
     }

@@ -1,6 +1,6 @@
 //! Timers in a save: what each is called, and how its time is written.
 
-use harm_dsl::ir::{IDLE, Length, ListId, Program, SPENT, Timer, WindowId};
+use harm_dsl::ir::{IDLE, Length, ListId, Program, SPENT, Timer, Whose, WindowId};
 
 use crate::time::Time;
 
@@ -15,13 +15,16 @@ pub(super) struct NamedTimer {
     pub cell: usize,
 }
 
-/// The timers of the sheet itself.
-pub(super) fn sheet_timers(program: &Program) -> Vec<NamedTimer> {
+/// The timers of a character's sheet itself, or of the table's.
+pub(super) fn sheet_timers(program: &Program, whose: Whose) -> Vec<NamedTimer> {
     let mut timers = vec![];
     for (id, window) in program.windows.iter_enumerated() {
         let Timer::Slots { first, set } = window.timer else {
             continue;
         };
+        if window.whose != whose {
+            continue;
+        }
         let names = match set {
             None => vec![window.name.clone()],
             Some(set) => {

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use harm_dsl::{
     Value,
-    ir::{ABSENT, ListField, ListId, Program, ReportedValue, Type, Variable},
+    ir::{ABSENT, CastId, ListField, ListId, Program, ReportedValue, Type, Variable},
 };
 
 use super::{
-    format::{FORMAT, Saved, SavedAction, SavedCharacter, SavedEntry, SavedLet, SavedWaiting},
+    format::{
+        FORMAT, Saved, SavedAction, SavedCharacter, SavedEntry, SavedLet, SavedSheet, SavedSide,
+        SavedWaiting,
+    },
     let_types::write_type,
     name_map::NameMap,
     timers::{NamedTimer, entry_timers, sheet_timers, write_time},
@@ -16,8 +19,7 @@ use super::{
 use crate::{
     action::{Action, Waiting},
     call::Call,
-    character::Character,
-    globals::Globals,
+    character::{CharacterId, Holder},
     lists::present_rows,
     options::PlayOptions,
     spellings::Spell,
@@ -30,43 +32,105 @@ pub(super) fn write(
     options: PlayOptions,
     waiting: Option<&Waiting>,
 ) -> Saved {
+    let roster = &state.cast.roster;
     let characters = state
-        .named_characters()
-        .map(|(name, character)| write_character(program, name, character));
+        .character_ids()
+        .map(|who| write_character(program, state, who));
+    let sides = roster.sides().iter().map(|side| SavedSide {
+        name: side.name.clone(),
+        gm: side.is_gm,
+    });
+    let left = (0..state.characters.len()).filter(|id| !roster.has(CastId::at(*id)));
     Saved {
         format: FORMAT,
         ruleset: program.name.clone(),
+        settings: write_settings(program),
         notes: BTreeMap::new(),
         dice: state.dice.to_hex(),
         options,
+        sides: sides.collect(),
         characters: characters.collect(),
+        left: left.collect(),
+        shared: program
+            .table
+            .as_ref()
+            .map(|_| write_sheet(program, state, Holder::Table, |_| true)),
         rounds: state.globals.rounds(),
-        last: write_results(program, &state.globals),
+        last: write_results(program, state),
         lets: write_lets(program, state),
         waiting: waiting.map(|waiting| write_waiting(program, state, waiting)),
     }
 }
 
-fn write_character(program: &Program, name: &str, character: &Character) -> SavedCharacter {
-    let spell = |key| character.spellings.get(key);
+fn write_settings(program: &Program) -> NameMap<Value> {
+    let mut settings = NameMap::default();
+    for setting in program.settings.iter().filter(|setting| setting.is_changed) {
+        settings.push(
+            setting.name.clone(),
+            write_value(program, setting.ty, setting.value, &|_| None),
+        );
+    }
+    settings
+}
+
+fn write_character(program: &Program, state: &State, who: CharacterId) -> SavedCharacter {
+    let holder = Holder::Character(who);
+    let now = write_sheet(program, state, holder, |_| true);
+    let has_changed = |slot: usize| {
+        state.sheet(holder).cells[slot] != state.sheet(Holder::AsMade(who)).cells[slot]
+    };
+    let mut made = write_sheet(program, state, Holder::AsMade(who), has_changed);
+    made.lists.retain(|entries| !entries.is_empty());
+    SavedCharacter {
+        name: state.name_of(holder).into(),
+        side: state
+            .cast
+            .roster
+            .side_of(who.in_cast())
+            .map(|side| side.name.clone()),
+        fields: now.fields,
+        lists: now.lists,
+        timers: now.timers,
+        made: Some(made),
+    }
+}
+
+/// `is_wanted` says which field slots are written.
+fn write_sheet(
+    program: &Program,
+    state: &State,
+    holder: Holder,
+    is_wanted: impl Fn(usize) -> bool,
+) -> SavedSheet {
+    let sheet = state.sheet(holder);
+    let whose = holder.whose();
+    let spell = |key| {
+        sheet
+            .spellings
+            .get(key)
+            .or_else(|| state.cast.roster.spelling(key))
+    };
 
     let mut fields = NameMap::default();
-    for ((field, member), raw) in program.field_members().zip(&character.cells) {
-        let value = write_value(program, field.ty, *raw, &spell);
-        fields.push(program.slot_name(field, member), value);
+    for (slot, field, member) in program
+        .slots_of(whose)
+        .filter(|(slot, ..)| is_wanted(*slot))
+    {
+        fields.push(
+            program.slot_name(field, member),
+            write_value(program, field.ty, sheet.cells[slot], &spell),
+        );
     }
-
     let mut lists = NameMap::default();
-    for (list, cells) in program.lists.keys().zip(character.lists(program)) {
-        let entries = write_entries(program, list, cells, &spell);
-        lists.push(program.lists[list].name.clone(), entries);
+    for ((id, list), cells) in program.lists.iter_enumerated().zip(sheet.lists(program)) {
+        if list.whose == whose {
+            lists.push(list.name.clone(), write_entries(program, id, cells, &spell));
+        }
     }
-
-    SavedCharacter {
-        name: name.into(),
+    SavedSheet {
         fields,
         lists,
-        timers: write_timers(program, &sheet_timers(program), &character.cells),
+        timers: write_timers(program, &sheet_timers(program, whose), &sheet.cells),
     }
 }
 
@@ -101,11 +165,11 @@ fn write_timers(program: &Program, timers: &[NamedTimer], cells: &[i64]) -> Name
     running
 }
 
-fn write_results(program: &Program, globals: &Globals) -> NameMap<Value> {
-    let spell = |key| globals.spelling(key);
+fn write_results(program: &Program, state: &State) -> NameMap<Value> {
+    let spell = |key| state.spelling(key);
     let mut reported = NameMap::default();
     for (ReportedValue { name, ty, .. }, raw) in
-        program.results.iter().zip(globals.results(program))
+        program.results.iter().zip(state.globals.results(program))
     {
         if *raw != ABSENT {
             reported.push(name.clone(), write_value(program, *ty, *raw, &spell));
@@ -115,7 +179,7 @@ fn write_results(program: &Program, globals: &Globals) -> NameMap<Value> {
 }
 
 fn write_lets(program: &Program, state: &State) -> NameMap<SavedLet> {
-    let spell = |key| state.globals.spelling(key);
+    let spell = |key| state.spelling(key);
     let mut lets = NameMap::default();
     for (Variable { name, ty }, raw) in state.cast.lets.iter().zip(state.globals.lets(program)) {
         let saved = SavedLet {
@@ -130,9 +194,9 @@ fn write_lets(program: &Program, state: &State) -> NameMap<SavedLet> {
 fn write_waiting(program: &Program, state: &State, waiting: &Waiting) -> SavedWaiting {
     let action = match &waiting.action {
         Action::Event { who, call } => SavedAction::Event {
-            who: state.name_of(*who).into(),
+            who: state.name_of(Holder::Character(*who)).into(),
             name: call.declaration().name.clone(),
-            arguments: write_arguments(program, call),
+            arguments: write_arguments(program, state, call),
         },
         Action::Wait(time) => SavedAction::Wait(write_time(program, *time)),
         Action::Lines(lines) => SavedAction::Lines(lines.clone()),
@@ -144,8 +208,11 @@ fn write_waiting(program: &Program, state: &State, waiting: &Waiting) -> SavedWa
     }
 }
 
-fn write_arguments(program: &Program, call: &Call) -> NameMap<Value> {
-    let spell = |key| call.spelling(key);
+fn write_arguments(program: &Program, state: &State, call: &Call) -> NameMap<Value> {
+    let spell = |key| {
+        call.spelling(key)
+            .or_else(|| state.cast.roster.spelling(key))
+    };
     let mut given = NameMap::default();
     for (param, raw) in call.declaration().params.iter().zip(&call.arguments) {
         if *raw != ABSENT {
@@ -157,7 +224,7 @@ fn write_arguments(program: &Program, call: &Call) -> NameMap<Value> {
 }
 
 /// A duration or dice are kept as their text, so that a save equals itself once written and read.
-fn write_value(program: &Program, ty: Type, raw: i64, spell: Spell) -> Value {
+pub(super) fn write_value(program: &Program, ty: Type, raw: i64, spell: Spell) -> Value {
     let value = program.decode(ty, raw, spell);
     match ty {
         Type::Duration | Type::Time | Type::Dice => Value::Text(value.to_string()),

@@ -2,17 +2,18 @@
 
 use harm_dsl::{
     Owner, Value,
-    ir::{Ask, OfferGroup, fold},
+    ir::{Ask, OfferGroup, Type, fold},
 };
 
 use super::{
+    points::written_value,
     step::{Fact, Step},
     words::{capitalised, sentence, spaced},
 };
 use crate::{machine::Speller, offers::offer_rows};
 
 /// `numbers` is the position of the option that was taken, and then the cells of all the offers.
-pub(super) fn chosen(ask: &Ask, numbers: &[i64], speller: Speller) -> Option<Step> {
+pub(super) fn chosen(ask: &Ask, owner: Owner, numbers: &[i64], speller: Speller) -> Option<Step> {
     let (&position, offers) = numbers.split_first()?;
     let position = position as usize;
     let offer = offer_rows(ask, offers).nth(position)?;
@@ -20,7 +21,7 @@ pub(super) fn chosen(ask: &Ask, numbers: &[i64], speller: Speller) -> Option<Ste
     let taken = offered[position].clone();
 
     let question = &speller.program.questions[ask.question];
-    let owner = question.owner.unwrap_or(Owner::Player);
+
     let chooses = match owner {
         Owner::Gm => "GM chooses",
         Owner::Chance => "lot falls on",
@@ -60,7 +61,7 @@ fn option_in_words(option: &Value, group: &OfferGroup) -> String {
             let names: Vec<String> = items.iter().map(|item| spaced(&item.to_string())).collect();
             names.join(" and ")
         }
-        _ if group.free_text => option.to_string(),
+        _ if group.free_text || group.label == Type::Character => option.to_string(),
         _ => spaced(&option.spoken()),
     }
 }
@@ -78,6 +79,8 @@ fn written_option(offered: &[Value], position: usize, group: &OfferGroup) -> Str
         format!("offer({})", position + 1)
     } else if group.free_text {
         option.literal()
+    } else if group.label == Type::Character {
+        written_value(group.label, option)
     } else {
         option.to_string()
     }

@@ -3,13 +3,13 @@
 use harm_dsl::{
     Value,
     ir::{
-        ABSENT, Event, Field, List, ListField, Param, Part, Piece, Point, Program, Template, Type,
-        Working, spelt,
+        ABSENT, Event, Field, List, ListField, ListId, Param, Part, Piece, Point, Program, Side,
+        Template, Type, Working, spelt,
     },
 };
 
 use super::{
-    step::{Fact, Step},
+    step::{END_OF_SIDE, Fact, Step},
     waits::{left_standing, time_passed, unit_begins, wait_begins},
     words::{capitalised, entry_summary, said, spaced},
 };
@@ -22,6 +22,7 @@ pub(super) struct RecordedPoint<'a> {
     pub speller: Speller<'a>,
     /// The character's name, if there is one.
     pub who: Option<&'a str>,
+    pub side: Option<&'a Side>,
 }
 
 /// The values that a line gives.
@@ -37,6 +38,23 @@ impl RecordedPoint<'_> {
         let program = self.program();
         let step = match *point {
             Point::Created => self.created(),
+            Point::Corrected(ref lists) => self.corrected(lists),
+            Point::Reset => Step::new(
+                Fact::Reset,
+                self.who
+                    .map_or("reset".into(), |who| format!("reset {}", spelt(who))),
+            ),
+            Point::Left(ref name) => Step::new(
+                Fact::Leave { name: name.clone() },
+                format!("leave {}", spelt(name)),
+            ),
+            Point::SeveralRefused(event, ref words) => {
+                let fact = Fact::Event {
+                    name: program.events[event].name.clone(),
+                    arguments: Named::default(),
+                };
+                Step::new(fact, words.clone())
+            }
             Point::Event(event) => self.event(&program.events[event]),
             Point::Wait(clock) => {
                 let length = self.numbers[0];
@@ -72,18 +90,40 @@ impl RecordedPoint<'_> {
         Some(step)
     }
 
-    fn created(&self) -> Step {
+    fn given_fields(&self) -> GivenValues {
         let program = self.program();
-        let slots = program
-            .field_members()
-            .map(|(field, member)| (program.slot_name(field, member), field.ty));
-        let GivenValues { values, written } = self.given_values(slots);
+        let slots = program.field_members();
+        self.given_values(slots.map(|(field, member)| (program.slot_name(field, member), field.ty)))
+    }
 
-        let text = match self.who {
+    fn created(&self) -> Step {
+        let GivenValues { values, written } = self.given_fields();
+        let mut text = match self.who {
             Some(who) => format!("character {}{written}", spelt(who)),
             None => format!("character{written}"),
         };
-        Step::new(Fact::Character { values }, text)
+        if let Some(side) = self.side {
+            let gm = if side.is_gm { "gm " } else { "" };
+            text = format!("{gm}side {} {{ {text}{END_OF_SIDE}", spelt(&side.name));
+        }
+        let side = self.side.map(|side| side.name.clone());
+        Step::new(Fact::Character { values, side }, text)
+    }
+
+    /// The entries of each list follow as steps of their own.
+    fn corrected(&self, lists: &[ListId]) -> Step {
+        let GivenValues {
+            values,
+            mut written,
+        } = self.given_fields();
+        for list in lists {
+            written += &format!(" {}=[]", self.program().lists[*list].name);
+        }
+        let text = match self.who {
+            Some(who) => format!("{}: set{written}", spelt(who)),
+            None => format!("set{written}"),
+        };
+        Step::new(Fact::Set { values }, text)
     }
 
     fn event(&self, event: &Event) -> Step {
@@ -105,6 +145,7 @@ impl RecordedPoint<'_> {
         let value = self.value(ty, 0);
         let text = match ty {
             Type::Time => format!("let {name} = {value}"),
+            Type::Character => format!("let {name} = {}", written_value(ty, &value)),
             _ => format!("let {name} = {}", value.literal()),
         };
         let name = name.into();
@@ -351,9 +392,10 @@ fn said_or_none(ty: Type, value: &Value) -> String {
 }
 
 /// A value, as it stands after `name=` on a line.
-fn written_value(ty: Type, value: &Value) -> String {
+pub(super) fn written_value(ty: Type, value: &Value) -> String {
     match (ty, value) {
         (Type::Text, _) => value.literal(),
+        (Type::Character, Value::Text(name)) => spelt(name),
         (Type::Time, Value::Text(story_time)) => format!("({story_time})"),
         _ => value.to_string(),
     }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use harm_dsl::ir::{PartId, Point, Program, TiVec};
+use harm_dsl::ir::{PartId, Point, Program, Roster, TiVec, Whose};
 
 use super::{
     choices,
@@ -15,6 +15,7 @@ use super::{
     waits,
 };
 use crate::{
+    character::Holder,
     machine::{Code, Fault, Machine, Op, Says, Speller},
     time::Time,
 };
@@ -36,6 +37,8 @@ pub(crate) struct Recorder {
     /// What the run in hand has recorded, which is not in words yet.
     records: Vec<Record>,
     numbers: Vec<i64>,
+    /// Among the steps, the start of a `refused` line for several whose refusal is still to come.
+    several_refused: Option<usize>,
     pub reached: ReachedParts,
 }
 
@@ -43,6 +46,8 @@ pub(crate) struct Recorder {
 struct Record {
     /// Where the op is in the code.
     at: usize,
+    /// Whose sheet was in hand.
+    holder: Option<Holder>,
     /// Its share of the recorder's numbers.
     numbers: Range<usize>,
 }
@@ -76,6 +81,7 @@ impl Recorder {
         code: &Code,
         machine: &Machine,
         trace: u32,
+        holder: Option<Holder>,
     ) -> Result<(), Fault> {
         if let Some(part) = machine.part_reached(code, trace) {
             self.reached.insert(program, part);
@@ -96,6 +102,11 @@ impl Recorder {
         self.copy_numbers(code, machine, trace);
         self.records.push(Record {
             at: machine.at,
+            holder: if point.is_some_and(|point| is_about_something_shared(program, point)) {
+                Some(Holder::Table)
+            } else {
+                holder
+            },
             numbers: start..self.numbers.len(),
         });
 
@@ -142,24 +153,39 @@ impl Recorder {
 
 /// Making steps, between runs.
 impl Recorder {
-    /// Puts what a run has recorded into words. `name_of` takes the code's number for a character.
-    pub fn explain<'a>(
+    /// Puts what a run has recorded into words.
+    pub fn explain(
         &mut self,
         code: &Code,
         speller: Speller,
-        name_of: &dyn Fn(usize) -> &'a str,
+        roster: &Roster,
     ) -> Result<(), TraceTooLong> {
         let records = std::mem::take(&mut self.records);
         let all_numbers = std::mem::take(&mut self.numbers);
         for record in records {
             let site = code.sites[record.at];
-            let name = site.who.map(|number| name_of(number as usize));
-            let who = name.filter(|name| !name.is_empty());
+            let character = match record.holder {
+                Some(Holder::Character(who)) => Some(who.in_cast()),
+                _ => None,
+            };
             let numbers = &all_numbers[record.numbers];
-            let Some(mut step) = step_at(code, record.at, numbers, speller, who) else {
+            let recorded = RecordedPoint {
+                numbers,
+                speller,
+                who: character
+                    .map(|who| roster.name(who))
+                    .filter(|name| !name.is_empty()),
+                side: character.and_then(|who| roster.side_of(who)),
+            };
+            let Some(mut step) = step_at(code, record.at, &recorded) else {
                 continue;
             };
-            step.who = who.map(String::from);
+            if let Some(Point::SeveralRefused(..)) = point_at(code, record.at) {
+                self.drop_idle_moment();
+                self.several_refused = Some(self.steps.len());
+            }
+            step.who = recorded.who.map(String::from);
+            step.shared = record.holder == Some(Holder::Table);
             step.at = Some(speller.sources.locate(site.span));
 
             self.bytes += bytes_in_words(&step) + size_of_val(numbers);
@@ -224,7 +250,10 @@ impl Recorder {
 
     /// A refused event changes nothing, so only its line and what it asked on the way are left.
     fn drop_refused_changes(&mut self) {
-        let line = self.steps.iter().rposition(Step::starts_line);
+        let line = self
+            .several_refused
+            .take()
+            .or_else(|| self.steps.iter().rposition(Step::starts_line));
         let mut since = self.steps.split_off(line.map_or(0, |line| line + 1));
         since.retain(|step| matches!(step.fact, Fact::Roll { .. } | Fact::Choice { .. }));
         self.steps.append(&mut since);
@@ -246,6 +275,16 @@ fn point_at(code: &Code, at: usize) -> Option<&Point> {
     }
 }
 
+fn is_about_something_shared(program: &Program, point: &Point) -> bool {
+    match *point {
+        Point::Changed(field) => program.fields[field].whose == Whose::Table,
+        Point::CellChanged(list, _) | Point::Added(list) | Point::Removed(list) => {
+            program.lists[list].whose == Whose::Table
+        }
+        _ => false,
+    }
+}
+
 /// Whether `next` shows that `last` was a window that did nothing, or a moment with nothing in it.
 fn led_to_nothing(last: Option<&Point>, next: Option<&Point>) -> bool {
     match last {
@@ -256,22 +295,15 @@ fn led_to_nothing(last: Option<&Point>, next: Option<&Point>) -> bool {
 }
 
 /// The step for the trace op at `at`, from the numbers that were recorded there.
-fn step_at(
-    code: &Code,
-    at: usize,
-    numbers: &[i64],
-    speller: Speller,
-    who: Option<&str>,
-) -> Option<Step> {
+fn step_at(code: &Code, at: usize, recorded: &RecordedPoint) -> Option<Step> {
+    let RecordedPoint {
+        numbers,
+        speller,
+        side,
+        ..
+    } = *recorded;
     match says_at(code, at)? {
-        Says::Point(point) => {
-            let recorded = RecordedPoint {
-                numbers,
-                speller,
-                who,
-            };
-            recorded.step(point)
-        }
+        Says::Point(point) => recorded.step(point),
         Says::Refused(stop) => {
             let reason = speller.fill(&stop.text, numbers.iter().copied());
             let text = format!("Refused: {reason}");
@@ -279,7 +311,11 @@ fn step_at(
         }
         Says::Rolled(roll) => rolls::rolled(speller.program, code, *roll, numbers),
         Says::Chosen { ask, .. } => {
-            choices::chosen(&code.asks[*ask as usize].ask, numbers, speller)
+            let ask = &code.asks[*ask as usize].ask;
+            let owner = speller
+                .program
+                .owner_of(ask.question, side.is_some_and(|side| side.is_gm));
+            choices::chosen(ask, owner, numbers, speller)
         }
     }
 }

@@ -5,6 +5,9 @@ use serde::Serialize;
 
 use crate::named::Named;
 
+/// How the line of a character who is on a side ends.
+pub(super) const END_OF_SIDE: &str = " }";
+
 /// One step of play.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -15,6 +18,9 @@ pub struct Step {
     /// Whom it happened to, if to one character with a name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub who: Option<String>,
+    /// Whether it is the table's: a change to something shared, or the work of a shared rule or window.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
     /// The step in words, which may change between releases.
     pub text: String,
     /// The rule or line that did it.
@@ -33,7 +39,19 @@ pub struct Step {
 pub enum Fact {
     /// A character is made, with the values that were given.
     #[non_exhaustive]
-    Character { values: Named },
+    Character {
+        values: Named,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        side: Option<String>,
+    },
+    /// A sheet, or the shared things, are corrected with these values.
+    #[non_exhaustive]
+    Set { values: Named },
+    /// A character is put back as they were made.
+    Reset,
+    /// A character leaves the game.
+    #[non_exhaustive]
+    Leave { name: String },
     /// An event begins, with the arguments that were given.
     #[non_exhaustive]
     Event { name: String, arguments: Named },
@@ -132,14 +150,15 @@ impl Step {
         Self {
             fact,
             who: None,
+            shared: false,
             text,
             at: None,
             answer: None,
         }
     }
 
-    /// Whether it starts a line: a character, an event, a wait, a `begin` or a `let`. Its text is then that
-    /// line as a scenario would write it, and the steps after it belong to it.
+    /// Whether it starts a line, as a character, an event or a wait does. Its text is then that line as a
+    /// scenario would write it, and the steps after it belong to it.
     pub fn starts_line(&self) -> bool {
         matches!(
             self.fact,
@@ -148,6 +167,9 @@ impl Step {
                 | Fact::Wait { .. }
                 | Fact::Begin { .. }
                 | Fact::Let { .. }
+                | Fact::Set { .. }
+                | Fact::Reset
+                | Fact::Leave { .. }
         )
     }
 }
@@ -156,8 +178,15 @@ impl Step {
 /// out, and every roll and choice is answered.
 pub fn transcript(steps: &[Step]) -> Vec<String> {
     let mut lines: Vec<String> = vec![];
+    // What follows the answers on the line in hand.
+    let mut ending = "";
     for step in steps {
         if step.starts_line() {
+            ending = if let Fact::Character { side: Some(_), .. } = step.fact {
+                END_OF_SIDE
+            } else {
+                ""
+            };
             lines.push(step.text.clone());
             continue;
         }
@@ -167,8 +196,7 @@ pub fn transcript(steps: &[Step]) -> Vec<String> {
         if let Fact::Refused { .. } = step.fact {
             line.insert_str(0, "refused ");
         } else if let Some(answer) = &step.answer {
-            line.push(' ');
-            line.push_str(answer);
+            line.insert_str(line.len() - ending.len(), &format!(" {answer}"));
         }
     }
     lines

@@ -28,9 +28,9 @@ pub(super) fn sentence(words: &str) -> String {
     }
 }
 
-/// A value as it is said. Free text keeps its own spelling.
+/// A value as it is said. Free text and a character's name keep their own spelling.
 pub(super) fn said(ty: Type, value: &Value) -> String {
-    if ty == Type::Text {
+    if matches!(ty, Type::Text | Type::Character) {
         value.to_string()
     } else {
         spaced(&value.spoken())

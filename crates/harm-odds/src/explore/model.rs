@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use harm_dsl::{
     Owner, Scenario,
-    ir::{Addition, KEY, PRESENT, Program, Script},
+    ir::{CastId, KEY, PRESENT, Program, Script},
 };
 use harm_engine::machine::{Code, Op, Shortcut, Shortcuts, Speller};
 
@@ -86,8 +86,7 @@ impl<'a> Model<'a> {
         let Op::Ask { ask, .. } = self.code.ops[at] else {
             return None;
         };
-        let question = self.code.asks[ask as usize].ask.question;
-        let owner = self.program.questions[question].owner?;
+        let owner = self.code.asks[ask as usize].owner;
         self.choosers.contains(&owner).then_some(owner)
     }
 
@@ -103,17 +102,12 @@ impl<'a> Model<'a> {
         spell(Speller {
             program: self.program,
             sources: &self.script.sources,
-            spell: &|key| self.script.texts.get(&key).cloned(),
+            spell: &|key| self.script.spelling(key),
         })
     }
 
     pub fn character_name(&self, who: usize) -> &str {
-        let statements = self.script.statements.iter();
-        let mut names = statements.filter_map(|statement| match &statement.adds {
-            Some(Addition::Character(name)) => Some(name.as_str()),
-            _ => None,
-        });
-        names.nth(who).unwrap_or_default()
+        self.script.roster.name(CastId::at(who))
     }
 }
 

@@ -140,6 +140,16 @@ impl<'a> Interpreter<'a> {
             Node::As(who, inner) => self.as_character(*who, inner),
             Node::Line(body, answers, line) => self.play_line(body, answers, *line),
             Node::Event(call) => self.event(call),
+            Node::On(..)
+            | Node::AtTable(_)
+            | Node::Who
+            | Node::Roster(..)
+            | Node::Turns(_)
+            | Node::Apart(..)
+            | Node::Enrol
+            | Node::Unenrol
+            | Node::Remake
+            | Node::Refused(..) => Err(Halt::Meaningless("a rule between characters".into())),
             Node::Repeat(_) => {
                 let why = "a scenario's `repeat` inside a line";
                 Err(Halt::Meaningless(why.into()))

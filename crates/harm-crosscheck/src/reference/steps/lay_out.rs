@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Scenario,
-    ir::{Addition, Node, Repeat, Span},
+    ir::{CastChange, Node, Repeat, Span},
 };
 
 use super::{Block, Step, Steps};
@@ -20,7 +20,7 @@ impl<'a> Steps<'a> {
         };
 
         for statement in &script.statements {
-            if let Some(Addition::Character(_)) = statement.adds {
+            if let Some(CastChange::Join { .. }) = statement.change {
                 steps.characters += 1;
             }
             let locals = statement.locals;

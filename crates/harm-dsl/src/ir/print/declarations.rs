@@ -1,9 +1,9 @@
 //! The head of a program's listing: one line for each thing that it declares.
 
-use super::nodes::Printer;
+use super::{names::Names, nodes::Printer};
 use crate::ir::{
     Bounds, Event, Field, Function, Level, List, ListId, ListRef, OptionSet, Param, Question,
-    ReportedValue, Setting, Timer, Window,
+    ReportedValue, Setting, SheetRoutines, Timer, Window,
 };
 
 pub(super) fn lines(printer: &mut Printer<'_>) -> Vec<String> {
@@ -160,13 +160,25 @@ fn parts(printer: &Printer<'_>) -> Vec<String> {
 fn entry_points(printer: &mut Printer<'_>) -> Vec<String> {
     let names = &mut printer.names;
     let program = names.program;
+    let mut lines = sheet_routines(names, &program.character);
+    if let Some(table) = &program.table {
+        lines.extend(
+            sheet_routines(names, table)
+                .into_iter()
+                .map(|line| format!("table's {line}")),
+        );
+    }
+    lines
+}
+
+fn sheet_routines(names: &mut Names<'_>, routines: &SheetRoutines) -> Vec<String> {
     let mut lines = vec![
-        format!("create = {}", names.routine(program.create)),
-        format!("refit fields = {}", names.routine(program.refit_fields)),
-        format!("refit lists = {}", names.routine(program.refit_lists)),
-        format!("open windows = {}", names.routine(program.open_windows)),
+        format!("create = {}", names.routine(routines.create)),
+        format!("refit fields = {}", names.routine(routines.refit_fields)),
+        format!("refit lists = {}", names.routine(routines.refit_lists)),
+        format!("open windows = {}", names.routine(routines.open_windows)),
     ];
-    for (id, clock) in program.clocks.iter_enumerated() {
+    for (id, clock) in routines.clocks.iter_enumerated() {
         let next = names.routine(clock.next);
         let elapse = names.routine(clock.elapse);
         let name = names.clock(id);

@@ -48,8 +48,8 @@ pub fn script(program: &Program, script: &Script, spans: Spans) -> String {
 
 fn statement(printer: &mut Printer<'_>, statement: &Statement) -> String {
     let mut text = printer.body(&statement.node) + &printer.span(statement.span);
-    if let Some(addition) = &statement.adds {
-        text += &format!(" adds {}", printer.names.addition(addition));
+    if let Some(addition) = &statement.change {
+        text += &format!(" adds {}", printer.names.change(addition));
     }
     if let Some(earlier) = statement.repeats {
         text += &format!(" repeats an earlier line{}", printer.span(earlier));

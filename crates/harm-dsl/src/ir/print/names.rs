@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    ABSENT, Addition, Cast, CastId, ClockId, KEY, ListId, ListRef, OFFER_GROUP, OFFER_ITEM,
+    ABSENT, Cast, CastChange, CastId, ClockId, KEY, ListId, ListRef, OFFER_GROUP, OFFER_ITEM,
     OFFER_LABEL, OFFER_RANK, PRESENT, PartId, PoolId, Program, ROUNDS, RoutineId, Script, SetId,
     Sheet, Sources, Timer, Type,
 };
@@ -37,8 +37,8 @@ impl<'a> Names<'a> {
     pub fn new(program: &'a Program, script: Option<&'a Script>) -> Self {
         let mut cast = Cast::default();
         for statement in script.iter().flat_map(|script| &script.statements) {
-            if let Some(addition) = &statement.adds {
-                cast.add(addition);
+            if let Some(change) = &statement.change {
+                cast.apply(change);
             }
         }
         Self {
@@ -117,12 +117,16 @@ impl<'a> Names<'a> {
             Type::Duration => "duration".into(),
             Type::Time => "time".into(),
             Type::Dice => "dice".into(),
+            Type::Character => "character".into(),
             Type::Option(set) => format!("option({})", self.set(set)),
             Type::Several(set) => format!("several({})", self.set(set)),
             Type::Entry(list, Sheet::InHand) => format!("entry({})", self.program.lists[list].name),
             Type::Entry(list, Sheet::Of(who)) => {
                 let list = &self.program.lists[list].name;
                 format!("entry({}.{list})", self.character(who))
+            }
+            Type::Entry(list, Sheet::Held(_)) => {
+                format!("entry(another's {})", self.program.lists[list].name)
             }
             Type::Pool(pool) => self.pool(pool),
         }
@@ -144,16 +148,22 @@ impl<'a> Names<'a> {
     }
 
     pub fn character(&self, who: CastId) -> String {
-        match self.cast.characters.get(who) {
-            Some(name) if !name.is_empty() => name.clone(),
+        let roster = &self.cast.roster;
+        match (who < roster.next_id()).then(|| roster.name(who)) {
+            Some(name) if !name.is_empty() => name.into(),
             _ => format!("character{}", usize::from(who)),
         }
     }
 
-    pub fn addition(&mut self, addition: &Addition) -> String {
-        match addition {
-            Addition::Character(name) => format!("character {name:?}"),
-            Addition::Let(name, ty) => format!("let {name}: {}", self.ty(*ty)),
+    pub fn change(&mut self, change: &CastChange) -> String {
+        match change {
+            CastChange::Join { name, .. } => format!("character {name:?}"),
+            CastChange::Side { name, .. } => format!("side {name:?}"),
+            CastChange::Leave(leavers) => {
+                let names: Vec<String> = leavers.iter().map(|who| self.character(*who)).collect();
+                format!("leave {}", names.join(", "))
+            }
+            CastChange::Let(name, ty) => format!("let {name}: {}", self.ty(*ty)),
         }
     }
 

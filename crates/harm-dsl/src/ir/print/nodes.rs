@@ -140,6 +140,30 @@ impl<'a> Printer<'a> {
                     self.node(inner)
                 )
             }
+            Node::On(who, inner) => format!("on {} ({})", self.node(who), self.node(inner)),
+            Node::AtTable(inner) => format!("at table ({})", self.node(inner)),
+            Node::Who => "who".into(),
+            Node::Roster(query, of) => format!("roster {query:?} of ({})", self.node(of)),
+            Node::Turns(turns) => {
+                let item = self.place(&Place::Local(turns.local));
+                format!(
+                    "for {item} in {:?}{} {}",
+                    turns.crowd,
+                    self.span(turns.span),
+                    self.braced(&turns.body)
+                )
+            }
+            Node::Apart(local, inner) => format!(
+                "apart by {} ({})",
+                self.place(&Place::Local(*local)),
+                self.node(inner)
+            ),
+            Node::Enrol => "enrol".into(),
+            Node::Unenrol => "unenrol".into(),
+            Node::Remake => "remake".into(),
+            Node::Refused(events, _, span) => {
+                format!("refused{} {}", self.span(*span), self.braced(events))
+            }
             Node::Line(body, answers, span) => self.line(body, answers, *span),
             Node::Event(call) => self.event(call),
             Node::Repeat(repeat) => self.repeat(repeat),
@@ -305,6 +329,10 @@ impl<'a> Printer<'a> {
         let program = names.program;
         match point {
             Point::Created => "created".into(),
+            Point::Corrected(_) => "corrected".into(),
+            Point::Reset => "reset".into(),
+            Point::Left(name) => format!("left {name:?}"),
+            Point::SeveralRefused(_, words) => format!("several refused {words:?}"),
             Point::Event(event) => format!("event {}", program.events[*event].name),
             Point::Wait(clock) => format!("wait on {}", names.clock(*clock)),
             Point::StartsWith(list) => format!("starting entry of {}", program.lists[*list].name),

@@ -3,7 +3,7 @@
 use crate::{
     ir::{BinOp, ListRef, Node},
     lower::{Lowerer, frame::Temp, message::Message},
-    model::{Aggregate, BestFew, ExprKind, Extreme, Position, Reduction, ThingsKind},
+    model::{Aggregate, BestFew, ExprKind, Extreme, Position, Reduction, ThingsKind, Type},
     source::Span,
 };
 
@@ -69,8 +69,13 @@ impl<'a> Lowerer<'a> {
             search.is_found.set(0),
             each,
         ];
-        // The other reductions have a value for when there are no things.
-        if let Reduction::ItemWith(_) | Reduction::Value(_) | Reduction::Item(_) = reduction {
+        // The other reductions have a value for when there are no things, and a character is nobody.
+        let found = match reduction {
+            Reduction::ItemWith(_) | Reduction::Item(_) => Some(aggregate.each.things.item),
+            Reduction::Value(_) => Some(aggregate.value.ty),
+            Reduction::Total | Reduction::Any | Reduction::All | Reduction::Extreme(_) => None,
+        };
+        if found.is_some_and(|ty| ty != Type::Character) {
             let message = Message::new(format!("`{}` found nothing", aggregate.name));
             let nothing = message.fault(span, "test `any(…)` first");
             steps.push(search.is_found.get().negated().then(nothing));

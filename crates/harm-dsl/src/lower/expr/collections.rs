@@ -1,7 +1,6 @@
 //! Going through several things. Each function here takes a `body`, which builds the steps for one
 //! thing, given the local that holds it.
 
-use super::on_sheet;
 use crate::{
     ir::{BinOp, ListRef, Node, Place},
     lower::{Lowerer, frame::Temp, lists::presence_at},
@@ -63,7 +62,7 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    pub(super) fn each_of(
+    pub(in crate::lower) fn each_of(
         &mut self,
         things: &'a Things,
         body: impl FnOnce(&mut Self, Temp) -> Node,
@@ -101,7 +100,8 @@ impl<'a> Lowerer<'a> {
             ..
         } = things.kind
         {
-            pass.steps = on_sheet(sheet, self.has(field, pass.item.get())).then(pass.steps);
+            let has = self.has(field, pass.item.get());
+            pass.steps = self.on_sheet(sheet, has).then(pass.steps);
         }
         match &things.kind {
             ThingsKind::Options(set) | ThingsKind::Family { set, .. } => {
@@ -113,6 +113,9 @@ impl<'a> Lowerer<'a> {
             ThingsKind::Taken(set, several) => self.through_taken(*set, several, pass, span),
             ThingsKind::Values(values) => self.through_values(values, pass, span),
             ThingsKind::Parts(whole) => self.through_parts(*whole, pass, span),
+            ThingsKind::Characters(company) => {
+                self.through_company(*company, pass.item, pass.steps, span)
+            }
         }
     }
 
@@ -124,8 +127,8 @@ impl<'a> Lowerer<'a> {
 
     fn through_rows(&mut self, sheet: Sheet, list: ListId, pass: Pass, span: Span) -> Node {
         let at = pass.at;
-        let count = on_sheet(sheet, Node::Rows(ListRef::Sheet(list)));
-        let is_present = on_sheet(sheet, presence_at(list, at).read());
+        let count = self.on_sheet(sheet, Node::Rows(ListRef::Sheet(list)));
+        let is_present = self.on_sheet(sheet, presence_at(list, at).read());
         self.count_up(
             at,
             0.into(),

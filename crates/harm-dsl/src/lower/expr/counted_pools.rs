@@ -101,7 +101,7 @@ impl<'a> Lowerer<'a> {
         (keeps_all && self.only_reads(&dice.count) && self.only_reads(&dice.sides)).then_some(dice)
     }
 
-    fn only_reads(&self, expr: &Expr) -> bool {
+    pub(in crate::lower) fn only_reads(&self, expr: &Expr) -> bool {
         expr.only_reads(|definition| match definition {
             Definition::Column(set, column) => self.model.tables[set].columns[column].is_rolled,
             _ => false,

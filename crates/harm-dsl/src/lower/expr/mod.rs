@@ -8,11 +8,10 @@ mod fractions;
 mod held_dice;
 mod names;
 mod options;
+mod picks;
 mod sheets;
 mod spreads;
 pub(super) mod time;
-
-pub(super) use sheets::on_sheet;
 
 use super::Lowerer;
 use crate::{
@@ -52,6 +51,10 @@ impl<'a> Lowerer<'a> {
         if let Some(known) = expr.known {
             return Node::Const(known);
         }
+        let mut worked_out = self.frame.worked_out.iter();
+        if let Some((_, kept)) = worked_out.find(|(own, _)| std::ptr::eq(*own, expr)) {
+            return kept.get();
+        }
         let span = expr.span;
         match &expr.kind {
             ExprKind::Literal(value) => Node::Const(*value),
@@ -64,6 +67,11 @@ impl<'a> Lowerer<'a> {
             ExprKind::Rounds => names::rounds(),
             ExprKind::LastResult(result) => self.last_result(*result, span),
 
+            ExprKind::Myself => Node::Who,
+            ExprKind::Naming(named, value) => {
+                let steps = self.name_characters(named);
+                self.uncounted_expr(value).after(steps)
+            }
             ExprKind::Field(sheet, place) => self.read_field(*sheet, place),
             ExprKind::Share(share) => self.share(share, span),
             ExprKind::Squeezed(track) => self.squeezed(track),
@@ -75,7 +83,9 @@ impl<'a> Lowerer<'a> {
                 self.use_definition(*sheet, *definition, arguments, span)
             }
             ExprKind::CellByOption(cell) => self.cell_by_option(cell),
-            ExprKind::Do(action, arguments) => self.do_action(*action, arguments, span),
+            ExprKind::Do(sheet, action, arguments) => {
+                self.do_action(*sheet, *action, arguments, span)
+            }
             ExprKind::AfterArmour(harm) => self.after_armour(harm),
 
             ExprKind::Lookup(option, table) => self.look_up(option, table),
@@ -110,6 +120,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::If(branches, otherwise) => self.conditional(branches, otherwise),
 
             ExprKind::Pick { cases, word } => self.pick(cases, *word),
+            ExprKind::PickAmong(pick) => self.pick_among(pick, span),
             ExprKind::RandomOption(set) => self.random_option(*set, span),
             ExprKind::RandomMember(sheet, field) => self.random_member(*sheet, *field, span),
             ExprKind::Roll(roll) => self.roll(roll, DiceResult::Total),

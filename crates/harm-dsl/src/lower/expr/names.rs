@@ -4,13 +4,11 @@ use crate::{
     ir::{ABSENT, BinOp, Node, Place, ROUNDS},
     lower::{Job, Lowerer, message::Message},
     model::{
-        ActionId, Argument, CellByOption, Definition, LocalId, Presence, ResultId, Sheet,
+        Argument, CellByOption, Definition, LocalId, NOBODY, Presence, ResultId, Sheet, Type,
         VariableId,
     },
     source::Span,
 };
-
-use super::on_sheet;
 
 pub(super) fn rounds() -> Node {
     Place::Global(ROUNDS).read()
@@ -24,6 +22,9 @@ impl<'a> Lowerer<'a> {
         let name = &local.name.text;
         let missing = match local.presence {
             Presence::Always => return temp.get(),
+            Presence::IfGiven if local.ty == Some(Type::Character) => {
+                return temp.is_absent().either(NOBODY.into(), temp.get());
+            }
             Presence::IfGiven => Message::new(format!("`{name}` was not given"))
                 .fault(span, format!("test `given({name})` first")),
             Presence::IfAdded => {
@@ -86,25 +87,12 @@ impl<'a> Lowerer<'a> {
             Definition::Marking(field) => Job::Mark(field),
             Definition::Entries(list) => Job::Add(list),
             Definition::Length(_) => return Node::NOTHING,
-            Definition::Action(action) => return self.do_action(action, arguments, span),
+            Definition::Action(action) => return self.do_action(sheet, action, arguments, span),
         };
         let mut steps = vec![];
-        let arguments = self.arguments(arguments).into_iter();
-        let arguments = arguments.map(|argument| self.beforehand(sheet, argument, &mut steps));
-        let arguments = arguments.collect();
-        on_sheet(sheet, self.call(job, arguments, span)).after(steps)
-    }
-
-    pub(super) fn do_action(
-        &mut self,
-        action: ActionId,
-        arguments: &'a [Argument],
-        span: Span,
-    ) -> Node {
-        let is_outermost = Node::Const(0);
-        let mut all = vec![is_outermost];
-        all.extend(self.arguments(arguments));
-        self.call(Job::Action(action), all, span)
+        let arguments = self.arguments_beforehand(sheet, arguments, &mut steps);
+        let call = self.call(job, arguments, span);
+        self.on_sheet(sheet, call).after(steps)
     }
 
     pub(super) fn cell_by_option(&mut self, cell: &'a CellByOption) -> Node {

@@ -1,4 +1,4 @@
-//! Reading a sheet, which in a scenario may be any character's.
+//! Reading a sheet, which may be any character's.
 
 use crate::{
     ir::{BinOp, ListRef, Node},
@@ -7,32 +7,7 @@ use crate::{
     source::Span,
 };
 
-/// Runs `node` on a sheet.
-pub(in crate::lower) fn on_sheet(sheet: Sheet, node: Node) -> Node {
-    match sheet {
-        Sheet::InHand => node,
-        Sheet::Of(who) => Node::As(who.into(), Box::new(node)),
-    }
-}
-
 impl<'a> Lowerer<'a> {
-    /// Readies `operand` for use on a sheet, by adding to `steps` if need be.
-    ///
-    /// In an answer on a `wait` line, a bare name reads whichever sheet is in hand. So it must be
-    /// worked out before another character's sheet is taken up.
-    pub(super) fn beforehand(
-        &mut self,
-        sheet: Sheet,
-        operand: Node,
-        steps: &mut Vec<Node>,
-    ) -> Node {
-        if self.frame.speaks_for_anyone && sheet != Sheet::InHand {
-            self.reusable(operand, steps)
-        } else {
-            operand
-        }
-    }
-
     /// What `read` makes of `operand`, on a sheet.
     pub(super) fn read_on_sheet(
         &mut self,
@@ -42,7 +17,8 @@ impl<'a> Lowerer<'a> {
     ) -> Node {
         let mut steps = vec![];
         let operand = self.beforehand(sheet, operand, &mut steps);
-        on_sheet(sheet, read(self, operand)).after(steps)
+        let value = read(self, operand);
+        self.on_sheet(sheet, value).after(steps)
     }
 
     pub(super) fn read_field(&mut self, sheet: Sheet, place: &'a FieldRef) -> Node {
@@ -59,7 +35,7 @@ impl<'a> Lowerer<'a> {
             first: field.first,
             len: field.len,
         };
-        on_sheet(sheet, scan)
+        self.on_sheet(sheet, scan)
     }
 
     pub(super) fn read_cell(&mut self, entry: &'a Expr, cell: CellId) -> Node {

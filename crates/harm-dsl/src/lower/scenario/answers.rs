@@ -2,14 +2,19 @@
 
 use crate::{
     ir::{self, ABSENT, BinOp, ListRef, Node},
-    lower::{Lowerer, choices::OPTION_KEY_OFFSET, expr::uniform},
-    model::{Answer, Answers, Expr, Observation, Question, Spanned},
+    lower::{
+        Lowerer,
+        choices::{CHARACTER_KEY_OFFSET, OPTION_KEY_OFFSET},
+        expr::uniform,
+    },
+    model::{Answer, Answers, Expr, Observation, Question, Spanned, Type},
 };
 
 const NOT_OFFERED: i64 = -1;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn answers(&mut self, answers: &'a [Answers]) -> Vec<ir::Answers> {
+        let outer = std::mem::replace(&mut self.frame.speaks_for_anyone, true);
         let mut lowered = vec![];
         for Answers { question, given } in answers {
             let asked = &self.model.questions[*question];
@@ -22,6 +27,7 @@ impl<'a> Lowerer<'a> {
                 observers: vec![],
             });
         }
+        self.frame.speaks_for_anyone = outer;
         lowered
     }
 
@@ -78,6 +84,9 @@ impl<'a> Lowerer<'a> {
             Answer::Place(place) => self.offer_at(place),
             Answer::Option(key) => offer_with_key(Node::Const(key + OPTION_KEY_OFFSET)),
             Answer::Named(name) => self.offer_named(question, name),
+            Answer::Value(value) if value.ty == Type::Character => {
+                offer_with_key(self.expr(value).with(BinOp::Add, CHARACTER_KEY_OFFSET))
+            }
             Answer::Value(value) => offer_with_key(self.expr(value)),
         }
     }

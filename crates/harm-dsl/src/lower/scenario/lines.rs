@@ -1,13 +1,10 @@
-//! The lines that make things happen: characters, events and blocks.
+//! Each kind of line, and the `let`s and blocks among them.
 
 use super::on_line;
 use crate::{
-    ir::{ABSENT, BinOp, EventCall, Node, Place, Point, Repeat},
-    lower::{Job, Lowerer, expr::on_sheet, message::Message},
-    model::{
-        Branch, EventLine, Expr, Line, LineKind, NewCharacter, ObservedLine, RepeatLines, Sheet,
-        Spanned,
-    },
+    ir::{self, BinOp, Node, Place, Point, Repeat},
+    lower::{Lowerer, message::Message},
+    model::{Branch, ChangedLet, Expr, Line, LineKind, ObservedLine, RepeatLines, Spanned},
     source::Span,
 };
 
@@ -31,7 +28,33 @@ impl<'a> Lowerer<'a> {
 
     fn line_of_kind(&mut self, kind: &'a LineKind, span: Span) -> Node {
         match kind {
+            LineKind::LayTable => self.lay_table(span),
+            LineKind::Side => Node::NOTHING,
             LineKind::Character(character) => self.character(character, span),
+            LineKind::Leave(leaving) => self.leave_line(leaving, span),
+            LineKind::Reset(subjects, answers) => self.reset_line(subjects, answers, span),
+            LineKind::Set(correction) => self.set_line(correction, span),
+            LineKind::Naming(named, kind) => {
+                let steps = Node::Block(self.name_characters(named));
+                Node::Block(vec![on_line(steps, span), self.line_of_kind(kind, span)])
+            }
+            LineKind::Change(change) => {
+                let place = match change.target {
+                    ChangedLet::InBlock(local) => Place::Local(self.temp_of(local).0),
+                    ChangedLet::AtTopLevel(variable) => self.place_of_variable(variable),
+                };
+                self.keep_and_tell(
+                    place,
+                    &change.value,
+                    Point::Let(change.name.clone(), change.value.ty),
+                    span,
+                )
+            }
+            LineKind::For(order, body) => {
+                let turns =
+                    self.in_order(order, |this| this.keeping_locals(|this| this.lines(body)));
+                on_line(turns, span)
+            }
             LineKind::Variable {
                 variable,
                 name,
@@ -64,7 +87,7 @@ impl<'a> Lowerer<'a> {
         }
         // The observers run in the middle of the line, so they must not share its locals.
         let mut line = self.line_of_kind(&observed.line.kind, observed.line.span);
-        if let Node::Line(_, answers, _) = &mut line {
+        if let Some(answers) = answers_of(&mut line) {
             for observation in &observed.observations {
                 self.observe(observation, answers);
             }
@@ -103,6 +126,7 @@ impl<'a> Lowerer<'a> {
             until: self.expr_or(repeat.until.as_ref(), 0),
             body: self.lines(&repeat.body),
             outermost: repeat.is_outermost,
+            is_in_for: repeat.is_in_for,
             span,
         };
         on_line(Node::Repeat(Box::new(repeat)), span)
@@ -122,56 +146,13 @@ impl<'a> Lowerer<'a> {
             .either(negative, value)
             .after(steps)
     }
+}
 
-    fn character(&mut self, character: &'a NewCharacter, span: Span) -> Node {
-        self.budget.charge(self.lowered.sheet_size);
-        let mut steps = vec![];
-        let mut slots = vec![Node::Const(ABSENT); self.program().field_slots];
-        for given in &character.given {
-            let value = self.temp();
-            steps.push(value.set(self.expr(&given.value)));
-
-            // A whole family's value gives way to a member's own.
-            let is_for_one_member = given.members.len() == 1;
-            let first = self.program().fields[given.field].first;
-            for member in given.members.clone() {
-                let slot = &mut slots[first + member];
-                if is_for_one_member || slot.constant() == Some(ABSENT) {
-                    *slot = value.get();
-                }
-            }
-        }
-
-        // An entry may read the fields, and a field's start or range may read the entries. So with
-        // any entries, the fields are filled in before them and again afterwards.
-        let mut create = vec![Node::trace(Point::Created, span, slots.clone())];
-        if !character.entries.is_empty() {
-            create.push(self.call(Job::StartFields, slots.clone(), span));
-        }
-        for entry in &character.entries {
-            let arguments = self.arguments(&entry.arguments).into_iter();
-            let arguments = arguments
-                .map(|argument| self.reusable(argument, &mut steps))
-                .collect();
-            create.push(self.call(Job::StartWith(entry.list), arguments, span));
-        }
-        create.push(Node::Call(self.program().create, slots));
-        steps.push(on_sheet(Sheet::Of(character.who), Node::Block(create)));
-        Node::Line(
-            Box::new(Node::Block(steps)),
-            self.answers(&character.answers),
-            span,
-        )
-    }
-
-    fn event_line(&mut self, line: &'a EventLine, span: Span) -> Node {
-        let call = Node::Event(Box::new(EventCall {
-            event: line.event,
-            arguments: self.arguments(&line.arguments),
-            attempt: line.attempt,
-            span,
-        }));
-        let body = on_sheet(Sheet::Of(line.who), call);
-        Node::Line(Box::new(body), self.answers(&line.answers), span)
+/// The answers of a line, which may follow the steps that name its characters.
+fn answers_of(line: &mut Node) -> Option<&mut Vec<ir::Answers>> {
+    match line {
+        Node::Line(_, answers, _) => Some(answers),
+        Node::Block(steps) => answers_of(steps.last_mut()?),
+        _ => None,
     }
 }

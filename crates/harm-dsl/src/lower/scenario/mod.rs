@@ -3,6 +3,8 @@
 mod answers;
 mod expectations;
 mod lines;
+mod sheets;
+mod subjects;
 mod waits;
 
 use std::borrow::Cow;
@@ -30,6 +32,7 @@ pub(crate) fn lower_scenario(
     let mut lowerer = Lowerer {
         model,
         index: &scenario.index,
+        sources: &scenario.sources,
         lowered: Cow::Borrowed(lowered),
         pools: lowered.program.pools.clone(),
         frame: Frame::default(),
@@ -49,10 +52,12 @@ pub(crate) fn lower_scenario(
     Ok(Script {
         sources: scenario.sources.clone(),
         texts: scenario.texts.clone(),
+        roster: scenario.roster.clone(),
         statements,
         measures,
         targets: scenario.targets.clone(),
         snapshot: scenario.snapshot,
+        has_resets: scenario.has_resets,
     })
 }
 
@@ -61,7 +66,7 @@ impl<'a> Lowerer<'a> {
         self.frame = Frame::default();
         let node = self.line(&top.line);
         Ok(Statement {
-            adds: top.adds.clone(),
+            change: top.change.clone(),
             repeats: top.repeats,
             ..self.statement(node, top.line.span)?
         })
@@ -84,7 +89,7 @@ impl<'a> Lowerer<'a> {
             node,
             locals: self.frame.most_locals,
             span,
-            adds: None,
+            change: None,
             repeats: None,
         })
     }

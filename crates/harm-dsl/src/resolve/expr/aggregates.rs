@@ -4,8 +4,8 @@ use crate::{
     builtins::Aggregation,
     error::Checked,
     model::{
-        Aggregate, BestFew, CastId, Comparison, Expr, ExprKind, Extreme, FieldId, LocalId, Name,
-        PartRef, Parts, Reduction, Scan, SetId, Things, ThingsKind, Type,
+        Aggregate, BestFew, Comparison, Expr, ExprKind, Extreme, FieldId, LocalId, Name, PartRef,
+        Parts, Reduction, Scan, SetId, Sheet, Things, ThingsKind, Type,
     },
     operator::BinOp,
     resolve::{Resolver, scope::Scope},
@@ -18,7 +18,7 @@ use crate::{
 struct Family {
     field: FieldId,
     set: SetId,
-    owner: Option<CastId>,
+    owner: Option<Sheet>,
 }
 
 /// What holds a value for each of some options that are being gone through.
@@ -36,7 +36,7 @@ impl Aggregation {
 }
 
 /// `things` alone, as if it were `ITEM in things` with a name that nothing can spell.
-fn unnamed(things: &syntax::Expr) -> syntax::Each {
+pub(super) fn unnamed(things: &syntax::Expr) -> syntax::Each {
     syntax::Each {
         value: None,
         name: Word::new("", things.span),
@@ -64,7 +64,7 @@ impl<S: Scope> Resolver<'_, S> {
             && !self.model().may_be_absent(family.field)
             && let Some((scan, ty)) = self.of_whole_family(aggregation, family)
         {
-            let sheet = S::sheet(self, family.owner, span)?;
+            let sheet = self.sheet_of_field(family.field, family.owner, span)?;
             let kind = ExprKind::WholeFamily(sheet, family.field, scan);
             return Ok(Expr::new(kind, ty, span));
         }

@@ -3,7 +3,7 @@
 use crate::{
     builtins::{self, Aggregation, Function, Gives, Kind, Takes},
     error::{Checked, Draft, Reported, all},
-    model::{CastId, Definition, Expr, ExprKind, FunctionCall, Name, Presence, Term, Type},
+    model::{Definition, Expr, ExprKind, FunctionCall, Name, Presence, Sheet, Term, Type},
     operator::BinOp,
     resolve::{Resolver, scope::Scope},
     source::Span,
@@ -24,7 +24,7 @@ impl<S: Scope> Resolver<'_, S> {
         call: &syntax::Expr,
         name: &Word,
         arguments: &[syntax::Expr],
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         hint: Option<Type>,
     ) -> Checked<Expr> {
         let span = call.span;
@@ -175,6 +175,11 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     fn pick(&mut self, written: Written<'_>, hint: Option<Type>) -> Checked<Expr> {
+        if let [argument] = written.arguments
+            && let Some(pick) = self.pick_among(written.name, argument)
+        {
+            return pick;
+        }
         let (cases, ty) = self.alike(written.arguments, hint)?;
         self.allow_nameless_chance(written.name)?;
         let kind = ExprKind::Pick {

@@ -4,7 +4,7 @@ use super::Callee;
 use crate::{
     error::{Checked, Draft, Reported},
     model::{
-        ActionId, Argument, CastId, Definition, Expr, ExprKind, Meaning, Name, Presence, Role,
+        ActionId, Argument, Definition, Expr, ExprKind, Meaning, Name, Param, Presence, Role,
         Sheet, Type, ValueId,
     },
     resolve::{Resolver, frame::Mode, scope::Scope},
@@ -17,7 +17,7 @@ impl<S: Scope> Resolver<'_, S> {
     pub(super) fn call(
         &mut self,
         call: &syntax::Expr,
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         hint: Option<Type>,
     ) -> Checked<Expr> {
         let Form::Call(name, arguments) = &call.form else {
@@ -35,7 +35,7 @@ impl<S: Scope> Resolver<'_, S> {
             let message = format!("`{text}` is a procedure, and this place only reads the sheet");
             return self.fail(Draft::new(name.span, message).help("use it in a rule's steps"));
         }
-        self.call_action(action, name, arguments, &[])
+        self.call_action(action, owner, name, arguments, &[])
     }
 
     /// Whether a call of this name is left to the built-ins.
@@ -49,24 +49,35 @@ impl<S: Scope> Resolver<'_, S> {
         value: ValueId,
         name: &Word,
         arguments: &[syntax::Expr],
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
     ) -> Checked<Expr> {
         let definition = Definition::Value(value);
         S::require(self, definition, name.span)?;
-        let mut params = self.model().values[value].params.clone();
-        for param in &mut params {
-            // An entry must come from the sheet that the value is worked out on.
-            if let Type::Entry(list, _) = param.ty {
-                param.ty = Type::Entry(list, S::sheet(self, owner, name.span)?);
-            }
-        }
+        let params = self.model().values[value].params.clone();
+        let params = self.params_on_sheet(params, owner, name.span)?;
         let arguments = self.arguments(&Callee::new(name, &params), arguments, &[])?;
         self.use_definition(definition, arguments, owner, name.span)
+    }
+
+    /// An entry must come from the sheet of whoever it is handed to.
+    fn params_on_sheet(
+        &mut self,
+        mut params: Vec<Param>,
+        owner: Option<Sheet>,
+        span: Span,
+    ) -> Checked<Vec<Param>> {
+        for param in &mut params {
+            if let Type::Entry(list, _) = param.ty {
+                param.ty = Type::Entry(list, self.sheet_of_list(list, owner, span)?);
+            }
+        }
+        Ok(params)
     }
 
     pub(in crate::resolve) fn call_action(
         &mut self,
         action: ActionId,
+        owner: Option<Sheet>,
         name: &Word,
         bare: &[syntax::Expr],
         named: &[&Named],
@@ -74,11 +85,21 @@ impl<S: Scope> Resolver<'_, S> {
         S::note_use_of(self, action);
         self.mention(name.span, Meaning::Action(action), Role::Uses);
         let params = self.model().actions[action].params.clone();
+        let params = self.params_on_sheet(params, owner, name.span)?;
         let arguments = self.arguments(&Callee::new(name, &params), bare, named)?;
         S::require(self, Definition::Action(action), name.span)?;
 
         let ty = self.model().actions[action].ty().unwrap_or(Type::Number);
-        Ok(Expr::new(ExprKind::Do(action, arguments), ty, name.span))
+        let sheet = if owner.is_some() || self.scope.needs_a_doer(action) {
+            S::sheet(self, owner, name.span)?
+        } else {
+            Sheet::InHand
+        };
+        Ok(Expr::new(
+            ExprKind::Do(sheet, action, arguments),
+            ty,
+            name.span,
+        ))
     }
 
     /// A use of a definition that only reads. It needs an owner only if it reads the sheet.
@@ -86,18 +107,17 @@ impl<S: Scope> Resolver<'_, S> {
         &mut self,
         definition: Definition,
         arguments: Vec<Argument>,
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         span: Span,
     ) -> Checked<Expr> {
         S::require(self, definition, span)?;
-        let reads = self.model().reads.get(&definition);
-        let sheet = if reads.is_some_and(|reads| !reads.is_empty()) {
+        let sheet = if self.model().needs_self(definition) {
             S::sheet(self, owner, span)?
         } else {
             Sheet::InHand
         };
         let ty = match self.type_of_definition(definition).ok_or(Reported)? {
-            Type::Entry(list, _) => Type::Entry(list, S::sheet(self, owner, span)?),
+            Type::Entry(list, _) => Type::Entry(list, self.sheet_of_list(list, owner, span)?),
             ty => ty,
         };
         let known = self.known_value(definition, &arguments);

@@ -3,7 +3,7 @@
 use super::names::Qualified;
 use crate::{
     error::{Checked, Draft},
-    model::{Each, Expr, LocalId, Name, Things, ThingsKind, Type},
+    model::{Each, Expr, LocalId, Name, Order, Things, ThingsKind, Type},
     resolve::{Resolver, scope::Scope},
     syntax::{self, Form},
 };
@@ -20,6 +20,12 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     fn things_and_type(&mut self, source: &syntax::Expr) -> Checked<(ThingsKind, Type)> {
+        if self.is_a_company(source) {
+            return Ok((
+                ThingsKind::Characters(self.company(source)?),
+                Type::Character,
+            ));
+        }
         if let Some(whole) = self.spread_named(source) {
             return Ok((ThingsKind::Parts(whole), self.type_of_items(whole)?));
         }
@@ -40,7 +46,7 @@ impl<S: Scope> Resolver<'_, S> {
                     return Ok((family, Type::Option(set)));
                 }
                 Name::List(list) => {
-                    let sheet = S::sheet(self, owner, word.span)?;
+                    let sheet = self.sheet_of_list(list, owner, word.span)?;
                     return Ok((ThingsKind::Entries(sheet, list), Type::Entry(list, sheet)));
                 }
                 _ => {}
@@ -76,7 +82,7 @@ impl<S: Scope> Resolver<'_, S> {
             source.span,
             format!("`{text}` is {what}, and not several things"),
         )
-        .help("name a list, a family, a table or dice, or write a range such as `1 to 3`")
+        .help("name a list, a family, a table, a side or dice, or write a range such as `1 to 3`")
     }
 
     /// Names each of `things` as `written` says, for its `where` and for whatever `body` resolves.
@@ -97,6 +103,30 @@ impl<S: Scope> Resolver<'_, S> {
             };
             Ok((each, body?))
         })
+    }
+
+    /// The head of a `for`, and whatever `body` resolves under its name.
+    pub(in crate::resolve) fn order<T>(
+        &mut self,
+        written: &syntax::Each,
+        rank: Option<&syntax::Expr>,
+        body: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<(Order, T)> {
+        let things = self.things(&written.source)?;
+        let (each, (rank, body)) = self.each(written, things, |this, _| {
+            let rank = rank.map(|rank| this.rank(rank)).transpose();
+            let body = body(this);
+            Ok((rank?, body?))
+        })?;
+        Ok((Order { each, rank }, body))
+    }
+
+    fn rank(&mut self, written: &syntax::Expr) -> Checked<Expr> {
+        let rank = self.plain_value(written)?;
+        if rank.ty.is_ordered() {
+            return Ok(rank);
+        }
+        self.convert(rank, Type::Number, written.span)
     }
 
     /// The `where`, if there is one.

@@ -118,7 +118,9 @@ impl<S: Scope> Resolver<'_, S> {
             Form::List(_) => true,
             Form::Name(word) => !matches!(
                 self.type_of_name(word),
-                Some(Type::Option(_) | Type::Text | Type::Several(_) | Type::Dice)
+                Some(
+                    Type::Option(_) | Type::Text | Type::Several(_) | Type::Dice | Type::Character
+                )
             ),
             Form::If { arms, otherwise } => {
                 let mut values = arms.iter().map(|arm| &arm.then).chain([&**otherwise]);
@@ -160,6 +162,9 @@ impl<S: Scope> Resolver<'_, S> {
                 let a = self.convert(a.value, Type::Text, a.span)?;
                 let b = self.convert(b.value, Type::Text, b.span)?;
                 Ok((a, b))
+            }
+            (Type::Text, Type::Character) => {
+                Ok((self.convert(a.value, Type::Character, a.span)?, b.value))
             }
             (_, Type::Time) => Ok((self.convert(a.value, Type::Time, a.span)?, b.value)),
             (Type::Time, _) => Ok((a.value, self.convert(b.value, Type::Time, b.span)?)),
@@ -244,6 +249,7 @@ impl<S: Scope> Resolver<'_, S> {
             ThingsKind::Faces(_)
             | ThingsKind::Range { .. }
             | ThingsKind::Values(_)
+            | ThingsKind::Characters(_)
             | ThingsKind::Parts(_) => {
                 let value = self.expect(item, things.item)?;
                 ExprKind::IsOneOf(Box::new(value), Box::new(things))

@@ -46,6 +46,9 @@ impl<S: Scope> Resolver<'_, S> {
                 self.held_sum(vec![(Sign::Plus, Expr { span, ..value })], span)
             }
             (Type::Text, Type::Dice) if let Some(key) = value.known => self.dice_spelt(key, span),
+            (Type::Text, Type::Character) if let Some(key) = value.known => {
+                self.character_spelt(key, span)
+            }
             (Type::Option(set), Type::Text) => Ok(self.name_of_option(value, set)),
             (Type::Text, Type::Option(set)) => self.option_named(value, set, span),
             (Type::Option(from), Type::Option(to)) if self.share_an_option(from, to) => {
@@ -152,6 +155,10 @@ impl<S: Scope> Resolver<'_, S> {
                 format!("compare it with something, as in `{text} > 0`; or write `true` or `false`")
             }
             (Flag, Number) => format!("to count it, write `if {text} then 1 else 0`"),
+            (Type::Character, Flag) => format!(
+                "test one of their values, as in `{text}.NAME`, or write `{text} != nobody`"
+            ),
+            (Type::Character, _) => format!("say what of theirs you mean, as in `{text}.NAME`"),
             (Number, Duration) => "give it a unit, as in `2h` or `amount * 1h`".into(),
             (Number, Type::Time) => "give it a unit, as in `2h` or `amount rounds`".into(),
             (Type::Time, Duration) => {

@@ -67,7 +67,7 @@ impl<S: Scope> Resolver<'_, S> {
         Some(read_group(&word.text)).filter(|read| is_numbered || read.is_ok())
     }
 
-    fn has_a_meaning(&self, word: &Word) -> bool {
+    pub(in crate::resolve) fn has_a_meaning(&self, word: &Word) -> bool {
         self.hides_rulesets_name(word) || self.is_rulesets_name(word)
     }
 

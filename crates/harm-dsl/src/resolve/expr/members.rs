@@ -4,8 +4,8 @@ use super::names::Qualified;
 use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
-        Argument, CastId, CellByOption, CellId, ColumnId, Definition, Expr, ExprKind, List, ListId,
-        Meaning, NAME_CELL, Name, Role, SetId, Type,
+        Argument, CellByOption, CellId, ColumnId, Definition, Expr, ExprKind, List, ListId,
+        Meaning, NAME_CELL, Name, Role, SetId, Sheet, Type,
     },
     resolve::{Resolver, frame::Mode, scope::Scope},
     source::Span,
@@ -20,7 +20,7 @@ const ABOUT: &str = "about";
 struct Row {
     set: SetId,
     value: Expr,
-    owner: Option<CastId>,
+    owner: Option<Sheet>,
 }
 
 impl<S: Scope> Resolver<'_, S> {
@@ -31,36 +31,24 @@ impl<S: Scope> Resolver<'_, S> {
         member: &syntax::Expr,
         span: Span,
     ) -> Checked<Expr> {
-        match (self.character_in(base), &member.form) {
-            (owner @ Some(_), Form::Name(word)) => self.name(word, owner, None),
-            (owner @ Some(_), Form::Call(..)) => self.call(member, owner, None),
-            (None, Form::Name(word)) => self.part_of_value(base, word, span),
-            _ => Err(self.unknown_character(&self.written(base.span), base.span)),
+        let owner = match (self.character_in(base), member.name()) {
+            (Some(owner), _) => owner,
+            (None, Some(word)) => return self.part_of_value(base, word, span),
+            (None, None) => self.owner(base)?,
+        };
+        match member.name() {
+            Some(word) => self.name(word, Some(owner), None),
+            None => self.call(member, Some(owner), None),
         }
     }
 
-    /// The character that stands before a dot.
-    pub(super) fn character_in(&self, expr: &syntax::Expr) -> Option<CastId> {
-        match &expr.form {
-            Form::Name(word) => {
-                let character = self.scope.character(&word.key)?;
-                // Only a local that could itself stand before a dot hides a character.
-                let local_type = self.find_local(word).and_then(|local| self.local(local).ty);
-                let is_hidden = matches!(local_type, Some(Type::Entry(..) | Type::Option(_)));
-                (!is_hidden).then_some(character)
-            }
-            Form::Text(name) if !name.is_empty() => self.scope.character(name),
-            _ => None,
-        }
-    }
-
-    /// The character that a path such as `bo.weapon.damage` starts from.
-    fn character_at_root(&self, path: &syntax::Expr) -> Option<CastId> {
+    /// The last character in a path such as `bo.weapon.damage`.
+    fn character_in_path(&mut self, path: &syntax::Expr) -> Option<Sheet> {
         match &path.form {
             Form::Member(base, _) => self
                 .character_in(base)
-                .or_else(|| self.character_at_root(base)),
-            Form::Index(base, _) => self.character_at_root(base),
+                .or_else(|| self.character_in_path(base)),
+            Form::Index(base, _) => self.character_in_path(base),
             _ => None,
         }
     }
@@ -83,8 +71,13 @@ impl<S: Scope> Resolver<'_, S> {
             |set: &SetId| bare.is_some_and(|row| model.sets[*set].position(&row.key).is_some());
         let home = tables.iter().copied().find(has_row);
 
+        let owner = self.character_in_path(base);
         let value = self.expr(base, home.map(Type::Option))?;
         let set = match (value.ty, &tables[..]) {
+            (Type::Character, _) => {
+                let owner = self.sheet_of(value, base.span);
+                return self.name(part, Some(owner), None);
+            }
             (Type::Entry(list, _), _) => {
                 let cell = self.cell_named(list, part)?;
                 let ty = self.model().lists[list].cells[cell].ty;
@@ -96,7 +89,7 @@ impl<S: Scope> Resolver<'_, S> {
         let row = Row {
             set,
             value: self.convert(value, Type::Option(set), base.span)?,
-            owner: self.character_at_root(base),
+            owner,
         };
         let cell = self.cell_of_row(row, part)?;
         // Advice on rolling some dice quotes all that is written for them.
@@ -112,7 +105,7 @@ impl<S: Scope> Resolver<'_, S> {
         let message = format!("`{base}` is {what}, which has no `{}`", part.text);
         let help = match part.key.as_str() {
             "max" => format!("write `maximum({base})`"),
-            _ => "a dot comes after a list's entry or a table's row".into(),
+            _ => "a dot comes after a character, a list's entry or a table's row".into(),
         };
         Draft::new(part.span, message).help(help)
     }
@@ -207,7 +200,7 @@ impl<S: Scope> Resolver<'_, S> {
                 Name::List(list) => {
                     let name_type = self.model().lists[list].cells[NAME_CELL].ty;
                     let entry_name = self.expect(index, name_type)?;
-                    let sheet = S::sheet(self, owner, word.span)?;
+                    let sheet = self.sheet_of_list(list, owner, word.span)?;
                     let kind = ExprKind::Entry(sheet, list, Box::new(entry_name));
                     let blamed = base.span.to(index.span);
                     return Ok(Expr::new(kind, Type::Entry(list, sheet), blamed));
@@ -225,7 +218,7 @@ impl<S: Scope> Resolver<'_, S> {
     fn look_up(
         &mut self,
         set: SetId,
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         option: Option<&syntax::Expr>,
         index: &syntax::Expr,
         table: Span,
@@ -276,10 +269,10 @@ impl<S: Scope> Resolver<'_, S> {
             let has_columns = !model.tables[*set].columns.is_empty();
             has_columns && bare.is_some_and(|row| model.sets[*set].position(&row.key).is_some())
         });
+        let owner = self.character_in_path(base);
         let value = self.expr(base, home.map(Type::Option))?;
         match value.ty {
             Type::Option(set) if !self.model().tables[set].columns.is_empty() => {
-                let owner = self.character_at_root(base);
                 self.cell_by_option(Row { set, value, owner }, index, span)
             }
             Type::Pool(_) => self.die(base, index),

@@ -9,6 +9,7 @@ mod arguments;
 mod arithmetic;
 mod built_ins;
 mod calls;
+mod characters;
 mod collections;
 mod comparisons;
 mod conversions;
@@ -28,7 +29,7 @@ mod unknown;
 pub(super) use arguments::Callee;
 pub(super) use time::{Counted, Unit};
 
-use super::{Resolver, scope::Scope};
+use super::{Resolver, expr::characters::after_naming, scope::Scope};
 use crate::{
     error::{Checked, Draft, Reported, all},
     model::{Branch, Expr, ExprKind, Type, live_branches},
@@ -71,6 +72,10 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     fn form(&mut self, expr: &syntax::Expr, hint: Option<Type>) -> Checked<Expr> {
+        self.with_named_characters(|this| this.bare_form(expr, hint), after_naming)
+    }
+
+    fn bare_form(&mut self, expr: &syntax::Expr, hint: Option<Type>) -> Checked<Expr> {
         let span = expr.span;
         if hint == Some(Type::Dice)
             && let Some(dice) = self.held(expr)

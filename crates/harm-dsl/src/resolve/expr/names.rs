@@ -6,15 +6,17 @@
 //! 3. one of the ruleset's settings, tables, stats, tracks and values;
 //! 4. `random`, and then the scope's last resort;
 //! 5. an option of any set;
-//! 6. `forever`, which comes before that where a `Time` is wanted.
+//! 6. `forever`, which comes before that where a `Time` is wanted;
+//! 7. a character, `self` or `nobody`. Where a character is wanted, these come before any name that
+//!    holds no character, and a character's own name before the ruleset's.
 //!
 //! Where text is wanted, an option's name comes before anything of that name that is not text.
 
 use crate::{
     error::{Checked, Draft, Reported},
     model::{
-        CastId, Definition, Expr, ExprKind, FieldId, FieldRef, Length, LocalId, Meaning, Name,
-        Role, Type,
+        Definition, Expr, ExprKind, FieldId, FieldRef, Length, LocalId, Meaning, Name, Role, Sheet,
+        Type,
     },
     resolve::{
         Resolver,
@@ -30,7 +32,7 @@ use crate::{
 pub(in crate::resolve) struct Qualified<'e> {
     pub name: Name,
     pub word: &'e Word,
-    pub owner: Option<CastId>,
+    pub owner: Option<Sheet>,
 }
 
 impl<S: Scope> Resolver<'_, S> {
@@ -38,7 +40,7 @@ impl<S: Scope> Resolver<'_, S> {
     pub(super) fn name(
         &mut self,
         word: &Word,
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         hint: Option<Type>,
     ) -> Checked<Expr> {
         let wanted_set = hint.and_then(Type::options);
@@ -49,6 +51,13 @@ impl<S: Scope> Resolver<'_, S> {
         }
 
         let is_bare = owner.is_none();
+        if is_bare
+            && hint == Some(Type::Character)
+            && self.prefers_character(word)
+            && let Some(character) = self.character_word(word)
+        {
+            return character;
+        }
         let is_symbol = is_bare && self.model().symbols.contains_key(&word.key);
         let prefers_symbol = is_symbol
             && hint == Some(Type::Text)
@@ -84,7 +93,16 @@ impl<S: Scope> Resolver<'_, S> {
         if is_symbol {
             return Ok(self.symbol(word, hint));
         }
+        if is_bare && let Some(character) = self.character_word(word) {
+            return character;
+        }
         Err(self.unknown_name(word, hint))
+    }
+
+    fn prefers_character(&mut self, word: &Word) -> bool {
+        let is_in_cast = self.scope.character(&word.key).is_some();
+        (is_in_cast && !self.hides_rulesets_name(word))
+            || self.type_of_name(word) != Some(Type::Character)
     }
 
     /// One of the ruleset's names, noted as used.
@@ -101,7 +119,11 @@ impl<S: Scope> Resolver<'_, S> {
     ) -> Option<Qualified<'e>> {
         let (word, owner) = match &expr.form {
             Form::Name(word) if !self.hides_rulesets_name(word) => (word, None),
-            Form::Member(base, member) => (member.name()?, Some(self.character_in(base)?)),
+            Form::Member(base, member) => {
+                let word = member.name()?;
+                self.model().name(&word.key)?;
+                (word, Some(self.character_in(base)?))
+            }
             _ => return None,
         };
         let name = self.use_name(word)?;
@@ -118,6 +140,11 @@ impl<S: Scope> Resolver<'_, S> {
             Some(OwnName::Broken) => return None,
             None => {}
         }
+        self.type_of_declared(word)
+    }
+
+    /// The type of one of the ruleset's names, whatever may hide it here.
+    pub(super) fn type_of_declared(&mut self, word: &Word) -> Option<Type> {
         match self.model().name(&word.key)? {
             Name::Field(field) | Name::Member(field, _) => Some(self.model().fields[field].ty),
             Name::Setting(setting) => {
@@ -148,7 +175,7 @@ impl<S: Scope> Resolver<'_, S> {
         }
     }
 
-    fn read_declared(&mut self, name: Name, word: &Word, owner: Option<CastId>) -> Checked<Expr> {
+    fn read_declared(&mut self, name: Name, word: &Word, owner: Option<Sheet>) -> Checked<Expr> {
         let span = word.span;
         match name {
             Name::Setting(id) => {
@@ -187,12 +214,12 @@ impl<S: Scope> Resolver<'_, S> {
 
     pub(super) fn read_field(
         &mut self,
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         field: FieldId,
         member: Option<Expr>,
         span: Span,
     ) -> Checked<Expr> {
-        let sheet = S::sheet(self, owner, span)?;
+        let sheet = self.sheet_of_field(field, owner, span)?;
         let place = FieldRef {
             field,
             member: member.map(Box::new),

@@ -3,12 +3,12 @@
 use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
-        Branch, CastId, Comparison, Expr, ExprKind, FieldRef, Name, SetId, Step, StepKind, Type,
+        Branch, Comparison, Expr, ExprKind, FieldRef, Name, SetId, Sheet, Step, StepKind, Type,
     },
     operator::BinOp,
     resolve::{Resolver, scope::Scope},
     source::Span,
-    syntax::{self, Word},
+    syntax::{self, Form, Word},
     text::fold,
 };
 
@@ -51,9 +51,10 @@ impl<S: Scope> Resolver<'_, S> {
     pub(in crate::resolve) fn for_track_named<T>(
         &mut self,
         written: &syntax::Expr,
-        mut make: impl FnMut(&mut Self, FieldRef, Option<CastId>) -> Checked<T>,
+        mut make: impl FnMut(&mut Self, FieldRef, Option<Sheet>) -> Checked<T>,
     ) -> Checked<Picked<T>> {
-        let Some(set) = self.options_picking_a_track(written) else {
+        let (owner, written_name) = self.owner_and_picker(written);
+        let Some(set) = self.options_picking_a_track(written_name) else {
             let (track, owner) = self.owned_track(written)?;
             let last = make(self, track, owner)?;
             return Ok(Picked {
@@ -68,12 +69,12 @@ impl<S: Scope> Resolver<'_, S> {
         let mut branches = all(tracks.into_iter().enumerate().map(|(position, track)| {
             let is_picked = Comparison {
                 op: BinOp::Eq,
-                left: self.expr(written, None)?,
+                left: self.expr(written_name, None)?,
                 right: Expr::option(set, position, span),
             };
             Ok(Branch {
                 condition: is_picked.into_expr(span),
-                then: self.nested(span, |this| make(this, track, None))?,
+                then: self.nested(span, |this| make(this, track, owner))?,
             })
         }))?;
         let last = branches.pop().ok_or(Reported)?.then;
@@ -88,6 +89,23 @@ impl<S: Scope> Resolver<'_, S> {
     ) -> Option<SetId> {
         self.options_held_by(written.name()?)
             .filter(|set| self.model().family_listing(*set).is_none())
+    }
+
+    /// The two halves of `target.kind`, where `kind` is a parameter or a `let` that is on no sheet.
+    /// Anything else is left whole.
+    pub(in crate::resolve) fn owner_and_picker<'e>(
+        &mut self,
+        written: &'e syntax::Expr,
+    ) -> (Option<Sheet>, &'e syntax::Expr) {
+        if let Form::Member(base, picker) = &written.form
+            && let Some(word) = picker.name()
+            && self.hides_rulesets_name(word)
+            && self.model().name(&word.key).is_none()
+            && let Some(owner) = self.character_in(base)
+        {
+            return (Some(owner), picker);
+        }
+        (None, written)
     }
 
     /// The set of which a parameter, a `let` or a value holds one option.

@@ -2,7 +2,7 @@
 
 use crate::{
     error::Checked,
-    model::{Argument, CastId, Definition, Expr, ExprKind, FieldId, LocalId, SetId, Sheet, Type},
+    model::{Argument, Definition, Expr, ExprKind, FieldId, LocalId, SetId, Sheet, Type},
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax,
@@ -24,14 +24,14 @@ impl<S: Scope> Resolver<'_, S> {
     pub(super) fn sheet_deciding_members(
         &mut self,
         field: FieldId,
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         span: Span,
     ) -> Checked<Option<Sheet>> {
         if !self.model().may_be_absent(field) {
             return Ok(None);
         }
         S::require(self, Definition::Presence(field), span)?;
-        S::sheet(self, owner, span).map(Some)
+        self.sheet_of_field(field, owner, span).map(Some)
     }
 
     /// A `where` that also leaves out a member which the character in hand does not have.

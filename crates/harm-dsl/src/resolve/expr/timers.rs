@@ -4,7 +4,7 @@ use super::time::{time_expr, time_of};
 use crate::{
     error::{Checked, Draft, Reported},
     model::{
-        CastId, Definition, Expr, ExprKind, Instances, Meaning, NAME_CELL, REAL_TIME, Role, Sheet,
+        Definition, Expr, ExprKind, Instances, Meaning, NAME_CELL, REAL_TIME, Role, Sheet,
         TimeExpr, TimerRef, Type, WindowId, length_type,
     },
     resolve::{Resolver, scope::Scope},
@@ -32,7 +32,7 @@ impl<S: Scope> Resolver<'_, S> {
     pub(super) fn time_left(
         &mut self,
         arguments: &[syntax::Expr],
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         span: Span,
     ) -> Checked<Expr> {
         let timer = self.timer(arguments, owner, span)?;
@@ -48,7 +48,7 @@ impl<S: Scope> Resolver<'_, S> {
     pub(super) fn is_running(
         &mut self,
         arguments: &[syntax::Expr],
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         span: Span,
     ) -> Checked<Expr> {
         let timer = self.timer(arguments, owner, span)?;
@@ -58,7 +58,7 @@ impl<S: Scope> Resolver<'_, S> {
     fn timer(
         &mut self,
         arguments: &[syntax::Expr],
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
         span: Span,
     ) -> Checked<TimerRef> {
         let Some(name) = arguments[0].name() else {
@@ -83,7 +83,7 @@ impl<S: Scope> Resolver<'_, S> {
         };
         let sheet = match instance.as_ref().map(|instance| instance.ty) {
             Some(Type::Entry(_, sheet)) => sheet,
-            _ => S::sheet(self, owner, span)?,
+            _ => self.sheet_for(self.model().windows[window].whose, owner, span)?,
         };
         Ok(TimerRef {
             sheet,
@@ -97,7 +97,7 @@ impl<S: Scope> Resolver<'_, S> {
         &mut self,
         written: &syntax::Expr,
         of: Instances,
-        owner: Option<CastId>,
+        owner: Option<Sheet>,
     ) -> Checked<Expr> {
         let Instances::Entries(list) = of else {
             return self.expect(written, of.item_type());
@@ -112,7 +112,7 @@ impl<S: Scope> Resolver<'_, S> {
             Type::Entry(..) => self.convert(value, Type::Entry(list, Sheet::InHand), written.span),
             _ => {
                 let name = self.convert(value, name_type, written.span)?;
-                let sheet = S::sheet(self, owner, written.span)?;
+                let sheet = self.sheet_of_list(list, owner, written.span)?;
                 let entry = ExprKind::Entry(sheet, list, Box::new(name));
                 Ok(Expr::new(entry, Type::Entry(list, sheet), written.span))
             }

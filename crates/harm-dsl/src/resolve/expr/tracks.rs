@@ -3,7 +3,7 @@
 use super::names::Qualified;
 use crate::{
     error::{Checked, Draft, Reported},
-    model::{CastId, Expr, FieldId, FieldRef, Meaning, Name, Role, Type},
+    model::{Expr, FieldId, FieldRef, Meaning, Name, Role, Sheet, Type},
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::{self, Form},
@@ -14,7 +14,7 @@ impl<S: Scope> Resolver<'_, S> {
     pub(in crate::resolve) fn owned_field(
         &mut self,
         expr: &syntax::Expr,
-    ) -> Checked<(FieldRef, Option<CastId>)> {
+    ) -> Checked<(FieldRef, Option<Sheet>)> {
         let (base, index) = match &expr.form {
             Form::Index(base, index) => (&**base, Some(&**index)),
             _ => (expr, None),
@@ -42,21 +42,22 @@ impl<S: Scope> Resolver<'_, S> {
     pub(in crate::resolve) fn owned_place(
         &mut self,
         expr: &syntax::Expr,
-    ) -> Checked<(FieldRef, Option<CastId>)> {
-        let set = expr.name().and_then(|name| self.options_held_by(name));
+    ) -> Checked<(FieldRef, Option<Sheet>)> {
+        let (owner, name) = self.owner_and_picker(expr);
+        let set = name.name().and_then(|name| self.options_held_by(name));
         let Some(field) = set.and_then(|set| self.model().family_listing(set)) else {
             return self.owned_field(expr);
         };
         let span = expr.span;
         self.mention(span, Meaning::Declared(Name::Field(field)), Role::Uses);
-        let member = Some(Box::new(self.expr(expr, None)?));
+        let member = Some(Box::new(self.expr(name, None)?));
         Ok((
             FieldRef {
                 field,
                 member,
                 span,
             },
-            None,
+            owner,
         ))
     }
 
@@ -64,7 +65,7 @@ impl<S: Scope> Resolver<'_, S> {
     pub(in crate::resolve) fn owned_track(
         &mut self,
         expr: &syntax::Expr,
-    ) -> Checked<(FieldRef, Option<CastId>)> {
+    ) -> Checked<(FieldRef, Option<Sheet>)> {
         let (place, owner) = self.owned_place(expr)?;
         self.check_markable(place.field, expr.span)?;
         Ok((place, owner))
@@ -120,6 +121,14 @@ impl<S: Scope> Resolver<'_, S> {
 
     /// `expr` is none of the ruleset's names, or something hides that.
     fn not_on_sheet(&mut self, expr: &syntax::Expr) -> Reported {
+        if let Form::Member(base, member) = &expr.form
+            && let Some(word) = member.name()
+        {
+            return match self.owner(base) {
+                Ok(_) => self.unknown_track(word),
+                Err(reported) => reported,
+            };
+        }
         let text = self.written(expr.span);
         let draft = match expr.name() {
             Some(word) if let Some(set) = self.options_held_by(word) => {

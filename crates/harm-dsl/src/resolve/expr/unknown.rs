@@ -20,6 +20,13 @@ impl<S: Scope> Resolver<'_, S> {
             return Reported;
         }
         let near = nearest(&word.text, &self.known_names(word.span));
+        if hint == Some(Type::Character)
+            && S::HAS_NAMELESS_CHANCE
+            && self.scope.side(&word.key).is_none()
+            && self.advice_for_word(word).is_none()
+        {
+            return self.unknown_character(&word.text, word.span);
+        }
         if near.is_none()
             && let Some(Err(mistake)) = self.read_as_dice(word)
         {
@@ -86,8 +93,12 @@ impl<S: Scope> Resolver<'_, S> {
             }
             "last" => "name a result of the latest event, as in `last.total`".into(),
             "yes" | "no" | "on" | "off" => "write `true` or `false`".into(),
-            key if self.scope.character(key).is_some() => {
-                format!("say what of theirs you mean, as in `{text}.NAME`")
+            key if self.scope.side(key).is_some()
+                || matches!(key, "everyone" | "allies" | "enemies") =>
+            {
+                format!(
+                    "`{text}` is several characters. Go through them, as in `count({text})`, `any(c in {text} where …)` or `first(c in {text})`"
+                )
             }
             key if model
                 .question(key)
@@ -143,9 +154,11 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     pub(in crate::resolve) fn unknown_character(&mut self, name: &str, span: Span) -> Reported {
-        let help = self.scope.advice_for_character(name);
-        let draft = Draft::new(span, format!("no character is called `{name}`"));
-        self.problems.add(draft.help(help))
+        if self.frame.is_lenient {
+            return Reported;
+        }
+        let draft = self.scope.no_such_character(name, span);
+        self.problems.add(draft)
     }
 
     /// A call at `span` that is of no function, or that gives a built-in the wrong things.

@@ -58,6 +58,9 @@ impl<'d> RulesetResolver<'_, 'd> {
             begins: begins?,
             gives: gives.transpose()?,
         };
+        if self.frame.needs_self {
+            self.scope.personal_actions.insert(id);
+        }
         let action = &mut self.edit().actions[id];
         for (param, parameter) in action.params.iter_mut().zip(&body.parameters) {
             param.bounds = parameter.allowed.range.bounds();

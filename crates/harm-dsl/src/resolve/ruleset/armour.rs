@@ -64,10 +64,12 @@ impl<'d> RulesetResolver<'_, 'd> {
         amount: &syntax::Expr,
         span: Span,
     ) -> Checked<Expr> {
-        let picked = self.for_track_named(track, |this, track, _| {
+        let picked = self.for_track_named(track, |this, track, owner| {
+            let sheet = this.sheet_of_field(track.field, owner, track.span)?;
             let harm = AfterArmour {
+                sheet,
                 amount: this.expect(amount, Type::Number)?,
-                layers: this.layers(&track)?,
+                layers: this.on_sheet(sheet, |this| this.layers(&track))?,
                 track,
             };
             let kind = ExprKind::AfterArmour(Box::new(harm));

@@ -186,6 +186,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             return self.fail(draft.help(help));
         };
         let things = self.in_mode(Mode::Reads, |this| this.things(&each.source))?;
+        question.offers_characters |= things.item == Type::Character;
         if let Type::Option(set) = things.item {
             let set = &self.model().sets[set];
             self.budget.charge(set.positions.len());

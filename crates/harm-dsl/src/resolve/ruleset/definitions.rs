@@ -3,7 +3,7 @@
 use super::RulesetResolver;
 use crate::{
     error::{Checked, Draft, Reported, all},
-    model::{ArmourId, ChoiceId, Definition, Expr, Model, MoveId, Reads},
+    model::{ArmourId, ChoiceId, Definition, Expr, Model, MoveId, Reads, Whose},
     resolve::frame::Frame,
     source::Span,
 };
@@ -139,6 +139,7 @@ impl RulesetResolver<'_, '_> {
         self.scope.under_way.push(Task::Definition(definition));
         let frame = Frame {
             definition: Some(definition),
+            whose: self.whose_is(definition),
             ..Frame::default()
         };
         let outcome = self.in_frame(frame, |this| {
@@ -148,6 +149,24 @@ impl RulesetResolver<'_, '_> {
 
         self.scope.outcomes.insert(definition, outcome);
         outcome
+    }
+
+    fn whose_is(&self, definition: Definition) -> Whose {
+        let model = self.model();
+        match definition {
+            Definition::Min(field)
+            | Definition::Max(field)
+            | Definition::Start(field)
+            | Definition::Presence(field)
+            | Definition::Marking(field) => model.fields[field].whose,
+            Definition::Entries(list) => model.lists[list].whose,
+            Definition::Length(window) => model.windows[window].whose,
+            Definition::Setting(_)
+            | Definition::Column(..)
+            | Definition::Row(_)
+            | Definition::Value(_)
+            | Definition::Action(_) => Whose::Character,
+        }
     }
 
     fn define(&mut self, definition: Definition) -> Checked<()> {

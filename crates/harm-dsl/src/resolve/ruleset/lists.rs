@@ -90,6 +90,7 @@ impl<'d> RulesetResolver<'_, 'd> {
     fn rooms(&mut self, list: ListId) -> Checked<Vec<Option<Expr>>> {
         let frame = Frame {
             definition: Some(Definition::Entries(list)),
+            whose: self.model().lists[list].whose,
             ..Frame::default()
         };
         let rooms = self.scope.written.lists[list].rooms.clone();

@@ -9,7 +9,7 @@ use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
         ActionId, AddingRule, Expr, ExprKind, FieldRef, ForEach, ListId, Members, Response, Rule,
-        RuleId, Sheet, Trigger, Type, Watcher,
+        RuleId, Sheet, Trigger, Type, Watcher, Whose,
     },
     resolve::frame::{Frame, Mode},
     source::Span,
@@ -20,7 +20,9 @@ impl<'d> RulesetResolver<'_, 'd> {
     /// A rule's `if` and `then`, among the names of the place in hand.
     pub(super) fn response(&mut self, rule: RuleId) -> Checked<Response> {
         let declared = self.scope.written.rules[rule].declared;
-        self.in_declaration(|this| {
+        let whose = self.model().rules[rule].whose;
+        let outer = std::mem::replace(&mut self.frame.whose, whose);
+        let response = self.in_declaration(|this| {
             let condition = this.condition(Mode::Rolls, declared.condition.as_ref());
             let steps = this.steps(&declared.then);
             Ok(Response {
@@ -28,7 +30,9 @@ impl<'d> RulesetResolver<'_, 'd> {
                 condition: condition?,
                 steps: steps?,
             })
-        })
+        });
+        self.frame.whose = outer;
+        response
     }
 
     /// The members that a selector takes in. It names the member for what is resolved after it.
@@ -91,10 +95,14 @@ impl<'d> RulesetResolver<'_, 'd> {
     /// the `where` of that.
     pub(super) fn begin_reaction(
         &mut self,
+        whose: Whose,
         for_each: Option<ForEach>,
         written: Option<&syntax::Each>,
     ) -> Checked<Option<Expr>> {
-        self.frame = Frame::default();
+        self.frame = Frame {
+            whose,
+            ..Frame::default()
+        };
         self.frame.visible.extend(for_each.map(|each| each.item));
         let filter = written.map_or(Ok(None), |each| self.filter(each))?;
         match for_each {
@@ -120,7 +128,11 @@ impl<'d> RulesetResolver<'_, 'd> {
         let watch = watching.watch;
         let for_each = watching.for_each;
 
-        let filter = self.begin_reaction(for_each, written.each.as_deref());
+        let filter = self.begin_reaction(
+            self.model().rules[rule].whose,
+            for_each,
+            written.each.as_deref(),
+        );
         let watched = match (written.watched, &*written.tracks) {
             (Some(value), _) => self.watched(watch, value),
             (None, [track]) => self.losses_of(track, for_each, head),

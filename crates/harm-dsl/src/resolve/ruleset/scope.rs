@@ -1,4 +1,4 @@
-//! The scope of a ruleset: one character, no name for them, and a name for every roll.
+//! The scope of a ruleset: no names for characters or sides, and a name for every roll.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,7 +9,7 @@ use crate::{
     error::{Checked, Draft},
     model::{
         ActionId, CastId, Definition, Expr, Model, PartId, PartKind, Question, QuestionId, SetId,
-        Sheet, Type,
+        Sheet, SideId, Type, Whose,
     },
     resolve::{
         frame::Mode,
@@ -39,6 +39,8 @@ pub(in crate::resolve) struct RulesetScope<'d> {
 
     /// How each definition that has been resolved turned out.
     pub(super) outcomes: FxHashMap<Definition, Checked<()>>,
+    /// The events and procedures that use their doer's own sheet.
+    pub(super) personal_actions: FxHashSet<ActionId>,
     /// What is being resolved, outermost first.
     pub(super) under_way: Vec<Task>,
 }
@@ -60,6 +62,7 @@ impl<'d> RulesetScope<'d> {
             places_on_sheet: 0,
             broken: FxHashSet::default(),
             outcomes: FxHashMap::default(),
+            personal_actions: FxHashSet::default(),
             under_way: vec![],
         }
     }
@@ -136,8 +139,30 @@ impl<'d> Scope for RulesetScope<'d> {
         None
     }
 
-    fn sheet(_: &mut RulesetResolver<'_, 'd>, _: Option<CastId>, _: Span) -> Checked<Sheet> {
+    fn side(&self, _: &str) -> Option<SideId> {
+        None
+    }
+
+    fn sheet(
+        resolver: &mut RulesetResolver<'_, 'd>,
+        named: Option<Sheet>,
+        span: Span,
+    ) -> Checked<Sheet> {
+        if let Some(other) = named.filter(|sheet| *sheet != Sheet::InHand) {
+            return Ok(other);
+        }
+        if resolver.frame.whose == Whose::Table {
+            let text = resolver.written(span);
+            let message = format!("`{text}` needs a character, and what is shared has no `self`");
+            let help = format!("say whose, as in `for c in everyone {{ … c.{text} … }}`");
+            return resolver.fail(Draft::new(span, message).help(help));
+        }
+        resolver.frame.needs_self = true;
         Ok(Sheet::InHand)
+    }
+
+    fn needs_a_doer(&self, action: ActionId) -> bool {
+        self.model.actions[action].event.is_some() || self.personal_actions.contains(&action)
     }
 
     fn dotted_name(_: &mut RulesetResolver<'_, 'd>, _: &Word, _: &Word) -> Option<Checked<Expr>> {
@@ -207,8 +232,11 @@ impl<'d> Scope for RulesetScope<'d> {
         }
     }
 
-    fn advice_for_character(&self, _: &str) -> String {
-        "a rule sees only its own character, and a function is written `name(…)`".into()
+    fn no_such_character(&self, name: &str, span: Span) -> Draft {
+        let help = format!(
+            "a ruleset knows no character by name. Take one as a parameter, as in `takes: {{ \"{name}\": Character }}`"
+        );
+        Draft::new(span, format!("no character is called `{name}`")).help(help)
     }
 
     fn advice_for_local_option(_: &str) -> Option<String> {

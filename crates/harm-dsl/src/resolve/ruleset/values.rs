@@ -4,7 +4,7 @@ use super::{RulesetResolver, written::Spec};
 use crate::{
     declare::{self, Formula, Row, RowEntry, not_value},
     error::{Checked, Draft, all},
-    model::{ColumnId, Expr, Floor, FunctionBody, Rows, SetId, SettingId, Type, ValueId},
+    model::{ColumnId, Expr, Floor, FunctionBody, Rows, SetId, SettingId, Sheet, Type, ValueId},
     resolve::frame::Mode,
     syntax::Word,
 };
@@ -57,7 +57,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             self.check_within(&value, bounds, format_args!("`{}`", name.text), span)?;
         }
 
-        let Some(known) = value.known else {
+        let Some(known) = value.known.filter(|_| ty != Type::Character) else {
             let message = format!(
                 "`{}` is a setting, so it must be known before play",
                 name.text
@@ -155,7 +155,11 @@ impl<'d> RulesetResolver<'_, 'd> {
         let params = self.model().values[id].params.clone();
         let parameters = self.parameters(&params, declared.takes(), Floor::Open)?;
         let formula = self.syntax_of(declared.formula())?;
-        let value = self.expr(formula, None)?;
+        let mut value = self.expr(formula, None)?;
+        // Whoever uses the value could not tell whose list the entry is on.
+        if let Type::Entry(_, Sheet::Held(_)) = value.ty {
+            value = self.plain(value);
+        }
 
         let allowed = parameters.iter().map(|parameter| &parameter.allowed);
         let prologue =

@@ -5,8 +5,8 @@ use crate::{
     declare::{Aim, Formula},
     error::{Checked, Draft, all},
     model::{
-        Definition, Expr, FieldRef, Name, Opening, REAL_TIME, Restart, StepKind, TimerLength,
-        Timing, Type, WindowId, length_type,
+        Definition, Expr, FieldRef, Name, Opening, REAL_TIME, Restart, Sheet, StepKind,
+        TimerLength, Timing, Type, WindowId, length_type,
     },
     resolve::{
         expr::Unit,
@@ -28,7 +28,11 @@ impl<'d> RulesetResolver<'_, 'd> {
         let declared = written.declared;
         let for_each = self.model().windows[window].for_each;
 
-        let filter = self.begin_reaction(for_each, written.each.as_deref());
+        let filter = self.begin_reaction(
+            self.model().windows[window].whose,
+            for_each,
+            written.each.as_deref(),
+        );
         let condition = self.condition(Mode::Reads, declared.condition.as_ref());
         let paused_while = self.condition(Mode::Reads, declared.paused_while.as_ref());
         let aim = match written.aim {
@@ -79,9 +83,20 @@ impl<'d> RulesetResolver<'_, 'd> {
         length: Option<&syntax::Expr>,
     ) -> Checked<StepKind> {
         let window = self.window_named(name)?;
+        self.sheet_for(self.model().windows[window].whose, None, name.span)?;
         let one = match (one, self.model().windows[window].instances()) {
             (None, _) => None,
-            (Some(one), Some(instances)) => Some(self.instance(one, instances, None)?),
+            (Some(written), Some(instances)) => {
+                let one = self.instance(written, instances, None)?;
+                if let Type::Entry(_, Sheet::Held(_)) = one.ty {
+                    let draft =
+                        Draft::new(written.span, "`restart` is for this character's own timers");
+                    return self.fail(
+                        draft.help("put it in a procedure, and have the other character do that"),
+                    );
+                }
+                Some(one)
+            }
             (Some(one), None) => {
                 let message = format!("`{}` has only one timer", name.text);
                 return self.fail(Draft::new(one.span, message).help("take `for …` off"));
@@ -142,7 +157,11 @@ impl<'d> RulesetResolver<'_, 'd> {
             Some(Aim::Heals(_)) | None => None,
         };
 
-        self.frame = Frame::new(Mode::Acts);
+        let whose = window.whose;
+        self.frame = Frame {
+            whose,
+            ..Frame::new(Mode::Acts)
+        };
         self.frame.visible.extend(item);
         let opening = self.nested(span, |this| {
             let amount = this.formula_if_any(declared.by.as_ref(), Type::Number);

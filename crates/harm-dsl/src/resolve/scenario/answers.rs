@@ -1,6 +1,6 @@
 //! A line's answers to the ruleset's rolls and choices.
 
-use super::ScenarioResolver;
+use super::{ScenarioResolver, scope::Speaker};
 use crate::{
     error::{Checked, Draft, all},
     model::{Answer, Answers, Branch, Question, QuestionId, SetId, Spanned, Type},
@@ -10,8 +10,17 @@ use crate::{
 };
 
 impl ScenarioResolver<'_, '_> {
+    /// Bare names in them are those of whoever is asked.
+    pub(super) fn answers<'w>(
+        &mut self,
+        written: impl IntoIterator<Item = &'w Named>,
+    ) -> Checked<Vec<Answers>> {
+        let written: Vec<&Named> = written.into_iter().collect();
+        self.speaking_for(Speaker::InHand, |this| this.answers_by_question(&written))
+    }
+
     /// Several answers to one question are kept together, in order.
-    pub(super) fn answers(&mut self, written: &[&Named]) -> Checked<Vec<Answers>> {
+    fn answers_by_question(&mut self, written: &[&Named]) -> Checked<Vec<Answers>> {
         let mut answers: Vec<Answers> = vec![];
         all(written.iter().map(|named| {
             let question = self.question_answered(named)?;
@@ -142,7 +151,12 @@ impl ScenarioResolver<'_, '_> {
             return (!is_one_of_several).then_some(Ok(Answer::Option(*name)));
         }
 
-        if self.hides_rulesets_name(word) || self.model().name(&word.key).is_some() {
+        let is_a_character = question.offers_characters
+            && (word.key == "self" || self.scope.cast.character(&word.key).is_some());
+        if is_a_character
+            || self.hides_rulesets_name(word)
+            || self.model().name(&word.key).is_some()
+        {
             None
         } else if word.key == "random" {
             Some(Ok(Answer::Random(word.span)))
@@ -152,7 +166,16 @@ impl ScenarioResolver<'_, '_> {
     }
 
     fn not_an_answer(&self, question: &Question, word: &Word) -> Draft {
-        let options = question.option_keys().map(|key| self.spelling(key));
+        let characters = self
+            .scope
+            .cast
+            .roster
+            .names()
+            .filter(|_| question.offers_characters);
+        let options = question
+            .option_keys()
+            .map(|key| self.spelling(key))
+            .chain(characters.map(String::from));
         let mut help = suggest(&word.text, options);
         if !help.ends_with('?') && !self.model().lists.is_empty() {
             help.push_str("; an entry's name goes in quotes");
@@ -163,7 +186,12 @@ impl ScenarioResolver<'_, '_> {
 
     fn offer_by_value(&mut self, question: &Question, written: &syntax::Expr) -> Checked<Answer> {
         let several = question.several.map(Type::Several);
-        let value = self.expr(written, several)?;
+        let is_a_character = question.offers_characters && self.named_in_cast(written).is_some();
+        let value = if is_a_character {
+            self.expect(written, Type::Character)?
+        } else {
+            self.expr(written, several)?
+        };
         let value = self.plain(value);
         match (value.ty, several) {
             (Type::Option(_), Some(several)) => self

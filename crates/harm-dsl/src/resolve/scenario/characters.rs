@@ -1,188 +1,204 @@
-//! `character` lines.
+//! `character`, `characters` and `side` lines, which bring characters into the game.
 
-use std::ops::Range;
-
-use super::{ScenarioResolver, scope::Speaker};
+use super::{ScenarioResolver, WrittenLine, scope::Speaker};
 use crate::{
-    error::{Checked, Draft, all},
-    model::{
-        Addition, FieldId, GivenEntry, GivenValue, Line, LineKind, Name, NewCharacter, TopLine,
-        Type,
-    },
-    resolve::expr::Callee,
+    error::{Checked, Draft},
+    model::{CastChange, Line, LineKind, NewCharacter, SideId, TopLine, Type},
+    resolve::frame::{Frame, Mode},
     source::Span,
-    syntax::{Form, Named, Word},
-    text::suggest,
+    syntax::{self, Flow, Named, Word},
 };
 
 impl ScenarioResolver<'_, '_> {
-    pub(super) fn character(
+    /// `[gm] side NAME { … }`
+    pub(super) fn side_block(&mut self, written: &syntax::Side<syntax::Line>, span: Span) {
+        let side = self.side_named(written, span).ok();
+        for line in &written.lines {
+            if !self.add_characters(line, side) {
+                let draft = Draft::new(
+                    line.span,
+                    "a side holds only `character` and `characters` lines",
+                );
+                self.report(draft.help("move this below the side's `}`"));
+            }
+        }
+    }
+
+    /// The side of this name, which is declared here unless an earlier block has done so.
+    fn side_named(&mut self, written: &syntax::Side<syntax::Line>, span: Span) -> Checked<SideId> {
+        let name = &written.name;
+        let text = &name.text;
+        let roster = &self.scope.cast.roster;
+        let draft = match roster.side(text) {
+            _ if written.lines.is_empty() && !self.problems.has_errors() => {
+                Draft::new(span, format!("the side `{text}` has no one in it"))
+                    .help("put `character` lines between its `{` and `}`")
+            }
+            Some(side) if written.is_gm && !roster.sides()[side].is_gm => {
+                Draft::new(span, format!("`{text}` is a side of players already"))
+                    .help("put `gm` before its first block too, or take it off this one")
+            }
+            Some(side) => return Ok(side),
+            None if roster.character(text).is_some() => Draft::new(
+                name.span,
+                format!("there is a character called `{text}` already"),
+            )
+            .help("give the side another name"),
+            None if text.is_empty()
+                || name.key == "everyone"
+                || self.is_something_to_go_through(name) =>
+            {
+                Draft::new(name.span, format!("a side cannot be called `{text}`"))
+                    .help("that stands for several things already: give it another name")
+            }
+            None => {
+                let side = roster.sides().next_key();
+                let change = CastChange::Side {
+                    name: text.clone(),
+                    is_gm: written.is_gm,
+                };
+                self.add_line(TopLine::new(
+                    Line {
+                        kind: LineKind::Side,
+                        span,
+                    },
+                    Some(change),
+                ));
+                return Ok(side);
+            }
+        };
+        self.fail(draft)
+    }
+
+    /// Adds those whom a `character` or a `characters` line makes, and gives whether it is one.
+    pub(super) fn add_characters(&mut self, line: &WrittenLine, side: Option<SideId>) -> bool {
+        match &line.flow {
+            Flow::Simple(syntax::Line::Character(name, values)) => {
+                // A failure is among the problems.
+                let _ = self.add_character(name.as_ref(), values, side, line.span);
+            }
+            _ if let Some(call) = self.line_of_word(line, "characters") => {
+                let _ = self.add_several(call, side, line.span);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// `characters 6 goblin …` is six `character` lines.
+    fn add_several(
+        &mut self,
+        call: &syntax::Call,
+        side: Option<SideId>,
+        span: Span,
+    ) -> Checked<()> {
+        let ([count, _], Some(stem), []) = (
+            &call.bare[..],
+            call.bare.get(1).and_then(syntax::Expr::as_word),
+            &call.who[..],
+        ) else {
+            let draft = Draft::new(span, "`characters` takes a count and a name");
+            return self.fail(draft.help("it is written like `characters 6 goblin stat=value`"));
+        };
+        self.frame = Frame::new(Mode::Reads);
+        let known = self
+            .speaking_for(Speaker::Nobody, |this| this.expect(count, Type::Number))?
+            .known;
+        let Some(count @ 1..) = known else {
+            let draft = Draft::new(
+                count.span,
+                "the count of `characters` is a fixed number, of 1 or more",
+            );
+            return self.fail(draft.help("write a number, or a setting"));
+        };
+        self.check_room_for(count as usize, span)?;
+        for number in 1..=count {
+            let name = Word::new(&format!("{}{number}", stem.text), stem.span);
+            self.afford(span)?;
+            self.add_character(Some(&name), &call.named, side, span)?;
+        }
+        Ok(())
+    }
+
+    /// Later lines may use the name even if this one is wrong, and need not be told again.
+    pub(super) fn add_character(
         &mut self,
         name: Option<&Word>,
         named: &[Named],
+        side: Option<SideId>,
         span: Span,
-    ) -> Checked<TopLine> {
-        self.check_can_join(name, span)?;
-        let who = self.scope.cast.characters.next_key();
-
-        // A window's length may be rolled as soon as the character is made.
-        let model = self.scope.ruleset();
-        let is_answer = |named: &&Named| {
-            let key = &named.name.key;
-            model.name(key).is_none() && model.question(key).is_some()
-        };
-        let (answers, values): (Vec<&Named>, Vec<&Named>) = named.iter().partition(is_answer);
-
-        let is_a_list = |named: &&Named| matches!(model.name(&named.name.key), Some(Name::List(_)));
-        let (lists, values): (Vec<&Named>, Vec<&Named>) = values.into_iter().partition(is_a_list);
-
-        let entries = self.speaking_for(Speaker::Nobody, |this| {
-            all(lists.iter().map(|named| this.given_entries(named)))
-        });
-        let given = self.speaking_for(Speaker::Nobody, |this| this.given_values(&values));
-        let answers = self.speaking_for(Speaker::Named(who), |this| this.answers(&answers));
-        let kind = LineKind::Character(Box::new(NewCharacter {
-            who,
-            given: given?,
-            entries: entries?.into_iter().flatten().collect(),
-            answers: answers?,
-        }));
-
+    ) -> Checked<()> {
+        self.frame = Frame::new(Mode::Rolls);
+        self.check_room_for(1, span)?;
+        self.check_name_is_free(name, span)?;
         let name = name.map(|name| name.text.clone()).unwrap_or_default();
-        Ok(TopLine::new(
-            Line { kind, span },
-            Some(Addition::Character(name)),
+        let change = CastChange::Join { name, side };
+        match self.new_character(named) {
+            Ok(character) => {
+                let kind = LineKind::Character(Box::new(character));
+                self.add_line(TopLine::new(Line { kind, span }, Some(change)));
+                Ok(())
+            }
+            Err(reported) => {
+                self.scope.cast.apply(&change);
+                Err(reported)
+            }
+        }
+    }
+
+    fn new_character(&mut self, named: &[Named]) -> Checked<NewCharacter> {
+        let (answers, values) = self.answers_and_values(named);
+        if let Some(shared) = values.iter().find(|named| self.is_shared(named)) {
+            let name = &shared.name.text;
+            let draft = Draft::new(
+                shared.name.span,
+                format!("`{name}` is shared, and is on no character's sheet"),
+            );
+            return self.fail(draft.help(format!("give it a line of its own: `set {name}=…`")));
+        }
+        let values = self.speaking_for(Speaker::Nobody, |this| this.given_values(&values));
+        let answers = self.answers(answers);
+        Ok(NewCharacter {
+            who: self.scope.cast.roster.next_id(),
+            values: values?,
+            answers: answers?,
+        })
+    }
+
+    fn check_room_for(&mut self, count: usize, span: Span) -> Checked<()> {
+        let most = self.model().limits.list_length;
+        if self.scope.cast.roster.count().saturating_add(count) <= most {
+            return Ok(());
+        }
+        self.fail(Draft::limit(
+            span,
+            "there are too many characters",
+            "list_length",
+            most,
         ))
     }
 
-    fn check_can_join(&mut self, name: Option<&Word>, span: Span) -> Checked<()> {
-        let cast = &self.scope.cast;
-        let most = self.model().limits.list_length;
+    fn check_name_is_free(&mut self, name: Option<&Word>, span: Span) -> Checked<()> {
+        let roster = &self.scope.cast.roster;
         let draft = match name {
-            _ if cast.characters.len() >= most => {
-                Draft::limit(span, "there are too many characters", "list_length", most)
-            }
             Some(name) if name.key == "last" => {
                 Draft::new(name.span, "a character cannot be called `last`")
                     .help("`last.NAME` is a result of the latest event")
             }
-            Some(name) if cast.character(&name.text).is_some() => {
+            Some(name) if roster.character(&name.text).is_some() => {
                 let message = format!("there is a character called `{}` already", name.text);
                 Draft::new(name.span, message).help("give this one another name")
             }
-            None if cast.character("").is_some() => {
+            Some(name) if roster.side(&name.text).is_some() => {
+                let message = format!("there is a side called `{}` already", name.text);
+                Draft::new(name.span, message).help("give this character another name")
+            }
+            None if roster.character("").is_some() => {
                 Draft::new(span, "there is a character with no name already")
                     .help("give this one a name, as in `character bo`")
             }
             _ => return Ok(()),
         };
         self.fail(draft)
-    }
-
-    fn given_values(&mut self, values: &[&Named]) -> Checked<Vec<GivenValue>> {
-        let mut given: Vec<GivenValue> = vec![];
-        all(values.iter().map(|named| {
-            let new = self.given_value(named)?;
-            self.budget.charge(given.len() / 32);
-            let mut earlier = given.iter();
-            if earlier.any(|old| old.field == new.field && old.members == new.members) {
-                let message = format!("`{}` is given twice", named.name.text);
-                return self.fail(Draft::new(named.name.span, message).help("keep one"));
-            }
-            given.push(new);
-            Ok(())
-        }))?;
-        Ok(given)
-    }
-
-    fn given_value(&mut self, named: &Named) -> Checked<GivenValue> {
-        let (field, members) = self.members_named(named)?;
-        let declared = &self.scope.ruleset().fields[field];
-        let value = self.expect(&named.value, declared.ty)?;
-        let what = format_args!("`{}`", named.name.text);
-        self.check_within(&value, declared.range.bounds(), what, named.value.span)?;
-        Ok(GivenValue {
-            field,
-            members,
-            value,
-        })
-    }
-
-    /// `wounds=["Burn", ("Cut", depth=2)]`, or just `wounds="Burn"`.
-    fn given_entries(&mut self, named: &Named) -> Checked<Vec<GivenEntry>> {
-        let name = &named.name;
-        let (Some(Name::List(list)), None) = (self.use_name(name), &named.member) else {
-            let help = format!(
-                "give its entries whole, as in `{}=[(\"Cut\", FIELD=2)]`",
-                name.text
-            );
-            return self
-                .fail(Draft::new(name.span, format!("`{}` is a list", name.text)).help(help));
-        };
-        let params = self.model().lists[list].params_of_an_entry();
-        let entries = match &named.value.form {
-            Form::List(entries) => entries,
-            _ => std::slice::from_ref(&named.value),
-        };
-        all(entries.iter().map(|entry| {
-            let name = Word::new(&name.text, entry.span);
-            let callee = Callee::new(&name, &params);
-            let arguments = match &entry.form {
-                Form::Entry(fields) => {
-                    let named: Vec<&Named> = fields.named.iter().collect();
-                    self.checked_arguments(&callee, &fields.bare, &named)?
-                }
-                _ => self.checked_arguments(&callee, std::slice::from_ref(entry), &[])?,
-            };
-            Ok(GivenEntry { list, arguments })
-        }))
-    }
-
-    /// What stands before the `=`: a field, and one of its members or all.
-    fn members_named(&mut self, named: &Named) -> Checked<(FieldId, Range<usize>)> {
-        let model = self.scope.ruleset();
-        match (self.use_name(&named.name), &named.member) {
-            (Some(Name::Member(field, position)), None) => Ok((field, position..position + 1)),
-            (Some(Name::Field(field)), None) => Ok((field, 0..model.size_of(&model.fields[field]))),
-            (Some(Name::Field(field)), Some(member))
-                if let Some(set) = model.fields[field].family =>
-            {
-                let Some(position) = self.expect(member, Type::Option(set))?.known else {
-                    return self.fail(Draft::new(member.span, "this must be one member, by name"));
-                };
-                let position = position as usize;
-                Ok((field, position..position + 1))
-            }
-            (meaning, _) => self.fail(self.not_a_stat(&named.name, meaning)),
-        }
-    }
-
-    fn not_a_stat(&self, name: &Word, meaning: Option<Name>) -> Draft {
-        let help = match meaning {
-            Some(Name::Setting(_)) => "it is a setting, which goes on the `use` line".into(),
-            Some(Name::Value(_)) => {
-                "it is worked out from the sheet, so set what it depends on".into()
-            }
-            _ => suggest(&name.text, self.names_on_sheet()),
-        };
-        Draft::new(
-            name.span,
-            format!("no stat or track is called `{}`", name.text),
-        )
-        .label("not on the sheet")
-        .help(help)
-    }
-
-    fn names_on_sheet(&self) -> Vec<&str> {
-        let model = self.model();
-        let mut names = vec![];
-        for field in &model.fields {
-            match field.family {
-                Some(set) if field.names_members => names.extend(model.sets[set].names()),
-                _ => names.push(field.name.text.as_str()),
-            }
-        }
-        names.extend(model.lists.iter().map(|list| list.name.text.as_str()));
-        names
     }
 }

@@ -1,11 +1,13 @@
-//! The lines that can stand in a block: events, `let`, `if`, `repeat` and `expect`.
+//! The lines that can stand in a block: events, `let`, `if`, `for`, `repeat` and `expect`.
 
-use super::{ScenarioResolver, WrittenLine, observations::with_observations, scope::Speaker};
+use super::{
+    ScenarioResolver, WrittenLine, observations::with_observations, subjects::speaker_for,
+};
 use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
-        Argument, Branch, CastId, EventId, EventLine, Expr, Line, LineKind, Param, RepeatLines,
-        Spanned, Type,
+        Argument, Branch, EventId, EventLine, Expr, Line, LineKind, Param, RepeatLines, Spanned,
+        Type,
     },
     resolve::expr::Callee,
     source::Span,
@@ -32,6 +34,13 @@ impl ScenarioResolver<'_, '_> {
     }
 
     pub(super) fn line(&mut self, line: &WrittenLine) -> Checked<LineKind> {
+        self.with_named_characters(
+            |this| this.bare_line(line),
+            |named, kind| LineKind::Naming(named, Box::new(kind)),
+        )
+    }
+
+    fn bare_line(&mut self, line: &WrittenLine) -> Checked<LineKind> {
         let span = line.span;
         self.scope.can_observe &= matches!(line.flow, Flow::Simple(syntax::Line::Expect(_)));
         match &line.flow {
@@ -47,7 +56,27 @@ impl ScenarioResolver<'_, '_> {
             Flow::Simple(syntax::Line::Event(Attempt::Must, call)) if self.is_a_beginning(call) => {
                 self.begin(call)
             }
-            Flow::Simple(syntax::Line::Event(attempt, call)) => self.event_line(*attempt, call),
+            _ if let Some(call) = self.line_of_word(line, "set") => self.set_line(call, span),
+            _ if let Some(call) = self.line_of_word(line, "reset") => self.reset_line(call),
+            _ if self
+                .line_of_word(line, "leave")
+                .or(self.line_of_word(line, "characters"))
+                .is_some() =>
+            {
+                self.fail(not_at_top_level(span))
+            }
+            Flow::Simple(syntax::Line::Event(attempt, call)) => {
+                self.event_line(*attempt, call, span)
+            }
+            Flow::Simple(syntax::Line::Assign(target, op, value)) => {
+                self.change_line(target, *op, value)
+            }
+            Flow::For { each, rank, body } => {
+                let (order, body) = self.order(each, rank.as_ref(), |this| {
+                    this.in_loop(|this| this.block(body))
+                })?;
+                Ok(LineKind::For(Box::new(order), body))
+            }
             Flow::Simple(syntax::Line::Wait(time, answers)) => self.wait(time, answers),
             Flow::Simple(syntax::Line::Expect(condition)) => self.expectation(condition),
             Flow::Simple(syntax::Line::Use(..)) => {
@@ -58,11 +87,7 @@ impl ScenarioResolver<'_, '_> {
                 let draft = Draft::new(span, "a `case` cannot stand here");
                 self.fail(draft.help("it stands in a scenario's file, outside every other block"))
             }
-            Flow::Simple(_) | Flow::For(..) => {
-                let help = "`character`, `measure`, `target` and `snapshot` stand outside every \
-                            block, and the last two only in a scenario's file";
-                self.fail(Draft::new(span, "this line cannot stand here").help(help))
-            }
+            Flow::Simple(_) => self.fail(not_at_top_level(span)),
         }
     }
 
@@ -101,12 +126,15 @@ impl ScenarioResolver<'_, '_> {
         }
         let count = count.map(|count| self.not_negative(count, Type::Number, RepeatLines::COUNT));
         let until = self.expect_if_any(until, Type::Flag);
+        let is_outermost = !std::mem::replace(&mut self.scope.is_in_repeat, true);
         let body = self.in_loop(|this| this.block(body));
+        self.scope.is_in_repeat = !is_outermost;
         let repeat = RepeatLines {
             count: count.transpose()?,
             until: until?,
             body: body?,
-            is_outermost: self.frame.depth.loops == 0,
+            is_outermost,
+            is_in_for: is_outermost && self.frame.depth.loops > 0,
         };
 
         // Exact odds can skip through one long loop, but would go round an inner one until they
@@ -144,13 +172,15 @@ impl ScenarioResolver<'_, '_> {
         Ok(Spanned::new(value, span))
     }
 
-    fn event_line(&mut self, attempt: Attempt, call: &syntax::Call) -> Checked<LineKind> {
+    fn event_line(
+        &mut self,
+        attempt: Attempt,
+        call: &syntax::Call,
+        span: Span,
+    ) -> Checked<LineKind> {
         let event = self.event_named(&call.name)?;
-        let who = match &call.who {
-            Some(name) => self.character_named(name)?,
-            None => self.implied_character(call.name.span)?,
-        };
-
+        let subjects = self.subjects(&call.who, call.name.span)?;
+        let start = call.who.first().map_or(call.name.span, |who| who.span);
         let model = self.scope.ruleset();
         let params: Vec<Param> = model.actions[model.events[event]]
             .offered_params()
@@ -162,16 +192,17 @@ impl ScenarioResolver<'_, '_> {
         };
         let (answers, named): (Vec<&Named>, Vec<&Named>) = call.named.iter().partition(is_answer);
 
-        self.speaking_for(Speaker::Named(who), |this| {
+        self.speaking_for(speaker_for(&subjects), |this| {
             let callee = Callee {
                 name: &call.name,
                 params: &params,
                 questions: &model.questions.raw,
             };
             let arguments = this.checked_arguments(&callee, &call.bare, &named);
-            let answers = this.answers(&answers);
+            let answers = this.answers(answers);
             Ok(LineKind::Event(EventLine {
-                who,
+                subjects,
+                words: start.to(span),
                 event,
                 attempt,
                 arguments: arguments?,
@@ -205,9 +236,12 @@ impl ScenarioResolver<'_, '_> {
         }
 
         let text = &name.text;
-        let first_words: Vec<&str> = model.event_names().chain(Parser::LINE_KEYWORDS).collect();
+        let keywords = Parser::LINE_KEYWORDS.into_iter().chain(Parser::LINE_WORDS);
+        let first_words: Vec<&str> = model.event_names().chain(keywords).collect();
         let help = match nearest(text, &first_words) {
-            _ if self.scope.cast.character(&name.key).is_some() => {
+            _ if self.scope.cast.character(&name.key).is_some()
+                || self.scope.cast.roster.side(&name.key).is_some() =>
+            {
                 format!("put `:` after a character's name: `{text}: …`")
             }
             Some(near) if near == name.key => {
@@ -219,11 +253,12 @@ impl ScenarioResolver<'_, '_> {
         let draft = Draft::new(name.span, format!("no event is called `{text}`"));
         self.fail(draft.label("not in this ruleset").help(help))
     }
+}
 
-    fn character_named(&mut self, name: &Word) -> Checked<CastId> {
-        let found = self.scope.cast.character(&name.key);
-        found.ok_or_else(|| self.unknown_character(&name.text, name.span))
-    }
+fn not_at_top_level(span: Span) -> Draft {
+    let help = "`character`, `characters`, `side`, `leave`, `measure`, `target` and `snapshot` stand outside \
+                every block, and the last two only in a scenario's file";
+    Draft::new(span, "this line cannot stand here").help(help)
 }
 
 /// The passes of loops that these lines are sure to make.

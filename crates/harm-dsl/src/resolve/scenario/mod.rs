@@ -2,11 +2,14 @@
 
 mod answers;
 mod characters;
+mod corrections;
 mod expectations;
+mod given_values;
 mod lines;
 mod measures;
 mod observations;
 mod scope;
+mod subjects;
 mod waits;
 
 use self::{observations::with_observations, scope::ScenarioScope};
@@ -17,7 +20,7 @@ use super::{
 use crate::{
     budget::Budget,
     error::{Checked, Problems},
-    model::{Addition, Cast, Line, LineKind, Meaning, Model, Role, ScenarioModel, TopLine},
+    model::{Cast, CastChange, Line, LineKind, Meaning, Model, Role, ScenarioModel, TopLine},
     source::{Sources, Span},
     syntax::{self, Flow, Word},
 };
@@ -41,9 +44,10 @@ pub(crate) fn resolve_scenario(
     whole: Span,
 ) -> ScenarioModel {
     resolve_with(setup, &mut Cast::default(), |resolver| {
-        let is_character =
-            |line: &WrittenLine| matches!(line.flow, Flow::Simple(syntax::Line::Character(..)));
-        if !lines.iter().any(is_character) && !resolver.model().is_stand_in() {
+        resolver.lay_table(whole.part(0, 0));
+        if !lines.iter().any(|line| resolver.makes_characters(line))
+            && !resolver.model().is_stand_in()
+        {
             resolver.add_default_character(whole.part(0, 0));
         }
         for line in lines
@@ -54,6 +58,7 @@ pub(crate) fn resolve_scenario(
         }
         resolver.scope.can_observe = false;
         resolver.measures_and_targets(lines);
+        resolver.scope.scenario.roster = resolver.scope.cast.roster.clone();
     })
 }
 
@@ -66,6 +71,7 @@ pub(crate) fn resolve_expressions(
         if let Some((_, first)) = named.first()
             && !resolver.model().is_stand_in()
         {
+            resolver.lay_table(first.span.part(0, 0));
             resolver.add_default_character(first.span.part(0, 0));
         }
         for (name, expr) in named {
@@ -93,11 +99,10 @@ pub(crate) fn resolve_more_lines(
     scenario
 }
 
-/// One expression that only reads the first character's sheet, as the only measure.
+/// One expression that only reads, as the only measure. Its bare names are on the sheet in hand.
 pub(crate) fn resolve_reading(setup: Setup<'_>, expr: &syntax::Expr) -> ScenarioModel {
-    let mut cast = Cast::default();
-    cast.add(&Addition::Character(String::new()));
-    resolve_with(setup, &mut cast, |resolver| {
+    resolve_with(setup, &mut Cast::default(), |resolver| {
+        resolver.scope.speaker = scope::Speaker::InHand;
         // A failure is among the problems.
         let _ = resolver.measure(None, expr, Mode::Reads);
     })
@@ -119,12 +124,37 @@ fn resolve_with(
 }
 
 impl ScenarioResolver<'_, '_> {
+    fn lay_table(&mut self, span: Span) {
+        if self.model().has_shared_things() {
+            self.add_line(TopLine::new(
+                Line {
+                    kind: LineKind::LayTable,
+                    span,
+                },
+                None,
+            ));
+        }
+    }
+
+    fn makes_characters(&self, line: &WrittenLine) -> bool {
+        matches!(
+            line.flow,
+            Flow::Simple(syntax::Line::Character(..) | syntax::Line::Side(_))
+        ) || self.line_of_word(line, "characters").is_some()
+    }
+
     fn top_level(&mut self, written: &WrittenLine) {
         if self.afford(written.span).is_err() {
             return;
         }
         self.frame = Frame::new(Mode::Rolls);
         self.scope.can_observe &= matches!(written.flow, Flow::Simple(syntax::Line::Expect(_)));
+        if let Flow::Simple(syntax::Line::Side(side)) = &written.flow {
+            return self.side_block(side, written.span);
+        }
+        if self.add_characters(written, None) {
+            return;
+        }
         let line = self.top_line(written);
         let observations = self.end_observing(written);
         if std::mem::take(&mut self.scope.needs_default) {
@@ -143,8 +173,8 @@ impl ScenarioResolver<'_, '_> {
     fn top_line(&mut self, written: &WrittenLine) -> Checked<TopLine> {
         let span = written.span;
         let kind = match &written.flow {
-            Flow::Simple(syntax::Line::Character(name, values)) => {
-                return self.character(name.as_ref(), values, span);
+            _ if let Some(call) = self.line_of_word(written, "leave") => {
+                return self.leave_line(call, span);
             }
             Flow::Let(name, value) => return self.variable(name, value, span),
             // A scenario's file keeps these for its end, so this one was typed in play.
@@ -170,13 +200,13 @@ impl ScenarioResolver<'_, '_> {
         let variable = cast.variable(&name.key).unwrap_or(cast.lets.next_key());
         self.mention(name.span, Meaning::Variable(variable), Role::Declares);
 
-        let addition = Addition::Let(name.text.clone(), value.ty);
+        let change = CastChange::Let(name.text.clone(), value.ty);
         let kind = LineKind::Variable {
             variable,
             name: name.text.clone(),
             value: Box::new(value),
         };
-        Ok(TopLine::new(Line { kind, span }, Some(addition)))
+        Ok(TopLine::new(Line { kind, span }, Some(change)))
     }
 
     fn add_line(&mut self, mut top: TopLine) {
@@ -193,36 +223,25 @@ impl ScenarioResolver<'_, '_> {
             // Its code now has the checks in it, and will not do for another line.
             scope.first_lines.remove(scope.scenario.sources.text(span));
         }
-        if let Some(addition) = &top.adds {
-            if scope.cast.is_changed_by(addition) {
+        if let Some(change) = &top.change {
+            if scope.cast.is_changed_by(change) {
                 scope.first_lines = Default::default();
             }
-            scope.cast.add(addition);
+            scope.cast.apply(change);
         }
         scope.scenario.lines.push(top);
     }
 
     /// Later lines may still use the name that a wrong line gives, and need not be told again.
     fn keep_name_of(&mut self, wrong: &WrittenLine) {
-        match &wrong.flow {
-            Flow::Let(name, _) | Flow::BrokenLet(name) => {
-                self.scope.broken.insert(name.key.clone());
-            }
-            Flow::Simple(syntax::Line::Character(name, _)) => {
-                let name = name.as_ref().map_or("", |name| &name.text);
-                if self.scope.cast.character(name).is_none() {
-                    self.scope.cast.add(&Addition::Character(name.into()));
-                }
-            }
-            _ => {}
+        if let Flow::Let(name, _) | Flow::BrokenLet(name) = &wrong.flow {
+            self.scope.broken.insert(name.key.clone());
         }
     }
 
     /// Adds a character with no name, who starts as the ruleset says.
     fn add_default_character(&mut self, span: Span) {
-        self.frame = Frame::new(Mode::Rolls);
-        if let Ok(line) = self.character(None, &[], span) {
-            self.add_line(line);
-        }
+        // A failure is among the problems.
+        let _ = self.add_character(None, &[], None, span);
     }
 }

@@ -58,6 +58,7 @@ impl ScenarioResolver<'_, '_> {
     /// Notes that a line is over, and gives what it wants observed of the line above.
     pub(super) fn end_observing(&mut self, line: &WrittenLine) -> Vec<Observation> {
         self.scope.can_observe = match line.flow {
+            _ if self.line_of_word(line, "leave").is_some() => false,
             Flow::Simple(syntax::Line::Event(..) | syntax::Line::Wait(..)) => true,
             Flow::Simple(syntax::Line::Expect(_)) => self.scope.can_observe,
             _ => false,

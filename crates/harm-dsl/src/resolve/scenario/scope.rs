@@ -6,9 +6,10 @@ use super::ScenarioResolver;
 use crate::{
     builtins::Observed,
     error::{Checked, Draft},
+    ir::spelt,
     model::{
         ActionId, Cast, CastId, Definition, Expr, ExprKind, Model, Observation, QuestionId,
-        ScenarioModel, Sheet, Type,
+        ScenarioModel, Sheet, SideId, Type,
     },
     resolve::{
         frame::Mode,
@@ -32,6 +33,7 @@ pub(in crate::resolve) struct ScenarioScope<'m> {
     pub(super) needs_default: bool,
     /// The folded names of the `let`s that were wrong.
     pub(super) broken: FxHashSet<String>,
+    pub(super) is_in_repeat: bool,
     /// Whether only `expect` lines stand between the line in hand and an event or a wait.
     pub(super) can_observe: bool,
     /// What the line in hand wants observed of that one.
@@ -46,8 +48,8 @@ pub(super) enum Speaker {
     /// The only character's, or else that of the one with no name.
     Unsaid,
     Named(CastId),
-    /// In an answer on a `wait` line: that of whoever is asked.
-    Asked,
+    /// That of whoever is asked, or whose turn it is on a line for several.
+    InHand,
     /// On a `character` line, where there is no sheet yet.
     Nobody,
 }
@@ -65,6 +67,7 @@ impl<'m> ScenarioScope<'m> {
             may_add_default: false,
             needs_default: false,
             broken: FxHashSet::default(),
+            is_in_repeat: false,
             can_observe: false,
             observations: vec![],
             first_lines: FxHashMap::default(),
@@ -91,24 +94,30 @@ impl ScenarioResolver<'_, '_> {
 
     /// The character that is meant at `span`, where nothing says.
     pub(super) fn implied_character(&mut self, span: Span) -> Checked<CastId> {
-        let cast = &self.scope.cast;
-        let draft = match &cast.characters.raw[..] {
-            [_] => return Ok(CastId::from(0)),
-            [] if self.scope.may_add_default => {
+        let roster = &self.scope.cast.roster;
+        let draft = match roster.everyone().next() {
+            Some(only) if roster.count() == 1 => return Ok(only),
+            None if self.scope.may_add_default && roster.next_id() == CastId::at(0) => {
                 self.scope.needs_default = true;
-                return Ok(CastId::from(0));
+                return Ok(roster.next_id());
             }
-            [] => Draft::new(span, "there is no character yet")
-                .help("move the `character` line above this one"),
-            _ if let Some(unnamed) = cast.character("") => return Ok(unnamed),
-            everyone @ [first, ..] => {
+            None if roster.next_id() == CastId::at(0) => {
+                Draft::new(span, "there is no character yet")
+                    .help("move the `character` line above this one")
+            }
+            None => {
+                Draft::new(span, "every character has left").help("add one with `character NAME`")
+            }
+            _ if let Some(unnamed) = roster.character("") => return Ok(unnamed),
+            Some(first) => {
+                let first = spelt(roster.name(first));
                 let text = self.written(span);
                 let message =
                     format!("there are several characters, so `{text}` must say whose it is");
                 Draft::new(span, message).help(format!(
                     "start an event's line with a name, as in `{first}: …`, and a value as in \
                      `{first}.NAME`. They are {}",
-                    listed(everyone, "and")
+                    listed(roster.names(), "and")
                 ))
             }
         };
@@ -172,14 +181,23 @@ impl<'m> Scope for ScenarioScope<'m> {
         self.cast.character(name)
     }
 
+    fn side(&self, name: &str) -> Option<SideId> {
+        self.cast.roster.side(name)
+    }
+
+    fn needs_a_doer(&self, _: ActionId) -> bool {
+        true
+    }
+
     fn sheet(
         resolver: &mut ScenarioResolver<'_, 'm>,
-        named: Option<CastId>,
+        named: Option<Sheet>,
         span: Span,
     ) -> Checked<Sheet> {
         match (named, resolver.scope.speaker) {
-            (Some(who), _) | (None, Speaker::Named(who)) => Ok(Sheet::Of(who)),
-            (None, Speaker::Asked) => Ok(Sheet::InHand),
+            (Some(sheet), _) => Ok(sheet),
+            (None, Speaker::Named(who)) => Ok(Sheet::Of(who)),
+            (None, Speaker::InHand) => Ok(Sheet::InHand),
             (None, Speaker::Unsaid) => resolver.implied_character(span).map(Sheet::Of),
             (None, Speaker::Nobody) => {
                 let message = "a `character` line cannot read the sheet that it starts";
@@ -251,14 +269,34 @@ impl<'m> Scope for ScenarioScope<'m> {
         }
     }
 
-    fn advice_for_character(&self, name: &str) -> String {
-        let characters = self.cast.characters.iter();
-        let known: Vec<&String> = characters.filter(|known| !known.is_empty()).collect();
-        if known.is_empty() {
+    fn no_such_character(&self, name: &str, span: Span) -> Draft {
+        let roster = &self.cast.roster;
+        if roster.side(name).is_some() {
+            let help = format!(
+                "go through its characters, as in `any(c in {name} where …)`, or take one with `pick({name})`"
+            );
+            return Draft::new(span, format!("`{name}` is a side, and not one character"))
+                .help(help);
+        }
+        if roster.has_lost(name) {
+            let help = format!(
+                "`character {}` brings in a new one of that name",
+                spelt(name)
+            );
+            return Draft::new(span, format!("`{name}` has left the game")).help(help);
+        }
+        let sides = roster.sides().iter().map(|side| side.name.as_str());
+        let known: Vec<&str> = roster
+            .names()
+            .chain(sides)
+            .filter(|known| !known.is_empty())
+            .collect();
+        let help = if known.is_empty() {
             format!("add the line `character {name}` above")
         } else {
             suggest(name, known)
-        }
+        };
+        Draft::new(span, format!("no character is called `{name}`")).help(help)
     }
 
     fn advice_for_local_option(name: &str) -> Option<String> {

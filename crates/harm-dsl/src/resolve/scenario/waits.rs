@@ -1,9 +1,9 @@
 //! `wait` and `begin`, which are for everyone.
 
-use super::{ScenarioResolver, scope::Speaker};
+use super::ScenarioResolver;
 use crate::{
     error::{Checked, Draft},
-    model::{LineKind, Passage, Type, Wait},
+    model::{CastId, LineKind, Passage, Type, Wait},
     syntax::{self, Named},
 };
 
@@ -28,7 +28,7 @@ impl ScenarioResolver<'_, '_> {
     pub(super) fn is_a_beginning(&self, call: &syntax::Call) -> bool {
         let model = self.model();
         let is_unhidden = call.name.key == "begin" && model.event("begin").is_none();
-        is_unhidden && call.who.is_none() && !model.story_time.is_empty()
+        is_unhidden && call.who.is_empty() && !model.story_time.is_empty()
     }
 
     pub(super) fn begin(&mut self, call: &syntax::Call) -> Checked<LineKind> {
@@ -44,14 +44,14 @@ impl ScenarioResolver<'_, '_> {
     }
 
     fn for_everyone(&mut self, passage: Checked<Passage>, answers: &[Named]) -> Checked<LineKind> {
-        let answers: Vec<&Named> = answers.iter().collect();
-        let answers = self.speaking_for(Speaker::Asked, |this| this.answers(&answers));
-
+        let answers = self.answers(answers);
         let scope = &mut self.scope;
-        scope.needs_default |= scope.may_add_default && scope.cast.characters.is_empty();
+        let roster = &scope.cast.roster;
+        scope.needs_default |= scope.may_add_default && roster.next_id() == CastId::at(0);
+        let default = scope.needs_default.then(|| roster.next_id());
         Ok(LineKind::Wait(Box::new(Wait {
             passage: passage?,
-            characters: scope.cast.characters.len() + usize::from(scope.needs_default),
+            characters: roster.everyone().chain(default).collect(),
             answers: answers?,
         })))
     }

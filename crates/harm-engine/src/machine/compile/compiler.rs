@@ -1,9 +1,14 @@
 //! The state of the walk that writes code.
 
-use harm_dsl::ir::{Answers, ListId, ListRef, Program, ResultId, Span, TiVec};
+use std::sync::Arc;
+
+use harm_dsl::ir::{Answers, Cast, ListRef, Program, ResultId, RosterQuery, Span, TiVec};
 use rustc_hash::FxHashMap;
 
-use super::{facts::Facts, purpose::Purpose};
+use super::{
+    facts::{Facts, Operand},
+    purpose::Purpose,
+};
 use crate::machine::{
     code::{Code, SheetAt, Site},
     op::{ListReg, Reg},
@@ -28,6 +33,14 @@ pub(super) struct Compiler<'a> {
     pub globals: FxHashMap<usize, Reg>,
     /// By character.
     pub sheets: FxHashMap<usize, SheetAt>,
+    /// By character: the sheet that they were made with, in a whole scenario that resets some.
+    pub made_sheets: FxHashMap<usize, SheetAt>,
+    /// Where the seat in hand starts, in seated code.
+    pub seat: Option<Operand>,
+    /// The characters by the line in hand. Only a whole scenario knows them.
+    pub cast: Option<Cast>,
+    /// That roster's answer to a query, for each character.
+    pub roster_tables: FxHashMap<RosterQuery, Arc<[i64]>>,
     pub scratch_lists: FxHashMap<ScratchList, ListReg>,
     /// In order. Each is set once in a line, and used again by the next line.
     pub temps: Vec<Reg>,
@@ -81,7 +94,7 @@ pub(super) enum ScratchList {
     /// One that the core names: a pool, the given faces or the offers.
     Core(ListRef),
     /// A sheet's list as it was before an event that may be refused.
-    Backup(ListId),
+    Backup(ListReg),
 }
 
 impl<'a> Compiler<'a> {
@@ -109,6 +122,10 @@ impl<'a> Compiler<'a> {
             constants: FxHashMap::default(),
             globals: FxHashMap::default(),
             sheets: FxHashMap::default(),
+            made_sheets: FxHashMap::default(),
+            seat: None,
+            cast: None,
+            roster_tables: FxHashMap::default(),
             scratch_lists: FxHashMap::default(),
             temps: vec![],
             temps_used: 0,

@@ -2,7 +2,10 @@
 
 use harm_dsl::{
     Error,
-    ir::{ABSENT, Draft, Node, Program, ROUNDS, Script, Span, Statement},
+    ir::{
+        ABSENT, Cast, CastChange, CastId, Draft, Node, Program, ROUNDS, Script, Span, Statement,
+        Summary,
+    },
 };
 
 use super::{
@@ -12,9 +15,9 @@ use super::{
 };
 use crate::machine::{
     code::{Binding, Code},
-    op::{ListReg, Op, Reg},
+    op::{ListReg, Op, Reg, SeatsAction},
     optimise::Keep,
-    shortcuts::Shortcuts,
+    shortcuts::{Shortcut, Shortcuts},
 };
 
 /// Working out what is live takes a bit for each register at each jump, which vast code cannot
@@ -29,18 +32,30 @@ const EFFORT_FOR_AN_OP: usize = 4;
 const VARIABLES_FOR_AN_OP: usize = 4;
 const OPS_IN_A_BLOCK: usize = 1024;
 
+/// For sampling, a cast of more than this many is seated. So is one whose unrolled code has more ops.
+const MOST_TO_UNROLL: usize = 24;
+const MOST_UNROLLED_OPS: usize = 250_000;
+
+/// The compiler follows at most this many more facts for the sheets of an unrolled cast.
+const MOST_FACTS_OF_SHEETS: usize = 3_000;
+
 /// The last output, if the last loop's `until` did not stop it.
 const NOT_STOPPED: i64 = -1;
 
 /// Code for one node. Its value is the only output, and every sheet and global is kept.
 pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purpose) -> Code {
     let mut compiler = Compiler::new(program, purpose, Shortcuts::ALL);
+    if Summary::of(node, program).needs_roster {
+        compiler.use_seats();
+    }
     compiler.locals = compiler.temps(locals);
     compiler.output(node);
     let mut code = compiler.finish();
 
     let kept = &mut code.kept;
-    for sheet in &code.sheets {
+    kept.lists
+        .extend(code.seating.iter().flat_map(|seating| &seating.lists));
+    for sheet in code.sheets.iter().chain(&code.table) {
         kept.regs
             .extend(sheet.slots..sheet.slots + program.slots as Reg);
         kept.lists
@@ -68,29 +83,42 @@ pub fn compile_scenario(
     shortcuts: Shortcuts,
     most_ops: usize,
 ) -> Result<Option<Code>, Error> {
-    let mut compiler = Compiler::new(program, purpose, shortcuts);
-    compiler.most_ops = most_ops;
-    for statement in &script.statements {
-        find_last_loop(&statement.node, &mut compiler.last_loop);
+    let new_compiler = |most_ops| {
+        let mut compiler = Compiler::new(program, purpose, shortcuts);
+        compiler.most_ops = most_ops;
+        compiler.cast = Some(Cast::default());
+        compiler
+    };
+    let measures = script.measures.iter().map(|measure| &measure.value);
+    let mut statements = script.statements.iter().chain(measures);
+    if !statements.any(|statement| Summary::of(&statement.node, program).needs_roster) {
+        return new_compiler(most_ops).scenario(script);
     }
-    compiler.start_scenario();
 
-    let steps = script.statements.iter().map(|step| (step, Role::Step));
-    let measures = script
-        .measures
-        .iter()
-        .map(|measure| (&measure.value, Role::Measure));
-    for (statement, role) in steps.chain(measures) {
-        compiler.statement(statement, role);
-        if compiler.code.ops.len() > most_ops {
-            return Ok(None);
+    let is_a_join =
+        |statement: &&Statement| matches!(statement.change, Some(CastChange::Join { .. }));
+    let characters = script.statements.iter().filter(is_a_join).count();
+    let unrolled = |most_ops| {
+        let mut compiler = new_compiler(most_ops);
+        if let Some(facts) = &mut compiler.facts {
+            facts.make_room(MOST_FACTS_OF_SHEETS.min(2 * characters * program.slots));
         }
-        if compiler.size() > program.limits.rule_size.saturating_mul(RULES_IN_A_SCENARIO) {
-            return Err(too_long(program, script, statement.span));
-        }
+        compiler.scenario(script)
+    };
+    // A solver needs to see each sheet's registers.
+    if purpose != Purpose::Sample {
+        return unrolled(most_ops);
     }
-    compiler.code.outputs.extend(compiler.stopped_at);
-    Ok(Some(compiler.finish()))
+    if characters <= MOST_TO_UNROLL
+        && shortcuts.takes(Shortcut::Unrolling)
+        && let Ok(Some(code)) = unrolled(most_ops.min(MOST_UNROLLED_OPS))
+    {
+        return Ok(Some(code));
+    }
+    let mut compiler = new_compiler(most_ops);
+    compiler.use_seats();
+    compiler.act_on_seats(SeatsAction::Clear, Operand::NOTHING, Operand::NOTHING);
+    compiler.scenario(script)
 }
 
 /// What a scenario's statement is there for.
@@ -102,7 +130,7 @@ enum Role {
 
 fn find_last_loop(node: &Node, found: &mut Option<Span>) {
     match node {
-        Node::Repeat(repeat) => *found = Some(repeat.span),
+        Node::Repeat(repeat) => *found = (!repeat.is_in_for).then_some(repeat.span),
         _ => node.children(&mut |child| find_last_loop(child, found)),
     }
 }
@@ -115,6 +143,55 @@ fn too_long(program: &Program, script: &Script, span: Span) -> Error {
 }
 
 impl<'a> Compiler<'a> {
+    fn scenario(mut self, script: &'a Script) -> Result<Option<Code>, Error> {
+        for statement in &script.statements {
+            find_last_loop(&statement.node, &mut self.last_loop);
+        }
+        self.start_scenario();
+
+        let steps = script.statements.iter().map(|step| (step, Role::Step));
+        let measures = script
+            .measures
+            .iter()
+            .map(|measure| (&measure.value, Role::Measure));
+        for (statement, role) in steps.chain(measures) {
+            let joining = self.change_cast(statement);
+            self.statement(statement, role);
+            if let Some(who) = joining.filter(|_| script.has_resets) {
+                self.keep_as_made(who);
+            }
+            if self.code.ops.len() > self.most_ops {
+                return Ok(None);
+            }
+            if self.is_too_long() {
+                return Err(too_long(self.program, script, statement.span));
+            }
+        }
+
+        self.code.outputs.extend(self.stopped_at);
+        Ok(Some(self.finish()))
+    }
+
+    /// Gives the character who joins, if one does.
+    fn change_cast(&mut self, statement: &Statement) -> Option<CastId> {
+        let (cast, change) = self.cast.as_mut().zip(statement.change.as_ref())?;
+        let next = cast.roster.next_id();
+        cast.apply(change);
+        self.roster_tables.clear();
+        matches!(change, CastChange::Join { .. }).then_some(next)
+    }
+
+    /// Whether the code will be thrown away, so that no more of it need be written.
+    pub fn is_too_long(&self) -> bool {
+        self.code.ops.len() > self.most_ops
+            || self.size()
+                > self
+                    .program
+                    .limits
+                    .rule_size
+                    .saturating_mul(RULES_IN_A_SCENARIO)
+    }
+
     /// No round has been played, and no event has reported anything.
     fn start_scenario(&mut self) {
         let rounds = self.global(ROUNDS);

@@ -6,16 +6,18 @@
 use std::sync::Arc;
 
 use harm_dsl::ir::{
-    ABSENT, Attempt, EventCall, ListRef, Piece, Point, RoutineId, Stop, StopKind, Storage, Template,
+    ABSENT, Attempt, EventCall, EventId, Node, Piece, Point, RoutineId, Span, Stop, StopKind,
+    Storage, Template,
 };
 
 use super::{
     compiler::{Compiler, Label, ScratchList},
     facts::Operand,
+    writes::Written,
 };
 use crate::machine::{
     code::{Says, StopAt, add_entry},
-    op::{ListReg, Op, Reg},
+    op::{ListReg, Op, Reg, SeatsAction},
 };
 
 /// A part of the sheet, and where it was copied to.
@@ -25,33 +27,63 @@ enum Backup {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn event(&mut self, call: &'a EventCall) {
+    /// `whole` is the node that holds `call`.
+    pub fn event(&mut self, whole: &Node, call: &'a EventCall) {
         let routine = self.program.events[call.event].routine;
         let arguments = self.values(&call.arguments);
         let shown = arguments.iter().map(|value| self.reg(*value)).collect();
         let point = Arc::new(Point::Event(call.event));
         self.explain(Says::Point(point), call.span, shown);
 
-        let may_be_refused = call.attempt != Attempt::Must;
-        let backups = if may_be_refused {
-            self.back_up(routine)
-        } else {
-            vec![]
-        };
-        self.refusal = may_be_refused.then(Label::default);
-        self.play_event(routine, &arguments);
-        let Some(refused) = self.refusal.take() else {
-            return;
-        };
-
-        if call.attempt == Attempt::Refused {
-            self.fail_for_accepting(call);
+        if call.attempt == Attempt::Must {
+            return self.play_event(routine, &arguments);
         }
+        let backups = self.back_up(whole);
+        self.allowing_refusal(backups, |this| {
+            this.play_event(routine, &arguments);
+            if call.attempt == Attempt::Refused {
+                this.fail_for_accepting(call.event, call.span);
+            }
+        });
+    }
+
+    /// Some of the events may be accepted before one is refused, so their results are undone too.
+    pub fn several_refused(&mut self, events: &'a Node, event: EventId, span: Span) {
+        let mut backups = self.back_up(events);
+        for result in self.program.results.keys() {
+            let latest = self.latest_result(result);
+            backups.push(self.back_up_register(latest));
+        }
+        self.allowing_refusal(backups, |this| {
+            this.step(events);
+            this.fail_for_accepting(event, span);
+        });
+    }
+
+    fn allowing_refusal(&mut self, backups: Vec<Backup>, play: impl FnOnce(&mut Self)) {
+        self.checkpoint(SeatsAction::Checkpoint);
+        self.refusal = Some(Label::default());
+        play(self);
+        let refused = self.refusal.take().unwrap_or_default();
+        self.checkpoint(SeatsAction::Commit);
+
         let mut end = Label::default();
         self.jump(&mut end);
         self.place(refused);
+        self.checkpoint(SeatsAction::Rollback);
         self.restore(backups);
         self.place(end);
+    }
+
+    /// The machine copies seated sheets for itself.
+    fn checkpoint(&mut self, action: SeatsAction) {
+        if self.code.seating.is_some() {
+            self.act_on_seats(
+                action,
+                self.seat.unwrap_or(Operand::Const(-1)),
+                Operand::NOTHING,
+            );
+        }
     }
 
     /// The way through an event that is accepted, up to where its results become the latest.
@@ -81,33 +113,36 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn fail_for_accepting(&mut self, call: &EventCall) {
-        let name = &self.program.events[call.event].name;
+    fn fail_for_accepting(&mut self, event: EventId, span: Span) {
+        let name = &self.program.events[event].name;
         let words = format!("`{name}` should have been refused, and was accepted");
         let stop = Stop {
             kind: StopKind::Failure,
             text: Template(vec![Piece::Text(words)]),
             help: None,
-            span: call.span,
+            span,
         };
         self.stop(&Arc::new(stop), vec![]);
     }
 
-    /// Copies every part of the sheet that the routine may write.
-    fn back_up(&mut self, routine: RoutineId) -> Vec<Backup> {
-        let program = self.program;
+    /// Copies every register and list of a sheet that `node` may write. The settling slots need no
+    /// copy, since each settling starts by setting them to 0.
+    fn back_up(&mut self, node: &Node) -> Vec<Backup> {
         let mut backups = vec![];
-        for storage in &program.routines[routine].summary.writes {
-            match *storage {
+        for Written { who, storage } in self.written_by(node) {
+            let sheet = match who {
+                Some(who) => self.sheet_of(who),
+                None => self.table(),
+            };
+            match storage {
+                Storage::Slot(slot) if self.program.settling_slots.contains(&slot) => {}
                 Storage::Slot(slot) => {
-                    let slot = self.slot(slot);
-                    let copy = self.temp();
-                    self.assign(copy, Operand::Reg(slot));
-                    backups.push(Backup::Slot { slot, copy });
+                    backups.push(self.back_up_register(sheet.slots + slot as Reg))
                 }
                 Storage::List(id) => {
-                    let list = self.list(ListRef::Sheet(id));
-                    let copy = self.scratch_list(ScratchList::Backup(id), program.lists[id].width);
+                    let list = sheet.lists + id.position() as ListReg;
+                    let copy =
+                        self.scratch_list(ScratchList::Backup(list), self.program.lists[id].width);
                     self.emit(Op::CopyList {
                         to: copy,
                         from: list,
@@ -117,6 +152,12 @@ impl<'a> Compiler<'a> {
             }
         }
         backups
+    }
+
+    fn back_up_register(&mut self, slot: Reg) -> Backup {
+        let copy = self.temp();
+        self.assign(copy, Operand::Reg(slot));
+        Backup::Slot { slot, copy }
     }
 
     fn restore(&mut self, backups: Vec<Backup>) {

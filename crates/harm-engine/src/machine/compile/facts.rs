@@ -55,6 +55,13 @@ impl Facts {
         }
     }
 
+    /// Unless it never learns, it can hold this many more.
+    pub fn make_room(&mut self, more: usize) {
+        if self.most > 0 {
+            self.most += more;
+        }
+    }
+
     fn find(&self, reg: Reg) -> Result<usize, usize> {
         self.known.binary_search_by_key(&reg, |fact| fact.reg)
     }

@@ -3,10 +3,13 @@
 //! A loop's body is written once, before its jump back is. So all that a pass may change is
 //! forgotten at the head, and the facts that are left hold on every pass.
 
-use harm_dsl::ir::{Node, Place, ROUNDS, Span, Storage, Summary};
+use harm_dsl::ir::{Node, Place, ROUNDS, Span, Storage};
 use rustc_hash::FxHashSet;
 
-use super::compiler::{Compiler, Label, OpenLoop};
+use super::{
+    compiler::{Compiler, Label, OpenLoop},
+    writes::Written,
+};
 use crate::machine::op::{Op, Reg};
 
 /// Finding this many changed registers takes as much effort as visiting a node.
@@ -73,23 +76,21 @@ impl<'a> Compiler<'a> {
             node.children(&mut |child| observers.push(child));
         }
 
-        let mut characters = FxHashSet::from_iter([self.character()]);
         let mut waiting = vec![whole];
         while let Some(node) = waiting.pop() {
-            if let Node::Write(Place::Local(local), _) = node {
-                changed.insert(self.locals[*local]);
-            } else if let Node::As(who, _) = node {
-                characters.insert(*who);
+            match node {
+                Node::Write(Place::Local(local), _) => changed.extend([self.locals[*local]]),
+                Node::Write(Place::Global(global), _) => changed.extend(self.globals.get(global)),
+                Node::Turns(turns) => changed.extend([self.locals[turns.local]]),
+                _ => {}
             }
             node.children(&mut |child| waiting.push(child));
         }
 
-        let writes = Summary::of(whole, self.program).writes;
-        for sheet in characters.iter().filter_map(|who| self.sheets.get(who)) {
-            for storage in &writes {
-                if let Storage::Slot(slot) = storage {
-                    changed.insert(sheet.slots + *slot as Reg);
-                }
+        for Written { who, storage } in self.written_by(whole) {
+            let sheet = who.map_or(self.code.table, |who| self.sheets.get(&who).copied());
+            if let (Some(sheet), Storage::Slot(slot)) = (sheet, storage) {
+                changed.insert(sheet.slots + slot as Reg);
             }
         }
         changed

@@ -10,10 +10,15 @@
 //! 2. **Optimise**, if the code will run often enough to repay it. See `machine::optimise`.
 //! 3. **Fuse**, if a driver only wants to run it with dice.
 //!
+//! A sheet's slots are registers wherever it is known whose they are. Where that is known only in
+//! play there are two ways on: `unrolled` writes the code apart for each character that it might
+//! be, and `seated` has the machine find the sheet.
+//!
 //! This module is the first stage. `entry` has the two ways in, and `compiler` has the state of the
 //! walk. `registers`, `emit` and `jumps` write single ops. Each other module compiles one group of
 //! the core's constructs, and they call each other as the constructs nest.
 
+mod characters;
 mod compiler;
 mod conditions;
 mod emit;
@@ -27,8 +32,12 @@ mod purpose;
 mod questions;
 mod registers;
 mod repeat;
+mod seated;
+mod sheets;
 mod traces;
+mod unrolled;
 mod values;
+mod writes;
 
 pub use entry::{compile_node, compile_scenario};
 pub use purpose::Purpose;

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use harm_dsl::Owner;
-use harm_dsl::ir::{
-    Answers, Ask, BestOfPool, BinOp, DiceResult, ListRef, QuestionId, Roll, RollNumbers, Span,
+use harm_dsl::{
+    Owner,
+    ir::{
+        Answers, Ask, BestOfPool, BinOp, CastId, DiceResult, ListRef, QuestionId, Roll,
+        RollNumbers, Span,
+    },
 };
 
 use super::{
@@ -132,9 +135,13 @@ impl<'a> Compiler<'a> {
         for named in &choice.seen {
             seen.push(self.reg(Operand::Reg(self.locals[named.local])));
         }
+        let owner = self
+            .program
+            .owner_of(choice.question, self.is_played_by_gm());
         let here = AskAt {
             ask: choice.clone(),
             seen,
+            owner,
         };
         let ask = add_entry(&mut self.code.asks, here);
 
@@ -145,7 +152,7 @@ impl<'a> Compiler<'a> {
                 let row = this.reg(row);
                 this.emit_at(span, Op::Offered { row, ask, offers });
             });
-        } else if self.program.questions[choice.question].owner == Some(Owner::Chance) {
+        } else if owner == Owner::Chance {
             let count = self.temp();
             self.emit(Op::Rows {
                 to: count,
@@ -157,6 +164,11 @@ impl<'a> Compiler<'a> {
         }
         self.explain(Says::Chosen { ask, offers }, choice.span, vec![to]);
         Operand::Reg(to)
+    }
+
+    fn is_played_by_gm(&self) -> bool {
+        let asked = self.cast.as_ref().zip(self.site.who.number());
+        asked.is_some_and(|(cast, who)| cast.roster.is_played_by_gm(CastId::at(who)))
     }
 
     fn answers_to(&self, question: QuestionId) -> Option<LineAnswers<'a>> {

@@ -1,4 +1,4 @@
-//! Gives out registers and lists: for temporaries, constants, globals and sheets.
+//! Gives out registers and lists, for temporaries, constants and globals.
 
 use harm_dsl::ir::{ListRef, OFFER_WIDTH, ResultId};
 
@@ -7,7 +7,7 @@ use super::{
     facts::Operand,
 };
 use crate::machine::{
-    code::{SheetAt, add_entry},
+    code::add_entry,
     op::{ListReg, Reg},
 };
 
@@ -33,6 +33,15 @@ impl Compiler<'_> {
         if let Some(facts) = &mut self.facts {
             facts.keep(|reg, _| retired.binary_search(&reg).is_err());
         }
+    }
+
+    /// Frees the temporaries taken since `mark`, in the middle of a line.
+    pub fn reuse_temps(&mut self, mark: usize) {
+        let freed = &self.temps[mark..self.temps_used];
+        if let Some(facts) = &mut self.facts {
+            facts.forget(|reg| freed.binary_search(&reg).is_ok());
+        }
+        self.temps_used = mark;
     }
 
     /// Frees the temporaries taken since `mark`, between lines. Only constants stay known, so
@@ -84,40 +93,9 @@ impl Compiler<'_> {
         self.global(self.program.global_of_result(result))
     }
 
-    /// The character whose sheet is in hand.
-    pub fn character(&self) -> usize {
-        self.site.who.unwrap_or(0) as usize
-    }
-
-    /// The sheet in hand, which is laid out when it is first needed.
-    fn sheet(&mut self) -> SheetAt {
-        let who = self.character();
-        if let Some(sheet) = self.sheets.get(&who) {
-            return *sheet;
-        }
-        let sheet = SheetAt {
-            who,
-            slots: self.code.image.len() as Reg,
-            lists: self.code.widths.len() as ListReg,
-        };
-        for _ in 0..self.program.slots {
-            self.code.add_variable();
-        }
-        let widths = self.program.lists.iter().map(|list| list.width);
-        self.code.widths.extend(widths);
-        self.code.sheets.push(sheet);
-        self.sheets.insert(who, sheet);
-        sheet
-    }
-
-    /// A slot of the sheet in hand.
-    pub fn slot(&mut self, slot: usize) -> Reg {
-        self.sheet().slots + slot as Reg
-    }
-
     pub fn list(&mut self, list: ListRef) -> ListReg {
         match list {
-            ListRef::Sheet(list) => self.sheet().lists + list.position() as ListReg,
+            ListRef::Sheet(list) => self.list_on_sheet(list),
             ListRef::Offers => self.scratch_list(ScratchList::Core(list), OFFER_WIDTH),
             ListRef::Pool(_) | ListRef::Given => self.scratch_list(ScratchList::Core(list), 1),
         }

@@ -93,7 +93,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn counter(&self, repeat: &Repeat, count: Option<Operand>) -> Counter {
-        if !repeat.outermost || !self.purpose.is_marked() {
+        if !repeat.outermost || repeat.is_in_for || !self.purpose.is_marked() {
             return Counter::Code(count);
         }
         let marks_fixed_counts = self.purpose == Purpose::Solve { counted: true }

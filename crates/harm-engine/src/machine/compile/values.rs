@@ -6,7 +6,7 @@ use harm_dsl::ir::{BinOp, ListRef, Node, RollNumbers, RoutineId, Span};
 
 use super::{compiler::Compiler, facts::Operand};
 use crate::machine::{
-    code::add_entry,
+    code::{InHand, add_entry},
     op::{Landmark, NOT_FOUND, Op, Reg},
 };
 
@@ -61,18 +61,12 @@ impl<'a> Compiler<'a> {
                 let arguments = self.values(arguments);
                 self.call(*routine, &arguments)
             }
-            Node::Lookup(index, table) => self.lookup(index, table),
-            Node::Position(key, table) => self.position(key, table),
-            Node::Scan { scan, first, len } => {
-                let first = self.slot(*first);
-                let len = *len as u16;
-                self.produce(|to| Op::Scan {
-                    scan: *scan,
-                    to,
-                    first,
-                    len,
-                })
+            Node::Lookup(index, table) => {
+                let index = self.value(index);
+                self.look_up(index, table)
             }
+            Node::Position(key, table) => self.position(key, table),
+            Node::Scan { scan, first, len } => self.scan(*scan, *first, *len as u16),
             Node::Rows(list) => {
                 let list = self.list(*list);
                 self.produce(|to| Op::Rows { to, list })
@@ -92,12 +86,15 @@ impl<'a> Compiler<'a> {
             }
             Node::BestOfPool(best) => self.best_of_pool(best),
             Node::Ask(ask) => self.ask(ask),
-            Node::As(who, inner) => {
-                let outer = self.site.who.replace(*who as u32);
-                let value = self.value(inner);
-                self.site.who = outer;
-                value
+            Node::As(who, inner) => self.as_character(*who, inner),
+            Node::On(who, inner) => self.on_character(who, inner),
+            Node::AtTable(inner) => self.with_in_hand(InHand::Table, None, inner),
+            Node::Who => self.who(),
+            Node::Roster(query, of) => {
+                let of = self.value(of);
+                self.ask_roster(*query, of)
             }
+            Node::Apart(local, inner) => self.apart(*local, inner),
             Node::Line(body, answers, span) => {
                 self.in_line(answers, *span, |this| this.value(body))
             }
@@ -112,6 +109,11 @@ impl<'a> Compiler<'a> {
             | Node::Stop(..)
             | Node::Trace(..)
             | Node::Event(_)
+            | Node::Refused(..)
+            | Node::Turns(_)
+            | Node::Enrol
+            | Node::Unenrol
+            | Node::Remake
             | Node::Repeat(_) => {
                 self.effect(node);
                 Operand::NOTHING
@@ -150,7 +152,12 @@ impl<'a> Compiler<'a> {
                 self.stop(stop, values);
             }
             Node::Trace(point, span, values) => self.trace_point(point, *span, values),
-            Node::Event(call) => self.event(call),
+            Node::Event(call) => self.event(node, call),
+            Node::Refused(events, event, span) => self.several_refused(events, *event, *span),
+            Node::Turns(turns) => self.turns(node, turns),
+            Node::Enrol => self.enrol(),
+            Node::Unenrol => self.unenrol(),
+            Node::Remake => self.remake(),
             Node::Repeat(repeat) => self.repeat(node, repeat),
             _ => {}
         }
@@ -208,8 +215,7 @@ impl<'a> Compiler<'a> {
         Operand::Reg(result)
     }
 
-    fn lookup(&mut self, index: &'a Node, table: &Arc<[i64]>) -> Operand {
-        let index = self.value(index);
+    pub fn look_up(&mut self, index: Operand, table: &Arc<[i64]>) -> Operand {
         if let Operand::Const(index) = self.known(index) {
             return Operand::Const(table.get(index as usize).copied().unwrap_or(0));
         }

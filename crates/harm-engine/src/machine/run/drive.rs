@@ -6,7 +6,7 @@ use crate::machine::{code::Code, fault::Fault, generator::Generator, op::Op};
 /// Why the machine stopped. It stands at the op that says more.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pause {
-    /// A roll, a pick, a choice, a trace or a marker.
+    /// A roll, a pick, a choice, a trace or a marker; or a question about the game's characters.
     Driver(Op),
     Halt,
     Fault(Fault),
@@ -24,8 +24,17 @@ impl Machine {
             let done = match op {
                 Op::Halt => return Pause::Halt,
                 Op::Roll { roll, .. } if let Some(dice) = &mut dice => self.roll(code, roll, dice),
+                Op::Seat { to, who } => match self.seat(code, self.get(who)) {
+                    Some(seat) => {
+                        self.set(to, seat);
+                        self.at += 1;
+                        continue;
+                    }
+                    None => return Pause::Driver(op),
+                },
                 Op::Roll { .. }
                 | Op::Die { .. }
+                | Op::Roster { .. }
                 | Op::Uniform { .. }
                 | Op::Ask { .. }
                 | Op::Trace { .. }

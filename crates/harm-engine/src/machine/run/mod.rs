@@ -4,7 +4,9 @@ mod drive;
 mod frequent;
 mod rare;
 mod rolls;
+mod seats;
 mod state;
 
 pub use drive::Pause;
+pub use seats::Seats;
 pub use state::Machine;

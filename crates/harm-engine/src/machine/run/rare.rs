@@ -28,6 +28,10 @@ impl Machine {
             Op::Tidy { list } => self.tidy(code, list),
             Op::Rank { list } => self.rank(list),
             Op::CopyList { to, from } => self.copy_list(to, from),
+            Op::Seats { action, a, b } => self.act_on_seats(code, action, self.get(a), self.get(b)),
+            Op::NextEnrolled { to, after } => {
+                self.set(to, self.seats.enrolled_after(self.get(after)))
+            }
             Op::CheckDice { roll } => self.check_dice(code, roll)?,
             // Finishing a roll moves past it.
             Op::Given {

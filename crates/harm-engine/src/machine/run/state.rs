@@ -2,6 +2,7 @@
 
 use harm_dsl::ir::{PartId, Point};
 
+use super::seats::Seats;
 use crate::machine::{
     code::{Code, Says, TraceAt},
     op::{ListReg, Reg},
@@ -14,6 +15,7 @@ pub struct Machine {
     pub memory: Vec<i64>,
     /// Each list's cells, row after row.
     pub lists: Vec<Vec<i64>>,
+    pub seats: Seats,
     /// The op in hand.
     pub at: usize,
     /// Steps left in all.

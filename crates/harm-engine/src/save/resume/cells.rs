@@ -1,11 +1,14 @@
-//! Lays out a saved character in the cells of the ruleset's sheet, by name. This runs no code, so
+//! Lays out a saved sheet in the cells of the ruleset's sheet, by name. This runs no code, so
 //! a cell that needs a default is left [`ABSENT`].
 
 use std::ops::RangeInclusive;
 
 use harm_dsl::{
     Error, Value,
-    ir::{ABSENT, CellId, IDLE, KEY, LEVEL_CELL, List, ListField, PRESENT, Program, Type, fold},
+    ir::{
+        ABSENT, CellId, IDLE, KEY, LEVEL_CELL, List, ListField, PRESENT, Program, Texts, Type,
+        Whose, fold,
+    },
 };
 use rustc_hash::FxHashMap;
 
@@ -17,7 +20,7 @@ use crate::{
     character::Character,
     lists::key_field,
     save::{
-        format::{SavedCharacter, SavedEntry},
+        format::{SavedCharacter, SavedEntry, SavedSheet},
         name_map::NameMap,
         timers::{NamedTimer, entry_timers, sheet_timers},
     },
@@ -26,54 +29,108 @@ use crate::{
 /// Each field slot and its type, by its folded name.
 pub(super) type SlotsByName = FxHashMap<String, (usize, Type)>;
 
-pub(super) fn slots_by_name(program: &Program) -> SlotsByName {
+pub(super) fn slots_by_name(program: &Program, whose: Whose) -> SlotsByName {
     let mut slots = SlotsByName::default();
-    for (slot, (field, member)) in program.field_members().enumerate() {
+    for (slot, field, member) in program.slots_of(whose) {
         slots.insert(fold(&program.slot_name(field, member)), (slot, field.ty));
     }
     slots
 }
 
-/// What a save has for one character, in raw form.
+/// The parts of one sheet in a save.
+#[derive(Clone, Copy)]
+pub(super) struct SavedParts<'s> {
+    pub fields: &'s NameMap<Value>,
+    pub lists: &'s NameMap<Vec<SavedEntry>>,
+    pub timers: &'s NameMap<String>,
+}
+
+impl<'s> From<&'s SavedCharacter> for SavedParts<'s> {
+    fn from(saved: &'s SavedCharacter) -> Self {
+        Self {
+            fields: &saved.fields,
+            lists: &saved.lists,
+            timers: &saved.timers,
+        }
+    }
+}
+
+impl<'s> From<&'s SavedSheet> for SavedParts<'s> {
+    fn from(saved: &'s SavedSheet) -> Self {
+        Self {
+            fields: &saved.fields,
+            lists: &saved.lists,
+            timers: &saved.timers,
+        }
+    }
+}
+
+/// What a save has for one sheet, in raw form.
 pub(super) struct SavedCells {
     /// For each field slot.
     pub fields: Vec<i64>,
     /// The timers and the lists. Its field slots are 0.
     pub sheet: Character,
+    pub texts: Texts,
 }
 
-/// Reads one saved character.
+impl SavedCells {
+    pub fn has_gaps(&self, program: &Program) -> bool {
+        let mut slots = program.slots_of(Whose::Character);
+        self.sheet.cells.contains(&ABSENT) || slots.any(|(slot, ..)| self.fields[slot] == ABSENT)
+    }
+
+    /// The whole sheet, with 0 in each gap.
+    pub fn without_gaps(&self) -> Character {
+        let cells = self
+            .fields
+            .iter()
+            .chain(&self.sheet.cells[self.fields.len()..]);
+        let mut sheet = Character::from_cells(
+            cells
+                .map(|cell| if *cell == ABSENT { 0 } else { *cell })
+                .collect(),
+        );
+        sheet
+            .spellings
+            .update(&sheet.cells, |key| self.texts.get(&key).cloned());
+        sheet
+    }
+}
+
+/// Reads one saved sheet.
 pub(super) struct CellReader<'a, 'b> {
     pub program: &'a Program,
-    pub encoder: &'b mut Encoder<'a>,
+    pub kind: Whose,
+    pub encoder: Encoder<'a>,
     pub misfits: &'b mut Misfits,
     /// The character's [`possessive`](super::misfits::possessive).
     pub whose: &'b str,
 }
 
 impl CellReader<'_, '_> {
-    pub fn read(
-        &mut self,
-        saved: &SavedCharacter,
-        slots: &SlotsByName,
-    ) -> Result<SavedCells, Error> {
-        let fields = self.fields(&saved.fields, slots);
+    pub fn read(mut self, saved: SavedParts<'_>, slots: &SlotsByName) -> Result<SavedCells, Error> {
+        let fields = self.fields(saved.fields, slots);
 
         let mut cells = vec![0; self.program.slots];
-        let timers = sheet_timers(self.program);
+        let timers = sheet_timers(self.program, self.kind);
         self.timers(
-            &saved.timers,
+            saved.timers,
             &timers,
             TimerOwner::Sheet(self.whose),
             &mut cells,
         );
-        for list in self.lists(&saved.lists)? {
+        for list in self.lists(saved.lists)? {
             cells.push(list.len() as i64);
             cells.extend(list);
         }
 
         let sheet = Character::from_cells(cells);
-        Ok(SavedCells { fields, sheet })
+        Ok(SavedCells {
+            fields,
+            sheet,
+            texts: self.encoder.into_texts(),
+        })
     }
 
     fn fields(&mut self, saved: &NameMap<Value>, slots: &SlotsByName) -> Vec<i64> {
@@ -128,7 +185,7 @@ impl CellReader<'_, '_> {
             self.check_length(name, entries)?;
             let Some(id) = program
                 .lists
-                .position(|list| fold(&list.name) == fold(name))
+                .position(|list| list.whose == self.kind && fold(&list.name) == fold(name))
             else {
                 for entry in entries {
                     let title = self.title(name, entry);

@@ -1,6 +1,6 @@
 //! Reports what the ruleset's own code changed in a saved sheet, as it fitted it.
 
-use harm_dsl::ir::{ABSENT, IDLE, KEY, Program};
+use harm_dsl::ir::{ABSENT, IDLE, KEY, Program, Whose};
 
 use super::{
     cells::SavedCells,
@@ -17,11 +17,12 @@ pub(super) fn report_changes(
     program: &Program,
     saved: &SavedCells,
     fitted: &Character,
+    kind: Whose,
     whose: &str,
     misfits: &mut Misfits,
 ) {
     report_fields(program, &saved.fields, fitted, whose, misfits);
-    for timer in sheet_timers(program) {
+    for timer in sheet_timers(program, kind) {
         if was_reset(&timer, &saved.sheet.cells, &fitted.cells) {
             misfits.add(reset_message(&timer, TimerOwner::Sheet(whose)));
         }

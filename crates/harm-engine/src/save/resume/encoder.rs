@@ -1,22 +1,22 @@
 //! From a save's values to raw ones.
 
-use std::sync::Arc;
-
 use harm_dsl::{
     Value,
-    ir::{Program, Texts, Type, key},
+    ir::{CastId, Program, Roster, Texts, Type, key},
 };
 
 /// Encodes saved values, and keeps the spelling of each text among them.
 pub(super) struct Encoder<'a> {
     program: &'a Program,
+    roster: &'a Roster,
     texts: Texts,
 }
 
 impl<'a> Encoder<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: &'a Program, roster: &'a Roster) -> Self {
         Self {
             program,
+            roster,
             texts: Texts::default(),
         }
     }
@@ -26,6 +26,9 @@ impl<'a> Encoder<'a> {
         match (ty, value) {
             (Type::Text, Value::Text(text)) => {
                 self.texts.insert(key(text), text.trim().into());
+            }
+            (Type::Character, Value::Text(name)) => {
+                return self.roster.character(name).map(CastId::raw);
             }
             // The rows of a ranged table have names that no host can give, but a save holds them.
             (Type::Option(set), Value::Text(text)) => {
@@ -39,7 +42,7 @@ impl<'a> Encoder<'a> {
         self.program.encode(ty, value)
     }
 
-    pub fn spelling(&self, key: i64) -> Option<Arc<str>> {
-        self.texts.get(&key).cloned()
+    pub fn into_texts(self) -> Texts {
+        self.texts
     }
 }

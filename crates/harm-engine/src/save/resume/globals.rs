@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Value,
-    ir::{ABSENT, Addition, Cast, Program, fold},
+    ir::{ABSENT, CastChange, Program, fold},
 };
 
 use super::{encoder::Encoder, misfits::Misfits};
@@ -17,14 +17,21 @@ use crate::{
 };
 
 pub(super) fn fit(program: &Program, saved: &Saved, state: &mut State, misfits: &mut Misfits) {
-    let mut encoder = Encoder::new(program);
+    let mut encoder = Encoder::new(program, &state.cast.roster);
     let rounds = match saved.rounds {
         ABSENT => 0,
         rounds => rounds,
     };
     let results = fit_results(program, &saved.last, &mut encoder, misfits);
-    let lets = fit_lets(program, &saved.lets, &mut state.cast, &mut encoder, misfits);
-    state.globals = Globals::new(rounds, &results, &lets, |key| encoder.spelling(key));
+    let (names, values): (Vec<CastChange>, Vec<i64>) =
+        fit_lets(program, &saved.lets, &mut encoder, misfits)
+            .into_iter()
+            .unzip();
+    let texts = encoder.into_texts();
+    for name in &names {
+        state.cast.apply(name);
+    }
+    state.globals = Globals::new(rounds, &results, &values, |key| texts.get(&key).cloned());
 }
 
 /// The raw value of each of the ruleset's results, or [`ABSENT`].
@@ -50,21 +57,19 @@ fn fit_results(
     results
 }
 
-/// Adds each `let` that still fits to `scope`, and gives their raw values.
+/// Each `let` that still fits, with its raw value.
 fn fit_lets(
     program: &Program,
     saved: &NameMap<SavedLet>,
-    cast: &mut Cast,
     encoder: &mut Encoder,
     misfits: &mut Misfits,
-) -> Vec<i64> {
+) -> Vec<(CastChange, i64)> {
     let mut lets = vec![];
     for (name, saved) in saved.iter() {
         if let Some(ty) = read_type(program, saved)
             && let Some(raw) = encoder.encode(ty, &saved.value)
         {
-            cast.add(&Addition::Let(name.into(), ty));
-            lets.push(raw);
+            lets.push((CastChange::Let(name.into(), ty), raw));
         } else {
             misfits.add(format!(
                 "`let {name}` was {}, which it cannot be now",

@@ -8,21 +8,22 @@
 
 mod cells;
 mod changes;
-mod characters;
+
 mod encoder;
 mod globals;
 mod misfits;
+mod roster;
+mod sheets;
 mod waiting;
 
 use harm_dsl::{
     Error, Problem, Ruleset,
     ir::{Program, fold, listed},
 };
-
-use super::{damage::damaged, format::Saved};
-use crate::{action::Waiting, machine::Generator, options::PlayOptions, state::State};
-use characters::CharacterFitter;
 use misfits::Misfits;
+
+use super::{damage::damaged, format::Saved, write::write_value};
+use crate::{action::Waiting, machine::Generator, options::PlayOptions, state::State};
 
 /// The parts of a game, from its save.
 pub(crate) struct Resumed {
@@ -41,10 +42,9 @@ pub(super) fn resume(ruleset: &Ruleset, saved: &Saved) -> Result<Resumed, Error>
     let mut state = State::new(program, dice);
     let mut misfits = Misfits::default();
 
-    let mut fitter = CharacterFitter::new(program);
-    for character in &saved.characters {
-        fitter.add(character, &mut state, &mut misfits)?;
-    }
+    report_settings(program, saved, &mut misfits);
+    roster::restore(program, saved, &mut state)?;
+    sheets::fit_all(program, saved, &mut state, &mut misfits)?;
     globals::fit(program, saved, &mut state, &mut misfits);
     let waiting = match &saved.waiting {
         Some(waiting) => waiting::replay(ruleset, waiting, saved.options, &state, &mut misfits)?,
@@ -57,6 +57,21 @@ pub(super) fn resume(ruleset: &Ruleset, saved: &Saved) -> Result<Resumed, Error>
         waiting,
         misfits: misfits.into_warnings(),
     })
+}
+
+fn report_settings(program: &Program, saved: &Saved, misfits: &mut Misfits) {
+    for (name, was) in saved.settings.iter() {
+        let mut settings = program.settings.iter();
+        let setting = settings.find(|setting| fold(&setting.name) == fold(name));
+        let now = match setting
+            .map(|setting| write_value(program, setting.ty, setting.value, &|_| None))
+        {
+            Some(now) if now == *was => continue,
+            Some(now) => format!("is now {now}"),
+            None => "the rules have no such setting".into(),
+        };
+        misfits.add(format!("the setting `{name}` was {was}, and {now}"));
+    }
 }
 
 /// A house rule has a name of its own, so another name does not make another game. A save is

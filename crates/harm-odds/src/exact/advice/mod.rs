@@ -39,7 +39,7 @@ pub(super) struct Departure {
 /// One of the ruleset's choices, as it is put to one character.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Choice {
-    who: Option<u32>,
+    who: Option<usize>,
     question: QuestionId,
 }
 
@@ -63,7 +63,7 @@ impl Advice {
 
             let not_looked_at = nodes.len() - situations.len();
             let described = words::Described {
-                character: model.character_name(choice.who.unwrap_or(0) as usize),
+                character: choice.who.map_or("", |who| model.character_name(who)),
                 question: choice.question,
                 rules: &cover.rules,
                 situations: nodes.len(),
@@ -95,7 +95,7 @@ fn choices_met(model: &Model<'_>, graph: &Graph<f64>, best: &Best) -> BTreeMap<C
         let op = graph.place(node).at;
         if let Op::Ask { ask, .. } = code.ops[op] {
             let choice = Choice {
-                who: code.sites[op].who,
+                who: code.sites[op].who.number(),
                 question: code.asks[ask as usize].ask.question,
             };
             choices.entry(choice).or_default().push(node);

@@ -3,7 +3,7 @@
 use crate::{
     declare::{self, Described, Entry, Formula, OnSheet},
     error::{Checked, Draft, all},
-    model::{Bounds, List, Name, Param, Type},
+    model::{Bounds, List, Name, Param, Type, Whose},
     resolve::ruleset::{
         RulesetResolver,
         written::{self, Spec},
@@ -49,6 +49,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         name: Word,
         described: &Described<OnSheet>,
         declared: &'d declare::List,
+        whose: Whose,
     ) -> Checked<()> {
         let head = described.head;
         let mut own = all(declared.fields.iter().map(|entry| {
@@ -86,6 +87,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             name,
             about: described.about(),
             head,
+            whose,
             cells: cells.into_iter().map(|cell| cell.param).collect(),
             levels: rungs.iter().map(|rung| rung.level).collect(),
             body: None,

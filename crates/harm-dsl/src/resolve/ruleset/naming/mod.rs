@@ -34,11 +34,13 @@ impl<'d> RulesetResolver<'_, 'd> {
             self.name_whole_section(&ruleset.tables, Self::name_table),
             self.name_whole_section(&ruleset.stats, Self::name_sets_on_sheet),
             self.name_whole_section(&ruleset.tracks, Self::name_sets_on_sheet),
+            self.name_whole_section(&ruleset.shared, Self::name_sets_on_sheet),
         ])?;
         all([
             self.name_columns(),
             self.name_section(&ruleset.stats, Self::name_stat),
             self.name_section(&ruleset.tracks, Self::name_track),
+            self.name_section(&ruleset.shared, Self::name_shared),
         ])?;
         all([self.name_behaviour(), self.check_changed_settings()]).map(drop)
     }
@@ -164,12 +166,18 @@ impl<'d> RulesetResolver<'_, 'd> {
         declared: &'d Described<declare::Setting>,
     ) -> Checked<()> {
         self.claim(&name, Name::Setting(self.model().settings.next_key()))?;
+        let is_changed = self
+            .scope
+            .changes
+            .iter()
+            .any(|change| change.name.key == name.key);
         self.edit().settings.push(Setting {
             name: name.text,
             about: declared.about(),
             ruling: declared.ruling(),
             ty: Type::Number,
             value: 0,
+            is_changed,
             bounds: Bounds::default(),
         });
         self.scope.written.settings.push(declared);

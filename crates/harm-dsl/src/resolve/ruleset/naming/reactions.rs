@@ -7,7 +7,7 @@ use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
         ActionId, Cause, During, ForEach, Instances, ListId, Meaning, Name, OnMarking, Origin,
-        PartKind, Role, Rule, Trigger, Type, Watching, Window,
+        PartKind, Role, Rule, Trigger, Type, Watching, Whose, Window,
     },
     resolve::{
         ruleset::{
@@ -69,7 +69,12 @@ impl<'d> RulesetResolver<'_, 'd> {
             return self.fail(draft.help("to act after an event, use `on_event` with an `if`"));
         }
 
+        let whose = Whose::shared_if(declared.shared);
+        if let Trigger::Watch(watching) = &trigger {
+            self.check_list_is_its_own(whose, watching.for_each)?;
+        }
         let rule = Rule {
+            whose,
             part: self.part(PartKind::Rule, name.text, described, name.span),
             head: described.head,
             trigger,
@@ -152,6 +157,58 @@ impl<'d> RulesetResolver<'_, 'd> {
             for_each,
             body: None,
         }))
+    }
+
+    /// A rule or a window keeps what it knows of each entry in that entry.
+    fn check_list_is_its_own(&mut self, whose: Whose, for_each: Option<ForEach>) -> Checked<()> {
+        let Some(ForEach {
+            of: Instances::Entries(list),
+            span,
+            ..
+        }) = for_each
+        else {
+            return Ok(());
+        };
+        let list = &self.model().lists[list];
+        let name = &list.name.text;
+        let draft = match (whose, list.whose) {
+            (Whose::Character, Whose::Table) => Draft::new(
+                span,
+                format!("`{name}` is shared, and this is each character's own"),
+            )
+            .help("add `shared: true`"),
+            (Whose::Table, Whose::Character) => Draft::new(
+                span,
+                format!("`{name}` is each character's own, and this is shared"),
+            )
+            .help("take `shared: true` out"),
+            _ => return Ok(()),
+        };
+        self.fail(draft)
+    }
+
+    /// A change to something shared belongs to no one character, whose timer it could restart.
+    fn check_restarts_its_own(
+        &mut self,
+        whose: Whose,
+        causes: &[Cause],
+        name: &Word,
+    ) -> Checked<()> {
+        let is_shared = |cause: &Cause| match cause {
+            Cause::Field(field) | Cause::Member(field, _) => {
+                self.model().fields[*field].whose == Whose::Table
+            }
+            Cause::Cell(..) | Cause::Event(_) | Cause::AnyEvent => false,
+        };
+        if whose == Whose::Table || !causes.iter().any(is_shared) {
+            return Ok(());
+        }
+        let text = &name.text;
+        let message = format!("`{text}` is shared, and this window is each character's own");
+        let help = format!(
+            "add `shared: true`; or add a rule with `on_change: \"{text}\"`, whose step is `restart …`"
+        );
+        self.fail(Draft::new(name.span, message).help(help))
     }
 
     /// Only a rule that watches a value can have a `for_each`.
@@ -307,6 +364,8 @@ impl<'d> RulesetResolver<'_, 'd> {
         let time = self.time(&declared.after)?;
 
         let (for_each, each) = self.for_each(declared.for_each.as_ref())?.unzip();
+        let whose = Whose::shared_if(declared.shared);
+        self.check_list_is_its_own(whose, for_each)?;
         let mut own_list = None;
         match for_each.map(|for_each| for_each.of) {
             None => self.take_places(1, name.span)?,
@@ -318,13 +377,16 @@ impl<'d> RulesetResolver<'_, 'd> {
         let causes = declared.restarts_on.iter();
         let causes = all(causes.map(|cause| {
             let name = self.cause_named(&cause.word(), for_each)?;
-            self.causes(&name, own_list)
+            let causes = self.causes(&name, own_list)?;
+            self.check_restarts_its_own(whose, &causes, &name)?;
+            Ok(causes)
         }))?;
 
         let window = Window {
             part: self.part(PartKind::Window, name.text.clone(), described, name.span),
             name,
             for_each,
+            whose,
             restarts_on: causes.concat(),
             is_once: declared.once,
             length: None,

@@ -3,7 +3,7 @@
 use crate::{
     declare::{self, Columns, Described, Drawing, OnSheet, Options, TypeName},
     error::{Checked, Draft},
-    model::{DrawnAs, Field, FieldId, Name, Origin, Range, Section, SetId, Type},
+    model::{DrawnAs, Field, FieldId, Name, Origin, Range, Section, SetId, Type, Whose},
     resolve::ruleset::{RulesetResolver, written},
     source::Span,
     syntax::Word,
@@ -61,7 +61,18 @@ impl<'d> RulesetResolver<'_, 'd> {
     ) -> Checked<()> {
         match &declared.value {
             OnSheet::Field(field) => self.name_field(name, declared, field, Section::Tracks),
-            OnSheet::List(list) => self.name_list(name, declared, list),
+            OnSheet::List(list) => self.name_list(name, declared, list, Whose::Character),
+        }
+    }
+
+    pub(super) fn name_shared(
+        &mut self,
+        name: Word,
+        declared: &'d Described<OnSheet>,
+    ) -> Checked<()> {
+        match &declared.value {
+            OnSheet::Field(field) => self.name_field(name, declared, field, Section::Shared),
+            OnSheet::List(list) => self.name_list(name, declared, list, Whose::Table),
         }
     }
 
@@ -103,6 +114,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             about: described.about(),
             head,
             section,
+            whose: Whose::shared_if(section == Section::Shared),
             ty: spec.ty,
             family,
             names_members,

@@ -33,6 +33,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             TypeName::Duration => Type::Duration,
             TypeName::Time => Type::Time,
             TypeName::Dice => Type::Dice,
+            TypeName::Character => Type::Character,
             TypeName::OneOf(options) => Type::Option(self.options(name, options)?),
             TypeName::SeveralOf(options) => {
                 let set = self.options(name, options)?;

@@ -45,11 +45,14 @@ impl RulesetResolver<'_, '_> {
             if self.local(local).is_read_only() {
                 return self.fail(self.only_for_reading(local, ty, target.span));
             }
+            self.check_holds_no_entries(local, target.span)?;
             self.mention(target.span, Meaning::Local(local), Role::Changes);
             return Ok((Place::Local { local, read }, ty));
         }
 
-        if let Form::Member(entry, member) = &target.form {
+        if let Form::Member(entry, member) = &target.form
+            && self.character_in(entry).is_none()
+        {
             let entry = self.expr(entry, None)?;
             if let Type::Entry(list, _) = entry.ty
                 && let Some(name) = member.name()
@@ -60,9 +63,10 @@ impl RulesetResolver<'_, '_> {
             }
         }
 
-        let (place, _) = self.owned_field(target)?;
+        let (place, owner) = self.owned_field(target)?;
+        let sheet = self.sheet_of_field(place.field, owner, target.span)?;
         let ty = self.model().fields[place.field].ty;
-        Ok((Place::Field(place), ty))
+        Ok((Place::Field(sheet, place), ty))
     }
 
     fn cannot_be_added_to(&self, target: Span, ty: Type, span: Span) -> Draft {

@@ -12,6 +12,8 @@ impl RulesetResolver<'_, '_> {
     /// `name` is what a `let` calls the new entry.
     pub(super) fn add(&mut self, call: &syntax::Call, name: Option<&Word>) -> Checked<StepKind> {
         let list = self.list_named(&call.name, Role::Uses);
+        let owner = self.owner_of_call(call)?;
+        let sheet = list.and_then(|list| self.sheet_of_list(list, owner, call.name.span));
         let arguments = list.and_then(|list| {
             let named: Vec<_> = call.named.iter().collect();
             let params = self.model().lists[list].params_of_an_entry();
@@ -20,8 +22,10 @@ impl RulesetResolver<'_, '_> {
             self.require(Definition::Entries(list), call.name.span)?;
             Ok(arguments)
         });
-        let entry = name.map(|name| self.name_new_entry(name, list.ok()));
+        let entry =
+            name.map(|name| self.name_new_entry(name, list.ok(), sheet.unwrap_or(Sheet::InHand)));
         Ok(StepKind::Add {
+            sheet: sheet?,
             list: list?,
             arguments: arguments?,
             name: call.name.span,
@@ -29,8 +33,8 @@ impl RulesetResolver<'_, '_> {
         })
     }
 
-    fn name_new_entry(&mut self, name: &Word, list: Option<ListId>) -> LocalId {
-        let ty = list.map(|list| Type::Entry(list, Sheet::InHand));
+    fn name_new_entry(&mut self, name: &Word, list: Option<ListId>, sheet: Sheet) -> LocalId {
+        let ty = list.map(|list| Type::Entry(list, sheet));
         let local = self.declare_let(name, None, ty);
         if list.is_some_and(|list| self.model().lists[list].is_a_ladder()) {
             self.index.locals[local].presence = Presence::IfAdded;

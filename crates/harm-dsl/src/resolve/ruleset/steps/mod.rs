@@ -9,7 +9,7 @@ use super::RulesetResolver;
 use crate::{
     declare::{self, At, StepsPart},
     error::{Checked, Draft, Reported, all},
-    model::{Branch, Repeat, Step, StepKind, Steps, Type},
+    model::{Branch, Repeat, Sheet, Step, StepKind, Steps, Type},
     resolve::frame::Mode,
     source::Span,
     syntax::{self, Block, Flow, Statement, Word},
@@ -64,7 +64,10 @@ impl<'d> RulesetResolver<'_, 'd> {
     fn statements(&mut self, block: &Block<syntax::Step>) -> Checked<Vec<Step>> {
         all(block.iter().map(|statement| {
             let span = statement.span;
-            let kind = self.nested(span, |this| this.statement(statement))?;
+            let resolve = |this: &mut Self| this.nested(span, |this| this.statement(statement));
+            let kind = self.with_named_characters(resolve, |named, kind| {
+                StepKind::Naming(named, Box::new(Step { kind, span }))
+            })?;
             Ok(Step { kind, span })
         }))
     }
@@ -82,7 +85,7 @@ impl<'d> RulesetResolver<'_, 'd> {
                 Err(Reported)
             }
             Flow::If { arms, otherwise } => self.if_step(arms, otherwise),
-            Flow::For(each, body) => self.for_step(each, body),
+            Flow::For { each, rank, body } => self.for_step(each, rank.as_ref(), body),
             Flow::Repeat { count, until, body } => match count {
                 Some(count) => self.repeat_step(count, until.as_ref(), body),
                 None => self.fail(repeat_needs_a_count(statement.span)),
@@ -144,12 +147,19 @@ impl<'d> RulesetResolver<'_, 'd> {
         Ok(StepKind::If(branches?, otherwise?))
     }
 
-    fn for_step(&mut self, each: &syntax::Each, body: &Block<syntax::Step>) -> Checked<StepKind> {
-        let things = self.things(&each.source)?;
-        let (each, body) = self.each(each, things, |this, _| {
-            this.in_loop(|this| this.block(body))
-        })?;
-        Ok(StepKind::For(Box::new(each), body))
+    fn for_step(
+        &mut self,
+        each: &syntax::Each,
+        rank: Option<&syntax::Expr>,
+        body: &Block<syntax::Step>,
+    ) -> Checked<StepKind> {
+        let (order, body) = self.order(each, rank, |this| this.in_loop(|this| this.block(body)))?;
+        Ok(StepKind::For(Box::new(order), body))
+    }
+
+    /// The character before the dot of a `do` or an `add`, if there is one.
+    fn owner_of_call(&mut self, call: &syntax::Call) -> Checked<Option<Sheet>> {
+        call.who.first().map(|who| self.owner(who)).transpose()
     }
 
     fn repeat_step(
@@ -171,7 +181,8 @@ impl<'d> RulesetResolver<'_, 'd> {
     fn do_step(&mut self, call: &syntax::Call) -> Checked<StepKind> {
         let action = self.action_named(&call.name)?;
         let named: Vec<_> = call.named.iter().collect();
-        let done = self.call_action(action, &call.name, &call.bare, &named)?;
+        let owner = self.owner_of_call(call)?;
+        let done = self.call_action(action, owner, &call.name, &call.bare, &named)?;
         Ok(StepKind::Do(Box::new(done)))
     }
 
