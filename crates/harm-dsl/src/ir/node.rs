@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{
     Ask, Attempt, BinOp, EventId, ListId, Point, PoolId, QuestionId, ResultId, Roll, RollNumbers,
-    RoutineId, Scan, Span, Stop, company::Turns,
+    RoutineId, Scan, Span, Stop,
+    company::{Crowd, Turns},
 };
 use crate::model::RosterQuery;
 
@@ -78,8 +79,12 @@ pub enum Node {
     Roster(RosterQuery, Box<Node>),
     Turns(Box<Turns>),
     /// Just runs the node. It hints that its code is best written apart for each character that
-    /// this local might hold.
-    Apart(usize, Box<Node>),
+    /// a local might hold, who is nobody or one of a crowd.
+    Apart {
+        local: usize,
+        among: Crowd,
+        inner: Box<Node>,
+    },
     /// Adds the character in hand to [`Crowd::Enrolled`](super::Crowd::Enrolled).
     Enrol,
     /// Empties that crowd. Every sheet's [`settling_slots`](super::Program::settling_slots) hold 0.
@@ -205,7 +210,7 @@ impl Node {
             | Self::Uniform(node, _)
             | Self::AtTable(node)
             | Self::Roster(_, node)
-            | Self::Apart(_, node)
+            | Self::Apart { inner: node, .. }
             | Self::Refused(node, ..)
             | Self::As(_, node) => visit(node),
             Self::On(who, node) => {

@@ -4,7 +4,10 @@ use super::{frame::Temp, message::Message};
 use crate::{
     ir::{BinOp, Crowd, Node, Turns},
     lower::Lowerer,
-    model::{Argument, Company, NOBODY, NamedCharacter, RosterQuery, Sheet},
+    model::{
+        Argument, Company, Each, Expr, ExprKind, NOBODY, NamedCharacter, Reduction, RosterQuery,
+        Sheet, Things, ThingsKind,
+    },
     source::Span,
 };
 
@@ -130,6 +133,41 @@ pub(super) fn turns(crowd: Crowd, item: Temp, body: Node, span: Span) -> Node {
         body,
         span,
     }))
+}
+
+pub(super) fn apart(local: usize, among: Crowd, inner: Node) -> Node {
+    Node::Apart {
+        local,
+        among,
+        inner: Box::new(inner),
+    }
+}
+
+/// A crowd that is sure to hold all of these characters.
+pub(super) fn crowd_around(things: &Things) -> Crowd {
+    match things.kind {
+        ThingsKind::Characters(Company::Side(side)) => Crowd::Side(side),
+        _ => Crowd::Everyone,
+    }
+}
+
+/// The things that a value is one of, if it is found by going through them.
+pub(super) fn source_of(value: &Expr) -> Option<&Each> {
+    match &value.kind {
+        ExprKind::PickAmong(pick) => {
+            let is_of_items =
+                matches!(pick.value.kind, ExprKind::Local(item) if item == pick.each.item);
+            is_of_items.then_some(&pick.each)
+        }
+        ExprKind::Aggregate(aggregate) => {
+            let is_of_items = matches!(
+                aggregate.reduction,
+                Reduction::Item(_) | Reduction::ItemWith(_)
+            );
+            is_of_items.then_some(&aggregate.each)
+        }
+        _ => None,
+    }
 }
 
 /// Stops play if `who`, which is written as `name`, is nobody.

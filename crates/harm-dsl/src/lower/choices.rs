@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::characters::{apart, crowd_around};
 use super::{Lowerer, frame::Temp, lists::cell_at};
 use crate::{
     ir::{
@@ -108,7 +109,7 @@ impl<'a> Lowerer<'a> {
         let steps = self.steps_if_any(option.steps.as_ref());
         match &option.offers {
             Offers::Each(each) if matches!(each.things.kind, ThingsKind::Characters(_)) => {
-                Node::Apart(taken.item.0, Box::new(steps))
+                apart(taken.item.0, crowd_around(&each.things), steps)
             }
             _ => steps,
         }

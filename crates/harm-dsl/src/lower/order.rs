@@ -3,7 +3,10 @@
 //! The things are first gathered with their ranks, by insertion: each moves ahead of all those
 //! before it whose rank is lower. So the highest comes first, and equals keep their order.
 
-use super::frame::Temp;
+use super::{
+    characters::{apart, crowd_around},
+    frame::Temp,
+};
 use crate::{
     ir::{BinOp, ListRef, Node, Place},
     lower::Lowerer,
@@ -44,7 +47,7 @@ impl<'a> Lowerer<'a> {
         let item = self.temp_for(each.item);
         let mut turn = self.test(each.filter.as_ref()).then(body(self));
         if each.things.item == Type::Character {
-            turn = Node::Apart(item.0, Box::new(turn));
+            turn = apart(item.0, crowd_around(&each.things), turn);
         }
         let pass = Node::Block(vec![item.set(Place::cell(queue.items, at, 0).read()), turn]);
         let turns = self.count_up(at, 0.into(), Node::Rows(queue.items), pass, span);

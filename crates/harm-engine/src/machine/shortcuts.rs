@@ -13,6 +13,9 @@ pub enum Shortcut {
     Narrowing,
     /// Arithmetic on small numbers becomes a table.
     Tabulating,
+    /// A jump goes past the tests that are settled on its way.
+    Threading,
+
     /// For sampling, a small cast's sheets are registers, and code is written apart for each.
     Unrolling,
     /// Several dice are drawn in one op.
@@ -42,11 +45,12 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    pub const EACH: [Self; 17] = [
+    pub const EACH: [Self; 18] = [
         Self::Folding,
         Self::Pruning,
         Self::Narrowing,
         Self::Tabulating,
+        Self::Threading,
         Self::Unrolling,
         Self::Fusing,
         Self::Forgetting,

@@ -145,7 +145,7 @@ impl<'a> Interpreter<'a> {
             | Node::Who
             | Node::Roster(..)
             | Node::Turns(_)
-            | Node::Apart(..)
+            | Node::Apart { .. }
             | Node::Enrol
             | Node::Unenrol
             | Node::Remake

@@ -153,8 +153,12 @@ impl<'a> Printer<'a> {
                     self.braced(&turns.body)
                 )
             }
-            Node::Apart(local, inner) => format!(
-                "apart by {} ({})",
+            Node::Apart {
+                local,
+                among,
+                inner,
+            } => format!(
+                "apart by {} among {among:?} ({})",
                 self.place(&Place::Local(*local)),
                 self.node(inner)
             ),

@@ -40,6 +40,14 @@ impl Extreme {
         }
     }
 
+    /// The value that beats no other.
+    fn worst(self) -> i64 {
+        match self {
+            Self::Highest => i64::MIN,
+            Self::Lowest => i64::MAX,
+        }
+    }
+
     fn beats_or_ties(self) -> BinOp {
         match self {
             Self::Highest => BinOp::Ge,
@@ -63,9 +71,13 @@ impl<'a> Lowerer<'a> {
             this.reduce(reduction, search, item, value, span)
         });
 
+        let to_beat = match reduction {
+            Reduction::Extreme(extreme) | Reduction::ItemWith(extreme) => extreme.worst(),
+            _ => 0,
+        };
         let mut steps = vec![
             search.result.set(i64::from(reduction == Reduction::All)),
-            search.best.set(0),
+            search.best.set(to_beat),
             search.is_found.set(0),
             each,
         ];
@@ -125,9 +137,14 @@ impl<'a> Lowerer<'a> {
     ) -> Node {
         let mut steps = vec![];
         let value = self.reusable(value, &mut steps);
+        // The second part is only for a first value that is the worst possible. Where the range of the values
+        // rules that out, it costs nothing.
         let is_best = Node::Any(vec![
-            search.is_found.get().negated(),
             value.clone().with(extreme.beats(), search.best),
+            Node::All(vec![
+                value.clone().with(BinOp::Eq, extreme.worst()),
+                search.is_found.get().negated(),
+            ]),
         ]);
         let keep = Node::Block(vec![
             search.best.set(value),

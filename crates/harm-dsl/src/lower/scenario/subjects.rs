@@ -1,12 +1,14 @@
 //! Event lines, and how any line is played for each of its characters.
 
 use crate::{
-    ir::{EventCall, Node, Place, Point, Summary},
+    ir::{BinOp, Crowd, EventCall, Node, Place, Point, Summary},
     lower::{
         Lowerer,
-        characters::{check_somebody, on},
+        characters::{apart, check_somebody, crowd_around, on, source_of},
+        frame::Temp,
+        message::Message,
     },
-    model::{Argument, EventLine, Expr, ExprKind, Piece, Sheet, Subject, Type},
+    model::{Argument, Each, EventLine, Expr, ExprKind, NOBODY, Piece, Sheet, Subject, Type},
     source::Span,
     syntax::Attempt,
 };
@@ -41,21 +43,51 @@ impl<'a> Lowerer<'a> {
         {
             let params = self.program().events[line.event].params.iter();
             let types: Vec<Type> = params.map(|param| param.ty).collect();
-            for (argument, ty) in arguments.iter_mut().zip(types) {
+            for ((argument, written), ty) in arguments.iter_mut().zip(&line.arguments).zip(types) {
                 *argument = self.reusable(std::mem::replace(argument, Node::NOTHING), &mut steps);
                 if let (Node::Read(Place::Local(local)), Type::Character) = (&*argument, ty) {
-                    characters.push(*local);
+                    let source = given(std::slice::from_ref(written)).find_map(source_of);
+                    characters.push((Temp(*local), source));
                 }
             }
         }
-        let call = Node::Event(Box::new(EventCall {
+        let mut call = Node::Event(Box::new(EventCall {
             event: line.event,
             arguments,
             attempt,
             span,
         }));
-        let apart = |call, local| Node::Apart(local, Box::new(call));
-        characters.into_iter().fold(call, apart).after(steps)
+        let is_fresh = !are_several(&line.subjects)
+            && steps
+                .iter()
+                .all(|step| Summary::of(step, self.program()).writes.is_empty());
+        for (who, source) in characters {
+            if let Some(source) = source.filter(|_| is_fresh) {
+                call = call.after(vec![self.confirm_filter(who, source, span)]);
+            }
+            let among = source.map_or(Crowd::Everyone, |source| crowd_around(&source.things));
+            call = apart(who.0, among, call);
+        }
+        call.after(steps)
+    }
+
+    /// Tests again the `where` that has just let a character be found. That cannot fail, but it shows
+    /// the optimiser what is true of them: an attack on one who is standing needs no code for the fallen.
+    fn confirm_filter(&mut self, who: Temp, source: &'a Each, span: Span) -> Node {
+        let Some(filter) = source
+            .filter
+            .as_ref()
+            .filter(|filter| self.only_reads(filter))
+        else {
+            return Node::NOTHING;
+        };
+        self.hold_in(who, source.item);
+        let fails = Node::All(vec![
+            who.with(BinOp::Ne, NOBODY),
+            self.expr(filter).negated(),
+        ]);
+        let message = Message::new("the character who was found does not pass the `where`");
+        fails.then(message.fault(span, "this is a fault in harm: please report it"))
     }
 
     /// Runs what `body` builds on the sheet of each subject in turn. `values` are all that it uses.

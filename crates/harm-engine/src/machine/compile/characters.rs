@@ -1,8 +1,12 @@
 //! The core's constructs for characters. Each goes one way in seated code, and another in unrolled.
 
-use harm_dsl::ir::{BinOp, Cast, CastId, NOBODY, Node, RosterQuery, Storage, Turns, Whose};
+use harm_dsl::ir::{BinOp, Cast, CastId, Crowd, NOBODY, Node, RosterQuery, Storage, Turns, Whose};
 
-use super::{compiler::Compiler, facts::Operand, unrolled::Candidates};
+use super::{
+    compiler::{Compiler, Label},
+    facts::Operand,
+    unrolled::Candidates,
+};
 use crate::machine::{
     code::{InHand, SheetAt, add_entry},
     op::{ListReg, Op, Reg, SeatsAction},
@@ -18,11 +22,10 @@ impl<'a> Compiler<'a> {
         if self.is_seated() {
             return self.in_seat(Operand::Const(CastId::at(who).raw()), inner);
         }
-        self.with_in_hand(InHand::Numbered(who as u32), None, inner)
+        self.with_in_hand(InHand::Numbered(who as u32), None, |this| this.value(inner))
     }
 
-    pub fn on_character(&mut self, who: &'a Node, inner: &'a Node) -> Operand {
-        let who = self.value(who);
+    pub fn on_character(&mut self, who: Operand, inner: &'a Node) -> Operand {
         if self.is_seated() {
             return self.in_seat(who, inner);
         }
@@ -32,10 +35,34 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    pub fn with_in_hand(&mut self, who: InHand, seat: Option<Operand>, inner: &'a Node) -> Operand {
+    /// Jumps if the truth of `inner`, on the sheet of `who`, is `when`.
+    pub fn test_on_character(
+        &mut self,
+        who: Operand,
+        inner: &'a Node,
+        when: bool,
+        label: &mut Label,
+    ) {
+        if let Operand::Const(raw) = self.known(who)
+            && let Some(who) = CastId::from_raw(raw)
+            && !self.is_seated()
+        {
+            let who = InHand::Numbered(who.position() as u32);
+            return self.with_in_hand(who, None, |this| this.test(inner, when, label));
+        }
+        let value = self.on_character(who, inner);
+        self.test_value(value, when, label);
+    }
+
+    pub fn with_in_hand<T>(
+        &mut self,
+        who: InHand,
+        seat: Option<Operand>,
+        compile: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.site.who, who);
         let outer_seat = std::mem::replace(&mut self.seat, seat);
-        let value = self.value(inner);
+        let value = compile(self);
         self.site.who = outer;
         self.seat = outer_seat;
         value
@@ -75,13 +102,13 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub fn apart(&mut self, local: usize, inner: &'a Node) -> Operand {
+    pub fn apart(&mut self, local: usize, among: Crowd, inner: &'a Node) -> Operand {
         // Without folding, nothing would know which character each copy is for.
         if self.is_seated() || self.cast.is_none() || !self.shortcuts.takes(Shortcut::Folding) {
             return self.value(inner);
         }
         let who = Operand::Reg(self.locals[local]);
-        self.for_whoever_it_is(who, Candidates::EveryoneOrNobody, |this, _| {
+        self.for_whoever_it_is(who, Candidates::NobodyOrOneOf(among), |this, _| {
             this.value(inner)
         })
     }

@@ -6,6 +6,7 @@ use harm_dsl::ir::{Answers, Cast, ListRef, Program, ResultId, RosterQuery, Span,
 use rustc_hash::FxHashMap;
 
 use super::{
+    events::Refusals,
     facts::{Facts, Operand},
     purpose::Purpose,
 };
@@ -53,7 +54,7 @@ pub(super) struct Compiler<'a> {
     /// The loops that enclose the next op, outermost first.
     pub loops: Vec<OpenLoop>,
     /// Where a refusal goes, on a line that allows one.
-    pub refusal: Option<Label>,
+    pub refusal: Option<Refusals>,
     /// The answers that the line in hand gives.
     pub answers: Vec<LineAnswers<'a>>,
     /// The line's own locals, which are the ones that its answers see.

@@ -10,6 +10,9 @@ use super::{
 impl<'a> Compiler<'a> {
     /// Jumps if the node's truth is `when`.
     pub fn test(&mut self, node: &'a Node, when: bool, label: &mut Label) {
+        if self.facts.is_none() || self.is_too_long() {
+            return;
+        }
         match node {
             Node::Not(inner) => self.test(inner, !when, label),
             Node::Block(nodes) if let Some((last, steps)) = nodes.split_last() => {
@@ -18,6 +21,16 @@ impl<'a> Compiler<'a> {
             }
             Node::Line(body, answers, span) => {
                 self.in_line(answers, *span, |this| this.test(body, when, label))
+            }
+            Node::Call(routine, arguments) => {
+                let arguments = self.values(arguments);
+                self.in_routine(*routine, &arguments, |this, body| {
+                    this.test(body, when, label)
+                });
+            }
+            Node::On(who, inner) => {
+                let who = self.value(who);
+                self.test_on_character(who, inner, when, label);
             }
             // One false part decides `All`, and one true part decides `Any`.
             Node::All(parts) if when => self.jump_if_all(parts, true, label),
@@ -35,10 +48,14 @@ impl<'a> Compiler<'a> {
             }
             _ => {
                 let value = self.value(node);
-                let comparison = if when { BinOp::Ne } else { BinOp::Eq };
-                self.jump_if(comparison, value, Operand::FALSE, label);
+                self.test_value(value, when, label);
             }
         }
+    }
+
+    pub fn test_value(&mut self, value: Operand, when: bool, label: &mut Label) {
+        let comparison = if when { BinOp::Ne } else { BinOp::Eq };
+        self.jump_if(comparison, value, Operand::FALSE, label);
     }
 
     /// Jumps at the first part whose truth is `when`.

@@ -2,6 +2,8 @@
 //!
 //! An event that must be accepted needs no undoing: a refusal ends play. On a `try` or `refused`
 //! line, all that the event may write is copied first, and a refusal jumps to ops that put it back.
+//! A refusal that comes before any change skips those. If every refusal does, the copies are never
+//! read, and pruning removes them.
 
 use std::sync::Arc;
 
@@ -24,6 +26,14 @@ use crate::machine::{
 enum Backup {
     Slot { slot: Reg, copy: Reg },
     List { list: ListReg, copy: ListReg },
+}
+
+/// The ways out of an event whose line allows a refusal.
+#[derive(Default)]
+pub(super) struct Refusals {
+    backups: Vec<Backup>,
+    before_any_change: Label,
+    after_changes: Label,
 }
 
 impl<'a> Compiler<'a> {
@@ -62,16 +72,20 @@ impl<'a> Compiler<'a> {
 
     fn allowing_refusal(&mut self, backups: Vec<Backup>, play: impl FnOnce(&mut Self)) {
         self.checkpoint(SeatsAction::Checkpoint);
-        self.refusal = Some(Label::default());
+        self.refusal = Some(Refusals {
+            backups,
+            ..Refusals::default()
+        });
         play(self);
-        let refused = self.refusal.take().unwrap_or_default();
+        let refusals = self.refusal.take().unwrap_or_default();
         self.checkpoint(SeatsAction::Commit);
 
         let mut end = Label::default();
         self.jump(&mut end);
-        self.place(refused);
+        self.place(refusals.after_changes);
+        self.restore(refusals.backups);
+        self.place(refusals.before_any_change);
         self.checkpoint(SeatsAction::Rollback);
-        self.restore(backups);
         self.place(end);
     }
 
@@ -172,15 +186,32 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    fn is_known_unchanged(&self, backup: &Backup) -> bool {
+        match *backup {
+            Backup::Slot { slot, copy } => {
+                self.known(Operand::Reg(copy)) == self.known(Operand::Reg(slot))
+            }
+            Backup::List { .. } => false,
+        }
+    }
+
     /// Ends play, unless this is a refusal that the line allows.
     pub fn stop(&mut self, stop: &Arc<Stop>, values: Vec<Reg>) {
         let span = stop.span;
         if stop.kind == StopKind::Refusal
-            && let Some(mut refused) = self.refusal.take()
+            && let Some(mut refusals) = self.refusal.take()
         {
             self.explain(Says::Refused(stop.clone()), span, values);
-            self.jump(&mut refused);
-            self.refusal = Some(refused);
+            if refusals
+                .backups
+                .iter()
+                .all(|backup| self.is_known_unchanged(backup))
+            {
+                self.jump(&mut refusals.before_any_change);
+            } else {
+                self.jump(&mut refusals.after_changes);
+            }
+            self.refusal = Some(refusals);
             return;
         }
         let here = StopAt {

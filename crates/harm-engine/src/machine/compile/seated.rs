@@ -42,7 +42,7 @@ impl<'a> Compiler<'a> {
         let in_hand = self.temp();
         self.assign(in_hand, who);
         let seat = self.seat_of(who);
-        self.with_in_hand(InHand::In(in_hand), Some(seat), inner)
+        self.with_in_hand(InHand::In(in_hand), Some(seat), |this| this.value(inner))
     }
 
     /// `whole` is the node that holds `turns`.

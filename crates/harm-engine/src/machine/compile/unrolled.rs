@@ -19,7 +19,7 @@ use crate::machine::op::Reg;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Candidates {
     Everyone,
-    EveryoneOrNobody,
+    NobodyOrOneOf(Crowd),
 }
 
 impl<'a> Compiler<'a> {
@@ -82,11 +82,12 @@ impl<'a> Compiler<'a> {
             Operand::Const(raw) => return body(self, CastId::from_raw(raw)),
             Operand::Reg(who) => who,
         };
-        let nobody = (candidates == Candidates::EveryoneOrNobody).then_some(NOBODY);
-        let candidates: Vec<i64> = nobody
-            .into_iter()
-            .chain(self.everyone().into_iter().map(CastId::raw))
-            .collect();
+        let (nobody, crowd) = match candidates {
+            Candidates::Everyone => (None, Crowd::Everyone),
+            Candidates::NobodyOrOneOf(crowd) => (Some(NOBODY), crowd),
+        };
+        let somebodies = self.members_of(crowd).into_iter().map(CastId::raw);
+        let candidates: Vec<i64> = nobody.into_iter().chain(somebodies).collect();
 
         let result = self.temp();
         self.assign(result, Operand::NOTHING);

@@ -87,14 +87,23 @@ impl<'a> Compiler<'a> {
             Node::BestOfPool(best) => self.best_of_pool(best),
             Node::Ask(ask) => self.ask(ask),
             Node::As(who, inner) => self.as_character(*who, inner),
-            Node::On(who, inner) => self.on_character(who, inner),
-            Node::AtTable(inner) => self.with_in_hand(InHand::Table, None, inner),
+            Node::On(who, inner) => {
+                let who = self.value(who);
+                self.on_character(who, inner)
+            }
+            Node::AtTable(inner) => {
+                self.with_in_hand(InHand::Table, None, |this| this.value(inner))
+            }
             Node::Who => self.who(),
             Node::Roster(query, of) => {
                 let of = self.value(of);
                 self.ask_roster(*query, of)
             }
-            Node::Apart(local, inner) => self.apart(*local, inner),
+            Node::Apart {
+                local,
+                among,
+                inner,
+            } => self.apart(*local, *among, inner),
             Node::Line(body, answers, span) => {
                 self.in_line(answers, *span, |this| this.value(body))
             }
@@ -199,8 +208,22 @@ impl<'a> Compiler<'a> {
 
     /// Writes the routine's body out in place.
     pub fn call(&mut self, routine: RoutineId, arguments: &[Operand]) -> Operand {
-        let routine = &self.program.routines[routine];
         let result = self.temp();
+        self.in_routine(routine, arguments, |this, body| {
+            let value = this.value(body);
+            this.assign(result, value);
+        });
+        Operand::Reg(result)
+    }
+
+    /// Has `compile` write the routine's body, with the arguments in its locals.
+    pub fn in_routine(
+        &mut self,
+        routine: RoutineId,
+        arguments: &[Operand],
+        compile: impl FnOnce(&mut Self, &'a Node),
+    ) {
+        let routine = &self.program.routines[routine];
         let mark = self.temps_used;
         let locals = self.temps(routine.locals);
         for (local, argument) in locals.iter().zip(arguments) {
@@ -208,11 +231,9 @@ impl<'a> Compiler<'a> {
         }
 
         let outer = std::mem::replace(&mut self.locals, locals);
-        let value = self.value(&routine.body);
-        self.assign(result, value);
+        compile(self, &routine.body);
         self.locals = outer;
         self.retire(mark);
-        Operand::Reg(result)
     }
 
     pub fn look_up(&mut self, index: Operand, table: &Arc<[i64]>) -> Operand {

@@ -61,9 +61,22 @@ impl Interval {
             BinOp::Min | BinOp::Max | BinOp::Mul => Self::between_corners(op, a, b),
             BinOp::Div | BinOp::DivUp if b.low > 0 => Self::between_corners(op, a, b),
             BinOp::Rem if b.low > 0 => Self::new(0, b.high - 1),
-            _ if op.compares() => Self::new(0, 1),
+            BinOp::Eq => Self::truth(Comparison::Equal, a, b),
+            BinOp::Ne => Self::truth(Comparison::Unequal, a, b),
+            BinOp::Lt => Self::truth(Comparison::Less, a, b),
+            BinOp::Le => Self::truth(Comparison::AtMost, a, b),
+            BinOp::Gt => Self::truth(Comparison::Less, b, a),
+            BinOp::Ge => Self::truth(Comparison::AtMost, b, a),
             _ => Self::ANY,
         }
+    }
+
+    fn truth(comparison: Comparison, a: Self, b: Self) -> Self {
+        let split = Sides { a, b }.split(comparison);
+        Self::new(
+            split.if_false.is_none().into(),
+            split.if_true.is_some().into(),
+        )
     }
 
     /// For an operator that only rises or only falls along each side, and so has its extremes where

@@ -96,6 +96,7 @@ fn rewrite(code: &Code, at: usize, state: &State) -> Option<Rewrite> {
 /// Whether an op with a known result does nothing else: it draws no die, and cannot fail.
 fn is_only_its_value(op: Op, state: &State) -> bool {
     match op {
+        Op::Math { op, .. } if op.compares() => true,
         Op::Add { a, b, .. } | Op::Sub { a, b, .. } | Op::Math { a, b, .. } => {
             state.of(a).only().is_some() && state.of(b).only().is_some()
         }

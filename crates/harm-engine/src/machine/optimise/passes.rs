@@ -4,6 +4,7 @@ use super::{
     narrow::narrow,
     prune::{Keep, prune},
     tabulate::tabulate,
+    thread::{invert_hops, thread},
 };
 use crate::machine::{
     code::Code,
@@ -22,10 +23,13 @@ const ENTRIES_FOR_AN_OP: usize = 50;
 type Pass = fn(&mut Code);
 
 /// Narrowing goes twice, since a table often has a smaller range than its arithmetic seemed to.
-const PASSES: [(Shortcut, Pass); 3] = [
+/// Threading goes after tabulating, which needs runs of ops with one way in and one way out.
+const PASSES: [(Shortcut, Pass); 5] = [
     (Shortcut::Narrowing, narrow),
     (Shortcut::Tabulating, tabulate),
+    (Shortcut::Threading, thread),
     (Shortcut::Narrowing, narrow),
+    (Shortcut::Threading, invert_hops),
 ];
 
 impl Code {

@@ -6,13 +6,14 @@
 //! of a loop. A counter would grow for ever, so after a few sweeps an end that still moves is
 //! *widened* to no end at all.
 
-use harm_dsl::ir::{BinOp, Die, Explosion, Scan};
+use harm_dsl::ir::{BinOp, Die, Explosion, Faces, Group, RollNumbers, Scan};
 
 use super::interval::{Interval, Sides, Split};
 use crate::machine::{
     code::{Code, RollAt},
     liveness::Liveness,
     op::{Op, Reg, Test, family},
+    throw::Throw,
 };
 
 const SWEEPS_BEFORE_WIDENING: usize = 8;
@@ -95,7 +96,7 @@ impl State {
         let count = self.of(here.numbers.count);
         let sides = self.of(here.numbers.sides);
         let Some(style) = &here.roll.style else {
-            return Interval::ANY;
+            return held_total(here, count, sides).unwrap_or(Interval::ANY);
         };
         let has_a_top = style.explosion == Explosion::Never && matches!(style.die, Die::Numbered);
         if !has_a_top || count.low < 0 || sides.high < 1 {
@@ -107,6 +108,24 @@ impl State {
             Interval::new(fewest_kept, count.high.saturating_mul(sides.high))
         }
     }
+}
+
+/// The total of a `Dice` value, if it is known before play, and is of ordinary dice.
+fn held_total(here: &RollAt, copies: Interval, dice: Interval) -> Option<Interval> {
+    let numbers = RollNumbers {
+        count: copies.only()?,
+        sides: dice.only()?,
+        ..RollNumbers::default()
+    };
+    let throw = Throw::new(&here.roll, numbers, here.result);
+    throw
+        .groups()
+        .try_fold(Interval::exactly(0), |total, group| {
+            let sides = group.faces.sides();
+            let is_ordinary = group == Group::plain(group.count, Faces::Numbered(sides));
+            let own = Interval::new(group.count, group.count.saturating_mul(sides));
+            (is_ordinary && group.count >= 0).then(|| Interval::math(BinOp::Add, total, own))
+        })
 }
 
 fn any_cell(cells: &[i64]) -> Interval {
