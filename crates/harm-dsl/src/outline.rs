@@ -7,8 +7,8 @@ use serde::Serialize;
 use crate::{
     declare::Quoted,
     model::{
-        Action, Bounds, Field, Function, List, Model, Owner, Param, Question, Section, SetId,
-        Setting, Type,
+        Action, Bounds, Field, List, Model, Owner, Param, Question, Section, SetId, Setting, Type,
+        ValueId, Whose,
     },
     value::Value,
 };
@@ -104,6 +104,9 @@ pub struct FieldOutline {
     pub about: Option<String>,
     /// Whether it is a stat, and not a track.
     pub is_stat: bool,
+    /// Whether the whole table has one, and not each character.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
     /// What it can be.
     pub kind: Kind,
 }
@@ -118,6 +121,9 @@ pub struct ListOutline {
     pub about: Option<String>,
     /// The fields of an entry. The first names it.
     pub fields: Vec<Parameter>,
+    /// Whether the whole table has one, and not each character.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
 }
 
 /// Something that an event or a function takes, or a field of a list's entries.
@@ -151,6 +157,9 @@ pub struct ValueOutline {
     pub parameters: Vec<Parameter>,
     /// What it gives.
     pub kind: Kind,
+    /// Whether it reads shared things and nothing of a character's own, and so is the table's.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
 }
 
 /// An event.
@@ -198,7 +207,7 @@ impl Outline {
                 .flat_map(|own| members(model, own))
                 .collect(),
             lists: model.lists.iter().map(|own| list(model, own)).collect(),
-            values: model.values.iter().map(|own| value(model, own)).collect(),
+            values: model.values.keys().map(|id| value(model, id)).collect(),
             events: events.map(|own| event(model, own)).collect(),
             questions: model
                 .questions
@@ -272,6 +281,7 @@ fn members(model: &Model, field: &Field) -> impl Iterator<Item = FieldOutline> {
         family: field.family.map(|_| field.name.text.clone()),
         about: field.about.clone(),
         is_stat: field.section == Section::Stats,
+        shared: field.whose == Whose::Table,
         kind: kind(model, field.ty, field.range.bounds()),
     })
 }
@@ -285,10 +295,12 @@ fn list(model: &Model, list: &List) -> ListOutline {
             .iter()
             .map(|cell| parameter(model, cell))
             .collect(),
+        shared: list.whose == Whose::Table,
     }
 }
 
-fn value(model: &Model, value: &Function) -> ValueOutline {
+fn value(model: &Model, id: ValueId) -> ValueOutline {
+    let value = &model.values[id];
     ValueOutline {
         name: value.name.text.clone(),
         about: value.about.clone(),
@@ -298,6 +310,7 @@ fn value(model: &Model, value: &Function) -> ValueOutline {
             .map(|own| parameter(model, own))
             .collect(),
         kind: kind(model, value.ty().unwrap_or(Type::Number), Bounds::default()),
+        shared: model.whose_value(id) == Whose::Table,
     }
 }
 

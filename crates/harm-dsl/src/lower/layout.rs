@@ -6,8 +6,8 @@ use crate::{
     declare::{Counts, Quoted},
     ir::{self, KEY, PRESENT, Program, Timer},
     model::{
-        Action, CellId, Definition, Field, FieldId, Instances, List, ListId, Model, RoutineId,
-        RuleId, Section, Tie, ValueId, Whose, Window,
+        Action, CellId, Field, FieldId, Instances, List, ListId, Model, RoutineId, RuleId, Section,
+        Tie, Whose, Window,
     },
 };
 
@@ -76,7 +76,7 @@ pub(super) fn lay_out(model: &Model) -> (Program, Scratch) {
             name: value.name.text.clone(),
             about: value.about.clone(),
             params: value.params.clone(),
-            whose: whose_value(model, id),
+            whose: model.whose_value(id),
             routine: RoutineId::default(),
         });
     }
@@ -143,22 +143,6 @@ fn lay_out_settling(model: &Model, program: &mut Program) -> SettlingSlots {
         fired: take_slots(program, 1, Whose::Character),
         latest,
     }
-}
-
-/// A value is shown with the shared things if it reads some, and nothing of its own character's.
-fn whose_value(model: &Model, value: ValueId) -> Whose {
-    let Some(reads) = model.reads.get(&Definition::Value(value)) else {
-        return Whose::Character;
-    };
-    let reads_shared = reads
-        .fields
-        .iter()
-        .any(|field| model.fields[*field].whose == Whose::Table)
-        || reads
-            .lists
-            .iter()
-            .any(|list| model.lists[*list].whose == Whose::Table);
-    Whose::shared_if(reads_shared && !reads.needs_self)
 }
 
 /// The column that holds a field of an entry.

@@ -87,6 +87,17 @@ impl Model {
             .is_some_and(|reads| reads.needs_self)
     }
 
+    /// A value is shown with the shared things if it reads some, and nothing of its own character's.
+    pub fn whose_value(&self, value: ValueId) -> Whose {
+        let Some(reads) = self.reads.get(&Definition::Value(value)) else {
+            return Whose::Character;
+        };
+        let fields = reads.fields.iter().map(|field| self.fields[*field].whose);
+        let lists = reads.lists.iter().map(|list| self.lists[*list].whose);
+        let reads_shared = fields.chain(lists).any(|whose| whose == Whose::Table);
+        Whose::shared_if(reads_shared && !reads.needs_self)
+    }
+
     /// Whether this expression itself reads the sheet in hand, and not just what is shared.
     fn reads_own_sheet(&self, expr: &Expr) -> bool {
         let whose = match &expr.kind {

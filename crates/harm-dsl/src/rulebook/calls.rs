@@ -73,7 +73,7 @@ impl Book<'_> {
         builtins::taking(&name.key, arguments.len())
     }
 
-    fn procedure_called(&self, name: &Word) -> Option<ActionId> {
+    pub(super) fn procedure_called(&self, name: &Word) -> Option<ActionId> {
         let action = self.model.action(&name.key)?;
         self.model.actions[action].gives_value.then_some(action)
     }
@@ -125,17 +125,13 @@ impl Book<'_> {
         Reach::Test.of(format!("{} {} given", self.expr(parameter), sense.is()))
     }
 
-    fn has(&self, track: &Expr, sense: Sense) -> Phrase {
-        Reach::Test.of(format!(
-            "the character {} {}",
-            sense.either("has", "has no"),
-            self.expr(track)
-        ))
-    }
-
     fn any(&self, things: &Expr, sense: Sense) -> Phrase {
         let Some(each) = things.each() else {
             let family = self.within(things, Reach::Word);
+            if self.is_a_company(things) {
+                let who = sense.either("someone", "no one");
+                return Reach::Test.of(format!("there is {who} among {family}"));
+            }
             return Reach::Test.of(format!(
                 "{} of {family} is marked",
                 sense.either("any", "none")

@@ -36,8 +36,8 @@ pub(super) enum Reach {
 }
 
 pub(super) struct Phrase {
-    words: String,
-    reach: Reach,
+    pub words: String,
+    pub reach: Reach,
 }
 
 impl Reach {
@@ -100,11 +100,20 @@ impl Book<'_> {
     /// "*wound* in *wounds* where …"
     pub(super) fn each(&self, each: &Each) -> String {
         let source = self.within(&each.source, Reach::Phrase);
-        let mut words = format!("{} in {source}", term(&each.name.text));
+        let name = term(&each.name.text);
+        let mut words = format!("{name} {} {source}", self.in_or_among(&each.source));
         if let Some(filter) = &each.filter {
             words += &format!(" where {}", self.within(filter, Reach::Either));
         }
         words
+    }
+
+    fn in_or_among(&self, things: &Expr) -> &'static str {
+        if self.is_a_company(things) {
+            "among"
+        } else {
+            "in"
+        }
     }
 
     /// Things to go through, with `before_each` in front; or one thing, with `before_one`.
@@ -162,6 +171,9 @@ impl Book<'_> {
                 reach.of(self.series(items, Reach::Phrase, "and"))
             }
             Form::Call(name, arguments) => self.call(name, arguments),
+            Form::Member(owner, member) if let Form::Call(name, arguments) = &member.form => {
+                self.call_on(owner, name, arguments)
+            }
             Form::Member(owner, member) => match self.owned_flag(expr) {
                 Some(OwnedFlag { owner, flag }) => Reach::Test.of(format!("{owner} is {flag}")),
                 None => Reach::Word.of(self.member(owner, member)),
@@ -216,6 +228,9 @@ impl Book<'_> {
 
     /// A setting reads as its value, so that nobody has to look it up.
     fn name(&self, name: &Word) -> String {
+        if let Some(words) = self.character_word(name) {
+            return words.into();
+        }
         let term = term(&name.text);
         let may_be_option = self.model.symbols.contains_key(&name.key);
         match self.meaning(name) {
@@ -236,7 +251,7 @@ impl Book<'_> {
         value(&self.model.decode(setting.ty, setting.value))
     }
 
-    /// The two halves of `wound.treated`, if all that has such a name is a flag.
+    /// The two halves of `wound.treated` or `target.dead`, if all that has such a name is a flag.
     pub(super) fn owned_flag(&self, expr: &Expr) -> Option<OwnedFlag> {
         let Form::Member(owner, member) = &expr.form else {
             return None;
@@ -250,7 +265,11 @@ impl Book<'_> {
         for column in self.model.tables.iter().flat_map(|table| &table.columns) {
             types.extend((column.name.key == member.key).then_some(column.ty));
         }
-        let is_flag = !types.is_empty() && types.iter().all(|ty| *ty == Type::Flag);
+        let is_flag = match self.meaning_on_any_sheet(expr) {
+            Some(Name::Field(field)) if self.model.fields[field].family.is_some() => false,
+            Some(_) => self.type_on_sheet(expr) == Some(Type::Flag),
+            None => !types.is_empty() && types.iter().all(|ty| *ty == Type::Flag),
+        };
         is_flag.then(|| OwnedFlag {
             owner: self.within(owner, Reach::Word),
             flag: term(&member.text),
@@ -259,6 +278,7 @@ impl Book<'_> {
 
     fn member(&self, owner: &Expr, member: &Expr) -> String {
         let member = match member.name() {
+            Some(name) if self.is_a_company(member) => name.key.clone(),
             Some(name) => term(&name.text),
             None => self.expr(member),
         };
@@ -271,8 +291,10 @@ impl Book<'_> {
     fn index(&self, owner: &Expr, index: &Expr) -> String {
         let whole = self.within(owner, Reach::Word);
         let key = self.within(index, Reach::Word);
+        if let Some(Name::List(_)) = self.meaning_on_any_sheet(owner) {
+            return format!("{key} in {whole}");
+        }
         match (owner.name().map(|name| self.meaning(name)), &index.form) {
-            (Some(Some(Name::List(_))), _) => format!("{key} in {whole}"),
             (Some(None), _)
                 if owner
                     .name()
@@ -329,6 +351,9 @@ impl Book<'_> {
             {
                 test
             }
+            Form::Member(owner, member) if let Some(test) = self.failed_test_on(owner, member) => {
+                test
+            }
             _ => Reach::Test.of(format!("not {}", self.within(inner, Reach::Word))),
         }
     }
@@ -370,7 +395,11 @@ impl Book<'_> {
         let place = match &things.form {
             Form::Range(..) => format!("from {}", self.expr(things)),
             Form::List(items) => format!("one of {}", self.series(items, Reach::Sum, "or")),
-            _ => format!("in {}", self.within(things, Reach::Phrase)),
+            _ => format!(
+                "{} {}",
+                self.in_or_among(things),
+                self.within(things, Reach::Phrase)
+            ),
         };
         format!(
             "{} {} {place}",

@@ -6,6 +6,7 @@
 mod actions;
 mod armour;
 mod calls;
+mod characters;
 mod dice;
 mod expr;
 mod lists;
@@ -16,7 +17,7 @@ mod sheet;
 mod steps;
 mod tables;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::markdown::{Bullet, Page, capital, series, spoken, text, title};
 use crate::{
@@ -40,6 +41,8 @@ struct Book<'a> {
     ruleset: &'a declare::Ruleset,
     /// Each place where a name means a local of the declaration that it is written in.
     locals: FxHashSet<Span>,
+    /// What each name means where it is written. The language's own words are not among them.
+    mentions: FxHashMap<Span, Meaning>,
 }
 
 struct Chapter {
@@ -67,7 +70,9 @@ pub(crate) fn write(model: &Model) -> String {
 impl<'a> Book<'a> {
     fn new(model: &'a Model) -> Self {
         let mut locals = FxHashSet::default();
+        let mut mentions = FxHashMap::default();
         for mention in &model.index.mentions {
+            mentions.insert(mention.span, mention.meaning);
             if let Meaning::Local(local) = mention.meaning {
                 // A move or a rule is told once, and so without the names of any one user.
                 let local = &model.index.locals[local];
@@ -80,6 +85,7 @@ impl<'a> Book<'a> {
             model,
             ruleset: &model.declarations.ruleset,
             locals,
+            mentions,
         }
     }
 
@@ -97,6 +103,11 @@ impl<'a> Book<'a> {
         };
         vec![
             chapter("The sheet", "", self.sheet()),
+            chapter(
+                "Shared things",
+                "The whole table has just one of each of these, which anyone can read and change.",
+                self.shared(),
+            ),
             chapter(
                 "Values",
                 "These are worked out from the sheet.",
@@ -139,6 +150,9 @@ impl<'a> Book<'a> {
         });
         page.paragraph(&contents.collect::<Vec<_>>().join(" · "));
         page.paragraph(HOW_TO_READ);
+        if self.model.is_between_characters() {
+            page.paragraph(characters::HOW_CHARACTERS_WORK);
+        }
 
         page.paragraph(&self.story_time());
     }

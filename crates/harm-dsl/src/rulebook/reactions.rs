@@ -58,9 +58,28 @@ impl Book<'_> {
         let bullet = Bullet::leading(&when, self.steps(&rule.then));
         let glossary = glossary(trigger, &bullet);
 
+        page.paragraph(self.whose_rule(rule, head));
         self.for_each(page, rule.for_each.as_ref());
         page.bullets(&[bullet]);
         page.paragraph(&glossary);
+    }
+
+    /// Nothing needs saying of a rule that follows its own character's sheet.
+    fn whose_rule(&self, rule: &Rule, head: Span) -> &'static str {
+        let resolved = self.model.rules.iter().find(|own| own.head == head);
+        let follows_shared = resolved.is_some_and(|resolved| {
+            matches!(
+                rule.trigger(head),
+                Ok(Trigger::Marking(_) | Trigger::Adding(_))
+            ) && self.model.follows_something_shared(resolved)
+        });
+        if rule.shared {
+            "This acts once, for the whole table."
+        } else if follows_shared {
+            "What is shared sets this off only for the character who changed it."
+        } else {
+            ""
+        }
     }
 
     fn trigger(&self, trigger: Trigger<'_>) -> String {
@@ -129,6 +148,9 @@ impl Book<'_> {
         }
         steps.extend(self.steps_if_any(window.then.as_ref()));
 
+        if window.shared {
+            page.paragraph("This runs once, for the whole table.");
+        }
         self.for_each(page, window.for_each.as_ref());
         page.bullets(&[Bullet::leading(&when, steps)]);
         if !window.restarts_on.is_empty() {

@@ -36,12 +36,27 @@ impl Book<'_> {
         for (entry, field) in fields_in(stats).chain(fields_in(tracks)) {
             self.family(&mut page, entry.name(), field);
         }
-        for entry in tracks.iter() {
+        self.lists(&mut page, tracks);
+        page
+    }
+
+    pub(super) fn shared(&self) -> Page {
+        let shared = &self.ruleset.shared;
+        let mut page = Page::default();
+        self.fields(&mut page, "Shared", shared);
+        for (entry, field) in fields_in(shared) {
+            self.family(&mut page, entry.name(), field);
+        }
+        self.lists(&mut page, shared);
+        page
+    }
+
+    fn lists(&self, page: &mut Page, section: &Section<OnSheet>) {
+        for entry in section.iter() {
             if let OnSheet::List(list) = &entry.value.value {
-                self.list(&mut page, entry, list);
+                self.list(page, entry, list);
             }
         }
-        page
     }
 
     fn fields(&self, page: &mut Page, head: &str, section: &Section<OnSheet>) {

@@ -2,6 +2,7 @@
 
 use super::{
     Book,
+    characters::has_an_owner,
     expr::{OwnedFlag, Reach},
     markdown::{Bullet, link, series, term, text},
 };
@@ -77,8 +78,12 @@ impl Book<'_> {
                     let head = self.repeat(count.as_ref(), until.as_ref());
                     bullets.push(Bullet::over(&head, self.block(body)));
                 }
-                Flow::For { each, body, .. } => {
-                    let head = format!("For each {}", self.each(each));
+                Flow::For { each, rank, body } => {
+                    let mut head = format!("For each {}", self.each(each));
+                    if let Some(rank) = rank {
+                        let rank = self.within(rank, Reach::Sum);
+                        head += &format!(", in order of {rank} (highest first)");
+                    }
                     bullets.push(Bullet::over(&head, self.block(body)));
                 }
             }
@@ -118,20 +123,23 @@ impl Book<'_> {
         match step {
             Step::Assign(place, None, value) => self.set(place, value),
             Step::Assign(place, Some(op), amount) => self.change(place, *op, amount),
-            Step::Mark(track, None) if self.is_flag(track) => format!("Tick {}.", self.expr(track)),
+            Step::Mark(track, None) if self.is_flag(track) => {
+                format!("Tick {}.", self.place(track))
+            }
             Step::Mark(track, amount) => {
-                format!("Mark {} on {}.", self.amount(amount), self.expr(track))
+                format!("Mark {} on {}.", self.amount(amount), self.place(track))
             }
             Step::Inflict(track, amount) => {
+                let whose = if has_an_owner(track) { "their " } else { "" };
                 format!(
-                    "Mark {} on {}, after armour.",
+                    "Mark {} on {}, after {whose}armour.",
                     self.amount(amount),
-                    self.expr(track)
+                    self.place(track)
                 )
             }
-            Step::Clear(track, None) => format!("Clear {}.", self.expr(track)),
+            Step::Clear(track, None) => format!("Clear {}.", self.place(track)),
             Step::Clear(track, amount) => {
-                format!("Clear {} from {}.", self.amount(amount), self.expr(track))
+                format!("Clear {} from {}.", self.amount(amount), self.place(track))
             }
             Step::Add(call, None) => self.add(call),
             Step::Add(call, Some(name)) => {
@@ -187,14 +195,6 @@ impl Book<'_> {
         }
     }
 
-    /// The type of the stat or track that has this name.
-    fn type_on_sheet(&self, expr: &Expr) -> Option<Type> {
-        match self.meaning(expr.name()?)? {
-            Name::Field(field) | Name::Member(field, _) => Some(self.model.fields[field].ty),
-            _ => None,
-        }
-    }
-
     fn is_flag(&self, track: &Expr) -> bool {
         let field = match &track.form {
             Form::Index(family, _) => family,
@@ -243,8 +243,12 @@ impl Book<'_> {
             Some(Name::List(list)) => &self.model.lists[list].cells.raw,
             _ => &[],
         };
+        let owner = match call.who.first() {
+            Some(who) => format!("{}’s ", self.within(who, Reach::Word)),
+            None => String::new(),
+        };
         format!(
-            "Add an entry to {}{}.",
+            "Add an entry to {owner}{}{}.",
             term(&call.name.text),
             self.with(call, cells)
         )
@@ -255,7 +259,14 @@ impl Book<'_> {
             return format!("Follow {}.", term(&call.name.text));
         };
         let with = self.with(call, &self.model.actions[action].params);
-        format!("Follow {}{with}.", self.link_to_action(action))
+        let action = self.link_to_action(action);
+        match call.who.first() {
+            Some(who) => format!(
+                "Have {} follow {action}{with}.",
+                self.within(who, Reach::Word)
+            ),
+            None => format!("Follow {action}{with}."),
+        }
     }
 
     /// A call's values, each with the name of what it fills.
