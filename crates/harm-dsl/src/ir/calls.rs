@@ -10,11 +10,12 @@ const SEVERAL: usize = 2;
 impl Program {
     /// How often one run of `node` can call `routine`: 0, 1, or 2 for any more.
     pub(crate) fn most_calls(&self, node: &Node, routine: RoutineId) -> usize {
-        let mut count = CallCount {
-            program: self,
-            known: FxHashMap::from_iter([(routine, 1)]),
-        };
-        count.of_node(node)
+        CallCount::new(self, routine, Sheets::All).of_node(node)
+    }
+
+    /// The same, leaving out what is done on the sheets of other characters.
+    pub(crate) fn most_own_calls(&self, node: &Node, routine: RoutineId) -> usize {
+        CallCount::new(self, routine, Sheets::Own).of_node(node)
     }
 
     /// Whether there is any way for `node` to come to this roll or choice.
@@ -38,16 +39,33 @@ impl Program {
     }
 }
 
+/// The sheets on which a call counts.
+#[derive(PartialEq)]
+enum Sheets {
+    All,
+    Own,
+}
+
 struct CallCount<'a> {
     program: &'a Program,
+    sheets: Sheets,
     /// What one call of each routine counts for.
     known: FxHashMap<RoutineId, usize>,
 }
 
-impl CallCount<'_> {
+impl<'a> CallCount<'a> {
+    fn new(program: &'a Program, routine: RoutineId, sheets: Sheets) -> Self {
+        Self {
+            program,
+            sheets,
+            known: FxHashMap::from_iter([(routine, 1)]),
+        }
+    }
+
     fn of_node(&mut self, node: &Node) -> usize {
         let count = match node {
             Node::If(arms, otherwise) => self.of_branches(arms, otherwise),
+            Node::On(who, _) if self.sheets == Sheets::Own => self.of_node(who),
             Node::Loop(..) | Node::Turns(_) => self.of_children(node) * SEVERAL,
             Node::Call(routine, _) => self.of_children(node) + self.of_routine(*routine),
             _ => self.of_children(node),

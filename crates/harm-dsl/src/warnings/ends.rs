@@ -174,6 +174,7 @@ impl<'a> Estimator<'a> {
                 Ends::of_range(&self.model.fields[place.field].range)
             }
             ExprKind::Defined(_, definition, _) => self.of_definition(*definition),
+            ExprKind::Naming(_, value) => self.of_expr(value),
             ExprKind::Lookup(_, values) => Ends::of_values(values),
             ExprKind::Roll(roll) => of_roll(roll),
             ExprKind::Negate(inner) => Ends::exactly(0).with(BinOp::Sub, self.of_expr(inner)),

@@ -15,18 +15,11 @@ use crate::{
     source::Span,
 };
 
-/// `advice` says what to do about a `let` of some name. The result is where each `let` that was
-/// warned of is declared.
-pub(super) fn warn(
-    model: &Model,
-    index: &Index,
-    advice: fn(&str) -> String,
-    problems: &mut Problems,
-) -> FxHashSet<Span> {
+/// The result is where each `let` that was warned of is declared.
+pub(super) fn warn(model: &Model, index: &Index, problems: &mut Problems) -> FxHashSet<Span> {
     let mut replay = Replay {
         model,
         index,
-        advice,
         problems,
         hidden_locals: FxHashMap::default(),
         hidden_variables: FxHashMap::default(),
@@ -41,7 +34,6 @@ pub(super) fn warn(
 struct Replay<'a> {
     model: &'a Model,
     index: &'a Index,
-    advice: fn(&str) -> String,
     problems: &'a mut Problems,
     /// For each name that has been hidden, the latest `let` in an inner block that hid it.
     hidden_locals: FxHashMap<LocalId, LocalId>,
@@ -176,7 +168,8 @@ impl Replay<'_> {
         };
         (model.plain_type(local.ty?) == field.ty).then_some(match field.section {
             Section::Stats => "stat",
-            Section::Tracks | Section::Shared => "track",
+            Section::Tracks => "track",
+            Section::Shared => "shared track",
         })
     }
 
@@ -186,7 +179,11 @@ impl Replay<'_> {
             "this `let` makes a new `{}`, and the one outside its block does not change",
             name.text
         );
-        let mut draft = Draft::new(name.span, message).help((self.advice)(&name.text));
+        let help = format!(
+            "to change it, leave `let` out: `{0} = …` or `{0} += 1`. Otherwise, use another name",
+            name.text
+        );
+        let mut draft = Draft::new(name.span, message).help(help);
         if let Some(outer) = outer {
             draft = draft.also(outer, "it hides this");
         }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use crate::{
     error::{Draft, Problems},
     model::{
-        Argument, Definition, Expr, ExprKind, FieldId, ListId, Model, Piece, Place, StepKind, Type,
-        WindowId,
+        Argument, Definition, Expr, ExprKind, FieldId, ListId, Model, Piece, Place, Sheet,
+        StepKind, Type, WindowId,
     },
 };
 
@@ -24,7 +24,7 @@ pub(super) fn warn(model: &Model, problems: &mut Problems) {
 
     for (id, window) in model.windows.iter_enumerated() {
         if let Some(length) = &window.length
-            && let ExprKind::Field(_, place) = &length.value.kind
+            && let ExprKind::Field(sheet, place) = &length.value.kind
             && matches!(length.value.ty, Type::Duration | Type::Time)
             && changes.assigned.contains(&place.field)
             && window.restarts_on.is_empty()
@@ -32,9 +32,20 @@ pub(super) fn warn(model: &Model, problems: &mut Problems) {
         {
             let name = &model.fields[place.field].name.text;
             let message = format!("a timer that is running does not notice when `{name}` changes");
+            // `restarts_on` sees only the sheet that the timer is on.
+            let is_on_own_sheet =
+                *sheet == Sheet::InHand && model.fields[place.field].whose == window.whose;
+            let remedy = if is_on_own_sheet {
+                format!("`restarts_on: [\"{name}\"]`")
+            } else {
+                format!(
+                    "a rule with `on_change`, whose step is `restart {}`",
+                    window.name.text
+                )
+            };
             let help = format!(
                 "`after` is worked out when the timer starts. To start it again at the new length, add \
-                 `restarts_on: [\"{name}\"]`"
+                 {remedy}"
             );
             problems.warn(Draft::new(length.span, message).help(help));
         }
@@ -95,6 +106,7 @@ fn written_values(model: &Model, expr: &Expr) -> Vec<i64> {
             let cells = &model.tables[set].columns[column].cells;
             cells.iter().filter_map(|cell| cell.known).collect()
         }
+        ExprKind::Naming(_, ref value) => written_values(model, value),
         _ => expr.known.into_iter().collect(),
     }
 }

@@ -9,6 +9,7 @@ mod ends;
 mod gaps;
 mod hiding;
 mod lost_values;
+mod once_each;
 mod passing_time;
 mod slips;
 mod standing_timers;
@@ -25,15 +26,10 @@ pub(crate) fn about_ruleset(model: &Model, lowered: &Lowered, problems: &mut Pro
     slips::warn(model, problems);
     gaps::warn(model, problems);
     lost_values::warn(model, problems);
+    once_each::warn(model, problems);
     passing_time::warn(model, lowered, problems);
 
-    let advice = |name: &str| {
-        format!(
-            "to change it, leave `let` out: `{name} = …` or `{name} += 1`. Otherwise, use another \
-             name"
-        )
-    };
-    let warned_of = hiding::warn(model, &model.index, advice, problems);
+    let warned_of = hiding::warn(model, &model.index, problems);
     unused::warn(model, &warned_of, problems);
 }
 
@@ -44,11 +40,7 @@ pub(crate) fn about_scenario(
     script: &Script,
     problems: &mut Problems,
 ) {
-    let advice = |_: &str| {
-        "a `let` ends with its block. Give this one another name, and keep a count on the sheet"
-            .into()
-    };
-    hiding::warn(model, &scenario.index, advice, problems);
+    hiding::warn(model, &scenario.index, problems);
     early_measures::warn(program, script, problems);
     standing_timers::warn(model, scenario, problems);
 }

@@ -1,4 +1,4 @@
-//! Warns of an event in which a unit of story time can pass more than once.
+//! Warns of an event in which a unit of story time can pass more than once for its character.
 
 use crate::{
     error::{Draft, Problems},
@@ -19,7 +19,7 @@ pub(super) fn warn(model: &Model, lowered: &Lowered, problems: &mut Problems) {
         let unit = &unit.name;
         for &action in &model.events {
             let steps = &program.routines[lowered.routines[&Job::Action(action)]].body;
-            if program.most_calls(steps, program.character.clocks[clock].elapse) > 1 {
+            if program.most_own_calls(steps, program.character.clocks[clock].elapse) > 1 {
                 let message = format!("more than one {unit} can pass in this event");
                 let help = format!(
                     "windows act when the event is over, so one that would have acted twice acts \

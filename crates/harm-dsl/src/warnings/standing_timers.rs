@@ -28,10 +28,14 @@ pub(super) fn warn(model: &Model, scenario: &ScenarioModel, problems: &mut Probl
 }
 
 fn first_clock_wait<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Option<Span> {
-    lines.into_iter().find_map(|line| match &line.kind {
-        LineKind::Wait(wait) => {
-            matches!(wait.passage, Passage::On(REAL_TIME, _)).then_some(line.span)
-        }
+    let mut lines = lines.into_iter();
+    lines.find_map(|line| clock_wait_in(&line.kind, line.span))
+}
+
+fn clock_wait_in(kind: &LineKind, span: Span) -> Option<Span> {
+    match kind {
+        LineKind::Wait(wait) => matches!(wait.passage, Passage::On(REAL_TIME, _)).then_some(span),
+        LineKind::Naming(_, kind) => clock_wait_in(kind, span),
         LineKind::Observed(observed) => first_clock_wait([&observed.line]),
         LineKind::Repeat(repeat) => first_clock_wait(repeat.body.as_slice()),
         LineKind::For(_, body) => first_clock_wait(body.as_slice()),
@@ -43,5 +47,5 @@ fn first_clock_wait<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Option<Spa
             blocks.find_map(|block| first_clock_wait(block.as_slice()))
         }
         _ => None,
-    })
+    }
 }
