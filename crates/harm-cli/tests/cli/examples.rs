@@ -6,6 +6,9 @@ use harm_engine::{LoadOptions, Playthrough, Scenario, Source};
 
 use crate::harness::{files, harm, root};
 
+/// It has too many states for `harm odds`, and is sampled.
+const PARTY_FIGHT: &str = "examples/dnd5e_combat.harm";
+
 fn read(path: &str) -> String {
     fs::read_to_string(root().join(path)).unwrap()
 }
@@ -66,6 +69,35 @@ fn the_yard_fight_has_the_odds_that_its_rules_give() {
     }
 }
 
+/// The exact chance is the one in `tests/cases/encounters/four-against-six.harm`.
+#[test]
+fn the_party_fights_sample_agrees_with_its_exact_odds() {
+    let printed = harm(&[
+        "sim",
+        PARTY_FIGHT,
+        "--trials",
+        "10000",
+        "--seed",
+        "1",
+        "--json",
+    ])
+    .ok();
+    let report: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    let interval = &report["measures"]["wipe"]["ci95"];
+    let [low, high] = [0, 1].map(|end| interval[end].as_f64().unwrap());
+    assert!((low..high).contains(&0.424_032_509), "{interval}");
+}
+
+/// `the_examples_pass` compares each with its stored odds.
+#[test]
+fn every_encounter_keeps_a_snapshot_of_its_odds() {
+    for path in files("examples/encounters", "harm") {
+        let stored = read(&path.replace(".harm", ".snapshot"));
+        assert!(read(&path).lines().any(|line| line == "snapshot"), "{path}");
+        assert!(stored.contains("\nmean "), "{path}");
+    }
+}
+
 #[test]
 fn every_example_ruleset_is_played_by_an_example() {
     let played: BTreeSet<String> = files("examples", "harm")
@@ -91,7 +123,9 @@ fn every_example_can_be_played_solved_and_sampled_with_any_seed() {
             );
         }
         if scenario.measures().next().is_some() {
-            harm(&["odds", &path]).ok();
+            if path != PARTY_FIGHT {
+                harm(&["odds", &path]).ok();
+            }
             harm(&["sim", &path, "--trials", "1000", "--seed", "1"]).ok();
         }
     }
