@@ -14,7 +14,7 @@ use crate::SEED;
 /// One line of a scenario.
 struct Line<'a> {
     body: &'a Node,
-    /// Empty inside a loop, where an answer is there for whichever passes need it.
+    /// Empty inside a `repeat` or a `for`, where an answer is there for whichever passes need it.
     answers: &'a [Answers],
     span: Span,
 }
@@ -60,9 +60,8 @@ pub(crate) fn of_one_play(scenario: &Scenario) -> Vec<Problem> {
     let lines: BTreeMap<_, _> = lines.iter().map(|line| (start_of(line), line)).collect();
     let mut doubts = vec![];
     let mut standing = BTreeSet::new();
-    for steps in play.steps.chunk_by(|_, next| !next.starts_line()) {
-        let at = steps[0].at.as_ref();
-        let Some(line) = at.and_then(|at| lines.get(&(at.line, at.column))) else {
+    for (start, steps) in steps_by_line(&play.steps) {
+        let Some(line) = lines.get(&start) else {
             continue;
         };
         for answers in line.answers {
@@ -81,6 +80,21 @@ pub(crate) fn of_one_play(scenario: &Scenario) -> Vec<Problem> {
         }
     }
     as_warnings(scenario, doubts)
+}
+
+/// The steps of each line, by the line and column where it starts. A line for several characters
+/// starts anew for each, and an answer is needed if any of them needs it.
+fn steps_by_line(steps: &[Step]) -> BTreeMap<(usize, usize), Vec<&Step>> {
+    let mut by_line: BTreeMap<_, Vec<&Step>> = BTreeMap::new();
+    for turn in steps.chunk_by(|_, next| !next.starts_line()) {
+        if let Some(at) = &turn[0].at {
+            by_line
+                .entry((at.line, at.column))
+                .or_default()
+                .extend(turn);
+        }
+    }
+    by_line
 }
 
 fn asks(step: &Step, question: &str) -> bool {
@@ -143,7 +157,8 @@ fn lines(scenario: &Scenario) -> Vec<Line<'_>> {
                 span: *span,
             });
         }
-        let is_in_a_loop = is_in_a_loop || matches!(node, Node::Repeat(_));
+        // Only a `repeat` or a `for` is a line that holds others.
+        let is_in_a_loop = is_in_a_loop || matches!(node, Node::Line(..));
         node.children(&mut |child| gather(child, is_in_a_loop, lines));
     }
 
@@ -151,5 +166,7 @@ fn lines(scenario: &Scenario) -> Vec<Line<'_>> {
     for statement in &scenario.script().statements {
         gather(&statement.node, false, &mut lines);
     }
+    // `characters 6 goblin` is six lines in one place.
+    lines.dedup_by(|next, line| next.span == line.span && !line.answers.is_empty());
     lines
 }

@@ -23,6 +23,7 @@ pub(super) fn write(steps: &[Step]) -> String {
         }
         let line = match &step.who {
             Some(who) => format!("{who}: {fact}"),
+            None if step.shared => format!("(shared) {fact}"),
             None => fact,
         };
         text += &format!("{}{}\n", indent(step), printable(&line));
@@ -43,7 +44,13 @@ fn indent(step: &Step) -> &'static str {
 /// `None` for a fact that only explains.
 fn describe(fact: &Fact) -> Option<String> {
     let words = match fact {
-        Fact::Character { values, .. } => format!("character{}", pairs(values)),
+        Fact::Character { values, side, .. } => match side {
+            Some(side) => format!("character{} (side {side})", pairs(values)),
+            None => format!("character{}", pairs(values)),
+        },
+        Fact::Set { values, .. } => format!("set{}", pairs(values)),
+        Fact::Reset => "reset".into(),
+        Fact::Leave { name, .. } => format!("leave {name}"),
         Fact::Event {
             name, arguments, ..
         } => format!("{name}{}", pairs(arguments)),

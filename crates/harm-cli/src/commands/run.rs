@@ -11,7 +11,7 @@ use super::fresh_seed;
 use crate::{
     failure::Failure,
     files::Rules,
-    show::{self, DIM},
+    show::{self, DIM, Detail},
 };
 
 /// Play a scenario once, and explain each step
@@ -66,10 +66,7 @@ fn print(out: &mut impl Write, played: &Playthrough) -> io::Result<()> {
     show::steps(out, &played.steps)?;
 
     if played.error.is_none() {
-        for sheet in &played.characters {
-            writeln!(out)?;
-            show::sheet(out, sheet)?;
-        }
+        print_sheets(out, played)?;
     }
 
     for (index, (name, value)) in played.measures.iter().enumerate() {
@@ -77,6 +74,23 @@ fn print(out: &mut impl Write, played: &Playthrough) -> io::Result<()> {
             writeln!(out)?;
         }
         writeln!(out, "{}", printable(&format!("measure {name}: {value}")))?;
+    }
+    Ok(())
+}
+
+fn print_sheets(out: &mut impl Write, played: &Playthrough) -> io::Result<()> {
+    if played.characters.len() <= show::MOST_FULL_SHEETS {
+        for sheet in &played.characters {
+            writeln!(out)?;
+            show::sheet(out, sheet)?;
+        }
+    } else {
+        writeln!(out)?;
+        show::rows(out, &played.characters, Detail::HarmAndStats)?;
+    }
+    if let Some(shared) = &played.shared {
+        writeln!(out)?;
+        show::shared(out, shared)?;
     }
     Ok(())
 }

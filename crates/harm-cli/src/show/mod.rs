@@ -1,14 +1,20 @@
 //! Steps and sheets, drawn for a terminal from the ruleset's declarations alone; and JSON.
 
 mod json;
+mod rows;
 mod sheet;
 mod steps;
 
 use anstyle::Style;
 
 pub use json::json;
-pub use sheet::sheet;
-pub use steps::{is_bare_character, more_steps, steps};
+pub use rows::{Detail, rows};
+pub use sheet::{shared, sheet};
+pub use steps::{Naming, is_bare_character, more_steps, steps};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
+
+/// A game with more characters than this has its sheets drawn as [`rows`].
+pub const MOST_FULL_SHEETS: usize = 2;
+const PAGE_WIDTH: usize = 80;

@@ -8,13 +8,12 @@ use harm_engine::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, DIM};
+use super::{BOLD, DIM, PAGE_WIDTH};
 
 /// Past this many, boxes are harder to read than a number.
 const MOST_BOXES: i64 = 20;
 /// The width of a sheet's name and the rule after it.
 const HEADING_WIDTH: usize = 40;
-const PAGE_WIDTH: usize = 80;
 const BETWEEN_VALUES: &str = "   ";
 /// How the kinds that share a row of boxes are drawn, from the worst.
 const SHARED_MARKS: [&str; 4] = ["■ ", "◪ ", "▤ ", "▥ "];
@@ -23,6 +22,25 @@ const EMPTY_SLOT: &str = "[      ]";
 const LEVEL: &str = "level";
 
 pub fn sheet(out: &mut impl Write, sheet: &Sheet) -> io::Result<()> {
+    let name = if sheet.name.is_empty() {
+        "Sheet"
+    } else {
+        &sheet.name
+    };
+    match &sheet.side {
+        Some(side) => write_heading(out, &format!("{name} ({side})"))?,
+        None => write_heading(out, name)?,
+    }
+    write_contents(out, sheet)
+}
+
+/// The things that the whole table shares.
+pub fn shared(out: &mut impl Write, sheet: &Sheet) -> io::Result<()> {
+    write_heading(out, "Shared")?;
+    write_contents(out, sheet)
+}
+
+fn write_contents(out: &mut impl Write, sheet: &Sheet) -> io::Result<()> {
     let mut tracks = vec![];
     let mut values = vec![];
     let mut stats = vec![];
@@ -39,7 +57,6 @@ pub fn sheet(out: &mut impl Write, sheet: &Sheet) -> io::Result<()> {
         values.push(small_value(name, value));
     }
 
-    write_heading(out, &sheet.name)?;
     write_tracks(out, &tracks)?;
     for list in &sheet.lists {
         write_list(out, list)?;
@@ -56,14 +73,14 @@ fn has_own_line(field: &FieldState) -> bool {
     field.drawn_as != DrawnAs::Plain || (!field.is_stat && field.max.is_some())
 }
 
-fn write_heading(out: &mut impl Write, name: &str) -> io::Result<()> {
-    let title = printable(if name.is_empty() { "Sheet" } else { name });
+fn write_heading(out: &mut impl Write, title: &str) -> io::Result<()> {
+    let title = printable(title);
     let rule = "─".repeat(HEADING_WIDTH.saturating_sub(title.width()));
     writeln!(out, "{BOLD}── {title} {rule}{BOLD:#}")
 }
 
 /// The spaces that bring `text` up to `width` columns of a terminal.
-fn padding(text: &str, width: usize) -> String {
+pub(super) fn padding(text: &str, width: usize) -> String {
     " ".repeat(width - text.width())
 }
 
@@ -244,7 +261,7 @@ fn write_side_by_side(out: &mut impl Write, values: Vec<String>) -> io::Result<(
 }
 
 /// Such as `mending (Broken arm): due in 2 scenes`.
-fn describe_timer(timer: &TimerState) -> String {
+pub(super) fn describe_timer(timer: &TimerState) -> String {
     let mut text = timer.name.clone();
     if let Some(subject) = &timer.of {
         text += &format!(" ({subject})");

@@ -9,20 +9,45 @@ use super::{BOLD, DIM};
 const UNDER_LINE: &str = "  ";
 /// For what happens at some moment of a wait.
 const UNDER_MOMENT: &str = "    ";
+const THE_TABLE: &str = "the table";
+
+/// Which of the steps under a line start with their character's name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Naming {
+    /// For a game of several characters.
+    Always,
+    /// For a game of one, where a line that names them says enough.
+    UnlessLineDoes,
+}
+
+impl Naming {
+    /// `Always`, if the steps themselves are about several characters.
+    pub fn for_steps(steps: &[Step]) -> Self {
+        let mut names = steps.iter().filter_map(|step| step.who.as_deref());
+        let first = names.next();
+        if names.any(|name| Some(name) != first) {
+            Self::Always
+        } else {
+            Self::UnlessLineDoes
+        }
+    }
+}
 
 pub fn steps(out: &mut impl Write, steps: &[Step]) -> io::Result<()> {
-    more_steps(out, steps, 0, true)
+    more_steps(out, steps, Naming::for_steps(steps), 0, true)
 }
 
 /// The first `shown` steps have been drawn already. Unless `finished`, more will follow the last.
 pub fn more_steps(
     out: &mut impl Write,
     steps: &[Step],
+    naming: Naming,
     shown: usize,
     finished: bool,
 ) -> io::Result<()> {
     let mut layout = Layout {
         indent: UNDER_LINE,
+        naming,
         subject: None,
     };
     for (index, step) in steps.iter().enumerate() {
@@ -54,7 +79,8 @@ pub fn is_bare_character(step: &Step) -> bool {
 /// What the steps so far mean for the next one.
 struct Layout<'a> {
     indent: &'static str,
-    /// Whom the current line is about. Only a step about someone else needs a name.
+    naming: Naming,
+    /// Whom the current line is about.
     subject: Option<&'a str>,
 }
 
@@ -75,13 +101,19 @@ impl<'a> Layout<'a> {
                 self.indent = UNDER_MOMENT;
                 format!("{UNDER_LINE}{text}")
             }
-            _ => match step.who.as_deref() {
-                Some(who) if Some(who) != self.subject => {
-                    format!("{}{}: {text}", self.indent, printable(who))
-                }
-                _ => format!("{}{text}", self.indent),
+            _ => match self.owner_to_name(step) {
+                Some(who) => format!("{}{}: {text}", self.indent, printable(who)),
+                None => format!("{}{text}", self.indent),
             },
         }
+    }
+
+    fn owner_to_name(&self, step: &'a Step) -> Option<&'a str> {
+        if step.shared {
+            return Some(THE_TABLE);
+        }
+        let who = step.who.as_deref();
+        who.filter(|_| self.naming == Naming::Always || who != self.subject)
     }
 }
 

@@ -1,40 +1,55 @@
 //! A passing scenario for a new house rule. It is found by playing the base's events.
 
+use std::ops::RangeInclusive;
+
 use harm_engine::{
-    Call, EventOutline, Fact, Game, Kind, Outcome, Ruleset, Step, Value, internals::spelt,
-    printable, transcript,
+    Call, EventOutline, Fact, Game, Kind, Outcome, Parameter, Ruleset, Step, Value,
+    internals::spelt, printable, transcript,
 };
 
-/// Any seed would do, since the lines that are written answer every roll.
-const SEED: u64 = 1;
+/// The lines that are written answer every roll, so any seed would do. But an attack may miss.
+const SEEDS: RangeInclusive<u64> = 1..=20;
+/// For an event between two characters.
+const DOER: &str = "ana";
+const OTHER: &str = "bo";
 /// Given for a number, if its range allows. One point of harm is often stopped by armour.
 const EXAMPLE_NUMBER: i64 = 2;
 const ADVICE: &str = "# This is what the base does. Change it as your rules change.";
 
 /// Lines that play the first event that changes a new sheet, and expect that change.
 pub(super) fn lines(base: &Ruleset) -> String {
-    for event in &base.outline().events {
-        if let Some(lines) = lines_for(base, event) {
-            return lines;
+    let events = base.outline().events;
+    for seed in SEEDS {
+        for event in &events {
+            if let Some(lines) = lines_for(base, event, seed) {
+                return lines;
+            }
         }
     }
     "character\n".into()
 }
 
-fn lines_for(base: &Ruleset, event: &EventOutline) -> Option<String> {
+fn lines_for(base: &Ruleset, event: &EventOutline, seed: u64) -> Option<String> {
     let call = example_call(base, event)?;
-    let mut game = Game::new(base, SEED);
+    let mut game = Game::new(base, seed);
     game.set_tracing(true);
     game.set_asking_choices(false);
 
     // A character whose start is rolled would not be the same one under `harm test`, so its
     // making is written out too.
-    let making = steps_if_done(game.play("character").ok()?)?;
-    let who = game.character("").ok()?;
+    let needs_another =
+        |parameter: &Parameter| parameter.required && parameter.kind == Kind::Character;
+    let cast = if event.parameters.iter().any(needs_another) {
+        format!("character {DOER}; character {OTHER}")
+    } else {
+        "character".into()
+    };
+    let making = steps_if_done(game.play(&cast).ok()?)?;
+    let (who, _) = game.characters().next()?;
     let happening = steps_if_done(game.apply(who, &call).ok()?)?;
 
     let changed = happening.iter().find_map(changed_expression)?;
-    let value = game.value(who, &changed).ok()?.literal();
+    let value = value_after(&mut game, &changed)?;
     let played = transcript(&[making, happening].concat()).join("\n");
     let changed = printable(&changed);
     Some(format!(
@@ -62,6 +77,7 @@ fn example_value(kind: &Kind) -> Option<Value> {
         }
         Kind::Flag => true.into(),
         Kind::Duration | Kind::Time => "1h".into(),
+        Kind::Character => OTHER.into(),
         Kind::Dice => "1d6".into(),
         Kind::OneOf { options, .. } | Kind::SeveralOf { options, .. } => {
             options.first()?.as_str().into()
@@ -78,11 +94,23 @@ fn steps_if_done(outcome: Outcome) -> Option<Vec<Step>> {
     }
 }
 
+/// What an expression comes to, as a scenario would write it. The trace of a `let` has that form.
+fn value_after(game: &mut Game, changed: &str) -> Option<String> {
+    let steps = steps_if_done(game.play(&format!("let outcome = {changed}")).ok()?)?;
+    let (_, value) = steps.last()?.text.split_once(" = ")?;
+    Some(value.into())
+}
+
 /// An expression whose value this step changes.
 fn changed_expression(step: &Step) -> Option<String> {
+    let whose = step
+        .who
+        .as_ref()
+        .map(|who| format!("{who}."))
+        .unwrap_or_default();
     match &step.fact {
-        Fact::Change { name, .. } => Some(name.clone()),
-        Fact::Added { list, .. } => Some(format!("count({})", spelt(list))),
+        Fact::Change { name, .. } => Some(format!("{whose}{name}")),
+        Fact::Added { list, .. } => Some(format!("count({whose}{})", spelt(list))),
         _ => None,
     }
 }

@@ -2,13 +2,13 @@
 
 use harm_engine::internals::{fold, suggest};
 
-use super::{complete::COMMANDS, table::Roller};
+use super::{complete::COMMANDS, lines::follows_a_name, table::Roller};
 use crate::failure::Failure;
 
 /// A command, with its argument. That is empty if none was given.
 pub enum Command<'a> {
     Help { topic: &'a str },
-    Sheet { character: &'a str },
+    Sheet { name: &'a str },
     Write { file: &'a str },
     Dice(Roller),
     Undo,
@@ -26,19 +26,19 @@ pub struct CommandLine<'a> {
 }
 
 impl<'a> CommandLine<'a> {
-    /// `None` unless it starts with `/`, or with a command's name that is not a character's.
+    /// `None` unless it starts with `/`, or with a command's name that is not a character's or a `let`'s.
     pub fn split(line: &'a str) -> Option<Self> {
         let line = line.trim();
         let has_slash = line.starts_with('/');
         let line = line.strip_prefix('/').unwrap_or(line);
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let after_word = &line[word.len()..];
         let name = match word {
             "?" => "help".into(),
             _ => fold(word),
         };
 
-        let names_character = rest.trim_start().starts_with(':');
-        let names_command = COMMANDS.contains(&name.as_str()) && !names_character;
+        let names_command = COMMANDS.contains(&name.as_str()) && !follows_a_name(after_word);
         if !has_slash && !names_command {
             return None;
         }
@@ -54,9 +54,7 @@ impl<'a> CommandLine<'a> {
         let argument = self.argument;
         match (self.name.as_str(), fold(argument).as_str()) {
             ("help", _) => Ok(Command::Help { topic: argument }),
-            ("sheet", _) => Ok(Command::Sheet {
-                character: argument,
-            }),
+            ("sheet", _) => Ok(Command::Sheet { name: argument }),
             ("write", _) => Ok(Command::Write { file: argument }),
             ("undo", "") => Ok(Command::Undo),
             ("cancel", "") => Ok(Command::Cancel),

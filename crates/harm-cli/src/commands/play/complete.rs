@@ -17,6 +17,14 @@ pub const COMMANDS: [&str; 8] = [
     "help", "sheet", "undo", "dice", "write", "cancel", "quit", "exit",
 ];
 
+/// The words that start a line unless an event has their name.
+pub const LINE_WORDS: [&str; 7] = ["characters", "side", "gm", "for", "set", "reset", "leave"];
+
+/// What `sheet` calls the things that the whole table shares.
+pub const SHARED: &str = "shared";
+const EVERYONE: &str = "everyone";
+const NOBODY: &str = "nobody";
+
 /// The names that a game has at one moment.
 pub enum Words {
     NoRuleset,
@@ -29,6 +37,9 @@ pub struct GameNames {
     outline: Outline,
     /// As a line would write them.
     characters: Vec<String>,
+    sides: Vec<String>,
+    /// The stats, tracks and lists that are on no character's sheet.
+    shared: Vec<String>,
     /// The names of the lists' entries, in quotes.
     entries: Vec<String>,
 }
@@ -67,21 +78,25 @@ impl Words {
 
 /// The end of what has been typed.
 struct Cursor<'a> {
-    /// The finished words of the last clause. `=` and `:` end a word, and stay part of it.
+    /// The finished words of the last clause. `=` and `:` end a word, and stay part of it. So does
+    /// a comma among the names that start a line.
     before: Vec<&'a str>,
     /// Where the unfinished word starts.
     start: usize,
-    /// Whether any of that word has been typed.
-    is_begun: bool,
+    /// What has been typed of that word.
+    begun: &'a str,
+    /// Whether a `(` is open.
+    is_in_brackets: bool,
     /// Whether it follows `name=`.
     is_value: bool,
 }
 
 impl<'a> Cursor<'a> {
     fn at_end_of(typed: &'a str) -> Self {
-        let mut before = vec![];
+        let mut before: Vec<&str> = vec![];
         let mut start = 0;
         let mut is_quoted = false;
+        let mut open_brackets = 0;
         for (offset, c) in typed.char_indices() {
             if c == '"' {
                 is_quoted = !is_quoted;
@@ -91,7 +106,16 @@ impl<'a> Cursor<'a> {
                 _ if is_quoted => continue,
                 '{' | '}' | ';' => before.clear(),
                 '=' | ':' => before.push(&typed[start..end]),
-                '(' | ',' => before.push(&typed[start..offset]),
+                ',' if before.iter().all(|word| is_prefix(word)) => before.push(&typed[start..end]),
+                ',' => before.push(&typed[start..offset]),
+                '(' => {
+                    open_brackets += 1;
+                    before.push(&typed[start..offset]);
+                }
+                ')' => {
+                    open_brackets -= 1;
+                    continue;
+                }
                 _ if c.is_whitespace() => before.push(&typed[start..offset]),
                 _ => continue,
             }
@@ -106,16 +130,14 @@ impl<'a> Cursor<'a> {
         Self {
             before,
             start,
-            is_begun: start < typed.len(),
+            begun: &typed[start..],
+            is_in_brackets: open_brackets > 0,
             is_value,
         }
     }
 
     /// The finished words, less those that can stand before any line.
     fn line(&self) -> &[&'a str] {
-        let is_prefix = |word: &str| {
-            word.ends_with(':') || matches!(fold(word).as_str(), "try" | "refused" | "else")
-        };
         let prefixes = self
             .before
             .iter()
@@ -131,6 +153,11 @@ impl<'a> Cursor<'a> {
             _ => String::new(),
         }
     }
+}
+
+/// Whether a word can stand before any line.
+fn is_prefix(word: &str) -> bool {
+    word.ends_with([':', ',']) || matches!(fold(word).as_str(), "" | "try" | "refused" | "else")
 }
 
 /// Something that a line can give a value to: a parameter, a stat or a setting.
@@ -151,6 +178,8 @@ impl GameNames {
         Self {
             outline: game.ruleset().outline(),
             characters: names.filter(|name| !name.is_empty()).map(spelt).collect(),
+            sides: game.sides().iter().map(|side| spelt(&side.name)).collect(),
+            shared: shared_names(game),
             entries: entry_names(game),
         }
     }
@@ -161,6 +190,9 @@ impl GameNames {
         let Some((first, given)) = cursor.line().split_first() else {
             return self.first_words(&cursor.before);
         };
+        if cursor.is_in_brackets {
+            return self.expression_words(cursor);
+        }
         let first = fold(first);
         if let Some(event) = outline
             .events
@@ -171,11 +203,19 @@ impl GameNames {
         }
 
         match first.as_str() {
-            "character" => {
-                let fields = outline.fields.iter();
-                let fields = fields.map(|field| Assignable::new(&field.name, &field.kind));
-                self.assignment_words(&Vec::from_iter(fields), given, cursor)
+            "character" => self.assignment_words(&self.own_fields(), given, cursor),
+            "characters" if given.len() >= 2 => {
+                self.assignment_words(&self.own_fields(), given, cursor)
             }
+            "set" if cursor.before.len() > cursor.line().len() => {
+                self.assignment_words(&self.own_fields(), given, cursor)
+            }
+            "set" => self.assignment_words(&self.fields(), given, cursor),
+            "gm" if given.is_empty() => vec![with_space("side")],
+            "gm" if given.len() == 1 => self.sides.clone(),
+            "side" if given.is_empty() => self.sides.clone(),
+            "reset" | "leave" => [self.characters.clone(), self.crowds()].concat(),
+            "for" => self.for_words(given, cursor),
             "use" if given.is_empty() => bundled_rulesets(),
             "use" => {
                 let settings = outline.settings.iter();
@@ -185,22 +225,40 @@ impl GameNames {
             }
             "begin" if given.is_empty() => outline.story_time.clone(),
             "wait" => self.wait_words(given, cursor),
-            "expect" | "measure" | "let" | "if" | "repeat" => self.expression_words(),
+            "expect" | "measure" | "let" | "if" | "repeat" | "roll" => {
+                self.expression_words(cursor)
+            }
             "dice" => vec!["own".into(), "auto".into()],
-            "sheet" => self.characters.clone(),
+            "sheet" => {
+                let mut words = [&self.characters[..], &self.sides].concat();
+                if !self.shared.is_empty() {
+                    words.push(SHARED.into());
+                }
+                words
+            }
             "help" => self.help_topics(),
             _ => vec![],
         }
     }
 
-    /// What can start a line, after any `try`, `refused`, `else` or `NAME:`.
+    /// What can start a line, after any `try`, `refused`, `else`, `NAME,` or `NAME:`.
     fn first_words(&self, prefixes: &[&str]) -> Vec<String> {
+        let subjects = [self.characters.clone(), self.crowds()].concat();
+        let subjects = subjects.iter().map(|name| format!("{name}: "));
+        if prefixes.last().is_some_and(|word| word.ends_with(',')) {
+            return subjects.collect();
+        }
+
         let mut words = self.event_names();
-        if !prefixes.iter().any(|word| word.ends_with(':')) {
-            words.extend(self.characters.iter().map(|name| format!("{name}: ")));
+        if prefixes.iter().any(|word| word.ends_with(':')) {
+            words.push(with_space("set"));
+        } else {
+            words.extend(subjects);
         }
         if prefixes.is_empty() {
             words.extend(Scenario::keywords().iter().copied().map(with_space));
+            words.extend(LINE_WORDS.map(with_space));
+            words.push(with_space("roll"));
             words.extend(COMMANDS.map(with_space));
             if !self.outline.story_time.is_empty() {
                 words.push(with_space("begin"));
@@ -231,7 +289,7 @@ impl GameNames {
         };
         words.extend(names_not_given(unfilled, given));
         // Any event may answer any question, so listed in full they would crowd out its own names.
-        if cursor.is_begun {
+        if !cursor.begun.is_empty() {
             words.extend(self.question_names());
         }
         words
@@ -262,7 +320,18 @@ impl GameNames {
         }
     }
 
-    fn expression_words(&self) -> Vec<String> {
+    /// `for NAME in THINGS by … where …`
+    fn for_words(&self, given: &[&str], cursor: &Cursor) -> Vec<String> {
+        match given {
+            [] => vec![],
+            [_name] => vec![with_space("in")],
+            [_name, _in] => [self.crowds(), self.expression_words(cursor)].concat(),
+            [_name, _in, _things] => ["by", "where"].map(with_space).into(),
+            _ => [vec![with_space("where")], self.expression_words(cursor)].concat(),
+        }
+    }
+
+    fn expression_words(&self, cursor: &Cursor) -> Vec<String> {
         let on_sheet = self.sheet_names();
         let mut words = on_sheet.clone();
         words.extend(
@@ -271,10 +340,39 @@ impl GameNames {
                 .iter()
                 .map(|result| format!("last.{result}")),
         );
-        for who in &self.characters {
-            words.extend(on_sheet.iter().map(|name| format!("{who}.{name}")));
+        words.extend(self.crowds());
+
+        // Any other name before a dot may be a character too, as that of a `for` or a `let` is.
+        let holder = cursor.begun.rsplit_once('.').map(|(holder, _)| holder);
+        let holder = holder.filter(|holder| fold(holder) != "last");
+        for who in self.characters.iter().map(String::as_str).chain(holder) {
+            let own = on_sheet.iter().filter(|name| !self.shared.contains(name));
+            words.extend(own.map(|name| format!("{who}.{name}")));
         }
         words
+    }
+
+    /// The names that stand for several characters.
+    fn crowds(&self) -> Vec<String> {
+        let mut names = self.sides.clone();
+        if self.characters.len() > 1 {
+            names.push(EVERYONE.into());
+        }
+        names
+    }
+
+    fn fields(&self) -> Vec<Assignable<'_>> {
+        let fields = self.outline.fields.iter();
+        fields
+            .map(|field| Assignable::new(&field.name, &field.kind))
+            .collect()
+    }
+
+    /// Those that are not shared.
+    fn own_fields(&self) -> Vec<Assignable<'_>> {
+        let mut fields = self.fields();
+        fields.retain(|field| self.shared.iter().all(|shared| shared != field.name));
+        fields
     }
 
     fn help_topics(&self) -> Vec<String> {
@@ -292,6 +390,8 @@ impl GameNames {
                 .iter()
                 .map(|question| question.name.clone()),
         );
+        words.extend(self.sides.clone());
+        words.extend(LINE_WORDS.map(String::from));
         words.push("rules".into());
         words
     }
@@ -327,16 +427,18 @@ impl GameNames {
             Kind::Flag => vec!["true".into(), "false".into()],
             Kind::OneOf { options, .. } | Kind::SeveralOf { options, .. } => options.clone(),
             Kind::Text => self.entries.clone(),
+            Kind::Character => [self.characters.clone(), vec![NOBODY.into()]].concat(),
             _ => vec![],
         }
     }
 
-    /// What could answer the choice with this folded name. It may offer any list's entries.
+    /// What could answer the choice with this folded name. It may offer any list's entries, or
+    /// characters.
     fn options_of(&self, name: &str) -> Vec<String> {
         let is_the_choice =
             |question: &&QuestionOutline| question.owner.is_some() && fold(&question.name) == name;
         match self.outline.questions.iter().find(is_the_choice) {
-            Some(choice) => [&choice.options[..], &self.entries].concat(),
+            Some(choice) => [&choice.options[..], &self.entries, &self.characters].concat(),
             None => vec![],
         }
     }
@@ -361,11 +463,23 @@ fn answers_to(question: &Question) -> Vec<String> {
         .collect()
 }
 
+/// The stats, tracks and lists that the whole table shares.
+pub fn shared_names(game: &Game) -> Vec<String> {
+    let Some(shared) = game.shared() else {
+        return vec![];
+    };
+    let fields = shared.fields.into_iter().map(|field| field.name);
+    fields
+        .chain(shared.lists.into_iter().map(|list| list.name))
+        .collect()
+}
+
 /// The name of every entry on any sheet, where that is a text.
 fn entry_names(game: &Game) -> Vec<String> {
     let sheets = game
         .characters()
-        .filter_map(|(who, _)| game.sheet(who).ok());
+        .filter_map(|(who, _)| game.sheet(who).ok())
+        .chain(game.shared());
     let mut names = vec![];
     for list in sheets.flat_map(|sheet| sheet.lists) {
         for entry in &list.entries {

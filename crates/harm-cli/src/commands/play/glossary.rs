@@ -1,9 +1,11 @@
 //! What `help` says of each thing that a ruleset names.
 
 use harm_engine::{
-    EventOutline, FieldOutline, Kind, Outline, Owner, Parameter, QuestionOutline, Value,
-    ValueOutline,
+    EventOutline, FieldOutline, Game, Kind, Outline, Owner, Parameter, PlayedBy, QuestionOutline,
+    Side, Value, ValueOutline,
 };
+
+use super::complete::shared_names;
 
 /// A name or a form of words, and what it means.
 pub struct Definition {
@@ -26,10 +28,18 @@ impl Definition {
 }
 
 /// Everything with a name but the events.
-pub fn definitions(outline: &Outline) -> Vec<Definition> {
+pub fn definitions(game: &Game, outline: &Outline) -> Vec<Definition> {
+    let shared = shared_names(game);
+    let article = |name| {
+        if shared.contains(name) {
+            "a shared"
+        } else {
+            "a"
+        }
+    };
     let mut all = vec![];
     for field in &outline.fields {
-        let definition = define_field(field);
+        let definition = define_field(field, article(&field.name));
         if let Some(family) = &field.family {
             let meaning = format!("has {}, {}", field.name, definition.meaning);
             all.push(Definition::new(family, &meaning));
@@ -37,7 +47,11 @@ pub fn definitions(outline: &Outline) -> Vec<Definition> {
         all.push(definition);
     }
     for list in &outline.lists {
-        let what = format!("a list whose entries have {}", names(&list.fields));
+        let what = format!(
+            "{} list whose entries have {}",
+            article(&list.name),
+            names(&list.fields)
+        );
         all.push(Definition::described(
             &list.name,
             &what,
@@ -51,6 +65,7 @@ pub fn definitions(outline: &Outline) -> Vec<Definition> {
         all.push(Definition::described(&setting.name, &what, about));
     }
     all.extend(outline.questions.iter().map(define_question));
+    all.extend(game.sides().iter().map(|side| define_side(side, game)));
     all
 }
 
@@ -85,9 +100,25 @@ pub fn described(what: &str, about: Option<&str>) -> String {
     }
 }
 
-fn define_field(field: &FieldOutline) -> Definition {
-    let role = if field.is_stat { "a stat" } else { "a track" };
-    let what = format!("{role}, {}", kind_in_words(&field.kind));
+fn define_side(side: &Side, game: &Game) -> Definition {
+    let members = game
+        .characters()
+        .filter(|(who, _)| side.members.contains(who));
+    let mut names: Vec<&str> = members.map(|(_, name)| name).collect();
+    if names.is_empty() {
+        names.push("no one");
+    }
+    let what = match side.played_by {
+        PlayedBy::Gm => "a side that the GM plays",
+        _ => "a side",
+    };
+    Definition::new(&side.name, &format!("{what}, with {}", names.join(", ")))
+}
+
+/// `article` is "a" or "a shared".
+fn define_field(field: &FieldOutline, article: &str) -> Definition {
+    let role = if field.is_stat { "stat" } else { "track" };
+    let what = format!("{article} {role}, {}", kind_in_words(&field.kind));
     Definition::described(&field.name, &what, field.about.as_deref())
 }
 
@@ -138,6 +169,7 @@ fn kind_in_words(kind: &Kind) -> String {
         Kind::Text => format!("text, as in {}", Value::from("some words").literal()),
         Kind::Duration => "a length of time, as in 2h".into(),
         Kind::Time => "clock time or story time, as in 2h".into(),
+        Kind::Character => "a character, by name".into(),
         Kind::Dice => "dice, as in 1d8+3".into(),
         Kind::OneOf { options, .. } => format!("one of {}", options.join(", ")),
         Kind::SeveralOf { options, .. } => format!("any of [{}]", options.join(", ")),

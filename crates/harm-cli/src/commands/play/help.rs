@@ -9,20 +9,51 @@ use harm_engine::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::glossary::{Definition, define_parameter, definitions, described, usage};
+use super::{
+    bare_roll::ROLL,
+    complete::{LINE_WORDS, shared_names},
+    glossary::{Definition, define_parameter, definitions, described, usage},
+};
 use crate::{
     failure::Failure,
     show::{BOLD, DIM},
 };
 
 /// How each kind of scenario line is typed, and what it does.
-const LINES: [(&str, &str); 8] = [
+const LINES: [(&str, &str); 17] = [
     (
         "character [NAME] stat=value …",
         "Add a character. With several, start a line with `NAME:`",
     ),
+    (
+        "characters 6 NAME stat=value …",
+        "Add several alike: NAME1 to NAME6",
+    ),
+    (
+        "side NAME { … }, gm side NAME { … }",
+        "Add characters to a side. The GM chooses for a `gm side`",
+    ),
+    (
+        "NAME, NAME: EVENT, SIDE: EVENT",
+        "One event for several, with its dice rolled once",
+    ),
+    (
+        "NAME: set stat=value …",
+        "Correct a sheet. With no name, it also sets shared things",
+    ),
+    (
+        "reset NAME",
+        "Put a character or a side back as it was made",
+    ),
+    ("leave NAME", "Take a character or a side out of the game"),
+    (
+        "for c in SIDE by … where … { … }",
+        "A turn each, highest first. `everyone` is all the sides",
+    ),
+    ("roll 1d20+5", "Roll some dice that belong to no rule"),
     ("wait 2h", "Let time pass"),
     ("let NAME = …", "Name a value"),
+    ("NAME = …, NAME += …", "Change a `let`"),
     ("measure …", "Show a value"),
     ("expect …", "Check that something holds"),
     (
@@ -45,7 +76,10 @@ const COMMANDS: [(&str, &str); 7] = [
         "help NAME, help rules",
         "One event, track, roll or setting; the whole rulebook",
     ),
-    ("sheet [NAME]", "Draw the sheets"),
+    (
+        "sheet [NAME]",
+        "Draw the sheets: all, one in full, a side's, or `shared`",
+    ),
     ("undo", "Take back the latest line, its time and its dice"),
     (
         "dice own, dice auto",
@@ -59,6 +93,24 @@ const COMMANDS: [(&str, &str); 7] = [
     (
         "quit, exit",
         "Leave. If an event has a command's name, type the command as `/quit`",
+    ),
+];
+
+/// Words for characters, which any name of the game's own hides.
+const WORDS: [(&str, &str); 5] = [
+    ("everyone", "all the characters, in the order added"),
+    (
+        "allies",
+        "the others of a character's side, as in `ana.allies`",
+    ),
+    (
+        "enemies",
+        "all who are not of a character's side, as in `ana.enemies`",
+    ),
+    ("nobody", "no character. An event that needs one is refused"),
+    (
+        "pick",
+        "one at random, as in `pick(party)` or `pick(c in party where …)`",
     ),
 ];
 
@@ -79,7 +131,7 @@ pub fn show(game: Option<&Game>, topic: &str, out: &mut impl Write) -> Result<()
             Ok(write_columns(out, "Commands", &forms(&COMMANDS))?)
         }
         Some(game) if topic.is_empty() => show_overview(game, out),
-        Some(game) => show_topic(game.ruleset(), topic, out),
+        Some(game) => show_topic(game, topic, out),
     }
 }
 
@@ -92,9 +144,16 @@ fn show_overview(game: &Game, out: &mut impl Write) -> Result<(), Failure> {
     write_columns(out, "Other lines", &forms(&LINES))?;
     write_columns(out, "Commands", &forms(&COMMANDS))?;
 
-    let stats = outline.fields.iter().filter(|field| field.is_stat);
+    let shared = shared_names(game);
+    let stats = outline
+        .fields
+        .iter()
+        .filter(|field| field.is_stat && !shared.contains(&field.name));
     let stats: Vec<String> = stats.map(|field| field.name.clone()).collect();
     write_names(out, "Stats", &stats)?;
+    write_names(out, "Shared", &shared)?;
+    let sides: Vec<String> = game.sides().into_iter().map(|side| side.name).collect();
+    write_names(out, "Sides", &sides)?;
     write_names(out, "Story time", &outline.story_time)?;
     Ok(())
 }
@@ -117,9 +176,10 @@ fn events_now(game: &Game, outline: &Outline) -> Result<Vec<Definition>, Failure
 }
 
 /// Shows everything that has this name. Only if nothing has does `rules` mean the rulebook.
-fn show_topic(ruleset: &Ruleset, topic: &str, out: &mut impl Write) -> Result<(), Failure> {
+fn show_topic(game: &Game, topic: &str, out: &mut impl Write) -> Result<(), Failure> {
+    let ruleset = game.ruleset();
     let outline = ruleset.outline();
-    let glossary = definitions(&outline);
+    let glossary = definitions(game, &outline);
     let built_in = forms(&[&LINES[..], &COMMANDS[..]].concat());
     let wanted = fold(topic);
 
@@ -129,11 +189,18 @@ fn show_topic(ruleset: &Ruleset, topic: &str, out: &mut impl Write) -> Result<()
         .find(|event| fold(&event.name) == wanted);
     let mut found: Vec<&Definition> = vec![];
     found.extend(glossary.iter().filter(|entry| fold(&entry.term) == wanted));
-    found.extend(
-        built_in
-            .iter()
-            .filter(|form| starts_a_form(&wanted, &form.term)),
-    );
+    // An event hides a line of its name.
+    if event.is_none() || !is_unreserved(&wanted) {
+        found.extend(
+            built_in
+                .iter()
+                .filter(|form| starts_a_form(&wanted, &form.term)),
+        );
+    }
+    let words = forms(&WORDS);
+    if event.is_none() && found.is_empty() {
+        found.extend(words.iter().filter(|word| word.term == wanted));
+    }
 
     if event.is_none() && found.is_empty() {
         if wanted == "rules" {
@@ -170,7 +237,11 @@ fn forms(table: &[(&str, &str)]) -> Vec<Definition> {
 fn starts_a_form(word: &str, forms: &str) -> bool {
     forms
         .split(", ")
-        .any(|form| form.split(' ').next() == Some(word))
+        .any(|form| form.trim_start_matches("NAME: ").split(' ').next() == Some(word))
+}
+
+fn is_unreserved(word: &str) -> bool {
+    word == ROLL || LINE_WORDS.contains(&word)
 }
 
 fn write_event(out: &mut impl Write, event: &EventOutline) -> io::Result<()> {

@@ -6,6 +6,7 @@
 mod answers;
 mod arguments;
 mod attempt;
+mod bare_roll;
 mod block;
 mod command;
 mod complete;
@@ -16,11 +17,13 @@ mod help;
 mod history;
 mod input;
 mod lines;
+mod missing_character;
 mod questions;
 mod record;
 mod save;
 mod saved_rules;
 mod session;
+mod sheets;
 mod table;
 mod trial;
 mod write;
@@ -29,7 +32,6 @@ use std::{cell::RefCell, io::Write};
 
 use crate::failure::Failure;
 pub use arguments::Arguments;
-use complete::Words;
 use held::HeldOutput;
 use input::{Input, InputKind, Typed};
 use session::Session;
@@ -39,7 +41,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let out = &mut HeldOutput::new(out);
     // Tab looks at the game while a line is being read, so the editor shares the session.
     let session = RefCell::new(Session::start(arguments, kind, out)?);
-    let words = || Words::of(session.borrow().game());
+    let words = || session.borrow().words();
     let mut input = match kind {
         InputKind::Pipe => Input::pipe(),
         InputKind::Terminal => Input::terminal(&words)?,

@@ -55,6 +55,7 @@ pub fn label(option: &Offer) -> String {
 /// As "? nerve: the player chooses for Ada. Stay?"
 fn write_heading(out: &mut impl Write, question: &Question, request: &str) -> io::Result<()> {
     let mut heading = match question.sheet.name.as_str() {
+        _ if question.shared => format!("? {}: {request} for the table.", question.name),
         "" => format!("? {}: {request}.", question.name),
         who => format!("? {}: {request} for {who}.", question.name),
     };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use harm_engine::{Game, Limits, Save};
+use harm_engine::{Game, Limits, Save, internals::fold};
 
 use super::{
     record::Record,
@@ -49,8 +49,7 @@ impl SaveFile {
             Some(given) => files::ruleset_source(given)?,
             None => find_ruleset(save.note(RULESET), save.ruleset_name(), &self.path)?,
         };
-        let settings = save.note(SETTINGS).unwrap_or_default();
-        let loaded = load_with_settings(&source, changes, settings)?;
+        let loaded = load_with_settings(&source, changes, saved_settings(&save))?;
 
         let (game, misfits) = Game::resume(&loaded.ruleset, &save)?;
         show_problems(&misfits);
@@ -96,4 +95,21 @@ impl SaveFile {
         }
         self.file.write(&text)
     }
+}
+
+/// The name and value of each setting that a save's game had changed. Release 1 kept them only in
+/// the note, and another program's save has no note.
+fn saved_settings(save: &Save) -> Vec<(String, String)> {
+    let mut settings = vec![];
+    for (name, value) in save.settings().iter() {
+        settings.push((name.to_owned(), value.to_string()));
+    }
+    for written in save.note(SETTINGS).unwrap_or_default().split_whitespace() {
+        if let Ok((name, value)) = files::setting(written)
+            && settings.iter().all(|(known, _)| fold(known) != fold(&name))
+        {
+            settings.push((name, value));
+        }
+    }
+    settings
 }

@@ -13,18 +13,18 @@ use crate::{
 const NAME_THE_RULES: &str = "name the rules, as in `harm play mine.ron --save FILE`";
 
 /// A save's ruleset, as it loads today.
-pub struct LoadedRules<'a> {
+pub struct LoadedRules {
     pub ruleset: Ruleset,
     /// Each `name=value` of the save's that it no longer takes.
-    pub lost_settings: Vec<&'a str>,
+    pub lost_settings: Vec<String>,
 }
 
 /// Loads a ruleset with as many of `saved_settings` as it takes. `changes` override them.
-pub fn load_with_settings<'a>(
+pub fn load_with_settings(
     source: &Source,
     changes: &Rules,
-    saved_settings: &'a str,
-) -> Result<LoadedRules<'a>, Failure> {
+    saved_settings: Vec<(String, String)>,
+) -> Result<LoadedRules, Failure> {
     let load = |rules: &Rules| -> Result<Ruleset, Failure> {
         Ok(Ruleset::load(source.clone(), &rules.options()?)?)
     };
@@ -33,15 +33,13 @@ pub fn load_with_settings<'a>(
     let mut lost_settings = vec![];
 
     // They are added one at a time, so that one which no longer fits does not lose the others.
-    for written in saved_settings.split_whitespace() {
-        let Ok((name, value)) = files::setting(written) else {
-            continue;
-        };
+    for (name, value) in saved_settings {
         let mut overrides = changes.settings.changes.iter();
         if overrides.any(|(own, _)| own.eq_ignore_ascii_case(&name)) {
             continue;
         }
 
+        let written = format!("{name}={value}");
         rules.settings.changes.push((name, value));
         match load(&rules) {
             Ok(loaded) => ruleset = loaded,

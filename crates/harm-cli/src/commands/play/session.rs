@@ -7,14 +7,18 @@ use harm_engine::{Asking, Call, Game, Ruleset, Scenario, Source, printable};
 
 use super::{
     arguments::Arguments,
+    bare_roll::{BareRoll, ROLL},
     block::Block,
     command::{Command, CommandLine},
+    complete::{LINE_WORDS, Words},
     held::HeldOutput,
     help,
     input::InputKind,
-    lines::{STDIN, at_line, is_check, keyword},
+    lines::{STDIN, at_line, follows_a_name, is_check, keyword},
+    missing_character::MissingCharacter,
     record::Record,
     save::SaveFile,
+    sheets,
     table::{Roller, Table, Verdict},
     write::ScenarioWriter,
 };
@@ -33,6 +37,8 @@ pub struct Session<'a> {
     checkpoint: Checkpoint,
     lines_read: usize,
     block: Option<Block>,
+    /// A line that waits to be told whom it means. The game knows nothing of it.
+    incomplete: Option<MissingCharacter>,
     writer: ScenarioWriter,
     pub has_ended: bool,
 }
@@ -96,6 +102,7 @@ impl<'a> Session<'a> {
             checkpoint: Checkpoint::default(),
             lines_read: 0,
             block: None,
+            incomplete: None,
             writer: ScenarioWriter::default(),
             has_ended: false,
         })
@@ -122,7 +129,7 @@ impl<'a> Session<'a> {
         writeln!(out, "{DIM}{}{DIM:#}", printable(&banner))?;
 
         let mut table = Table::new(game, record, self.roller);
-        table.show_sheets(out)?;
+        sheets::show_all(&table.game, out)?;
         table.show_question(out)?;
         self.checkpoint.table = Some(table.clone());
         self.table = Some(table);
@@ -153,6 +160,7 @@ impl<'a> Session<'a> {
     /// Takes back what could not be saved, and says so under the failure.
     fn return_to_checkpoint(&mut self, failure: Failure) -> Failure {
         self.table = self.checkpoint.table.clone();
+        self.incomplete = None;
         self.set_roller(self.roller);
 
         let lost = match self.input {
@@ -176,10 +184,23 @@ impl Session<'_> {
     pub fn prompt(&self) -> &'static str {
         if self.block.is_some() {
             "  ... "
-        } else if self.is_asking() {
+        } else if self.is_asking() || self.incomplete.is_some() {
             "answer> "
         } else {
             "play> "
+        }
+    }
+
+    /// What Tab can offer now.
+    pub fn words(&self) -> Words {
+        match &self.incomplete {
+            Some(line) => Words::Answers(
+                line.offered
+                    .iter()
+                    .map(|name| printable(name).into())
+                    .collect(),
+            ),
+            None => Words::of(self.game()),
         }
     }
 
@@ -213,7 +234,7 @@ impl Session<'_> {
         if self.block.take().is_some() {
             return Ok(());
         }
-        if self.is_asking() {
+        if self.incomplete.take().is_some() || self.is_asking() {
             return self.table()?.cancel(out);
         }
         Ok(writeln!(
@@ -226,6 +247,9 @@ impl Session<'_> {
     /// ends as a scenario would.
     pub fn end(&mut self, out: &mut HeldOutput) -> Result<(), Failure> {
         self.has_ended = true;
+        if let Some(line) = self.incomplete.take() {
+            return Err(line.error.into());
+        }
         if let Some(block) = self.block.take() {
             return self.table()?.play(&block.text, block.lines_before, out);
         }
@@ -246,6 +270,10 @@ impl Session<'_> {
         }
         if is_blank(line) && !self.enter_would_roll() {
             return Ok(());
+        }
+
+        if let Some(incomplete) = self.incomplete.take() {
+            return self.take_character(incomplete, line, out);
         }
 
         // An option hides a command of its name, unless that has a `/`.
@@ -276,6 +304,36 @@ impl Session<'_> {
         }
     }
 
+    /// Takes a line while another waits to be told whom it means. Any line that moves play on gives
+    /// that one up, and its error is then shown.
+    fn take_character(
+        &mut self,
+        incomplete: MissingCharacter,
+        line: &str,
+        out: &mut HeldOutput,
+    ) -> Result<(), Failure> {
+        if let Some(whole) = incomplete.answered(line, &self.table()?.game) {
+            return self.play_or_ask_who(&whole, incomplete.lines_before, out);
+        }
+        let command = self.as_command(line);
+        let result = match command.as_ref().map(CommandLine::command) {
+            Some(Ok(Command::Cancel | Command::Undo)) => return self.table()?.cancel(out),
+            Some(Ok(Command::Quit)) => {
+                self.has_ended = true;
+                return Err(incomplete.error.into());
+            }
+
+            None if self.is_scenario_line(line) => {
+                out.fail(incomplete.error.into());
+                return self.play_line(line, out);
+            }
+            None => Err(MissingCharacter::wrong_answer(line)),
+            Some(_) => self.take_line(line, out),
+        };
+        self.incomplete = Some(incomplete);
+        result
+    }
+
     fn play_line(&mut self, line: &str, out: &mut HeldOutput) -> Result<(), Failure> {
         let lines_before = self.lines_read - 1;
         let rest = self.take_leading_clauses(line, out)?;
@@ -286,10 +344,29 @@ impl Session<'_> {
         if is_blank(rest) {
             return Ok(());
         }
-        self.table()?.play(rest, lines_before, out)
+        self.play_or_ask_who(rest, lines_before, out)
     }
 
-    /// A `use` or a check is dealt with by itself. This takes any that start a line, one at a time,
+    fn play_or_ask_who(
+        &mut self,
+        line: &str,
+        lines_before: usize,
+        out: &mut HeldOutput,
+    ) -> Result<(), Failure> {
+        let table = self.table()?;
+        let result = table.play(line, lines_before, out);
+        if let Err(Failure::Problems(error)) = &result
+            && let Some(incomplete) =
+                MissingCharacter::in_line(line, lines_before, error, &mut table.game)
+        {
+            incomplete.ask(out)?;
+            self.incomplete = Some(incomplete);
+            return Ok(());
+        }
+        result
+    }
+
+    /// A `use`, a check or a bare `roll` is dealt with by itself. This takes any that start a line, one at a time,
     /// and gives the rest of it.
     fn take_leading_clauses<'l>(
         &mut self,
@@ -304,6 +381,11 @@ impl Session<'_> {
             match keyword(clause).as_str() {
                 "use" => self.use_ruleset(clause, out)?,
                 "expect" | "measure" => self.table()?.play(clause, lines_before, out)?,
+                _ if !self.is_event(ROLL)
+                    && let Some(roll) = BareRoll::read(clause, self.lines_read) =>
+                {
+                    self.table()?.roll_bare(&roll, clause, out)?;
+                }
                 _ if is_check(clause) => {
                     self.table()?.record_check(clause);
                     let notice = "Kept for `write`: only `harm test` checks such a line.";
@@ -340,7 +422,8 @@ impl Session<'_> {
     fn obey(&mut self, line: &CommandLine, out: &mut HeldOutput) -> Result<(), Failure> {
         match line.command()? {
             Command::Help { topic } => help::show(self.game(), topic, out),
-            Command::Sheet { character } => self.table()?.show_sheet(character, out),
+            Command::Sheet { name: "" } => sheets::show_current(&self.table()?.game, out),
+            Command::Sheet { name } => sheets::show_named(&self.table()?.game, name, out),
             Command::Write { file } => self.write_scenario(file, out),
             Command::Undo => self.table()?.undo(out),
             Command::Cancel if self.is_asking() => self.table()?.cancel(out),
@@ -382,7 +465,7 @@ impl Session<'_> {
 
 /// How things stand.
 impl Session<'_> {
-    pub fn game(&self) -> Option<&Game> {
+    fn game(&self) -> Option<&Game> {
         self.table.as_ref().map(|table| &table.game)
     }
 
@@ -412,8 +495,25 @@ impl Session<'_> {
     /// Whether a line is plainly something to play, and not an answer that is misspelt.
     fn is_scenario_line(&self, line: &str) -> bool {
         let word = keyword(line);
-        let names_character = word.is_empty() && line.contains(':');
-        names_character || Scenario::keywords().contains(&word.as_str()) || self.is_event(&word)
+        if word.is_empty() {
+            return line.contains(':') || self.changes_a_let(line);
+        }
+        // These words are not reserved, so one that stands alone may be meant as an option.
+        let has_more = line.split_whitespace().nth(1).is_some();
+        let is_line_word = word == ROLL || LINE_WORDS.contains(&word.as_str());
+        (is_line_word && has_more)
+            || Scenario::keywords().contains(&word.as_str())
+            || self.is_event(&word)
+    }
+
+    /// An answer can have the same form, as `nerve=flee` does.
+    fn changes_a_let(&self, line: &str) -> bool {
+        let (name, rest) = line.split_at(line.find(['=', '+', '-', '−']).unwrap_or(0));
+        follows_a_name(rest)
+            && self
+                .table
+                .as_ref()
+                .is_some_and(|table| table.record.has_let(name))
     }
 
     fn is_event(&self, word: &str) -> bool {

@@ -1,12 +1,9 @@
 //! One game at the table: it plays lines and answers, shows what came of them, and takes them back.
 
-use std::{
-    collections::BTreeSet,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
 use harm_engine::{
-    Asking, CharacterId, Fact, Game, Step,
+    Asking, Game, Step,
     internals::{self, Undo},
     printable, transcript,
 };
@@ -14,15 +11,17 @@ use harm_engine::{
 use super::{
     answers::{self, Answer},
     attempt::{Attempt, Ending},
+    bare_roll::BareRoll,
     current_line::{CurrentLine, Effect},
     history::{History, PlayedLine},
     lines::{at_line, is_check, keyword},
     questions,
     record::Record,
+    sheets,
 };
 use crate::{
     failure::Failure,
-    show::{self, DIM},
+    show::{self, DIM, Naming},
 };
 
 /// A game, with its record and its history.
@@ -105,6 +104,32 @@ impl Table {
         let text = &self.line.text;
         let attempt = Attempt::on(&mut self.game, |game| game.play(text));
         self.settle(attempt, out)
+    }
+
+    /// Rolls dice that belong to no rule. They move the game's dice on, so `undo` takes them back.
+    /// They change no sheet, so they are not recorded.
+    pub fn roll_bare(
+        &mut self,
+        roll: &BareRoll,
+        text: &str,
+        out: &mut impl Write,
+    ) -> Result<(), Failure> {
+        let measure = roll.as_measure()?;
+        let had_characters = self.game.characters().len() > 0;
+        let attempt = Attempt::on(&mut self.game, |game| game.play(&measure));
+        match attempt.ending {
+            Ending::Failed(error) => Err(roll.explain(error)),
+            Ending::Done(steps) if had_characters || self.game.characters().len() == 0 => {
+                self.line = CurrentLine::new(text.into(), 0);
+                self.remember(attempt.undo, self.record.lines.len());
+                self.is_unsaved = true;
+                Ok(roll.show(&steps, out)?)
+            }
+            _ => {
+                internals::undo(&mut self.game, &attempt.undo);
+                Err(roll.lacks_character())
+            }
+        }
     }
 
     /// Takes a line as the answer to the question that is waiting, if one is.
@@ -197,7 +222,7 @@ impl Table {
         self.line.effect = Some(effect);
 
         let record_length = self.record.lines.len();
-        self.record.lines.extend(lines);
+        self.record.add(steps);
         // A check that rolled dice would not hold under every seed, so it is not recorded.
         let only_added_character =
             undo.characters_before() == 0 && steps.iter().all(Step::starts_line);
@@ -236,7 +261,7 @@ impl Table {
         let first_line = text.lines().next().unwrap_or_default();
         let more = if text.contains('\n') { " …" } else { "" };
         writeln!(out, "Undone: {}{more}", printable(first_line))?;
-        self.show_sheets(out)
+        sheets::show_all(&self.game, out)
     }
 
     /// Gives up the line that is waiting on a question.
@@ -279,33 +304,14 @@ impl Table {
         };
         let shown = self.line.shown_already(&question.trace);
         self.line.shown = question.trace.clone();
-        show::more_steps(out, &question.trace, shown, false)?;
+        show::more_steps(
+            out,
+            &question.trace,
+            self.naming(&question.trace),
+            shown,
+            false,
+        )?;
         questions::ask(out, question)
-    }
-
-    pub fn show_sheets(&self, out: &mut impl Write) -> Result<(), Failure> {
-        for (who, _) in self.game.characters() {
-            show::sheet(out, &self.game.sheet(who)?)?;
-        }
-        Ok(())
-    }
-
-    /// The `sheet` command. With no name, it draws the sheet that a question is about, or else all.
-    pub fn show_sheet(&self, name: &str, out: &mut impl Write) -> Result<(), Failure> {
-        if !name.is_empty() {
-            let who = self.game.character(name)?;
-            show::sheet(out, &self.game.sheet(who)?)?;
-        } else if let Some(question) = self.game.question() {
-            show::sheet(out, &question.sheet)?;
-        } else if self.game.characters().len() > 0 {
-            self.show_sheets(out)?;
-        } else {
-            // The first event will bring in such a character, and looking should not.
-            let mut copy = self.game.clone();
-            let who = copy.add_character("", &[])?;
-            show::sheet(out, &copy.sheet(who)?)?;
-        }
-        Ok(())
     }
 
     fn show_finished_line(
@@ -316,31 +322,23 @@ impl Table {
     ) -> Result<(), Failure> {
         let shown = self.line.shown_already(steps);
         self.line.shown.clear();
-        show::more_steps(out, steps, shown, true)?;
+        show::more_steps(out, steps, self.naming(steps), shown, true)?;
+        if steps.is_empty() && keyword(&self.line.text) == "for" {
+            writeln!(out, "{DIM}Nothing happens.{DIM:#}")?;
+        }
 
         if keyword(&self.line.text) == "expect" {
             let check = printable(self.line.text.trim());
             writeln!(out, "{DIM}{check}: holds{DIM:#}")?;
         }
-        for who in touched_characters(&self.game, steps, undo) {
-            show::sheet(out, &self.game.sheet(who)?)?;
-        }
-        Ok(())
+        sheets::show_touched(&self.game, steps, undo, out)
     }
-}
 
-/// Whoever a line changed, or was played for. A wait is played for a character who is alone.
-fn touched_characters(game: &Game, steps: &[Step], undo: &Undo) -> BTreeSet<CharacterId> {
-    let mut touched = BTreeSet::from_iter(undo.changed_characters(game));
-    for step in steps {
-        let subject = match step.fact {
-            Fact::Event { .. } => game.character(step.who.as_deref().unwrap_or_default()).ok(),
-            Fact::Wait { .. } | Fact::Begin { .. } if undo.characters_before() == 1 => {
-                game.characters().next().map(|(who, _)| who)
-            }
-            _ => None,
-        };
-        touched.extend(subject);
+    fn naming(&self, steps: &[Step]) -> Naming {
+        if self.game.characters().len() > 1 {
+            Naming::Always
+        } else {
+            Naming::for_steps(steps)
+        }
     }
-    touched
 }

@@ -11,11 +11,9 @@ use harm_engine::{
 
 use super::{
     lines::{is_check, keyword},
-    record::Record,
+    record::{COMMENT, Record},
 };
 use crate::{failure::Failure, files::Rules};
-
-const COMMENT: &str = "# ";
 
 /// The record as a scenario.
 pub struct TriedScenario {
@@ -43,11 +41,14 @@ impl TriedScenario {
             lines,
         };
 
-        let sheets: Vec<Sheet> = game
+        let characters: Vec<Sheet> = game
             .characters()
             .map(|(who, _)| game.sheet(who))
             .collect::<Result<_, _>>()?;
-        let finding = trial.run(&sheets);
+        let finding = trial.run(&Sheets {
+            characters,
+            shared: game.shared(),
+        });
         Ok(Self {
             lines: trial.lines,
             finding,
@@ -63,6 +64,23 @@ impl TriedScenario {
     }
 }
 
+/// All that a game or a scenario has come to.
+#[derive(Default)]
+struct Sheets {
+    characters: Vec<Sheet>,
+    shared: Option<Sheet>,
+}
+
+impl Sheets {
+    /// A scenario that names no character has one all the same, where a game has none.
+    fn are_matched_by(&self, played: &Self) -> bool {
+        let has_same_characters = self.characters.is_empty()
+            || comparable(&self.characters) == comparable(&played.characters);
+        has_same_characters
+            && comparable(self.shared.as_slice()) == comparable(played.shared.as_slice())
+    }
+}
+
 struct Trial<'a> {
     /// The scenario's file, from which its `use` line finds the ruleset.
     name: &'a str,
@@ -72,14 +90,14 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     /// Makes comments of lines until the rest can be played, and compares what they come to.
-    fn run(&mut self, wanted: &[Sheet]) -> Finding {
+    fn run(&mut self, wanted: &Sheets) -> Finding {
         let Ok(rules) = self.load(&self.lines[0]) else {
             return Finding::RulesDoNotLoad;
         };
         self.play_each_line(Game::new(rules.ruleset(), 0));
         let sheets = self.play_whole_scenario();
 
-        if wanted.is_empty() || comparable(&sheets) == comparable(wanted) {
+        if wanted.are_matched_by(&sheets) {
             Finding::SameSheets
         } else {
             Finding::OtherSheets
@@ -91,7 +109,8 @@ impl Trial<'_> {
         game.set_asking_choices(false);
         for line in &mut self.lines[1..] {
             let is_read_at_end = is_check(line) && keyword(line) != "expect";
-            if !is_read_at_end && !matches!(game.play(line), Ok(Outcome::Done(_))) {
+            let is_played = !is_read_at_end && !line.starts_with(COMMENT);
+            if is_played && !matches!(game.play(line), Ok(Outcome::Done(_))) {
                 line.insert_str(0, COMMENT);
             }
         }
@@ -99,7 +118,7 @@ impl Trial<'_> {
 
     /// What is left to go wrong is read at the end of a scenario, as a measure is. This plays it
     /// until nothing does, and gives its sheets: none, if an error is no line's fault.
-    fn play_whole_scenario(&mut self) -> Vec<Sheet> {
+    fn play_whole_scenario(&mut self) -> Sheets {
         loop {
             let error = match self.play_once() {
                 Ok(sheets) => return sheets,
@@ -107,17 +126,20 @@ impl Trial<'_> {
             };
             match self.blamed_line(&error) {
                 Some(line) if !line.starts_with(COMMENT) => line.insert_str(0, COMMENT),
-                _ => return vec![],
+                _ => return Sheets::default(),
             }
         }
     }
 
-    fn play_once(&self) -> Result<Vec<Sheet>, Error> {
+    fn play_once(&self) -> Result<Sheets, Error> {
         let scenario = self.load(&self.lines.join("\n"))?;
         let played = Playthrough::untraced(&scenario, 0);
         match played.error {
             Some(error) => Err(error),
-            None => Ok(played.characters),
+            None => Ok(Sheets {
+                characters: played.characters,
+                shared: played.shared,
+            }),
         }
     }
 

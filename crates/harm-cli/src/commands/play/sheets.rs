@@ -1,0 +1,129 @@
+//! Which sheets are drawn at the table, and how: in full where the game has few, and else as rows.
+
+use std::{collections::BTreeSet, io::Write};
+
+use harm_engine::{
+    CharacterId, Fact, Game, Sheet, Step,
+    internals::{Undo, fold, suggest},
+};
+
+use super::complete::SHARED;
+use crate::{
+    failure::Failure,
+    show::{self, Detail},
+};
+
+pub fn show_all(game: &Game, out: &mut impl Write) -> Result<(), Failure> {
+    let everyone = game.characters().map(|(who, _)| who);
+    show_some(game, everyone, Detail::HarmAndStats, out)?;
+    show_shared(game, out)
+}
+
+/// Those that a line changed, or was played for.
+pub fn show_touched(
+    game: &Game,
+    steps: &[Step],
+    undo: &Undo,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let touched = touched_characters(game, steps, undo);
+    let has_new_sheet = touched.iter().any(|who| undo.has_added(*who));
+    let detail = if has_new_sheet {
+        Detail::HarmAndStats
+    } else {
+        Detail::Harm
+    };
+    show_some(game, touched, detail, out)?;
+    if undo.has_changed_table(game) {
+        show_shared(game, out)?;
+    }
+    Ok(())
+}
+
+/// The `sheet` command with no name. It draws the sheet that a question is about, or else all.
+pub fn show_current(game: &Game, out: &mut impl Write) -> Result<(), Failure> {
+    match game.question() {
+        Some(question) if question.shared => Ok(show::shared(out, &question.sheet)?),
+        Some(question) => Ok(show::sheet(out, &question.sheet)?),
+        None if game.characters().len() > 0 => show_all(game, out),
+        None => {
+            // The first event will bring in such a character, and looking should not.
+            let mut copy = game.clone();
+            copy.add_character("", &[])?;
+            show_all(&copy, out)
+        }
+    }
+}
+
+/// The `sheet` command, for one character in full, a side, or the shared things.
+pub fn show_named(game: &Game, name: &str, out: &mut impl Write) -> Result<(), Failure> {
+    let unknown = match game.character(name) {
+        Ok(who) => return Ok(show::sheet(out, &game.sheet(who)?)?),
+        Err(unknown) => unknown,
+    };
+    let sides = game.sides();
+    if let Some(side) = sides.iter().find(|side| fold(&side.name) == fold(name)) {
+        if side.members.is_empty() {
+            let message = format!("the side `{}` has no one in it", side.name);
+            return Err(Failure::advised(message, "`sheet` draws everyone"));
+        }
+        return show_some(game, side.members.clone(), Detail::HarmAndStats, out);
+    }
+    let has_shared = game.shared().is_some();
+    if has_shared && fold(name) == SHARED {
+        return show_shared(game, out);
+    }
+    if sides.is_empty() && !has_shared {
+        return Err(unknown.into());
+    }
+
+    let mut names: Vec<&str> = game.characters().map(|(_, name)| name).collect();
+    names.extend(sides.iter().map(|side| side.name.as_str()));
+    names.extend(has_shared.then_some(SHARED));
+    let message = format!("no character or side is called `{name}`");
+    Err(Failure::advised(message, &suggest(name, names)))
+}
+
+fn show_some(
+    game: &Game,
+    characters: impl IntoIterator<Item = CharacterId>,
+    detail: Detail,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let sheets = characters.into_iter().map(|who| game.sheet(who));
+    let sheets: Vec<Sheet> = sheets.collect::<Result<_, _>>()?;
+    if game.characters().len() <= show::MOST_FULL_SHEETS {
+        for sheet in &sheets {
+            show::sheet(out, sheet)?;
+        }
+    } else if !sheets.is_empty() {
+        show::rows(out, &sheets, detail)?;
+    }
+    Ok(())
+}
+
+fn show_shared(game: &Game, out: &mut impl Write) -> Result<(), Failure> {
+    if let Some(shared) = game.shared() {
+        show::shared(out, &shared)?;
+    }
+    Ok(())
+}
+
+/// A wait is played for a character who is alone.
+fn touched_characters(game: &Game, steps: &[Step], undo: &Undo) -> BTreeSet<CharacterId> {
+    let mut touched = BTreeSet::from_iter(undo.changed_characters(game));
+    let is_alone = undo.characters_before() == 1 || game.characters().len() == 1;
+    for step in steps {
+        let subject = match step.fact {
+            Fact::Event { .. } | Fact::Set { .. } | Fact::Reset if !step.shared => {
+                game.character(step.who.as_deref().unwrap_or_default()).ok()
+            }
+            Fact::Wait { .. } | Fact::Begin { .. } if is_alone => {
+                game.characters().next().map(|(who, _)| who)
+            }
+            _ => None,
+        };
+        touched.extend(subject);
+    }
+    touched
+}
