@@ -5,7 +5,10 @@
 //! out. So is a stat that is the same for everyone. Where the page has no room for a column, a track
 //! moves to the notes, so that no harm is hidden, and a stat is left to the full sheet.
 
-use std::io::{self, Write};
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+};
 
 use harm_engine::{FieldState, Sheet, Value, internals::entry_summary, printable};
 use unicode_width::UnicodeWidthStr;
@@ -21,6 +24,7 @@ const ROOM_FOR_NOTES: usize = 10;
 /// Notes that do not fit on their row go under it, this far in.
 const UNDER_ROW: &str = "    ";
 const NO_NAME: &str = "(no name)";
+const EMPTY_ROW: &str = "nothing marked";
 
 /// How much of each sheet is wanted.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,11 +65,14 @@ pub fn rows(out: &mut impl Write, sheets: &[Sheet], detail: Detail) -> io::Resul
             grid.add_if_it_differs(name, &Vec::from_iter(sheets.iter().copied().map(value_on)));
         }
     }
+    grid.note_empty_rows();
     grid.write(out)
 }
 
 struct Grid {
     columns: Vec<Column>,
+    /// How many of them say who a row is about.
+    label_columns: usize,
     /// Each row's.
     notes: Vec<Vec<String>>,
 }
@@ -107,6 +114,7 @@ impl Grid {
             columns.push(Column::new("side", sides));
         }
         Self {
+            label_columns: columns.len(),
             columns,
             notes: vec![vec![]; sheets.len()],
         }
@@ -146,6 +154,16 @@ impl Grid {
         let column = Column::new(name, cells);
         if self.has_room_for(&column) {
             self.columns.push(column);
+        }
+    }
+
+    /// A name with nothing after it would look like a mistake.
+    fn note_empty_rows(&mut self) {
+        if self.columns.len() > self.label_columns {
+            return;
+        }
+        for notes in self.notes.iter_mut().filter(|notes| notes.is_empty()) {
+            notes.push(EMPTY_ROW.into());
         }
     }
 
@@ -212,7 +230,7 @@ fn field_names<'a>(sheets: &[&'a Sheet], keep: fn(&FieldState) -> bool) -> Vec<&
 
 /// In the order first met.
 fn unique<T: Copy + Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     items.filter(|item| seen.insert(*item)).collect()
 }
 

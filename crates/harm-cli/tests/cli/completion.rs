@@ -3,21 +3,22 @@
 #[path = "../../src/commands/play/complete.rs"]
 mod complete;
 
-use harm_engine::{Game, Ruleset};
+use harm_engine::{Game, LoadOptions, Ruleset, Source};
+
+/// Each line that `typed` could become, with `|` between them.
+fn offered(game: &Game, typed: &str) -> String {
+    let (start, words) = complete::Words::of(Some(game)).complete(typed);
+    let lines = words
+        .iter()
+        .map(|word| format!("{}{word}", &typed[..start]));
+    lines.collect::<Vec<_>>().join("|")
+}
 
 #[test]
 fn tab_offers_what_fits_at_each_place() {
     let mut game = Game::new(&Ruleset::bundled("keepers").unwrap(), 1);
     game.play("character ana; harm lesser \"Cut arm\" body")
         .unwrap();
-    let offered = |game: &Game, typed: &str| {
-        let (start, words) = complete::Words::of(Some(game)).complete(typed);
-        words
-            .iter()
-            .map(|word| format!("{}{word}", &typed[..start]))
-            .collect::<Vec<_>>()
-            .join("|")
-    };
     for (typed, expected) in [
         ("HA", "harm "),
         ("an", "ana: "),
@@ -46,4 +47,47 @@ fn tab_offers_what_fits_at_each_place() {
     }
     game.play("harm extreme \"Fall\" body").unwrap();
     assert_eq!(offered(&game, ""), "resist|die");
+}
+
+#[test]
+fn tab_offers_characters_sides_and_the_lines_for_them() {
+    let text = include_str!("../../../../tests/cases/encounters/skirmish.ron");
+    let rules = Ruleset::load(Source::new("skirmish.ron", text), &LoadOptions::new()).unwrap();
+    let mut game = Game::new(&rules, 1);
+    game.play("side party { character ana; character bo }; side rats { characters 2 rat }")
+        .unwrap();
+    for (typed, expected) in [
+        ("par", "party: "),
+        ("lea", "leave "),
+        ("ro", "roll "),
+        ("ana, b", "ana, bo: "),
+        ("ana, bo: me", "ana, bo: mend "),
+        ("ana: s", "ana: set "),
+        ("ana: set d", ""),
+        ("set d", "set doom="),
+        ("ana: set guard=n", "ana: set guard=nobody"),
+        ("ana: attack r", "ana: attack rat1|ana: attack rat2"),
+        ("ana: attack target=b", "ana: attack target=bo"),
+        (
+            "ana: attack target=pick(rats",
+            "ana: attack target=pick(rats",
+        ),
+        ("leave rat", "leave rat1|leave rat2|leave rats"),
+        ("reset e", "reset everyone"),
+        ("gm s", "gm side "),
+        ("gm side r", "gm side rats"),
+        (
+            "side rats { characters 3 bat v",
+            "side rats { characters 3 bat vigour=",
+        ),
+        ("for c in p", "for c in party"),
+        ("for c in party w", "for c in party where "),
+        (
+            "for c in party where c.st",
+            "for c in party where c.standing",
+        ),
+        ("sheet s", "sheet shared"),
+    ] {
+        assert_eq!(offered(&game, typed), expected, "after `{typed}`");
+    }
 }

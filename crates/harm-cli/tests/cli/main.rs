@@ -9,6 +9,7 @@ mod completion;
 mod dice;
 mod docs;
 mod examples;
+mod fights;
 mod harness;
 mod language;
 mod new;

@@ -69,3 +69,25 @@ fn nothing_is_written_over_and_a_failure_writes_nothing() {
         "kept"
     );
 }
+
+#[test]
+fn a_base_whose_events_need_a_second_character_gets_a_test_with_two() {
+    for (change, check) in [
+        ("if roll aim 1d6 > 4 { mark other.hurt }", "bo.hurt == 1"),
+        ("other.guard = self", "bo.guard == ana"),
+        ("mark doom 2", "doom == 2"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let base = format!(
+            r#"Ruleset(format: 1, name: "Base", shared: {{ "doom": Track(max: 6) }},
+                tracks: {{ "hurt": Track(max: 6), "guard": Character }},
+                events: {{ "act": Event(takes: {{ "other": Character }}, then: "{change}") }})"#
+        );
+        fs::write(folder.path().join("base.ron"), base).unwrap();
+        harm_in(folder.path(), &["new", "mine", "--from", "base.ron"], "").ok();
+
+        let test = fs::read_to_string(folder.path().join("mine.harm")).unwrap();
+        assert!(test.ends_with(&format!("expect {check}\n")), "{test}");
+        harm_in(folder.path(), &["test", "mine.harm"], "").ok();
+    }
+}

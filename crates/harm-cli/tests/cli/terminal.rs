@@ -109,6 +109,21 @@ fn tab_completes_what_the_game_has_now() {
 }
 
 #[test]
+fn tab_completes_a_character_that_a_line_left_out() {
+    let folder = Folder::new();
+    folder.put(
+        "rules.ron",
+        r#"Ruleset(format: 1, name: "Fight", extends: "dnd5e_combat")"#,
+    );
+    let mut terminal = Terminal::start(play(&folder, "xterm"));
+    terminal.press("character ana; character Zelda\rana: attack\r");
+    terminal.read_until("answer> ");
+    terminal.press("Ze\t\r");
+    terminal.read_until("> ana: attack target=Zelda");
+    terminal.quit();
+}
+
+#[test]
 fn the_prompt_stays_out_of_a_redirected_log() {
     for term in ["xterm", "dumb"] {
         let folder = Folder::new();
