@@ -1,6 +1,6 @@
 //! What Tab offers in `harm play`. A pipe has no Tab, so this takes in the module itself.
 
-#[path = "../../src/commands/play/complete.rs"]
+#[path = "../../src/commands/play/complete/mod.rs"]
 mod complete;
 
 use harm_engine::{Game, LoadOptions, Ruleset, Source};

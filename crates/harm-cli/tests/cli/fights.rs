@@ -107,6 +107,11 @@ rat2     rats   3/3    3       0     standing
     assert!(play("sheet Bo Peep\n").ok().contains("weapon: 1d6"));
     assert!(play("sheet shared\n").ok().starts_with("── Shared"));
     assert!(play("sheet rast\n").errors.contains("`rats`"));
+    let out = play("leave everyone\nsheet\n").ok();
+    assert!(
+        out.contains("Every character has left.\n── Shared"),
+        "{out}"
+    );
 }
 
 #[test]
@@ -326,6 +331,10 @@ fn a_save_keeps_its_settings_with_or_without_the_note() {
     let ran = folder.run("play ambush.ron --save night.json", check);
     assert_eq!(ran.errors, "");
     assert!(ran.ok().contains("now 3 scenes"));
+
+    folder.put("ambush.ron", &AMBUSH.replace("bite", "nip"));
+    let ran = folder.run("play --save night.json", "");
+    assert_eq!(ran.errors.matches("`bite").count(), 1, "{}", ran.errors);
 }
 
 #[test]

@@ -266,7 +266,7 @@ fn a_save_opens_under_changed_rules_and_says_what_is_lost() {
     );
     let ran = folder.run("play --save s.json", "expect hurt == 4\n");
     assert!(
-        ran.errors.contains("`hurt`") && ran.errors.contains("heals_in=1h"),
+        ran.errors.contains("`hurt`") && ran.errors.contains("`heals_in` was 1h"),
         "{}",
         ran.errors
     );

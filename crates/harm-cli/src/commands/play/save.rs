@@ -53,9 +53,14 @@ impl SaveFile {
 
         let (game, misfits) = Game::resume(&loaded.ruleset, &save)?;
         show_problems(&misfits);
-        for setting in loaded.lost_settings {
+        // The engine has warned of those that it knew of.
+        let known = save.settings();
+        for (name, value) in loaded.lost_settings {
+            if known.get(&name).is_some() {
+                continue;
+            }
             warn(&format!(
-                "the save was played with `{setting}`, which these rules do not take"
+                "the save was played with `{name}={value}`, which these rules do not take"
             ));
         }
 

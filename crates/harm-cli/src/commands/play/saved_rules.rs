@@ -15,8 +15,8 @@ const NAME_THE_RULES: &str = "name the rules, as in `harm play mine.ron --save F
 /// A save's ruleset, as it loads today.
 pub struct LoadedRules {
     pub ruleset: Ruleset,
-    /// Each `name=value` of the save's that it no longer takes.
-    pub lost_settings: Vec<String>,
+    /// The name and value of each of the save's settings that it no longer takes.
+    pub lost_settings: Vec<(String, String)>,
 }
 
 /// Loads a ruleset with as many of `saved_settings` as it takes. `changes` override them.
@@ -39,14 +39,10 @@ pub fn load_with_settings(
             continue;
         }
 
-        let written = format!("{name}={value}");
         rules.settings.changes.push((name, value));
         match load(&rules) {
             Ok(loaded) => ruleset = loaded,
-            Err(_) => {
-                rules.settings.changes.pop();
-                lost_settings.push(written);
-            }
+            Err(_) => lost_settings.extend(rules.settings.changes.pop()),
         }
     }
     Ok(LoadedRules {

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, io::Write};
 
 use harm_engine::{
     CharacterId, Fact, Game, Sheet, Step,
-    internals::{Undo, fold, suggest},
+    internals::{Undo, fold, suggest, undoable},
 };
 
 use super::complete::SHARED;
@@ -49,7 +49,12 @@ pub fn show_current(game: &Game, out: &mut impl Write) -> Result<(), Failure> {
         None => {
             // The first event will bring in such a character, and looking should not.
             let mut copy = game.clone();
-            copy.add_character("", &[])?;
+            let (added, undo) = undoable(&mut copy, |copy| copy.add_character("", &[]));
+            if undo.characters_before() > 0 {
+                writeln!(out, "Every character has left.")?;
+                return show_shared(game, out);
+            }
+            added?;
             show_all(&copy, out)
         }
     }

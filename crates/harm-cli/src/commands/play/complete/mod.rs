@@ -1,8 +1,10 @@
 //! What Tab offers at each place in a line.
 //!
 //! A line that is half typed does not parse, so this goes by its words: the first says what kind of
-//! line it is, and the last what may come next. A test takes this file in by itself, so it uses
+//! line it is, and the last what may come next. A test takes this module in by itself, so it uses
 //! nothing else of this crate.
+
+mod cursor;
 
 use std::collections::HashSet;
 
@@ -11,6 +13,8 @@ use harm_engine::{
     internals::{fold, spelt},
     printable,
 };
+
+use cursor::Cursor;
 
 /// The prompt's own words, which a scenario does not have.
 pub const COMMANDS: [&str; 8] = [
@@ -74,90 +78,6 @@ impl Words {
         words.retain(|word| seen.insert(word.clone()));
         (start, words)
     }
-}
-
-/// The end of what has been typed.
-struct Cursor<'a> {
-    /// The finished words of the last clause. `=` and `:` end a word, and stay part of it. So does
-    /// a comma among the names that start a line.
-    before: Vec<&'a str>,
-    /// Where the unfinished word starts.
-    start: usize,
-    /// What has been typed of that word.
-    begun: &'a str,
-    /// Whether a `(` is open.
-    is_in_brackets: bool,
-    /// Whether it follows `name=`.
-    is_value: bool,
-}
-
-impl<'a> Cursor<'a> {
-    fn at_end_of(typed: &'a str) -> Self {
-        let mut before: Vec<&str> = vec![];
-        let mut start = 0;
-        let mut is_quoted = false;
-        let mut open_brackets = 0;
-        for (offset, c) in typed.char_indices() {
-            if c == '"' {
-                is_quoted = !is_quoted;
-            }
-            let end = offset + c.len_utf8();
-            match c {
-                _ if is_quoted => continue,
-                '{' | '}' | ';' => before.clear(),
-                '=' | ':' => before.push(&typed[start..end]),
-                ',' if before.iter().all(|word| is_prefix(word)) => before.push(&typed[start..end]),
-                ',' => before.push(&typed[start..offset]),
-                '(' => {
-                    open_brackets += 1;
-                    before.push(&typed[start..offset]);
-                }
-                ')' => {
-                    open_brackets -= 1;
-                    continue;
-                }
-                _ if c.is_whitespace() => before.push(&typed[start..offset]),
-                _ => continue,
-            }
-            start = end;
-        }
-        before.retain(|word| !word.is_empty());
-
-        // The `=` of a comparison, or of a `let`, names no parameter.
-        let is_value = typed[..start]
-            .strip_suffix('=')
-            .is_some_and(|head| !head.ends_with(['=', '<', '>', '!', ' ']));
-        Self {
-            before,
-            start,
-            begun: &typed[start..],
-            is_in_brackets: open_brackets > 0,
-            is_value,
-        }
-    }
-
-    /// The finished words, less those that can stand before any line.
-    fn line(&self) -> &[&'a str] {
-        let prefixes = self
-            .before
-            .iter()
-            .take_while(|word| is_prefix(word))
-            .count();
-        &self.before[prefixes..]
-    }
-
-    /// The folded name that the unfinished word is a value for.
-    fn name_of_value(&self) -> String {
-        match self.line() {
-            [_, .., name] => fold(name.trim_end_matches('=')),
-            _ => String::new(),
-        }
-    }
-}
-
-/// Whether a word can stand before any line.
-fn is_prefix(word: &str) -> bool {
-    word.ends_with([':', ',']) || matches!(fold(word).as_str(), "" | "try" | "refused" | "else")
 }
 
 /// Something that a line can give a value to: a parameter, a stat or a setting.
