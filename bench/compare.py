@@ -3,11 +3,15 @@
 import json
 import math
 import sys
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
+import unrolled
 from timing import HARM, Run, median, print_row
 
 FIGHTS = "tests/cases/odds"
+PARTY_FIGHT = "tests/cases/encounters/four-against-six.harm"
 TRIALS = "1000000"
 EXAMPLES = ["keepers", "fortuna", "kodranni", "malandros"]
 POOLS = ["20d10kh10", "100d6", "10d10!kh5", "highest(exploding(5d10), 2)", "100d6!", "100d100kh50"]
@@ -51,6 +55,21 @@ def compare(work: str, measure: str, own: Run, peer: Peer) -> str:
     return f"{peer.name} {other.seconds:.2f} s: harm is {other.seconds / own.seconds:.3g} times as fast"
 
 
+def time_party_sample() -> None:
+    """The peer is harm itself, on the same fight with no rules between characters."""
+    flags = ["--threads", "1", "--trials", TRIALS, "--json"]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "unrolled.harm")
+        path.write_text(unrolled.scenario())
+        by_hand = median([HARM, "sim", str(path), *flags], times=HARM_RUNS)
+    own = median([HARM, "sim", PARTY_FIGHT, *flags], times=HARM_RUNS)
+    means = [json.loads(run.output)["measures"]["wipe"]["mean"] for run in (own, by_hand)]
+    if not math.isclose(*means, rel_tol=1e-2):
+        sys.exit(f"the party fight and its unrolled form give {means}")
+    comparison = f"Unrolled {by_hand.seconds:.2f} s: harm is {by_hand.seconds / own.seconds:.3g} times as fast"
+    print_row("`sim four-against-six.harm`", f"{own.seconds:.3f} s", f"{own.megabytes:.0f} MB", comparison)
+
+
 def time_example(name: str) -> None:
     played = median([HARM, "run", f"examples/{name}.harm"], times=EXAMPLE_RUNS)
     print(f"| `run {name}.harm` | {played.seconds:.4f} s | | |")
@@ -68,7 +87,8 @@ def main() -> None:
     time_fight("odds attrition-until-dying.harm --set track_max=5", "rounds")
     time_fight("odds attrition-20.harm", "dying", ICEPOOL)
     time_fight(f"sim attrition-100.harm --threads 1 --trials {TRIALS}", "dying", LUAJIT)
-    for name in EXAMPLES:
+        time_party_sample()
+for name in EXAMPLES:
         time_example(name)
     for dice in POOLS:
         time_pool(dice)

@@ -19,6 +19,37 @@ fn the_cases_pass() {
 }
 
 #[test]
+fn the_encounters_pass() {
+    for name in [
+        "attacks",
+        "between-two",
+        "sides",
+        "two-against-three",
+        "three-against-four",
+    ] {
+        harm(&["test", &format!("tests/cases/encounters/{name}.harm")]).ok();
+    }
+}
+
+/// It is too large to solve in a test.
+#[test]
+fn a_sample_of_the_party_fight_is_near_its_exact_figures() {
+    let path = "tests/cases/encounters/four-against-six.harm";
+    let printed = harm(&["sim", path, "--seed", "1", "--trials", "50000", "--json"]).ok();
+    let report: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    for (name, exact) in [
+        ("wipe", 0.424_032_509_3),
+        ("someone_down", 0.837_655_695),
+        ("rounds", 4.746_113_330_6),
+    ] {
+        let measure = &report["measures"][name];
+        let [low, high] = [0, 1].map(|end| measure["ci95"][end].as_f64().unwrap());
+        let miss = (measure["mean"].as_f64().unwrap() - exact).abs();
+        assert!(miss < high - low, "{name}: {measure}");
+    }
+}
+
+#[test]
 fn the_error_cases_fail_as_their_first_lines_say() {
     assert_errors_as_headed("tests/cases/errors");
 }

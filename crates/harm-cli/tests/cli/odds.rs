@@ -157,6 +157,30 @@ fn best_play_sees_earlier_dice_and_no_later_ones() {
             json!(["odds: the GM takes mean"]),
         ),
         (
+            "targets.harm --maximize kills",
+            "kills",
+            55.0 / 64.0,
+            json!(["ana's victim: take the rat with the lowest hp"]),
+        ),
+        (
+            "targets-of-the-gm.harm --maximize kills --gm kind",
+            "kills",
+            55.0 / 64.0,
+            json!(["ana's victim: the GM takes the rat with the lowest hp"]),
+        ),
+        (
+            "targets-of-the-gm.harm --maximize kills --gm harsh",
+            "kills",
+            25.0 / 64.0,
+            json!(["ana's victim: the GM takes the rat with the highest hp"]),
+        ),
+        (
+            "targets-of-the-gm.harm --maximize kills",
+            "kills",
+            40.0 / 64.0,
+            json!([]),
+        ),
+        (
             "ledge.harm --maximize won",
             "won",
             1.0 / 3.0,

@@ -119,7 +119,7 @@ impl ValuesSeen {
         }
 
         let live_lists = &model.shape(machine.at).live.lists;
-        for sheet in &model.code.sheets {
+        for sheet in model.code.sheets.iter().chain(&model.code.table) {
             for (list, id) in model.program.lists.iter().zip(sheet.lists..) {
                 if live_lists.contains(&id) {
                     self.note(list.name.clone(), &machine.lists[id as usize]);

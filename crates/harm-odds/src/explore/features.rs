@@ -1,6 +1,8 @@
 //! What a state holds, under the game's own names.
 
-use harm_dsl::ir::{ABSENT, ClockId, DUE, NamedLocal, PRESENT, Timer, Type, Window, length_type};
+use harm_dsl::ir::{
+    ABSENT, CastId, ClockId, DUE, NamedLocal, PRESENT, Timer, Type, Whose, Window, length_type,
+};
 use harm_engine::machine::{Live, Machine, Op, Reg, SheetAt};
 
 use super::{model::Model, rounds};
@@ -15,28 +17,32 @@ impl Model<'_> {
     /// The stats, tracks, timers and counts of entries that can still matter where the machine
     /// stands, the round, and the names that a choice there sees.
     pub fn features(&self, machine: &Machine) -> Vec<Feature> {
-        let mut collector = Collector {
-            model: self,
-            machine,
-            live: &self.shape(machine.at).live,
-            features: vec![],
-        };
+        let mut collector = Collector::new(self, machine);
         for sheet in &self.code.sheets {
             let owner = if self.code.sheets.len() > 1 {
                 format!("{}.", self.character_name(sheet.who))
             } else {
                 String::new()
             };
-            collector.fields(sheet, &owner);
-            collector.lists(sheet, &owner);
-            for window in &self.program.windows {
-                collector.window(sheet, &owner, window);
-            }
+            collector.sheet(sheet, Whose::Character, &owner);
+        }
+        if let Some(table) = &self.code.table {
+            collector.sheet(table, Whose::Table, "");
         }
         if let Some(rounds) = rounds::register(&self.code) {
             collector.register("the round".into(), Type::Number, rounds);
         }
         collector.names_seen_by_choice();
+        collector.features
+    }
+
+    /// Those on one character's sheet, under their bare names.
+    pub fn features_of(&self, who: CastId, machine: &Machine) -> Vec<Feature> {
+        let mut collector = Collector::new(self, machine);
+        let mut sheets = self.code.sheets.iter();
+        if let Some(sheet) = sheets.find(|sheet| sheet.who == who.position()) {
+            collector.sheet(sheet, Whose::Character, "");
+        }
         collector.features
     }
 }
@@ -48,7 +54,16 @@ struct Collector<'a> {
     features: Vec<Feature>,
 }
 
-impl Collector<'_> {
+impl<'a> Collector<'a> {
+    fn new(model: &'a Model<'a>, machine: &'a Machine) -> Self {
+        Self {
+            model,
+            machine,
+            live: &model.shape(machine.at).live,
+            features: vec![],
+        }
+    }
+
     /// `None` if the register is dead, and so holds only what some earlier state left in it.
     fn held(&self, reg: Reg) -> Option<i64> {
         let is_held = self.model.code.constant_in(reg).is_some() || self.live.has(reg);
@@ -68,11 +83,20 @@ impl Collector<'_> {
         }
     }
 
-    fn fields(&mut self, sheet: &SheetAt, owner: &str) {
+    fn sheet(&mut self, sheet: &SheetAt, whose: Whose, owner: &str) {
+        self.fields(sheet, whose, owner);
+        self.lists(sheet, owner);
+        let windows = self.model.program.windows.iter();
+        for window in windows.filter(|window| window.whose == whose) {
+            self.window(sheet, owner, window);
+        }
+    }
+
+    fn fields(&mut self, sheet: &SheetAt, whose: Whose, owner: &str) {
         let program = self.model.program;
-        for (reg, (field, member)) in (sheet.slots..).zip(program.field_members()) {
+        for (slot, field, member) in program.slots_of(whose) {
             let name = format!("{owner}{}", program.slot_name(field, member));
-            self.register(name, field.ty, reg);
+            self.register(name, field.ty, sheet.slots + slot as Reg);
         }
     }
 

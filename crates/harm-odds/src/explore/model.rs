@@ -114,7 +114,7 @@ impl<'a> Model<'a> {
 /// Only a sheet's lists have any. Tidying reads whether a row is present, so that column never is.
 fn unread_columns(program: &Program, code: &Code) -> Vec<Vec<usize>> {
     let mut unread = vec![vec![]; code.widths.len()];
-    for sheet in &code.sheets {
+    for sheet in code.sheets.iter().chain(&code.table) {
         for (list, declared) in (sheet.lists as usize..).zip(&program.lists) {
             unread[list] = (0..declared.width)
                 .filter(|column| *column != PRESENT)

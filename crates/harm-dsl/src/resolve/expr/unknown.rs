@@ -22,8 +22,7 @@ impl<S: Scope> Resolver<'_, S> {
         let near = nearest(&word.text, &self.known_names(word.span));
         if hint == Some(Type::Character)
             && S::HAS_NAMELESS_CHANCE
-            && self.scope.side(&word.key).is_none()
-            && self.advice_for_word(word).is_none()
+            && (self.scope.side(&word.key).is_some() || self.advice_for_word(word).is_none())
         {
             return self.unknown_character(&word.text, word.span);
         }
@@ -41,6 +40,13 @@ impl<S: Scope> Resolver<'_, S> {
         }
         let help = match self.advice_for_word(word) {
             _ if let Some(advice) = advice_for_no_end(&word.key, hint) => advice.into(),
+            Some(_)
+                if word.key == "random"
+                    && hint == Some(Type::Character)
+                    && S::HAS_NAMELESS_CHANCE =>
+            {
+                "for a character at random, write `pick(c in everyone where …)`".into()
+            }
             Some(advice) => advice,
             None => self.scope.advice_for_name(word, hint, near),
         };

@@ -100,7 +100,7 @@ impl ScenarioResolver<'_, '_> {
             let draft = Draft::new(span, "`characters` takes a count and a name");
             return self.fail(draft.help("it is written like `characters 6 goblin stat=value`"));
         };
-        self.frame = Frame::new(Mode::Reads);
+        self.frame = Frame::new(Mode::Rolls);
         let known = self
             .speaking_for(Speaker::Nobody, |this| this.expect(count, Type::Number))?
             .known;

@@ -194,7 +194,7 @@ impl ScenarioResolver<'_, '_> {
             Form::Member(who, name) => format!(
                 "to correct a sheet, write `{}: set {}=…`",
                 self.written(who.span),
-                self.written(name.span)
+                self.written(name.span).trim_start_matches('.')
             ),
             _ => format!("to correct a sheet, write `set {text}=…`"),
         };

@@ -110,7 +110,13 @@ impl ScenarioResolver<'_, '_> {
             }
             _ if let Some(unnamed) = roster.character("") => return Ok(unnamed),
             Some(first) => {
-                let first = spelt(roster.name(first));
+                // In a `for` over characters, it is likely to be the one whose turn it is.
+                let locals = self.frame.visible.iter().map(|local| self.local(*local));
+                let mut characters = locals.filter(|local| local.ty == Some(Type::Character));
+                let first = match characters.next_back() {
+                    Some(local) => local.name.text.clone(),
+                    None => spelt(roster.name(first)).to_string(),
+                };
                 let text = self.written(span);
                 let message =
                     format!("there are several characters, so `{text}` must say whose it is");

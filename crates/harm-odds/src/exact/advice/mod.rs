@@ -2,15 +2,20 @@
 //!
 //! A policy has an option for every state, which nobody could read. So the states in which one
 //! choice is asked are taken as [situations](situation), told by the tracks and stats that a player
-//! sees. A few [rules] are found that cover them, and those are put into [words].
+//! sees. A few [rules] are found that cover them, and those are put into [words]. Each rule
+//! [picks] an option by its name, or a character by how they stand among the others.
 
+mod picks;
 mod rules;
 mod situation;
 mod words;
 
 use std::collections::BTreeMap;
 
-use harm_dsl::ir::QuestionId;
+use harm_dsl::{
+    Owner,
+    ir::{CastId, QuestionId},
+};
 use harm_engine::machine::Op;
 
 use super::{
@@ -18,8 +23,10 @@ use super::{
     nodes::{ByNode, Node, START},
 };
 use crate::explore::{Graph, Kind, Model};
+use picks::RuleOfThumb;
 use rules::Rule;
 use situation::Situation;
+use words::Wording;
 
 /// Only this many of the likeliest situations of one choice are described.
 const MOST_SITUATIONS: usize = 5_000;
@@ -43,6 +50,14 @@ struct Choice {
     question: QuestionId,
 }
 
+/// What one or more characters should do about one of the ruleset's choices.
+struct Counsel<'a> {
+    /// A lone character may have no name.
+    characters: Vec<&'a str>,
+    question: QuestionId,
+    lines: Vec<String>,
+}
+
 impl Advice {
     /// Fewer situations are described if they would take more memory than `most_bytes`.
     pub fn of(
@@ -53,25 +68,54 @@ impl Advice {
         most_bytes: usize,
     ) -> Self {
         let mut advice = Self::default();
+        let mut counsels: Vec<Counsel<'_>> = vec![];
         for (choice, mut nodes) in choices_met(model, graph, best) {
             nodes.sort_by(|a, b| visits[*b].total_cmp(&visits[*a]));
             let likeliest = &nodes[..nodes.len().min(MOST_SITUATIONS)];
-            let situations = situation::at_each(model, graph, best, likeliest, most_bytes);
-
-            let cover = rules::cover(&situations);
-            advice.note_departures(best, &situations, &cover.rules);
-
-            let not_looked_at = nodes.len() - situations.len();
-            let described = words::Described {
-                character: choice.who.map_or("", |who| model.character_name(who)),
-                question: choice.question,
-                rules: &cover.rules,
-                situations: nodes.len(),
-                uncovered: cover.uncovered + not_looked_at,
+            let situations = situation::at_each(model, graph, best, visits, likeliest, most_bytes);
+            let wording = Wording {
+                model,
+                owner: choice.owner(model),
+                situations: &situations,
+                not_looked_at: nodes.len() - situations.len(),
             };
-            advice.lines.extend(described.lines(model));
+            let lines = advice.advise(best, &wording);
+
+            // Those who should pick among characters in the same way share their lines.
+            let character = choice.who.map_or("", |who| model.character_name(who));
+            let is_alike = |earlier: &&mut Counsel<'_>| {
+                earlier.question == choice.question && earlier.lines == lines
+            };
+            match counsels.iter_mut().find(is_alike) {
+                Some(earlier) if offers_characters(&situations) => {
+                    earlier.characters.push(character)
+                }
+                _ => counsels.push(Counsel {
+                    characters: vec![character],
+                    question: choice.question,
+                    lines,
+                }),
+            }
         }
+        advice.lines = counsels
+            .iter()
+            .flat_map(|own| own.headed_lines(model))
+            .collect();
         advice
+    }
+
+    /// Among characters, a list of rules that leaves gaps is of less use than one that is mostly right.
+    fn advise(&mut self, best: &Best, wording: &Wording<'_>) -> Vec<String> {
+        let situations = wording.situations;
+        let cover = rules::cover(situations);
+        if cover.uncovered > 0
+            && offers_characters(situations)
+            && let Some(thumb) = RuleOfThumb::for_all(situations)
+        {
+            return vec![wording.rule_of_thumb(&thumb)];
+        }
+        self.note_departures(best, situations, &cover.rules);
+        wording.rules(&cover.rules, cover.uncovered)
     }
 
     fn note_departures(&mut self, best: &Best, situations: &[Situation], rules: &[Rule]) {
@@ -84,6 +128,36 @@ impl Advice {
             }
         }
     }
+}
+
+impl Choice {
+    fn owner(&self, model: &Model<'_>) -> Owner {
+        let roster = &model.script.roster;
+        let is_played_by_gm = self
+            .who
+            .is_some_and(|who| roster.is_played_by_gm(CastId::at(who)));
+        model.program.owner_of(self.question, is_played_by_gm)
+    }
+}
+
+impl Counsel<'_> {
+    fn headed_lines(&self, model: &Model<'_>) -> Vec<String> {
+        let question = &model.program.questions[self.question].name;
+        let heading = match self.characters[..] {
+            [] | [""] => question.clone(),
+            [only] => format!("{only}'s {question}"),
+            [ref others @ .., last] => format!("{} and {last}'s {question}", others.join(", ")),
+        };
+        self.lines
+            .iter()
+            .map(|line| format!("{heading}: {line}"))
+            .collect()
+    }
+}
+
+fn offers_characters(situations: &[Situation]) -> bool {
+    let mut offers = situations.iter().flat_map(|situation| &situation.offers);
+    offers.any(|offer| offer.character.is_some())
 }
 
 /// Each choice that good play can meet, with the nodes at which it is asked.

@@ -11,9 +11,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use harm_dsl::{Value, ir::Type};
+use harm_dsl::ir::Type;
 
-use super::situation::Situation;
+use super::{picks::Pick, situation::Situation};
 
 const MOST_RULES: usize = 8;
 const MOST_CONDITIONS: usize = 4;
@@ -30,7 +30,7 @@ pub(super) struct Cover {
 
 /// Take this option, wherever it is offered and all the conditions hold.
 pub(super) struct Rule {
-    pub option: Value,
+    pub pick: Pick,
     pub conditions: Vec<Condition>,
     /// Whether it is offered in every situation that the rules before this one leave.
     pub is_always_offered: bool,
@@ -68,18 +68,11 @@ pub(super) fn cover(situations: &[Situation]) -> Cover {
     }
 }
 
-/// Of rules with equal merit, that for the option which was met first.
+/// Of rules with equal merit, that for the earlier candidate.
 fn best_rule(situations: &[&Situation]) -> Option<Rule> {
-    let mut options: Vec<&Value> = vec![];
-    for offer in situations.iter().flat_map(|situation| &situation.offers) {
-        if offer.is_best && !options.contains(&&offer.option) {
-            options.push(&offer.option);
-        }
-    }
-
     let mut best: Option<Rule> = None;
-    for option in options {
-        if let Some(rule) = Rule::grow(option, situations)
+    for pick in Pick::candidates(situations) {
+        if let Some(rule) = Rule::grow(pick, situations)
             && best.as_ref().is_none_or(|best| rule.merit() > best.merit())
         {
             best = Some(rule);
@@ -91,16 +84,16 @@ fn best_rule(situations: &[&Situation]) -> Option<Rule> {
 impl Rule {
     /// The option that it takes in this situation, counted from 0, if it applies there.
     pub fn option_in(&self, situation: &Situation) -> Option<u32> {
-        let position = situation.position_of(&self.option)?;
+        let position = self.pick.position_in(situation)?;
         let applies = self.conditions.iter().all(|own| own.holds_in(situation));
         applies.then_some(position as u32)
     }
 
     /// A rule for this option that is never wrong, if a short one can be found.
-    fn grow(option: &Value, situations: &[&Situation]) -> Option<Self> {
+    fn grow(pick: Pick, situations: &[&Situation]) -> Option<Self> {
         let mut examples = vec![];
         for &situation in situations {
-            if let Some(position) = situation.position_of(option) {
+            if let Some(position) = pick.position_in(situation) {
                 let is_right = situation.offers[position].is_best;
                 examples.push(Example {
                     situation,
@@ -123,8 +116,8 @@ impl Rule {
             }
         }
 
-        Some(Self {
-            option: option.clone(),
+        (!examples.is_empty()).then_some(Self {
+            pick,
             conditions,
             is_always_offered,
             settles: examples.len(),

@@ -2,16 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use harm_dsl::{Value, ir::Type};
+use harm_dsl::{
+    Value,
+    ir::{CastId, OFFER_GROUP, OFFER_LABEL, OFFER_WIDTH, Type},
+};
 use harm_engine::machine::{Machine, Op};
 
 use crate::{
-    exact::{best::Best, costs::bytes, nodes::Node},
+    exact::{
+        best::Best,
+        costs::bytes,
+        nodes::{ByNode, Node},
+    },
     explore::{Graph, Model},
 };
 
 pub(super) struct Situation {
     pub node: Node,
+    /// How often best play comes here.
+    pub visits: f64,
     /// The tracks, stats and the like that can still matter, by name.
     pub facts: BTreeMap<String, Fact>,
     /// The choice's options, in order.
@@ -26,6 +35,11 @@ pub(super) struct Fact {
 
 pub(super) struct Offer {
     pub option: Value,
+    /// Which of the choice's options, or runs of like options, it is from.
+    pub group: usize,
+    pub character: Option<CastId>,
+    /// If it is a character, the numbers on their sheet that can still matter.
+    pub numbers: BTreeMap<String, i64>,
     /// Whether it is as good as any.
     pub is_best: bool,
 }
@@ -35,6 +49,7 @@ pub(super) fn at_each(
     model: &Model<'_>,
     graph: &Graph<f64>,
     best: &Best,
+    visits: &ByNode<f64>,
     nodes: &[Node],
     most_bytes: usize,
 ) -> Vec<Situation> {
@@ -43,19 +58,21 @@ pub(super) fn at_each(
     let mut bytes_used = 0;
     for &node in nodes {
         model.unpack(graph.states.get(node), &mut machine);
-        let mut offers = vec![];
-        for (option, &to) in options(model, &machine).into_iter().zip(graph.next(node)) {
-            let is_best = best.is_as_good(graph, node, to);
-            offers.push(Offer { option, is_best });
-        }
+        let are_best = graph
+            .next(node)
+            .iter()
+            .map(|to| best.is_as_good(graph, node, *to));
+        let offers = offers(model, &machine, are_best);
         let facts = facts(model, &machine);
 
-        bytes_used += bytes::ADVICE_ITEM * (facts.len() + offers.len());
+        let numbers: usize = offers.iter().map(|offer| offer.numbers.len()).sum();
+        bytes_used += bytes::ADVICE_ITEM * (facts.len() + offers.len() + numbers);
         if bytes_used > most_bytes {
             break;
         }
         situations.push(Situation {
             node,
+            visits: visits[node],
             facts,
             offers,
         });
@@ -64,12 +81,39 @@ pub(super) fn at_each(
 }
 
 /// The options of the choice at which the machine stands.
-fn options(model: &Model<'_>, machine: &Machine) -> Vec<Value> {
+fn offers(
+    model: &Model<'_>,
+    machine: &Machine,
+    are_best: impl Iterator<Item = bool>,
+) -> Vec<Offer> {
     let Op::Ask { ask, offers, .. } = model.code.ops[machine.at] else {
         return vec![];
     };
     let ask = &model.code.asks[ask as usize].ask;
-    model.spelling(|speller| speller.offers(ask, &machine.lists[offers as usize]))
+    let rows = machine.list(offers).chunks_exact(OFFER_WIDTH);
+    let offer = |(row, is_best): (&[i64], bool)| {
+        let group = row[OFFER_GROUP] as usize;
+        let ty = ask.groups[group].label;
+        let character = CastId::from_raw(row[OFFER_LABEL]).filter(|_| ty == Type::Character);
+        Offer {
+            option: model.spelling(|speller| speller.value(ty, row[OFFER_LABEL])),
+            group,
+            character,
+            numbers: character
+                .map(|who| numbers(model, machine, who))
+                .unwrap_or_default(),
+            is_best,
+        }
+    };
+    rows.zip(are_best).map(offer).collect()
+}
+
+fn numbers(model: &Model<'_>, machine: &Machine, who: CastId) -> BTreeMap<String, i64> {
+    let features = model.features_of(who, machine).into_iter();
+    features
+        .filter(|feature| feature.ty == Type::Number)
+        .map(|feature| (feature.name, feature.value))
+        .collect()
 }
 
 fn facts(model: &Model<'_>, machine: &Machine) -> BTreeMap<String, Fact> {
@@ -88,10 +132,5 @@ impl Situation {
     /// Whether some option is worse than another.
     pub fn matters(&self) -> bool {
         self.offers.iter().any(|offer| !offer.is_best)
-    }
-
-    /// Where this option is among the offers, if it is offered.
-    pub fn position_of(&self, option: &Value) -> Option<usize> {
-        self.offers.iter().position(|offer| offer.option == *option)
     }
 }

@@ -1,56 +1,106 @@
 //! The rules of one choice, as lines that a player can read.
 
+use std::collections::BTreeSet;
+
 use harm_dsl::{
     Owner,
-    ir::{QuestionId, Type},
+    ir::{CastId, Type},
 };
 
-use super::rules::{Condition, Rule};
+use super::{
+    picks::{End, Pick, Ranking, RuleOfThumb},
+    rules::{Condition, Rule},
+    situation::Situation,
+};
 use crate::explore::Model;
 
-/// One choice, and what was found of it.
-pub(super) struct Described<'a> {
-    /// Empty if the character has no name.
-    pub character: &'a str,
-    pub question: QuestionId,
-    pub rules: &'a [Rule],
-    /// In how many situations good play meets it.
-    pub situations: usize,
-    /// In how many of those it may matter, and the rules do not say what to take.
-    pub uncovered: usize,
+/// Puts what was found of one choice into words. The lines do not say whose choice it is.
+pub(super) struct Wording<'a> {
+    pub model: &'a Model<'a>,
+    pub owner: Owner,
+    /// Those that were looked at.
+    pub situations: &'a [Situation],
+    /// How many more good play meets.
+    pub not_looked_at: usize,
 }
 
-impl Described<'_> {
-    pub fn lines(&self, model: &Model<'_>) -> Vec<String> {
-        let question = &model.program.questions[self.question];
-        let heading = match self.character {
-            "" => question.name.clone(),
-            character => format!("{character}'s {}", question.name),
-        };
-        let verb = match question.owner {
-            Some(Owner::Gm) => "the GM takes",
-            _ => "take",
-        };
-
+impl Wording<'_> {
+    /// In `uncovered` of the situations, it matters and the rules do not say what to take.
+    pub fn rules(&self, rules: &[Rule], uncovered: usize) -> Vec<String> {
         let mut lines = vec![];
-        for rule in self.rules {
+        for rule in rules {
             let otherwise = if lines.is_empty() { "" } else { "otherwise " };
-            let option = &rule.option;
-            let when = when(model, rule);
-            lines.push(format!("{heading}: {otherwise}{verb} {option}{when}"));
+            let take = self.take(&rule.pick);
+            let when = when(self.model, rule);
+            lines.push(format!("{otherwise}{take}{when}"));
         }
 
-        if self.uncovered > 0 {
+        let uncovered = uncovered + self.not_looked_at;
+        if uncovered > 0 {
             let the_other = if lines.is_empty() { "" } else { "the other " };
+            let all = self.situations.len() + self.not_looked_at;
             lines.push(format!(
-                "{heading}: no short rule fits {the_other}{} of its {} situations",
-                self.uncovered, self.situations
+                "no short rule fits {the_other}{uncovered} of its {all} situations"
             ));
         } else if lines.is_empty() {
-            lines.push(format!("{heading}: it makes no difference"));
+            lines.push("it makes no difference".into());
         }
         lines
     }
+
+    pub fn rule_of_thumb(&self, thumb: &RuleOfThumb) -> String {
+        let take = self.take(&thumb.pick);
+        // It is known not to be right everywhere, so it is never rounded up to 100%.
+        let percent = (thumb.share * 100.0).floor().min(99.0);
+        format!("as a rule, {take}: that is best {percent}% of the time that it matters")
+    }
+
+    fn take(&self, pick: &Pick) -> String {
+        let verb = match self.owner {
+            Owner::Gm => "the GM takes",
+            _ => "take",
+        };
+        let rests_on_order = self.situations.iter().any(|own| pick.rests_on_order(own));
+        let on_a_tie = if rests_on_order {
+            " (the first, on a tie)"
+        } else {
+            ""
+        };
+        match pick {
+            Pick::Named(option) => format!("{verb} {option}"),
+            Pick::Ranked(ranking) => format!("{verb} {}{on_a_tie}", self.ranked(ranking)),
+        }
+    }
+
+    fn ranked(&self, ranking: &Ranking) -> String {
+        let offers = self.situations.iter().flat_map(|own| &own.offers);
+        let offered: BTreeSet<CastId> = offers
+            .filter(|offer| offer.group == ranking.group)
+            .filter_map(|offer| offer.character)
+            .collect();
+        let roster = &self.model.script.roster;
+        let stem = |who: &CastId| Some(roster.name(*who).trim_end_matches(char::is_numeric));
+        let side = |who: &CastId| roster.side_of(*who).map(|side| side.name.as_str());
+
+        let end = match ranking.end {
+            End::Lowest => "lowest",
+            End::Highest => "highest",
+        };
+        let by = &ranking.by;
+        if let Some(stem) = in_common(offered.iter().map(stem)) {
+            format!("the {stem} with the {end} {by}")
+        } else if let Some(side) = in_common(offered.iter().map(side)) {
+            format!("whoever in {side} has the {end} {by}")
+        } else {
+            format!("whoever has the {end} {by}")
+        }
+    }
+}
+
+/// The word that all have, if they have the same.
+fn in_common<'a>(mut words: impl Iterator<Item = Option<&'a str>>) -> Option<&'a str> {
+    let first = words.next()?;
+    words.all(|word| word == first).then_some(first)?
 }
 
 /// What follows the option in a rule's line.

@@ -1,0 +1,141 @@
+//! The ways to say which option to take.
+//!
+//! Most options are just named. But a choice among characters is seldom about who they are: it is
+//! about how they stand to one another, as in "the goblin with the lowest hp".
+
+use harm_dsl::Value;
+
+use super::situation::{Offer, Situation};
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Pick {
+    Named(Value),
+    Ranked(Ranking),
+}
+
+/// Of the characters in one group of offers, the first who has the least or the most of something.
+#[derive(Clone, PartialEq)]
+pub(super) struct Ranking {
+    pub group: usize,
+    pub by: String,
+    pub end: End,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum End {
+    Lowest,
+    Highest,
+}
+
+/// A pick to follow where no list of rules fits.
+pub(super) struct RuleOfThumb {
+    pub pick: Pick,
+    /// Of the times that the choice matters, the share in which it is as good as any.
+    pub share: f64,
+}
+
+impl Pick {
+    /// Every pick that may be right somewhere. Names come first, in the order met.
+    pub fn candidates(situations: &[&Situation]) -> Vec<Self> {
+        let offers = situations.iter().flat_map(|situation| &situation.offers);
+        let best = offers.filter(|offer| offer.is_best);
+        let named = best.clone().map(|offer| Self::Named(offer.option.clone()));
+        let ranked = best.flat_map(rankings_of).map(Self::Ranked);
+
+        let mut picks = vec![];
+        for pick in named.chain(ranked) {
+            if !picks.contains(&pick) {
+                picks.push(pick);
+            }
+        }
+        picks
+    }
+
+    /// Best play may mostly take `goblin2`, but only because it broke an earlier tie for `goblin1`.
+    fn names_one_of_several(&self) -> bool {
+        matches!(self, Self::Named(Value::Text(name)) if name.ends_with(char::is_numeric))
+    }
+
+    /// Which of the offers it is, if any.
+    pub fn position_in(&self, situation: &Situation) -> Option<usize> {
+        match self {
+            Self::Named(option) => situation
+                .offers
+                .iter()
+                .position(|offer| offer.option == *option),
+            Self::Ranked(ranking) => ranking.leaders(situation).first().copied(),
+        }
+    }
+
+    /// Whether it is right here only because the first of several who tie is taken.
+    pub fn rests_on_order(&self, situation: &Situation) -> bool {
+        let Self::Ranked(ranking) = self else {
+            return false;
+        };
+        let is_best = |position: &usize| situation.offers[*position].is_best;
+        let leaders = ranking.leaders(situation);
+        leaders.first().is_some_and(is_best) && !leaders.iter().all(is_best)
+    }
+}
+
+fn rankings_of(offer: &Offer) -> impl Iterator<Item = Ranking> {
+    offer.numbers.keys().flat_map(|by| {
+        [End::Lowest, End::Highest].map(|end| Ranking {
+            group: offer.group,
+            by: by.clone(),
+            end,
+        })
+    })
+}
+
+impl Ranking {
+    /// The positions of the offers that tie for first place. There are none if the number is not
+    /// known for all of the group.
+    fn leaders(&self, situation: &Situation) -> Vec<usize> {
+        let offers = situation.offers.iter().enumerate();
+        let ranks: Option<Vec<(usize, i64)>> = offers
+            .filter(|(_, offer)| offer.group == self.group)
+            .map(|(position, offer)| Some((position, *offer.numbers.get(&self.by)?)))
+            .collect();
+        let ranks = ranks.unwrap_or_default();
+
+        let numbers = ranks.iter().map(|(_, number)| *number);
+        let first_place = match self.end {
+            End::Lowest => numbers.min(),
+            End::Highest => numbers.max(),
+        };
+        let leaders = ranks
+            .iter()
+            .filter(|(_, number)| Some(*number) == first_place);
+        leaders.map(|(position, _)| *position).collect()
+    }
+}
+
+impl RuleOfThumb {
+    /// The pick that is most often right, with each situation counted as often as best play meets it.
+    pub fn for_all(situations: &[Situation]) -> Option<Self> {
+        let mattering: Vec<&Situation> = situations.iter().filter(|own| own.matters()).collect();
+        let all_visits: f64 = mattering.iter().map(|situation| situation.visits).sum();
+
+        let mut best: Option<Self> = None;
+        for pick in Pick::candidates(&mattering)
+            .into_iter()
+            .filter(|pick| !pick.names_one_of_several())
+        {
+            let is_right = |situation: &&&Situation| {
+                let position = pick.position_in(situation);
+                position.is_some_and(|position| situation.offers[position].is_best)
+            };
+            let right_visits: f64 = mattering
+                .iter()
+                .filter(is_right)
+                .map(|own| own.visits)
+                .sum();
+            let share = right_visits / all_visits;
+            if share > best.as_ref().map_or(0.0, |best| best.share) {
+                best = Some(Self { pick, share });
+            }
+        }
+        best
+    }
+}
