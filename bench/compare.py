@@ -87,8 +87,8 @@ def main() -> None:
     time_fight("odds attrition-until-dying.harm --set track_max=5", "rounds")
     time_fight("odds attrition-20.harm", "dying", ICEPOOL)
     time_fight(f"sim attrition-100.harm --threads 1 --trials {TRIALS}", "dying", LUAJIT)
-        time_party_sample()
-for name in EXAMPLES:
+    time_party_sample()
+    for name in EXAMPLES:
         time_example(name)
     for dice in POOLS:
         time_pool(dice)

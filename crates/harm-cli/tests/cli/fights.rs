@@ -91,6 +91,22 @@ dusk: due in 1 hour
 }
 
 #[test]
+fn sheet_by_a_number_puts_the_highest_first() {
+    let drawn = play("rat2: set vigour=12\nexpect true\nsheet by vigour\n").ok();
+    let names: Vec<&str> = drawn
+        .lines()
+        .skip(1)
+        .filter_map(|row| row.split("  ").next())
+        .collect();
+    assert_eq!(names, ["rat2", "ana", "Bo Peep", "rat1"]);
+    assert!(
+        play("sheet by standing\n")
+            .errors
+            .contains("is not a number")
+    );
+}
+
+#[test]
 fn sheet_draws_everyone_a_side_one_character_or_the_shared_things() {
     let everyone = play("side party { character cy }\nexpect true\nsheet\n").ok();
     assert!(everyone.starts_with(

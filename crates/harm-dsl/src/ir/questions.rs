@@ -46,6 +46,7 @@ pub struct NamedLocal {
 /// One named option of a choice, or one run of like options.
 #[derive(Debug)]
 pub struct OfferGroup {
+    pub name: String,
     /// The type of what an answer says to pick one of these offers: a name, or a number.
     pub label: Type,
     /// Whether it is an `Each` whose labels are text, such as the names of entries. The ruleset

@@ -38,6 +38,15 @@ impl Taken {
     }
 }
 
+/// A character's name does not say which of several options it is offered for, so the option's does.
+fn about(option: &ChoiceOption, choice: &Choice) -> Option<String> {
+    let needs_saying = option.label == Type::Character && choice.options.len() > 1;
+    option
+        .about
+        .clone()
+        .or_else(|| needs_saying.then(|| option.name.text.replace('_', " ")))
+}
+
 fn offer_cell(row: Temp, column: usize) -> Place {
     Place::cell(ListRef::Offers, row, column)
 }
@@ -166,7 +175,8 @@ impl<'a> Lowerer<'a> {
         let groups = choice.options.iter().map(|option| OfferGroup {
             label: option.label,
             free_text: matches!(option.offers, Offers::Each(_)) && option.label == Type::Text,
-            about: option.about.clone(),
+            name: option.name.text.clone(),
+            about: about(option, choice),
         });
         self.budget.charge(choice.seen.len());
         let seen = choice.seen.iter().filter_map(|&id| {

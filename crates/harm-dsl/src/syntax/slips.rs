@@ -40,6 +40,33 @@ pub(super) fn explain(
     draft.help(stuck.help())
 }
 
+/// For a line that is no event's, and has the look of something that people try at the table.
+pub(super) fn advice_on_event_line(line: &str) -> Option<&'static str> {
+    let after_name = line.split_once(':').map_or(line, |(_, rest)| rest);
+    let mut words = after_name.split_whitespace();
+    let first = words.next()?;
+    let is_set = first.eq_ignore_ascii_case("set");
+    let advice = if is_set && (line.contains("+=") || line.contains("-=")) {
+        "`set` gives a whole value, as in `ana: set hp=hp+2`"
+    } else if is_set && words.next()?.split('=').next()?.contains('.') {
+        "the character's name goes first, as in `ana: set hp=3`"
+    } else if first
+        .split_once('.')
+        .is_some_and(|(who, event)| is_word(who) && is_word(event))
+    {
+        "a character's name takes `:` before an event, as in `ana: attack bo`"
+    } else if Parser::is_dice_or_time(line.trim()) {
+        "`let blow = 2d6` names a roll, and `wait 2h` lets time pass. At `harm play`, `roll 2d6` just rolls"
+    } else {
+        return None;
+    };
+    Some(advice)
+}
+
+fn is_word(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
 pub(super) fn and_between_steps(and: Span) -> Draft {
     Draft::new(and, "`and` joins conditions, not steps")
         .help("write `;` in its place, or start a new line")

@@ -214,6 +214,9 @@ fn advice_on_verb(verb: &str, rest: &str) -> String {
         }
         "stop" | "return" | "break" => "`stop`, on its own, skips the rest of the steps".into(),
         "heal" => "to take marks off a track, write `clear TRACK 1`".into(),
+        _ if rest.starts_with('.') && rest.len() > 1 && !rest.contains('=') => {
+            format!("to have a character do an event, write `do {verb}{rest}`")
+        }
         _ if rest.is_empty() && nearest(verb, &["else"]).is_some() => "did you mean `else`?".into(),
         _ if rest.is_empty() => format!(
             "if it is a flag, `{verb} = true` sets it; if an event or a procedure, `do {verb}` uses it"

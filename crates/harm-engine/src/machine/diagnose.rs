@@ -146,7 +146,7 @@ impl Diagnosis<'_> {
                 "this choice takes several different options. Answer each pick, as in `{name}=[a, b]`"
             )
         } else {
-            "name one of those. `prefer(a, b)` takes the first that is offered".into()
+            "those are the options, so name one of them. `prefer(a, b)` takes the first that is offered".into()
         };
         Draft::new(self.span, message).help(help)
     }

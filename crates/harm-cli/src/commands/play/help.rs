@@ -35,7 +35,7 @@ const LINES: [(&str, &str); 17] = [
     ),
     (
         "NAME, NAME: EVENT, SIDE: EVENT",
-        "One event for several, with its dice rolled once",
+        "One event for several. Dice typed on the line are rolled once",
     ),
     (
         "NAME: set stat=value …",
@@ -45,7 +45,10 @@ const LINES: [(&str, &str); 17] = [
         "reset NAME",
         "Put a character or a side back as it was made",
     ),
-    ("leave NAME", "Take a character or a side out of the game"),
+    (
+        "leave NAME NAME …",
+        "Take characters or sides out of the game",
+    ),
     (
         "for c in SIDE by … where … { … }",
         "A turn each, highest first. `everyone` is all the sides",
@@ -71,7 +74,7 @@ const LINES: [(&str, &str); 17] = [
 ];
 
 /// The same for the prompt's own commands.
-const COMMANDS: [(&str, &str); 7] = [
+const COMMANDS: [(&str, &str); 8] = [
     (
         "help NAME, help rules",
         "One event, track, roll or setting; the whole rulebook",
@@ -80,6 +83,10 @@ const COMMANDS: [(&str, &str); 7] = [
         "sheet [NAME]",
         "Draw the sheets: all, one in full, a side's, or `shared`",
     ),
+    (
+        "sheet by NAME",
+        "Draw them in order of a number, highest first, as for initiative",
+    ),
     ("undo", "Take back the latest line, its time and its dice"),
     (
         "dice own, dice auto",
@@ -87,7 +94,7 @@ const COMMANDS: [(&str, &str); 7] = [
     ),
     (
         "write [FILE]",
-        "Write the sitting out as a scenario that replays it",
+        "Write a scenario that replays the sitting. `--save FILE` keeps one",
     ),
     ("cancel", "Give up a line that is waiting on a question"),
     (

@@ -1,9 +1,9 @@
 //! Which sheets are drawn at the table, and how: in full where the game has few, and else as rows.
 
-use std::{collections::BTreeSet, io::Write};
+use std::{cmp::Reverse, collections::BTreeSet, io::Write};
 
 use harm_engine::{
-    CharacterId, Fact, Game, Sheet, Step,
+    CharacterId, Fact, Game, Sheet, Step, Value,
     internals::{Undo, fold, suggest, undoable},
 };
 
@@ -66,6 +66,11 @@ pub fn show_named(game: &Game, name: &str, out: &mut impl Write) -> Result<(), F
         Ok(who) => return Ok(show::sheet(out, &game.sheet(who)?)?),
         Err(unknown) => unknown,
     };
+    if let Some((by, number)) = name.split_once(char::is_whitespace)
+        && fold(by) == "by"
+    {
+        return show_in_order(game, number.trim(), out);
+    }
     let sides = game.sides();
     if let Some(side) = sides.iter().find(|side| fold(&side.name) == fold(name)) {
         if side.members.is_empty() {
@@ -87,6 +92,28 @@ pub fn show_named(game: &Game, name: &str, out: &mut impl Write) -> Result<(), F
     names.extend(has_shared.then_some(SHARED));
     let message = format!("no character or side is called `{name}`");
     Err(Failure::advised(message, &suggest(name, names)))
+}
+
+/// Everyone, in the order that `for … by` would take them.
+fn show_in_order(game: &Game, number: &str, out: &mut impl Write) -> Result<(), Failure> {
+    let mut ranked = vec![];
+    for (who, _) in game.characters() {
+        let Value::Number(rank) = game.value(who, number)? else {
+            let message = format!("`{number}` is not a number");
+            return Err(Failure::advised(
+                message,
+                "name one, as in `sheet by initiative`",
+            ));
+        };
+        ranked.push((Reverse(rank), who));
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    show_some(
+        game,
+        ranked.into_iter().map(|(_, who)| who),
+        Detail::HarmAndStats,
+        out,
+    )
 }
 
 fn show_some(

@@ -112,6 +112,15 @@ impl ScenarioResolver<'_, '_> {
             return self.fail(draft.help("write a number, or a setting"));
         };
         self.check_room_for(count as usize, span)?;
+        let first = Word::new(&format!("{}1", stem.text), stem.span);
+        if self.scope.cast.character(&first.key).is_some() {
+            let message = format!("there is a character called `{}` already", first.text);
+            let help = format!(
+                "`characters` numbers from 1, so give these another name, as in `characters {count} new_{}`",
+                stem.key
+            );
+            return self.fail(Draft::new(stem.span, message).help(help));
+        }
         for number in 1..=count {
             let name = Word::new(&format!("{}{number}", stem.text), stem.span);
             self.afford(span)?;

@@ -80,6 +80,15 @@ impl ScenarioResolver<'_, '_> {
             let draft = Draft::new(span, "`leave` names a character or a side");
             return self.fail(draft.help("it is written like `leave goblin2`"));
         }
+        if named
+            .get(1)
+            .and_then(syntax::Expr::name)
+            .is_some_and(|word| word.key == "in")
+        {
+            let draft = Draft::new(span, "`leave` cannot go through characters");
+            return self
+                .fail(draft.help("name each, as in `leave goblin1 goblin2`, or a whole side"));
+        }
         let mut leavers = all(named.iter().map(|written| self.leavers(written)))?.concat();
         leavers.sort_unstable();
         leavers.dedup();

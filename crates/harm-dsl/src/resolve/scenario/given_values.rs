@@ -139,6 +139,9 @@ impl ScenarioResolver<'_, '_> {
             Some(Name::Value(_)) => {
                 "it is worked out from the sheet, so set what it depends on".into()
             }
+            None if name.key == "side" => {
+                "put the line in a block: `side NAME { character … }`".into()
+            }
             _ => suggest(&name.text, self.names_on_sheet()),
         };
         Draft::new(

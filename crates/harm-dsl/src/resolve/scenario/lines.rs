@@ -244,6 +244,7 @@ impl ScenarioResolver<'_, '_> {
             {
                 format!("put `:` after a character's name: `{text}: …`")
             }
+            _ if let Some(advice) = advice_for_housekeeping(&name.key) => advice.into(),
             Some(near) if near == name.key => {
                 format!("`{near}` is not an event, and starts a line of its own")
             }
@@ -252,6 +253,17 @@ impl ScenarioResolver<'_, '_> {
         };
         let draft = Draft::new(name.span, format!("no event is called `{text}`"));
         self.fail(draft.label("not in this ruleset").help(help))
+    }
+}
+
+/// For the words that people try first at the table.
+fn advice_for_housekeeping(word: &str) -> Option<&'static str> {
+    match word {
+        "remove" | "delete" | "dismiss" => Some("`leave NAME` takes a character out of the game"),
+        "save" | "load" | "resume" => {
+            Some("`harm play --save FILE` keeps a sitting as it goes, and takes it up again")
+        }
+        _ => None,
     }
 }
 

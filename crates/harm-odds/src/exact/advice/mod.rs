@@ -8,6 +8,7 @@
 mod picks;
 mod rules;
 mod situation;
+mod thumb;
 mod words;
 
 use std::collections::BTreeMap;
@@ -23,9 +24,9 @@ use super::{
     nodes::{ByNode, Node, START},
 };
 use crate::explore::{Graph, Kind, Model};
-use picks::RuleOfThumb;
 use rules::Rule;
 use situation::Situation;
+use thumb::RuleOfThumb;
 use words::Wording;
 
 /// Only this many of the likeliest situations of one choice are described.
@@ -76,6 +77,7 @@ impl Advice {
             let wording = Wording {
                 model,
                 owner: choice.owner(model),
+                question: choice.question,
                 situations: &situations,
                 not_looked_at: nodes.len() - situations.len(),
             };
@@ -112,7 +114,7 @@ impl Advice {
             && offers_characters(situations)
             && let Some(thumb) = RuleOfThumb::for_all(situations)
         {
-            return vec![wording.rule_of_thumb(&thumb)];
+            return wording.rule_of_thumb(&thumb);
         }
         self.note_departures(best, situations, &cover.rules);
         wording.rules(&cover.rules, cover.uncovered)

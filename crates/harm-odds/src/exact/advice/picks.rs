@@ -10,6 +10,11 @@ use super::situation::{Offer, Situation};
 #[derive(Clone, PartialEq)]
 pub(super) enum Pick {
     Named(Value),
+    /// One character, in one group of offers. Another group may offer them for something else.
+    Character {
+        name: Value,
+        group: usize,
+    },
     Ranked(Ranking),
 }
 
@@ -27,19 +32,18 @@ pub(super) enum End {
     Highest,
 }
 
-/// A pick to follow where no list of rules fits.
-pub(super) struct RuleOfThumb {
-    pub pick: Pick,
-    /// Of the times that the choice matters, the share in which it is as good as any.
-    pub share: f64,
-}
-
 impl Pick {
     /// Every pick that may be right somewhere. Names come first, in the order met.
     pub fn candidates(situations: &[&Situation]) -> Vec<Self> {
         let offers = situations.iter().flat_map(|situation| &situation.offers);
         let best = offers.filter(|offer| offer.is_best);
-        let named = best.clone().map(|offer| Self::Named(offer.option.clone()));
+        let named = best.clone().map(|offer| match offer.character {
+            Some(_) => Self::Character {
+                name: offer.option.clone(),
+                group: offer.group,
+            },
+            None => Self::Named(offer.option.clone()),
+        });
         let ranked = best.flat_map(rankings_of).map(Self::Ranked);
 
         let mut picks = vec![];
@@ -52,8 +56,8 @@ impl Pick {
     }
 
     /// Best play may mostly take `goblin2`, but only because it broke an earlier tie for `goblin1`.
-    fn names_one_of_several(&self) -> bool {
-        matches!(self, Self::Named(Value::Text(name)) if name.ends_with(char::is_numeric))
+    pub fn names_one_of_several(&self) -> bool {
+        matches!(self, Self::Character { name: Value::Text(name), .. } if name.ends_with(char::is_numeric))
     }
 
     /// Which of the offers it is, if any.
@@ -63,8 +67,17 @@ impl Pick {
                 .offers
                 .iter()
                 .position(|offer| offer.option == *option),
+            Self::Character { name, group } => situation
+                .offers
+                .iter()
+                .position(|offer| offer.option == *name && offer.group == *group),
             Self::Ranked(ranking) => ranking.leaders(situation).first().copied(),
         }
+    }
+
+    pub fn is_right_in(&self, situation: &Situation) -> bool {
+        let position = self.position_in(situation);
+        position.is_some_and(|position| situation.offers[position].is_best)
     }
 
     /// Whether it is right here only because the first of several who tie is taken.
@@ -108,34 +121,5 @@ impl Ranking {
             .iter()
             .filter(|(_, number)| Some(*number) == first_place);
         leaders.map(|(position, _)| *position).collect()
-    }
-}
-
-impl RuleOfThumb {
-    /// The pick that is most often right, with each situation counted as often as best play meets it.
-    pub fn for_all(situations: &[Situation]) -> Option<Self> {
-        let mattering: Vec<&Situation> = situations.iter().filter(|own| own.matters()).collect();
-        let all_visits: f64 = mattering.iter().map(|situation| situation.visits).sum();
-
-        let mut best: Option<Self> = None;
-        for pick in Pick::candidates(&mattering)
-            .into_iter()
-            .filter(|pick| !pick.names_one_of_several())
-        {
-            let is_right = |situation: &&&Situation| {
-                let position = pick.position_in(situation);
-                position.is_some_and(|position| situation.offers[position].is_best)
-            };
-            let right_visits: f64 = mattering
-                .iter()
-                .filter(is_right)
-                .map(|own| own.visits)
-                .sum();
-            let share = right_visits / all_visits;
-            if share > best.as_ref().map_or(0.0, |best| best.share) {
-                best = Some(Self { pick, share });
-            }
-        }
-        best
     }
 }

@@ -90,7 +90,7 @@ impl Rule {
     }
 
     /// A rule for this option that is never wrong, if a short one can be found.
-    fn grow(pick: Pick, situations: &[&Situation]) -> Option<Self> {
+    pub fn grow(pick: Pick, situations: &[&Situation]) -> Option<Self> {
         let mut examples = vec![];
         for &situation in situations {
             if let Some(position) = pick.position_in(situation) {

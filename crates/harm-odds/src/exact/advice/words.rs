@@ -4,19 +4,21 @@ use std::collections::BTreeSet;
 
 use harm_dsl::{
     Owner,
-    ir::{CastId, Type},
+    ir::{CastId, QuestionId, Type},
 };
 
 use super::{
-    picks::{End, Pick, Ranking, RuleOfThumb},
+    picks::{End, Pick, Ranking},
     rules::{Condition, Rule},
     situation::Situation,
+    thumb::RuleOfThumb,
 };
 use crate::explore::Model;
 
 /// Puts what was found of one choice into words. The lines do not say whose choice it is.
 pub(super) struct Wording<'a> {
     pub model: &'a Model<'a>,
+    pub question: QuestionId,
     pub owner: Owner,
     /// Those that were looked at.
     pub situations: &'a [Situation],
@@ -27,14 +29,7 @@ pub(super) struct Wording<'a> {
 impl Wording<'_> {
     /// In `uncovered` of the situations, it matters and the rules do not say what to take.
     pub fn rules(&self, rules: &[Rule], uncovered: usize) -> Vec<String> {
-        let mut lines = vec![];
-        for rule in rules {
-            let otherwise = if lines.is_empty() { "" } else { "otherwise " };
-            let take = self.take(&rule.pick);
-            let when = when(self.model, rule);
-            lines.push(format!("{otherwise}{take}{when}"));
-        }
-
+        let mut lines = self.in_order(rules);
         let uncovered = uncovered + self.not_looked_at;
         if uncovered > 0 {
             let the_other = if lines.is_empty() { "" } else { "the other " };
@@ -48,11 +43,40 @@ impl Wording<'_> {
         lines
     }
 
-    pub fn rule_of_thumb(&self, thumb: &RuleOfThumb) -> String {
+    pub fn rule_of_thumb(&self, thumb: &RuleOfThumb) -> Vec<String> {
+        let mut lines = self.in_order(&thumb.exceptions);
+        let (start, subject) = if lines.is_empty() {
+            ("as a rule,", "that is")
+        } else {
+            ("otherwise", "these lines are")
+        };
         let take = self.take(&thumb.pick);
-        // It is known not to be right everywhere, so it is never rounded up to 100%.
+        // They are known not to be right everywhere, so this is never rounded up to 100%.
         let percent = (thumb.share * 100.0).floor().min(99.0);
-        format!("as a rule, {take}: that is best {percent}% of the time that it matters")
+        lines.push(format!(
+            "{start} {take}: {subject} best {percent}% of the time that it matters"
+        ));
+        lines
+    }
+
+    fn in_order(&self, rules: &[Rule]) -> Vec<String> {
+        let mut lines = vec![];
+        for rule in rules {
+            let otherwise = if lines.is_empty() { "" } else { "otherwise " };
+            let take = self.take(&rule.pick);
+            let when = when(self.model, rule);
+            lines.push(format!("{otherwise}{take}{when}"));
+        }
+        lines
+    }
+
+    /// A character alone does not say what is to be done, if the choice has several options.
+    fn option_of(&self, group: usize) -> String {
+        let mut asks = self.model.code.asks.iter().map(|here| &here.ask);
+        match asks.find(|ask| ask.question == self.question) {
+            Some(ask) if ask.groups.len() > 1 => format!("{} for ", ask.groups[group].name),
+            _ => String::new(),
+        }
     }
 
     fn take(&self, pick: &Pick) -> String {
@@ -68,7 +92,12 @@ impl Wording<'_> {
         };
         match pick {
             Pick::Named(option) => format!("{verb} {option}"),
-            Pick::Ranked(ranking) => format!("{verb} {}{on_a_tie}", self.ranked(ranking)),
+            Pick::Character { name, group } => format!("{verb} {}{name}", self.option_of(*group)),
+            Pick::Ranked(ranking) => format!(
+                "{verb} {}{}{on_a_tie}",
+                self.option_of(ranking.group),
+                self.ranked(ranking)
+            ),
         }
     }
 
