@@ -4,18 +4,23 @@
 
 mod random_play;
 
-use harm_engine::{CharacterId, Game, LoadOptions, Playthrough, Scenario, Sheet, Source, Value};
+use harm_engine::{Game, LoadOptions, Playthrough, Scenario, Sheet, Source, Value};
 use proptest::prelude::*;
 use random_play::{Action, Ended, Play, Turn, config, play, seconds};
 
 #[derive(Debug, PartialEq)]
 struct State {
-    sheet: Sheet,
+    sheets: Vec<Sheet>,
     /// It tells where the dice stand.
     next_roll: String,
 }
 
-fn state(game: &Game, who: CharacterId) -> State {
+fn sheets(game: &Game) -> Vec<Sheet> {
+    let everyone = game.characters();
+    everyone.map(|(who, _)| game.sheet(who).unwrap()).collect()
+}
+
+fn state(game: &Game) -> State {
     let mut probe = game.clone();
     probe.cancel();
     probe.set_tracing(true);
@@ -23,7 +28,7 @@ fn state(game: &Game, who: CharacterId) -> State {
         panic!("no roll")
     };
     State {
-        sheet: game.sheet(who).unwrap(),
+        sheets: sheets(game),
         next_roll: report.trace().last().unwrap().text.clone(),
     }
 }
@@ -44,7 +49,7 @@ fn course(play: &Play, prepare: impl FnOnce(&mut Game)) -> Course {
     }
     Course {
         endings,
-        last: state(&game, who),
+        last: state(&game),
     }
 }
 
@@ -64,14 +69,14 @@ proptest! {
         let (mut game, who) = play.start();
         for turn in &play.turns {
             turn.take(&mut game, who);
-            let sheet = game.sheet(who).unwrap();
-            for field in &sheet.fields {
+            let sheets = sheets(&game);
+            for field in sheets.iter().flat_map(|sheet| &sheet.fields) {
                 if let Value::Number(value) = field.value {
                     prop_assert!(field.min.is_none_or(|min| value >= min), "{field:?}");
                     prop_assert!(field.max.is_none_or(|max| value <= max), "{field:?}");
                 }
             }
-            for timer in &sheet.timers {
+            for timer in sheets.iter().flat_map(|sheet| &sheet.timers) {
                 let is_in_range = matches!(timer.left, Value::Number(0..) | Value::Duration(0..));
                 prop_assert!(is_in_range, "{timer:?}");
             }
@@ -83,15 +88,15 @@ proptest! {
         let (mut game, who) = play.start();
         game.set_asking_rolls(asks_rolls);
         for turn in &play.turns {
-            let before = state(&game, who);
+            let before = state(&game);
             let mut ended = Ended::of(turn.action.begin(&mut game, who));
             while ended.is_none() {
-                prop_assert_eq!(&state(&game, who), &before);
+                prop_assert_eq!(&state(&game), &before);
                 ended = turn.answer(&mut game);
             }
             game.cancel();
             if !matches!(ended, Some(Ended::Done(_))) {
-                prop_assert_eq!(state(&game, who), before);
+                prop_assert_eq!(state(&game), before);
             }
         }
     }
@@ -145,8 +150,8 @@ proptest! {
     /// A line is compiled for its own arguments, and a host's call for any.
     #[test]
     fn lines_and_calls_play_alike(play in play(20)) {
-        let (mut by_lines, who) = play.start();
-        let (mut by_calls, _) = play.start();
+        let (mut by_lines, _) = play.start();
+        let (mut by_calls, who) = play.start();
         by_lines.set_asking_choices(false);
         by_calls.set_asking_choices(false);
         for turn in &play.turns {
@@ -157,6 +162,6 @@ proptest! {
                 prop_assert_eq!(line, Some(call));
             }
         }
-        prop_assert_eq!(state(&by_lines, who), state(&by_calls, who));
+        prop_assert_eq!(state(&by_lines), state(&by_calls));
     }
 }

@@ -12,7 +12,7 @@ use harm_engine::{
 };
 use harm_odds::{Gm, Sampling, Solving, sample, solve};
 use proptest::{prelude::*, sample::Index};
-use random_play::{Action, Ended, Play, config, play};
+use random_play::{Action, Ended, FOE, Play, config, needs_foe, play};
 
 /// A case with more answers than this to try is passed over.
 const MOST_ANSWERS: usize = 400;
@@ -44,7 +44,11 @@ fn case() -> impl Strategy<Value = Case> {
                 _ => Line::certain(&turn.action),
             });
         }
-        let tracks = measurable_tracks(&outline);
+        let mut tracks = measurable_tracks(&outline);
+        if needs_foe(&play.rules) {
+            let foes = Vec::from_iter(tracks.iter().map(|track| format!("{FOE}.{track}")));
+            tracks.extend(foes);
+        }
         let measures = picks.iter().map(|pick| pick.get(&tracks).clone()).collect();
         Case {
             play,
@@ -198,7 +202,10 @@ impl Counter<'_> {
         let case = self.case;
         let who = self.who;
         if line == case.lines.len() * case.rounds {
-            let value = |name: &String| game.value(who, name).unwrap();
+            let value = |name: &String| match name.split_once('.') {
+                Some((FOE, track)) => game.value(game.character(FOE).unwrap(), track).unwrap(),
+                _ => game.value(who, name).unwrap(),
+            };
             let values = case.measures.iter().map(value).collect();
             return Some(Endings::from([(values, 1.0)]));
         }

@@ -20,7 +20,11 @@ use proptest::{
 
 /// Few, so that a name comes up again.
 const TEXTS: [&str; 4] = ["Cut", "cut ", "Braço ferido", "a \"deep\" one; {of} #2"];
+const DICE: [&str; 5] = ["1d2", "1d4", "2d3", "1d8+3", "1d4-2"];
 const SECONDS: [i64; 9] = [0, 1, 60, 1_800, 3_600, 7_200, 28_800, 86_400, 604_800];
+
+/// The second character, where an event needs one to act on.
+pub const FOE: &str = "Foe";
 
 static RULESETS: LazyLock<Vec<Ruleset>> = LazyLock::new(|| {
     Ruleset::bundled_names()
@@ -39,7 +43,7 @@ pub fn config(cases: u32) -> ProptestConfig {
     }
 }
 
-/// One character, and what happens to them. The rules may refuse any of it.
+/// One character, and what happens to them or what they do to [`FOE`]. The rules may refuse any of it.
 #[derive(Clone, Debug)]
 pub struct Play {
     /// The name that a `use` line takes.
@@ -151,6 +155,12 @@ fn named(name: &str, kind: &Kind) -> BoxedStrategy<(String, Value)> {
         Kind::SeveralOf { options, .. } => subsequence(options.clone(), 0..=options.len().min(2))
             .prop_map(|taken| Value::List(taken.into_iter().map(Value::Text).collect()))
             .boxed(),
+        Kind::Dice => select(&DICE[..])
+            .prop_map(|dice| Value::Dice(dice.parse().unwrap()))
+            .boxed(),
+        Kind::Character => {
+            prop_oneof![7 => Just(Value::from(FOE)), 1 => Just(Value::Nobody)].boxed()
+        }
         other => panic!("no values are drawn for {other:?}"),
     };
     (Just(name.to_owned()), value).boxed()
@@ -166,7 +176,18 @@ fn start(
         .iter()
         .map(|(name, value)| (name.as_str(), value.clone()))
         .collect();
-    game.add_character("", &stats).map(|who| (game, who))
+    let who = game.add_character("", &stats)?;
+    if needs_foe(rules) {
+        game.add_character(FOE, &[])?;
+    }
+    Ok((game, who))
+}
+
+/// Whether any of its events takes a character.
+pub fn needs_foe(rules: &Ruleset) -> bool {
+    let events = rules.outline().events;
+    let mut parameters = events.iter().flat_map(|event| &event.parameters);
+    parameters.any(|parameter| parameter.kind == Kind::Character)
 }
 
 fn spelt(values: &[(String, Value)]) -> String {
@@ -183,13 +204,19 @@ impl Play {
     }
 
     /// It as a scenario, in which refused events are skipped and choices take their first option.
+    /// Its first two lines make the game, and each of the others is a turn.
     pub fn scenario(&self) -> String {
         let lines = self.turns.iter().map(|turn| match turn.action {
             Action::Event(..) => format!("try {}\n", turn.action.line()),
             Action::Wait(..) => format!("{}\n", turn.action.line()),
         });
+        let foe = if needs_foe(&self.rules) {
+            format!("; character {FOE}")
+        } else {
+            String::new()
+        };
         format!(
-            "use {}\ncharacter{}\n{}",
+            "use {}\ncharacter{}{foe}\n{}",
             self.system,
             spelt(&self.stats),
             lines.collect::<String>()
