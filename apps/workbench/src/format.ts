@@ -1,6 +1,7 @@
 // How names, values and figures are written for people.
 
 import type { Value } from "harm-wasm";
+import "harm-wasm/nobody";
 
 /** Any chance below this would be rounded to 0.00%. */
 export const LEAST_VISIBLE_CHANCE = 0.00005;
@@ -23,6 +24,7 @@ export function asTitle(name: string): string {
 }
 
 export function formatValue(value: Value): string {
+  if (value === null) return "nobody";
   if (Array.isArray(value)) return value.map(formatValue).join(", ") || "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
   return withSpaces(String(value));

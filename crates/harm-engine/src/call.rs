@@ -135,6 +135,16 @@ impl Call {
         Ok(self)
     }
 
+    /// Whether the event has a parameter of this name that takes a character, or a list of them.
+    pub fn takes_character(&self, parameter: &str) -> bool {
+        let is_named = |name: &str| fold(name) == fold(parameter);
+        self.declaration().params.iter().any(|param| {
+            let whole = param.part_of.as_ref();
+            param.ty == Type::Character
+                && (is_named(&param.name) || whole.is_some_and(|whole| is_named(&whole.name)))
+        })
+    }
+
     /// Gives a `Character` parameter its value. It allocates nothing.
     pub fn set_character(&mut self, parameter: ParameterId, who: CharacterId) -> Result<(), Error> {
         let param = self.param(parameter)?;

@@ -4,6 +4,7 @@
 pub use harm_dsl::ir::{fold, spelt, suggest};
 
 pub use crate::{
+    numbering::{character_numbered, name_of, number_of},
     trace::entry_summary,
-    undo::{Undo, undo, undoable},
+    undo::{Undo, undo, undo_keeping_ids, undoable},
 };

@@ -22,6 +22,7 @@
 // What takes a `Game`.
 #[doc(hidden)]
 pub mod internals;
+mod numbering;
 mod reading;
 mod undo;
 

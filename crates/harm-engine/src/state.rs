@@ -64,6 +64,14 @@ impl State {
         self.cast.roster.skip_id();
     }
 
+    /// Uses up ids until this many have been given out.
+    pub fn skip_ids_until(&mut self, count: usize) {
+        while self.characters.len() < count {
+            self.skip_id();
+            self.finish_making();
+        }
+    }
+
     fn add_sheet(&mut self, sheet: Character) {
         // Doubling would leave a large game with room for as many again.
         if self.characters.len() == self.characters.capacity() {

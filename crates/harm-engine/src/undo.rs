@@ -32,6 +32,14 @@ pub fn undo(game: &mut Game, undo: &Undo) {
     game.cancel();
 }
 
+/// As [`undo`], for a host that holds ids: that of a character whom the work added is used up, as if
+/// they had left, and does not go to the next who joins.
+pub fn undo_keeping_ids(game: &mut Game, work: &Undo) {
+    let given_out = game.state.characters.len();
+    undo(game, work);
+    game.state.skip_ids_until(given_out);
+}
+
 /// What [`undo`] needs to take back some work. Its methods take the game as the work left it.
 #[derive(Clone, Debug)]
 pub struct Undo {
@@ -66,22 +74,31 @@ impl Undo {
 
     /// Whether anyone who was in the game before the work has left.
     pub fn has_removed_any(&self, game: &Game) -> bool {
+        self.removed_characters(game).next().is_some()
+    }
+
+    /// Those who were in the game before the work and have left, in the order added.
+    pub fn removed_characters(&self, game: &Game) -> impl Iterator<Item = CharacterId> {
         self.written_characters()
-            .any(|who| !game.state.cast.roster.has(who.in_cast()))
+            .filter(|who| !game.state.cast.roster.has(who.in_cast()))
     }
 
     /// The characters whose sheets were written and now read differently, and then those who are new.
     pub fn changed_characters(&self, game: &Game) -> Vec<CharacterId> {
         let is_present = |who: &CharacterId| game.state.cast.roster.has(who.in_cast());
         let written = self.written_characters().filter(is_present);
-        let changed = written.filter(|who| self.has_changed(game, Holder::Character(*who)));
+        // One who has left reads as nobody in the old sheets too, so these cannot be compared.
+        let has_removed_any = self.has_removed_any(game);
+        let changed = written
+            .filter(|who| has_removed_any || self.reads_differently(game, Holder::Character(*who)));
         let added = (self.log.character_count..game.state.characters.len()).map(CharacterId);
         changed.chain(added.filter(is_present)).collect()
     }
 
     /// Whether the shared things now read differently.
     pub fn has_changed_table(&self, game: &Game) -> bool {
-        self.log.sheets.contains_key(&Holder::Table) && self.has_changed(game, Holder::Table)
+        self.log.sheets.contains_key(&Holder::Table)
+            && (self.has_removed_any(game) || self.reads_differently(game, Holder::Table))
     }
 
     fn written_characters(&self) -> impl Iterator<Item = CharacterId> {
@@ -91,16 +108,14 @@ impl Undo {
         })
     }
 
-    fn has_changed(&self, game: &Game, holder: Holder) -> bool {
+    fn reads_differently(&self, game: &Game, holder: Holder) -> bool {
         let program = game.ruleset().program();
         let now = Sheets::of(&game.state);
         let before = Sheets {
             in_place_of: &self.log.sheets,
             ..now
         };
-        // A character who has left is drawn as nobody in both.
-        self.has_removed_any(game)
-            || Sheet::of(program, before, holder) != Sheet::of(program, now, holder)
+        Sheet::of(program, before, holder) != Sheet::of(program, now, holder)
     }
 }
 

@@ -160,3 +160,23 @@ fn a_game_outlasts_a_length_of_time_too_long_to_add_up() {
     assert_eq!(call(c"play", cr#"{"lines": "nod; expect n == 2"}"#).0, Ok);
     unsafe { harm_game_free(game) };
 }
+
+#[test]
+fn a_reference_from_a_reply_goes_into_a_request() {
+    let game = open();
+    let call = |name: &CStr, request: &str, pointer: &CStr| {
+        let request = std::ffi::CString::new(request).unwrap();
+        part(pointer, |reply| unsafe {
+            harm_game_call(game, name.as_ptr(), request.as_ptr(), reply)
+        })
+    };
+    call(c"add_character", r#"{"name": "Ada"}"#, c"");
+    let (_, ada) = call(c"roster", "", c"/0");
+    let of_ada = format!(r#"{{"character": {ada}}}"#);
+    assert_eq!(call(c"sheet", &of_ada, c"/name"), (Ok, "Ada".into()));
+
+    assert_eq!(call(c"remove_character", &of_ada, c"").0, Ok);
+    call(c"add_character", r#"{"name": "Ada"}"#, c"");
+    assert_eq!(call(c"sheet", &of_ada, c"/kind"), (Failed, "input".into()));
+    unsafe { harm_game_free(game) };
+}

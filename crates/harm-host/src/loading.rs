@@ -1,7 +1,8 @@
 //! The fields that say which ruleset and scenario a call is about.
 
 use harm_balance::Baseline;
-use harm_dsl::{Error, Limits, LoadOptions, Problem, Ruleset, Scenario, Source, Value};
+use harm_dsl::{Error, Limits, LoadOptions, Problem, Ruleset, Scenario, Source, Value, ir::fold};
+use harm_engine::Named;
 use serde::Deserialize;
 
 use crate::{
@@ -128,6 +129,36 @@ impl Loading {
         self.load_ruleset().map_err(|error| self.failure(&error))
     }
 
+    /// The ruleset with the settings of a save. Any that the rules no longer take is left out, for
+    /// resuming to report.
+    pub fn ruleset_as_saved(&self, saved: &Named) -> Result<Ruleset, Failure> {
+        let load_with = |settings: &[(&str, &Value)]| {
+            let mut options = self.options();
+            for (name, value) in settings {
+                options = options.set(*name, value);
+            }
+            self.load_ruleset_with(&options)
+        };
+        if let Ok(ruleset) = load_with(&Vec::from_iter(saved.iter())) {
+            return Ok(ruleset);
+        }
+
+        let mut ruleset = self.ruleset()?;
+        let mut taken = vec![];
+        for setting in &ruleset.outline().settings {
+            let is_it = |(name, _): &(&str, &Value)| fold(name) == fold(&setting.name);
+            let Some(as_saved) = saved.iter().find(is_it) else {
+                continue;
+            };
+            taken.push(as_saved);
+            match load_with(&taken) {
+                Ok(changed) => ruleset = changed,
+                Err(_) => _ = taken.pop(),
+            }
+        }
+        Ok(ruleset)
+    }
+
     pub fn scenario(&self) -> Result<Scenario, Failure> {
         self.load_scenario(self.scenario_path()?)
             .map_err(|error| self.failure(&error))
@@ -178,10 +209,14 @@ impl Loading {
     }
 
     fn load_ruleset(&self) -> Result<Ruleset, Error> {
+        self.load_ruleset_with(&self.options())
+    }
+
+    fn load_ruleset_with(&self, options: &LoadOptions<'_>) -> Result<Ruleset, Error> {
         let Some(source) = self.ruleset_source()? else {
             return Err(Error::plain("this call needs `ruleset`", None));
         };
-        Ruleset::load(source, &self.options())
+        Ruleset::load(source, options)
     }
 
     fn load_scenario(&self, path: &str) -> Result<Scenario, Error> {

@@ -42,9 +42,8 @@ impl Request {
 
     /// An object of names and values, in the order given.
     pub fn named(&mut self, name: &'static str) -> Result<Vec<(String, Value)>, Failure> {
-        let given: Map<String, Json> = self.optional(name)?.unwrap_or_default();
         let mut values = vec![];
-        for (key, json) in given {
+        for (key, json) in self.object(name)? {
             if json.is_null() {
                 continue;
             }
@@ -53,6 +52,16 @@ impl Request {
             values.push((key, value));
         }
         Ok(values)
+    }
+
+    /// An object of names and whatever they are given, `null` included, in the order given.
+    pub fn object(&mut self, name: &'static str) -> Result<Map<String, Json>, Failure> {
+        Ok(self.optional(name)?.unwrap_or_default())
+    }
+
+    /// Whether a field is given, and has not been taken yet.
+    pub fn has(&self, name: &str) -> bool {
+        self.fields.get(name).is_some_and(|json| !json.is_null())
     }
 
     /// The texts that stand in for a file system.

@@ -22,7 +22,8 @@ const OPTIONS = {
 /** @param {Record<string, unknown[]>} repliesByType Replies, under the name of their exported type. */
 export function assertDeclared(repliesByType) {
   const types = JSON.stringify(resolve("dist/types/index.js"));
-  const lines = [`import type * as harm from ${types};`];
+  const nobody = JSON.stringify(resolve("dist/nobody.js"));
+  const lines = [`import type * as harm from ${types};`, `import ${nobody};`];
   for (const [type, replies] of Object.entries(repliesByType)) {
     assert.ok(replies.length > 0, `no ${type} was given`);
     for (const reply of replies) {

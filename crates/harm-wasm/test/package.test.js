@@ -16,7 +16,7 @@ import {
   version,
 } from "harm-wasm";
 
-import { ROOT, read } from "./repository.js";
+import { ROOT, exampleOf, read } from "./repository.js";
 
 const MAX_TARBALL_BYTES = 1_200_000;
 
@@ -33,7 +33,7 @@ test("every bundled system plays its example, and has a rulebook", () => {
   assert.equal(bundled().length, rulesets.length);
   for (const { name, title } of bundled()) {
     const played = run({
-      scenario: `${ROOT}/examples/${name}.harm`,
+      scenario: exampleOf(name),
       read,
       seed: 1,
     });

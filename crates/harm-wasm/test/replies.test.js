@@ -17,15 +17,15 @@ import {
 } from "harm-wasm";
 
 import { assertDeclared } from "./declared-types.js";
-import { ROOT, read } from "./repository.js";
+import { ROOT, exampleOf, read } from "./repository.js";
 
 const examples = bundled().map(({ name }) => ({
-  scenario: `${ROOT}/examples/${name}.harm`,
+  scenario: exampleOf(name),
   read,
 }));
 
 const EVERY_KIND_OF_STEP =
-  "added armour band begin change character choice event let measure note refused removed result roll rule standing time wait window";
+  "added armour band begin change character choice event leave let measure note refused removed reset result roll rule set standing time wait window";
 
 test("every kind of step is declared", () => {
   const steps = examples.flatMap(
@@ -43,6 +43,11 @@ test("every kind of step is declared", () => {
   const story = { text: "use fate_condensed\nbegin scene\nhit 1\nwait 1h" };
   steps.push(...run({ scenario: story, seed: 1 }).steps);
   steps.push(...roll({ dice: ["9d2ro1kh3"], seed: 1 }).steps);
+
+  for (const name of ["sides", "between-two"]) {
+    const scenario = `${ROOT}/tests/cases/encounters/${name}.harm`;
+    steps.push(...run({ scenario, read, seed: 1 }).steps);
+  }
 
   const kinds = new Set(steps.map((step) => step.kind));
   assert.deepEqual([...kinds].sort(), EVERY_KIND_OF_STEP.split(" "));

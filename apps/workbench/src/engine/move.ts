@@ -15,6 +15,8 @@ import {
   type Value,
 } from "harm-wasm";
 
+import { castLines } from "./cast.ts";
+
 export type Move =
   | { kind: "addCharacter"; name: string; values: Named }
   | { kind: "event"; character: string; event: string; values: Named }
@@ -47,10 +49,9 @@ export interface GameView {
   outline: Outline;
   question: Question | null;
   characters: CharacterView[];
+  /** The shared things, if the ruleset has any. */
+  shared: Sheet | null;
 }
-
-const CHARACTER_LINE = /^[ \t]*character\b[^;\n\u2028\u2029]*/gim;
-const MAX_STARTING_CHARACTERS = 20;
 
 export function playMove(
   rules: OfScenario,
@@ -74,6 +75,7 @@ export function playMove(
         sheet: character.sheet(),
         legalEvents: character.legalEvents(),
       })),
+      shared: game.shared(),
     };
   } finally {
     game.free();
@@ -83,11 +85,9 @@ export function playMove(
 /** Starts with the scenario's characters, or with a plain one if those do not fit the rules. */
 function newGame(rules: OfScenario, scenario: string): Game {
   const game = new Game(rules);
-  const lines = scenario
-    .match(CHARACTER_LINE)
-    ?.slice(0, MAX_STARTING_CHARACTERS);
+  const lines = castLines(scenario);
   try {
-    if (lines) game.play(lines.join("\n"));
+    if (lines.length > 0) game.play(lines.join("\n"));
   } catch (thrown) {
     if (!(thrown instanceof HarmError)) throw thrown;
   }

@@ -4,7 +4,9 @@ import type { Parameter } from "harm-wasm";
 import { useId } from "preact/hooks";
 
 import { asTitle, withSpaces } from "../format.ts";
-import { isCheckbox } from "./parameters.ts";
+import { gameView } from "./game.ts";
+import { characterOption, isCheckbox } from "./parameters.ts";
+import { characterTitle } from "./sheet.tsx";
 
 interface Props {
   parameter: Parameter;
@@ -89,6 +91,8 @@ function Field(props: FieldProps) {
       return <Menu {...props} options={FLAG_OPTIONS} />;
     case "one_of":
       return <Menu {...props} options={kind.options.map(menuOption)} />;
+    case "character":
+      return <CharacterMenu {...props} />;
     case "number":
       return (
         <NumberField
@@ -122,12 +126,27 @@ function Menu({
         <option value="">({placeholder(parameter)})</option>
       )}
       {options.map(({ value, label }) => (
-        <option value={value} title={parameter.about_options?.[value]}>
+        <option key={value} value={value} title={parameter.about_options?.[value]}>
           {label}
         </option>
       ))}
     </select>
   );
+}
+
+/** No one is picked at first, since whoever stood first would be struck by a slip. */
+function CharacterMenu(props: FieldProps) {
+  const characters = gameView.value?.characters ?? [];
+  const options = characters.map(({ sheet }) => ({
+    value: characterOption(sheet.name),
+    label: characterTitle(sheet),
+  }));
+  if (props.parameter.required) {
+    options.unshift({ value: "", label: "(pick someone)" });
+  } else {
+    options.push({ value: characterOption(null), label: "Nobody" });
+  }
+  return <Menu {...props} options={options} />;
 }
 
 function NumberField({

@@ -13,7 +13,8 @@ const NAME_FIELD = 0;
 const LEVEL_FIELD = 1;
 
 export function entryName(entry: Named): string {
-  return String(Object.values(entry)[NAME_FIELD] ?? "");
+  const name = Object.values(entry)[NAME_FIELD];
+  return name === null ? "nobody" : String(name ?? "");
 }
 
 export function List({ list }: { list: ListState }) {

@@ -55,7 +55,7 @@ interface AddCharacterProps {
 
 export function AddCharacterCard({ outline, onAdded }: AddCharacterProps) {
   const stats = outline.fields
-    .filter((field) => field.is_stat)
+    .filter((field) => field.is_stat && !field.shared)
     .map(({ name, kind, about }): Parameter => ({
       name,
       kind,

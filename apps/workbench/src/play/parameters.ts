@@ -19,6 +19,11 @@ export function isCheckbox(parameter: Parameter): boolean {
   );
 }
 
+/** A character's name or nobody, as a menu holds it. It is JSON, since a name may be empty. */
+export function characterOption(name: string | null): string {
+  return JSON.stringify(name);
+}
+
 /** `texts` are the form's entries for this parameter. If it was left empty, it has no value. */
 export function readValue(
   parameter: Parameter,
@@ -33,5 +38,6 @@ export function readValue(
   if (text === "" && !isCheckbox(parameter)) return undefined;
   if (type === "flag") return text === "true";
   if (type === "number") return Number(text);
+  if (type === "character") return JSON.parse(text) as string | null;
   return text;
 }

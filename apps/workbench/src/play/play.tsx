@@ -21,7 +21,7 @@ import {
   TimeCard,
 } from "./other-moves.tsx";
 import { QuestionCard } from "./question.tsx";
-import { CharacterSheet } from "./sheet.tsx";
+import { CharacterSheet, SharedSheet } from "./sheet.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
 export function Play() {
@@ -29,20 +29,11 @@ export function Play() {
   useEffect(refreshGame, [work.value, openCount.value]);
 
   const view = gameView.value;
-  const question = view?.question;
   const character = view && characterToShow(view, pickedName);
-  const latestSteps =
-    question?.trace ?? progress.value.turns.at(-1)?.steps ?? [];
   return (
     <div class="play">
       <Toolbar shownName={character?.sheet.name} onPick={setPickedName} />
-      {character && (
-        <CharacterSheet
-          sheet={question?.sheet ?? character.sheet}
-          outline={view.outline}
-          changed={changedFields(latestSteps, character.sheet.name)}
-        />
-      )}
+      {view && <Sheets view={view} character={character} />}
       <Actions
         view={view}
         character={character}
@@ -57,18 +48,44 @@ function characterToShow(
   { characters, question }: GameView,
   pickedName: string,
 ): CharacterView | undefined {
-  const name = question?.sheet.name ?? pickedName;
+  const name = question && !question.shared ? question.sheet.name : pickedName;
   return characters.find(({ sheet }) => sheet.name === name) ?? characters[0];
 }
 
-function changedFields(steps: Step[], characterName: string): Set<string> {
-  const names = new Set<string>();
-  for (const step of steps) {
-    if (step.kind === "change" && (step.who ?? "") === characterName) {
-      names.add(step.name);
-    }
-  }
-  return names;
+interface SheetsProps {
+  view: GameView;
+  character: CharacterView | undefined;
+}
+
+/** Whoever is asked a question is drawn as they would now stand. */
+function Sheets({ view, character }: SheetsProps) {
+  const { outline, question, shared } = view;
+  const steps = question?.trace ?? progress.value.turns.at(-1)?.steps ?? [];
+  const isOwn = (step: Step) =>
+    !step.shared && (step.who ?? "") === character?.sheet.name;
+  return (
+    <div class="sheets">
+      {character && (
+        <CharacterSheet
+          sheet={question && !question.shared ? question.sheet : character.sheet}
+          outline={outline}
+          changed={changedFields(steps.filter(isOwn))}
+        />
+      )}
+      {shared && (
+        <SharedSheet
+          sheet={question?.shared ? question.sheet : shared}
+          outline={outline}
+          changed={changedFields(steps.filter((step) => step.shared))}
+        />
+      )}
+    </div>
+  );
+}
+
+function changedFields(steps: Step[]): Set<string> {
+  const changes = steps.filter((step) => step.kind === "change");
+  return new Set(changes.map(({ name }) => name));
 }
 
 interface ActionsProps {

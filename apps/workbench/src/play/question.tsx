@@ -25,7 +25,8 @@ export function QuestionCard({ question }: { question: Question }) {
   return (
     <section class="question card" aria-label="Question">
       <h3>
-        {heading(question)}: {formatValue(question.name)}
+        {heading(question)}
+        {forWhom(question)}: {formatValue(question.name)}
       </h3>
       {question.about && <p>{question.about}</p>}
       <Steps steps={stepsOfLatestLine(question.trace)} />
@@ -46,6 +47,11 @@ export function QuestionCard({ question }: { question: Question }) {
 function heading(question: Question): string {
   if (question.kind === "roll") return `Roll ${question.dice}`;
   return question.owner === "gm" ? "The GM chooses" : "The player chooses";
+}
+
+function forWhom({ who, shared }: Question): string {
+  if (shared) return " for the table";
+  return who ? ` for ${who}` : "";
 }
 
 function stepsOfLatestLine(steps: Step[]): Step[] {

@@ -26,7 +26,34 @@ export function characterTitle(sheet: Sheet): string {
   return sheet.name || "The character";
 }
 
-export function CharacterSheet({ sheet, outline, changed }: Props) {
+export function CharacterSheet(props: Props) {
+  const { sheet, outline } = props;
+  return (
+    <section class="sheet card" aria-label="Character sheet">
+      <header>
+        <h3>{characterTitle(sheet)}</h3>
+        <span class="faint">
+          {sheet.side && `${asTitle(sheet.side)} · `}
+          {outline.name}
+        </span>
+      </header>
+      <Parts {...props} />
+    </section>
+  );
+}
+
+export function SharedSheet(props: Props) {
+  return (
+    <section class="sheet card" aria-label="Shared things">
+      <header>
+        <h3>Shared by the table</h3>
+      </header>
+      <Parts {...props} />
+    </section>
+  );
+}
+
+function Parts({ sheet, outline, changed }: Props) {
   const groups = groupFields(sheet.fields);
   const descriptions = new Map(
     outline.fields.map(({ name, about }) => [name, about]),
@@ -35,11 +62,7 @@ export function CharacterSheet({ sheet, outline, changed }: Props) {
     <Fields group={group} descriptions={descriptions} changed={changed} />
   );
   return (
-    <section class="sheet card" aria-label="Character sheet">
-      <header>
-        <h3>{characterTitle(sheet)}</h3>
-        <span class="faint">{outline.name}</span>
-      </header>
+    <>
       <Paged items={groups.filter((group) => !group.isOfStats)}>
         {drawGroup}
       </Paged>
@@ -49,7 +72,7 @@ export function CharacterSheet({ sheet, outline, changed }: Props) {
         {drawGroup}
       </Paged>
       <DerivedValues values={sheet.values} />
-    </section>
+    </>
   );
 }
 

@@ -12,6 +12,9 @@ const LINE_KINDS: Step["kind"][] = [
   "wait",
   "begin",
   "let",
+  "set",
+  "reset",
+  "leave",
 ];
 
 /** Whether this step is a line of a scenario. The steps after it belong to it. */
@@ -22,11 +25,22 @@ export function startsLine(step: Step): boolean {
 export function Steps({ steps }: { steps: Step[] }) {
   return (
     <div class="steps">
-      <Paged items={steps} pageSize={200}>
+      <Paged items={withOwners(steps)} pageSize={200}>
         {(step) => <StepLine step={step} />}
       </Paged>
     </div>
   );
+}
+
+/** A step says whose it is wherever that is not the one whose line it belongs to. */
+function withOwners(steps: Step[]): Step[] {
+  let ownerOfLine: string | undefined;
+  return steps.map((step) => {
+    const owner = step.shared ? "Shared" : step.who;
+    if (startsLine(step)) ownerOfLine = owner;
+    if (owner === undefined || owner === ownerOfLine) return step;
+    return { ...step, text: `${owner}: ${step.text}` };
+  });
 }
 
 function StepLine({ step }: { step: Step }) {

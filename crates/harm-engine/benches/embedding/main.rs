@@ -1,12 +1,14 @@
 //! What an embedding program pays for an event and for a character: `cargo bench -p harm-engine`.
 //!
-//! A time is the median over batches of 500 characters, which a busy machine seldom interrupts.
+//! A time is the median over batches of 500 events or characters, which a busy machine seldom interrupts.
 
+mod fight;
 mod workload;
 
 use std::time::Instant;
 
 use allocation_counter::measure;
+use fight::{Bout, Fight, Pairs, Targeting};
 use harm_engine::{Error, Game};
 use workload::{Workload, apply, everyone};
 
@@ -16,24 +18,31 @@ const BATCH: usize = 500;
 /// How much is measured.
 struct Plan {
     crowd_sizes: &'static [usize],
-    /// For each size of crowd.
+    fight_sizes: &'static [usize],
+    /// For each row.
     events: usize,
 }
 
 const BENCHMARK: Plan = Plan {
     crowd_sizes: &[10_000, 100_000],
+    fight_sizes: &[2, 100_000],
     events: 1_000_000,
 };
 
 /// `cargo test --all-targets` runs this program too, and only needs to see that it works.
 const SMOKE_TEST: Plan = Plan {
     crowd_sizes: &[BATCH],
+    fight_sizes: &[2, BATCH],
     events: 2 * BATCH,
 };
 
 const HEADINGS: &str = "\
 | Game | Characters | Event, ns | Allocations | Adding one, ns | Bytes, fresh | Bytes, wounded |
 |---|--:|--:|--:|--:|--:|--:|";
+
+const FIGHT_HEADINGS: &str = "\
+| Characters | Pairs | Attack by id, ns | Attack by name, ns | Allocations |
+|--:|---|--:|--:|--:|";
 
 struct EventCost {
     /// Of one event.
@@ -59,7 +68,38 @@ fn main() -> Result<(), Error> {
             );
         }
     }
+
+    println!("\n{FIGHT_HEADINGS}");
+    for &size in plan.fight_sizes {
+        let mut fight = Fight::new(size)?;
+        for pairs in [Pairs::Same, Pairs::Spread] {
+            let bouts = fight.bouts(pairs, plan.events)?;
+            let by_id = time_attacks(&mut fight, &bouts, Targeting::ById);
+            let by_name = time_attacks(&mut fight, &bouts, Targeting::ByName);
+            let allocations = by_id.allocations + by_name.allocations;
+            println!(
+                "| {size} | {pairs:?} | {} | {} | {allocations} |",
+                by_id.nanoseconds, by_name.nanoseconds
+            );
+        }
+    }
     Ok(())
+}
+
+/// Plays the bouts, after one batch to warm up.
+fn time_attacks(fight: &mut Fight, bouts: &[Bout], targeting: Targeting) -> EventCost {
+    fight.play(&bouts[..BATCH], targeting);
+
+    let mut times = Vec::with_capacity(bouts.len() / BATCH);
+    let memory = measure(|| {
+        for batch in bouts.chunks(BATCH) {
+            times.push(time_batch(|| fight.play(batch, targeting)));
+        }
+    });
+    EventCost {
+        nanoseconds: median(times),
+        allocations: memory.count_total,
+    }
 }
 
 /// Deals the blow to a whole crowd, round after round. The first round only warms up.
@@ -110,7 +150,7 @@ fn bytes_for_each(size: usize, make_game: impl FnOnce() -> Result<Game, Error>) 
     memory.bytes_current / size as i64
 }
 
-/// The nanoseconds for each character of a batch.
+/// The nanoseconds for each one of a batch.
 fn time_batch(work: impl FnOnce()) -> u128 {
     let start = Instant::now();
     work();

@@ -1,9 +1,12 @@
 //! The costs that can be counted. The benchmark has those that must be timed.
 
+#[path = "../../benches/embedding/fight.rs"]
+mod fight;
 #[path = "../../benches/embedding/workload.rs"]
 mod workload;
 
 use allocation_counter::measure;
+use fight::{Fight, Pairs, Targeting};
 use harm_engine::{Call, Reading};
 use workload::{apply, everyone};
 
@@ -22,6 +25,20 @@ fn an_ordinary_event_allocates_nothing() {
             "{}",
             workload.system
         );
+    }
+}
+
+#[test]
+fn an_attack_allocates_nothing_in_a_game_of_any_size() {
+    for size in [2, 100_000] {
+        let mut fight = Fight::new(size).unwrap();
+        // The first compiles the event.
+        fight.play(&fight.bouts(Pairs::Same, 1).unwrap(), Targeting::ById);
+        let bouts = fight.bouts(Pairs::Spread, 500).unwrap();
+        for targeting in [Targeting::ById, Targeting::ByName] {
+            let counted = measure(|| fight.play(&bouts, targeting));
+            assert_eq!(counted.count_total, 0, "{size}, {targeting:?}");
+        }
     }
 }
 

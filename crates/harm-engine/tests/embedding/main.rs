@@ -5,6 +5,7 @@
 mod changed_rules;
 mod cost;
 mod dice;
+mod encounters;
 mod language;
 mod old_saves;
 mod play;

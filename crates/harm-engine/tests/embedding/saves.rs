@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// All that a host can see of an outcome.
-fn seen(outcome: Result<Outcome<'_>, Error>) -> String {
+pub fn seen(outcome: Result<Outcome<'_>, Error>) -> String {
     match outcome {
         Ok(Outcome::Done(report)) => format!("{:?} {:?}", report.results(), report.trace()),
         other => format!("{other:?}"),
@@ -18,7 +18,7 @@ fn seen(outcome: Result<Outcome<'_>, Error>) -> String {
 }
 
 #[track_caller]
-fn reopened(game: &Game) -> Game {
+pub fn reopened(game: &Game) -> Game {
     let (resumed, misfits) = open(game.ruleset(), &game.save().to_string()).unwrap();
     assert_eq!(misfits, [""; 0]);
     assert_eq!(resumed.question(), game.question());

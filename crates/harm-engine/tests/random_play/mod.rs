@@ -101,7 +101,8 @@ pub fn seconds() -> impl Strategy<Value = i64> {
         .prop_map(|(unit, count, odd)| unit * count + odd)
 }
 
-fn action(outline: &Outline) -> BoxedStrategy<Action> {
+/// An event or a wait. Any character among its arguments is [`FOE`] or nobody.
+pub fn action(outline: &Outline) -> BoxedStrategy<Action> {
     let event = Union::new(outline.events.iter().flat_map(weighted_event));
     let mut units = vec![None];
     units.extend(outline.story_time.iter().cloned().map(Some));

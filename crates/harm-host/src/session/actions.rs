@@ -1,10 +1,6 @@
-//! The calls that change a game, and the history that takes them back.
+//! The calls that play a game, and `undo`.
 
-use harm_engine::{
-    Error, Game, Named, Outcome, Question, Step, Value,
-    internals::{self, Undo},
-    transcript,
-};
+use harm_engine::{Error, Game, Named, Outcome, Question, Step, Value, internals, transcript};
 use serde::Serialize;
 
 use super::Session;
@@ -31,26 +27,6 @@ enum OutcomeReply<'a> {
 }
 
 impl Session {
-    pub(super) fn add_character(&mut self, mut request: Request) -> Result<String, Failure> {
-        let name: String = request.optional("name")?.unwrap_or_default();
-        let values = request.named("values")?;
-        request.finish()?;
-        let values: Vec<(&str, Value)> = values
-            .iter()
-            .map(|(name, value)| (name.as_str(), value.clone()))
-            .collect();
-
-        let failure = |error| Failure::of(&error, &self.files);
-        let (replied, undo) = internals::undoable(&mut self.game, |game| {
-            let who = game.add_character(&name, &values).map_err(failure)?;
-            reply(&game.sheet(who).map_err(failure)?)
-        });
-        if replied.is_ok() {
-            self.remember(undo);
-        }
-        replied
-    }
-
     pub(super) fn apply(&mut self, mut request: Request) -> Result<String, Failure> {
         let who = self.take_character(&mut request)?;
         let call = self.take_event(&mut request)?;
@@ -74,7 +50,7 @@ impl Session {
     }
 
     pub(super) fn answer(&mut self, mut request: Request) -> Result<String, Failure> {
-        let value: Value = request.required("value")?;
+        let value = self.take_answer(&mut request)?;
         self.act(request, |game| game.answer(value))
     }
 
@@ -106,10 +82,10 @@ impl Session {
             self.game.cancel();
             return reply(&true);
         }
-        let Some(latest) = self.history.pop_back() else {
+        let Some(latest) = self.history.pop() else {
             return reply(&false);
         };
-        internals::undo(&mut self.game, &latest);
+        internals::undo_keeping_ids(&mut self.game, &latest);
         reply(&true)
     }
 
@@ -119,7 +95,7 @@ impl Session {
 
         self.options = options;
         options.apply_to(&mut self.game);
-        self.trim_history();
+        self.history.trim(options.undo_depth);
         reply(&())
     }
 
@@ -139,20 +115,9 @@ impl Session {
             outcome_reply(outcome)
         });
         if is_done {
-            self.remember(undo);
+            self.history.push(undo, self.options.undo_depth);
         }
         replied
-    }
-
-    fn remember(&mut self, undo: Undo) {
-        self.history.push_back(undo);
-        self.trim_history();
-    }
-
-    fn trim_history(&mut self) {
-        while self.history.len() > self.options.undo_depth {
-            self.history.pop_front();
-        }
     }
 }
 

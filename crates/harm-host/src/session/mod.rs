@@ -1,19 +1,22 @@
 //! A game that a host keeps between calls.
 
 mod actions;
+mod edits;
+mod history;
 mod options;
 mod queries;
+mod references;
+mod values;
 
-use std::collections::VecDeque;
-
-use harm_engine::{Call, CharacterId, Error, Game, Problem, Save, Source, internals::Undo};
+use harm_engine::{Error, Game, Problem, Save, Source};
 
 use crate::{
     Failure,
     files::Files,
     loading::Loading,
-    request::{Request, look_up, wrong},
+    request::{Request, look_up},
 };
+use history::History;
 use options::Options;
 
 /// A [`Game`] behind JSON, with its history for `undo`.
@@ -24,14 +27,18 @@ pub struct Session {
     options: Options,
     /// What was in the save that did not fit the ruleset.
     misfits: Vec<Problem>,
-    /// How to take back each thing that was done, oldest first.
-    history: VecDeque<Undo>,
+    history: History,
 }
 
 type Method = fn(&mut Session, Request) -> Result<String, Failure>;
 
 const METHODS: &[(&str, Method)] = &[
     ("add_character", Session::add_character),
+    ("add_side", Session::add_side),
+    ("remove_character", Session::remove_character),
+    ("set", Session::set),
+    ("set_shared", Session::set_shared),
+    ("reset", Session::reset),
     ("apply", Session::apply),
     ("wait", Session::wait),
     ("play", Session::play),
@@ -43,6 +50,11 @@ const METHODS: &[(&str, Method)] = &[
     ("set_options", Session::set_options),
     ("question", Session::question),
     ("characters", Session::characters),
+    ("character", Session::character),
+    ("roster", Session::roster),
+    ("sides", Session::sides),
+    ("shared", Session::shared),
+    ("changes", Session::changes),
     ("outline", Session::outline),
     ("sheet", Session::sheet),
     ("legal_events", Session::legal_events),
@@ -59,21 +71,26 @@ impl Session {
         let options = Options::default().changed_by(&mut request)?;
         let seed = request.seed()?;
         let save: Option<String> = request.optional("save")?;
+        // A scenario has settings of its own.
+        let gives_settings = request.has("settings") || request.has("scenario");
         let mut loading = Loading::from_request(request)?;
-        let ruleset = loading.ruleset()?;
 
         let (mut game, misfits) = match (seed, save) {
             (Some(seed), None) => {
-                let mut game = Game::new(&ruleset, seed);
+                let mut game = Game::new(&loading.ruleset()?, seed);
                 game.set_tracing(true);
                 (game, vec![])
             }
             (None, Some(text)) => {
                 let source = Source::new("save", &text);
                 loading.files.add("save", text);
-                Save::read(&source)
-                    .and_then(|save| Game::resume(&ruleset, &save))
-                    .map_err(|error| loading.failure(&error))?
+                let save = Save::read(&source).map_err(|error| loading.failure(&error))?;
+                let ruleset = if gives_settings {
+                    loading.ruleset()?
+                } else {
+                    loading.ruleset_as_saved(&save.settings())?
+                };
+                Game::resume(&ruleset, &save).map_err(|error| loading.failure(&error))?
             }
             _ => {
                 return Err(Failure::request(
@@ -88,7 +105,7 @@ impl Session {
             files: loading.files,
             options,
             misfits,
-            history: VecDeque::new(),
+            history: History::default(),
         })
     }
 
@@ -98,40 +115,6 @@ impl Session {
     pub fn call(&mut self, name: &str, request: &str) -> Result<String, Failure> {
         let method = look_up("call on a game", name, METHODS)?;
         method(self, Request::read(request)?)
-    }
-
-    /// Takes a request's `character`, which may be left out while there is only one.
-    fn take_character(&self, request: &mut Request) -> Result<CharacterId, Failure> {
-        if let Some(name) = request.optional::<String>("character")? {
-            let found = self.game.character(&name);
-            return found.map_err(|error| self.failure(&error));
-        }
-
-        let mut characters = self.game.characters();
-        let Some((first, _)) = characters.next() else {
-            return Err(Failure::request_with_help(
-                "this game has no character",
-                "add one first",
-            ));
-        };
-        if characters.next().is_some() {
-            let why = "it can be left out only while the game has one character";
-            return Err(wrong("character", why));
-        }
-        Ok(first)
-    }
-
-    /// Takes a request's `event` and `arguments`.
-    fn take_event(&self, request: &mut Request) -> Result<Call, Failure> {
-        let event: String = request.required("event")?;
-        let arguments = request.named("arguments")?;
-
-        let failure = |error| self.failure(&error);
-        let mut call = Call::new(self.game.ruleset(), &event).map_err(failure)?;
-        for (name, value) in arguments {
-            call = call.with(&name, value).map_err(failure)?;
-        }
-        Ok(call)
     }
 
     fn failure(&self, error: &Error) -> Failure {

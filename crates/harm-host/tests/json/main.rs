@@ -4,6 +4,7 @@
 
 mod balance;
 mod calls;
+mod encounters;
 mod sessions;
 
 use harm_host::Failure;

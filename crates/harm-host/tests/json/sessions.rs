@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 
 use crate::parsed;
 
-struct Game(Session);
+pub struct Game(Session);
 
 impl Game {
-    fn open(request: Value) -> Self {
+    pub fn open(request: Value) -> Self {
         Self(Session::open(&request.to_string()).unwrap())
     }
 
-    fn call(&mut self, name: &str, request: Value) -> Value {
+    pub fn call(&mut self, name: &str, request: Value) -> Value {
         parsed(self.0.call(name, &request.to_string()))
     }
 }

@@ -5,7 +5,7 @@ import type { Value } from "./values.js";
 /** The values that a setting, a field or a parameter can take. */
 export type Kind =
   | { type: "number"; min: number | null; max: number | null }
-  | { type: "flag" | "text" | "duration" | "time" | "dice" }
+  | { type: "flag" | "text" | "duration" | "time" | "dice" | "character" }
   | { type: "one_of" | "several_of"; options: string[] }
   | { type: "entry"; list: string };
 
@@ -32,6 +32,8 @@ export interface SettingOutline extends Described {
 export interface FieldOutline extends Described {
   family: string | null;
   is_stat: boolean;
+  /** The whole table has one, and not each character. */
+  shared?: boolean;
   kind: Kind;
 }
 
@@ -47,8 +49,8 @@ export interface Outline extends Described {
   credit: string | null;
   settings: SettingOutline[];
   fields: FieldOutline[];
-  lists: (Described & { fields: Parameter[] })[];
-  values: (Described & { parameters: Parameter[]; kind: Kind })[];
+  lists: (Described & { fields: Parameter[]; shared?: boolean })[];
+  values: (Described & { parameters: Parameter[]; kind: Kind; shared?: boolean })[];
   events: EventOutline[];
   /** Rolls, which have no owner, and choices. */
   questions: (Described & { owner: Owner | null; options: string[] })[];

@@ -7,7 +7,10 @@ import type { Named, Value } from "./values.js";
 
 /** What happened in a step. A later release may add kinds. */
 export type Fact =
-  | { kind: "character"; values: Named }
+  | { kind: "character"; values: Named; side?: string }
+  | { kind: "set"; values: Named }
+  | { kind: "reset" }
+  | { kind: "leave"; name: string }
   | { kind: "event"; name: string; arguments: Named }
   | { kind: "wait"; length: Value; unit: string | null }
   | { kind: "begin"; unit: string }
@@ -51,11 +54,18 @@ export type Fact =
   | { kind: "note" }
   | { kind: "refused"; reason: string };
 
-/** One step of play. The wording of `text` may change between releases. */
-export type Step = Fact & { text: string; who?: string; at?: Location };
+/** Whose a step or a question is. It has neither of these for a character with no name. */
+export interface Whose {
+  who?: string;
+  /** It is the table's. */
+  shared?: boolean;
+}
 
-/** What an event is waiting on, with what has happened so far and the sheet as it would now stand. */
-export type Question = Described & { trace: Step[]; sheet: Sheet } & (
+/** One step of play. The wording of `text` may change between releases. */
+export type Step = Fact & Whose & { text: string; at?: Location };
+
+/** What an event is waiting on, with what has happened so far and the sheet of whoever is asked as it would now stand. */
+export type Question = Described & Whose & { trace: Step[]; sheet: Sheet } & (
     | {
         kind: "choice";
         owner: Owner;
@@ -75,6 +85,9 @@ export type Outcome =
   | { status: "refused"; reason: string }
   | { status: "asked"; question: Question };
 
+/** Who makes the choices of a side's characters. With `players`, each is whoever's the ruleset says. */
+export type PlayedBy = "players" | "gm";
+
 export interface GameOptions {
   /** Whether outcomes explain their steps. They do by default. */
   trace?: boolean;
@@ -92,6 +105,8 @@ export interface Playthrough {
   seed: number;
   steps: Step[];
   characters: Sheet[];
+  /** The shared things, if the ruleset has any. */
+  shared?: Sheet;
   measures: Named;
   /** What stopped it early. */
   error?: { problems: Problem[] };

@@ -37,9 +37,10 @@ export interface TimerState {
   unit: string | null;
 }
 
-/** Everything about one character. */
+/** Everything about one character, or about the things that the whole table shares. */
 export interface Sheet {
   name: string;
+  side?: string;
   fields: FieldState[];
   lists: ListState[];
   values: Named;

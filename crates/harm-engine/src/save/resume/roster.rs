@@ -17,6 +17,9 @@ use crate::{
 pub(super) fn restore(program: &Program, saved: &Saved, state: &mut State) -> Result<(), Error> {
     for side in &saved.sides {
         let name = side.name.trim();
+        if name.is_empty() {
+            return Err(damaged("a side has no name"));
+        }
         if state.cast.roster.side(name).is_some() {
             return Err(damaged(&format!("two sides are called `{name}`")));
         }
@@ -54,6 +57,11 @@ fn joining(saved: &SavedCharacter, roster: &Roster) -> Result<CastChange, Error>
     let name = saved.name.trim();
     if roster.character(name).is_some() {
         return Err(damaged(&format!("two characters are called `{name}`")));
+    }
+    if roster.side(name).is_some() {
+        return Err(damaged(&format!(
+            "a side and a character are called `{name}`"
+        )));
     }
     let find_side = |side: &String| {
         roster
