@@ -126,7 +126,11 @@ function Menu({
         <option value="">({placeholder(parameter)})</option>
       )}
       {options.map(({ value, label }) => (
-        <option key={value} value={value} title={parameter.about_options?.[value]}>
+        <option
+          key={value}
+          value={value}
+          title={parameter.about_options?.[value]}
+        >
           {label}
         </option>
       ))}

@@ -67,7 +67,9 @@ function Sheets({ view, character }: SheetsProps) {
     <div class="sheets">
       {character && (
         <CharacterSheet
-          sheet={question && !question.shared ? question.sheet : character.sheet}
+          sheet={
+            question && !question.shared ? question.sheet : character.sheet
+          }
           outline={outline}
           changed={changedFields(steps.filter(isOwn))}
         />

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use harm_dsl::{
     Value,
-    ir::{ABSENT, CastId, ListField, ListId, Program, ReportedValue, Type, Variable},
+    ir::{ABSENT, CastId, ListField, ListId, Program, ReportedValue, RosterQuery, Type, Variable},
 };
 
 use super::{
@@ -54,7 +54,7 @@ pub(super) fn write(
         shared: program
             .table
             .as_ref()
-            .map(|_| write_sheet(program, state, Holder::Table, |_| true)),
+            .map(|_| write_sheet(program, state, Holder::Table, |_, _| true)),
         rounds: state.globals.rounds(),
         last: write_results(program, state),
         lets: write_lets(program, state),
@@ -75,9 +75,14 @@ fn write_settings(program: &Program) -> NameMap<Value> {
 
 fn write_character(program: &Program, state: &State, who: CharacterId) -> SavedCharacter {
     let holder = Holder::Character(who);
-    let now = write_sheet(program, state, holder, |_| true);
-    let has_changed = |slot: usize| {
-        state.sheet(holder).cells[slot] != state.sheet(Holder::AsMade(who)).cells[slot]
+    let now = write_sheet(program, state, holder, |_, _| true);
+    let has_changed = |slot: usize, ty: Type| {
+        let mut as_made = state.sheet(Holder::AsMade(who)).cells[slot];
+        // That sheet still holds any who have left since.
+        if ty == Type::Character {
+            as_made = state.cast.roster.answer(RosterQuery::IfPresent, as_made);
+        }
+        state.sheet(holder).cells[slot] != as_made
     };
     let mut made = write_sheet(program, state, Holder::AsMade(who), has_changed);
     made.lists.retain(|entries| !entries.is_empty());
@@ -100,7 +105,7 @@ fn write_sheet(
     program: &Program,
     state: &State,
     holder: Holder,
-    is_wanted: impl Fn(usize) -> bool,
+    is_wanted: impl Fn(usize, Type) -> bool,
 ) -> SavedSheet {
     let sheet = state.sheet(holder);
     let whose = holder.whose();
@@ -114,7 +119,7 @@ fn write_sheet(
     let mut fields = NameMap::default();
     for (slot, field, member) in program
         .slots_of(whose)
-        .filter(|(slot, ..)| is_wanted(*slot))
+        .filter(|(slot, field, _)| is_wanted(*slot, field.ty))
     {
         fields.push(
             program.slot_name(field, member),

@@ -92,13 +92,13 @@ fn null_is_nobody_only_where_a_character_is_wanted() {
         })"#;
     let mut game = Game::open(json!({ "ruleset": { "text": rules }, "seed": 1 }));
     game.call("add_character", json!({ "name": "Ana" }));
-    game.call("apply", json!({ "event": "point" }));
-    assert_eq!(game.value("Ana", "at"), "Ana");
-    game.call(
-        "apply",
-        json!({ "event": "point", "arguments": { "to": null, "n": null } }),
+    let point = |arguments| json!({ "event": "point", "arguments": arguments });
+    assert_eq!(
+        game.call("apply", point(json!({ "to": null })))["status"],
+        "refused"
     );
-    assert_eq!(game.value("Ana", "at"), Value::Null);
+    game.call("apply", point(json!({ "n": null })));
+    assert_eq!(game.value("Ana", "at == self and seen == 2"), true);
     game.call(
         "apply",
         json!({ "event": "wave", "arguments": { "to": [{ "id": 0 }, "Ana"] } }),

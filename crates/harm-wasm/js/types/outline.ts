@@ -50,7 +50,11 @@ export interface Outline extends Described {
   settings: SettingOutline[];
   fields: FieldOutline[];
   lists: (Described & { fields: Parameter[]; shared?: boolean })[];
-  values: (Described & { parameters: Parameter[]; kind: Kind; shared?: boolean })[];
+  values: (Described & {
+    parameters: Parameter[];
+    kind: Kind;
+    shared?: boolean;
+  })[];
   events: EventOutline[];
   /** Rolls, which have no owner, and choices. */
   questions: (Described & { owner: Owner | null; options: string[] })[];

@@ -65,7 +65,8 @@ export interface Whose {
 export type Step = Fact & Whose & { text: string; at?: Location };
 
 /** What an event is waiting on, with what has happened so far and the sheet of whoever is asked as it would now stand. */
-export type Question = Described & Whose & { trace: Step[]; sheet: Sheet } & (
+export type Question = Described &
+  Whose & { trace: Step[]; sheet: Sheet } & (
     | {
         kind: "choice";
         owner: Owner;

@@ -121,7 +121,7 @@ fn reset_gives_back_the_sheet_as_it_was_made() {
     let mut game = after("");
     let bo = id(&game, "Bo");
     let made = game.sheet(bo).unwrap();
-    done(game.play("rat1: insult Bo Oaf; Bo: set vigour=2 grief=1 sworn=rat1; set doom=1"));
+    done(game.play("rat1: insult Bo 'Oaf'; Bo: set vigour=2 grief=1 sworn=rat1; set doom=1"));
     game.reset(bo).unwrap();
     assert_eq!(game.sheet(bo).unwrap(), made);
     assert_eq!(shared(&game, "doom"), 1.into());
@@ -134,8 +134,9 @@ fn reset_gives_back_the_sheet_as_it_was_made() {
 
 #[test]
 fn whatever_held_one_who_is_removed_holds_nobody() {
-    let mut game =
-        after("Ana: rally; Ana: protect Bo; Ana: insult Bo Oaf; Ana: foresee Crow; let hero = Ana");
+    let mut game = after(
+        "Ana: rally; Ana: protect Bo; Ana: insult Bo 'Oaf'; Ana: foresee 'Crow'; let hero = Ana",
+    );
     game.remove_character(id(&game, "Ana")).unwrap();
     game.add_character("Ana", &[]).unwrap();
     done(game.play(

@@ -74,6 +74,11 @@ fn turns() -> impl Strategy<Value = Vec<Turn>> {
         deed,
         pick,
     });
+    // A `character` line cannot name the one whom it makes, though a call can.
+    let turn = turn.prop_filter(
+        "sworn to another",
+        |turn| !matches!(&turn.deed, Deed::Join { sworn, .. } if *sworn == turn.who.into()),
+    );
     prop::collection::vec(turn, 0..30)
 }
 

@@ -194,7 +194,7 @@ fn a_text_keeps_its_spelling_from_sheet_to_sheet() {
 
 #[test]
 fn a_shared_window_opens_once_for_the_table() {
-    let mut game = after("Ana: foresee Crow");
+    let mut game = after("Ana: foresee 'Crow'");
     done(game.wait("90min"));
     assert_eq!(shared(&game, "doom"), 2.into());
     let table = game.shared().unwrap();

@@ -59,10 +59,10 @@ fn a_waiting_event_keeps_its_target() {
 
 #[test]
 fn reset_after_a_resume_gives_the_sheet_as_it_was_made() {
-    let mut game = after("character Cy vigour=1d1000 grief=1 motto=Onward sworn=Bo");
+    let mut game = after("character Cy vigour=1d1000 grief=1 motto='Onward' sworn=Bo");
     let cy = id(&game, "Cy");
     let made = game.sheet(cy).unwrap();
-    done(game.play("Cy: set vigour=1 motto=Back sworn=nobody; Ana: insult Cy Oaf; wait 30min"));
+    done(game.play("Cy: set vigour=1 motto='Back' sworn=nobody; Ana: insult Cy 'Oaf'; wait 30min"));
 
     let mut resumed = reopened(&game);
     resumed.reset(cy).unwrap();
