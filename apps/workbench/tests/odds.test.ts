@@ -137,7 +137,10 @@ test("an endless scenario leaves the page working, and the next edit cancels it"
   await expect(figure(page, "dead")).toHaveText("91.67%");
 });
 
-test("every example opens with exact odds or a playing, and no error", async ({
+/** Whole fights, whose odds may have to be sampled. */
+const FIGHT = /^dnd5e_combat|^encounters\//;
+
+test("every example opens with odds or a playing, and no error", async ({
   page,
 }) => {
   await visit(page);
@@ -145,10 +148,10 @@ test("every example opens with exact odds or a playing, and no error", async ({
   expect(examples.length).toBeGreaterThan(8);
   for (const example of examples) {
     await openMenu(page).selectOption(example);
-    await expect(
-      page.getByText(/^Exact odds|It played to the end/).first(),
-      example,
-    ).toBeVisible();
+    const answer = FIGHT.test(example)
+      ? /^Exact odds|odds are sampled/
+      : /^Exact odds|It played to the end/;
+    await expect(page.getByText(answer).first(), example).toBeVisible();
     await expect(page.locator(".problems"), example).toHaveCount(0);
   }
 });

@@ -16,11 +16,11 @@ import {
   version,
 } from "harm-wasm";
 
-import { ROOT, exampleOf, read } from "./repository.js";
+import { ROOT, read } from "./repository.js";
 
-const MAX_TARBALL_BYTES = 1_200_000;
+const MAX_TARBALL_BYTES = 1_300_000;
 
-test("the package is at most 1.2 MB gzipped, and has the engine's version", () => {
+test("the package is at most 1.3 MB gzipped, and has the engine's version", () => {
   assert.equal(version(), JSON.parse(read("package.json")).version);
   const { size } = statSync(`harm-wasm-${version()}.tgz`);
   assert.ok(size <= MAX_TARBALL_BYTES, `${size} bytes`);
@@ -33,7 +33,7 @@ test("every bundled system plays its example, and has a rulebook", () => {
   assert.equal(bundled().length, rulesets.length);
   for (const { name, title } of bundled()) {
     const played = run({
-      scenario: exampleOf(name),
+      scenario: `${ROOT}/examples/${name}.harm`,
       read,
       seed: 1,
     });

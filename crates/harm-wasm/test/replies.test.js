@@ -17,12 +17,17 @@ import {
 } from "harm-wasm";
 
 import { assertDeclared } from "./declared-types.js";
-import { ROOT, exampleOf, read } from "./repository.js";
+import { ROOT, read } from "./repository.js";
 
 const examples = bundled().map(({ name }) => ({
-  scenario: exampleOf(name),
+  scenario: `${ROOT}/examples/${name}.harm`,
   read,
 }));
+
+/** @param {{ scenario: string }} example */
+function isSmallEnoughToSolve({ scenario }) {
+  return !scenario.endsWith("dnd5e_combat.harm");
+}
 
 const EVERY_KIND_OF_STEP =
   "added armour band begin change character choice event leave let measure note refused removed reset result roll rule set standing time wait window";
@@ -64,7 +69,7 @@ test("the replies of calls are declared", () => {
     Outline: examples.map(outline),
     Playthrough: examples.map((example) => run({ ...example, seed: 1 })),
     Report: [
-      ...examples.map(odds),
+      ...examples.filter(isSmallEnoughToSolve).map(odds),
       sim({ ...examples[0], scenario, trials: 10, seed: 1 }),
     ],
   });

@@ -11,13 +11,3 @@ export const ROOT = "../..";
 export function read(path) {
   return readFileSync(path, "utf8");
 }
-
-/**
- * The path of a scenario that plays a bundled system, and is small enough to solve.
- * @param {string} system
- */
-export function exampleOf(system) {
-  return system === "dnd5e_combat"
-    ? `${ROOT}/tests/cases/encounters/attacks.harm`
-    : `${ROOT}/examples/${system}.harm`;
-}
