@@ -60,8 +60,10 @@ proptest! {
         let played = sit(folder.path(), &play, &lines, "write sitting\nsheet\n");
         let replay = ["run", "sitting.harm", "--seed", &seed.to_string()];
         let replayed = harm_in(folder.path(), &replay, "").ok();
-        // Texts that differ only in their capitals are one text.
-        let sheet = |out: &str| out.split_once("── Sheet").unwrap().1.to_lowercase();
+        // Texts that differ only in their capitals are one text, and only `run` leaves a line between sheets.
+        let sheet = |out: &str| {
+            out.split_once("── Sheet").unwrap().1.to_lowercase().replace("\n\n", "\n")
+        };
         prop_assert_eq!(sheet(&played), sheet(&replayed));
     }
 
