@@ -138,7 +138,7 @@ test("an endless scenario leaves the page working, and the next edit cancels it"
 });
 
 /** Whole fights, whose odds may have to be sampled. */
-const FIGHT = /^dnd5e_combat|^encounters\//;
+const WHOLE_FIGHT = /^dnd5e_combat|^encounters\//;
 
 test("every example opens with odds or a playing, and no error", async ({
   page,
@@ -148,7 +148,7 @@ test("every example opens with odds or a playing, and no error", async ({
   expect(examples.length).toBeGreaterThan(8);
   for (const example of examples) {
     await openMenu(page).selectOption(example);
-    const answer = FIGHT.test(example)
+    const answer = WHOLE_FIGHT.test(example)
       ? /^Exact odds|odds are sampled/
       : /^Exact odds|It played to the end/;
     await expect(page.getByText(answer).first(), example).toBeVisible();
