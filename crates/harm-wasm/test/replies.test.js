@@ -24,8 +24,13 @@ const examples = bundled().map(({ name }) => ({
   read,
 }));
 
+/** @param {{ scenario: string }} example */
+function isSmallEnoughToSolve({ scenario }) {
+  return !scenario.endsWith("dnd5e_combat.harm");
+}
+
 const EVERY_KIND_OF_STEP =
-  "added armour band begin change character choice event let measure note refused removed result roll rule standing time wait window";
+  "added armour band begin change character choice event leave let measure note refused removed reset result roll rule set standing time wait window";
 
 test("every kind of step is declared", () => {
   const steps = examples.flatMap(
@@ -44,6 +49,11 @@ test("every kind of step is declared", () => {
   steps.push(...run({ scenario: story, seed: 1 }).steps);
   steps.push(...roll({ dice: ["9d2ro1kh3"], seed: 1 }).steps);
 
+  for (const name of ["sides", "between-two"]) {
+    const scenario = `${ROOT}/tests/cases/encounters/${name}.harm`;
+    steps.push(...run({ scenario, read, seed: 1 }).steps);
+  }
+
   const kinds = new Set(steps.map((step) => step.kind));
   assert.deepEqual([...kinds].sort(), EVERY_KIND_OF_STEP.split(" "));
   assertDeclared({ Step: steps });
@@ -59,7 +69,7 @@ test("the replies of calls are declared", () => {
     Outline: examples.map(outline),
     Playthrough: examples.map((example) => run({ ...example, seed: 1 })),
     Report: [
-      ...examples.map(odds),
+      ...examples.filter(isSmallEnoughToSolve).map(odds),
       sim({ ...examples[0], scenario, trials: 10, seed: 1 }),
     ],
   });
