@@ -8,7 +8,7 @@ mod steps;
 use anstyle::Style;
 
 pub use json::json;
-pub use rows::{Detail, rows};
+pub use rows::{Detail, rows, rows_in_order};
 pub use sheet::{shared, sheet};
 pub use steps::{Naming, is_bare_character, more_steps, steps};
 

@@ -36,7 +36,10 @@ pub enum Detail {
 }
 
 pub fn rows(out: &mut impl Write, sheets: &[Sheet], detail: Detail) -> io::Result<()> {
-    let sheets = grouped_by_side(sheets);
+        rows_in_order(out, grouped_by_side(sheets), detail)
+}
+
+pub fn rows_in_order(out: &mut impl Write, sheets: Vec<&Sheet>, detail: Detail) -> io::Result<()> {
     let mut grid = Grid::of(&sheets);
 
     for name in field_names(&sheets, |field| !field.is_stat) {

@@ -105,15 +105,11 @@ fn show_in_order(game: &Game, number: &str, out: &mut impl Write) -> Result<(), 
                 "name one, as in `sheet by initiative`",
             ));
         };
-        ranked.push((Reverse(rank), who));
+        ranked.push((Reverse(rank), game.sheet(who)?));
     }
     ranked.sort_by_key(|(rank, _)| *rank);
-    show_some(
-        game,
-        ranked.into_iter().map(|(_, who)| who),
-        Detail::HarmAndStats,
-        out,
-    )
+    let sheets = ranked.iter().map(|(_, sheet)| sheet).collect();
+    Ok(show::rows_in_order(out, sheets, Detail::HarmAndStats)?)
 }
 
 fn show_some(
