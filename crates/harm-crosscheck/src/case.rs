@@ -81,6 +81,11 @@ impl Case {
         ways
     }
 
+    /// Whether its ruleset may have rules between characters.
+    pub fn is_an_encounter(&self) -> bool {
+        self.ways().contains(&("encounter_ruleset", 0))
+    }
+
     /// Every line of the grammar, as [`ways`](Self::ways) gives them.
     pub fn every_way() -> BTreeSet<(&'static str, usize)> {
         let mut every_way = BTreeSet::new();

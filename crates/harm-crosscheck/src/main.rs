@@ -71,8 +71,9 @@ impl Run {
     /// Examines cases until no seeds are left.
     fn work(&self) {
         while let Some(seed) = self.take_seed() {
-            let outcome = examine(&Case::generate(seed));
-            self.findings().count_case();
+            let case = Case::generate(seed);
+            let outcome = examine(&case);
+            self.findings().count_case(&case);
             match outcome {
                 Ok(too_large) => self.findings().too_large.extend(too_large),
                 Err(disagreement) => self.tell(*disagreement),
@@ -104,6 +105,8 @@ impl Run {
 #[derive(Default)]
 struct Findings {
     examined: u64,
+    /// How many of those had rules between characters.
+    encounters: u64,
     /// A check is here once for each case that was too large for it.
     too_large: Vec<Check>,
     /// And here once for each case that failed it.
@@ -111,7 +114,8 @@ struct Findings {
 }
 
 impl Findings {
-    fn count_case(&mut self) {
+    fn count_case(&mut self, case: &Case) {
+        self.encounters += u64::from(case.is_an_encounter());
         self.examined += 1;
         if self.examined.is_multiple_of(PROGRESS_STEP) {
             eprintln!("{} cases so far", self.examined);
@@ -132,6 +136,7 @@ impl Findings {
             let too_large = occurrences(&self.too_large, check);
             println!("{name:<28}{failed:>10}{too_large:>10}");
         }
+        println!("{} cases were encounters", self.encounters);
         println!("{} of {} cases disagree", self.failed.len(), self.examined);
     }
 }

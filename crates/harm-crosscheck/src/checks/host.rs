@@ -1,109 +1,108 @@
 //! A host's calls, traced and untraced.
 //!
 //! An untraced event runs code that is optimised and then kept for the next call. No scenario does
-//! that, so it has a check of its own.
+//! that, so it has a check of its own. A call that is not done must also leave every sheet as it
+//! was.
 
-use std::time::Duration;
-
-use harm_engine::{
-    Call, CharacterId, Error, EventOutline, Game, Kind, Outcome, Ruleset, Value, machine::Generator,
-};
+use harm_engine::{Error, Game, Outcome, PlayedBy, Sheet, machine::Generator};
 
 use super::{
+    host_actions::{Action, random_action},
+    ranges,
     subject::Subject,
     verdict::{Checked, Unmet, ran_out_of_steps, same},
 };
 
 /// How many actions each case is given.
 const ACTIONS: usize = 8;
-/// A wait lasts from one to this many half hours.
-const MOST_HALF_HOURS: u64 = 4;
-/// An argument that is a number is from 0 to this.
-const HIGHEST_NUMBER: u64 = 3;
+/// The sides, and the characters with the side of each. A case has as many as its scenario does.
+const SIDES: [(&str, PlayedBy); 2] = [("party", PlayedBy::Players), ("foes", PlayedBy::Gm)];
+const CAST: [(&str, &str); 4] = [
+    ("ana", "party"),
+    ("bo", "foes"),
+    ("cy", "party"),
+    ("di", "foes"),
+];
 
-enum Action {
-    Event(Call),
-    Wait(Duration),
+/// How an action came out.
+#[derive(Debug, PartialEq)]
+enum Ending {
+    /// With these results.
+    Done(String),
+    /// For this reason.
+    Undone(String),
 }
 
 pub(super) fn check(subject: &Subject<'_>) -> Checked {
-    let rules = subject.scenario.ruleset();
-    let mut untraced = Game::new(rules, subject.seed);
-    untraced.set_asking_choices(false);
     // A bound or a watching rule may meet an error on a new sheet, which `Play` compares.
-    let Ok(who) = untraced.add_character("ana", &[]) else {
+    let Ok(mut untraced) = new_game(subject) else {
         return Ok(());
     };
     let mut traced = untraced.clone();
     traced.set_tracing(true);
 
-    let events = rules.outline().events;
+    let outline = subject.scenario.ruleset().outline();
     let mut dice = Generator::new(subject.seed);
+    let mut sheets_before = sheets(&traced)?;
     for _ in 0..ACTIONS {
-        let action = random_action(rules, &events, &mut dice)?;
-        let wanted = perform(&mut traced, who, &action);
+        let action = random_action(&traced, &outline.events, &mut dice)?;
+        let wanted = perform(&mut traced, &action);
         // Tracing takes steps of its own, so it meets their limit first.
-        if ran_out_of_steps(&wanted) {
+        if matches!(&wanted, Ending::Undone(why) if ran_out_of_steps(why)) {
             return Err(Unmet::TooLarge);
         }
-        let found = perform(&mut untraced, who, &action);
-        same("the untraced outcome", found, wanted)?;
-        same(
-            "the untraced sheet",
-            untraced.sheet(who)?,
-            traced.sheet(who)?,
-        )?;
+        let found = perform(&mut untraced, &action);
+        same("the untraced outcome", &found, &wanted)?;
+
+        let sheets_after = sheets(&traced)?;
+        same("the untraced sheets", &sheets(&untraced)?, &sheets_after)?;
+        if let Ending::Undone(why) = wanted {
+            let what = format!("after `{why}`, each sheet");
+            same(&what, &sheets_after, &sheets_before)?;
+        }
+        sheets_after.iter().try_for_each(ranges::check)?;
+        sheets_before = sheets_after;
     }
     Ok(())
 }
 
-/// A wait is as likely as each event.
-fn random_action(
-    rules: &Ruleset,
-    events: &[EventOutline],
-    dice: &mut Generator,
-) -> Result<Action, Error> {
-    let index = dice.below(events.len() as u64 + 1) as usize;
-    let Some(event) = events.get(index) else {
-        let half_hours = 1 + dice.below(MOST_HALF_HOURS);
-        return Ok(Action::Wait(Duration::from_mins(30 * half_hours)));
-    };
-
-    let mut call = Call::new(rules, &event.name)?;
-    for parameter in &event.parameters {
-        let is_left_out = !parameter.required && flip_a_coin(dice);
-        if !is_left_out {
-            call = call.with(&parameter.name, random_value(&parameter.kind, dice))?;
-        }
+fn new_game(subject: &Subject<'_>) -> Result<Game, Error> {
+    let mut game = Game::new(subject.scenario.ruleset(), subject.seed);
+    game.set_asking_choices(false);
+    for (side, played_by) in SIDES {
+        game.add_side(side, played_by)?;
     }
-    Ok(Action::Event(call))
-}
-
-fn random_value(kind: &Kind, dice: &mut Generator) -> Value {
-    match kind {
-        Kind::OneOf { options, .. } => {
-            let index = dice.below(options.len() as u64) as usize;
-            options[index].as_str().into()
-        }
-        Kind::Flag => Value::Flag(flip_a_coin(dice)),
-        _ => Value::Number(dice.below(HIGHEST_NUMBER + 1) as i64),
+    let count = subject.scenario.script().roster.count();
+    for (name, side) in CAST.into_iter().take(count) {
+        game.add_character_to(side, name, &[])?;
     }
+    Ok(game)
 }
 
-fn flip_a_coin(dice: &mut Generator) -> bool {
-    dice.below(2) == 0
+/// Every character's, and then the table's.
+fn sheets(game: &Game) -> Result<Vec<Sheet>, Error> {
+    let characters = game.characters().map(|(who, _)| game.sheet(who));
+    characters.chain(game.shared().map(Ok)).collect()
 }
 
-/// How it came out, in words.
-fn perform(game: &mut Game, who: CharacterId, action: &Action) -> String {
-    let outcome = match action {
-        Action::Event(call) => game.apply(who, call),
-        Action::Wait(length) => game.wait(*length),
+fn perform(game: &mut Game, action: &Action) -> Ending {
+    let edited = |()| Ending::Done(String::new());
+    let ending = match action {
+        Action::Event(who, call) => game.apply(*who, call).map(ending_of),
+        Action::Wait(length) => game.wait(*length).map(ending_of),
+        Action::Set(who, name, value) => game.set(*who, &[(name, value.clone())]).map(edited),
+        Action::SetShared(name, value) => game.set_shared(&[(name, value.clone())]).map(edited),
+        Action::Reset(who) => game.reset(*who).map(edited),
+        Action::Remove(who) => game.remove_character(*who).map(edited),
+        Action::Add(name) => game.add_character(name, &[]).map(drop).map(edited),
     };
+    ending.unwrap_or_else(|error| Ending::Undone(format!("an error: {error}")))
+}
+
+fn ending_of(outcome: Outcome<'_>) -> Ending {
     match outcome {
-        Ok(Outcome::Done(report)) => format!("done, with {:?}", report.results()),
-        Ok(Outcome::Refused(reason)) => format!("refused: {reason}"),
-        Ok(Outcome::Asked(question)) => format!("asked {}", question.name),
-        Err(error) => format!("an error: {error}"),
+        Outcome::Done(report) => Ending::Done(format!("{:?}", report.results())),
+        Outcome::Refused(reason) => Ending::Undone(format!("refused: {reason}")),
+        Outcome::Asked(question) => Ending::Undone(format!("asked {}", question.name)),
     }
 }

@@ -3,8 +3,10 @@
 mod best_play;
 mod coverage;
 mod host;
+mod host_actions;
 mod odds;
 mod play;
+mod ranges;
 mod report;
 mod sample;
 mod subject;
@@ -23,7 +25,7 @@ pub enum Check {
     Loads,
     /// Traced play, untraced play and the reference end alike from one seed.
     Play,
-    /// A host's events and waits come out the same, traced and untraced.
+    /// A host's events, waits and edits come out the same, traced and untraced.
     Host,
     /// A sample is exactly the tally of the reference's plays with the same dice.
     Sample,
@@ -52,8 +54,8 @@ impl Check {
             Self::Odds,
         ];
         for shortcut in Shortcut::EACH {
-            // Only a sample fuses its draws, and `Sample` tries that off and on.
-            if shortcut != Shortcut::Fusing {
+            // These make a difference only to a sample, and `Sample` tries them off and on.
+            if !matches!(shortcut, Shortcut::Fusing | Shortcut::Unrolling) {
                 checks.push(Self::OddsWithout(shortcut));
             }
         }

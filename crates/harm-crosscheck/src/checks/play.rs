@@ -1,9 +1,10 @@
 //! Seeded play, traced and untraced, against the reference with the same dice.
 
-use harm_dsl::{Value, ir::StopKind};
-use harm_engine::{Playthrough, machine::Generator};
+use harm_dsl::{Value, ir::{StopKind, Whose}};
+use harm_engine::{Playthrough, Sheet, machine::Generator};
 
 use super::{
+    ranges,
     subject::Subject,
     verdict::{Checked, Unmet, differs, ran_out_of_steps, same},
 };
@@ -44,6 +45,7 @@ fn compare_untraced(untraced: &Playthrough, traced: &Playthrough) -> Checked {
         &untraced.characters,
         &traced.characters,
     )?;
+    same("the untraced shared things", &untraced.shared, &traced.shared)?;
     same(
         "the untraced measures",
         &untraced.measures,
@@ -52,28 +54,56 @@ fn compare_untraced(untraced: &Playthrough, traced: &Playthrough) -> Checked {
 }
 
 fn compare_sheets(subject: &Subject<'_>, played: &Playthrough, world: &World) -> Checked {
-    let program = subject.steps.program;
-    for (found, wanted) in played.characters.iter().zip(&world.sheets) {
-        // A sheet leaves out what its character does not have.
-        let mut fields = found.fields.iter().peekable();
-        for ((declared, member), raw) in program.field_members().zip(&wanted.slots) {
-            let name = program.slot_name(declared, member);
-            match fields.next_if(|field| field.name == name) {
-                Some(field) => same(&name, &field.value, &subject.decode(declared.ty, *raw))?,
-                None => same(
-                    &format!("whether {name} can be left out"),
-                    declared.presence.is_some(),
-                    true,
-                )?,
-            }
-        }
+    let roster = &subject.scenario.script().roster;
+    let count = played.characters.len();
+    same("the number of characters", count, world.sheets.len())?;
+    for (found, (who, wanted)) in played.characters.iter().zip(&world.sheets) {
+        let side = world.roster.side_of(*who);
+        let side = side.map(|side| &roster.sides()[side].name);
+        same("the side", found.side.as_ref(), side)?;
+        compare_sheet(subject, Whose::Character, found, wanted)?;
+    }
+    match &played.shared {
+        Some(shared) => compare_sheet(subject, Whose::Table, shared, &world.table),
+        None => same("whether anything is shared", false, subject.steps.program.table.is_some()),
+    }
+}
 
-        for (list, rows) in found.lists.iter().zip(&wanted.lists) {
-            let what = format!("the length of {}", list.name);
-            same(&what, list.entries.len(), rows.len())?;
+fn compare_sheet(
+    subject: &Subject<'_>,
+    whose: Whose,
+    found: &Sheet,
+    wanted: &reference::Sheet,
+) -> Checked {
+    let program = subject.steps.program;
+    // A sheet leaves out what its character does not have.
+    let mut fields = found.fields.iter().peekable();
+    for (slot, declared, member) in program.slots_of(whose) {
+        let name = program.slot_name(declared, member);
+        let value = subject.decode(declared.ty, wanted.slots[slot]);
+        match fields.next_if(|field| field.name == name) {
+            Some(field) => same(&name, &field.value, &value)?,
+            None => same(
+                &format!("whether {name} can be left out"),
+                declared.presence.is_some(),
+                true,
+            )?,
         }
     }
-    Ok(())
+
+    let lists = program.lists.iter().zip(&wanted.lists);
+    let own_lists = lists.filter(|(declared, _)| declared.whose == whose);
+    for (list, (declared, rows)) in found.lists.iter().zip(own_lists) {
+        let what = format!("the length of {}", list.name);
+        same(&what, list.entries.len(), rows.len())?;
+        for (entry, row) in list.entries.iter().zip(rows) {
+            for ((name, value), field) in entry.iter().zip(&declared.fields) {
+                let cell = subject.decode(field.param.ty, row[field.column]);
+                same(&format!("an entry's {name}"), value, &cell)?;
+            }
+        }
+    }
+    ranges::check(found)
 }
 
 fn compare_measures(subject: &Subject<'_>, played: &Playthrough, world: &World) -> Checked {

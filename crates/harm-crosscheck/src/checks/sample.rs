@@ -17,7 +17,13 @@ const LEAST_ENDLESS: f64 = 1e-6;
 pub(super) fn check(subject: &Subject<'_>) -> Checked {
     let wanted = tally(subject)?;
 
-    let mut to_try = vec![Shortcuts::ALL, Shortcuts::ALL.without(Shortcut::Fusing)];
+    // Unrolled code is slow to compile, so it is tried only once, and then seated code is.
+    let left_out = if subject.needs_roster() {
+        Shortcut::Unrolling
+    } else {
+        Shortcut::Fusing
+    };
+    let mut to_try = vec![Shortcuts::ALL, Shortcuts::ALL.without(left_out)];
     // A sample cannot see that play never ends if its state holds a count of the rounds. With no
     // shortcuts, the state always does.
     if wanted.never_ends == 0.0 {

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use harm_dsl::{Scenario, Value, ir::Type};
+use harm_dsl::{Scenario, Value, ir::{Summary, Type}};
 use harm_odds::Solving;
 
 use super::verdict::{Checked, Unmet, unless_it_panics};
@@ -45,6 +45,15 @@ impl<'a> Subject<'a> {
         walked.as_ref().map_err(Unmet::from)
     }
 
+    /// Whether any line goes through characters, or learns only in play whose sheet it needs. A
+    /// sample's code is then either unrolled or seated.
+    pub(super) fn needs_roster(&self) -> bool {
+        let script = self.scenario.script();
+        let measures = script.measures.iter().map(|measure| &measure.value);
+        let mut statements = script.statements.iter().chain(measures);
+        statements.any(|statement| Summary::of(&statement.node, self.steps.program).needs_roster)
+    }
+
     /// The options that every solve starts from.
     pub(super) fn solving(&self) -> Solving {
         Solving::new().memory_limit(MEGABYTES)
@@ -52,8 +61,8 @@ impl<'a> Subject<'a> {
 
     /// One of the reference's raw values, as the product would show it.
     pub(super) fn decode(&self, ty: Type, raw: i64) -> Value {
-        let texts = &self.scenario.script().texts;
+        let script = self.scenario.script();
         let program = self.scenario.ruleset().program();
-        program.decode(ty, raw, &|key| texts.get(&key).cloned())
+        program.decode(ty, raw, &|key| script.spelling(key))
     }
 }

@@ -14,7 +14,7 @@ const MOST_STEPS: usize = 1_500;
 
 pub enum Played {
     Ended {
-        world: World,
+        world: Box<World>,
         /// The rounds after which the last loop's `until` stopped it.
         stopped_at: Option<i64>,
     },
@@ -29,13 +29,14 @@ pub fn play(steps: &Steps<'_>, mut dice: Generator) -> Played {
         Fork::Chance { ways } => Some(dice.below(ways)),
         Fork::Choice { .. } => Some(0),
     };
-    let mut interpreter = Interpreter::new(steps.program, steps.first_world(), &mut decide);
+    let world = World::new(steps.program);
+    let mut interpreter = Interpreter::new(steps.program, world, &mut decide);
 
     let mut position = Position::default();
     for _ in 0..MOST_STEPS {
         if position.step == steps.end() {
             return Played::Ended {
-                world: interpreter.world,
+                world: Box::new(interpreter.world),
                 stopped_at: position.stopped_at,
             };
         }

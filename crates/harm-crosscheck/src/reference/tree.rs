@@ -91,7 +91,7 @@ impl<'a> Forest<'a> {
             effort: 0,
             reached: BTreeSet::new(),
         };
-        forest.id_of(steps.first_world());
+        forest.id_of(World::new(steps.program));
         forest
     }
 
@@ -152,9 +152,7 @@ impl<'a> Forest<'a> {
         self.spend(START_EFFORT)?;
         match taken {
             Ok(advance) => {
-                for &local in &self.usage[root.step].own_locals {
-                    world.locals[local] = None;
-                }
+                self.usage[root.step].forget_its_own(&mut world);
                 Ok(Tree::Done(advance, self.id_of(world)))
             }
             Err(Halt::Failed(failure)) => Ok(Tree::Failed(failure)),

@@ -1,7 +1,5 @@
 //! A scenario's lines, and the events that they call.
 
-use std::mem;
-
 use harm_dsl::ir::{ABSENT, Answers, Attempt, EventCall, Node, ROUNDS, Span, StopKind};
 
 use super::{DONE, Interpreter, Outcome, questions::LineAnswers};
@@ -25,35 +23,45 @@ impl<'a> Interpreter<'a> {
         outcome
     }
 
-    pub(super) fn as_character(&mut self, who: usize, inner: &'a Node) -> Outcome {
-        let outer = mem::replace(&mut self.who, who);
-        let outcome = self.value(inner);
-        self.who = outer;
-        outcome
-    }
-
-    /// An event is done whole or not at all.
     pub(super) fn event(&mut self, call: &'a EventCall) -> Outcome {
         let arguments = self.values(&call.arguments)?;
         let routine = self.program.events[call.event].routine;
-        let may_be_refused = call.attempt != Attempt::Must;
-        let sheets_before = may_be_refused.then(|| self.world.sheets.clone());
+        let play = |this: &mut Self| {
+            this.results.clear();
+            this.call(routine, arguments)?;
+            this.publish_results();
+            Ok(DONE)
+        };
+        match call.attempt {
+            Attempt::Must => play(self),
+            Attempt::Try => self.is_accepted(play).and(Ok(DONE)),
+            Attempt::Refused => self.must_be_refused(call.span, play),
+        }
+    }
 
-        self.results.clear();
-        match self.call(routine, arguments) {
-            Ok(_) if call.attempt == Attempt::Refused => {
-                Err(self.failure(StopKind::Failure, call.span))
-            }
-            Ok(_) => {
-                self.publish_results();
-                Ok(DONE)
-            }
-            Err(Halt::Failed(failure))
-                if failure.kind == StopKind::Refusal
-                    && let Some(sheets) = sheets_before =>
-            {
+    pub(super) fn must_be_refused(
+        &mut self,
+        span: Span,
+        play: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
+        if self.is_accepted(play)? {
+            return Err(self.failure(StopKind::Failure, span));
+        }
+        Ok(DONE)
+    }
+
+    /// A refusal puts back every sheet, the shared things and the latest results.
+    fn is_accepted(&mut self, play: impl FnOnce(&mut Self) -> Outcome) -> Outcome<bool> {
+        let sheets = self.world.sheets.clone();
+        let table = self.world.table.clone();
+        let globals = self.world.globals.clone();
+        match play(self) {
+            Ok(_) => Ok(true),
+            Err(Halt::Failed(failure)) if failure.kind == StopKind::Refusal => {
                 self.world.sheets = sheets;
-                Ok(DONE)
+                self.world.table = table;
+                self.world.globals = globals;
+                Ok(false)
             }
             Err(halt) => Err(halt),
         }

@@ -3,6 +3,7 @@
 //! Every node has a value. One that is only done has 0, and true and false are 1 and 0.
 
 mod arithmetic;
+mod characters;
 mod control;
 mod lines;
 mod places;
@@ -11,7 +12,7 @@ mod questions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use harm_dsl::ir::{
-    BinOp, ListRef, Node, OFFER_RANK, PRESENT, PartId, Point, Program, ResultId, Span, StopKind,
+    BinOp, ListRef, NOBODY, Node, OFFER_RANK, PRESENT, PartId, Point, Program, ResultId, Span, StopKind, Storage,
 };
 use rustc_hash::FxHashMap;
 
@@ -45,11 +46,11 @@ pub struct Interpreter<'a> {
     pub effort: usize,
     /// The locals of each routine that is under way. The scenario's own are in the world.
     frames: Vec<Locals>,
-    /// The character whose sheet is in hand.
-    who: usize,
+    /// The character whose sheet is in hand, or nobody.
+    who: i64,
     /// What the event in hand has reported.
     results: BTreeMap<ResultId, i64>,
-    /// The lists that are on no sheet.
+    /// The offers of a choice, and the faces of an answer.
     scratch: FxHashMap<ListRef, Vec<Row>>,
     /// The answers that the line gives.
     answers: Vec<LineAnswers<'a>>,
@@ -66,7 +67,7 @@ impl<'a> Interpreter<'a> {
             reached: BTreeSet::new(),
             effort: 0,
             frames: vec![],
-            who: 0,
+            who: NOBODY,
             results: BTreeMap::new(),
             scratch: FxHashMap::default(),
             answers: vec![],
@@ -86,7 +87,7 @@ impl<'a> Interpreter<'a> {
             Node::Lookup(index, table) => self.look_up(index, table),
             Node::Position(key, pairs) => self.paired_with(key, pairs),
             Node::Scan { scan, first, len } => {
-                let members = &self.sheet().slots[*first..][..*len];
+                let members = &self.sheet_with(Storage::Slot(*first))?.slots[*first..][..*len];
                 Ok(arithmetic::scan(*scan, members))
             }
 
@@ -104,23 +105,23 @@ impl<'a> Interpreter<'a> {
                 Err(self.failure(stop.kind, stop.span))
             }
 
-            Node::Rows(list) => Ok(self.list(*list).len() as i64),
+            Node::Rows(list) => Ok(self.list(*list)?.len() as i64),
             Node::Find(list, key) => self.find_row(*list, key),
             Node::Push(list, cells, _) => {
                 let row = self.values(cells)?;
-                self.list(*list).push(row);
+                self.list(*list)?.push(row);
                 Ok(DONE)
             }
             Node::Empty(list) => {
-                self.list(*list).clear();
+                self.list(*list)?.clear();
                 Ok(DONE)
             }
             Node::Tidy(list) => {
-                self.list(*list).retain(|row| row[PRESENT] != 0);
+                self.list(*list)?.retain(|row| row[PRESENT] != 0);
                 Ok(DONE)
             }
             Node::Rank => {
-                let offers = self.list(ListRef::Offers);
+                let offers = self.list(ListRef::Offers)?;
                 offers.sort_by_key(|offer| offer[OFFER_RANK]);
                 Ok(DONE)
             }
@@ -137,19 +138,27 @@ impl<'a> Interpreter<'a> {
             Node::Ask(ask) => self.ask(ask.question),
 
             Node::Trace(point, _, values) => self.note_part(point, values),
-            Node::As(who, inner) => self.as_character(*who, inner),
+
+            Node::As(position, inner) => self.on_character(*position as i64 + 1, inner),
+            Node::On(who, inner) => {
+                let who = self.value(who)?;
+                self.on_character(who, inner)
+            }
+            Node::AtTable(inner) => self.with_in_hand(NOBODY, inner),
+            Node::Who => Ok(self.who),
+            Node::Roster(query, of) => {
+                let of = self.value(of)?;
+                Ok(self.world.roster.answer(*query, of))
+            }
+            Node::Turns(turns) => self.take_turns(turns),
+            Node::Apart(_, inner) => self.value(inner),
+            Node::Enrol => Ok(DONE),
+            Node::Unenrol => self.unenrol(),
+            Node::Remake => self.remake(),
+
             Node::Line(body, answers, line) => self.play_line(body, answers, *line),
             Node::Event(call) => self.event(call),
-            Node::On(..)
-            | Node::AtTable(_)
-            | Node::Who
-            | Node::Roster(..)
-            | Node::Turns(_)
-            | Node::Apart { .. }
-            | Node::Enrol
-            | Node::Unenrol
-            | Node::Remake
-            | Node::Refused(..) => Err(Halt::Meaningless("a rule between characters".into())),
+            Node::Refused(events, _, span) => self.must_be_refused(*span, |this| this.value(events)),
             Node::Repeat(_) => {
                 let why = "a scenario's `repeat` inside a line";
                 Err(Halt::Meaningless(why.into()))

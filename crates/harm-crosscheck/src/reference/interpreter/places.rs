@@ -1,11 +1,11 @@
 //! Reads and writes the places where values are kept.
 
-use harm_dsl::ir::{ABSENT, KEY, ListRef, Node, PRESENT, Place, ROUNDS, ResultId};
+use harm_dsl::ir::{ABSENT, KEY, ListRef, Node, PRESENT, Place, ROUNDS, ResultId, Storage};
 
 use super::{DONE, Interpreter, NOT_FOUND, Outcome};
 use crate::reference::{
     halt::Halt,
-    world::{Locals, Row, Sheet},
+    world::{Locals, Row},
 };
 
 /// Where a place's value is kept, once its member or row is known.
@@ -33,7 +33,7 @@ impl<'a> Interpreter<'a> {
             Address::Global(ROUNDS) => Ok(self.rounds),
             Address::Global(global) => Ok(or_absent(self.world.globals.get(&global))),
             Address::Result(result) => Ok(or_absent(self.results.get(&result))),
-            Address::Slot(slot) => Ok(self.sheet().slots[slot]),
+            Address::Slot(slot) => self.slot(slot).copied(),
             Address::Cell(cell) => self.cell(cell).copied(),
         }
     }
@@ -50,7 +50,7 @@ impl<'a> Interpreter<'a> {
             Address::Result(result) => {
                 self.results.insert(result, value);
             }
-            Address::Slot(slot) => self.sheet().slots[slot] = value,
+            Address::Slot(slot) => *self.slot(slot)? = value,
             Address::Cell(cell) => *self.cell(cell)? = value,
         }
         Ok(DONE)
@@ -59,29 +59,30 @@ impl<'a> Interpreter<'a> {
     /// The first row that is present and has this key.
     pub(super) fn find_row(&mut self, list: ListRef, key: &'a Node) -> Outcome {
         let key = self.value(key)?;
-        let mut rows = self.list(list).iter();
+        let mut rows = self.list(list)?.iter();
         let found = rows.position(|row| row[KEY] == key && row[PRESENT] != 0);
         Ok(found.map_or(NOT_FOUND, |row| row as i64))
     }
 
-    pub(super) fn sheet(&mut self) -> &mut Sheet {
-        &mut self.world.sheets[self.who]
+    fn slot(&mut self, slot: usize) -> Outcome<&mut i64> {
+        Ok(&mut self.sheet_with(Storage::Slot(slot))?.slots[slot])
     }
 
-    pub(super) fn list(&mut self, list: ListRef) -> &mut Vec<Row> {
-        match list {
-            ListRef::Sheet(list) => &mut self.sheet().lists[list.position()],
-            _ => self.scratch.entry(list).or_default(),
-        }
+    pub(super) fn list(&mut self, list: ListRef) -> Outcome<&mut Vec<Row>> {
+        Ok(match list {
+            ListRef::Sheet(id) => &mut self.sheet_with(Storage::List(id))?.lists[id.position()],
+            ListRef::Pool(pool) => self.world.pools.entry(pool).or_default(),
+            ListRef::Given | ListRef::Offers => self.scratch.entry(list).or_default(),
+        })
     }
 
     /// Those of the routine in hand, or else the scenario's.
-    fn locals(&mut self) -> &mut Locals {
+    pub(super) fn locals(&mut self) -> &mut Locals {
         self.frames.last_mut().unwrap_or(&mut self.world.locals)
     }
 
     fn cell(&mut self, Cell { list, row, column }: Cell) -> Outcome<&mut i64> {
-        match self.list(list).get_mut(row as usize) {
+        match self.list(list)?.get_mut(row as usize) {
             Some(cells) => Ok(&mut cells[column]),
             None => Err(Halt::missing("a list's row", row)),
         }

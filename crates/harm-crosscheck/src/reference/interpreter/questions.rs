@@ -60,9 +60,9 @@ impl<'a> Interpreter<'a> {
             return Ok(answer.value);
         }
 
-        let owner = self.program.questions[question].owner;
-        let options = self.list(ListRef::Offers).len() as u64;
-        self.fork(match owner.unwrap_or(Owner::Player) {
+        let is_played_by_gm = self.world.roster.is_played_by_gm(self.who);
+        let options = self.list(ListRef::Offers)?.len() as u64;
+        self.fork(match self.program.owner_of(question, is_played_by_gm) {
             Owner::Chance => Fork::Chance { ways: options },
             owner => Fork::Choice { owner, options },
         })
@@ -110,7 +110,7 @@ impl<'a> Interpreter<'a> {
             throw.check_total(value).map_err(|_| self.fault(span))?;
             return Ok(value);
         }
-        let faces = self.list(ListRef::Given).concat();
+        let faces = self.list(ListRef::Given)?.concat();
         throw.check_faces(&faces).map_err(|_| self.fault(span))?;
         let mut faces = faces.into_iter();
         self.read_dice(throw, |this, _| {
@@ -139,7 +139,7 @@ impl<'a> Interpreter<'a> {
 
         if let DiceResult::Faces(id) = throw.result {
             pool.sort_by_key(|die| Reverse(*die));
-            *self.list(ListRef::Pool(id)) = pool.iter().map(|die| vec![*die]).collect();
+            *self.list(ListRef::Pool(id))? = pool.iter().map(|die| vec![*die]).collect();
         }
         Ok(total)
     }

@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Scenario,
-    ir::{CastChange, Node, Repeat, Span},
+    ir::{CastChange, Node, Repeat, Span, Turns},
 };
 
 use super::{Block, Step, Steps};
@@ -16,16 +16,19 @@ impl<'a> Steps<'a> {
             may_never_end: false,
             steps: vec![],
             blocks: vec![],
-            characters: 0,
+            fors: vec![],
         };
 
         for statement in &script.statements {
-            if let Some(CastChange::Join { .. }) = statement.change {
-                steps.characters += 1;
-            }
             let locals = statement.locals;
             steps.push(Step::Statement { locals });
+            if let Some(change) = &statement.change {
+                steps.push(Step::ChangeCast(change));
+            }
             steps.add(&statement.node);
+            if script.has_resets && matches!(statement.change, Some(CastChange::Join { .. })) {
+                steps.push(Step::KeepAsMade);
+            }
         }
         for measure in &script.measures {
             let locals = measure.value.locals;
@@ -46,6 +49,9 @@ impl<'a> Steps<'a> {
             Node::If(arms, otherwise) => self.add_if(arms, otherwise),
             Node::Repeat(repeat) => self.add_loop(repeat),
             Node::Line(body, _, line) if holds_a_line(body) => self.add_block(body, *line),
+            Node::Turns(turns) if holds_a_line(node) => self.add_turns(turns),
+            Node::Loop(body, _) if holds_a_line(body) => self.add_for(body),
+            Node::Apart(_, inner) => self.add(inner),
             _ => self.push(Step::Do(node)),
         }
     }
@@ -87,6 +93,29 @@ impl<'a> Steps<'a> {
         self.steps[pass] = Step::Pass { repeat, begin, end };
     }
 
+    /// A `for` over characters, in the order added.
+    fn add_turns(&mut self, turns: &'a Turns) {
+        self.push(Step::BeginTurns(turns));
+        let next = self.leave_room();
+        self.add(&turns.body);
+        self.go_back_to(next);
+        let end = self.end();
+        self.steps[next] = Step::NextTurn { turns, end };
+    }
+
+    /// Any other `for`. It ends by a `Break`.
+    fn add_for(&mut self, body: &'a Node) {
+        let start = self.end();
+        self.add(body);
+        self.go_back_to(start);
+    }
+
+    /// Ends the `for` that starts at this step.
+    fn go_back_to(&mut self, start: StepId) {
+        self.push(Step::Jump(start));
+        self.fors.push(start..self.end());
+    }
+
     fn add_block(&mut self, body: &'a Node, line: Span) {
         // It is listed before the blocks that are inside it.
         let index = self.blocks.len();
@@ -107,11 +136,13 @@ impl<'a> Steps<'a> {
         room
     }
 
-    /// The last loop that is inside no other is the one whose rounds a report tells.
+    /// The last loop that is inside no other is the one whose rounds a report tells. Inside a
+    /// `for`, it may stop more than once, and then none are told.
     fn mark_last_loop(&mut self) {
         let begins_outermost =
             |step: &Step<'_>| matches!(step, Step::BeginLoop(repeat) if repeat.outermost);
         if let Some(begin) = self.steps.iter().rposition(begins_outermost)
+            && matches!(self.steps[begin], Step::BeginLoop(repeat) if !repeat.is_in_for)
             && let Step::Until { is_last_loop, .. } = &mut self.steps[begin + 1]
         {
             *is_last_loop = true;

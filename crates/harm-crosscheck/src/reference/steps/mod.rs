@@ -1,7 +1,7 @@
 //! A scenario as a numbered list of steps, so that plays that come to the same place can be added
 //! up.
 //!
-//! The scenario's own `if`s and `repeat`s become branches and jumps. All else, such as an event and
+//! The scenario's own `if`s, `for`s and `repeat`s become branches and jumps. All else, such as an event and
 //! every rule that it sets off, is one step.
 
 mod lay_out;
@@ -10,12 +10,9 @@ mod usage;
 
 use std::ops::Range;
 
-use harm_dsl::ir::{Node, Program, Repeat, Span};
+use harm_dsl::ir::{CastChange, Node, Program, Repeat, Span, Turns};
 
-use super::{
-    position::StepId,
-    world::{Sheet, World},
-};
+use super::position::StepId;
 pub use usage::Usage;
 
 pub struct Steps<'a> {
@@ -25,7 +22,8 @@ pub struct Steps<'a> {
     steps: Vec<Step<'a>>,
     /// Each line that holds others, the outermost first.
     blocks: Vec<Block>,
-    characters: usize,
+    /// The steps of each `for`, the innermost first. A `Break` goes to the end of one.
+    fors: Vec<Range<StepId>>,
 }
 
 enum Step<'a> {
@@ -33,6 +31,9 @@ enum Step<'a> {
     Statement {
         locals: usize,
     },
+    ChangeCast(&'a CastChange),
+    /// Notes the newest character's sheet, for a `reset`.
+    KeepAsMade,
     Do(&'a Node),
     Measure(&'a Node),
     Jump(StepId),
@@ -58,6 +59,13 @@ enum Step<'a> {
     EndLoop {
         begin: StepId,
     },
+    /// Puts nobody in the local that holds whose turn it is.
+    BeginTurns(&'a Turns),
+    /// Moves that local on to the next character, or goes to `end` after the last.
+    NextTurn {
+        turns: &'a Turns,
+        end: StepId,
+    },
 }
 
 /// A line that holds others, and the steps that it became.
@@ -70,16 +78,5 @@ impl Steps<'_> {
     /// One past the last step. Play is over when it comes there.
     pub fn end(&self) -> StepId {
         self.steps.len()
-    }
-
-    pub fn first_world(&self) -> World {
-        let blank_sheet = Sheet {
-            slots: vec![0; self.program.slots],
-            lists: vec![vec![]; self.program.lists.len()],
-        };
-        World {
-            sheets: vec![blank_sheet; self.characters],
-            ..World::default()
-        }
     }
 }

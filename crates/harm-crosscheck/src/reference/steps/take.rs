@@ -1,6 +1,6 @@
 //! What each kind of step does.
 
-use harm_dsl::ir::{Repeat, Span};
+use harm_dsl::ir::{NOBODY, Repeat, Span};
 
 use super::{Step, Steps};
 use crate::reference::{
@@ -19,9 +19,13 @@ impl<'a> Steps<'a> {
         interpreter.line = self.innermost_block(step);
         match self.steps[step] {
             Step::Statement { locals } => interpreter.world.locals = vec![None; locals],
-            Step::Do(node) => {
-                interpreter.value(node)?;
-            }
+            Step::ChangeCast(change) => interpreter.world.change_cast(change, self.program),
+            Step::KeepAsMade => interpreter.world.keep_newest_as_made(),
+            Step::Do(node) => match interpreter.value(node) {
+                Ok(_) => {}
+                Err(Halt::Break) => return self.leave_for(step),
+                Err(halt) => return Err(halt),
+            },
             Step::Measure(node) => {
                 let value = interpreter.value(node)?;
                 interpreter.world.measured.push(value);
@@ -60,8 +64,23 @@ impl<'a> Steps<'a> {
             Step::EndLoop { begin } => {
                 interpreter.world.passes_left.remove(&begin);
             }
+            Step::BeginTurns(turns) => interpreter.world.locals[turns.local] = Some(NOBODY),
+            Step::NextTurn { turns, end } => {
+                let mut members = interpreter.members_of(turns.crowd)?.into_iter();
+                let in_turn = &mut interpreter.world.locals[turns.local];
+                *in_turn = members.find(|who| Some(*who) > *in_turn);
+                if in_turn.is_none() {
+                    return Ok(Advance::To(end));
+                }
+            }
         }
         Ok(Advance::To(step + 1))
+    }
+
+    /// Goes past the end of the innermost `for` that this step is in.
+    fn leave_for(&self, step: StepId) -> Result<Advance, Halt> {
+        let innermost = self.fors.iter().find(|steps| steps.contains(&step));
+        innermost.map(|steps| Advance::To(steps.end)).ok_or(Halt::Break)
     }
 
     /// The line to blame for a failure that is in no line of the step's own.
