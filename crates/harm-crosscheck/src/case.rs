@@ -64,6 +64,15 @@ impl Case {
         Scenario::load(Source::new("generated.harm", &self.scenario), &options)
     }
 
+    /// The same case, with this as the first of its ruleset's rules.
+    pub(crate) fn with_rule(&self, rule: &str) -> Self {
+        let opening = "escalation: { ";
+        Self {
+            ruleset: self.ruleset.replace(opening, &format!("{opening}{rule}")),
+            ..self.clone()
+        }
+    }
+
     /// The bytes of both files.
     pub(crate) fn length(&self) -> usize {
         self.ruleset.len() + self.scenario.len()

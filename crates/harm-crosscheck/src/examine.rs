@@ -33,7 +33,7 @@ fn make_checks(case: &Case, checks: &[Check]) -> Result<Vec<Check>, Box<Disagree
         })
     };
     let scenario = Subject::load(case).map_err(|detail| disagreement(Check::Loads, detail))?;
-    let subject = Subject::new(&scenario, case.seed);
+    let subject = Subject::new(case, &scenario);
 
     let mut too_large = vec![];
     for &check in checks {

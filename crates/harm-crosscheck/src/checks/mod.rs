@@ -1,6 +1,7 @@
 //! What must agree with what.
 
 mod best_play;
+mod bystander;
 mod coverage;
 mod host;
 mod host_actions;
@@ -25,6 +26,8 @@ pub enum Check {
     Loads,
     /// Traced play, untraced play and the reference end alike from one seed.
     Play,
+    /// A rule that watches everyone, and never fires, changes no play.
+    Bystander,
     /// A host's events, waits and edits come out the same, traced and untraced.
     Host,
     /// A sample is exactly the tally of the reference's plays with the same dice.
@@ -49,6 +52,7 @@ impl Check {
         let mut checks = vec![
             Self::Loads,
             Self::Play,
+            Self::Bystander,
             Self::Host,
             Self::Sample,
             Self::Odds,
@@ -73,6 +77,7 @@ impl Check {
             // There is a subject only if the case has loaded.
             Self::Loads => Ok(()),
             Self::Play => play::check(subject),
+            Self::Bystander => bystander::check(subject),
             Self::Host => host::check(subject),
             Self::Sample => sample::check(subject),
             Self::Odds => odds::check(subject, Shortcuts::ALL),

@@ -13,10 +13,13 @@ use crate::{
 
 /// Enough for nearly every case, and little time lost on the rest.
 const MEGABYTES: u64 = 2;
+/// Code that is written apart for each character needs more.
+const MEGABYTES_IF_UNROLLED: u64 = 6;
 /// How many rounds of a loop a report tells one by one.
 pub const HORIZON: i64 = 100;
 
 pub struct Subject<'a> {
+    pub(super) case: &'a Case,
     pub(super) scenario: &'a Scenario,
     /// The scenario as the reference plays it.
     pub(super) steps: Steps<'a>,
@@ -30,11 +33,12 @@ impl<'a> Subject<'a> {
         unless_it_panics(|| case.load())?.map_err(|error| error.to_string())
     }
 
-    pub fn new(scenario: &'a Scenario, seed: u64) -> Self {
+    pub fn new(case: &'a Case, scenario: &'a Scenario) -> Self {
         Self {
+            case,
             scenario,
             steps: Steps::of(scenario),
-            seed,
+            seed: case.seed,
             walked: OnceCell::new(),
         }
     }
@@ -56,7 +60,11 @@ impl<'a> Subject<'a> {
 
     /// The options that every solve starts from.
     pub(super) fn solving(&self) -> Solving {
-        Solving::new().memory_limit(MEGABYTES)
+        Solving::new().memory_limit(if self.needs_roster() {
+            MEGABYTES_IF_UNROLLED
+        } else {
+            MEGABYTES
+        })
     }
 
     /// One of the reference's raw values, as the product would show it.
