@@ -52,7 +52,9 @@ fn ending(steps: &Steps<'_>, seed: u64) -> Checked<Ending> {
         Played::Ended { world, .. } => {
             let sheets = world.sheets.values().chain([&world.table]);
             Ok(Ending::Ended {
-                sheets: sheets.map(|sheet| fields_of(sheet, steps.program)).collect(),
+                sheets: sheets
+                    .map(|sheet| fields_of(sheet, steps.program))
+                    .collect(),
                 measured: world.measured,
             })
         }

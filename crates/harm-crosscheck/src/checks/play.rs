@@ -1,6 +1,9 @@
 //! Seeded play, traced and untraced, against the reference with the same dice.
 
-use harm_dsl::{Value, ir::{StopKind, Whose}};
+use harm_dsl::{
+    Value,
+    ir::{StopKind, Whose},
+};
 use harm_engine::{Playthrough, Sheet, machine::Generator};
 
 use super::{
@@ -45,7 +48,11 @@ fn compare_untraced(untraced: &Playthrough, traced: &Playthrough) -> Checked {
         &untraced.characters,
         &traced.characters,
     )?;
-    same("the untraced shared things", &untraced.shared, &traced.shared)?;
+    same(
+        "the untraced shared things",
+        &untraced.shared,
+        &traced.shared,
+    )?;
     same(
         "the untraced measures",
         &untraced.measures,
@@ -65,7 +72,11 @@ fn compare_sheets(subject: &Subject<'_>, played: &Playthrough, world: &World) ->
     }
     match &played.shared {
         Some(shared) => compare_sheet(subject, Whose::Table, shared, &world.table),
-        None => same("whether anything is shared", false, subject.steps.program.table.is_some()),
+        None => same(
+            "whether anything is shared",
+            false,
+            subject.steps.program.table.is_some(),
+        ),
     }
 }
 

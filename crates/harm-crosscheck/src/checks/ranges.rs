@@ -12,6 +12,8 @@ pub(super) fn check(sheet: &Sheet) -> Checked {
         if let Value::Number(value) = field.value
             && let Some(max) = field.max
             && value > max
+            // A `max` that has fallen below the `min` gives way to it.
+            && field.min != Some(value)
         {
             let what = format!("{} of `{}`", field.name, sheet.name);
             return differs(&what, value, ..=max);

@@ -2,7 +2,10 @@
 
 use std::cell::OnceCell;
 
-use harm_dsl::{Scenario, Value, ir::{Summary, Type}};
+use harm_dsl::{
+    Scenario, Value,
+    ir::{Summary, Type},
+};
 use harm_odds::Solving;
 
 use super::verdict::{Checked, Unmet, unless_it_panics};

@@ -58,7 +58,11 @@ impl Roster {
     }
 
     /// `local` gives the value of a local. Everyone counts as enrolled.
-    pub fn members_of(&self, crowd: Crowd, local: impl Fn(usize) -> Option<i64>) -> Option<Vec<i64>> {
+    pub fn members_of(
+        &self,
+        crowd: Crowd,
+        local: impl Fn(usize) -> Option<i64>,
+    ) -> Option<Vec<i64>> {
         Some(match crowd {
             Crowd::Everyone | Crowd::Enrolled => self.everyone(),
             Crowd::Side(side) => self.on_side(side),

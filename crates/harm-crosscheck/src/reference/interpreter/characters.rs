@@ -38,7 +38,8 @@ impl<'a> Interpreter<'a> {
     pub fn members_of(&mut self, crowd: Crowd) -> Outcome<Vec<i64>> {
         let locals = self.frames.last().unwrap_or(&self.world.locals);
         let members = self.world.roster.members_of(crowd, |local| locals[local]);
-        members.ok_or_else(|| Halt::Meaningless("it goes through the side of an unset local".into()))
+        members
+            .ok_or_else(|| Halt::Meaningless("it goes through the side of an unset local".into()))
     }
 
     pub(super) fn take_turns(&mut self, turns: &'a Turns) -> Outcome {
@@ -54,6 +55,17 @@ impl<'a> Interpreter<'a> {
             }
         }
         Ok(DONE)
+    }
+
+    /// The compiler writes no code for anyone else.
+    pub(super) fn check_is_among(&mut self, local: usize, crowd: Crowd) -> Outcome<()> {
+        let members = self.members_of(crowd)?;
+        match self.locals()[local] {
+            Some(who) if who == NOBODY || members.contains(&who) => Ok(()),
+            _ => Err(Halt::Meaningless(
+                "a character is not of the crowd that was promised".into(),
+            )),
+        }
     }
 
     /// No one is enrolled here, so this only checks what the front end promises the compiler.

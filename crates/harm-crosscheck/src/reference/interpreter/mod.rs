@@ -12,7 +12,8 @@ mod questions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use harm_dsl::ir::{
-    BinOp, ListRef, NOBODY, Node, OFFER_RANK, PRESENT, PartId, Point, Program, ResultId, Span, StopKind, Storage,
+    BinOp, ListRef, NOBODY, Node, OFFER_RANK, PRESENT, PartId, Point, Program, ResultId, Span,
+    StopKind, Storage,
 };
 use rustc_hash::FxHashMap;
 
@@ -151,14 +152,23 @@ impl<'a> Interpreter<'a> {
                 Ok(self.world.roster.answer(*query, of))
             }
             Node::Turns(turns) => self.take_turns(turns),
-            Node::Apart(_, inner) => self.value(inner),
+            Node::Apart {
+                local,
+                among,
+                inner,
+            } => {
+                self.check_is_among(*local, *among)?;
+                self.value(inner)
+            }
             Node::Enrol => Ok(DONE),
             Node::Unenrol => self.unenrol(),
             Node::Remake => self.remake(),
 
             Node::Line(body, answers, line) => self.play_line(body, answers, *line),
             Node::Event(call) => self.event(call),
-            Node::Refused(events, _, span) => self.must_be_refused(*span, |this| this.value(events)),
+            Node::Refused(events, _, span) => {
+                self.must_be_refused(*span, |this| this.value(events))
+            }
             Node::Repeat(_) => {
                 let why = "a scenario's `repeat` inside a line";
                 Err(Halt::Meaningless(why.into()))

@@ -51,7 +51,7 @@ impl<'a> Steps<'a> {
             Node::Line(body, _, line) if holds_a_line(body) => self.add_block(body, *line),
             Node::Turns(turns) if holds_a_line(node) => self.add_turns(turns),
             Node::Loop(body, _) if holds_a_line(body) => self.add_for(body),
-            Node::Apart(_, inner) => self.add(inner),
+            Node::Apart { inner, .. } if holds_a_line(inner) => self.add(inner),
             _ => self.push(Step::Do(node)),
         }
     }

@@ -80,7 +80,9 @@ impl<'a> Steps<'a> {
     /// Goes past the end of the innermost `for` that this step is in.
     fn leave_for(&self, step: StepId) -> Result<Advance, Halt> {
         let innermost = self.fors.iter().find(|steps| steps.contains(&step));
-        innermost.map(|steps| Advance::To(steps.end)).ok_or(Halt::Break)
+        innermost
+            .map(|steps| Advance::To(steps.end))
+            .ok_or(Halt::Break)
     }
 
     /// The line to blame for a failure that is in no line of the step's own.
