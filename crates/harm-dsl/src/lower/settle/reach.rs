@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     ir::{Node, Storage, Summary},
     lower::{Job, Lowerer},
-    model::{FieldId, RoutineId, RuleId, Whose},
+    model::{FieldId, Instances, RoutineId, RuleId, Whose},
     source::Span,
 };
 
@@ -22,6 +22,8 @@ struct Link {
     whose: Whose,
     /// The routines whose values it depends on.
     watches: Vec<RoutineId>,
+    /// A list whose new entries it may fire for, even if those routines do not read it.
+    entries: Option<Storage>,
     runs: RoutineId,
 }
 
@@ -73,12 +75,8 @@ impl Lowerer<'_> {
         let mut links = self.links(span);
         let mut watched_by_characters = vec![];
         loop {
-            let is_disturbed =
-                |routine: &RoutineId| !self.summary(*routine).reads.is_disjoint(&reach.writes);
-            let Some(found) = links
-                .iter()
-                .position(|link| link.watches.iter().any(is_disturbed))
-            else {
+            let is_disturbed = |link: &Link| self.is_disturbed(link, &reach.writes);
+            let Some(found) = links.iter().position(is_disturbed) else {
                 break;
             };
             self.budget.charge(1 + found / 8);
@@ -112,6 +110,12 @@ impl Lowerer<'_> {
         reach
     }
 
+    fn is_disturbed(&self, link: &Link, written: &BTreeSet<Storage>) -> bool {
+        let reads_any = |routine: &RoutineId| !self.summary(*routine).reads.is_disjoint(written);
+        link.watches.iter().any(reads_any)
+            || link.entries.is_some_and(|list| written.contains(&list))
+    }
+
     /// Whether a routine reads any of `written` on another's sheet, or among the shared things.
     fn reads_off_its_sheet(&self, routine: RoutineId, written: &BTreeSet<Storage>) -> bool {
         let summary = self.summary(routine);
@@ -125,11 +129,16 @@ impl Lowerer<'_> {
         let model = self.model;
         let mut links = vec![];
         for (id, rule) in model.rules.iter_enumerated() {
-            if rule.watching().is_some() {
+            if let Some(watching) = rule.watching() {
+                let entries = match watching.for_each.map(|for_each| for_each.of) {
+                    Some(Instances::Entries(list)) => Some(Storage::List(list)),
+                    _ => None,
+                };
                 links.push(Link {
                     reactor: Reactor::Rule(id),
                     whose: rule.whose,
                     watches: vec![self.routine(Job::Watch(id), span)],
+                    entries,
                     runs: self.routine(Job::Fire(id), span),
                 });
             }
@@ -141,6 +150,7 @@ impl Lowerer<'_> {
                     reactor: Reactor::Range(id),
                     whose: field.whose,
                     watches: self.routines_of_limits(id),
+                    entries: None,
                     runs: self.routine(Job::Assign(id), span),
                 });
             }
