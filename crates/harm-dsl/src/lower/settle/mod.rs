@@ -111,9 +111,11 @@ impl Lowerer<'_> {
         settling
     }
 
+    /// Each comes after those that its range reads.
     fn fields_in_reach(&self, reach: &Reach, whose: Whose) -> Vec<FieldId> {
-        let fields = reach.fields.iter().copied();
+        let fields = self.model.starting_order.iter().copied();
         fields
+            .filter(|field| reach.fields.contains(field))
             .filter(|field| self.model.fields[*field].whose == whose)
             .collect()
     }
