@@ -37,6 +37,9 @@ impl Lowerer<'_> {
         if !self.model.is_between_characters() {
             return Node::NOTHING;
         }
+        // A shared range may rest on the characters.
+        let tables = self.routine(Job::Refresh(Whose::Table), head);
+        let table_may_change = changed == Whose::Table || self.summary(tables).needs_roster;
         let routine = self.routine(Job::Refresh(Whose::Character), head);
         let summary = self.summary(routine);
         let reads_shared = summary
@@ -44,7 +47,8 @@ impl Lowerer<'_> {
             .iter()
             .any(|storage| self.program().is_shared(*storage));
         let mut steps = vec![];
-        if summary.needs_roster || (reads_shared && changed == Whose::Table) {
+        if summary.needs_roster || (reads_shared && table_may_change) {
+            steps.push(self.hold_every_range());
             steps.push(self.on_each_sheet(Crowd::Everyone, Node::Call(routine, vec![]), head));
         }
         if self.model.has_shared_things() {
@@ -55,6 +59,11 @@ impl Lowerer<'_> {
             )));
         }
         Node::Block(steps)
+    }
+
+    fn hold_every_range(&mut self) -> Node {
+        let model = self.model;
+        self.hold_across_sheets(|field| model.range_may_move(field), model.head())
     }
 
     /// Puts the character in hand back as it was made.
@@ -76,6 +85,7 @@ impl Lowerer<'_> {
         }
         steps.push(at_table(Node::Block(self.forget_on_sheet(Whose::Table))));
         if holds_characters || self.model.is_between_characters() {
+            steps.push(self.hold_every_range());
             let refresh = self.call(Job::Refresh(Whose::Character), vec![], head);
             steps.push(self.on_each_sheet(Crowd::Everyone, refresh, head));
         }

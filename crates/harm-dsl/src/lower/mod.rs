@@ -27,6 +27,7 @@ mod new_sheet;
 mod order;
 mod presence;
 mod ranges;
+mod ranges_across;
 mod restarts;
 mod rules;
 mod scenario;

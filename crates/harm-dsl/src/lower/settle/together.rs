@@ -106,7 +106,8 @@ impl Lowerer<'_> {
 
         let mut pass = vec![start_over.is_wanted.set(0)];
         if reach.concerns_everyone {
-            pass.extend(self.hold_every_range(reach, &slots, span));
+            // Where one sheet's rules watch another, every range is held before any rule looks.
+            pass.push(self.hold_across_sheets(|field| reach.fields.contains(&field), span));
         }
         let if_wanted = |jump| start_over.is_wanted.get().then(jump);
         let settle_one = Node::Block(vec![
@@ -134,16 +135,6 @@ impl Lowerer<'_> {
             ))));
         }
         Node::Block(steps)
-    }
-
-    /// Where one sheet's rules watch another, every range is held before any rule looks.
-    fn hold_every_range(&mut self, reach: &Reach, slots: &SettlingSlots, span: Span) -> [Node; 2] {
-        let shared = self.hold_within_ranges(&self.fields_in_reach(reach, Whose::Table), span);
-        let own = self.hold_within_ranges(&self.fields_in_reach(reach, Whose::Character), span);
-        [
-            at_table(Node::Block(shared)),
-            self.on_each_touched(slots, Node::Block(own), span),
-        ]
     }
 
     fn on_each_touched(&mut self, slots: &SettlingSlots, body: Node, span: Span) -> Node {
