@@ -92,6 +92,7 @@ fn argument(kind: &Kind) -> String {
         Kind::Duration | Kind::Time => "1h".into(),
         Kind::Dice => "1d4+1".into(),
         Kind::Text => "'Cut'".into(),
+        Kind::Character => "pick(everyone)".into(),
         _ => "random".into(),
     }
 }
