@@ -1,10 +1,13 @@
 //! What must agree with what.
 
 mod best_play;
+mod bystander;
 mod coverage;
 mod host;
+mod host_actions;
 mod odds;
 mod play;
+mod ranges;
 mod report;
 mod sample;
 mod subject;
@@ -23,7 +26,9 @@ pub enum Check {
     Loads,
     /// Traced play, untraced play and the reference end alike from one seed.
     Play,
-    /// A host's events and waits come out the same, traced and untraced.
+    /// A rule that watches everyone, and never fires, changes no play.
+    Bystander,
+    /// A host's events, waits and edits come out the same, traced and untraced.
     Host,
     /// A sample is exactly the tally of the reference's plays with the same dice.
     Sample,
@@ -47,13 +52,14 @@ impl Check {
         let mut checks = vec![
             Self::Loads,
             Self::Play,
+            Self::Bystander,
             Self::Host,
             Self::Sample,
             Self::Odds,
         ];
         for shortcut in Shortcut::EACH {
-            // Only a sample fuses its draws, and `Sample` tries that off and on.
-            if shortcut != Shortcut::Fusing {
+            // These make a difference only to a sample, and `Sample` tries them off and on.
+            if !matches!(shortcut, Shortcut::Fusing | Shortcut::Unrolling) {
                 checks.push(Self::OddsWithout(shortcut));
             }
         }
@@ -71,6 +77,7 @@ impl Check {
             // There is a subject only if the case has loaded.
             Self::Loads => Ok(()),
             Self::Play => play::check(subject),
+            Self::Bystander => bystander::check(subject),
             Self::Host => host::check(subject),
             Self::Sample => sample::check(subject),
             Self::Odds => odds::check(subject, Shortcuts::ALL),

@@ -2,7 +2,10 @@
 
 use std::cell::OnceCell;
 
-use harm_dsl::{Scenario, Value, ir::Type};
+use harm_dsl::{
+    Scenario, Value,
+    ir::{Summary, Type},
+};
 use harm_odds::Solving;
 
 use super::verdict::{Checked, Unmet, unless_it_panics};
@@ -13,10 +16,13 @@ use crate::{
 
 /// Enough for nearly every case, and little time lost on the rest.
 const MEGABYTES: u64 = 2;
+/// Code that is written apart for each character needs more.
+const MEGABYTES_IF_UNROLLED: u64 = 6;
 /// How many rounds of a loop a report tells one by one.
 pub const HORIZON: i64 = 100;
 
 pub struct Subject<'a> {
+    pub(super) case: &'a Case,
     pub(super) scenario: &'a Scenario,
     /// The scenario as the reference plays it.
     pub(super) steps: Steps<'a>,
@@ -30,11 +36,12 @@ impl<'a> Subject<'a> {
         unless_it_panics(|| case.load())?.map_err(|error| error.to_string())
     }
 
-    pub fn new(scenario: &'a Scenario, seed: u64) -> Self {
+    pub fn new(case: &'a Case, scenario: &'a Scenario) -> Self {
         Self {
+            case,
             scenario,
             steps: Steps::of(scenario),
-            seed,
+            seed: case.seed,
             walked: OnceCell::new(),
         }
     }
@@ -45,15 +52,28 @@ impl<'a> Subject<'a> {
         walked.as_ref().map_err(Unmet::from)
     }
 
+    /// Whether any line goes through characters, or learns only in play whose sheet it needs. A
+    /// sample's code is then either unrolled or seated.
+    pub(super) fn needs_roster(&self) -> bool {
+        let script = self.scenario.script();
+        let measures = script.measures.iter().map(|measure| &measure.value);
+        let mut statements = script.statements.iter().chain(measures);
+        statements.any(|statement| Summary::of(&statement.node, self.steps.program).needs_roster)
+    }
+
     /// The options that every solve starts from.
     pub(super) fn solving(&self) -> Solving {
-        Solving::new().memory_limit(MEGABYTES)
+        Solving::new().memory_limit(if self.needs_roster() {
+            MEGABYTES_IF_UNROLLED
+        } else {
+            MEGABYTES
+        })
     }
 
     /// One of the reference's raw values, as the product would show it.
     pub(super) fn decode(&self, ty: Type, raw: i64) -> Value {
-        let texts = &self.scenario.script().texts;
+        let script = self.scenario.script();
         let program = self.scenario.ruleset().program();
-        program.decode(ty, raw, &|key| texts.get(&key).cloned())
+        program.decode(ty, raw, &|key| script.spelling(key))
     }
 }
