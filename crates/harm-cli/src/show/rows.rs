@@ -36,7 +36,7 @@ pub enum Detail {
 }
 
 pub fn rows(out: &mut impl Write, sheets: &[Sheet], detail: Detail) -> io::Result<()> {
-        rows_in_order(out, grouped_by_side(sheets), detail)
+    rows_in_order(out, grouped_by_side(sheets), detail)
 }
 
 pub fn rows_in_order(out: &mut impl Write, sheets: Vec<&Sheet>, detail: Detail) -> io::Result<()> {
