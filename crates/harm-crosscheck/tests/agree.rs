@@ -35,6 +35,9 @@ const NOT_GENERATED: [&str; 9] = [
     "extends", "Change", "field", "about", "credit", "drawn_as", "labels", "snapshot", "target",
 ];
 
+/// A row may start with the name of a character or a side, which is no word of the language.
+const NAMES_IN_EXAMPLES: [&str; 2] = ["foe", "goblins"];
+
 fn ends_a_word(c: char) -> bool {
     !c.is_ascii_alphabetic() && c != '_'
 }
@@ -59,6 +62,7 @@ fn every_word_that_the_manual_lists_is_generated() {
     let mut missing = BTreeSet::new();
     missing.extend(listed_words(include_str!("../../../docs/rulesets.md")));
     missing.extend(listed_words(include_str!("../../../docs/scenarios.md")));
+    missing.retain(|word| !NAMES_IN_EXAMPLES.contains(word));
     for seed in 0..5_000 {
         for word in Case::generate(seed).to_string().split(ends_a_word) {
             missing.remove(word);
