@@ -11,17 +11,25 @@ fn is_wrong(path: &str) -> bool {
     path.starts_with("tests/language/wrong/")
 }
 
-/// Each error or warning that was printed, with its lines run together.
+/// Each error or warning that was printed, with its lines run together. The lines that it quotes are
+/// left out, since they hold the very comments that it is checked against.
 fn problems_in(errors: &str) -> Vec<String> {
     let mut problems: Vec<String> = vec![];
     for line in errors.lines() {
         if line.trim_start().starts_with(['×', '⚠']) {
             problems.push(line.into());
-        } else if let Some(problem) = problems.last_mut() {
+        } else if let Some(problem) = problems.last_mut()
+            && !is_quoted(line)
+        {
             problem.push_str(line);
         }
     }
     problems
+}
+
+fn is_quoted(line: &str) -> bool {
+    line.split_once('│')
+        .is_some_and(|(margin, _)| margin.trim().parse::<u32>().is_ok())
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Reads a name and the values given to it, as in `hit 3 piercing=true`.
 
+use std::ops::Range;
+
 use super::{
     Call, Expr, Fields, Form, Named, Parser, Word,
     parser::Rule,
@@ -24,7 +26,12 @@ impl<'a> Parser<'a> {
         let mut values = Parts::of(parts.one()?);
         let mut bare = vec![];
         while let Some(value) = values.take_if(Rule::bare) {
-            bare.push(self.bare_value(&value)?);
+            let mut range = self.range(&value);
+            // These list characters, as the start of an event's line does with commas.
+            if matches!(name.key.as_str(), "leave" | "reset") && value.as_str().ends_with(',') {
+                range.end -= 1;
+            }
+            bare.push(self.bare_value(&range)?);
         }
         let named = self.named_values(values)?;
         Ok(Call {
@@ -50,15 +57,18 @@ impl<'a> Parser<'a> {
 
     /// The grammar has only found where the value ends, so that `3 -1` is two values and not a sum.
     /// It is now parsed by itself.
-    fn bare_value(&mut self, part: &Part<'a>) -> Checked<Expr> {
-        if part.as_str().chars().all(|c| OPERATORS.contains(c)) {
-            let draft = Draft::new(self.span(part), "a bare value cannot have spaces in it")
-                .help("take the spaces out, or put the whole value in brackets");
+    fn bare_value(&mut self, range: &Range<usize>) -> Checked<Expr> {
+        if self.text(range).chars().all(|c| OPERATORS.contains(c)) {
+            let draft = Draft::new(
+                self.snippet.span_of(range.start, range.end),
+                "a bare value cannot have spaces in it",
+            )
+            .help("take the spaces out, or put the whole value in brackets");
             return self.problems.fail(draft);
         }
         let usage = "`name=value`, or as a value with no spaces in it. \
                      Put a sum with spaces in brackets";
-        let mut parts = self.parse(Rule::whole_expr, &self.range(part), Some(usage))?;
+        let mut parts = self.parse(Rule::whole_expr, range, Some(usage))?;
         self.next_expr(&mut parts)
     }
 

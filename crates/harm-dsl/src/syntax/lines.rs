@@ -7,6 +7,7 @@ use super::{
     clauses::{Breaks, Clause},
     parser::Rule,
     parts::{Part, Parts},
+    slips::advice_on_event_line,
     steps::assignment,
 };
 use crate::error::{Checked, Draft};
@@ -161,6 +162,10 @@ fn snapshot(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
 
 /// `[WHO, …:] EVENT …`, with any `try` or `refused` on either side of `WHO:`.
 fn event(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
+    if let Some(advice) = advice_on_event_line(parser.text(&clause.all)) {
+        let draft = Draft::new(clause.span, "this line cannot be read as it stands");
+        return parser.problems.fail(draft.help(advice));
+    }
     let usage = "`EVENT value name=value`, with the bare values first";
     let mut parts = parser.parse(Rule::whole_event, &clause.all, Some(usage))?;
     let attempt_before = parts.take_if(Rule::attempt);

@@ -62,11 +62,7 @@ impl<'a> Parser<'a> {
             ErrorVariant::ParsingError { positives, .. } => {
                 let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
                 let unread = range.start + at..range.end;
-                let draft = slips::explain(self.snippet, unread, &positives, usage);
-                match slips::advice_on_event_line(self.text(range)) {
-                    Some(advice) if rule == Rule::whole_event => draft.help(advice),
-                    _ => draft,
-                }
+                slips::explain(self.snippet, unread, &positives, usage)
             }
             // pest stops by itself when the stack is nearly used up.
             ErrorVariant::CustomError { .. } => {

@@ -40,8 +40,14 @@ pub(super) fn explain(
     draft.help(stuck.help())
 }
 
-/// For a line that is no event's, and has the look of something that people try at the table.
+/// For the lines that people try at the table, and that can be no event's. `None` for any other.
 pub(super) fn advice_on_event_line(line: &str) -> Option<&'static str> {
+    if !line
+        .chars()
+        .all(|c| c.is_alphanumeric() || " _.,:=+-".contains(c))
+    {
+        return None;
+    }
     let after_name = line.split_once(':').map_or(line, |(_, rest)| rest);
     let mut words = after_name.split_whitespace();
     let first = words.next()?;
@@ -55,7 +61,8 @@ pub(super) fn advice_on_event_line(line: &str) -> Option<&'static str> {
         .is_some_and(|(who, event)| is_word(who) && is_word(event))
     {
         "a character's name takes `:` before an event, as in `ana: attack bo`"
-    } else if Parser::is_dice_or_time(line.trim()) {
+    } else if line.starts_with(|c: char| c.is_ascii_digit()) && Parser::is_dice_or_time(line.trim())
+    {
         "`let blow = 2d6` names a roll, and `wait 2h` lets time pass. At `harm play`, `roll 2d6` just rolls"
     } else {
         return None;

@@ -1,5 +1,7 @@
 //! Tables, and the other sets of options: those of families and of `OneOf([…])`.
 
+use std::collections::BTreeSet;
+
 use super::groups::rows_of_groups;
 use crate::{
     declare::{self, At, Columns, Described, Keys, Options, Row, RowEntry},
@@ -219,7 +221,11 @@ impl<'d> RulesetResolver<'_, 'd> {
     fn no_set(&self, name: &Word) -> Draft {
         let tables = self.scope.written.tables.keys();
         let known = tables.chain(self.scope.field_sets.iter().map(|(_, set)| set));
-        let known: Vec<&String> = known.map(|set| &self.model().sets[*set].name).collect();
+        let known: BTreeSet<&SetId> = known.collect();
+        let known: Vec<&String> = known
+            .into_iter()
+            .map(|set| &self.model().sets[*set].name)
+            .collect();
         let help = if known.is_empty() {
             "list the options in square brackets, or declare them under `tables`".into()
         } else {
