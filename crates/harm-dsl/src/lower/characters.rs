@@ -154,11 +154,7 @@ pub(super) fn crowd_around(things: &Things) -> Crowd {
 /// The things that a value is one of, if it is found by going through them.
 pub(super) fn source_of(value: &Expr) -> Option<&Each> {
     match &value.kind {
-        ExprKind::PickAmong(pick) => {
-            let is_of_items =
-                matches!(pick.value.kind, ExprKind::Local(item) if item == pick.each.item);
-            is_of_items.then_some(&pick.each)
-        }
+        ExprKind::PickAmong(pick) => pick.gives_its_item().then_some(&pick.each),
         ExprKind::Aggregate(aggregate) => {
             let is_of_items = matches!(
                 aggregate.reduction,

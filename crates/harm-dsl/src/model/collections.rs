@@ -1,6 +1,6 @@
 //! Going through several things.
 
-use super::{Expr, FieldId, ListId, LocalId, Pool, SetId, Sheet, SideId, Type};
+use super::{Expr, ExprKind, FieldId, ListId, LocalId, Pool, SetId, Sheet, SideId, Type};
 use crate::source::Span;
 
 /// Something to go through.
@@ -55,6 +55,13 @@ pub(crate) struct PickAmong {
     pub value: Expr,
     /// Where the word `pick` is.
     pub word: Span,
+}
+
+impl PickAmong {
+    /// Whether its value is the thing that is picked, and nothing worked out from that.
+    pub fn gives_its_item(&self) -> bool {
+        matches!(self.value.kind, ExprKind::Local(item) if item == self.each.item)
+    }
 }
 
 /// `ITEM in THINGS where FILTER`

@@ -22,6 +22,13 @@ impl<'a> Lowerer<'a> {
             self.list_and_find(pick, count, picked)
         };
 
+        // With no step between finding a character and using them, the code can jump from one to the other.
+        if each.things.item == Type::Character && pick.gives_its_item() {
+            return picked
+                .get()
+                .after(vec![survey, picked.set(NOBODY), count.get().then(find)]);
+        }
+
         self.hold_in(picked, each.item);
         let found = Node::Block(vec![find, self.expr(&pick.value)]);
         let nothing = match pick.value.ty {

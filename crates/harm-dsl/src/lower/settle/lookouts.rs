@@ -70,15 +70,16 @@ impl Lowerer<'_> {
                 _ => Place::Local(self.temp().0),
             };
             let value = self.call(Job::Watch(rule), vec![member.into()], settling.span);
+            // Few looks meet their trigger, so only those keep the old value.
+            let now = self.temp();
+            let is_met = Node::All(vec![
+                now.with(watching.watch.comparison(), latest.read()),
+                Node::TRUE.after(vec![settling.old.set(latest.read()), latest.write(now)]),
+            ]);
+            let is_not = Node::Const(0).after(vec![latest.write(now)]);
             lookouts.push(Lookout {
                 start: latest.write(value.clone()),
-                look: Node::Block(vec![
-                    settling.old.set(latest.read()),
-                    latest.write(value),
-                    latest
-                        .read()
-                        .with(watching.watch.comparison(), settling.old),
-                ]),
+                look: Node::Any(vec![is_met, is_not]).after(vec![now.set(value)]),
                 instance: member.into(),
             });
         }
