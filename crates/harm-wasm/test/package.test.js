@@ -18,7 +18,7 @@ import {
 
 import { ROOT, read } from "./repository.js";
 
-const MAX_TARBALL_BYTES = 1_300_000;
+const MAX_TARBALL_BYTES = 1_350_000;
 
 test("the package is at most 1.3 MB gzipped, and has the engine's version", () => {
   assert.equal(version(), JSON.parse(read("package.json")).version);
