@@ -2,7 +2,10 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-use harm_engine::{Error, Game, Limits, LoadOptions, Playthrough, Ruleset, Scenario, Source};
+use harm_engine::{
+    Error, Game, Limits, LoadOptions, Playthrough, Ruleset, Scenario, Source,
+    machine::{Purpose, Shortcuts, compile_scenario},
+};
 
 /// The default limits on shape, and lower ones on work, so that each test is quick.
 fn limits() -> Limits {
@@ -490,4 +493,31 @@ fn a_long_note_is_cut_short() {
             .unwrap();
     let told = serde_json::to_string(&harm_engine::Playthrough::new(&scenario, 0).steps).unwrap();
     assert!(told.contains(&format!("\"{}…\"", "é".repeat(50))), "{told}");
+}
+
+#[test]
+fn a_cast_too_large_to_solve_is_sent_to_sampling() {
+    let brawl = "use dnd5e_combat
+characters 30 orc
+for c in everyone { try c: attack target=pick(everyone) }
+measure orc1.hp";
+    let options = LoadOptions::new().limits(limits());
+    let scenario = Scenario::load(Source::new("brawl.harm", brawl), &options).unwrap();
+    let program = scenario.ruleset().program();
+    let compile = |purpose| {
+        compile_scenario(
+            program,
+            scenario.script(),
+            purpose,
+            Shortcuts::ALL,
+            usize::MAX,
+        )
+    };
+
+    let error = compile(Purpose::Solve { counted: true }).unwrap_err();
+    assert!(
+        error.to_string().contains("too many characters to solve"),
+        "{error}"
+    );
+    assert!(compile(Purpose::Sample).unwrap().is_some());
 }

@@ -135,10 +135,21 @@ fn find_last_loop(node: &Node, found: &mut Option<Span>) {
     }
 }
 
-fn too_long(program: &Program, script: &Script, span: Span) -> Error {
-    let message = "this scenario is too long to sample or solve whole";
+fn too_long(program: &Program, script: &Script, purpose: Purpose, span: Span) -> Error {
+    // Only the solver writes so large a cast out, character by character.
+    let (message, help) = if purpose.is_marked() && script.roster.count() > MOST_TO_UNROLL {
+        (
+            "this scenario has too many characters to solve exactly",
+            "estimate it with `harm sim`",
+        )
+    } else {
+        (
+            "this scenario is too long to sample or solve whole",
+            "write what repeats as a `repeat`",
+        )
+    };
     Draft::limit(span, message, "rule_size", program.limits.rule_size)
-        .help("write what repeats as a `repeat`")
+        .help(help)
         .into_error(&script.sources)
 }
 
@@ -164,7 +175,7 @@ impl<'a> Compiler<'a> {
                 return Ok(None);
             }
             if self.is_too_long() {
-                return Err(too_long(self.program, script, statement.span));
+                return Err(too_long(self.program, script, self.purpose, statement.span));
             }
         }
 
