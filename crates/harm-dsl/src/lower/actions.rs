@@ -1,6 +1,6 @@
 //! Values, events and procedures: their parameters, guards and steps.
 
-use super::{Job, Lowerer, characters::at_table, frame::Temp, message::Message, settle::Reach};
+use super::{Job, Lowerer, frame::Temp, message::Message, settle::Reach};
 use crate::{
     ir::{ABSENT, BinOp, ListRef, Node, Place, Point},
     model::{
@@ -196,13 +196,7 @@ impl<'a> Lowerer<'a> {
             self.settled_together(body, reach, list_if_due, span),
             self.count_up(at, 0.into(), Node::Rows(due), open_one, span),
         ];
-        if self.model.has_shared_things() {
-            steps.push(at_table(self.call(
-                Job::OpenWindows(Whose::Table),
-                vec![],
-                span,
-            )));
-        }
+        steps.extend(self.call_for_table(Job::OpenWindows(Whose::Table), span));
         Node::Block(steps)
     }
 

@@ -1,6 +1,6 @@
 //! Turning to another character's sheet, to read it or to act on it; and going through characters.
 
-use super::{frame::Temp, message::Message};
+use super::{Job, frame::Temp, message::Message};
 use crate::{
     ir::{BinOp, Crowd, Node, Turns},
     lower::Lowerer,
@@ -109,6 +109,12 @@ impl<'a> Lowerer<'a> {
             ),
         };
         Node::Block(vec![own.set(self.on_sheet(sheet, Node::Who)), each])
+    }
+
+    /// Has the table do a job, if anything is shared.
+    pub(super) fn call_for_table(&mut self, job: Job, span: Span) -> Option<Node> {
+        let is_needed = self.model.has_shared_things();
+        is_needed.then(|| at_table(self.call(job, vec![], span)))
     }
 
     /// Runs `body` on the sheet of each of a crowd.

@@ -12,7 +12,6 @@ impl Lowerer<'_> {
     /// Holds each range that can move, and starts and stops the timers.
     pub(super) fn refresh(&mut self, whose: Whose) -> Node {
         let model = self.model;
-        let mut steps = vec![];
         let own = model
             .starting_order
             .iter()
@@ -21,11 +20,7 @@ impl Lowerer<'_> {
             .copied()
             .filter(|field| model.range_may_move(*field))
             .collect();
-        for &field in &moving {
-            for member in 0..self.program().fields[field].len {
-                steps.push(self.hold_within_range(field, member.into(), model.head()));
-            }
-        }
+        let mut steps = self.hold_within_ranges(&moving, model.head());
         steps.extend(self.forget_losses(moving));
         steps.push(self.call(Job::Timers(whose), vec![], model.head()));
         Node::Block(steps)
@@ -51,13 +46,7 @@ impl Lowerer<'_> {
             steps.push(self.hold_every_range());
             steps.push(self.on_each_sheet(Crowd::Everyone, Node::Call(routine, vec![]), head));
         }
-        if self.model.has_shared_things() {
-            steps.push(at_table(self.call(
-                Job::Refresh(Whose::Table),
-                vec![],
-                head,
-            )));
-        }
+        steps.extend(self.call_for_table(Job::Refresh(Whose::Table), head));
         Node::Block(steps)
     }
 
@@ -89,13 +78,7 @@ impl Lowerer<'_> {
             let refresh = self.call(Job::Refresh(Whose::Character), vec![], head);
             steps.push(self.on_each_sheet(Crowd::Everyone, refresh, head));
         }
-        if self.model.has_shared_things() {
-            steps.push(at_table(self.call(
-                Job::Refresh(Whose::Table),
-                vec![],
-                head,
-            )));
-        }
+        steps.extend(self.call_for_table(Job::Refresh(Whose::Table), head));
         Node::Block(steps)
     }
 

@@ -25,9 +25,7 @@ impl Lowerer<'_> {
             if !is_wanted(field) {
                 continue;
             }
-            let members = 0..self.program().fields[field].len;
-            let holds = members.map(|member| self.hold_within_range(field, member.into(), span));
-            let holds: Vec<Node> = holds.collect();
+            let holds = self.hold_within_ranges(&[field], span);
             steps.push(match model.fields[field].whose {
                 Whose::Table => at_table(Node::Block(holds)),
                 _ if self.rests_on_itself_elsewhere(field) => self.until_steady(field, holds, span),

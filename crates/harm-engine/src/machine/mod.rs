@@ -31,7 +31,7 @@ mod stretch;
 mod throw;
 
 pub use breakpoints::Breakpoints;
-pub use code::{Code, Grid, InHand, LastLoop, Says, Seating, SheetAt, Site};
+pub use code::{AskAt, Code, Grid, InHand, LastLoop, Says, Seating, SheetAt, Site};
 pub use compile::{Purpose, compile_node, compile_scenario};
 pub use fault::Fault;
 pub use generator::Generator;

@@ -135,7 +135,7 @@ impl Lowerer<'_> {
     }
 
     /// Gives each member of these fields the value that it has, which holds it within its range.
-    fn hold_within_ranges(&mut self, fields: &[FieldId], span: Span) -> Vec<Node> {
+    pub(super) fn hold_within_ranges(&mut self, fields: &[FieldId], span: Span) -> Vec<Node> {
         let mut steps = vec![];
         for &field in fields {
             for member in 0..self.program().fields[field].len {

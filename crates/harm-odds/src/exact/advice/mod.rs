@@ -13,11 +13,8 @@ mod words;
 
 use std::collections::BTreeMap;
 
-use harm_dsl::{
-    Owner,
-    ir::{CastId, QuestionId},
-};
-use harm_engine::machine::Op;
+use harm_dsl::ir::QuestionId;
+use harm_engine::machine::{AskAt, Op};
 
 use super::{
     best::Best,
@@ -51,6 +48,13 @@ struct Choice {
     question: QuestionId,
 }
 
+/// Where good play meets one choice.
+struct Met<'a> {
+    /// One of the places in the code that ask it. They agree on its options, and on who chooses.
+    asked: &'a AskAt,
+    nodes: Vec<Node>,
+}
+
 /// What one or more characters should do about one of the ruleset's choices.
 struct Counsel<'a> {
     /// A lone character may have no name.
@@ -70,14 +74,13 @@ impl Advice {
     ) -> Self {
         let mut advice = Self::default();
         let mut counsels: Vec<Counsel<'_>> = vec![];
-        for (choice, mut nodes) in choices_met(model, graph, best) {
+        for (choice, Met { asked, mut nodes }) in choices_met(model, graph, best) {
             nodes.sort_by(|a, b| visits[*b].total_cmp(&visits[*a]));
             let likeliest = &nodes[..nodes.len().min(MOST_SITUATIONS)];
             let situations = situation::at_each(model, graph, best, visits, likeliest, most_bytes);
             let wording = Wording {
                 model,
-                owner: choice.owner(model),
-                question: choice.question,
+                asked,
                 situations: &situations,
                 not_looked_at: nodes.len() - situations.len(),
             };
@@ -132,16 +135,6 @@ impl Advice {
     }
 }
 
-impl Choice {
-    fn owner(&self, model: &Model<'_>) -> Owner {
-        let roster = &model.script.roster;
-        let is_played_by_gm = self
-            .who
-            .is_some_and(|who| roster.is_played_by_gm(CastId::at(who)));
-        model.program.owner_of(self.question, is_played_by_gm)
-    }
-}
-
 impl Counsel<'_> {
     fn headed_lines(&self, model: &Model<'_>) -> Vec<String> {
         let question = &model.program.questions[self.question].name;
@@ -163,18 +156,27 @@ fn offers_characters(situations: &[Situation]) -> bool {
 }
 
 /// Each choice that good play can meet, with the nodes at which it is asked.
-fn choices_met(model: &Model<'_>, graph: &Graph<f64>, best: &Best) -> BTreeMap<Choice, Vec<Node>> {
+fn choices_met<'a>(
+    model: &'a Model<'_>,
+    graph: &Graph<f64>,
+    best: &Best,
+) -> BTreeMap<Choice, Met<'a>> {
     let code = &model.code;
     let is_met = met_by_good_play(graph, best);
-    let mut choices: BTreeMap<Choice, Vec<Node>> = BTreeMap::new();
+    let mut choices = BTreeMap::new();
     for node in graph.nodes_of(Kind::Choice).filter(|node| is_met[*node]) {
         let op = graph.place(node).at;
         if let Op::Ask { ask, .. } = code.ops[op] {
+            let asked = &code.asks[ask as usize];
             let choice = Choice {
                 who: code.sites[op].who.number(),
-                question: code.asks[ask as usize].ask.question,
+                question: asked.ask.question,
             };
-            choices.entry(choice).or_default().push(node);
+            let met = choices.entry(choice).or_insert(Met {
+                asked,
+                nodes: vec![],
+            });
+            met.nodes.push(node);
         }
     }
     choices

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use harm_dsl::{
     Owner,
-    ir::{CastId, QuestionId, Type},
+    ir::{CastId, Type},
 };
+use harm_engine::machine::AskAt;
 
 use super::{
     picks::{End, Pick, Ranking},
@@ -18,8 +19,7 @@ use crate::explore::Model;
 /// Puts what was found of one choice into words. The lines do not say whose choice it is.
 pub(super) struct Wording<'a> {
     pub model: &'a Model<'a>,
-    pub question: QuestionId,
-    pub owner: Owner,
+    pub asked: &'a AskAt,
     /// Those that were looked at.
     pub situations: &'a [Situation],
     /// How many more good play meets.
@@ -72,15 +72,14 @@ impl Wording<'_> {
 
     /// A character alone does not say what is to be done, if the choice has several options.
     fn option_of(&self, group: usize) -> String {
-        let mut asks = self.model.code.asks.iter().map(|here| &here.ask);
-        match asks.find(|ask| ask.question == self.question) {
-            Some(ask) if ask.groups.len() > 1 => format!("{} for ", ask.groups[group].name),
-            _ => String::new(),
+        match &self.asked.ask.groups[..] {
+            [_] => String::new(),
+            groups => format!("{} for ", groups[group].name),
         }
     }
 
     fn take(&self, pick: &Pick) -> String {
-        let verb = match self.owner {
+        let verb = match self.asked.owner {
             Owner::Gm => "the GM takes",
             _ => "take",
         };
