@@ -3,57 +3,129 @@
 //! Both are estimated by the code that uses them, and neither is read from the system. So a
 //! scenario that is too large is too large on every run.
 
-/// Work and memory that may still be spent.
-#[derive(Clone, Copy, Debug)]
+use std::sync::Arc;
+
+use crate::progress::Watcher;
+
+const BYTES_IN_A_MEGABYTE: u64 = 1_000_000;
+/// The watcher hears each time that this much more work is done, some fifty times a second.
+const WORK_BETWEEN_REPORTS: u64 = 10_000_000;
+
+/// The work that has been done and may be done, and the memory that may still be taken. A unit of
+/// work is about a nanosecond.
+#[derive(Clone)]
 pub(crate) struct Budget {
-    /// A unit is about a nanosecond or two.
-    pub work: i64,
     pub bytes: usize,
+    work_done: u64,
+    most_work: u64,
+    /// Past this much work, either the limit is met or the watcher is due to hear.
+    next_check: u64,
+    watcher: Option<Arc<Watcher>>,
 }
 
-/// The budget has run out.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spent;
+/// Why no more may be done.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Spent {
+    Memory,
+    Work,
+    Cancelled,
+}
 
 impl Budget {
-    /// At the default 2,000 MB, this much work stops well within a minute.
-    const WORK_FOR_A_MEGABYTE: u64 = 8_000_000;
-    const BYTES_IN_A_MEGABYTE: u64 = 1_000_000;
+    pub const WORK_FOR_A_MEGABYTE: u64 = 8_000_000;
+
+    pub fn new(megabytes: u64, most_work: u64, watcher: Option<Watcher>) -> Self {
+        let bytes = megabytes.saturating_mul(BYTES_IN_A_MEGABYTE);
+        Self {
+            bytes: usize::try_from(bytes).unwrap_or(usize::MAX),
+            work_done: 0,
+            most_work,
+            next_check: 0,
+            watcher: watcher.map(Arc::new),
+        }
+    }
 
     /// This much memory, and work in proportion to it.
     pub fn of(megabytes: u64) -> Self {
         let work = megabytes.saturating_mul(Self::WORK_FOR_A_MEGABYTE);
-        let bytes = megabytes.saturating_mul(Self::BYTES_IN_A_MEGABYTE);
-        Self {
-            work: i64::try_from(work).unwrap_or(i64::MAX),
-            bytes: usize::try_from(bytes).unwrap_or(usize::MAX),
-        }
+        Self::new(megabytes, work, None)
+    }
+
+    pub fn work_left(&self) -> u64 {
+        self.most_work.saturating_sub(self.work_done)
+    }
+
+    /// The work that has been done since this was copied from `original`.
+    pub fn work_since(&self, original: &Self) -> u64 {
+        self.work_done - original.work_done
     }
 
     #[inline]
     pub fn spend(&mut self, work: u64) -> Result<(), Spent> {
-        self.work = self.work.saturating_sub_unsigned(work);
-        if self.work < 0 { Err(Spent) } else { Ok(()) }
+        self.work_done = self.work_done.saturating_add(work);
+        if self.work_done > self.next_check {
+            return self.check();
+        }
+        Ok(())
     }
 
-    /// Checks that this much work is left, and spends none of it.
-    pub fn affords(mut self, work: u64) -> Result<(), Spent> {
-        self.spend(work)
+    #[cold]
+    fn check(&mut self) -> Result<(), Spent> {
+        if self.work_done > self.most_work {
+            return Err(Spent::Work);
+        }
+        if let Some(watcher) = &self.watcher {
+            watcher.tell(self.work_done);
+        }
+        if self.is_cancelled() {
+            return Err(Spent::Cancelled);
+        }
+        let next_report = self.work_done.saturating_add(WORK_BETWEEN_REPORTS);
+        self.next_check = next_report.min(self.most_work);
+        Ok(())
     }
 
-    /// Checks that this much memory is left, and takes none of it.
-    pub fn holds(&self, bytes: usize) -> Result<(), Spent> {
-        if bytes > self.bytes {
-            Err(Spent)
-        } else {
-            Ok(())
+    pub fn is_cancelled(&self) -> bool {
+        self.watcher.as_deref().is_some_and(Watcher::has_cancelled)
+    }
+
+    /// Lets the watcher know how many states there are so far.
+    pub fn note_states(&self, count: usize) {
+        if let Some(watcher) = &self.watcher {
+            watcher.note_states(count);
         }
     }
 
+    /// Checks that this much work is left, and spends none of it.
+    pub fn affords(&self, work: u64) -> Result<(), Spent> {
+        if work > self.work_left() {
+            return Err(Spent::Work);
+        }
+        Ok(())
+    }
+
+    /// Checks that this much memory is left, and takes none of it.
+    #[inline]
+    pub fn holds(&self, bytes: usize) -> Result<(), Spent> {
+        if bytes > self.bytes {
+            return Err(Spent::Memory);
+        }
+        Ok(())
+    }
+
+    /// Takes this much memory for good.
+    #[inline]
+    pub fn take(&mut self, bytes: usize) -> Result<(), Spent> {
+        self.holds(bytes)?;
+        self.bytes -= bytes;
+        Ok(())
+    }
+
     /// What is left while this much memory is in use.
-    pub fn less(self, bytes: usize) -> Result<Self, Spent> {
-        let bytes = self.bytes.checked_sub(bytes).ok_or(Spent)?;
-        Ok(Self { bytes, ..self })
+    pub fn less(&self, bytes: usize) -> Result<Self, Spent> {
+        let mut left = self.clone();
+        left.take(bytes)?;
+        Ok(left)
     }
 
     /// Does a task while this much memory is in use. The work that it does stays spent.
@@ -62,9 +134,21 @@ impl Budget {
         bytes: usize,
         task: impl FnOnce(&mut Self) -> Result<T, Spent>,
     ) -> Result<T, Spent> {
-        let mut left = self.less(bytes)?;
-        let outcome = task(&mut left);
-        self.work = left.work;
+        let bytes_before = self.bytes;
+        self.take(bytes)?;
+        let outcome = task(self);
+        self.bytes = bytes_before;
+        outcome
+    }
+
+    /// Lends a task no more than `work` of what is left. Its work stays spent, and the memory that
+    /// it takes is given back.
+    pub fn lend<T>(&mut self, work: u64, task: impl FnOnce(&mut Self) -> T) -> T {
+        let mut share = self.clone();
+        share.most_work = self.work_done.saturating_add(work.min(self.work_left()));
+        share.next_check = 0;
+        let outcome = task(&mut share);
+        self.work_done = share.work_done;
         outcome
     }
 }

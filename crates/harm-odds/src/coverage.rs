@@ -5,7 +5,6 @@ use harm_engine::machine::{Generator, Machine, Op, Pause, Purpose};
 use rustc_hash::FxHashSet;
 
 use crate::{
-    budget::Budget,
     explore::{Graph, Kind, Model, compile},
     options::Solving,
     report::Method,
@@ -30,15 +29,18 @@ pub struct Coverage {
 }
 
 /// The parts of its ruleset that a scenario can reach, by any roll that [`solve`](crate::solve)
-/// follows. Each unanswered choice takes its first option. Of the options, only the memory limit
-/// matters.
+/// follows. Each unanswered choice takes its first option. Of the options, only the limits and
+/// the watcher matter.
 pub fn coverage(scenario: &Scenario, options: &Solving) -> Result<Coverage, Unsolved> {
-    let mut budget = Budget::of(options.megabytes);
+    let mut budget = options.budget();
     let code = compile(scenario, Purpose::Cover, options.shortcuts, &budget)?;
     let model = Model::new(scenario, code, vec![], options.shortcuts, &mut budget)?;
 
     let mut graph = Graph::<f64>::new(&model);
     let explored = graph.explore(&model, MOST_LAPS, &mut budget);
+    if budget.is_cancelled() {
+        return Err(Unsolved::cancelled());
+    }
     let is_whole = explored.is_ok() && graph.nodes_of(Kind::Cut).next().is_none();
 
     let mut reached = graph.reached;

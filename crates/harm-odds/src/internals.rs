@@ -12,8 +12,9 @@ pub trait WithShortcuts {
 }
 
 impl WithShortcuts for Solving {
-    fn shortcuts(self, shortcuts: Shortcuts) -> Self {
-        Self { shortcuts, ..self }
+    fn shortcuts(mut self, shortcuts: Shortcuts) -> Self {
+        self.shortcuts = shortcuts;
+        self
     }
 }
 

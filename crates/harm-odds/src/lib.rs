@@ -23,6 +23,7 @@ mod explore;
 #[doc(hidden)]
 pub mod internals;
 mod options;
+mod progress;
 mod report;
 mod rounds;
 mod sampling;
@@ -34,6 +35,7 @@ mod witness;
 pub use coverage::{Coverage, coverage};
 pub use exact::solve;
 pub use options::{Gm, Sampling, Solving};
+pub use progress::Progress;
 pub use report::{Measure, Method, Report, SideBySide};
 pub use sampling::sample;
 pub use unsolved::Unsolved;

@@ -1,6 +1,16 @@
 //! The options of solving and sampling.
 
+use std::{ops::ControlFlow, sync::Arc};
+
 use harm_engine::machine::Shortcuts;
+
+use crate::{
+    budget::Budget,
+    progress::{Listener, Progress, Watcher},
+};
+
+/// The work limit is given in these, which are billions of the budget's units.
+const WORK_UNIT: f64 = 1e9;
 
 const DEFAULT_MEGABYTES: u64 = 2_000;
 const DEFAULT_TRIALS: u64 = 100_000;
@@ -38,6 +48,9 @@ pub(crate) enum Extreme {
 #[derive(Clone, Debug)]
 pub struct Solving {
     pub(crate) megabytes: u64,
+    /// `None` if it is in proportion to the memory.
+    work: Option<f64>,
+    listener: Option<Listener>,
     pub(crate) horizon: usize,
     pub(crate) fractions: bool,
     pub(crate) goal: Option<Goal>,
@@ -49,6 +62,8 @@ impl Default for Solving {
     fn default() -> Self {
         Self {
             megabytes: DEFAULT_MEGABYTES,
+            work: None,
+            listener: None,
             horizon: DEFAULT_HORIZON,
             fractions: false,
             goal: None,
@@ -59,15 +74,47 @@ impl Default for Solving {
 }
 
 impl Solving {
-    /// Each unanswered choice takes its first option, within 2,000 MB and a horizon of 100 rounds.
+    /// Each unanswered choice takes its first option, within 2,000 MB, a work limit of 16, and a
+    /// horizon of 100 rounds.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Gives up past this much memory, or past an amount of work in proportion to it.
+    /// Gives up past this much memory. Unless it is set too, the work limit is 1 for each 125 MB.
     pub fn memory_limit(mut self, megabytes: u64) -> Self {
         self.megabytes = megabytes;
         self
+    }
+
+    /// Gives up past this much work, in billions of small steps. Each billion is a second or two of
+    /// one core. Work is counted and not timed, so a busy machine changes no outcome.
+    pub fn work_limit(mut self, billions: f64) -> Self {
+        self.work = Some(billions);
+        self
+    }
+
+    /// Calls `listen` at the start and then many times a second, from any thread but from one at a
+    /// time. If it breaks, solving stops with [`Unsolved::Cancelled`](crate::Unsolved::Cancelled).
+    pub fn watch(
+        mut self,
+        listen: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.listener = Some(Listener(Arc::new(listen)));
+        self
+    }
+
+    /// The work limit, in billions.
+    pub(crate) fn billions(&self) -> f64 {
+        let in_proportion = self.megabytes as f64 * Budget::WORK_FOR_A_MEGABYTE as f64 / WORK_UNIT;
+        self.work.unwrap_or(in_proportion)
+    }
+
+    /// All that one call may spend.
+    pub(crate) fn budget(&self) -> Budget {
+        let work = (self.billions() * WORK_UNIT) as u64;
+        let listener = self.listener.clone();
+        let watcher = listener.map(|listener| Watcher::new(listener, work));
+        Budget::new(self.megabytes, work, watcher)
     }
 
     /// How many rounds of a loop are reported one by one.

@@ -8,18 +8,33 @@ pub(crate) fn count() -> usize {
     1
 }
 
-/// Runs `work` on each worker, with its index among them.
+/// Runs `work` on each worker, with its index among them. The first runs on this thread, which
+/// would otherwise only wait.
 pub(crate) fn each<T: Send>(workers: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
     #[cfg(feature = "threads")]
-    if workers.len() > 1 {
-        use rayon::prelude::*;
-        workers
-            .par_iter_mut()
-            .enumerate()
-            .for_each(|(index, worker)| work(index, worker));
-        return;
+    if let [first, others @ ..] = workers
+        && !others.is_empty()
+    {
+        let work = &work;
+        return rayon::in_place_scope(|scope| {
+            for (index, worker) in (1..).zip(others) {
+                scope.spawn(move |_| work(index, worker));
+            }
+            work(0, first);
+        });
     }
     for (index, worker) in workers.iter_mut().enumerate() {
         work(index, worker);
     }
+}
+
+/// Does two things side by side.
+pub(crate) fn both<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    #[cfg(feature = "threads")]
+    return rayon::join(first, second);
+    #[cfg(not(feature = "threads"))]
+    (first(), second())
 }

@@ -12,18 +12,30 @@ pub enum Unsolved {
     TooLarge(Error),
     /// An `expect` can fail, an event can be refused, or something else is wrong.
     Failed(Error),
+    /// Whoever was watching said to stop.
+    Cancelled(Error),
+}
+
+impl Unsolved {
+    pub(crate) fn cancelled() -> Self {
+        Self::Cancelled(Error::plain(
+            "this was cancelled before it had an answer",
+            None,
+        ))
+    }
 }
 
 impl From<Unsolved> for Error {
     fn from(unsolved: Unsolved) -> Self {
-        let (Unsolved::TooLarge(error) | Unsolved::Failed(error)) = unsolved;
+        let (Unsolved::TooLarge(error) | Unsolved::Failed(error) | Unsolved::Cancelled(error)) =
+            unsolved;
         error
     }
 }
 
 impl fmt::Display for Unsolved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::TooLarge(error) | Self::Failed(error)) = self;
+        let (Self::TooLarge(error) | Self::Failed(error) | Self::Cancelled(error)) = self;
         error.fmt(f)
     }
 }

@@ -4,7 +4,7 @@
 ///
 /// There is no subtraction. Sums, products and quotients of chances keep all their digits, and the
 /// difference of two that are nearly equal would not.
-pub(crate) trait Weight: Clone + Send + Sync {
+pub(crate) trait Weight: Clone + PartialEq + Send + Sync {
     /// Whether its arithmetic never rounds.
     const IS_EXACT: bool;
 

@@ -20,8 +20,9 @@ use crate::{
 
 /// Of a long way, only this many of the last draws are told.
 pub(crate) const MOST_DRAWS: usize = 40;
-/// The search for a way is given no more than this, so that an error does not take long to come.
-const MOST_MEGABYTES: u64 = 400;
+/// The search for a way is given no more than these, so that an error does not take long to come.
+const MOST_BYTES: usize = 400_000_000;
+const MOST_WORK: u64 = 3_000_000_000;
 /// The memory of one step of the search, besides its draws.
 const STEP_BYTES: usize = 100;
 /// The memory of one draw, besides its numbers.
@@ -65,17 +66,23 @@ pub(crate) fn of_odds(
     scenario: &Scenario,
     solved: &Model<'_>,
     faults: &[FaultChance],
-    megabytes: u64,
+    budget: &mut Budget,
 ) -> Error {
     let FaultChance { at, chance } = gravest(&solved.code, faults);
     let chance = format!("its chance is {}", percent(chance));
-    let mut budget = Budget::of(megabytes.min(MOST_MEGABYTES));
-    if let Some(plain) = plain_model(scenario, solved, &mut budget)
-        && let Some(Witness { draws, crash }) = search(&plain, budget, solved.code.sites[at])
-    {
-        return explain(&plain, &crash.machine, crash.fault, &chance, &draws);
-    }
-    without_a_way(solved, at, &chance)
+    let with_a_way = budget.lend(MOST_WORK, |share| {
+        share.bytes = share.bytes.min(MOST_BYTES);
+        let plain = plain_model(scenario, solved, share)?;
+        let Witness { draws, crash } = search(&plain, share, solved.code.sites[at])?;
+        Some(explain(
+            &plain,
+            &crash.machine,
+            crash.fault,
+            &chance,
+            &draws,
+        ))
+    });
+    with_a_way.unwrap_or_else(|| without_a_way(solved, at, &chance))
 }
 
 /// A model whose states and draws are those of real play. `None` if it is too large.
@@ -140,8 +147,8 @@ impl Arrival {
 }
 
 /// A shortest way to a fault at the same place as `wanted`. `None` if the budget runs out first.
-fn search(model: &Model<'_>, budget: Budget, wanted: Site) -> Option<Witness> {
-    let mut expander = Expander::<f64>::new(model, budget);
+fn search(model: &Model<'_>, budget: &Budget, wanted: Site) -> Option<Witness> {
+    let mut expander = Expander::<f64>::new(model, budget.clone());
     expander.ways = Some(vec![]);
     let mut states = States::default();
     let (start, _) = states.number(expander.state());
@@ -152,7 +159,7 @@ fn search(model: &Model<'_>, budget: Budget, wanted: Site) -> Option<Witness> {
 
     while let Some(from) = waiting.pop_front() {
         let held = states.size() + step_bytes + model.long_lists().size();
-        expander.budget.bytes = budget.less(held).ok()?.bytes;
+        expander.budget.bytes = budget.bytes.checked_sub(held)?;
         expander.expand(states.get(from)).ok()?;
         for (found, way) in (0..).zip(expander.ways.as_mut()?.drain(..)) {
             let state = expander.found.get(found);

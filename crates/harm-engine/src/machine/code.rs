@@ -340,6 +340,23 @@ impl Code {
         found
     }
 
+    /// Calls `touch` on each register that `op` may read or set.
+    pub fn touches(&self, op: Op, mut touch: impl FnMut(Reg)) {
+        self.reads(op, &mut touch);
+        if let Some(reg) = op.sets() {
+            touch(reg);
+        }
+        if let Op::Store { first, len, .. } = op {
+            family(first, len).for_each(touch);
+        }
+    }
+
+    /// The lists that `op` may read or change.
+    pub fn lists_touched<'a>(&'a self, op: &'a Op) -> impl Iterator<Item = ListReg> {
+        let changed = self.list_change(*op).map(ListChange::list);
+        self.lists_read(op).iter().copied().chain(changed)
+    }
+
     pub(super) fn lists_read<'a>(&'a self, op: &'a Op) -> &'a [ListReg] {
         match op {
             Op::Rows { list, .. } | Op::Get { list, .. } | Op::Find { list, .. } => {

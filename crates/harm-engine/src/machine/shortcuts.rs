@@ -34,10 +34,14 @@ pub enum Shortcut {
     CountedRounds,
     /// Dice that read no state are worked out once.
     Stretches,
+    /// The rest of a line is worked out once for the sheets that it touches.
+    LineOutcomes,
     /// A few rolls in a row are followed with no state between them.
     LateMerging,
     /// A small cycle is solved by elimination, and not by iterating.
     Eliminating,
+    /// The rounds that are reported one by one leave out chances that are too faint to show.
+    FaintChances,
     /// The best dice of a pool are found by counting faces, and not by listing every roll.
     CountedPools,
     /// Measures that roll dice of their own are solved one at a time.
@@ -45,7 +49,7 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    pub const EACH: [Self; 18] = [
+    pub const EACH: [Self; 20] = [
         Self::Folding,
         Self::Pruning,
         Self::Narrowing,
@@ -60,8 +64,10 @@ impl Shortcut {
         Self::RoundsCap,
         Self::CountedRounds,
         Self::Stretches,
+        Self::LineOutcomes,
         Self::LateMerging,
         Self::Eliminating,
+        Self::FaintChances,
         Self::CountedPools,
         Self::MeasuresApart,
     ];

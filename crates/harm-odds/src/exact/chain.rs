@@ -19,9 +19,17 @@ pub(super) struct Chain<'a, W> {
     pub policy: Option<&'a Policy>,
 }
 
+impl<W> Clone for Chain<'_, W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W> Copy for Chain<'_, W> {}
+
 impl<'a, W: Weight> Chain<'a, W> {
     /// Where the node leads, and with what chances.
-    #[inline]
+    #[inline(always)]
     pub fn edges(&self, node: Node) -> (&'a [Node], &'a [W]) {
         let (next, chances) = self.graph.edges(node);
         if let Some(policy) = self.policy
@@ -37,8 +45,10 @@ impl<'a, W: Weight> Chain<'a, W> {
 
     #[inline]
     pub fn next(&self, node: Node) -> &'a [Node] {
-        let (next, _) = self.edges(node);
-        next
+        match self.policy {
+            Some(_) => self.edges(node).0,
+            None => self.graph.next(node),
+        }
     }
 
     #[inline]

@@ -1,13 +1,16 @@
 //! What each part of solving is taken to cost, against the [budget](crate::budget).
 //!
 //! These are estimates. The graph's own size already allows for the tables that solving keeps by
-//! node and by edge, so only memory that comes on top of those is here. `tests/memory.rs` checks
+//! node, so only memory that comes on top of those is here. `tests/memory.rs` checks
 //! that together they keep to the limit.
 
 /// Memory, in bytes.
 pub(super) mod bytes {
-    /// For each node under best play: its rewards, risk, value, side and option.
-    pub const BEST_PLAY_NODE: usize = 70;
+    /// For each node under best play: its rewards, risk, value, side and option, and its part in a
+    /// cycle's system.
+    pub const BEST_PLAY_NODE: usize = 130;
+    /// For each edge under best play, in a cycle's system or the list of what leads to a node.
+    pub const BEST_PLAY_EDGE: usize = 16;
     /// For each fact and each option of a situation that advice describes.
     pub const ADVICE_ITEM: usize = 150;
     /// For each value of a measure, on its way to the report.
@@ -16,6 +19,11 @@ pub(super) mod bytes {
     pub const ROUND: usize = 100;
     /// For each entry of a matrix that is being eliminated, which is held by row and by column.
     pub const MATRIX_ENTRY: usize = 100;
+
+    /// For the linear system of a cycle with so many nodes and edges, while it is solved.
+    pub fn system(nodes: usize, edges: usize) -> usize {
+        400 + 120 * nodes + 14 * edges
+    }
 
     /// What a long fraction adds to an entry, given its [cost](crate::weight::Weight::cost).
     pub fn of_digits(cost: u64) -> usize {
@@ -29,6 +37,17 @@ pub(super) mod work {
     /// To pass a node's chance along its edges.
     pub fn spreading(edges: usize, operation: u64) -> u64 {
         2 * (edges as u64 + 1) * operation
+    }
+
+    /// To find its place in a plan for a node with so many edges.
+    pub fn ordering(edges: usize) -> u64 {
+        60 + 4 * edges as u64
+    }
+
+    /// To solve a tiny cycle of so many nodes.
+    pub fn tiny_cycle(nodes: usize, operation: u64) -> u64 {
+        let nodes = nodes as u64;
+        (40 * nodes + nodes.pow(3) / 3) * operation
     }
 
     /// To take stock after one round of a loop with so many nodes.

@@ -38,9 +38,15 @@ const LAPS_FOR_A_FAULT: u32 = 4_096;
 /// is still changing one try later, there is taken to be none.
 const LAPS_FOR_BEST_PLAY: u32 = 10_000;
 
-/// Solves for all the measures at once.
-pub(super) fn solve_together(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved> {
-    Deepening::new(scenario, options)?.run()
+/// Solves for all the measures at once. The memory that it takes of `budget` is given back.
+pub(super) fn solve_together(
+    scenario: &Scenario,
+    options: &Solving,
+    budget: &mut Budget,
+) -> Result<Report, Unsolved> {
+    budget.lend(u64::MAX, |budget| {
+        Deepening::new(scenario, options, budget)?.run()
+    })
 }
 
 struct Deepening<'a> {
@@ -48,7 +54,7 @@ struct Deepening<'a> {
     options: &'a Solving,
     objective: Option<Objective>,
     model: Model<'a>,
-    budget: Budget,
+    budget: &'a mut Budget,
     most_laps: u32,
     /// The chance of a cut at the depth before.
     earlier_cut: f64,
@@ -68,7 +74,11 @@ enum Verdict {
 }
 
 impl<'a> Deepening<'a> {
-    fn new(scenario: &'a Scenario, options: &'a Solving) -> Result<Self, Unsolved> {
+    fn new(
+        scenario: &'a Scenario,
+        options: &'a Solving,
+        budget: &'a mut Budget,
+    ) -> Result<Self, Unsolved> {
         let mut objective = None;
         let mut choosers = vec![];
         if let Some(goal) = &options.goal {
@@ -81,9 +91,8 @@ impl<'a> Deepening<'a> {
         let purpose = Purpose::Solve {
             counted: objective.is_none(),
         };
-        let mut budget = Budget::of(options.megabytes);
-        let code = compile(scenario, purpose, options.shortcuts, &budget)?;
-        let model = Model::new(scenario, code, choosers, options.shortcuts, &mut budget)?;
+        let code = compile(scenario, purpose, options.shortcuts, budget)?;
+        let model = Model::new(scenario, code, choosers, options.shortcuts, budget)?;
         Ok(Self {
             scenario,
             options,
@@ -103,8 +112,9 @@ impl<'a> Deepening<'a> {
             let solved = match self.explore_and_solve(&mut graph) {
                 Ok(solved) => solved,
                 Err(Interrupt::Endless(error)) => return Err(Unsolved::Failed(error)),
-                Err(Interrupt::Spent) => {
-                    return tolerable.ok_or_else(|| too_large(&self.model, &graph, self.options));
+                Err(Interrupt::Spent(spent)) => {
+                    return tolerable
+                        .ok_or_else(|| too_large(&self.model, &graph, self.options, spent));
                 }
             };
 
@@ -125,7 +135,7 @@ impl<'a> Deepening<'a> {
     }
 
     fn explore_and_solve(&mut self, graph: &mut Graph<f64>) -> Result<Solved, Interrupt> {
-        graph.explore(&self.model, self.most_laps, &mut self.budget)?;
+        graph.explore(&self.model, self.most_laps, self.budget)?;
         let solved = self.solve_graph(graph, self.objective)?;
 
         let cut = solved.chance_of_a_cut(graph);
@@ -148,7 +158,7 @@ impl<'a> Deepening<'a> {
         objective: Option<Objective>,
     ) -> Result<Solved, Spent> {
         let horizon = self.options.horizon;
-        Solved::of(&self.model, graph, objective, horizon, &mut self.budget)
+        Solved::of(&self.model, graph, objective, horizon, self.budget)
     }
 
     fn judge(&self, graph: &Graph<f64>, solved: &Solved) -> Result<Verdict, Error> {
@@ -192,7 +202,7 @@ impl<'a> Deepening<'a> {
                 self.model,
                 self.options,
                 self.most_laps,
-                self.budget.bytes,
+                self.budget,
             );
             return fractions.add_to(report, solved.best_play);
         }
@@ -203,9 +213,8 @@ impl<'a> Deepening<'a> {
         solved.report(&self.model, graph, self.most_laps, self.options.horizon)
     }
 
-    fn fault_error(&self, faults: &[FaultChance]) -> Unsolved {
-        let megabytes = self.options.megabytes;
-        let error = witness::of_odds(self.scenario, &self.model, faults, megabytes);
+    fn fault_error(&mut self, faults: &[FaultChance]) -> Unsolved {
+        let error = witness::of_odds(self.scenario, &self.model, faults, self.budget);
         Unsolved::Failed(error)
     }
 

@@ -21,8 +21,8 @@ use super::{
     too_large::too_large,
 };
 use crate::{
-    budget::{Budget, Spent},
-    explore::{Graph, Kind, Model},
+    budget::Budget,
+    explore::{Graph, Interrupt, Kind, Model},
     options::Solving,
     report::Report,
     unsolved::Unsolved,
@@ -33,7 +33,7 @@ pub(super) struct Fractions<'a> {
     model: Model<'a>,
     options: &'a Solving,
     most_laps: u32,
-    budget: Budget,
+    budget: &'a mut Budget,
 }
 
 struct Means {
@@ -43,10 +43,12 @@ struct Means {
 }
 
 impl<'a> Fractions<'a> {
-    /// A solver with `bytes` of memory, and the options' whole allowance of work anew.
-    pub fn new(model: Model<'a>, options: &'a Solving, most_laps: u32, bytes: usize) -> Self {
-        let mut budget = Budget::of(options.megabytes);
-        budget.bytes = bytes;
+    pub fn new(
+        model: Model<'a>,
+        options: &'a Solving,
+        most_laps: u32,
+        budget: &'a mut Budget,
+    ) -> Self {
         Self {
             model,
             options,
@@ -90,8 +92,8 @@ impl<'a> Fractions<'a> {
         self.model.negligible = self.model.negligible.sqrt();
         let graph = self.explore::<f64>()?;
         let horizon = self.options.horizon;
-        let best_play = Solved::of(&self.model, &graph, objective, horizon, &mut self.budget)
-            .map_err(|Spent| too_large(&self.model, &graph, self.options))?
+        let best_play = Solved::of(&self.model, &graph, objective, horizon, self.budget)
+            .map_err(|spent| too_large(&self.model, &graph, self.options, spent))?
             .best_play;
         drop(graph);
         self.means(best_play.as_ref())
@@ -109,7 +111,7 @@ impl<'a> Fractions<'a> {
         let flow = self
             .budget
             .beside(graph.size(), push)
-            .map_err(|Spent| too_large(&self.model, &graph, self.options))?;
+            .map_err(|spent| too_large(&self.model, &graph, self.options, spent))?;
 
         let mut cuts = graph.nodes_of(Kind::Cut);
         let is_whole = cuts.all(|node| flow.visits[node].is_zero());
@@ -122,9 +124,12 @@ impl<'a> Fractions<'a> {
 
     fn explore<W: Weight>(&mut self) -> Result<Graph<W>, Unsolved> {
         let mut graph = Graph::new(&self.model);
-        match graph.explore(&self.model, self.most_laps, &mut self.budget) {
+        match graph.explore(&self.model, self.most_laps, self.budget) {
             Ok(()) => Ok(graph),
-            Err(_) => Err(too_large(&self.model, &graph, self.options)),
+            Err(Interrupt::Spent(spent)) => {
+                Err(too_large(&self.model, &graph, self.options, spent))
+            }
+            Err(Interrupt::Endless(error)) => Err(Unsolved::Failed(error)),
         }
     }
 

@@ -62,7 +62,9 @@ impl Solved {
         match objective {
             None => budget.beside(graph.size(), |left| solver.with_first_options(left)),
             Some(objective) => {
-                let in_use = graph.size() + graph.len() * bytes::BEST_PLAY_NODE;
+                let in_use = graph.size()
+                    + graph.len() * bytes::BEST_PLAY_NODE
+                    + graph.edge_count() * bytes::BEST_PLAY_EDGE;
                 budget.beside(in_use, |left| solver.with_best_play(objective, left))
             }
         }

@@ -11,6 +11,7 @@ use harm_engine::machine::{Machine, Op};
 use rustc_hash::FxBuildHasher;
 
 use crate::{
+    budget::Spent,
     explore::{Graph, Model},
     options::Solving,
     unsolved::Unsolved,
@@ -28,7 +29,16 @@ pub(super) fn too_large<W: Weight>(
     model: &Model<'_>,
     graph: &Graph<W>,
     options: &Solving,
+    spent: Spent,
 ) -> Unsolved {
+    let (limit, flag) = match spent {
+        Spent::Memory => (
+            format!("memory limit of {} MB", options.megabytes),
+            "--memory",
+        ),
+        Spent::Work => (format!("work limit of {}", options.billions()), "--work"),
+        Spent::Cancelled => return Unsolved::cancelled(),
+    };
     let manner = if W::IS_EXACT {
         "in fractions"
     } else {
@@ -40,13 +50,11 @@ pub(super) fn too_large<W: Weight>(
         "estimate it with `harm sim`, measure less"
     };
     let message = format!(
-        "this is too large to solve {manner} within the memory limit of {} MB, and the work that \
-         goes with it: {}",
-        options.megabytes,
+        "this is too large to solve {manner} within the {limit}: {}",
         cause(model, graph),
     );
     let error = Draft::new(line_to_blame(model), message)
-        .help(format!("{remedies}, or raise the limit with `--memory`"))
+        .help(format!("{remedies}, or raise the limit with `{flag}`"))
         .into_error(&model.script.sources);
     Unsolved::TooLarge(error)
 }

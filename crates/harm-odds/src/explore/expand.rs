@@ -14,12 +14,14 @@ use harm_engine::machine::{Fault, ListReg, Machine, Op, Pause, Shortcut};
 use rustc_hash::FxHashSet;
 
 use super::{
+    crossing::{OPERATIONS_ON_A_CHANCE, STEP_WORK},
     markers,
     model::Model,
-    outcome_cache::{OutcomeCache, leave_stretch},
-    outcomes::{Outcomes, Source, land},
-    packing::Packer,
-    states::States,
+    outcome_cache::OutcomeCache,
+    outcomes::{Outcomes, Source},
+    packing::{CodePlace, Packer, hold_the_same},
+    passage::Passage,
+    states::{Hashed, States},
 };
 use crate::{
     budget::{Budget, Spent},
@@ -29,14 +31,11 @@ use crate::{
 /// Once there are more ways than this from a state, they are merged before the next roll.
 const WAYS_BEFORE_MERGING: usize = 64;
 
-/// The work of one step of the machine.
-const STEP_WORK: u64 = 2;
 /// The work of packing and looking up a state, besides its bytes and cells.
 const STATE_WORK: u64 = 40;
 const BYTE_WORK: usize = 2;
 const CELLS_FOR_A_UNIT_OF_WORK: usize = 2;
-/// A way's chance takes one product and one sum.
-const OPERATIONS_ON_A_CHANCE: u64 = 2;
+
 /// A stored list takes one byte more for every so many of its own.
 const BYTES_FOR_ONE_OF_OVERHEAD: usize = 8;
 /// Room is asked for this many copies of the found states, which go on to a worker and to the
@@ -45,14 +44,14 @@ const COPIES_OF_FOUND: usize = 4;
 
 /// Why exploring stopped.
 pub(crate) enum Interrupt {
-    Spent,
+    Spent(Spent),
     /// One way through takes too many steps.
     Endless(Error),
 }
 
 impl From<Spent> for Interrupt {
-    fn from(_: Spent) -> Self {
-        Self::Spent
+    fn from(spent: Spent) -> Self {
+        Self::Spent(spent)
     }
 }
 
@@ -80,6 +79,7 @@ pub(crate) struct Crash {
 pub(super) struct Successor<W> {
     /// Its number among those found.
     pub state: u32,
+    pub hash: u32,
     pub chance: W,
 }
 
@@ -89,6 +89,8 @@ enum Ending<W> {
     Fault(Fault),
     /// At a roll, each of whose outcomes is still to be followed.
     Fork(Arc<Outcomes<W>>),
+    /// The same, where the outcomes are those of the rest of its line.
+    LineFork(Arc<Outcomes<W>>),
 }
 
 pub(crate) struct Expander<'a, W> {
@@ -152,10 +154,33 @@ impl<'a, W: Weight> Expander<'a, W> {
 
     /// Finds what follows `state`, in place of what followed the last.
     pub fn expand(&mut self, state: &[u8]) -> Result<(), Interrupt> {
+        self.remainder = 0.0;
         self.model.unpack(state, &mut self.machine);
+        self.expand_machine()?;
+        while self.did_nothing_to(state) {
+            self.model.unpack(self.found.get(0), &mut self.machine);
+            self.expand_machine()?;
+        }
+        Ok(())
+    }
+
+    /// Whether a line has left `state` as it was, however its dice fell. A fallen character's turn is
+    /// like that, and needs no state of its own.
+    fn did_nothing_to(&self, state: &[u8]) -> bool {
+        if self.successors.len() != 1 {
+            return false;
+        }
+        let next = self.found.get(0);
+        let place = CodePlace::of(next);
+        let from = CodePlace::of(state).at;
+        self.model.is_resting_place(place.at)
+            && self.model.is_resting_place(from)
+            && hold_the_same(state, next)
+    }
+
+    fn expand_machine(&mut self) -> Result<(), Interrupt> {
         self.found.clear();
         self.successors.clear();
-        self.remainder = 0.0;
         if let Some(ways) = &mut self.ways {
             ways.clear();
         }
@@ -185,12 +210,10 @@ impl<'a, W: Weight> Expander<'a, W> {
                 at,
                 result: vec![row],
             });
-            let state = self.number_state(None)?;
+            self.packer.pack(&self.machine);
+            let successor = self.number_state(&W::whole(1), None)?;
             self.draws.pop();
-            self.successors.push(Successor {
-                state,
-                chance: W::whole(1),
-            });
+            self.successors.push(successor);
         }
         Ok(())
     }
@@ -199,24 +222,26 @@ impl<'a, W: Weight> Expander<'a, W> {
     fn follow(&mut self, chance: &W, ways: usize) -> Result<(), Interrupt> {
         let from = self.machine.at;
         let draws_before = self.draws.len();
-        let fuel = self.most_steps().min(self.budget.work / STEP_WORK as i64);
+        let fuel = self.model.fuel(&self.budget);
         self.machine.start(&self.model.code, from, fuel);
         let ending = self.run(ways)?;
 
-        // Only loops use fuel, so the ops that were passed on the way are counted too.
-        let steps = (fuel - self.machine.fuel) as u64 + self.machine.at.abs_diff(from) as u64;
+        let steps = std::mem::take(&mut self.machine.steps_taken);
         self.budget.spend(STEP_WORK * steps)?;
         match ending {
             Ending::State => self.arrive(chance, None)?,
             Ending::Fault(fault) => self.arrive(chance, Some(fault))?,
-            Ending::Fork(outcomes) => self.fork(&outcomes, chance, ways)?,
+            Ending::Fork(outcomes) => self.fork(&outcomes, chance, ways * outcomes.each.len())?,
+            Ending::LineFork(outcomes) => match &outcomes.source {
+                Source::Passage(passage) if passage.ends_in_states => {
+                    self.arrive_at_each(passage, &outcomes, chance)?
+                }
+                // It may end at a roll that has come round again, so a state must stand at the next.
+                _ => self.fork(&outcomes, chance, WAYS_BEFORE_MERGING + 1)?,
+            },
         }
         self.draws.truncate(draws_before);
         Ok(())
-    }
-
-    fn most_steps(&self) -> i64 {
-        i64::try_from(self.model.program.limits.scenario_steps).unwrap_or(i64::MAX)
     }
 
     /// Runs the machine, which has just been started, for as long as there is only one way on.
@@ -240,7 +265,10 @@ impl<'a, W: Weight> Expander<'a, W> {
             };
             match op {
                 _ if markers::always_holds_state(op) => return Ok(Ending::State),
-                _ if markers::invites_merging(op) => merges_at_next_roll |= has_forked,
+                _ if has_forked && model.is_resting_place(self.machine.at) => {
+                    return Ok(Ending::State);
+                }
+                _ if markers::ends_line(op) => merges_at_next_roll |= has_forked,
                 Op::Trace { trace } => self.reached.extend(self.machine.part_reached(code, trace)),
                 Op::Ask { offers, .. } => {
                     if model.chooser(self.machine.at).is_some() && self.options(offers) > 1 {
@@ -253,11 +281,16 @@ impl<'a, W: Weight> Expander<'a, W> {
                     if merges_at_next_roll || (has_forked && self.machine.at < from) {
                         return Ok(Ending::State);
                     }
-                    let outcomes = self.cache.outcomes(&self.machine, &mut self.budget)?;
+                    if let Some(outcomes) =
+                        self.cache.of_line(&mut self.machine, &mut self.budget)?
+                    {
+                        return Ok(Ending::LineFork(outcomes));
+                    }
+                    let outcomes = self.cache.of_dice(&mut self.machine, &mut self.budget)?;
                     if outcomes.each.len() > 1 {
                         return Ok(Ending::Fork(outcomes));
                     }
-                    match self.take(self.machine.at, outcomes.source, &outcomes.each[0].result) {
+                    match self.take(&outcomes.source, &outcomes.each[0].result) {
                         Ok(()) => continue,
                         Err(fault) => return Ok(Ending::Fault(fault)),
                     }
@@ -273,7 +306,7 @@ impl<'a, W: Weight> Expander<'a, W> {
     fn end_at_fault(&self, fault: Fault, fuel_given: i64) -> Result<Ending<W>, Interrupt> {
         match fault {
             // It was the budget that set the fuel, and not the ruleset's limit.
-            Fault::Steps if fuel_given < self.most_steps() => Err(Interrupt::Spent),
+            Fault::Steps if fuel_given < self.model.most_steps() => Err(Spent::Work.into()),
             Fault::Steps | Fault::EventSteps => {
                 let model = self.model;
                 let error =
@@ -284,7 +317,8 @@ impl<'a, W: Weight> Expander<'a, W> {
         }
     }
 
-    /// Follows each outcome of the roll or the stretch at which the machine stands.
+    /// Follows each outcome of the roll or the passage at which the machine stands. Each is then one of
+    /// `ways` ways.
     fn fork(&mut self, outcomes: &Outcomes<W>, chance: &W, ways: usize) -> Result<(), Interrupt> {
         let at = self.machine.at;
         let live = &self.model.shape(at).live;
@@ -307,8 +341,9 @@ impl<'a, W: Weight> Expander<'a, W> {
                 self.machine.lists[*list as usize].clone_from(cells);
             }
             let chance = chance.times(&outcome.chance);
-            match self.take(at, outcomes.source, &outcome.result) {
-                Ok(()) => self.follow(&chance, ways * outcomes.each.len())?,
+            self.machine.at = at;
+            match self.take(&outcomes.source, &outcome.result) {
+                Ok(()) => self.follow(&chance, ways)?,
                 Err(fault) => self.arrive(&chance, Some(fault))?,
             }
             self.draws.truncate(draws_before);
@@ -317,51 +352,71 @@ impl<'a, W: Weight> Expander<'a, W> {
         Ok(())
     }
 
-    /// Gives the roll at `at`, or the stretch that starts there, one of its results.
+    /// Gives the roll at which the machine stands, or the passage from there, one of its results.
     #[inline]
-    fn take(&mut self, at: usize, source: Source, result: &[i64]) -> Result<(), Fault> {
+    fn take(&mut self, source: &Source, result: &[i64]) -> Result<(), Fault> {
         if self.ways.is_some() {
             self.draws.push(Draw {
-                at,
+                at: self.machine.at,
                 result: result.into(),
             });
         }
-        match source {
-            Source::Roll => land(&self.model.code, &mut self.machine, at, result),
-            Source::Stretch => {
-                leave_stretch(
-                    &mut self.machine,
-                    &self.model.shape(at).stretch_exits,
-                    result,
-                );
-                Ok(())
+        source.take(&self.model.code, &mut self.machine, result)
+    }
+
+    /// Each outcome of a passage is a state, which differs from the others only in what it touches.
+    fn arrive_at_each(
+        &mut self,
+        passage: &Passage,
+        outcomes: &Outcomes<W>,
+        chance: &W,
+    ) -> Result<(), Spent> {
+        self.remainder += outcomes.remainder * chance.float();
+        for (position, outcome) in outcomes.each.iter().enumerate() {
+            let changed = passage.restore(&mut self.machine, &outcome.result);
+            if position == 0 {
+                self.packer.pack(&self.machine);
+            } else {
+                self.packer.pack_again(&self.machine, changed);
             }
+            self.add_way(&chance.times(&outcome.chance), None)?;
         }
+        Ok(())
     }
 
     /// A way ends in the machine's state.
     fn arrive(&mut self, chance: &W, fault: Option<Fault>) -> Result<(), Spent> {
-        let state = self.number_state(fault)?;
-        match self.successors.get_mut(state as usize) {
-            Some(known) => known.chance.add(chance),
-            None => self.successors.push(Successor {
-                state,
-                chance: chance.clone(),
-            }),
-        }
-        self.budget.spend(OPERATIONS_ON_A_CHANCE * chance.cost())
-    }
-
-    /// Numbers the machine's state among those found.
-    fn number_state(&mut self, fault: Option<Fault>) -> Result<u32, Spent> {
         match fault {
             Some(_) => self.packer.pack_fault(&self.machine),
             None => self.packer.pack(&self.machine),
         }
+        self.add_way(chance, fault)
+    }
+
+    /// A way ends in the state that was packed last.
+    #[inline(always)]
+    fn add_way(&mut self, chance: &W, fault: Option<Fault>) -> Result<(), Spent> {
+        let successor = self.number_state(chance, fault)?;
+        match self.successors.get_mut(successor.state as usize) {
+            Some(known) => known.chance.add(chance),
+            None => self.successors.push(successor),
+        }
+        self.budget.spend(OPERATIONS_ON_A_CHANCE * chance.cost())
+    }
+
+    /// Numbers the state that was packed last among those found.
+    #[inline(always)]
+    fn number_state(&mut self, chance: &W, fault: Option<Fault>) -> Result<Successor<W>, Spent> {
         self.pay_for_packing()?;
-        let (number, is_new) = self.found.number(&self.packer.bytes);
+        let packed = Hashed::from(&self.packer.bytes[..]);
+        let (state, is_new) = self.found.number(packed);
+        let successor = Successor {
+            state,
+            hash: packed.hash,
+            chance: chance.clone(),
+        };
         if !is_new {
-            return Ok(number);
+            return Ok(successor);
         }
 
         self.budget
@@ -376,17 +431,16 @@ impl<'a, W: Weight> Expander<'a, W> {
                 crash,
             });
         }
-        Ok(number)
+        Ok(successor)
     }
 
     #[inline]
     fn pay_for_packing(&mut self) -> Result<(), Spent> {
         let stored = std::mem::take(&mut self.packer.stored);
-        self.budget = self
-            .budget
-            .less(stored + stored / BYTES_FOR_ONE_OF_OVERHEAD)?;
+        self.budget
+            .take(stored + stored / BYTES_FOR_ONE_OF_OVERHEAD)?;
         let bytes = self.packer.bytes.len() + stored;
-        let cells: usize = self.machine.lists.iter().map(Vec::len).sum();
+        let cells = std::mem::take(&mut self.packer.cells_read);
         let work = BYTE_WORK * bytes + cells / CELLS_FOR_A_UNIT_OF_WORK;
         self.budget.spend(STATE_WORK + work as u64)
     }

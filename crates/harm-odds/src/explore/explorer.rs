@@ -1,8 +1,11 @@
 //! Fills a graph, stage by stage and round by round.
 //!
-//! The search is breadth first. Workers expand a batch of nodes side by side, and their edges are
-//! then added in the order of the nodes. So every node has the same number, and every sum is taken
-//! in the same order, however many threads there are.
+//! The search is breadth first, and takes all the nodes that wait at one op together. Those mostly
+//! lead to one other op, so nodes that are used together lie together in memory.
+//!
+//! Workers expand a batch of nodes side by side, and their edges are then added in the order of the
+//! nodes. So every node has the same number, and every sum is taken in the same order, however many
+//! threads there are.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +20,7 @@ use super::{
     packing::CodePlace,
     stages::Passes,
     states::Node,
-    worker::Worker,
+    worker::{Chances, Target, Worker},
 };
 use crate::{
     budget::{Budget, Spent},
@@ -25,17 +28,18 @@ use crate::{
     weight::Weight,
 };
 
-/// Nodes for one worker at a time. Fewer are not worth a thread.
-const NODES_FOR_A_WORKER: usize = 512;
-/// The work of adding an edge to the graph.
-const EDGE_WORK: u64 = 30;
+/// How many nodes a worker is given at a time. Fewer than the least are not worth a thread.
+const LEAST_FOR_A_WORKER: usize = 64;
+const MOST_FOR_A_WORKER: usize = 2_048;
 
 /// How far play has come. Nodes are expanded in this order, so that each is first met in the
-/// earliest round that it can be.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// earliest round and lap that it can be.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Moment {
     stage: usize,
     round: i64,
+    laps: u32,
+    at: usize,
 }
 
 struct Explorer<'a, W> {
@@ -56,7 +60,7 @@ impl<W: Weight> Graph<W> {
         budget: &mut Budget,
     ) -> Result<(), Interrupt> {
         let mut workers: Vec<Worker<W>> = (0..threads::count())
-            .map(|_| Worker::new(model, *budget))
+            .map(|_| Worker::new(model, budget.clone()))
             .collect();
         let mut explorer = Explorer {
             graph: self,
@@ -64,20 +68,24 @@ impl<W: Weight> Graph<W> {
             budget,
             waiting: BTreeMap::new(),
         };
-        explorer.run(&mut workers, most_laps)
+        let explored = explorer.run(&mut workers, most_laps);
+        self.stop_growing();
+        explored
     }
 }
 
 impl<W: Weight> Explorer<'_, W> {
     fn run(&mut self, workers: &mut [Worker<W>], most_laps: u32) -> Result<(), Interrupt> {
-        let start = Moment { stage: 0, round: 0 };
-        self.meet(workers[0].expander.state(), start, 0);
-        while let Some((now, mut nodes)) = self.waiting.pop_first() {
+        self.meet(workers[0].expander.state(), Moment::default());
+        while let Some((now, nodes)) = self.waiting.pop_first() {
             let count = self.graph.stages[now.stage].count();
             let is_past_count = count.is_some_and(|count| now.round > count);
-            if !is_past_count {
-                self.cut_off(&mut nodes, most_laps);
-                for batch in nodes.chunks(NODES_FOR_A_WORKER * workers.len()) {
+            if !is_past_count && now.laps > most_laps {
+                for node in nodes {
+                    self.graph.kinds[node as usize] = Kind::Cut;
+                }
+            } else if !is_past_count {
+                for batch in nodes.chunks(MOST_FOR_A_WORKER * workers.len()) {
                     self.expand(batch, now, workers)?;
                 }
             }
@@ -89,14 +97,6 @@ impl<W: Weight> Explorer<'_, W> {
         Ok(())
     }
 
-    /// Takes out of `nodes` those that lie too many laps deep.
-    fn cut_off(&mut self, nodes: &mut Vec<Node>, most_laps: u32) {
-        let Graph { laps, kinds, .. } = self.graph;
-        for node in nodes.extract_if(.., |node| laps[*node as usize] > most_laps) {
-            kinds[node as usize] = Kind::Cut;
-        }
-    }
-
     /// Finds the edges of some nodes. Each worker takes a share of them, and of the memory that is
     /// left.
     fn expand(
@@ -105,38 +105,40 @@ impl<W: Weight> Explorer<'_, W> {
         now: Moment,
         workers: &mut [Worker<W>],
     ) -> Result<(), Interrupt> {
-        let shares: Vec<&[Node]> = nodes.chunks(NODES_FOR_A_WORKER).collect();
+        let share = nodes.len().div_ceil(workers.len()).max(LEAST_FOR_A_WORKER);
+        let shares: Vec<&[Node]> = nodes.chunks(share).collect();
         let (busy, idle) = workers.split_at_mut(shares.len());
         let idle_bytes: usize = idle.iter().map(Worker::size).sum();
         let mut allowance = self.budget.less(self.graph.size() + idle_bytes)?;
         allowance.bytes /= busy.len();
 
-        let states = &self.graph.states;
         threads::each(busy, |position, worker| {
-            let share = shares[position].iter().map(|node| states.get(*node));
-            worker.expand_all(share, allowance);
+            worker.expand_all(self.graph, shares[position], allowance.clone());
         });
 
         self.graph.long_list_bytes = self.model.long_lists().size();
         for (worker, share) in busy.iter_mut().zip(shares) {
             self.graph.reached.extend(worker.expander.reached.drain());
+            let paid = self
+                .budget
+                .spend(worker.expander.budget.work_since(&allowance));
             if let Some(interrupt) = worker.interrupt.take() {
                 return Err(interrupt);
             }
-            let expanding = allowance.work.abs_diff(worker.expander.budget.work);
-            let linking = EDGE_WORK * worker.edges.len() as u64;
-            self.budget.spend(expanding + linking)?;
+            paid?;
             self.link(worker, share, now);
             self.graph.fits(self.budget)?;
         }
+        self.budget.note_states(self.graph.len());
         Ok(())
     }
 
-    /// Moves the edges that a worker found for `nodes` into the graph.
-    fn link(&mut self, worker: &mut Worker<W>, nodes: &[Node], now: Moment) {
-        self.graph.make_room_for_edges(worker.edges.len());
-        let mut edges = worker.edges.drain(..);
-        let mut state_start = 0;
+    /// Copies into the graph what a worker found for `nodes`.
+    fn link(&mut self, worker: &Worker<W>, nodes: &[Node], now: Moment) {
+        let new_nodes: Vec<Node> = (0..worker.new_states.len() as u32)
+            .map(|number| self.meet(worker.new_states.get(number), now))
+            .collect();
+        let mut targets = &worker.targets[..];
         for (&node, expanded) in nodes.iter().zip(&worker.expanded) {
             if expanded.remainder > 0.0 {
                 self.graph.remainders.push(Remainder {
@@ -144,13 +146,20 @@ impl<W: Weight> Explorer<'_, W> {
                     chance: expanded.remainder,
                 });
             }
-            let laps = self.graph.laps[node as usize];
-            self.graph.start_edges(node, expanded.edges);
-            for edge in edges.by_ref().take(expanded.edges) {
-                let target = self.meet(&worker.bytes[state_start..edge.end], now, laps);
-                self.graph.add_edge(target, edge.chance);
-                state_start = edge.end;
-            }
+            let chances = match &expanded.chances {
+                Chances::Known(row) => *row,
+                Chances::New(range) => self
+                    .graph
+                    .chances
+                    .find_or_add(&worker.new_chances[range.clone()]),
+            };
+            let (own, later) = targets.split_at(chances.len as usize);
+            let own = own.iter().map(|target| match *target {
+                Target::Known(node) => node,
+                Target::New(number) => new_nodes[number as usize],
+            });
+            self.graph.add_edges(node, own, chances);
+            targets = later;
         }
     }
 
@@ -164,31 +173,34 @@ impl<W: Weight> Explorer<'_, W> {
             return Ok(());
         };
         let after_loop = self.model.code.ops[pass].jumps_to().unwrap_or(pass);
-        let now = Moment {
-            stage,
-            round: count,
-        };
+
         for node in last_rounds(self.graph, &self.graph.stages[stage], count, self.budget)? {
             let state = expander.run_out(self.graph.states.get(node), after_loop);
-            let after = self.meet(state, now, self.graph.laps[node as usize]);
+            let now = Moment {
+                stage,
+                round: count,
+                laps: self.graph.laps[node as usize],
+                at: pass,
+            };
+            let after = self.meet(state, now);
             self.graph.run_outs.push(RunOut { head: node, after });
             self.graph.fits(self.budget)?;
         }
         Ok(())
     }
 
-    /// The state's node. `now` and `laps` are those of the node that leads to it.
+    /// The state's node. `now` is the moment of the node that leads to it.
     #[inline]
-    fn meet(&mut self, state: &[u8], now: Moment, laps: u32) -> Node {
-        let (node, is_new) = self.graph.states.number(state);
+    fn meet(&mut self, state: &[u8], now: Moment) -> Node {
+        let (node, is_new) = self.graph.number(state.into());
         if is_new {
-            self.add_node(node, CodePlace::of(state), now, laps);
+            self.add_node(node, CodePlace::of(state), now);
         }
         node
     }
 
     /// Adds a node to the graph and, if play goes on from it, puts it in line.
-    fn add_node(&mut self, node: Node, place: CodePlace, now: Moment, laps: u32) {
+    fn add_node(&mut self, node: Node, place: CodePlace, now: Moment) {
         let stages = &self.graph.stages;
         let stage = stages.partition_point(|stage| stage.ops.end <= place.at);
         let op = self.model.code.ops[place.at];
@@ -204,8 +216,8 @@ impl<W: Weight> Explorer<'_, W> {
             Kind::Chance => markers::starts_lap(op),
             _ => false,
         };
-        self.graph
-            .add_node(kind, laps.saturating_add(is_lap.into()));
+        let laps = now.laps.saturating_add(is_lap.into());
+        self.graph.add_node(kind, laps);
         if matches!(kind, Kind::Fault | Kind::End) {
             return;
         }
@@ -213,7 +225,12 @@ impl<W: Weight> Explorer<'_, W> {
         let rounds_so_far = if stage == now.stage { now.round } else { 0 };
         let round = rounds_so_far + i64::from(kind == Kind::Round);
         self.waiting
-            .entry(Moment { stage, round })
+            .entry(Moment {
+                stage,
+                round,
+                laps,
+                at: place.at,
+            })
             .or_default()
             .push(node);
         self.graph.stages[stage].nodes.push(node);

@@ -1,7 +1,7 @@
 //! Every state that a scenario can reach, and the chances between them.
 //!
 //! A node is a state's number, and node 0 is the start. The edges of all the nodes lie end to end,
-//! as in a compressed sparse row matrix.
+//! as in a compressed sparse row matrix, and nodes whose chances are the same share them.
 
 use std::ops::Range;
 
@@ -10,10 +10,11 @@ use harm_engine::machine::Shortcuts;
 use rustc_hash::FxHashSet;
 
 use super::{
+    chance_rows::{ChanceRows, Row},
     model::Model,
     packing::CodePlace,
     stages::{Stage, stages},
-    states::{Node, States},
+    states::{Hashed, Index, Node, Store},
 };
 use crate::{
     budget::{Budget, Spent, make_room},
@@ -21,13 +22,13 @@ use crate::{
 };
 
 /// What a node takes here and what solving will need for it, besides its state.
-pub(super) const NODE_BYTES: usize = 180;
-/// What solving will need for each edge, besides the graph itself.
-const EDGE_BYTES: usize = 16;
-/// What a true fraction holds on the heap.
-const FRACTION_BYTES: usize = 64;
-/// Nodes are numbered in 32 bits, with room left for those that are found before the next check.
-const MOST_NODES: usize = Node::MAX as usize / 2;
+pub(super) const NODE_BYTES: usize = 120;
+/// Nodes and edges are numbered in 32 bits, with room left for those that are found before the next
+/// check.
+const MOST_NUMBERED: usize = u32::MAX as usize / 2;
+
+/// A prime, so that ops which are evenly spaced do not share one.
+const INDEXES: usize = 61;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -57,20 +58,30 @@ pub(crate) struct Remainder {
     pub chance: f64,
 }
 
+/// Where one node's edges are.
+#[derive(Clone, Copy, Default)]
+struct Edges {
+    first_target: u32,
+    chances: Row,
+}
+
 pub(crate) struct Graph<W> {
     pub shortcuts: Shortcuts,
     pub stages: Vec<Stage>,
 
     /// By node.
-    pub states: States,
+    pub states: Store,
+    /// Which node each state is, while exploring goes on. The states at one op are all in one
+    /// index, which is then small enough to stay in the processor's cache.
+    indexes: Vec<Index>,
     /// By node.
     pub kinds: Vec<Kind>,
     /// By node: how many times play had gone round a loop with no count when it first came there.
     pub(super) laps: Vec<u32>,
-    /// By node: its part of `targets` and `chances`.
-    edges_of: Vec<Range<usize>>,
+    /// By node.
+    edges_of: Vec<Edges>,
     targets: Vec<Node>,
-    chances: Vec<W>,
+    pub(super) chances: ChanceRows<W>,
 
     pub run_outs: Vec<RunOut>,
     pub remainders: Vec<Remainder>,
@@ -86,12 +97,13 @@ impl<W: Weight> Graph<W> {
         Self {
             shortcuts: model.shortcuts,
             stages: stages(&model.code),
-            states: States::default(),
+            states: Store::default(),
+            indexes: vec![Index::default(); INDEXES],
             kinds: vec![],
             laps: vec![],
             edges_of: vec![],
             targets: vec![],
-            chances: vec![],
+            chances: ChanceRows::new(),
             run_outs: vec![],
             remainders: vec![],
             reached: FxHashSet::default(),
@@ -101,6 +113,10 @@ impl<W: Weight> Graph<W> {
 
     pub fn len(&self) -> usize {
         self.kinds.len()
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.targets.len()
     }
 
     pub fn nodes(&self) -> Range<Node> {
@@ -115,15 +131,15 @@ impl<W: Weight> Graph<W> {
     /// Where each of the node's edges leads. A choice's edges are its options, in order.
     #[inline]
     pub fn next(&self, node: Node) -> &[Node] {
-        let (next, _) = self.edges(node);
-        next
+        let edges = self.edges_of[node as usize];
+        &self.targets[edges.first_target as usize..][..edges.chances.len as usize]
     }
 
     /// The nodes that follow this one, and the chance of each.
     #[inline]
     pub fn edges(&self, node: Node) -> (&[Node], &[W]) {
-        let range = self.edges_of[node as usize].clone();
-        (&self.targets[range.clone()], &self.chances[range])
+        let row = self.edges_of[node as usize].chances;
+        (self.next(node), self.chances.get(row))
     }
 
     pub fn place(&self, node: Node) -> CodePlace {
@@ -146,44 +162,54 @@ impl<W: Weight> Graph<W> {
 
     /// About how much memory it takes to hold and to solve, in bytes.
     pub fn size(&self) -> usize {
-        let nodes = self.states.size() + self.long_list_bytes + self.len() * NODE_BYTES;
-        let edges = self.targets.capacity() * (size_of::<Node>() + size_of::<W>() + EDGE_BYTES);
-        let fractions = if W::IS_EXACT {
-            self.chances.len() * FRACTION_BYTES
-        } else {
-            0
-        };
-        nodes + edges + fractions
+        let indexes: usize = self.indexes.iter().map(Index::size).sum();
+        let nodes = self.states.size() + indexes + self.long_list_bytes + self.len() * NODE_BYTES;
+        nodes + self.targets.capacity() * size_of::<Node>() + self.chances.size()
     }
 
     pub(super) fn fits(&self, budget: &Budget) -> Result<(), Spent> {
-        if self.len() > MOST_NODES {
-            return Err(Spent);
+        if self.len().max(self.targets.len()) > MOST_NUMBERED {
+            return Err(Spent::Memory);
         }
         budget.holds(self.size())
+    }
+
+    #[inline]
+    pub(super) fn find(&self, state: Hashed<'_>) -> Option<Node> {
+        self.indexes[CodePlace::of(state.bytes).at % INDEXES].find(&self.states, state)
+    }
+
+    /// The state's node, and whether it is new. If it is, [`add_node`](Self::add_node) must follow.
+    #[inline]
+    pub(super) fn number(&mut self, state: Hashed<'_>) -> (Node, bool) {
+        self.indexes[CodePlace::of(state.bytes).at % INDEXES].number(&mut self.states, state)
+    }
+
+    /// Frees the memory that only exploring needs.
+    pub(super) fn stop_growing(&mut self) {
+        self.indexes.clear();
     }
 
     /// Makes a node, with no edges yet, of the state that was numbered last.
     pub(super) fn add_node(&mut self, kind: Kind, laps: u32) {
         self.kinds.push(kind);
         self.laps.push(laps);
-        self.edges_of.push(0..0);
+        self.edges_of.push(Edges::default());
     }
 
-    pub(super) fn make_room_for_edges(&mut self, count: usize) {
-        make_room(&mut self.targets, count);
-        make_room(&mut self.chances, count);
-    }
-
-    /// The next `count` edges that are added are this node's.
-    pub(super) fn start_edges(&mut self, node: Node, count: usize) {
-        let first = self.targets.len();
-        self.edges_of[node as usize] = first..first + count;
-    }
-
+    /// Gives a node its edges, which lead to `targets` with these chances.
     #[inline]
-    pub(super) fn add_edge(&mut self, target: Node, chance: W) {
-        self.targets.push(target);
-        self.chances.push(chance);
+    pub(super) fn add_edges(
+        &mut self,
+        node: Node,
+        targets: impl Iterator<Item = Node>,
+        chances: Row,
+    ) {
+        self.edges_of[node as usize] = Edges {
+            first_target: self.targets.len() as u32,
+            chances,
+        };
+        make_room(&mut self.targets, chances.len as usize);
+        self.targets.extend(targets);
     }
 }

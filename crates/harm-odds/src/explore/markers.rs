@@ -6,7 +6,7 @@
 //!
 //! | Marker | Meaning |
 //! |---|---|
-//! | `LineEnd` | Temporaries have just died, so merging is likely to pay at the next roll |
+//! | `LineEnd` | Temporaries have just died, so merging is likely to pay here or at the next roll |
 //! | `LoopEntry` | A stage begins, so a state must stand here |
 //! | `OpenEndedPass` | A state must stand here, or an endless loop would be followed for ever |
 //! | `Op::Pass` | A round begins. A state stands here, and rounds are counted outside it |
@@ -26,9 +26,8 @@ pub(super) fn starts_stage(op: Op) -> bool {
     op == Op::Landmark(Landmark::LoopEntry)
 }
 
-/// Whether ways that have forked should be merged at the first roll after this op.
 #[inline]
-pub(super) fn invites_merging(op: Op) -> bool {
+pub(super) fn ends_line(op: Op) -> bool {
     matches!(op, Op::Landmark(Landmark::LineEnd))
 }
 

@@ -11,12 +11,15 @@
 //! | `rounds`, `symmetry`, `shapes` | What a state holds at each op, and which states are as one |
 //! | `model` | The code with all that is known of it beforehand |
 //! | `packing`, `features` | A state as bytes, and in the game's words |
-//! | `outcomes`, `outcome_cache`, `expand` | The states that follow one state |
-//! | `stages`, `graph`, `last_rounds`, `worker`, `explorer` | The whole graph |
+//! | `passage`, `outcomes`, `throws`, `crossing`, `outcome_cache` | What can come of a roll, and of the code after it |
+//! | `expand` | The states that follow one state |
+//! | `stages`, `chance_rows`, `graph`, `last_rounds`, `worker`, `explorer` | The whole graph |
 //!
 //! Each uses only those that are listed before it.
 
+mod chance_rows;
 mod compile;
+mod crossing;
 mod expand;
 mod explorer;
 mod features;
@@ -27,6 +30,7 @@ mod model;
 mod outcome_cache;
 mod outcomes;
 mod packing;
+mod passage;
 mod rounds;
 mod shapes;
 mod stages;

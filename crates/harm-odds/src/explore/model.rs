@@ -6,10 +6,11 @@ use harm_dsl::{
     Owner, Scenario,
     ir::{CastId, KEY, PRESENT, Program, Script},
 };
-use harm_engine::machine::{Code, Op, Shortcut, Shortcuts, Speller};
+use harm_engine::machine::{Code, Live, Op, Shortcut, Shortcuts, Speller};
 
 use super::{
     compile::too_much_code,
+    passage,
     shapes::{NeedsBytes, Shape, Shapes},
     states::States,
 };
@@ -24,6 +25,7 @@ pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
     shortcuts
         .without(Shortcut::AlikeMembers)
         .without(Shortcut::Stretches)
+        .without(Shortcut::LineOutcomes)
 }
 
 pub(crate) struct Model<'a> {
@@ -39,6 +41,8 @@ pub(crate) struct Model<'a> {
     pub(super) unread_columns: Vec<Vec<usize>>,
     long_lists: Mutex<States>,
     shapes: Shapes,
+    /// By op, if there are any.
+    resting_places: Vec<bool>,
 }
 
 impl<'a> Model<'a> {
@@ -66,12 +70,16 @@ impl<'a> Model<'a> {
             unread_columns,
             long_lists: Mutex::default(),
             shapes: Shapes::default(),
+            resting_places: vec![],
         };
         let choices: Vec<usize> = (0..model.code.ops.len())
             .filter(|at| model.chooser(*at).is_some())
             .collect();
         model.shapes = Shapes::of(&model.code, &choices, shortcuts, budget)
             .map_err(|NeedsBytes(needed)| too_much_code(scenario, needed))?;
+        if shortcuts.takes(Shortcut::LineOutcomes) {
+            model.resting_places = passage::resting_places(&model);
+        }
         Ok(model)
     }
 
@@ -81,6 +89,17 @@ impl<'a> Model<'a> {
         self.shapes.at(at)
     }
 
+    /// What is live at this op, if a state may stand there or a passage may end there.
+    pub(super) fn live_at(&self, at: usize) -> Option<&Live> {
+        self.shapes.live_at(at)
+    }
+
+    /// Whether ways that have forked stop as states at this op, which ends a line.
+    #[inline]
+    pub(super) fn is_resting_place(&self, at: usize) -> bool {
+        self.resting_places.get(at) == Some(&true)
+    }
+
     /// Who makes the choice at this op, if it is one that branches.
     pub fn chooser(&self, at: usize) -> Option<Owner> {
         let Op::Ask { ask, .. } = self.code.ops[at] else {
@@ -88,6 +107,18 @@ impl<'a> Model<'a> {
         };
         let owner = self.code.asks[ask as usize].owner;
         self.choosers.contains(&owner).then_some(owner)
+    }
+
+    /// The most steps that one way from a state may take, by the ruleset's limits.
+    pub(super) fn most_steps(&self) -> i64 {
+        i64::try_from(self.program.limits.scenario_steps).unwrap_or(i64::MAX)
+    }
+
+    /// The same, or fewer if the budget could not pay for them.
+    #[inline]
+    pub(super) fn fuel(&self, budget: &Budget) -> i64 {
+        let affordable = i64::try_from(budget.work_left()).unwrap_or(i64::MAX);
+        self.most_steps().min(affordable)
     }
 
     /// Each long list that any state holds, packed. All the workers share them.

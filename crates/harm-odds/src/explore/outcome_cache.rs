@@ -1,42 +1,51 @@
-//! The outcomes of each roll and each stretch, worked out when they are first needed and then kept.
+//! The outcomes of each roll and each passage, worked out when they are first needed and then kept.
 //!
-//! A stretch reads no state, so it has the same outcomes wherever it is met. An attack's twenty
-//! faces then become two outcomes, a hit and a miss, before any state is branched on them.
+//! Whether something is kept never changes what it is, so threads may each have a cache of their
+//! own, and may empty it, with no effect on any figure.
 
 use std::sync::Arc;
 
 use harm_dsl::ir::RollNumbers;
-use harm_engine::machine::{Breakpoints, Code, Machine, Op, Pause};
+use harm_engine::machine::{Breakpoints, Machine, Op, Shortcut};
 use rustc_hash::FxHashMap;
 
 use super::{
-    model::Model,
-    outcomes::{Chances, Outcomes, Source, add_chance, land},
-    shapes::Exit,
-    throws::outcomes_of,
+    crossing::Crossing, model::Model, outcomes::Outcomes, passage::Passage, throws::outcomes_of,
 };
 use crate::{
     budget::{Budget, Spent},
     weight::Weight,
 };
 
-/// A stretch with more ways than this is followed roll by roll, and merged on the way.
-const MOST_WAYS_IN_A_STRETCH: usize = 50_000;
-/// The memory of a copy of the machine, besides its registers and lists.
-const MACHINE_BYTES: usize = 200;
-/// The work of copying and running it, besides one unit for each register.
-const MACHINE_WORK: u64 = 200;
-/// A vector that grows by doubling may have room for this many times what it holds.
-const VECTOR_SLACK: usize = 2;
+/// A passage with more ways than this is followed roll by roll. A stretch is crossed only once or a
+/// few times, and the rest of a line once for each value of what it reads.
+const MOST_WAYS_IN_A_STRETCH: usize = 1_000_000;
+const MOST_WAYS_IN_A_LINE: usize = 20_000;
+/// Few states agree on a long list, so a line that reads more numbers than this is not looked up.
+const MOST_VALUES_READ: usize = 64;
+/// Lines' outcomes are forgotten when they take more than one part in this many of the memory.
+const SHARES_OF_MEMORY: usize = 16;
+/// The memory of an entry in a table of outcomes, besides its key's numbers and the outcomes.
+const ENTRY_BYTES: usize = 200;
 
+/// The outcomes of the rest of a line, of a stretch or of a roll: the longest that there is.
 pub(super) struct OutcomeCache<'a, W> {
     model: &'a Model<'a>,
-    rolls: FxHashMap<RollKey, Arc<Outcomes<W>>>,
-    /// By op. `None` if the stretch must be followed roll by roll.
-    stretches: FxHashMap<usize, Option<Arc<Outcomes<W>>>>,
+    lines: Passages<W>,
+    dice: Dice<'a, W>,
+}
+
+/// Those of stretches and rolls.
+struct Dice<'a, W> {
+    stretches: Passages<W>,
     /// Made for the first stretch.
     breakpoints: Option<Breakpoints>,
-    /// The memory that all of those hold.
+    rolls: Rolls<'a, W>,
+}
+
+struct Rolls<'a, W> {
+    model: &'a Model<'a>,
+    known: FxHashMap<RollKey, Arc<Outcomes<W>>>,
     bytes: usize,
 }
 
@@ -47,39 +56,184 @@ struct RollKey {
     numbers: RollNumbers<i64>,
 }
 
+/// The passages of one kind that have been met.
+struct Passages<W> {
+    /// By op. `None` where no passage starts.
+    known: FxHashMap<usize, Option<KnownPassage<W>>>,
+    /// What the latest passage saved of the machine at its start.
+    start: Vec<i64>,
+    bytes: usize,
+}
+
+struct KnownPassage<W> {
+    passage: Arc<Passage>,
+    /// By what it saves of the machine at its start. `None` if it must be followed roll by roll.
+    outcomes: FxHashMap<Vec<i64>, Option<Arc<Outcomes<W>>>>,
+}
+
 impl<'a, W: Weight> OutcomeCache<'a, W> {
     pub fn new(model: &'a Model<'a>) -> Self {
+        let rolls = Rolls {
+            model,
+            known: FxHashMap::default(),
+            bytes: 0,
+        };
+        let dice = Dice {
+            stretches: Passages::new(),
+            breakpoints: None,
+            rolls,
+        };
         Self {
             model,
-            rolls: FxHashMap::default(),
-            stretches: FxHashMap::default(),
-            breakpoints: None,
-            bytes: 0,
+            lines: Passages::new(),
+            dice,
         }
     }
 
     /// About how much memory it takes, in bytes.
     pub fn size(&self) -> usize {
-        self.bytes
+        self.lines.bytes + self.dice.size()
     }
 
-    /// Those of the stretch at which the machine stands, if there is one, and else of the roll
-    /// alone.
+    /// Those of the rest of the line, from the roll at which the machine stands, if they are kept.
     #[inline]
-    pub fn outcomes(
+    pub fn of_line(
         &mut self,
-        machine: &Machine,
+        machine: &mut Machine,
+        budget: &mut Budget,
+    ) -> Result<Option<Arc<Outcomes<W>>>, Spent> {
+        let Self { model, lines, dice } = self;
+        if !model.shortcuts.takes(Shortcut::LineOutcomes) {
+            return Ok(None);
+        }
+        if lines.bytes > budget.bytes / SHARES_OF_MEMORY {
+            *lines = Passages::new();
+        }
+        let bytes = lines.bytes;
+        let find = |at| Passage::of_rest_of_line(model, at);
+        lines.outcomes(machine, find, |passage, start, machine| {
+            let crossing = Crossing {
+                model,
+                code: &model.code,
+                passage,
+                most_ways: MOST_WAYS_IN_A_LINE,
+            };
+            budget.beside(bytes, |left| {
+                crossing.outcomes(start, machine, left, |machine, left| {
+                    dice.outcomes(machine, left)
+                })
+            })
+        })
+    }
+
+    /// Those of the stretch at which the machine stands, or else of the roll alone.
+    #[inline]
+    pub fn of_dice(
+        &mut self,
+        machine: &mut Machine,
         budget: &mut Budget,
     ) -> Result<Arc<Outcomes<W>>, Spent> {
-        if !self.model.shape(machine.at).stretch_exits.is_empty()
-            && let Some(outcomes) = self.of_stretch(machine, budget)?
-        {
-            return Ok(outcomes);
-        }
-        self.of_roll(machine, budget)
+        self.dice.outcomes(machine, budget)
+    }
+}
+
+impl<W: Weight> Dice<'_, W> {
+    fn size(&self) -> usize {
+        let copy_of_code = match self.breakpoints {
+            Some(_) => self.rolls.model.code.bytes(),
+            None => 0,
+        };
+        self.stretches.bytes + self.rolls.bytes + copy_of_code
     }
 
-    fn of_roll(
+    #[inline]
+    fn outcomes(
+        &mut self,
+        machine: &mut Machine,
+        budget: &mut Budget,
+    ) -> Result<Arc<Outcomes<W>>, Spent> {
+        let Self {
+            stretches,
+            breakpoints,
+            rolls,
+        } = self;
+        let model = rolls.model;
+        let Some(stretch) = &model.shape(machine.at).stretch else {
+            return rolls.outcomes(machine, budget);
+        };
+        let bytes = stretches.bytes + model.code.bytes();
+        let find = |_| Passage::of_stretch(model, stretch);
+        let outcomes = stretches.outcomes(machine, find, |passage, start, machine| {
+            budget.beside(bytes, |left| {
+                let breakpoints = breakpoints.get_or_insert_with(|| Breakpoints::new(&model.code));
+                breakpoints.halting_at(&stretch.exits, |code| {
+                    let crossing = Crossing {
+                        model,
+                        code,
+                        passage,
+                        most_ways: MOST_WAYS_IN_A_STRETCH,
+                    };
+                    crossing.outcomes(start, machine, left, |machine, left| {
+                        rolls.outcomes(machine, left)
+                    })
+                })
+            })
+        })?;
+        match outcomes {
+            Some(outcomes) => Ok(outcomes),
+            None => rolls.outcomes(machine, budget),
+        }
+    }
+}
+
+impl<W: Weight> Passages<W> {
+    fn new() -> Self {
+        Self {
+            known: FxHashMap::default(),
+            start: vec![],
+            bytes: 0,
+        }
+    }
+
+    /// Those of the passage at which the machine stands. `find` is asked for that passage the first
+    /// time that its op is met, and `cross` for its outcomes the first time that they are needed.
+    #[inline]
+    fn outcomes(
+        &mut self,
+        machine: &mut Machine,
+        find: impl FnOnce(usize) -> Option<Passage>,
+        cross: impl FnOnce(&Arc<Passage>, &[i64], &mut Machine) -> Result<Option<Outcomes<W>>, Spent>,
+    ) -> Result<Option<Arc<Outcomes<W>>>, Spent> {
+        let known = self.known.entry(machine.at).or_insert_with(|| {
+            let passage = Arc::new(find(machine.at)?);
+            self.bytes += ENTRY_BYTES + passage.size();
+            let outcomes = FxHashMap::default();
+            Some(KnownPassage { passage, outcomes })
+        });
+        let Some(KnownPassage { passage, outcomes }) = known else {
+            return Ok(None);
+        };
+
+        self.start.clear();
+        passage.save(machine, &mut self.start);
+        if self.start.len() > MOST_VALUES_READ {
+            return Ok(None);
+        }
+        if let Some(known) = outcomes.get(&self.start[..]) {
+            return Ok(known.clone());
+        }
+
+        let crossed = cross(passage, &self.start, machine)?.map(Arc::new);
+        self.bytes += ENTRY_BYTES + size_of_val(&self.start[..]);
+        self.bytes += crossed.as_deref().map_or(0, Outcomes::size);
+        outcomes.insert(self.start.clone(), crossed.clone());
+        Ok(crossed)
+    }
+}
+
+impl<W: Weight> Rolls<'_, W> {
+    #[inline]
+    fn outcomes(
         &mut self,
         machine: &Machine,
         budget: &mut Budget,
@@ -90,6 +244,10 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
             Op::Roll { roll, .. } => code.rolls[roll as usize]
                 .numbers
                 .map(|reg| machine.get(reg)),
+            Op::Die { sides, .. } => RollNumbers {
+                count: sides.into(),
+                ..RollNumbers::default()
+            },
             Op::Uniform { count, .. } => RollNumbers {
                 count: machine.get(count),
                 ..RollNumbers::default()
@@ -100,128 +258,18 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
             at: machine.at,
             numbers,
         };
-        if let Some(known) = self.rolls.get(&key) {
+        if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
         }
 
         let outcomes = budget.beside(self.bytes, |left| match op {
             Op::Roll { roll, .. } => outcomes_of(&machine.throw(code, roll), self.model, left),
-            Op::Die { sides, .. } => Outcomes::uniform(1, sides.into(), left),
-            Op::Uniform { count, .. } => Outcomes::uniform(0, machine.get(count), left),
-            // No other op has outcomes, so there is no answer to give.
-            _ => Err(Spent),
+            Op::Die { .. } => Outcomes::uniform(1, numbers.count, left),
+            _ => Outcomes::uniform(0, numbers.count, left),
         })?;
-        let outcomes = self.keep(outcomes);
-        self.rolls.insert(key, outcomes.clone());
-        Ok(outcomes)
-    }
-
-    fn keep(&mut self, outcomes: Outcomes<W>) -> Arc<Outcomes<W>> {
         self.bytes += outcomes.size();
-        Arc::new(outcomes)
-    }
-
-    #[inline]
-    fn of_stretch(
-        &mut self,
-        machine: &Machine,
-        budget: &mut Budget,
-    ) -> Result<Option<Arc<Outcomes<W>>>, Spent> {
-        match self.stretches.get(&machine.at) {
-            Some(known) => Ok(known.clone()),
-            None => self.add_stretch(machine, budget),
-        }
-    }
-
-    #[cold]
-    fn add_stretch(
-        &mut self,
-        machine: &Machine,
-        budget: &mut Budget,
-    ) -> Result<Option<Arc<Outcomes<W>>>, Spent> {
-        let model = self.model;
-        let mut breakpoints = match self.breakpoints.take() {
-            Some(breakpoints) => breakpoints,
-            None => {
-                self.bytes += model.code.bytes();
-                budget.holds(self.bytes)?;
-                Breakpoints::new(&model.code)
-            }
-        };
-        let exits = &model.shape(machine.at).stretch_exits;
-        let exit_ops: Vec<usize> = exits.iter().map(|exit| exit.at).collect();
-        let walked = breakpoints.halting_at(&exit_ops, |code| {
-            self.walk_stretch(code, machine, exits, budget)
-        });
-        self.breakpoints = Some(breakpoints);
-
-        let outcomes = walked?.map(|outcomes| self.keep(outcomes));
-        self.stretches.insert(machine.at, outcomes.clone());
+        let outcomes = Arc::new(outcomes);
+        self.known.insert(key, outcomes.clone());
         Ok(outcomes)
     }
-
-    /// Follows every way through a stretch, depth first, in code that halts at its exits. `None` if
-    /// there are too many ways, or if one meets a fault.
-    fn walk_stretch(
-        &mut self,
-        code: &Code,
-        start: &Machine,
-        exits: &[Exit],
-        budget: &mut Budget,
-    ) -> Result<Option<Outcomes<W>>, Spent> {
-        // A stretch reads no list, so its many machines go without their entries.
-        let mut first = start.clone();
-        first.lists.fill(vec![]);
-        let machine_bytes =
-            MACHINE_BYTES + size_of_val(&first.memory[..]) + size_of_val(&first.lists[..]);
-
-        let mut chances = Chances::new();
-        let mut remainder = 0.0;
-        let mut ways = 0;
-        let mut waiting = vec![(first, W::whole(1))];
-        while let Some((mut machine, chance)) = waiting.pop() {
-            budget.spend(MACHINE_WORK + machine.memory.len() as u64)?;
-            let outcomes = match machine.run(code, None) {
-                Pause::Driver(_) => self.of_roll(&machine, budget)?,
-                Pause::Halt => {
-                    add_chance(&mut chances, result_at_exit(&machine, exits), &chance);
-                    continue;
-                }
-                Pause::Fault(_) => return Ok(None),
-            };
-
-            ways += outcomes.each.len();
-            remainder += outcomes.remainder * chance.float();
-            let machines = waiting.len() + outcomes.each.len();
-            let bytes = self.bytes + VECTOR_SLACK * machines * machine_bytes;
-            if ways > MOST_WAYS_IN_A_STRETCH || budget.holds(bytes).is_err() {
-                return Ok(None);
-            }
-            for outcome in &outcomes.each {
-                let mut next = machine.clone();
-                if land(code, &mut next, machine.at, &outcome.result).is_err() {
-                    return Ok(None);
-                }
-                waiting.push((next, chance.times(&outcome.chance)));
-            }
-        }
-        Ok(Some(Outcomes::new(Source::Stretch, chances, remainder)))
-    }
-}
-
-/// The result of a stretch that the machine has just left.
-fn result_at_exit(machine: &Machine, exits: &[Exit]) -> Vec<i64> {
-    let position = exits.partition_point(|exit| exit.at < machine.at);
-    let outputs = exits[position].outputs.iter().map(|reg| machine.get(*reg));
-    std::iter::once(position as i64).chain(outputs).collect()
-}
-
-/// Does what a stretch would have done on the way to one of its results.
-#[inline]
-pub(super) fn leave_stretch(machine: &mut Machine, exits: &[Exit], result: &[i64]) {
-    let exit = &exits[result[0] as usize];
-    for (reg, value) in exit.outputs.iter().zip(&result[1..]) {
-        machine.set(*reg, *value);
-    }
-    machine.at = exit.at;
 }

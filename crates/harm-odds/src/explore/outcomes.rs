@@ -1,9 +1,10 @@
-//! Every distinct result of a roll or a stretch, with its chance.
+//! Every distinct result of a roll or a passage, with its chance.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use harm_engine::machine::{Code, Fault, Machine, Op};
 
+use super::passage::Passage;
 use crate::{
     budget::{Budget, Spent},
     weight::Weight,
@@ -23,12 +24,26 @@ pub(super) struct Outcome<W> {
 }
 
 /// What a set of outcomes is of, which says what each result holds.
-#[derive(Clone, Copy)]
 pub(super) enum Source {
     /// The values of a pool's kept dice from the lowest up, or else only the total.
     Roll,
-    /// The position of a way out among the stretch's exits, and then its outputs.
-    Stretch,
+    /// What the passage saves of the machine where it is left.
+    Passage(Arc<Passage>),
+}
+
+impl Source {
+    /// Gives the roll at which the machine stands, or the passage from there, one of its results.
+    #[inline]
+    pub fn take(&self, code: &Code, machine: &mut Machine, result: &[i64]) -> Result<(), Fault> {
+        match (self, code.ops[machine.at]) {
+            (Self::Passage(passage), _) => _ = passage.restore(machine, result),
+            (Self::Roll, Op::Roll { roll, .. }) if code.rolls[roll as usize].pool.is_some() => {
+                return machine.land_values(code, roll, result);
+            }
+            (Self::Roll, _) => machine.resume(code, result[0]),
+        }
+        Ok(())
+    }
 }
 
 pub(super) struct Outcomes<W> {
@@ -74,22 +89,4 @@ impl<W: Weight> Outcomes<W> {
 
 pub(super) fn add_chance<W: Weight>(chances: &mut Chances<W>, result: Vec<i64>, chance: &W) {
     chances.entry(result).or_insert_with(W::zero).add(chance);
-}
-
-/// Finishes the roll or pick at `at` with one of its results.
-#[inline]
-pub(super) fn land(
-    code: &Code,
-    machine: &mut Machine,
-    at: usize,
-    result: &[i64],
-) -> Result<(), Fault> {
-    machine.at = at;
-    if let Op::Roll { roll, .. } = code.ops[at]
-        && code.rolls[roll as usize].pool.is_some()
-    {
-        return machine.land_values(code, roll, result);
-    }
-    machine.resume(code, result[0]);
-    Ok(())
 }

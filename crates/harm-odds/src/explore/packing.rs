@@ -9,10 +9,11 @@
 //! 3. Each live list: its length and its cells or, if it is long, `!number` among the model's long
 //!    lists.
 
-use harm_engine::machine::{Machine, Shortcut};
+use harm_engine::machine::{Live, Machine, Shortcut};
 
 use super::{
     model::Model,
+    shapes::Shape,
     varint::{self, Reader},
 };
 
@@ -41,17 +42,38 @@ impl CodePlace {
     }
 }
 
+/// Whether two states hold the same numbers, wherever they stand.
+pub(super) fn hold_the_same(a: &[u8], b: &[u8]) -> bool {
+    let contents = |state| {
+        let mut reader = Reader::new(state);
+        reader.read();
+        reader.rest()
+    };
+    contents(a) == contents(b)
+}
+
 /// Packs states, and remembers the long lists that it packed last.
 pub(super) struct Packer<'a> {
     model: &'a Model<'a>,
     /// The latest state.
     pub bytes: Vec<u8>,
+    /// Where its registers are, if each is one byte and in its own place.
+    layout: Option<Layout>,
     /// The memory that it has added to the model's long lists.
     pub stored: usize,
+    /// How many cells of lists it has looked at.
+    pub cells_read: usize,
     /// The numbers on their way into `bytes`.
     values: Vec<i64>,
     /// By list. Comparing with this saves packing the list, and waiting for the lock.
     last_long: Vec<LongList>,
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    /// The op at which the state stands.
+    at: usize,
+    first_byte: usize,
 }
 
 #[derive(Clone, Default)]
@@ -65,13 +87,16 @@ impl<'a> Packer<'a> {
         Self {
             model,
             bytes: vec![],
+            layout: None,
             stored: 0,
+            cells_read: 0,
             values: vec![],
             last_long: vec![LongList::default(); model.code.widths.len()],
         }
     }
 
     pub fn pack_fault(&mut self, machine: &Machine) {
+        self.layout = None;
         self.bytes.clear();
         varint::write(&mut self.bytes, !(machine.at as i64));
     }
@@ -82,20 +107,27 @@ impl<'a> Packer<'a> {
         self.bytes.clear();
         varint::write(&mut self.bytes, machine.at as i64);
 
-        self.values.clear();
-        self.values
-            .extend(shape.live.regs.iter().map(|reg| machine.get(*reg)));
-        for run in &shape.alike {
-            self.values[run.clone()].sort_unstable();
+        let values = shape.live.regs.iter().map(|reg| machine.get(*reg));
+        self.layout = None;
+        if shape.alike.is_empty() && shape.cap.is_none() {
+            let first_byte = self.bytes.len();
+            varint::write_all(&mut self.bytes, values);
+            if self.bytes.len() - first_byte == shape.live.regs.len() {
+                self.layout = Some(Layout {
+                    at: machine.at,
+                    first_byte,
+                });
+            }
+        } else {
+            self.values.clear();
+            self.values.extend(values);
+            self.merge_alike_values(shape);
+            self.write_values();
         }
-        if let Some(cap) = shape.cap {
-            let value = &mut self.values[cap.position];
-            *value = cap.most.min(*value);
-        }
-        self.write_values();
 
         for &list in &shape.live.lists {
             let cells = machine.list(list);
+            self.cells_read += cells.len();
             if cells.len() >= LONG_LIST && self.model.shortcuts.takes(Shortcut::SharedLists) {
                 self.pack_long_list(list as usize, cells);
             } else {
@@ -104,11 +136,41 @@ impl<'a> Packer<'a> {
         }
     }
 
+    /// Packs a machine that differs from the latest in no more than `changed`.
+    #[inline]
+    pub fn pack_again(&mut self, machine: &Machine, changed: &Live) {
+        if self.patch(machine, changed).is_none() {
+            self.pack(machine);
+        }
+    }
+
+    /// `None` if it takes more than changing some of the latest state's bytes.
+    #[inline]
+    fn patch(&mut self, machine: &Machine, changed: &Live) -> Option<()> {
+        let layout = self
+            .layout
+            .filter(|layout| layout.at == machine.at && changed.lists.is_empty())?;
+        let live = &self.model.shape(machine.at).live;
+        for reg in &changed.regs {
+            let position = live.regs.binary_search(reg).ok()?;
+            self.bytes[layout.first_byte + position] = varint::one_byte(machine.get(*reg))?;
+        }
+        Some(())
+    }
+
+    fn merge_alike_values(&mut self, shape: &Shape) {
+        for run in &shape.alike {
+            self.values[run.clone()].sort_unstable();
+        }
+        if let Some(cap) = shape.cap {
+            let value = &mut self.values[cap.position];
+            *value = cap.most.min(*value);
+        }
+    }
+
     #[inline]
     fn write_values(&mut self) {
-        for value in &self.values {
-            varint::write(&mut self.bytes, *value);
-        }
+        varint::write_all(&mut self.bytes, self.values.iter().copied());
     }
 
     fn pack_list(&mut self, list: usize, cells: &[i64]) {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use harm_engine::machine::{Code, ListReg, Live, Liveness, Op, Reg, Shortcut, Shortcuts, Stretch};
+use harm_engine::machine::{Code, ListReg, Live, Liveness, Op, Shortcut, Shortcuts, Stretch};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{markers, rounds, symmetry};
@@ -16,6 +16,7 @@ const SHAPE_BYTES: usize = 200;
 /// The memory for each live register of a shape, and for the same where its stretch ends.
 const LIVE_BYTES: usize = 16;
 const MOST_OPS_IN_A_STRETCH: usize = 200;
+const NO_SHAPE: u32 = u32::MAX;
 
 /// What a state holds at one op.
 #[derive(Default)]
@@ -24,8 +25,8 @@ pub(crate) struct Shape {
     /// Runs of `live.regs` whose order does not matter.
     pub(super) alike: Vec<Range<usize>>,
     pub(super) cap: Option<Cap>,
-    /// If a roll here starts a stretch that reads no state: the ways out of it, in order.
-    pub(super) stretch_exits: Vec<Exit>,
+    /// If a roll here starts a stretch that reads no state but its own dice.
+    pub(super) stretch: Option<Stretch>,
 }
 
 /// A live register whose values from `most` up all behave the same.
@@ -36,21 +37,16 @@ pub(super) struct Cap {
     pub most: i64,
 }
 
-/// A way out of a stretch.
-pub(super) struct Exit {
-    pub at: usize,
-    /// The registers that the stretch sets for there.
-    pub outputs: Vec<Reg>,
-}
-
 /// The shapes would need this many bytes, which is more than the budget.
 pub(super) struct NeedsBytes(pub usize);
 
 #[derive(Default)]
 pub(super) struct Shapes {
     shapes: Vec<Shape>,
-    /// By op: its place in `shapes`, if it holds states.
+    /// By op: its place in `shapes`, or `NO_SHAPE`.
     numbers: Vec<u32>,
+    /// What is live where a stretch ends.
+    at_exits: FxHashMap<usize, Live>,
 }
 
 impl Shapes {
@@ -88,10 +84,15 @@ impl Shapes {
             FxHashMap::default()
         };
         let mut stretches = if shortcuts.takes(Shortcut::Stretches) {
-            stretch_exits(code, &liveness, &live)
+            stretches(code, &live)
         } else {
             FxHashMap::default()
         };
+        let exits: FxHashSet<usize> = stretches
+            .values()
+            .flat_map(|stretch| stretch.exits.iter().copied())
+            .collect();
+        let at_exits = liveness.before(|at| exits.contains(&at));
         let rounds = rounds::register(code).filter(|_| shortcuts.takes(Shortcut::RoundsCap));
         let most_rounds = rounds.and_then(|reg| rounds::cap(code, reg));
         let cap = |live: &Live| {
@@ -103,23 +104,32 @@ impl Shapes {
         };
 
         let mut shapes = vec![];
-        let mut numbers = vec![0; code.ops.len()];
+        let mut numbers = vec![NO_SHAPE; code.ops.len()];
         for at in state_ops {
             let live = live.remove(&at).unwrap_or_default();
             numbers[at] = shapes.len() as u32;
             shapes.push(Shape {
                 alike: alike.remove(&at).unwrap_or_default(),
                 cap: cap(&live),
-                stretch_exits: stretches.remove(&at).unwrap_or_default(),
+                stretch: stretches.remove(&at),
                 live,
             });
         }
-        Ok(Self { shapes, numbers })
+        Ok(Self {
+            shapes,
+            numbers,
+            at_exits,
+        })
     }
 
     #[inline]
     pub fn at(&self, at: usize) -> &Shape {
         &self.shapes[self.numbers[at] as usize]
+    }
+
+    pub fn live_at(&self, at: usize) -> Option<&Live> {
+        let shape = self.shapes.get(self.numbers[at] as usize);
+        shape.map(|shape| &shape.live).or(self.at_exits.get(&at))
     }
 }
 
@@ -127,8 +137,13 @@ impl Shapes {
 fn where_states_stand(code: &Code, choices: &[usize]) -> Vec<bool> {
     let mut holds_states = vec![false; code.ops.len()];
     holds_states[0] = true;
+    let mut line_has_rolled = false;
     for (at, &op) in code.ops.iter().enumerate() {
         holds_states[at] |= op.is_chance() || markers::always_holds_state(op);
+        line_has_rolled |= op.is_chance();
+        if markers::ends_line(op) {
+            holds_states[at] |= std::mem::take(&mut line_has_rolled);
+        }
         if let Op::Pass { target, .. } = op {
             holds_states[target as usize] = true;
         }
@@ -165,37 +180,24 @@ fn everything(code: &Code) -> Live {
     }
 }
 
-/// For each roll that starts a stretch, the ways out of it. `states` is what a state holds, by op.
-fn stretch_exits(
-    code: &Code,
-    liveness: &Liveness<'_>,
-    states: &FxHashMap<usize, Live>,
-) -> FxHashMap<usize, Vec<Exit>> {
-    let mut stretches = vec![];
-    for (&at, state) in states {
-        if code.ops[at].is_chance() {
-            stretches.extend(Stretch::find(
-                code,
-                at,
-                state,
-                MOST_OPS_IN_A_STRETCH,
-                |_| true,
-            ));
-        }
-    }
-    let all_exits: FxHashSet<usize> = stretches
-        .iter()
-        .flat_map(|stretch| stretch.exits.iter().copied())
-        .collect();
-    let live = liveness.before(|at| all_exits.contains(&at));
-
+/// By op, the stretch of each roll that starts one. `states` is what a state holds, by op.
+fn stretches(code: &Code, states: &FxHashMap<usize, Live>) -> FxHashMap<usize, Stretch> {
     let mut found = FxHashMap::default();
-    for stretch in stretches {
-        let exit = |&at: &usize| Exit {
-            at,
-            outputs: stretch.outputs(code, &live[&at]),
-        };
-        found.insert(stretch.start, stretch.exits.iter().map(exit).collect());
+    for (&at, state) in states {
+        let roll = code.ops[at];
+        if !roll.is_chance() {
+            continue;
+        }
+        // How many dice there are, and of what size, may rest on the state. Nothing else may.
+        let mut apart_from_dice = state.clone();
+        apart_from_dice
+            .regs
+            .retain(|reg| !code.reads_any(roll, |read| read == *reg));
+        if let Some(stretch) =
+            Stretch::find(code, at, &apart_from_dice, MOST_OPS_IN_A_STRETCH, |_| true)
+        {
+            found.insert(at, stretch);
+        }
     }
     found
 }

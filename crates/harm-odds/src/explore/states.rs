@@ -1,6 +1,6 @@
 //! Packed states, numbered in the order that they are met.
 //!
-//! This is an interner. The bytes of all the states lie end to end, and the hash table holds only
+//! This is an interner. The bytes of all the states lie end to end, and a hash table holds only
 //! their numbers, so a state costs little more than its bytes and needs no allocation of its own.
 
 use std::hash::BuildHasher;
@@ -12,46 +12,50 @@ use rustc_hash::FxBuildHasher;
 pub(crate) type Node = u32;
 
 const BLOCK_BYTES: usize = 1 << 18;
-/// A number and its control byte, and the number again for while the table grows.
-const TABLE_ENTRY_BYTES: usize = 2 * size_of::<u32>() + 1;
+/// An entry and its control byte, and half as much again for while the table grows.
+const TABLE_ENTRY_BYTES: usize = 14;
 /// Clearing takes as long as the table is large, so one with room for more than this is let go.
 const MOST_ENTRIES_TO_CLEAR: usize = 1024;
+
+/// A state's bytes, with their hash.
+#[derive(Clone, Copy)]
+pub(crate) struct Hashed<'a> {
+    pub bytes: &'a [u8],
+    pub hash: u32,
+}
+
+impl<'a> From<&'a [u8]> for Hashed<'a> {
+    #[inline]
+    fn from(bytes: &'a [u8]) -> Self {
+        let hash = FxBuildHasher.hash_one(bytes) as u32;
+        Self { bytes, hash }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct States {
     store: Store,
-    numbers: HashTable<u32>,
+    index: Index,
 }
 
 impl States {
     pub fn len(&self) -> usize {
-        self.store.ends.len()
+        self.store.len()
     }
 
+    #[inline]
     pub fn get(&self, number: u32) -> &[u8] {
         self.store.get(number)
     }
 
     /// The state's number, and whether it is new.
     #[inline]
-    pub fn number(&mut self, state: &[u8]) -> (u32, bool) {
-        let Self { store, numbers } = self;
-        let hash = |state: &[u8]| FxBuildHasher.hash_one(state);
-        let is_same = |known: &u32| store.get(*known) == state;
-        let rehash = |known: &u32| hash(store.get(*known));
-        match numbers.entry(hash(state), is_same, rehash) {
-            Entry::Occupied(known) => (*known.get(), false),
-            Entry::Vacant(place) => {
-                let number = store.ends.len() as u32;
-                place.insert(number);
-                store.push(state);
-                (number, true)
-            }
-        }
+    pub fn number<'a>(&mut self, state: impl Into<Hashed<'a>>) -> (u32, bool) {
+        self.index.number(&mut self.store, state.into())
     }
 
     pub fn clear(&mut self) {
-        if self.numbers.capacity() > MOST_ENTRIES_TO_CLEAR || self.store.blocks.len() > 1 {
+        if self.index.0.capacity() > MOST_ENTRIES_TO_CLEAR || self.store.blocks.len() > 1 {
             *self = Self::default();
             return;
         }
@@ -59,18 +63,68 @@ impl States {
             only_block.clear();
         }
         self.store.ends.clear();
-        self.numbers.clear();
+        self.index.0.clear();
     }
 
     /// About how much memory it takes, in bytes.
     pub fn size(&self) -> usize {
-        self.store.size() + self.numbers.capacity() * TABLE_ENTRY_BYTES
+        self.store.size() + self.index.size()
     }
 }
 
-/// The states' bytes, in blocks. One vector would need its own size again each time that it grew.
+/// Finds some of a store's states by their bytes.
+#[derive(Clone, Default)]
+pub(super) struct Index(HashTable<Known>);
+
+/// With the hash at hand, the table can grow without reading any state.
+#[derive(Clone, Copy)]
+struct Known {
+    number: u32,
+    hash: u32,
+}
+
+/// The table uses both ends of a 64-bit hash.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << u32::BITS | u64::from(hash)
+}
+
+impl Index {
+    #[inline]
+    pub fn find(&self, store: &Store, state: Hashed<'_>) -> Option<u32> {
+        let is_same = |known: &Known| store.get(known.number) == state.bytes;
+        let known = self.0.find(widen(state.hash), is_same)?;
+        Some(known.number)
+    }
+
+    /// The state's number, and whether it is new. If it is, it is added to the store.
+    #[inline]
+    pub fn number(&mut self, store: &mut Store, state: Hashed<'_>) -> (u32, bool) {
+        let Hashed { bytes, hash } = state;
+        let is_same = |known: &Known| known.hash == hash && store.get(known.number) == bytes;
+        match self
+            .0
+            .entry(widen(hash), is_same, |known| widen(known.hash))
+        {
+            Entry::Occupied(known) => (known.get().number, false),
+            Entry::Vacant(place) => {
+                let number = store.len() as u32;
+                place.insert(Known { number, hash });
+                store.push(bytes);
+                (number, true)
+            }
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.capacity() * TABLE_ENTRY_BYTES
+    }
+}
+
+/// States' bytes by number, in blocks. One vector would need its own size again each time that it
+/// grew.
 #[derive(Default)]
-struct Store {
+pub(crate) struct Store {
     blocks: Vec<Vec<u8>>,
     /// By state.
     ends: Vec<End>,
@@ -87,7 +141,12 @@ struct End {
 
 impl Store {
     #[inline]
-    fn get(&self, number: u32) -> &[u8] {
+    fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub fn get(&self, number: u32) -> &[u8] {
         let end = self.ends[number as usize];
         let mut start = 0;
         if let Some(previous) = (number as usize).checked_sub(1)
@@ -122,7 +181,7 @@ impl Store {
         self.blocks.push(first_state.to_vec());
     }
 
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         let last_block = self.blocks.last().map_or(0, Vec::capacity);
         self.full_bytes + last_block + self.ends.capacity() * size_of::<End>()
     }

@@ -1,41 +1,58 @@
 //! One thread's part in exploring: it expands a run of nodes, and holds what it finds for the
 //! graph.
+//!
+//! The graph does not change while the workers are busy, so each looks up its own finds there. Only
+//! what is new is left for the one thread that adds to the graph.
+
+use std::ops::Range;
 
 use super::{
+    chance_rows::Row,
     expand::{Expander, Interrupt},
-    graph::NODE_BYTES,
+    graph::{Graph, NODE_BYTES},
     model::Model,
+    states::{Hashed, Node, States},
 };
 use crate::{budget::Budget, weight::Weight};
 
-/// What is found is held here, with room to grow, and may be held again in the graph.
-const COPIES_OF_A_STATE: usize = 3;
-/// An edge may bring a new node, though most do not.
-const EDGE_BYTES: usize = NODE_BYTES / 2;
+/// What is found is held here, with room to grow, and is then held again in the graph.
+const COPIES: usize = 3;
+/// The work of looking up an edge's target, and of adding the edge to the graph.
+const EDGE_WORK: u64 = 30;
+/// The work of unpacking a node, and of finding it a place in the graph.
+const NODE_WORK: u64 = 200;
 
 pub(super) struct Worker<'a, W> {
     pub expander: Expander<'a, W>,
     /// One for each node that it expanded, in order.
     pub expanded: Vec<Expanded>,
-    /// The edges of all those nodes, in order.
-    pub edges: Vec<Edge<W>>,
-    /// The state that each edge leads to, end to end.
-    pub bytes: Vec<u8>,
+    /// Where the edges of all those nodes lead, in order.
+    pub targets: Vec<Target>,
+    /// The states that the graph does not have.
+    pub new_states: States,
+    /// The rows of chances that the graph does not have, end to end.
+    pub new_chances: Vec<W>,
     /// Why it stopped before its last node, if it did.
     pub interrupt: Option<Interrupt>,
 }
 
 pub(super) struct Expanded {
-    /// How many edges it has.
-    pub edges: usize,
+    pub chances: Chances,
     /// The chance that an exploding die was cut off on the way from it.
     pub remainder: f64,
 }
 
-pub(super) struct Edge<W> {
-    /// Where its state ends in the worker's `bytes`.
-    pub end: usize,
-    pub chance: W,
+pub(super) enum Chances {
+    Known(Row),
+    /// A part of the worker's `new_chances`.
+    New(Range<usize>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Known(Node),
+    /// By its number among the worker's `new_states`.
+    New(u32),
 }
 
 impl<'a, W: Weight> Worker<'a, W> {
@@ -43,51 +60,67 @@ impl<'a, W: Weight> Worker<'a, W> {
         Self {
             expander: Expander::new(model, budget),
             expanded: vec![],
-            edges: vec![],
-            bytes: vec![],
+            targets: vec![],
+            new_states: States::default(),
+            new_chances: vec![],
             interrupt: None,
         }
     }
 
     /// About how much memory it takes, in bytes.
     pub fn size(&self) -> usize {
-        self.bytes.capacity() + self.edges.capacity() * size_of::<Edge<W>>() + self.expander.size()
+        let edges = self.targets.capacity() * size_of::<Target>()
+            + self.new_chances.capacity() * size_of::<W>();
+        edges + self.new_states.size() + self.expander.size()
     }
 
-    /// The edges that it found last time must have been taken.
-    pub fn expand_all<'s>(&mut self, states: impl Iterator<Item = &'s [u8]>, budget: Budget) {
-        self.bytes.clear();
+    /// What it found last time is dropped.
+    pub fn expand_all(&mut self, graph: &Graph<W>, nodes: &[Node], budget: Budget) {
         self.expanded.clear();
+        self.targets.clear();
+        self.new_states.clear();
+        self.new_chances.clear();
         self.expander.budget = budget;
-        self.interrupt = None;
-        for state in states {
-            if let Err(interrupt) = self.expand(state, &budget) {
-                self.interrupt = Some(interrupt);
-                return;
-            }
-        }
+        let expanded = nodes.iter().try_for_each(|node| self.expand(graph, *node));
+        self.interrupt = expanded.err();
     }
 
-    fn expand(&mut self, state: &[u8], budget: &Budget) -> Result<(), Interrupt> {
+    fn expand(&mut self, graph: &Graph<W>, node: Node) -> Result<(), Interrupt> {
         let expander = &mut self.expander;
-        expander.expand(state)?;
+        expander.expand(graph.states.get(node))?;
 
-        let edges = self.edges.len() + expander.successors.len();
-        let state_bytes = self.bytes.len() + expander.found.size();
-        budget.holds(COPIES_OF_A_STATE * state_bytes + edges * EDGE_BYTES + expander.size())?;
+        let states = self.new_states.len() + expander.found.len();
+        let edges = self.targets.len() + expander.successors.len();
+        let state_bytes = self.new_states.size() + expander.found.size();
+        let edge_bytes = edges * (size_of::<Target>() + size_of::<W>());
+        let bytes = COPIES * (state_bytes + edge_bytes) + states * NODE_BYTES + expander.size();
+        expander.budget.holds(bytes)?;
+        expander
+            .budget
+            .spend(NODE_WORK + EDGE_WORK * expander.successors.len() as u64)?;
 
-        self.expanded.push(Expanded {
-            edges: expander.successors.len(),
-            remainder: expander.remainder,
-        });
+        let first_chance = self.new_chances.len();
         for successor in expander.successors.drain(..) {
-            self.bytes
-                .extend_from_slice(expander.found.get(successor.state));
-            self.edges.push(Edge {
-                end: self.bytes.len(),
-                chance: successor.chance,
+            let state = Hashed {
+                bytes: expander.found.get(successor.state),
+                hash: successor.hash,
+            };
+            self.targets.push(match graph.find(state) {
+                Some(node) => Target::Known(node),
+                None => Target::New(self.new_states.number(state).0),
             });
+            self.new_chances.push(successor.chance);
         }
+
+        let chances = match graph.chances.find(&self.new_chances[first_chance..]) {
+            Some(row) => {
+                self.new_chances.truncate(first_chance);
+                Chances::Known(row)
+            }
+            None => Chances::New(first_chance..self.new_chances.len()),
+        };
+        let remainder = expander.remainder;
+        self.expanded.push(Expanded { chances, remainder });
         Ok(())
     }
 }

@@ -32,7 +32,9 @@ impl Machine {
         let ops = &code.ops[..];
         let mut regs = Registers(&mut self.memory);
         let mut at = self.at;
+        let mut steps_taken = 0;
         let stopped = loop {
+            steps_taken += 1;
             match ops[at] {
                 Op::Move { to, from } => regs[to] = regs[from],
                 Op::Add { to, a, b } => match BinOp::Add.apply(regs[a], regs[b]) {
@@ -125,6 +127,7 @@ impl Machine {
                     };
                     regs[to] = value;
                     self.fuel -= i64::from(len);
+                    steps_taken += u64::from(len);
                 }
 
                 Op::Draws { draws } if let Some(dice) = &mut dice => {
@@ -193,6 +196,7 @@ impl Machine {
             at += 1;
         };
         self.at = at;
+        self.steps_taken += steps_taken;
         stopped
     }
 }

@@ -20,6 +20,9 @@ pub struct Machine {
     pub at: usize,
     /// Steps left in all.
     pub fuel: i64,
+    /// The steps that it has really taken, for a driver that counts its work. Fuel is a rougher
+    /// count, which charges each pass of a loop for all the ops in it.
+    pub steps_taken: u64,
     /// Steps left in this event.
     pub(super) event_fuel: i64,
     /// The faces of the latest roll. Empty if only its total was given.
@@ -86,5 +89,6 @@ impl Machine {
     /// Counts work that is more than one step. The next loop notices if none are left.
     pub(super) fn spend(&mut self, steps: usize) {
         self.fuel -= steps as i64;
+        self.steps_taken += steps as u64;
     }
 }

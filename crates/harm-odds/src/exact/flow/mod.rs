@@ -2,10 +2,13 @@
 //!
 //! All the chance starts at one node, and only ever flows on to later stages of the code. So the
 //! stages are taken in order. Most are [pushed](push) through in one go. A loop with a count is
-//! followed [round by round](loops).
+//! followed [round by round](counted), and so is the start of the last loop if it has
+//! [no count](uncounted).
 
-mod loops;
+mod counted;
 mod push;
+mod round;
+mod uncounted;
 
 use super::{
     chain::Chain,
@@ -51,25 +54,28 @@ impl<W: Weight> Flow<W> {
 
         let mut last_rounds = None;
         for stage in &graph.stages {
+            let bytes_before = pusher.budget.bytes;
             match stage.passes {
                 Some(Passes {
                     op,
                     count: Some(count),
                 }) => {
-                    let rounds = loops::with_count(&mut pusher, stage, count, &mut chances)?;
+                    let rounds = counted::play(&mut pusher, stage, count, &mut chances)?;
                     if Some(op) == last_round_op {
                         last_rounds = Some(rounds);
                     }
                 }
                 Some(Passes { op, count: None }) if Some(op) == last_round_op => {
-                    let rounds = loops::with_no_count(&mut pusher, stage, horizon, &mut chances)?;
+                    let rounds = uncounted::solve(&mut pusher, stage, horizon, &mut chances)?;
                     last_rounds = Some(rounds);
                 }
                 _ => {
-                    let mut plan = pusher.plan(stage.nodes.iter().copied());
+                    let mut plan = pusher.plan(&stage.nodes)?;
                     pusher.push(&mut plan, &mut chances)?;
                 }
             }
+            // The stage's plans are gone.
+            pusher.budget.bytes = bytes_before;
         }
 
         Ok(Self {

@@ -7,13 +7,15 @@
 
 use std::ops::Range;
 
+use harm_engine::machine::Shortcut;
+
 use crate::{
     budget::{Budget, Spent},
     exact::{
         chain::Chain,
         components::ComponentFinder,
-        costs::work,
-        linear::{Direction, System},
+        costs::{bytes, work},
+        linear::{Direction, System, TinySystem},
         nodes::{ByNode, Node},
     },
     explore::Kind,
@@ -29,6 +31,19 @@ pub(super) struct Chances<W> {
     pub never_ends: W,
 }
 
+impl<W: Weight> Chances<W> {
+    fn is_none_in(&self, cycle: &[Node]) -> bool {
+        cycle.iter().all(|node| self.visits[*node].is_zero())
+    }
+
+    /// The chance that has entered this cycle can never leave it.
+    fn trap_in(&mut self, cycle: &[Node]) {
+        for &node in cycle {
+            self.never_ends.add(&self.visits[node]);
+        }
+    }
+}
+
 /// Nodes in the order that chance passes through them. It can be used many times.
 pub(super) struct Plan<W> {
     pub nodes: Vec<Node>,
@@ -39,6 +54,8 @@ pub(super) struct Plan<W> {
 enum Stretch<W> {
     /// Each leads only to later ones.
     Straight(Range<usize>),
+    /// Its system is set up anew at each push, which is quicker than keeping it.
+    TinyCycle(Range<usize>),
     Cycle(Range<usize>, Box<System<W>>),
 }
 
@@ -52,11 +69,10 @@ impl<W> Plan<W> {
         }
     }
 
-    fn add_cycle(&mut self, cycle: &[Node], system: System<W>) {
+    fn add_nodes(&mut self, nodes: &[Node]) -> Range<usize> {
         let start = self.nodes.len();
-        self.nodes.extend(cycle);
-        let range = start..self.nodes.len();
-        self.stretches.push(Stretch::Cycle(range, Box::new(system)));
+        self.nodes.extend(nodes);
+        start..self.nodes.len()
     }
 }
 
@@ -66,8 +82,11 @@ pub(super) struct Pusher<'a, W> {
     /// The most by which iterating may have missed any chance.
     pub error: f64,
     finder: ComponentFinder,
-    /// Room for [`Chain::system`] to work in.
+    /// Room in which to note each node's place in a plan or a cycle. It is never cleared.
     rows: ByNode<u32>,
+    tiny: TinySystem<W>,
+    /// Room for the visits of one cycle.
+    cycle_visits: Vec<W>,
 }
 
 impl<'a, W: Weight> Pusher<'a, W> {
@@ -75,6 +94,8 @@ impl<'a, W: Weight> Pusher<'a, W> {
         Self {
             finder: ComponentFinder::new(chain.graph),
             rows: ByNode::filled(chain.graph, 0),
+            tiny: TinySystem::new(),
+            cycle_visits: vec![],
             chain,
             budget,
             error: 0.0,
@@ -82,26 +103,52 @@ impl<'a, W: Weight> Pusher<'a, W> {
     }
 
     /// Puts the nodes in order, and sets up each cycle's linear system. A node where exploring was
-    /// cut off is left out, so the chance that comes to one stays there.
-    pub fn plan(&mut self, nodes: impl Iterator<Item = Node>) -> Plan<W> {
-        let chain = &self.chain;
-        let nodes: Vec<Node> = nodes
-            .filter(|node| chain.graph.kind(*node) != Kind::Cut)
-            .collect();
-        let components = self.finder.find(&nodes, |node| chain.next(node));
+    /// cut off is left out, so the chance that comes to one stays there. The systems' memory is taken
+    /// out of the budget.
+    pub fn plan(&mut self, nodes: &[Node]) -> Result<Plan<W>, Spent> {
+        let chain = self.chain;
+        let is_explored = |node: &Node| chain.graph.kind(*node) != Kind::Cut;
+        let nodes: Vec<Node> = nodes.iter().copied().filter(is_explored).collect();
+        if self.are_in_order(&nodes) {
+            let stretches = vec![Stretch::Straight(0..nodes.len())];
+            return Ok(Plan { nodes, stretches });
+        }
 
         let mut plan = Plan {
             nodes: Vec::with_capacity(nodes.len()),
             stretches: vec![],
         };
-        for component in components.iter() {
-            if chain.is_cycle(component) {
-                plan.add_cycle(component, chain.system(component, &mut self.rows));
-            } else {
+        let eliminates = chain.graph.shortcuts.takes(Shortcut::Eliminating);
+        for component in self.finder.find(&nodes, |node| chain.next(node)).iter() {
+            if !chain.is_cycle(component) {
                 plan.add_lone_node(component[0]);
+            } else if eliminates && component.len() <= TinySystem::<W>::MOST_NODES {
+                let range = plan.add_nodes(component);
+                plan.stretches.push(Stretch::TinyCycle(range));
+            } else {
+                let edges = component.iter().map(|node| chain.next(*node).len()).sum();
+                self.budget.take(bytes::system(component.len(), edges))?;
+                let system = chain.system(component, &mut self.rows);
+                let range = plan.add_nodes(component);
+                plan.stretches.push(Stretch::Cycle(range, Box::new(system)));
             }
         }
-        plan
+        for &node in &nodes {
+            self.budget.spend(work::ordering(chain.next(node).len()))?;
+        }
+        Ok(plan)
+    }
+
+    /// Whether each of the nodes leads to none but later ones among them.
+    fn are_in_order(&mut self, nodes: &[Node]) -> bool {
+        for (place, &node) in (0..).zip(nodes) {
+            self.rows[node] = place;
+        }
+        (0..).zip(nodes).all(|(place, &node)| {
+            let is_behind =
+                |to: &Node| self.rows[*to] <= place && nodes[self.rows[*to] as usize] == *to;
+            !self.chain.next(node).iter().any(is_behind)
+        })
     }
 
     /// Turns the chance that has come to the plan's nodes into their visits, and passes it on.
@@ -114,6 +161,9 @@ impl<'a, W: Weight> Pusher<'a, W> {
                         self.spread(node, &chance, &mut chances.visits)?;
                     }
                 }
+                Stretch::TinyCycle(range) => {
+                    self.push_through_tiny_cycle(&plan.nodes[range.clone()], chances)?
+                }
                 Stretch::Cycle(range, system) => {
                     self.push_through_cycle(&plan.nodes[range.clone()], system, chances)?;
                 }
@@ -123,7 +173,7 @@ impl<'a, W: Weight> Pusher<'a, W> {
     }
 
     /// Shares this much chance among the node's edges.
-    #[inline]
+    #[inline(always)]
     pub fn spread(&mut self, node: Node, chance: &W, visits: &mut ByNode<W>) -> Result<(), Spent> {
         if chance.is_zero() {
             return Ok(());
@@ -142,26 +192,65 @@ impl<'a, W: Weight> Pusher<'a, W> {
         system: &mut System<W>,
         chances: &mut Chances<W>,
     ) -> Result<(), Spent> {
-        let visits = &mut chances.visits;
+        if chances.is_none_in(cycle) {
+            return Ok(());
+        }
         if system.is_closed() {
-            for &node in cycle {
-                chances.never_ends.add(&visits[node]);
-            }
+            chances.trap_in(cycle);
             return Ok(());
         }
-        if cycle.iter().all(|node| visits[*node].is_zero()) {
-            return Ok(());
-        }
-
-        let entering = cycle.iter().map(|node| visits[*node].clone()).collect();
-        let solved = system.solve(Direction::Visits, entering, self.budget)?;
+        let entering = cycle
+            .iter()
+            .map(|node| chances.visits[*node].clone())
+            .collect();
+        let mut solved = system.solve(Direction::Visits, entering, self.budget)?;
         self.error = self.error.max(system.error);
+        self.pass_on(cycle, &mut solved, &mut chances.visits)
+    }
 
+    fn push_through_tiny_cycle(
+        &mut self,
+        cycle: &[Node],
+        chances: &mut Chances<W>,
+    ) -> Result<(), Spent> {
+        if chances.is_none_in(cycle) {
+            return Ok(());
+        }
+        self.tiny.reset(cycle.len());
+        for (row, &node) in cycle.iter().enumerate() {
+            let (next, shares) = self.chain.edges(node);
+            for (to, share) in next.iter().zip(shares) {
+                self.tiny
+                    .add_edge(row, cycle.iter().position(|own| own == to), share);
+            }
+        }
+        if self.tiny.is_closed() {
+            chances.trap_in(cycle);
+            return Ok(());
+        }
+
+        let mut visits = std::mem::take(&mut self.cycle_visits);
+        visits.extend(cycle.iter().map(|node| chances.visits[*node].clone()));
+        self.tiny.solve(&mut visits);
+        self.budget
+            .spend(work::tiny_cycle(cycle.len(), visits[0].cost()))?;
+        self.pass_on(cycle, &mut visits, &mut chances.visits)?;
+        self.cycle_visits = visits;
+        Ok(())
+    }
+
+    /// Spreads the `solved` visits of a cycle's nodes, and moves them into `visits`.
+    fn pass_on(
+        &mut self,
+        cycle: &[Node],
+        solved: &mut Vec<W>,
+        visits: &mut ByNode<W>,
+    ) -> Result<(), Spent> {
         // Spreading adds to the cycle's own nodes too, so their visits are set after it.
-        for (&node, own) in cycle.iter().zip(&solved) {
+        for (&node, own) in cycle.iter().zip(&*solved) {
             self.spread(node, own, visits)?;
         }
-        for (&node, own) in cycle.iter().zip(solved) {
+        for (&node, own) in cycle.iter().zip(solved.drain(..)) {
             visits[node] = own;
         }
         Ok(())
@@ -177,6 +266,11 @@ impl<'a, W: Weight> Pusher<'a, W> {
                     for &node in plan.nodes[range.clone()].iter().rev() {
                         leaving[node] = self.mean_of_next(node, &leaving);
                     }
+                }
+                Stretch::TinyCycle(range) => {
+                    let cycle = &plan.nodes[range.clone()];
+                    let mut system = self.chain.system(cycle, &mut self.rows);
+                    self.find_leaving_in_cycle(cycle, &mut system, &mut leaving)?;
                 }
                 Stretch::Cycle(range, system) => {
                     self.find_leaving_in_cycle(&plan.nodes[range.clone()], system, &mut leaving)?;

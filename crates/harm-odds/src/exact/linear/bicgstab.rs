@@ -4,6 +4,9 @@
 //! one of the biconjugate gradient method, and then a move along the *residual* (what the solution
 //! so far leaves unexplained) that makes the residual as small as it can.
 //!
+//! It is *preconditioned* by two [sweeps](super::sweeps) through the nodes, which makes the steps
+//! several times fewer.
+//!
 //! The method can break down, and the residual that it carries drifts from the true one. So nothing
 //! rests on it: the true residual is worked out afresh, and the method is started again from there
 //! for as long as each run halves it.
@@ -12,7 +15,10 @@
 //! by its residual, and each unit of chance that enters the cycle leaves it once. So the chances of
 //! all the ways out are together out by no more than the sum of the residual.
 
-use super::matrix::{Direction, Matrix};
+use super::{
+    matrix::{Direction, Matrix},
+    sweeps::Sweeps,
+};
 use crate::{
     budget::{Budget, Spent},
     exact::costs::work,
@@ -59,6 +65,7 @@ pub(super) fn solve<W: Weight>(
 struct Iteration<'a, W> {
     matrix: &'a Matrix<W>,
     direction: Direction,
+    sweeps: Sweeps<'a, W>,
     known: &'a [f64],
     /// The size of `known`, against which a residual is measured.
     scale: f64,
@@ -73,6 +80,7 @@ impl<'a, W: Weight> Iteration<'a, W> {
         Self {
             matrix,
             direction,
+            sweeps: Sweeps::new(matrix, direction),
             known,
             scale: norm(known),
             solution: vec![0.0; known.len()],
@@ -100,31 +108,35 @@ impl<'a, W: Weight> Iteration<'a, W> {
     /// The Greek names are those of the textbooks, whose `p` is `heading` here.
     fn run(&mut self, budget: &mut Budget) -> Result<(), Spent> {
         let matrix = self.matrix;
+        self.sweeps.forwards(&mut self.residual);
         let mut heading = self.residual.clone();
         let mut applied_heading = vec![0.0; matrix.size()];
         let mut applied_residual = vec![0.0; matrix.size()];
+        let mut swept = vec![0.0; matrix.size()];
         let mut rho = dot(&self.shadow, &self.residual);
 
         for _ in 0..MOST_STEPS {
             budget.spend(work::bicgstab_step(matrix.size(), matrix.entries()))?;
 
             // The biconjugate gradient step.
-            matrix.apply(self.direction, &heading, &mut applied_heading);
+            self.sweeps
+                .apply(&heading, &mut swept, &mut applied_heading);
             let alpha = rho / dot(&self.shadow, &applied_heading);
             if !alpha.is_finite() {
                 break;
             }
-            add_multiple(&mut self.solution, alpha, &heading);
+            add_multiple(&mut self.solution, alpha, &swept);
             add_multiple(&mut self.residual, -alpha, &applied_heading);
 
             // The stabilising step.
-            matrix.apply(self.direction, &self.residual, &mut applied_residual);
+            self.sweeps
+                .apply(&self.residual, &mut swept, &mut applied_residual);
             let omega =
                 dot(&applied_residual, &self.residual) / dot(&applied_residual, &applied_residual);
             if !omega.is_normal() {
                 break;
             }
-            add_multiple(&mut self.solution, omega, &self.residual);
+            add_multiple(&mut self.solution, omega, &swept);
             add_multiple(&mut self.residual, -omega, &applied_residual);
             if norm(&self.residual) <= self.scale * TOLERANCE / 4.0 {
                 break;
@@ -153,11 +165,27 @@ fn shadow(size: usize) -> Vec<f64> {
 }
 
 fn norm(vector: &[f64]) -> f64 {
-    vector.iter().map(|x| x.abs()).sum()
+    sum_of_pairs(vector, vector, |x, _| x.abs())
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    sum_of_pairs(a, b, |a, b| a * b)
+}
+
+/// Several running sums are kept, so that the processor need not wait for each addition in turn.
+#[inline]
+fn sum_of_pairs(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
+    const SUMS: usize = 8;
+    let mut sums = [0.0; SUMS];
+    let (a_chunks, a_rest) = a.as_chunks::<SUMS>();
+    let (b_chunks, b_rest) = b.as_chunks::<SUMS>();
+    for (a, b) in a_chunks.iter().zip(b_chunks) {
+        for (sum, (a, b)) in sums.iter_mut().zip(a.iter().zip(b)) {
+            *sum += term(*a, *b);
+        }
+    }
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| term(*a, *b));
+    sums.into_iter().chain(rest).sum()
 }
 
 fn add_multiple(sum: &mut [f64], factor: f64, vector: &[f64]) {

@@ -11,26 +11,32 @@ pub(in crate::exact) enum Direction {
     Values,
 }
 
-/// Chances between a cycle's nodes, in compressed sparse rows. A node's chance of staying where it
-/// is has no entry.
+/// Chances between a cycle's nodes. A node's chance of staying where it is has no entry.
 pub(in crate::exact) struct Matrix<W> {
-    /// Where each row starts in `columns` and `chances`, and then where the last ends.
-    starts: Vec<usize>,
-    columns: Vec<u32>,
-    chances: Vec<W>,
+    /// The edges that lead to a later node.
+    pub(super) ahead: Triangle<W>,
+    /// Those that lead to an earlier one.
+    pub(super) back: Triangle<W>,
     /// Each node's chance of leaving the cycle.
     pub exits: Vec<W>,
     /// Its chance of going anywhere but to itself. This is added up, and never taken from 1, so
     /// that a tiny chance of leaving keeps all its digits.
-    moves: Vec<W>,
+    pub(super) moves: Vec<W>,
+}
+
+/// Half of a matrix, in compressed sparse rows.
+pub(super) struct Triangle<W> {
+    /// Where each row starts in `columns` and `chances`, and then where the last ends.
+    starts: Vec<u32>,
+    columns: Vec<u32>,
+    chances: Vec<W>,
 }
 
 impl<W: Weight> Matrix<W> {
     pub fn new() -> Self {
         Self {
-            starts: vec![0],
-            columns: vec![],
-            chances: vec![],
+            ahead: Triangle::new(),
+            back: Triangle::new(),
             exits: vec![],
             moves: vec![],
         }
@@ -42,20 +48,19 @@ impl<W: Weight> Matrix<W> {
     where
         W: 'a,
     {
+        let own = self.size() as u32;
         let mut exits = W::zero();
         let mut moves = W::zero();
         for (to, chance) in edges {
             moves.add(chance);
-            let Some(column) = to else {
-                exits.add(chance);
-                continue;
-            };
-            make_room(&mut self.columns, 1);
-            make_room(&mut self.chances, 1);
-            self.columns.push(column);
-            self.chances.push(chance.clone());
+            match to {
+                Some(column) if column > own => self.ahead.push(column, chance),
+                Some(column) => self.back.push(column, chance),
+                None => exits.add(chance),
+            }
         }
-        self.starts.push(self.columns.len());
+        self.ahead.end_row();
+        self.back.end_row();
         self.exits.push(exits);
         self.moves.push(moves);
     }
@@ -66,14 +71,12 @@ impl<W: Weight> Matrix<W> {
     }
 
     pub fn entries(&self) -> usize {
-        self.columns.len()
+        self.ahead.columns.len() + self.back.columns.len()
     }
 
     /// Each other node that this one leads to, with the chance of it.
     pub fn row(&self, node: usize) -> impl Iterator<Item = (usize, &W)> {
-        let range = self.starts[node]..self.starts[node + 1];
-        let columns = self.columns[range.clone()].iter();
-        columns.map(|to| *to as usize).zip(&self.chances[range])
+        self.ahead.row(node).chain(self.back.row(node))
     }
 
     /// Works out what would have to be known of each node for `solution` to be right.
@@ -81,25 +84,67 @@ impl<W: Weight> Matrix<W> {
         for ((known, own), moves) in known.iter_mut().zip(solution).zip(&self.moves) {
             *known = own * moves.float();
         }
+        self.ahead.subtract(direction, solution, known);
+        self.back.subtract(direction, solution, known);
+    }
+}
+
+impl<W: Weight> Triangle<W> {
+    fn new() -> Self {
+        Self {
+            starts: vec![0],
+            columns: vec![],
+            chances: vec![],
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, column: u32, chance: &W) {
+        make_room(&mut self.columns, 1);
+        make_room(&mut self.chances, 1);
+        self.columns.push(column);
+        self.chances.push(chance.clone());
+    }
+
+    fn end_row(&mut self) {
+        self.starts.push(self.columns.len() as u32);
+    }
+
+    #[inline]
+    pub fn row(&self, node: usize) -> impl ExactSizeIterator<Item = (usize, &W)> {
+        let range = self.starts[node] as usize..self.starts[node + 1] as usize;
+        let columns = self.columns[range.clone()].iter();
+        columns.map(|to| *to as usize).zip(&self.chances[range])
+    }
+
+    /// Adds to the sum of each node that this one leads to its share of `amount`.
+    #[inline(always)]
+    pub fn share_out(&self, node: usize, amount: f64, sums: &mut [f64]) {
+        for (to, chance) in self.row(node) {
+            sums[to] += amount * chance.float();
+        }
+    }
+
+    /// The values of the nodes that this one leads to, each weighed by its chance.
+    #[inline(always)]
+    pub fn gather(&self, node: usize, values: &[f64]) -> f64 {
+        self.row(node)
+            .map(|(to, chance)| values[to] * chance.float())
+            .sum()
+    }
+
+    fn subtract(&self, direction: Direction, solution: &[f64], known: &mut [f64]) {
         match direction {
-            Direction::Visits => self.subtract_arrivals(solution, known),
-            Direction::Values => self.subtract_onward_values(solution, known),
-        }
-    }
-
-    fn subtract_arrivals(&self, visits: &[f64], known: &mut [f64]) {
-        for (node, visits) in visits.iter().enumerate() {
-            for (to, chance) in self.row(node) {
-                known[to] -= visits * chance.float();
+            Direction::Visits => {
+                for (node, visits) in solution.iter().enumerate() {
+                    self.share_out(node, -visits, known);
+                }
             }
-        }
-    }
-
-    fn subtract_onward_values(&self, values: &[f64], known: &mut [f64]) {
-        for (node, known) in known.iter_mut().enumerate() {
-            let row = self.row(node);
-            let onward: f64 = row.map(|(to, chance)| values[to] * chance.float()).sum();
-            *known -= onward;
+            Direction::Values => {
+                for (node, known) in known.iter_mut().enumerate() {
+                    *known -= self.gather(node, solution);
+                }
+            }
         }
     }
 }

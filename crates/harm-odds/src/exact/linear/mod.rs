@@ -5,11 +5,14 @@
 //! it leads to. Those two sets of equations have one [`Matrix`], read by columns or by rows.
 //!
 //! [Elimination](eliminate) is good to the last digits, and is the only way for fractions. But it
-//! can fill a large matrix in, so there [BiCGSTAB](bicgstab) is tried first.
+//! can fill a large matrix in, so there [BiCGSTAB](bicgstab) is tried first. A fight has a
+//! [tiny] cycle for each way that its wounds can stand, and those have a quicker elimination.
 
 mod bicgstab;
 mod eliminate;
 mod matrix;
+mod sweeps;
+mod tiny;
 
 use harm_engine::machine::{Shortcut, Shortcuts};
 
@@ -20,6 +23,7 @@ use crate::{
 use bicgstab::{Estimate, TOLERANCE};
 use eliminate::Eliminated;
 pub(super) use matrix::{Direction, Matrix};
+pub(super) use tiny::TinySystem;
 
 /// Up to this many rows, elimination is as quick as iterating.
 const SMALL: usize = 150;
@@ -63,11 +67,15 @@ impl<W: Weight> System<W> {
         if self.iterates_first && self.eliminated.is_none() {
             let estimate = self.estimate(direction, &known, budget)?;
             // A loop that lasts for many thousands of rounds loses digits to rounding.
-            if estimate.error > GOOD_ERROR {
-                self.eliminate_if_affordable(budget)?;
+            if estimate.error <= GOOD_ERROR {
+                return Ok(self.accept(estimate));
             }
-            if self.eliminated.is_none() {
-                return self.accept(estimate);
+            // It may take half of the work that is left, so that solving can go on if it fails.
+            let half = budget.work_left() / 2;
+            match budget.lend(half, |share| Eliminated::of(&self.matrix, share)) {
+                Ok(eliminated) => self.eliminated = Some(eliminated),
+                Err(_) if estimate.error < WORST_ERROR => return Ok(self.accept(estimate)),
+                Err(spent) => return Err(spent),
             }
         }
 
@@ -88,22 +96,8 @@ impl<W: Weight> System<W> {
         bicgstab::solve(&self.matrix, direction, &known, budget)
     }
 
-    /// Elimination may take half of the work that is left, so that solving can go on if it fails.
-    fn eliminate_if_affordable(&mut self, budget: &mut Budget) -> Result<(), Spent> {
-        let allowed = budget.work / 2;
-        let mut share = Budget {
-            work: allowed,
-            ..*budget
-        };
-        self.eliminated = Eliminated::of(&self.matrix, &mut share).ok();
-        budget.spend(allowed.abs_diff(share.work))
-    }
-
-    fn accept(&mut self, estimate: Estimate) -> Result<Vec<W>, Spent> {
-        if estimate.error >= WORST_ERROR {
-            return Err(Spent);
-        }
+    fn accept(&mut self, estimate: Estimate) -> Vec<W> {
         self.error = self.error.max(estimate.error);
-        Ok(estimate.solution.into_iter().map(W::from_float).collect())
+        estimate.solution.into_iter().map(W::from_float).collect()
     }
 }
