@@ -14,7 +14,7 @@ use harm_engine::machine::{Code, Fault, Machine, Op, Purpose, Site};
 
 use crate::{
     budget::Budget,
-    explore::{CodePlace, Crash, Draw, Expander, Model, States, compile, literal},
+    explore::{CodePlace, Crash, Draw, Expander, Model, Parts, States, compile, literal},
     report::percent,
 };
 
@@ -72,7 +72,7 @@ pub(crate) fn of_odds(
     let chance = format!("its chance is {}", percent(chance));
     let with_a_way = budget.lend(MOST_WORK, |share| {
         share.bytes = share.bytes.min(MOST_BYTES);
-        let plain = plain_model(scenario, solved, share)?;
+        let plain = plain_model(scenario, solved, solved.code.sites[at], share)?;
         let Witness { draws, crash } = search(&plain, share, solved.code.sites[at])?;
         Some(explain(
             &plain,
@@ -89,12 +89,22 @@ pub(crate) fn of_odds(
 fn plain_model<'a>(
     scenario: &'a Scenario,
     solved: &Model<'_>,
+    wanted: Site,
     budget: &mut Budget,
 ) -> Option<Model<'a>> {
     let purpose = Purpose::Solve { counted: false };
-    let code = compile(scenario, purpose, solved.shortcuts, budget).ok()?;
+    let shortcuts = literal(solved.shortcuts);
+    let mut code = compile(scenario, purpose, shortcuts, budget).ok()?;
+    // The dice of lines that have nothing to do with the fault may fall any way.
+    if let Some(parts) = Parts::of(&code, shortcuts, budget) {
+        let is_wanted = |at: usize| same_place(code.sites[at], wanted);
+        let mut with_it = parts.each.iter().filter(|part| part.ops().any(is_wanted));
+        if let (Some(only), None) = (with_it.next(), with_it.next()) {
+            code = parts.code_of(only, &code);
+        }
+    }
     let choosers = solved.choosers.clone();
-    Model::new(scenario, code, choosers, literal(solved.shortcuts), budget).ok()
+    Model::new(scenario, code, choosers, shortcuts, budget).ok()
 }
 
 fn without_a_way(solved: &Model<'_>, at: usize, chance: &str) -> Error {
@@ -238,7 +248,7 @@ fn describe(model: &Model<'_>, draw: &Draw) -> String {
         }
         Op::Uniform { .. } => format!("{written} takes option {}", option()),
         _ => {
-            let name = roll_name(model, site).unwrap_or(written);
+            let name = model.roll_name(draw.at).unwrap_or(written);
             match &draw.result[..] {
                 [total] => format!("{name} = {total}"),
                 faces => format!("{name} = {faces:?}"),
@@ -249,12 +259,4 @@ fn describe(model: &Model<'_>, draw: &Draw) -> String {
         Some(line) => format!("line {}, {what}", model.script.sources.locate(line).line),
         None => what,
     }
-}
-
-/// The ruleset's name for the roll at this site. A `Die` op does not say which roll it is, so the
-/// roll is found by its span.
-fn roll_name<'a>(model: &Model<'a>, site: Site) -> Option<&'a str> {
-    let mut rolls = model.code.rolls.iter().map(|here| &here.roll);
-    let question = rolls.find(|roll| roll.span == site.span)?.question?;
-    Some(&model.program.questions[question].name)
 }

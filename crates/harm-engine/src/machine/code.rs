@@ -1,6 +1,6 @@
 //! Compiled code: its ops, the tables that they point into, and what each op reads and writes.
 
-use std::{slice, sync::Arc};
+use std::{ops::RangeInclusive, slice, sync::Arc};
 
 use harm_dsl::{
     Owner,
@@ -126,6 +126,14 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// The values that pick a row.
+    pub fn rows(&self) -> RangeInclusive<i64> {
+        self.first_row..=self.first_row + (self.cells.len() / self.width - 1) as i64
+    }
+
+    pub fn columns(&self) -> RangeInclusive<i64> {
+        self.first_column..=self.first_column + (self.width - 1) as i64
+    }
     #[inline]
     pub fn get(&self, row: i64, column: i64) -> i64 {
         let row = row.wrapping_sub(self.first_row) as usize;
@@ -244,6 +252,13 @@ pub struct Kept {
     pub lists: Vec<ListReg>,
 }
 
+/// Somewhere that the machine keeps a number, or a list of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Storage {
+    Register(Reg),
+    List(ListReg),
+}
+
 /// How an op changes a list.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ListChange {
@@ -277,6 +292,13 @@ impl Code {
     /// The registers that are not constants, in order.
     pub fn variables(&self) -> impl Iterator<Item = Reg> {
         (0..self.image.len() as Reg).filter(|reg| !self.is_constant[*reg as usize])
+    }
+
+    /// The ops that can be the next to run after this one.
+    pub fn successors(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
+        let op = self.ops[at];
+        let next = op.falls_through().then_some(at + 1);
+        next.into_iter().chain(op.jumps_to())
     }
 
     /// By op: whether a jump lands there.
@@ -340,21 +362,27 @@ impl Code {
         found
     }
 
-    /// Calls `touch` on each register that `op` may read or set.
-    pub fn touches(&self, op: Op, mut touch: impl FnMut(Reg)) {
-        self.reads(op, &mut touch);
-        if let Some(reg) = op.sets() {
-            touch(reg);
-        }
-        if let Op::Store { first, len, .. } = op {
-            family(first, len).for_each(touch);
+    /// Calls `note` on each register and list that `op` may read.
+    pub fn inputs_of(&self, op: Op, mut note: impl FnMut(Storage)) {
+        self.reads(op, |reg| note(Storage::Register(reg)));
+        for list in self.lists_read(&op) {
+            note(Storage::List(*list));
         }
     }
 
-    /// The lists that `op` may read or change.
-    pub fn lists_touched<'a>(&'a self, op: &'a Op) -> impl Iterator<Item = ListReg> {
-        let changed = self.list_change(*op).map(ListChange::list);
-        self.lists_read(op).iter().copied().chain(changed)
+    /// Calls `note` on each that it may change.
+    pub fn outputs_of(&self, op: Op, mut note: impl FnMut(Storage)) {
+        if let Some(reg) = op.sets() {
+            note(Storage::Register(reg));
+        }
+        if let Op::Store { first, len, .. } = op {
+            family(first, len)
+                .map(Storage::Register)
+                .for_each(&mut note);
+        }
+        if let Some(change) = self.list_change(op) {
+            note(Storage::List(change.list()));
+        }
     }
 
     pub(super) fn lists_read<'a>(&'a self, op: &'a Op) -> &'a [ListReg] {

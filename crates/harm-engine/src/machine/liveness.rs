@@ -14,8 +14,9 @@ use harm_dsl::ir::BinOp;
 use rustc_hash::FxHashMap;
 
 use super::{
-    code::{Code, ListChange},
+    code::{Code, ListChange, Storage},
     op::{ListReg, Op, Reg, family},
+    run::Machine,
 };
 
 /// The memory of one stored set, besides its bits.
@@ -36,6 +37,55 @@ impl Live {
     pub fn has(&self, reg: Reg) -> bool {
         self.regs.binary_search(&reg).is_ok()
     }
+
+    /// Each register, and then each list.
+    pub fn each(&self) -> impl Iterator<Item = Storage> {
+        let regs = self.regs.iter().copied().map(Storage::Register);
+        regs.chain(self.lists.iter().copied().map(Storage::List))
+    }
+
+    pub fn holds(&self, storage: Storage) -> bool {
+        match storage {
+            Storage::Register(reg) => self.has(reg),
+            Storage::List(list) => self.lists.binary_search(&list).is_ok(),
+        }
+    }
+
+    /// The part of it that `is_wanted` picks.
+    pub fn filter(&self, is_wanted: impl Fn(Storage) -> bool) -> Self {
+        let regs = self
+            .regs
+            .iter()
+            .filter(|reg| is_wanted(Storage::Register(**reg)));
+        let lists = self
+            .lists
+            .iter()
+            .filter(|list| is_wanted(Storage::List(**list)));
+        Self {
+            regs: regs.copied().collect(),
+            lists: lists.copied().collect(),
+        }
+    }
+
+    /// What is live here, and not in `other`.
+    pub fn without(&self, other: &Self) -> Self {
+        self.filter(|storage| !other.holds(storage))
+    }
+
+    /// Sets each register to 0 and empties each list, so that none of them tells states apart.
+    #[inline]
+    pub fn blank(&self, machine: &mut Machine) {
+        for &reg in &self.regs {
+            machine.set(reg, 0);
+        }
+        for &list in &self.lists {
+            machine.lists[list as usize].clear();
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.regs.is_empty() && self.lists.is_empty()
+    }
 }
 
 /// Which ops are needed even though nothing reads what they set.
@@ -52,6 +102,8 @@ pub(super) enum Needs {
 pub struct Liveness<'a> {
     code: &'a Code,
     needs: Needs,
+    /// By marker: what counts as read there.
+    more_read: FxHashMap<usize, &'a Live>,
     /// By register: its bit in a set. The constants share [`CONSTANTS`], and the lists come last.
     bit_of: Vec<usize>,
     first_list_bit: usize,
@@ -93,6 +145,15 @@ impl<'a> Liveness<'a> {
     }
 
     pub(super) fn needing(code: &'a Code, needs: Needs) -> Self {
+        Self::new(code, needs, FxHashMap::default())
+    }
+
+    /// Plain liveness, if each of these markers read what is given for it.
+    pub(super) fn with_more_read(code: &'a Code, more_read: FxHashMap<usize, &'a Live>) -> Self {
+        Self::new(code, Needs::EveryOp, more_read)
+    }
+
+    fn new(code: &'a Code, needs: Needs, more_read: FxHashMap<usize, &'a Live>) -> Self {
         let mut bit_of = vec![CONSTANTS; code.image.len()];
         let mut next_bit = CONSTANTS + 1;
         for reg in code.variables() {
@@ -102,6 +163,7 @@ impl<'a> Liveness<'a> {
         let mut liveness = Self {
             code,
             needs,
+            more_read,
             bit_of,
             first_list_bit: next_bit,
             at_targets: vec![None; code.ops.len() + 1],
@@ -153,7 +215,7 @@ impl<'a> Liveness<'a> {
         for (at, &op) in self.code.ops.iter().enumerate().rev() {
             self.join_successors(op, &mut live);
             if self.needed[at] {
-                self.step_back(op, &mut live);
+                self.step_back(at, op, &mut live);
             }
             visit(at, &live);
         }
@@ -186,7 +248,7 @@ impl<'a> Liveness<'a> {
             if self.needed[at] || self.is_needed(at, op, &live) {
                 self.needed[at] = true;
                 self.leads_to[at] = at as u32;
-                self.step_back(op, &mut live);
+                self.step_back(at, op, &mut live);
             } else if let Op::Jump { target } = op {
                 self.leads_to[at] = self.leads_to[target as usize];
             } else {
@@ -217,7 +279,13 @@ impl<'a> Liveness<'a> {
 
     /// Turns what is live after an op into what is live before it.
     #[inline(always)]
-    fn step_back(&self, op: Op, live: &mut FixedBitSet) {
+    fn step_back(&self, at: usize, op: Op, live: &mut FixedBitSet) {
+        if op.is_marker()
+            && let Some(more) = self.more_read.get(&at)
+        {
+            live.extend(more.regs.iter().map(|reg| self.bit(*reg)));
+            live.extend(more.lists.iter().map(|list| self.list_bit(*list)));
+        }
         if let Some(reg) = op.sets() {
             live.remove(self.bit(reg));
         }

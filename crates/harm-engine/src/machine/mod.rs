@@ -9,7 +9,8 @@
 //! |---|---|
 //! | `op`, `generator`, `fault`, `shortcuts` | The plain types |
 //! | `code`, `throw` | A compiled program, and one roll |
-//! | `run`, `liveness`, `breakpoints`, `print` | Running code, and looking into it |
+//! | `run` | Running code |
+//! | `liveness`, `breakpoints`, `print` | Looking into it |
 //! | `stretch`, `speller` | Ops that read no state, and numbers as words |
 //! | `optimise`, `diagnose` | Shorter code, and faults as errors |
 //! | `compile` | From the core to code |
@@ -31,13 +32,13 @@ mod stretch;
 mod throw;
 
 pub use breakpoints::Breakpoints;
-pub use code::{AskAt, Code, Grid, InHand, LastLoop, Says, Seating, SheetAt, Site};
+pub use code::{AskAt, Code, Grid, InHand, LastLoop, Says, Seating, SheetAt, Site, Storage};
 pub use compile::{Purpose, compile_node, compile_scenario};
 pub use fault::Fault;
 pub use generator::Generator;
 pub use liveness::{Live, Liveness, liveness};
 pub use op::{Comparison, Landmark, ListReg, Op, Reg, Test};
-pub use optimise::Keep;
+pub use optimise::{Choices, Keep, Moot};
 pub use run::{Machine, Pause, Seats};
 pub use shortcuts::{Shortcut, Shortcuts};
 pub use speller::Speller;

@@ -22,6 +22,10 @@ pub enum Shortcut {
     Fusing,
     /// A state holds only the registers that can still be read.
     Forgetting,
+    /// A roll that may never be read is put off until it is.
+    LateRolls,
+    /// A state leaves out what nothing can read, given what else is on the sheet.
+    Moot,
     /// A state leaves out the columns of a list that nothing reads.
     UnreadColumns,
     /// A long list is stored once, for all the states that hold it.
@@ -32,6 +36,8 @@ pub enum Shortcut {
     RoundsCap,
     /// A loop with a fixed count is marked, so that the driver counts its passes.
     CountedRounds,
+    /// After a loop's last round, a state holds only what is read after the loop.
+    LastRound,
     /// Dice that read no state are worked out once.
     Stretches,
     /// The rest of a line is worked out once for the sheets that it touches.
@@ -46,10 +52,12 @@ pub enum Shortcut {
     CountedPools,
     /// Measures that roll dice of their own are solved one at a time.
     MeasuresApart,
+    /// Lines that have nothing to do with one another are solved apart.
+    LinesApart,
 }
 
 impl Shortcut {
-    pub const EACH: [Self; 20] = [
+    pub const EACH: [Self; 24] = [
         Self::Folding,
         Self::Pruning,
         Self::Narrowing,
@@ -58,11 +66,14 @@ impl Shortcut {
         Self::Unrolling,
         Self::Fusing,
         Self::Forgetting,
+        Self::LateRolls,
+        Self::Moot,
         Self::UnreadColumns,
         Self::SharedLists,
         Self::AlikeMembers,
         Self::RoundsCap,
         Self::CountedRounds,
+        Self::LastRound,
         Self::Stretches,
         Self::LineOutcomes,
         Self::LateMerging,
@@ -70,6 +81,7 @@ impl Shortcut {
         Self::FaintChances,
         Self::CountedPools,
         Self::MeasuresApart,
+        Self::LinesApart,
     ];
 
     #[inline]

@@ -34,6 +34,17 @@ pub(super) mod bytes {
 
 /// Work, in the budget's units. An *operation* is the cost of one sum or product of chances.
 pub(super) mod work {
+    /// To compile a scenario with so much [effort](harm_engine::machine::Code::effort), and to look into
+    /// the code.
+    pub fn compiling(effort: usize) -> u64 {
+        100 * effort as u64
+    }
+
+    /// To make one part's code from that of the whole, and to look into it.
+    pub fn cutting_out_a_part(ops: usize, registers: usize) -> u64 {
+        200_000 + 100 * (ops + registers) as u64
+    }
+
     /// To pass a node's chance along its edges.
     pub fn spreading(edges: usize, operation: u64) -> u64 {
         2 * (edges as u64 + 1) * operation

@@ -6,7 +6,7 @@
 //! more than all the earlier ones together. Most scenarios have no cuts, and take one try.
 
 use harm_dsl::{Error, Scenario, ir::Draft};
-use harm_engine::machine::Purpose;
+use harm_engine::machine::Code;
 
 use super::{
     objective::{Cuts, Objective},
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     budget::{Budget, Spent},
-    explore::{Graph, Interrupt, Model, compile},
+    explore::{Graph, Interrupt, Model},
     options::Solving,
     report::{Report, check_measured},
     unsolved::Unsolved,
@@ -38,14 +38,34 @@ const LAPS_FOR_A_FAULT: u32 = 4_096;
 /// is still changing one try later, there is taken to be none.
 const LAPS_FOR_BEST_PLAY: u32 = 10_000;
 
-/// Solves for all the measures at once. The memory that it takes of `budget` is given back.
+/// Some code to solve.
+pub(super) struct Problem<'a> {
+    scenario: &'a Scenario,
+    /// The scenario, with only the measures that the code has outputs for.
+    pub measured: &'a Scenario,
+    code: Code,
+    pub objective: Option<Objective>,
+}
+
+impl<'a> Problem<'a> {
+    pub fn whole(scenario: &'a Scenario, code: Code) -> Self {
+        Self {
+            scenario,
+            measured: scenario,
+            code,
+            objective: None,
+        }
+    }
+}
+
+/// Solves for all its measures at once. The memory that it takes of `budget` is given back.
 pub(super) fn solve_together(
-    scenario: &Scenario,
+    problem: Problem<'_>,
     options: &Solving,
     budget: &mut Budget,
 ) -> Result<Report, Unsolved> {
     budget.lend(u64::MAX, |budget| {
-        Deepening::new(scenario, options, budget)?.run()
+        Deepening::new(problem, options, budget)?.run()
     })
 }
 
@@ -75,24 +95,18 @@ enum Verdict {
 
 impl<'a> Deepening<'a> {
     fn new(
-        scenario: &'a Scenario,
+        problem: Problem<'a>,
         options: &'a Solving,
         budget: &'a mut Budget,
     ) -> Result<Self, Unsolved> {
-        let mut objective = None;
-        let mut choosers = vec![];
-        if let Some(goal) = &options.goal {
-            let aim = Objective::new(scenario, goal, options.gm).map_err(Unsolved::Failed)?;
-            choosers = aim.choosers();
-            objective = Some(aim);
-        }
-
-        // Best play can differ from round to round, so there the round is part of the state.
-        let purpose = Purpose::Solve {
-            counted: objective.is_none(),
-        };
-        let code = compile(scenario, purpose, options.shortcuts, budget)?;
-        let model = Model::new(scenario, code, choosers, options.shortcuts, budget)?;
+        let Problem {
+            scenario,
+            measured,
+            code,
+            objective,
+        } = problem;
+        let choosers = objective.map_or(vec![], |objective| objective.choosers());
+        let model = Model::new(measured, code, choosers, options.shortcuts, budget)?;
         Ok(Self {
             scenario,
             options,

@@ -1,4 +1,5 @@
-//! Says what made a problem too large to solve: the tracks and lists in which its states differ.
+//! Says which limit a problem met, and what made it so large: the things in which its states differ,
+//! and the dice that it had to follow result by result.
 
 use std::{
     cmp::Reverse,
@@ -6,7 +7,10 @@ use std::{
     hash::BuildHasher,
 };
 
-use harm_dsl::ir::{Draft, Span};
+use harm_dsl::{
+    Scenario,
+    ir::{Draft, Script, Span},
+};
 use harm_engine::machine::{Machine, Op};
 use rustc_hash::FxBuildHasher;
 
@@ -21,8 +25,19 @@ use crate::{
 /// At most this many of the states are looked at, and no more than fill about this many bytes.
 const SAMPLE_STATES: usize = 20_000;
 const SAMPLE_BYTES: usize = 1_000_000;
-/// The message names no more than this many of the things that vary.
+/// The message names no more than this many of the things that vary, and this many rolls.
 const MOST_NAMED: usize = 6;
+const MOST_ROLLS_NAMED: usize = 3;
+/// A roll is named only if it had at least one in this many of the ways of the busiest.
+const SHARES_OF_WAYS: u64 = 10;
+
+/// What is too large, and what else could be tried.
+struct Refusal<'a> {
+    manner: &'a str,
+    cause: String,
+    remedies: &'a str,
+    line: Span,
+}
 
 /// `graph` is what had been explored when the budget ran out.
 pub(super) fn too_large<W: Weight>(
@@ -31,66 +46,125 @@ pub(super) fn too_large<W: Weight>(
     options: &Solving,
     spent: Spent,
 ) -> Unsolved {
-    let (limit, flag) = match spent {
-        Spent::Memory => (
-            format!("memory limit of {} MB", options.megabytes),
-            "--memory",
-        ),
-        Spent::Work => (format!("work limit of {}", options.billions()), "--work"),
-        Spent::Cancelled => return Unsolved::cancelled(),
-    };
-    let manner = if W::IS_EXACT {
-        "in fractions"
-    } else {
-        "exactly"
-    };
-    let remedies = if W::IS_EXACT {
-        "solve it without `--fractions`, estimate it with `harm sim`"
-    } else {
-        "estimate it with `harm sim`, measure less"
-    };
-    let message = format!(
-        "this is too large to solve {manner} within the {limit}: {}",
-        cause(model, graph),
-    );
-    let error = Draft::new(line_to_blame(model), message)
-        .help(format!("{remedies}, or raise the limit with `{flag}`"))
-        .into_error(&model.script.sources);
-    Unsolved::TooLarge(error)
+    let mut refusal = Refusal::new(cause(model, graph), line_to_blame(model, graph));
+    if W::IS_EXACT {
+        refusal.manner = "in fractions";
+        refusal.remedies = "solve it without `--fractions`, estimate it with `harm sim`";
+    }
+    refusal.into_unsolved(model.script, options, spent)
+}
+
+/// For when the work runs out between one piece of a scenario and the next.
+pub(super) fn too_many_pieces(scenario: &Scenario, options: &Solving, spent: Spent) -> Unsolved {
+    let script = scenario.script();
+    let cause = "it has too many characters, lines and measures to go through".into();
+    Refusal::new(cause, last_line(script)).into_unsolved(script, options, spent)
+}
+
+impl Refusal<'_> {
+    fn new(cause: String, line: Span) -> Self {
+        Self {
+            manner: "exactly",
+            cause,
+            remedies: "estimate it with `harm sim`, measure less",
+            line,
+        }
+    }
+
+    fn into_unsolved(self, script: &Script, options: &Solving, spent: Spent) -> Unsolved {
+        let Self {
+            manner,
+            cause,
+            remedies,
+            line,
+        } = self;
+        let (limit, flag) = match spent {
+            Spent::Memory => (
+                format!("memory limit of {} MB", options.megabytes),
+                "--memory",
+            ),
+            Spent::Work => (
+                format!("work limit of {} billion steps", options.billions()),
+                "--work",
+            ),
+            Spent::Cancelled => return Unsolved::cancelled(),
+        };
+        let message = format!("this is too large to solve {manner} within the {limit}: {cause}");
+        let error = Draft::new(line, message)
+            .help(format!("{remedies}, or raise the limit with `{flag}`"))
+            .into_error(&script.sources);
+        Unsolved::TooLarge(error)
+    }
 }
 
 fn cause<W: Weight>(model: &Model<'_>, graph: &Graph<W>) -> String {
+    if let Some(roll) = graph.forks.too_wide {
+        return format!("{} has too many results", model.roll_in_words(roll));
+    }
+    match (states_in_words(model, graph), rolls_in_words(model, graph)) {
+        (Some(states), Some(rolls)) => format!("{states}. Also, {rolls}"),
+        (Some(cause), None) | (None, Some(cause)) => cause,
+        (None, None) => "a loop in it goes on too long".into(),
+    }
+}
+
+fn states_in_words<W: Weight>(model: &Model<'_>, graph: &Graph<W>) -> Option<String> {
     let varied = ValuesSeen::in_a_sample(model, graph).most_varied_first();
     if varied.is_empty() {
-        return "a roll or a loop in it has too many results".into();
+        return None;
     }
-
     let named: Vec<String> = varied
         .iter()
         .take(MOST_NAMED)
         .map(|Varied { name, values }| format!("{name} ({values} values)"))
         .collect();
-    let states = graph.len();
-    let mut cause = format!("its {states} states so far differ in {}", named.join(", "));
+    let mut words = format!(
+        "its {} states so far differ in {}",
+        graph.len(),
+        named.join(", ")
+    );
     if varied.len() > MOST_NAMED {
-        cause += &format!(" and {} more", varied.len() - MOST_NAMED);
+        words += &format!(" and {} more", varied.len() - MOST_NAMED);
     }
-    cause
+    Some(words)
 }
 
-/// The last loop, or else the first line that rolls, or else the last line.
-fn line_to_blame(model: &Model<'_>) -> Span {
+fn rolls_in_words<W: Weight>(model: &Model<'_>, graph: &Graph<W>) -> Option<String> {
+    let busiest_first = graph.forks.busiest_first();
+    let (_, busiest) = busiest_first.first()?;
+    let mut dice_named = vec![];
+    let mut named = vec![];
+    for (at, fork) in &busiest_first {
+        let dice = model.dice_in_words(*at);
+        if fork.ways >= busiest.ways / SHARES_OF_WAYS
+            && named.len() < MOST_ROLLS_NAMED
+            && !dice_named.contains(&dice)
+        {
+            named.push(format!("{dice} ({} results)", fork.most_results));
+            dice_named.push(dice);
+        }
+    }
+    Some(format!("each result is followed of {}", named.join(", ")))
+}
+
+/// The line of a roll with too many results, or else the last loop, or else the first line that
+/// rolls, or else the last line.
+fn line_to_blame<W: Weight>(model: &Model<'_>, graph: &Graph<W>) -> Span {
     let code = &model.code;
-    if let Some(last_loop) = code.last_loop {
-        return last_loop.span;
-    }
-    if let Some(first_roll) = code.ops.iter().position(|op| matches!(op, Op::Roll { .. }))
-        && let Some(line) = code.sites[first_roll].line
-    {
-        return line;
-    }
-    let last_line = model.script.statements.last();
-    last_line.map(|last| last.span).unwrap_or_default()
+    let line_of = |at: usize| code.sites[at].line;
+    let first_roll = code.ops.iter().position(|op| matches!(op, Op::Roll { .. }));
+    (graph.forks.too_wide.and_then(line_of))
+        .or(code.last_loop.map(|last| last.span))
+        .or(first_roll.and_then(line_of))
+        .unwrap_or(last_line(model.script))
+}
+
+fn last_line(script: &Script) -> Span {
+    script
+        .statements
+        .last()
+        .map(|last| last.span)
+        .unwrap_or_default()
 }
 
 /// For each thing that a state holds, by its name, a hash of each value that it was seen to have.
@@ -112,16 +186,25 @@ impl ValuesSeen {
 
         let mut seen = Self::default();
         let mut machine = Machine::new(&model.code);
+        let mut off_the_sheets = BTreeMap::new();
         for node in graph.nodes().step_by(step) {
-            if !graph.place(node).is_fault {
-                model.unpack(graph.states.get(node), &mut machine);
-                seen.note_state(model, &machine);
+            if graph.place(node).is_fault {
+                continue;
+            }
+            model.unpack(graph.states.get(node), &mut machine);
+            seen.note_sheets(model, &machine);
+            let at = machine.at;
+            for (reg, name) in off_the_sheets
+                .entry(at)
+                .or_insert_with(|| model.held_off_the_sheets(at))
+            {
+                seen.note(name.clone(), &[machine.get(*reg)]);
             }
         }
         seen
     }
 
-    fn note_state(&mut self, model: &Model<'_>, machine: &Machine) {
+    fn note_sheets(&mut self, model: &Model<'_>, machine: &Machine) {
         for feature in model.features(machine) {
             self.note(feature.name, &[feature.value]);
         }

@@ -1,7 +1,9 @@
 //! A scenario's code, made within the memory limit.
 
 use harm_dsl::{Scenario, ir::Draft};
-use harm_engine::machine::{Code, Keep, Liveness, Purpose, Shortcuts, compile_scenario};
+use harm_engine::machine::{
+    Choices, Code, Keep, Liveness, Purpose, Shortcut, Shortcuts, compile_scenario,
+};
 
 use crate::{budget::Budget, unsolved::Unsolved};
 
@@ -34,6 +36,17 @@ pub(crate) fn compile(
         _ => Keep::Results,
     };
     code.optimise(keep, shortcuts, left.bytes);
+    if let Purpose::Solve { counted } = purpose
+        && shortcuts.takes(Shortcut::LateRolls)
+    {
+        // Only best play keeps the round in the state.
+        let choices = if counted {
+            Choices::Fixed
+        } else {
+            Choices::Free
+        };
+        code.put_off_rolls(choices, shortcuts, left.bytes);
+    }
     code.ops.shrink_to_fit();
     code.sites.shrink_to_fit();
     Ok(code)

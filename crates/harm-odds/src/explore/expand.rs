@@ -10,11 +10,12 @@ use harm_dsl::{
     Error,
     ir::{OFFER_WIDTH, PartId},
 };
-use harm_engine::machine::{Fault, ListReg, Machine, Op, Pause, Shortcut};
+use harm_engine::machine::{Fault, ListReg, Live, Machine, Op, Pause, Shortcut};
 use rustc_hash::FxHashSet;
 
 use super::{
     crossing::{OPERATIONS_ON_A_CHANCE, STEP_WORK},
+    forks::Forks,
     markers,
     model::Model,
     outcome_cache::OutcomeCache,
@@ -108,6 +109,10 @@ pub(crate) struct Expander<'a, W> {
     /// In code that is compiled for coverage, the parts that any way has been through.
     pub(super) reached: FxHashSet<PartId>,
 
+    pub(super) forks: Forks,
+    /// If the states in hand are met only in their loop's last round: what only another would read.
+    pub(super) unread_after_round: Option<Live>,
+
     /// The draws of the way in hand, if `ways` is set.
     draws: Vec<Draw>,
     /// A stack of the live registers at each fork on the way in hand.
@@ -127,6 +132,8 @@ impl<'a, W: Weight> Expander<'a, W> {
             remainder: 0.0,
             ways: None,
             reached: FxHashSet::default(),
+            forks: Forks::default(),
+            unread_after_round: None,
             draws: vec![],
             saved: vec![],
             cache: OutcomeCache::new(model),
@@ -137,6 +144,11 @@ impl<'a, W: Weight> Expander<'a, W> {
     /// About how much memory it takes, in bytes.
     pub fn size(&self) -> usize {
         self.cache.size() + self.found.size()
+    }
+
+    /// The op of a roll whose results were too many to count, if that is what stopped it.
+    pub(super) fn too_wide_a_roll(&self) -> Option<usize> {
+        self.cache.too_wide_a_roll()
     }
 
     /// The machine's state, packed.
@@ -231,7 +243,10 @@ impl<'a, W: Weight> Expander<'a, W> {
         match ending {
             Ending::State => self.arrive(chance, None)?,
             Ending::Fault(fault) => self.arrive(chance, Some(fault))?,
-            Ending::Fork(outcomes) => self.fork(&outcomes, chance, ways * outcomes.each.len())?,
+            Ending::Fork(outcomes) => {
+                self.forks.note(self.machine.at, outcomes.each.len());
+                self.fork(&outcomes, chance, ways * outcomes.each.len())?;
+            }
             Ending::LineFork(outcomes) => match &outcomes.source {
                 Source::Passage(passage) if passage.ends_in_states => {
                     self.arrive_at_each(passage, &outcomes, chance)?
@@ -264,11 +279,20 @@ impl<'a, W: Weight> Expander<'a, W> {
                 Pause::Fault(fault) => return self.end_at_fault(fault, fuel),
             };
             match op {
-                _ if markers::always_holds_state(op) => return Ok(Ending::State),
-                _ if has_forked && model.is_resting_place(self.machine.at) => {
+                Op::Pass { .. } if let Some(unread) = &self.unread_after_round => {
+                    unread.blank(&mut self.machine);
                     return Ok(Ending::State);
                 }
-                _ if markers::ends_line(op) => merges_at_next_roll |= has_forked,
+                _ if markers::always_holds_state(op) => return Ok(Ending::State),
+                _ if markers::ends_line(op) => {
+                    for moot in model.moot_at(self.machine.at) {
+                        moot.forget(&mut self.machine);
+                    }
+                    if has_forked && model.is_resting_place(self.machine.at) {
+                        return Ok(Ending::State);
+                    }
+                    merges_at_next_roll |= has_forked;
+                }
                 Op::Trace { trace } => self.reached.extend(self.machine.part_reached(code, trace)),
                 Op::Ask { offers, .. } => {
                     if model.chooser(self.machine.at).is_some() && self.options(offers) > 1 {

@@ -9,7 +9,7 @@
 
 use std::collections::BTreeMap;
 
-use harm_engine::machine::Op;
+use harm_engine::machine::{Live, Op, Shortcut};
 
 use super::{
     expand::{Expander, Interrupt},
@@ -112,17 +112,21 @@ impl<W: Weight> Explorer<'_, W> {
         let mut allowance = self.budget.less(self.graph.size() + idle_bytes)?;
         allowance.bytes /= busy.len();
 
+        let unread = self.unread_after_round(now);
         threads::each(busy, |position, worker| {
+            worker.expander.unread_after_round.clone_from(&unread);
             worker.expand_all(self.graph, shares[position], allowance.clone());
         });
 
         self.graph.long_list_bytes = self.model.long_lists().size();
         for (worker, share) in busy.iter_mut().zip(shares) {
             self.graph.reached.extend(worker.expander.reached.drain());
+            self.graph.forks.take_from(&mut worker.expander.forks);
             let paid = self
                 .budget
                 .spend(worker.expander.budget.work_since(&allowance));
             if let Some(interrupt) = worker.interrupt.take() {
+                self.graph.forks.too_wide = worker.expander.too_wide_a_roll();
                 return Err(interrupt);
             }
             paid?;
@@ -131,6 +135,23 @@ impl<W: Weight> Explorer<'_, W> {
         }
         self.budget.note_states(self.graph.len());
         Ok(())
+    }
+
+    /// A node that is first met in a loop's last round is met in no other. So the heads that it leads
+    /// to begin no round for it, and need hold only what is read after the loop. Those are the most
+    /// varied of all the loop's states.
+    fn unread_after_round(&self, now: Moment) -> Option<Live> {
+        let passes = self.graph.stages[now.stage].passes?;
+        if passes.count != Some(now.round) || !self.model.shortcuts.takes(Shortcut::LastRound) {
+            return None;
+        }
+        let after_loop = self.model.code.ops[passes.op].jumps_to()?;
+        Some(
+            self.model
+                .shape(passes.op)
+                .live
+                .without(&self.model.shape(after_loop).live),
+        )
     }
 
     /// Copies into the graph what a worker found for `nodes`.

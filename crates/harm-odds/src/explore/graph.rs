@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     chance_rows::{ChanceRows, Row},
+    forks::Forks,
     model::Model,
     packing::CodePlace,
     stages::{Stage, stages},
@@ -87,6 +88,7 @@ pub(crate) struct Graph<W> {
     pub remainders: Vec<Remainder>,
     /// In code that is compiled for coverage, the parts that exploring has been through.
     pub reached: FxHashSet<PartId>,
+    pub forks: Forks,
     /// The memory of the model's long lists, which are part of these states.
     pub(super) long_list_bytes: usize,
 }
@@ -107,6 +109,7 @@ impl<W: Weight> Graph<W> {
             run_outs: vec![],
             remainders: vec![],
             reached: FxHashSet::default(),
+            forks: Forks::default(),
             long_list_bytes: 0,
         }
     }

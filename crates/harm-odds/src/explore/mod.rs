@@ -7,12 +7,13 @@
 //! | Modules | Their job |
 //! |---|---|
 //! | `compile`, `markers` | The code, and what its markers mean here |
+//! | `lines`, `parts` | The parts of it that can be solved apart |
 //! | `states`, `varint` | Bytes by number, and numbers as bytes |
 //! | `rounds`, `symmetry`, `shapes` | What a state holds at each op, and which states are as one |
 //! | `model` | The code with all that is known of it beforehand |
-//! | `packing`, `features` | A state as bytes, and in the game's words |
+//! | `packing`, `features`, `dice_words` | A state as bytes, and in the game's words |
 //! | `passage`, `outcomes`, `throws`, `crossing`, `outcome_cache` | What can come of a roll, and of the code after it |
-//! | `expand` | The states that follow one state |
+//! | `forks`, `expand` | The states that follow one state |
 //! | `stages`, `chance_rows`, `graph`, `last_rounds`, `worker`, `explorer` | The whole graph |
 //!
 //! Each uses only those that are listed before it.
@@ -20,16 +21,20 @@
 mod chance_rows;
 mod compile;
 mod crossing;
+mod dice_words;
 mod expand;
 mod explorer;
 mod features;
+mod forks;
 mod graph;
 mod last_rounds;
+mod lines;
 mod markers;
 mod model;
 mod outcome_cache;
 mod outcomes;
 mod packing;
+mod parts;
 mod passage;
 mod rounds;
 mod shapes;
@@ -45,5 +50,6 @@ pub(crate) use expand::{Crash, Draw, Expander, Interrupt};
 pub(crate) use graph::{Graph, Kind, RunOut};
 pub(crate) use model::{Model, literal};
 pub(crate) use packing::CodePlace;
+pub(crate) use parts::Parts;
 pub(crate) use stages::{Passes, Stage};
 pub(crate) use states::{Node, States};

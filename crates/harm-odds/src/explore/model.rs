@@ -6,7 +6,8 @@ use harm_dsl::{
     Owner, Scenario,
     ir::{CastId, KEY, PRESENT, Program, Script},
 };
-use harm_engine::machine::{Code, Live, Op, Shortcut, Shortcuts, Speller};
+use harm_engine::machine::{Code, Live, Moot, Op, Shortcut, Shortcuts, Speller};
+use rustc_hash::FxHashMap;
 
 use super::{
     compile::too_much_code,
@@ -26,6 +27,8 @@ pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
         .without(Shortcut::AlikeMembers)
         .without(Shortcut::Stretches)
         .without(Shortcut::LineOutcomes)
+        .without(Shortcut::LateRolls)
+        .without(Shortcut::Moot)
 }
 
 pub(crate) struct Model<'a> {
@@ -43,6 +46,8 @@ pub(crate) struct Model<'a> {
     shapes: Shapes,
     /// By op, if there are any.
     resting_places: Vec<bool>,
+    /// By the op that ends a line.
+    moot: FxHashMap<usize, Vec<Moot>>,
 }
 
 impl<'a> Model<'a> {
@@ -71,12 +76,17 @@ impl<'a> Model<'a> {
             long_lists: Mutex::default(),
             shapes: Shapes::default(),
             resting_places: vec![],
+            moot: FxHashMap::default(),
         };
         let choices: Vec<usize> = (0..model.code.ops.len())
             .filter(|at| model.chooser(*at).is_some())
             .collect();
         model.shapes = Shapes::of(&model.code, &choices, shortcuts, budget)
             .map_err(|NeedsBytes(needed)| too_much_code(scenario, needed))?;
+        // Advice tells a situation by what is on the sheets, so for best play none of it may be blanked.
+        if shortcuts.takes(Shortcut::Moot) && choices.is_empty() {
+            model.moot = model.code.find_moot(program, budget.bytes);
+        }
         if shortcuts.takes(Shortcut::LineOutcomes) {
             model.resting_places = passage::resting_places(&model);
         }
@@ -92,6 +102,12 @@ impl<'a> Model<'a> {
     /// What is live at this op, if a state may stand there or a passage may end there.
     pub(super) fn live_at(&self, at: usize) -> Option<&Live> {
         self.shapes.live_at(at)
+    }
+
+    /// What may have become moot in the line that ends at this op.
+    #[inline]
+    pub(super) fn moot_at(&self, at: usize) -> &[Moot] {
+        self.moot.get(&at).map_or(&[], Vec::as_slice)
     }
 
     /// Whether ways that have forked stop as states at this op, which ends a line.

@@ -46,6 +46,8 @@ struct Dice<'a, W> {
 struct Rolls<'a, W> {
     model: &'a Model<'a>,
     known: FxHashMap<RollKey, Arc<Outcomes<W>>>,
+    /// The op of the roll that is being counted. It stays set if the budget runs out on the way.
+    counting: Option<usize>,
     bytes: usize,
 }
 
@@ -76,6 +78,7 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
         let rolls = Rolls {
             model,
             known: FxHashMap::default(),
+            counting: None,
             bytes: 0,
         };
         let dice = Dice {
@@ -93,6 +96,10 @@ impl<'a, W: Weight> OutcomeCache<'a, W> {
     /// About how much memory it takes, in bytes.
     pub fn size(&self) -> usize {
         self.lines.bytes + self.dice.size()
+    }
+
+    pub fn too_wide_a_roll(&self) -> Option<usize> {
+        self.dice.rolls.counting
     }
 
     /// Those of the rest of the line, from the roll at which the machine stands, if they are kept.
@@ -262,11 +269,13 @@ impl<W: Weight> Rolls<'_, W> {
             return Ok(known.clone());
         }
 
+        self.counting = Some(machine.at);
         let outcomes = budget.beside(self.bytes, |left| match op {
             Op::Roll { roll, .. } => outcomes_of(&machine.throw(code, roll), self.model, left),
             Op::Die { .. } => Outcomes::uniform(1, numbers.count, left),
             _ => Outcomes::uniform(0, numbers.count, left),
         })?;
+        self.counting = None;
         self.bytes += outcomes.size();
         let outcomes = Arc::new(outcomes);
         self.known.insert(key, outcomes.clone());

@@ -10,7 +10,8 @@
 
 use std::collections::BTreeSet;
 
-use harm_engine::machine::{ListReg, Live, Machine, Op, Reg, Stretch};
+use harm_engine::machine::{Live, Machine, Moot, Op, Reg, Storage, Stretch};
+use rustc_hash::FxHashSet;
 
 use super::{markers, model::Model};
 
@@ -36,14 +37,13 @@ struct Stop {
     at: usize,
     /// What is live here, of all that the passage touches.
     held: Live,
+    /// What the passage may have made moot, if a line ends here.
+    moot: Vec<Moot>,
 }
 
 /// All that some ops may read or change.
 #[derive(Default)]
-struct Touched {
-    regs: BTreeSet<Reg>,
-    lists: BTreeSet<ListReg>,
-}
+struct Touched(FxHashSet<Storage>);
 
 impl Passage {
     pub fn of_stretch(model: &Model<'_>, stretch: &Stretch) -> Option<Self> {
@@ -73,7 +73,9 @@ impl Passage {
         let mut stops = vec![];
         for at in rolls.chain(exits) {
             let held = touched.among(model.live_at(at)?);
-            stops.push(Stop { at, held });
+            let is_own = |moot: &&Moot| held.has(moot.when) && touched.covers(&moot.things);
+            let moot = model.moot_at(at).iter().filter(is_own).cloned().collect();
+            stops.push(Stop { at, held, moot });
         }
         stops.sort_by_key(|stop| stop.at);
         Some(Self {
@@ -90,10 +92,14 @@ impl Passage {
 
     /// Adds to `values` all that tells one way through the passage from another, where the machine
     /// stands: the position of the stop, its registers, and then each list's length and cells.
+    /// What is moot there is first forgotten.
     #[inline]
-    pub fn save(&self, machine: &Machine, values: &mut Vec<i64>) {
+    pub fn save(&self, machine: &mut Machine, values: &mut Vec<i64>) {
         let position = self.stops.partition_point(|stop| stop.at < machine.at);
-        let held = &self.stops[position].held;
+        let Stop { held, moot, .. } = &self.stops[position];
+        for moot in moot {
+            moot.forget(machine);
+        }
         values.push(position as i64);
         values.extend(held.regs.iter().map(|reg| machine.get(*reg)));
         for &list in &held.lists {
@@ -106,7 +112,7 @@ impl Passage {
     /// Puts the machine where it stood when `values` were saved, and tells what it has set.
     #[inline]
     pub fn restore(&self, machine: &mut Machine, values: &[i64]) -> &Live {
-        let Stop { at, held } = &self.stops[values[0] as usize];
+        let Stop { at, held, .. } = &self.stops[values[0] as usize];
         machine.at = *at;
         let (regs, mut lists) = values[1..].split_at(held.regs.len());
         for (reg, value) in held.regs.iter().zip(regs) {
@@ -172,12 +178,16 @@ fn rest_of_line(model: &Model<'_>, start: usize) -> Option<RestOfLine> {
         } else if ops.len() > MOST_OPS || has_other_effects(op) {
             return None;
         } else if ops.insert(at) {
-            waiting.extend(op.jumps_to());
-            waiting.extend(op.falls_through().then_some(at + 1));
+            waiting.extend(model.code.successors(at));
         }
     }
 
-    let touched = Touched::by(model, ops.iter().copied());
+    let mut touched = Touched::by(model, ops.iter().copied());
+    for moot in exits.iter().flat_map(|at| model.moot_at(*at)) {
+        if touched.0.contains(&Storage::Register(moot.when)) {
+            touched.0.extend(moot.things.each());
+        }
+    }
     let rolls = ops.iter().filter(|at| model.code.ops[**at].is_chance());
     let is_worth_keeping =
         rolls.count() <= MOST_ROLLS && touched.is_a_small_part(model, &model.shape(start).live);
@@ -209,18 +219,18 @@ impl Touched {
         let code = &model.code;
         let mut touched = Self::default();
         for at in ops {
-            code.touches(code.ops[at], |reg| _ = touched.regs.insert(reg));
-            touched.lists.extend(code.lists_touched(&code.ops[at]));
+            code.inputs_of(code.ops[at], |storage| _ = touched.0.insert(storage));
+            code.outputs_of(code.ops[at], |storage| _ = touched.0.insert(storage));
         }
         touched
     }
 
+    fn covers(&self, things: &Live) -> bool {
+        things.each().all(|storage| self.0.contains(&storage))
+    }
+
     fn among(&self, live: &Live) -> Live {
-        let mut held = live.clone();
-        held.regs.retain(|reg| self.regs.contains(reg));
-        held.lists.retain(|list| self.lists.contains(list));
-        held.regs.shrink_to_fit();
-        held
+        live.filter(|storage| self.0.contains(&storage))
     }
 
     fn is_a_small_part(&self, model: &Model<'_>, state: &Live) -> bool {

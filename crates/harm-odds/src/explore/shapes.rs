@@ -189,10 +189,9 @@ fn stretches(code: &Code, states: &FxHashMap<usize, Live>) -> FxHashMap<usize, S
             continue;
         }
         // How many dice there are, and of what size, may rest on the state. Nothing else may.
-        let mut apart_from_dice = state.clone();
-        apart_from_dice
-            .regs
-            .retain(|reg| !code.reads_any(roll, |read| read == *reg));
+        let mut dice = vec![];
+        code.inputs_of(roll, |storage| dice.push(storage));
+        let apart_from_dice = state.filter(|storage| !dice.contains(&storage));
         if let Some(stretch) =
             Stretch::find(code, at, &apart_from_dice, MOST_OPS_IN_A_STRETCH, |_| true)
         {

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::machine::{
     code::{Binding, Code},
-    op::{ListReg, Op, Reg, SeatsAction},
+    op::{Landmark, ListReg, Op, Reg, SeatsAction},
     optimise::Keep,
     shortcuts::{Shortcut, Shortcuts},
 };
@@ -232,6 +232,9 @@ impl<'a> Compiler<'a> {
             self.code.outputs.push(tally);
         } else {
             self.output(&statement.node);
+            if self.purpose.is_marked() {
+                self.emit(Op::Landmark(Landmark::LineEnd));
+            }
         }
         self.release(0);
     }

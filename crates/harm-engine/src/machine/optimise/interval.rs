@@ -1,6 +1,8 @@
 //! Interval arithmetic: what an operator can give, and what a comparison tells, from the least and
 //! the most that each side can be.
 
+use std::ops::RangeInclusive;
+
 use harm_dsl::ir::BinOp;
 
 use crate::machine::op::Comparison;
@@ -36,6 +38,11 @@ impl Interval {
     /// How many values it holds.
     pub fn size(self) -> u64 {
         self.high.abs_diff(self.low).saturating_add(1)
+    }
+
+    /// Those of its values that lie within `bounds`.
+    pub fn within(self, bounds: RangeInclusive<i64>) -> RangeInclusive<i64> {
+        self.low.max(*bounds.start())..=self.high.min(*bounds.end())
     }
 
     /// The least interval that holds both.

@@ -13,7 +13,7 @@ use crate::machine::{
 };
 
 /// What a whole op becomes.
-enum Rewrite {
+pub(super) enum Rewrite {
     Op(Op),
     /// A move of a constant, which may have no register yet.
     Constant {
@@ -65,7 +65,7 @@ pub(super) fn narrow(code: &mut Code) {
     }
 }
 
-fn rewrite(code: &Code, at: usize, state: &State) -> Option<Rewrite> {
+pub(super) fn rewrite(code: &Code, at: usize, state: &State) -> Option<Rewrite> {
     let op = code.ops[at];
     if let Some(test) = op.test() {
         let split = state.split(test);

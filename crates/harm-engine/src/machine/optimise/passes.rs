@@ -1,6 +1,7 @@
 //! The order of the passes, and which of them code of a given size can afford.
 
 use super::{
+    late_rolls::{Choices, put_off_rolls},
     narrow::narrow,
     prune::{Keep, prune},
     tabulate::tabulate,
@@ -32,6 +33,12 @@ const PASSES: [(Shortcut, Pass); 5] = [
     (Shortcut::Threading, invert_hops),
 ];
 
+/// These settle the tests of whether a roll is still pending.
+const AFTER_PUTTING_OFF: [(Shortcut, Pass); 2] =
+    [(Shortcut::Threading, thread), (Shortcut::Narrowing, narrow)];
+/// A roll may be read only to be handed on, and can then be put off again.
+const MOST_TIMES_PUT_OFF: usize = 3;
+
 impl Code {
     /// Besides [`Liveness::bytes`], it uses no more memory than `most_bytes`.
     pub fn optimise(&mut self, keep: Keep, shortcuts: Shortcuts, most_bytes: usize) {
@@ -53,9 +60,26 @@ impl Code {
         drop_needless_refuels(self);
         tidy(self);
     }
+
+    /// For a solver, after [`optimise`](Self::optimise) and within the same memory.
+    pub fn put_off_rolls(&mut self, choices: Choices, shortcuts: Shortcuts, most_bytes: usize) {
+        for _ in 0..MOST_TIMES_PUT_OFF {
+            if !affords_passes(self, most_bytes) || !put_off_rolls(self, choices) {
+                return;
+            }
+            for (shortcut, pass) in AFTER_PUTTING_OFF {
+                if shortcuts.takes(shortcut) {
+                    pass(self);
+                }
+                if shortcuts.takes(Shortcut::Pruning) {
+                    prune(self, Keep::Results);
+                }
+            }
+        }
+    }
 }
 
-fn affords_passes(code: &Code, most_bytes: usize) -> bool {
+pub(super) fn affords_passes(code: &Code, most_bytes: usize) -> bool {
     let most_entries = MOST_ENTRIES.min(most_bytes / ENTRY_BYTES);
     let fits = |each_op: usize| code.ops.len().saturating_mul(each_op) <= most_entries;
     // The first test is the cheaper, and nearly always settles it.

@@ -44,7 +44,7 @@ pub(super) fn prune(code: &mut Code, keep: Keep) {
         *target = leads_to[*target as usize];
     }
     let kept = ops_to_keep(code, &needed);
-    retain(code, &kept);
+    code.retain(&kept);
 }
 
 /// `x = a + b` is first compiled as `t = a + b; x = t`. If nothing else reads `t`, the first op can
@@ -126,21 +126,28 @@ fn ops_to_keep(code: &Code, needed: &[bool]) -> Vec<bool> {
     kept
 }
 
-/// Drops the ops that are not `kept`, and points each jump at its target's new place.
-fn retain(code: &mut Code, kept: &[bool]) {
-    let mut new_places = Vec::with_capacity(kept.len());
-    let mut count = 0;
-    for (at, is_kept) in kept.iter().enumerate() {
-        new_places.push(count as u32);
-        if *is_kept {
-            code.ops[count] = code.ops[at];
-            code.sites[count] = code.sites[at];
-            count += 1;
+impl Code {
+    /// Drops the ops that are not `kept`. A jump to one of them lands on the next that is.
+    pub fn retain(&mut self, kept: &[bool]) {
+        let mut new_places = Vec::with_capacity(kept.len());
+        let mut count = 0;
+        for (at, is_kept) in kept.iter().enumerate() {
+            new_places.push(count as u32);
+            if *is_kept {
+                self.ops[count] = self.ops[at];
+                self.sites[count] = self.sites[at];
+                count += 1;
+            }
+        }
+        self.ops.truncate(count);
+        self.sites.truncate(count);
+        for target in self.ops.iter_mut().filter_map(Op::target_mut) {
+            *target = new_places[*target as usize];
         }
     }
-    code.ops.truncate(count);
-    code.sites.truncate(count);
-    for target in code.ops.iter_mut().filter_map(Op::target_mut) {
-        *target = new_places[*target as usize];
+
+    /// Removes all that no output needs.
+    pub fn prune(&mut self) {
+        prune(self, Keep::Results);
     }
 }

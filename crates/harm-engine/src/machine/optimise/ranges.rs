@@ -10,7 +10,7 @@ use harm_dsl::ir::{BinOp, Die, Explosion, Faces, Group, RollNumbers, Scan};
 
 use super::interval::{Interval, Sides, Split};
 use crate::machine::{
-    code::{Code, RollAt},
+    code::{Code, Grid, RollAt},
     liveness::Liveness,
     op::{Op, Reg, Test, family},
     throw::Throw,
@@ -20,6 +20,7 @@ const SWEEPS_BEFORE_WIDENING: usize = 8;
 const MOST_SWEEPS: usize = 40;
 
 /// What each register can hold at one op.
+#[derive(Clone)]
 pub(super) struct State(Vec<Interval>);
 
 impl State {
@@ -77,7 +78,13 @@ impl State {
                 looked_up(&code.tables[table as usize], self.of(index))
             }
             // A grid was made to cover the ranges of its registers.
-            Op::Grid { grid, .. } => any_cell(&code.grids[usize::from(grid)].cells),
+            Op::Grid {
+                grid, row, column, ..
+            } => any_cell(
+                &code.grids[usize::from(grid)],
+                self.of(row),
+                self.of(column),
+            ),
             Op::Die { sides, .. } => Interval::new(1, sides.into()),
             Op::Uniform { count, .. } => Interval::new(0, self.of(count).high.max(1) - 1),
             Op::Roll { roll, .. } | Op::Given { roll, .. } => {
@@ -128,15 +135,29 @@ fn held_total(here: &RollAt, copies: Interval, dice: Interval) -> Option<Interva
         })
 }
 
-fn any_cell(cells: &[i64]) -> Interval {
-    Interval::hull_of(cells.iter().copied().map(Interval::exactly))
+fn any_cell(grid: &Grid, rows: Interval, columns: Interval) -> Interval {
+    let cells = rows.within(grid.rows()).flat_map(|row| {
+        let columns = columns.within(grid.columns());
+        columns.map(move |column| grid.get(row, column))
+    });
+    Interval::hull_of(cells.map(Interval::exactly))
 }
 
 /// A look-up outside its table gives 0.
 fn looked_up(table: &[i64], index: Interval) -> Interval {
     let may_miss = index.low < 0 || index.high >= table.len() as i64;
-    let values = table.iter().copied().chain(may_miss.then_some(0));
+    let entries = index
+        .within(0..=table.len() as i64 - 1)
+        .map(|index| table[index as usize]);
+    let values = entries.chain(may_miss.then_some(0));
     Interval::hull_of(values.map(Interval::exactly))
+}
+
+/// That a register holds this value at every marker, where nothing else is known.
+#[derive(Clone, Copy)]
+pub(super) struct Supposition {
+    pub reg: Reg,
+    pub value: i64,
 }
 
 /// The settled ranges of some code. They are stored only where jumps land.
@@ -144,6 +165,7 @@ pub(super) struct Ranges<'a> {
     code: &'a Code,
     /// By op.
     landings: Vec<Landing>,
+    supposition: Option<Supposition>,
 }
 
 /// Only the registers that can still be read are kept. The rest hold whatever an earlier path left.
@@ -164,15 +186,38 @@ enum Growth {
 impl<'a> Ranges<'a> {
     /// `None` if they do not settle.
     pub fn of(code: &'a Code, liveness: &Liveness<'_>) -> Option<Self> {
+        Self::settle(code, liveness, None, SWEEPS_BEFORE_WIDENING)
+    }
+
+    /// The ranges within each line, supposing that it begins so. Counters are of no interest there, and
+    /// are widened at once.
+    pub fn supposing(
+        code: &'a Code,
+        liveness: &Liveness<'_>,
+        supposition: Supposition,
+    ) -> Option<Self> {
+        Self::settle(code, liveness, Some(supposition), 0)
+    }
+
+    fn settle(
+        code: &'a Code,
+        liveness: &Liveness<'_>,
+        supposition: Option<Supposition>,
+        exact_sweeps: usize,
+    ) -> Option<Self> {
         let mut landings = vec![Landing::default(); code.ops.len()];
         let at_targets = liveness.before(|at| liveness.is_jump_target(at));
         for (target, live) in at_targets {
             landings[target].live = live.regs;
         }
 
-        let mut ranges = Self { code, landings };
+        let mut ranges = Self {
+            code,
+            landings,
+            supposition,
+        };
         for sweep in 0..MOST_SWEEPS {
-            let growth = if sweep < SWEEPS_BEFORE_WIDENING {
+            let growth = if sweep < exact_sweeps {
                 Growth::Exact
             } else {
                 Growth::Widened
@@ -192,7 +237,8 @@ impl<'a> Ranges<'a> {
     /// True if anything grew at the head of a loop.
     fn sweep(&mut self, at_loop_heads: Growth, visit: &mut dyn FnMut(usize, &State)) -> bool {
         let code = self.code;
-        let mut state = State::at_start(code);
+        let start = State::at_start(code);
+        let mut state = start.clone();
         let mut is_reached = true;
         let mut grew = false;
         for (at, &op) in code.ops.iter().enumerate() {
@@ -204,10 +250,17 @@ impl<'a> Ranges<'a> {
                 landing.restore(&mut state);
                 is_reached = true;
             }
-            if !is_reached {
+            if is_reached {
+                visit(at, &state);
+            }
+            if op.is_marker()
+                && let Some(Supposition { reg, value }) = self.supposition
+            {
+                state.0.copy_from_slice(&start.0);
+                state.set(reg, Interval::exactly(value));
+            } else if !is_reached {
                 continue;
             }
-            visit(at, &state);
 
             is_reached = op.falls_through();
             if let Some(to) = op.sets() {

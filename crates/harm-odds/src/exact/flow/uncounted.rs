@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// A loop with fewer nodes than this is not worth a second thread, nor leaving anything out.
-const LARGE: usize = 10_000;
+const LARGE: usize = 2_000;
 /// All that is left out in a round is less than this share of the chance still in the loop, which
 /// is less than rounding loses.
 const FAINT: f64 = 1e-16;

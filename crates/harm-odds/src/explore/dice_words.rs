@@ -1,0 +1,86 @@
+//! Words for the dice of a scenario, and for the numbers that a state holds off the sheets.
+
+use harm_dsl::ir::Cast;
+use harm_engine::machine::Reg;
+
+use super::model::Model;
+
+/// The op that set a register is not looked for further back than this.
+const MOST_OPS_BACK: usize = 2_000;
+
+impl Model<'_> {
+    /// Such as "`1d60` on line 4". A ruleset's roll goes by its name, or else by its file.
+    pub fn roll_in_words(&self, at: usize) -> String {
+        let site = self.code.sites[at];
+        let sources = &self.script.sources;
+        let written = sources.text(site.span);
+        let location = sources.locate(site.span);
+        let is_on_a_line = site
+            .line
+            .is_some_and(|line| sources.locate(line).file == location.file);
+        match self.roll_name(at) {
+            Some(name) => format!("`{name}`"),
+            None if is_on_a_line || !site.in_event => {
+                format!("`{written}` on line {}", location.line)
+            }
+            None => format!("`{written}` in {}", location.file),
+        }
+    }
+
+    /// The ruleset's name for the roll at this op. A `Die` op does not say which roll it is, so the
+    /// roll is found by its span.
+    pub fn roll_name(&self, at: usize) -> Option<&str> {
+        let mut rolls = self.code.rolls.iter().map(|here| &here.roll);
+        let question = rolls
+            .find(|roll| roll.span == self.code.sites[at].span)?
+            .question?;
+        Some(&self.program.questions[question].name)
+    }
+
+    /// The roll at this op, with the others that are worked out together with it.
+    pub fn dice_in_words(&self, at: usize) -> String {
+        let end = self
+            .shape(at)
+            .stretch
+            .as_ref()
+            .map_or(at + 1, |stretch| stretch.end);
+        let rolls = (at..end).filter(|at| self.code.ops[*at].is_chance());
+        let mut each: Vec<String> = rolls.map(|at| self.roll_in_words(at)).collect();
+        each.dedup();
+        each.join(" with ")
+    }
+
+    /// The `let`s that are live at this op, and the rolls whose results are still in hand.
+    pub fn held_off_the_sheets(&self, at: usize) -> Vec<(Reg, String)> {
+        let mut cast = Cast::default();
+        for change in self
+            .script
+            .statements
+            .iter()
+            .filter_map(|line| line.change.as_ref())
+        {
+            cast.apply(change);
+        }
+        let let_in = |reg: Reg| {
+            let global = self.code.globals.iter().find(|global| global.reg == reg)?;
+            let mut lets = cast.lets.iter_enumerated();
+            let (_, variable) =
+                lets.find(|(id, _)| self.program.global_of_variable(*id) == global.index)?;
+            Some(variable.name.clone())
+        };
+        let roll_in = |reg: Reg| {
+            let mut earlier = (at.saturating_sub(MOST_OPS_BACK)..at).rev();
+            let setter = earlier.find(|at| self.code.ops[*at].sets() == Some(reg))?;
+            let is_a_roll = self.code.ops[setter].is_chance() && !self.is_on_a_sheet(reg);
+            is_a_roll.then(|| self.roll_in_words(setter))
+        };
+        let regs = self.shape(at).live.regs.iter();
+        regs.filter_map(|&reg| Some((reg, let_in(reg).or_else(|| roll_in(reg))?)))
+            .collect()
+    }
+
+    fn is_on_a_sheet(&self, reg: Reg) -> bool {
+        let mut sheets = self.code.sheets.iter().chain(&self.code.table);
+        sheets.any(|sheet| (sheet.slots..sheet.slots + self.program.slots as Reg).contains(&reg))
+    }
+}
