@@ -5,7 +5,7 @@ use harm_engine::machine::{Generator, Machine, Op, Pause, Purpose};
 use rustc_hash::FxHashSet;
 
 use crate::{
-    explore::{Graph, Kind, Model, compile},
+    explore::{Graph, Kind, Model, compile, true_to_the_sheets},
     options::Solving,
     report::Method,
     unsolved::Unsolved,
@@ -34,7 +34,13 @@ pub struct Coverage {
 pub fn coverage(scenario: &Scenario, options: &Solving) -> Result<Coverage, Unsolved> {
     let mut budget = options.budget();
     let code = compile(scenario, Purpose::Cover, options.shortcuts, &budget)?;
-    let model = Model::new(scenario, code, vec![], options.shortcuts, &mut budget)?;
+    let model = Model::new(
+        scenario,
+        code,
+        vec![],
+        true_to_the_sheets(options.shortcuts),
+        &mut budget,
+    )?;
 
     let mut graph = Graph::<f64>::new(&model);
     let explored = graph.explore(&model, MOST_LAPS, &mut budget);

@@ -16,7 +16,7 @@ mod script;
 mod summary;
 mod telling;
 
-pub use company::{Crowd, Turns};
+pub use company::{Crowd, SideBySide, Turns};
 pub use compiled::Compiled;
 pub use node::*;
 pub use program::*;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{
     Ask, Attempt, BinOp, EventId, ListId, Point, PoolId, QuestionId, ResultId, Roll, RollNumbers,
     RoutineId, Scan, Span, Stop,
-    company::{Crowd, Turns},
+    company::{Crowd, SideBySide, Turns},
 };
-use crate::model::RosterQuery;
+use crate::model::{ClockId, RosterQuery, WindowId};
 
 #[derive(Clone, Debug)]
 pub enum Node {
@@ -47,6 +47,9 @@ pub enum Node {
     Rows(ListRef),
     /// The first row that is present and has this key, or -1.
     Find(ListRef, Box<Node>),
+    /// Just gives its `Rows` or its `Find`. It hints that nothing which is done with that rests on
+    /// the order of the older rows. Without it, anything may.
+    InAnyOrder(Box<Node>),
     Push(ListRef, Vec<Node>, Span),
     Empty(ListRef),
     /// Drops the removed rows.
@@ -66,6 +69,8 @@ pub enum Node {
     Stop(Arc<Stop>, Vec<Node>),
     /// Left out, arguments and all, when nothing is traced.
     Trace(Arc<Point>, Span, Vec<Node>),
+    /// Does nothing, and tells a solver what it could not work out about timers.
+    TimeHint(TimeHint),
 
     // Characters. What is shared can be read and written whoever's sheet is in hand.
     /// Runs a node on the sheet of the character at this position.
@@ -78,6 +83,7 @@ pub enum Node {
     Who,
     Roster(RosterQuery, Box<Node>),
     Turns(Box<Turns>),
+    SideBySide(Box<SideBySide>),
     /// Just runs the node. It hints that its code is best written apart for each character that
     /// a local might hold, who is nobody or one of a crowd.
     Apart {
@@ -99,6 +105,16 @@ pub enum Node {
     /// Runs several events, one of which must be refused. That undoes them all.
     Refused(Box<Node>, EventId, Span),
     Repeat(Box<Repeat>),
+}
+
+#[derive(Clone, Debug)]
+pub enum TimeHint {
+    /// So much time is to pass on a clock. The node only reads. No timer runs down without this.
+    Passes(ClockId, Box<Node>),
+    /// The time left on one of this window's timers is read as a value.
+    TimeIsRead(WindowId),
+    /// One entry's timer is up. It may matter which goes first, if another's is up too.
+    EntryIsDue(WindowId),
 }
 
 #[derive(Clone, Debug)]
@@ -179,6 +195,14 @@ pub struct Repeat {
 }
 
 impl Node {
+    pub(crate) fn in_any_order(self) -> Self {
+        Self::InAnyOrder(Box::new(self))
+    }
+
+    pub(crate) fn time_passes(clock: ClockId, length: Node) -> Self {
+        Self::TimeHint(TimeHint::Passes(clock, Box::new(length)))
+    }
+
     pub fn constant(&self) -> Option<i64> {
         match self {
             Self::Const(value) => Some(*value),
@@ -199,6 +223,7 @@ impl Node {
             | Self::Unenrol
             | Self::Remake
             | Self::Ask(_)
+            | Self::TimeHint(TimeHint::TimeIsRead(_) | TimeHint::EntryIsDue(_))
             | Self::Rows(_)
             | Self::Empty(_)
             | Self::Tidy(_) => {}
@@ -209,6 +234,8 @@ impl Node {
             | Self::Find(_, node)
             | Self::Uniform(node, _)
             | Self::AtTable(node)
+            | Self::InAnyOrder(node)
+            | Self::TimeHint(TimeHint::Passes(_, node))
             | Self::Roster(_, node)
             | Self::Apart { inner: node, .. }
             | Self::Refused(node, ..)
@@ -218,6 +245,7 @@ impl Node {
                 visit(node);
             }
             Self::Turns(turns) => visit(&turns.body),
+            Self::SideBySide(both) => visit(&both.together),
             Self::All(nodes)
             | Self::Any(nodes)
             | Self::Block(nodes)

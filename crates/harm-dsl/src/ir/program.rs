@@ -170,6 +170,8 @@ pub struct Window {
     /// The unit of story time that it is written in, if that is tied to the real clock.
     pub written_in: Option<ClockId>,
     pub timer: Timer,
+    /// The columns of its own entry that say how long a timer is to run.
+    pub length_columns: Vec<usize>,
     pub part: PartId,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Answers, ListId, ListRef, Node, Place, Program, RoutineId};
+use super::{Answers, BinOp, ListId, ListRef, Node, Place, Program, RoutineId, Span};
 use crate::model::Whose;
 
 /// A part of a sheet.
@@ -41,6 +41,10 @@ pub struct Summary {
     pub loops: bool,
     /// Whether it rolls, or picks at random.
     pub has_chance: bool,
+    /// Whether it may fail or refuse, other than by overflow.
+    pub may_stop: bool,
+    /// The lists that it counts, searches or goes through.
+    pub searched: BTreeSet<ListId>,
 }
 
 impl Summary {
@@ -54,6 +58,11 @@ impl Summary {
         survey.visit(node, 0);
         survey.summary
     }
+}
+
+fn may_divide_by_zero((op, divisor, _): &(BinOp, Node, Span)) -> bool {
+    matches!(op, BinOp::Div | BinOp::DivUp | BinOp::Rem)
+        && divisor.constant().is_none_or(|divisor| divisor == 0)
 }
 
 struct Survey<'a> {
@@ -97,8 +106,11 @@ impl Survey<'_> {
                 self.note_reads((*first..first + len).map(Storage::Slot))
             }
             Node::Rows(ListRef::Sheet(list)) | Node::Find(ListRef::Sheet(list), _) => {
+                summary.searched.insert(*list);
                 self.note_reads([Storage::List(*list)])
             }
+            Node::Stop(..) => summary.may_stop = true,
+            Node::Math(_, terms) => summary.may_stop |= terms.iter().any(may_divide_by_zero),
             Node::Push(ListRef::Sheet(list), ..) | Node::Empty(ListRef::Sheet(list)) => {
                 self.note_writes([Storage::List(*list)])
             }
@@ -173,6 +185,8 @@ impl Survey<'_> {
         summary.others.reads.extend(&called.others.reads);
         summary.others.writes.extend(&called.others.writes);
         summary.loops |= called.loops;
+        summary.may_stop |= called.may_stop;
+        summary.searched.extend(&called.searched);
         summary.has_chance |= called.has_chance;
         summary.needs_roster |= called.needs_roster;
         match self.sheet {

@@ -1,10 +1,10 @@
 //! Taking marks off.
 
-use super::{Job, Lowerer, lists::remove_row};
+use super::{Job, Lowerer, expr::RowOrder, lists::remove_row};
 use crate::{
     declare::Counts,
     ir::{BinOp, Node},
-    model::{Clear, Cleared, FieldId, Sheet},
+    model::{Clear, Cleared, FieldId},
     source::Span,
 };
 
@@ -34,7 +34,7 @@ impl<'a> Lowerer<'a> {
         span: Span,
     ) -> Node {
         match cleared {
-            Cleared::List(list) => self.each_row(Sheet::InHand, *list, span, |_, row| {
+            Cleared::List(list) => self.each_row(RowOrder::PassesCommute, *list, span, |_, row| {
                 remove_row(*list, row.get(), span)
             }),
             Cleared::Family(field, set) => {

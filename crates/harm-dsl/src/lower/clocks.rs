@@ -153,6 +153,7 @@ impl<'a> Lowerer<'a> {
             match self.model.tie(passing.clock) {
                 Tie::Seconds(each) => longest = longest.max(each),
                 Tie::Unsaid | Tie::Untied => {
+                    steps.push(Node::time_passes(passing.clock, 1.into()));
                     steps.push(self.call(
                         Job::Elapse(Whose::Character, passing.clock),
                         vec![1.into()],
@@ -181,7 +182,11 @@ impl<'a> Lowerer<'a> {
     pub(super) fn take_time(&mut self) -> Option<Node> {
         let length = self.temp();
         let taken = self.time_taken()?;
-        Some(taken.write(taken.read().op(BinOp::Add, length, self.model.head())))
+        let more = taken.read().op(BinOp::Add, length, self.model.head());
+        Some(Node::Block(vec![
+            Node::time_passes(REAL_TIME, length.get()),
+            taken.write(more),
+        ]))
     }
 
     /// Lets the clock time that an event has taken go by, from deadline to deadline as in a wait.

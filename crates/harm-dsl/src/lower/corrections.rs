@@ -1,11 +1,11 @@
 //! What a sheet needs when the game changes with no event: it is corrected or put back as it was
 //! made, or someone joins or leaves. Ranges are held and timers are seen to, but no rule fires.
 
-use super::{Job, characters::at_table, lists::cell_at};
+use super::{Job, characters::at_table, expr::RowOrder, lists::cell_at};
 use crate::{
     ir::{Crowd, Node},
     lower::Lowerer,
-    model::{FieldId, RosterQuery, Sheet, Type, Whose},
+    model::{FieldId, RosterQuery, Type, Whose},
 };
 
 impl Lowerer<'_> {
@@ -105,10 +105,12 @@ impl Lowerer<'_> {
                 .keys()
                 .filter(|cell| list.cells[*cell].ty == Type::Character)
             {
-                steps.push(self.each_row(Sheet::InHand, id, list.head, |this, row| {
-                    let kept = if_present(cell_at(id, row, cell).read());
-                    this.call(Job::AssignCell(id, cell), vec![row.get(), kept], list.head)
-                }));
+                steps.push(
+                    self.each_row(RowOrder::MayMatter, id, list.head, |this, row| {
+                        let kept = if_present(cell_at(id, row, cell).read());
+                        this.call(Job::AssignCell(id, cell), vec![row.get(), kept], list.head)
+                    }),
+                );
             }
         }
         steps

@@ -2,11 +2,11 @@
 
 use typed_index_collections::TiSlice;
 
-use super::{Job, Lowerer, frame::Temp, lists::cell_at, message::Message};
+use super::{Job, Lowerer, expr::RowOrder, frame::Temp, lists::cell_at, message::Message};
 use crate::{
     declare::{Becomes, WhenFull},
     ir::{ABSENT, BinOp, ListRef, Node, Point},
-    model::{Case, CellId, Expr, LEVEL_CELL, Ladder, ListId, NAME_CELL, Sheet},
+    model::{Case, CellId, Expr, LEVEL_CELL, Ladder, ListId, NAME_CELL},
     source::Span,
 };
 
@@ -171,7 +171,7 @@ impl<'a> Lowerer<'a> {
     /// Whether the level in hand has a free slot. The old entry takes up no room.
     fn has_room(&mut self, ladder: &'a Ladder, climb: Climb) -> Node {
         let held = self.temp();
-        let count_held = self.each_row(Sheet::InHand, climb.list, climb.span, |_, row| {
+        let count_held = self.each_row(RowOrder::MayMatter, climb.list, climb.span, |_, row| {
             let is_here = Node::All(vec![
                 climb.level_of(row).with(BinOp::Eq, climb.level),
                 row.with(BinOp::Ne, climb.old),

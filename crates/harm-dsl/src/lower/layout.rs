@@ -6,8 +6,8 @@ use crate::{
     declare::{Counts, Quoted},
     ir::{self, KEY, PRESENT, Program, Timer},
     model::{
-        Action, CellId, Field, FieldId, Instances, List, ListId, Model, RoutineId, RuleId, Section,
-        Tie, Whose, Window,
+        Action, CellId, Expr, ExprKind, Field, FieldId, Instances, List, ListId, Model, Piece,
+        RoutineId, RuleId, Section, Tie, Whose, Window,
     },
 };
 
@@ -209,8 +209,34 @@ fn add_window(program: &mut Program, window: &Window) {
         clock: window.clock(),
         written_in: window.length.as_ref().and_then(|length| length.written_in),
         timer,
+        length_columns: length_columns(window),
         part: window.part,
     });
+}
+
+fn length_columns(window: &Window) -> Vec<usize> {
+    let mut columns = vec![];
+    let mut waiting = Vec::from_iter(
+        window
+            .length
+            .as_ref()
+            .map(|length| Piece::Expr(&length.value)),
+    );
+    while let Some(piece) = waiting.pop() {
+        if let Piece::Expr(Expr {
+            kind: ExprKind::Cell(entry, cell),
+            ..
+        }) = piece
+            && let ExprKind::Local(local) = entry.kind
+            && window
+                .for_each
+                .is_some_and(|for_each| for_each.item == local)
+        {
+            columns.push(column_of(*cell));
+        }
+        piece.children(&mut |child| waiting.push(child));
+    }
+    columns
 }
 
 fn list(list: &List) -> ir::List {

@@ -2,7 +2,7 @@
 
 use typed_index_collections::{TiSlice, TiVec};
 
-use super::{Lowerer, frame::Temp, layout::column_of, ranges::Range};
+use super::{Lowerer, expr::RowOrder, frame::Temp, layout::column_of, ranges::Range};
 use crate::{
     ir::{BinOp, ListRef, Node, PRESENT, Place, Point},
     model::{Allowed, CellId, Each, Entries, Expr, LEVEL_CELL, ListId, NAME_CELL, Param},
@@ -39,7 +39,12 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn remove_each(&mut self, list: ListId, each: &'a Each, span: Span) -> Node {
         let sheet = each.things.item.sheet_of_entry();
-        self.each(each, |this, row| {
+        let order = if each.filter.iter().all(|filter| self.only_reads(filter)) {
+            RowOrder::PassesCommute
+        } else {
+            RowOrder::MayMatter
+        };
+        self.each_in(order, each, |this, row| {
             this.acting_on(sheet, |_| remove_row(list, row.get(), span))
         })
     }
@@ -123,7 +128,7 @@ impl<'a> Lowerer<'a> {
         }
 
         let row = self.temp();
-        let mut add = vec![row.set(Node::Rows(ListRef::Sheet(id)))];
+        let mut add = vec![row.set(Node::Rows(ListRef::Sheet(id)).in_any_order())];
         add.extend(self.push_entry(id, &values, Point::Added(id)));
         add.push(self.adding_rules(id, &entries.rules));
         steps.push(match &entries.ladder {

@@ -1,10 +1,10 @@
 //! Filling in a sheet: a new one, a corrected one, or a saved one under rules that may have changed.
 //! No rule fires.
 
-use super::{Job, Lowerer, frame::Temp, lists::cell_at};
+use super::{Job, Lowerer, expr::RowOrder, frame::Temp, lists::cell_at};
 use crate::{
     ir::{ABSENT, BinOp, Node, Place, Point},
-    model::{Entries, FieldId, ListId, Sheet, Whose},
+    model::{Entries, FieldId, ListId, Whose},
     source::Span,
 };
 
@@ -167,9 +167,11 @@ impl<'a> Lowerer<'a> {
             if let Some(entries) = &list.body
                 && list.whose == whose
             {
-                steps.push(self.each_row(Sheet::InHand, id, list.head, |this, row| {
-                    this.refit_row(id, entries, row)
-                }));
+                steps.push(
+                    self.each_row(RowOrder::MayMatter, id, list.head, |this, row| {
+                        this.refit_row(id, entries, row)
+                    }),
+                );
             }
         }
         steps.push(self.call(Job::Timers(whose), vec![], self.model.head()));

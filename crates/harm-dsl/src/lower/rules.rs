@@ -81,7 +81,9 @@ impl<'a> Lowerer<'a> {
             return self.response(&rule.response);
         };
         let row = self.temp_for(entry);
-        let last = Node::Rows(ListRef::Sheet(list)).with(BinOp::Sub, 1);
+        let last = Node::Rows(ListRef::Sheet(list))
+            .in_any_order()
+            .with(BinOp::Sub, 1);
 
         // An earlier rule may have removed it.
         let is_present = presence_at(list, row).read();

@@ -16,6 +16,8 @@ const COST_OF_WAITING: usize = 8;
 pub(super) enum Waiters<'w> {
     /// The characters that there are by some line, where nothing is shared.
     Listed(&'w [CastId]),
+    /// The character whose sheet is in hand, where nothing is shared.
+    InHand,
     /// Whoever is in the game, and then the table.
     All,
 }
@@ -53,6 +55,7 @@ impl Lowerer<'_> {
                         .collect(),
                 )
             }
+            Waiters::InHand => own,
             Waiters::All => {
                 let mut steps = vec![self.on_each_sheet(Crowd::Everyone, own, span)];
                 steps.extend(self.program().table.as_ref().map(step).map(at_table));
@@ -107,6 +110,7 @@ impl Lowerer<'_> {
         let mut steps = vec![
             total.set(length),
             left.set(total),
+            Node::time_passes(clock, total.get()),
             Node::trace(Point::Wait(clock), span, vec![total.get()]),
         ];
         if clock == REAL_TIME && !self.model.story_time.is_empty() {

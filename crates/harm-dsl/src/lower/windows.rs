@@ -1,12 +1,18 @@
 //! Windows: timers that run while a condition holds, and the steps taken when they run out.
 
-use super::{Job, Lowerer, expr::time::Unpacked, frame::Temp, lists::cell_at, message::Message};
+use super::{
+    Job, Lowerer,
+    expr::{RowOrder, time::Unpacked},
+    frame::Temp,
+    lists::{cell_at, remove_row},
+    message::Message,
+};
 use crate::{
     declare::{Aim, Counts},
-    ir::{BinOp, DUE, IDLE, Length, ListRef, Node, Place, Point, SPENT, Timer},
+    ir::{BinOp, DUE, IDLE, Length, ListRef, Node, Place, Point, SPENT, TimeHint, Timer},
     model::{
-        FieldRef, Instances, NAME_CELL, Opening, REAL_TIME, Sheet, TimerLength, Timing, Whose,
-        WindowId, length_type,
+        ExprKind, FieldRef, Instances, ListId, NAME_CELL, Opening, REAL_TIME, Step, StepKind,
+        TimerLength, Timing, Whose, WindowId, length_type,
     },
     source::Span,
 };
@@ -49,7 +55,9 @@ impl<'a> Lowerer<'a> {
         let for_one = |this: &mut Self, instance: Temp| body(this, Some(instance));
         match for_each.of {
             Instances::Options(set) => self.each_option(set, for_each.span, for_one),
-            Instances::Entries(list) => self.each_row(Sheet::InHand, list, for_each.span, for_one),
+            Instances::Entries(list) => {
+                self.each_row(RowOrder::PassesCommute, list, for_each.span, for_one)
+            }
         }
     }
 
@@ -167,6 +175,7 @@ impl<'a> Lowerer<'a> {
             search.push(self.each_timer(id, |this, timer| {
                 let is_due = timer.read().with(BinOp::Eq, DUE);
                 let open = Node::Block(vec![
+                    this.hint_of_opening(id, opening),
                     is_found.set(1),
                     timer.write(if window.is_once { SPENT } else { IDLE }),
                     this.trace_opening(id),
@@ -198,6 +207,60 @@ impl<'a> Lowerer<'a> {
         }
         pass.extend(forget_time_taken);
         Node::repeat(pass, head)
+    }
+
+    /// Entries that are due together open in the order of their rows, which a solver must be told.
+    fn hint_of_opening(&mut self, id: WindowId, opening: &Opening) -> Node {
+        match self.model.windows[id].instances() {
+            Some(Instances::Entries(list)) if !self.only_removes_unseen(id, list, opening) => {
+                Node::TimeHint(TimeHint::EntryIsDue(id))
+            }
+            _ => Node::NOTHING,
+        }
+    }
+
+    /// Whether all that a window does is remove its entry, and no rule, range or other timer would
+    /// notice one going before another.
+    fn only_removes_unseen(&mut self, id: WindowId, list: ListId, opening: &Opening) -> bool {
+        let window = &self.model.windows[id];
+        let steps = opening.steps.as_ref().map(|steps| &steps.steps[..]);
+        let Some(
+            [
+                Step {
+                    kind: StepKind::Remove { entry, .. },
+                    span,
+                },
+            ],
+        ) = steps
+        else {
+            return false;
+        };
+        let is_own = matches!(entry.kind, ExprKind::Local(local) if window.for_each.is_some_and(|own| own.item == local));
+        let has_aim = window
+            .timing
+            .as_ref()
+            .is_some_and(|timing| timing.aim.is_some());
+
+        let others = self
+            .model
+            .windows
+            .iter()
+            .filter(|other| other.instances() != window.instances());
+        let timed_by = others.flat_map(|other| {
+            let conditions = other
+                .timing
+                .iter()
+                .flat_map(|timing| timing.filter.iter().chain(&timing.condition));
+            conditions.chain(other.length.as_ref().map(|length| &length.value))
+        });
+        let is_timed_by_list = self.model.reads_of(timed_by).lists.contains(&list);
+        let removal = remove_row(list, Node::NOTHING, *span);
+        is_own
+            && !has_aim
+            && !is_timed_by_list
+            && self
+                .reach_of(&removal, window.whose, *span)
+                .sets_nothing_off()
     }
 
     pub(super) fn has_window_due(&mut self, whose: Whose) -> Node {

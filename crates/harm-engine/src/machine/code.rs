@@ -4,10 +4,14 @@ use std::{ops::RangeInclusive, slice, sync::Arc};
 
 use harm_dsl::{
     Owner,
-    ir::{Ask, DiceResult, Point, Roll, RollNumbers, RosterQuery, Span, Stop},
+    ir::{Ask, DiceResult, ListId, Point, Roll, RollNumbers, RosterQuery, Span, Stop, WindowId},
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::op::{ListReg, Op, Reg, family};
+use super::{
+    op::{ListReg, Op, Reg, family},
+    time_bound::TimeBound,
+};
 
 /// Ops for the machine, with all that they need. `{}` prints it as a listing.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +40,12 @@ pub struct Code {
     pub traces: Vec<TraceAt>,
     pub marked_loops: Vec<MarkedLoop>,
     pub last_loop: Option<LastLoop>,
+    /// In marked code, by the span of a line's end: the time that can pass on the way to it.
+    pub time_in_lines: FxHashMap<Span, TimeBound>,
+    /// In marked code, the windows whose time left is read as a value.
+    pub windows_read: FxHashSet<WindowId>,
+    /// The ruleset's lists in which something may rest on the order of the rows.
+    pub ordered_lists: FxHashSet<ListId>,
 
     // What a driver copies in before a run, and out after it.
     pub sheets: Vec<SheetAt>,
@@ -208,6 +218,11 @@ pub enum Says {
     Chosen {
         ask: u32,
         offers: ListReg,
+    },
+    /// For a solver: the first entry whose timer in this column is up is about to act.
+    Due {
+        list: ListReg,
+        column: usize,
     },
 }
 
@@ -394,7 +409,7 @@ impl Code {
             Op::Given { faces, .. } => slice::from_ref(faces),
             Op::Ask { offers, .. } | Op::Offered { offers, .. } => slice::from_ref(offers),
             Op::Trace { trace } => match &self.traces[*trace as usize].says {
-                Says::Chosen { offers, .. } => slice::from_ref(offers),
+                Says::Chosen { offers: list, .. } | Says::Due { list, .. } => slice::from_ref(list),
                 _ => &[],
             },
             Op::Seat { .. } | Op::Seats { .. } | Op::NextEnrolled { .. } => {

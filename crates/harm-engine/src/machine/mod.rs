@@ -7,7 +7,7 @@
 //!
 //! | Modules | Their job |
 //! |---|---|
-//! | `op`, `generator`, `fault`, `shortcuts` | The plain types |
+//! | `op`, `generator`, `fault`, `shortcuts`, `time_bound` | The plain types |
 //! | `code`, `throw` | A compiled program, and one roll |
 //! | `run` | Running code |
 //! | `liveness`, `breakpoints`, `print` | Looking into it |
@@ -30,6 +30,7 @@ mod shortcuts;
 mod speller;
 mod stretch;
 mod throw;
+mod time_bound;
 
 pub use breakpoints::Breakpoints;
 pub use code::{AskAt, Code, Grid, InHand, LastLoop, Says, Seating, SheetAt, Site, Storage};
@@ -38,9 +39,10 @@ pub use fault::Fault;
 pub use generator::Generator;
 pub use liveness::{Live, Liveness, liveness};
 pub use op::{Comparison, Landmark, ListReg, Op, Reg, Test};
-pub use optimise::{Choices, Keep, Moot};
+pub use optimise::{Choices, FORGOTTEN, Keep, Moot};
 pub use run::{Machine, Pause, Seats};
 pub use shortcuts::{Shortcut, Shortcuts};
 pub use speller::Speller;
 pub use stretch::Stretch;
 pub use throw::{FallenDie, Throw};
+pub use time_bound::TimeBound;

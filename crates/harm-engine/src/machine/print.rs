@@ -221,6 +221,7 @@ impl Code {
         let what = match says {
             Says::Point(point) => format!("{point:?}"),
             Says::Refused(stop) => show_stop(stop),
+            Says::Due { list, column } => format!("due in list{list}.{column}"),
             Says::Rolled(roll) => self.show_roll(*roll),
             Says::Chosen { offers, .. } => format!("choice from list{offers}"),
         };

@@ -26,8 +26,14 @@ pub enum Shortcut {
     LateRolls,
     /// A state leaves out what nothing can read, given what else is on the sheet.
     Moot,
-    /// A state leaves out the columns of a list that nothing reads.
+    /// Timers that cannot run out before play ends are as one.
+    FarTimers,
+    /// A state leaves out how long an entry's timer was, once that has started.
+    SpentLengths,
+    /// In each column of a list, the values that nothing tells apart are as one.
     UnreadColumns,
+    /// A list's rows are kept sorted, if nothing rests on their order.
+    SortedRows,
     /// A long list is stored once, for all the states that hold it.
     SharedLists,
     /// Members of a family that cannot be told apart are kept sorted.
@@ -57,7 +63,7 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    pub const EACH: [Self; 24] = [
+    pub const EACH: [Self; 27] = [
         Self::Folding,
         Self::Pruning,
         Self::Narrowing,
@@ -68,7 +74,10 @@ impl Shortcut {
         Self::Forgetting,
         Self::LateRolls,
         Self::Moot,
+        Self::FarTimers,
+        Self::SpentLengths,
         Self::UnreadColumns,
+        Self::SortedRows,
         Self::SharedLists,
         Self::AlikeMembers,
         Self::RoundsCap,

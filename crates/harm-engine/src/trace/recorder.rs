@@ -130,7 +130,7 @@ impl Recorder {
                 self.numbers.extend(&machine.faces);
             }
             Says::Chosen { offers, .. } => self.numbers.extend(machine.list(*offers)),
-            Says::Point(_) | Says::Refused(_) => {}
+            Says::Point(_) | Says::Refused(_) | Says::Due { .. } => {}
         }
     }
 
@@ -304,6 +304,7 @@ fn step_at(code: &Code, at: usize, recorded: &RecordedPoint) -> Option<Step> {
     } = *recorded;
     match says_at(code, at)? {
         Says::Point(point) => recorded.step(point),
+        Says::Due { .. } => None,
         Says::Refused(stop) => {
             let reason = speller.fill(&stop.text, numbers.iter().copied());
             let text = format!("Refused: {reason}");

@@ -126,6 +126,10 @@ impl<'a> Deepening<'a> {
             let solved = match self.explore_and_solve(&mut graph) {
                 Ok(solved) => solved,
                 Err(Interrupt::Endless(error)) => return Err(Unsolved::Failed(error)),
+                Err(Interrupt::Guard(guard)) => {
+                    self.model.heed(guard);
+                    continue;
+                }
                 Err(Interrupt::Spent(spent)) => {
                     return tolerable
                         .ok_or_else(|| too_large(&self.model, &graph, self.options, spent));

@@ -130,6 +130,10 @@ impl<'a> Fractions<'a> {
                 Err(too_large(&self.model, &graph, self.options, spent))
             }
             Err(Interrupt::Endless(error)) => Err(Unsolved::Failed(error)),
+            Err(Interrupt::Guard(guard)) => {
+                self.model.heed(guard);
+                self.explore()
+            }
         }
     }
 

@@ -145,6 +145,12 @@ impl Crossing<'_> {
                 Pause::Driver(Op::Ask { .. }) if self.model.chooser(machine.at).is_none() => {
                     machine.resume(self.code, 0);
                 }
+                Pause::Driver(Op::Trace { .. }) => {
+                    if self.model.sorted_lists.is_lost_tie(self.code, machine) {
+                        return Err(Failure::GaveUp);
+                    }
+                    machine.resume(self.code, 0);
+                }
                 Pause::Driver(_) | Pause::Halt => return Ok(()),
                 Pause::Fault(_) => return Err(Failure::GaveUp),
             }

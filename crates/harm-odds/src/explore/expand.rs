@@ -48,6 +48,8 @@ pub(crate) enum Interrupt {
     Spent(Spent),
     /// One way through takes too many steps.
     Endless(Error),
+    /// Play came to this guard, and so needs something that was forgotten.
+    Guard(Op),
 }
 
 impl From<Spent> for Interrupt {
@@ -110,6 +112,8 @@ pub(crate) struct Expander<'a, W> {
     pub(super) reached: FxHashSet<PartId>,
 
     pub(super) forks: Forks,
+    /// The most rounds that can follow this one, if the states in hand are in a loop with a count.
+    pub(super) rounds_left: Option<i64>,
     /// If the states in hand are met only in their loop's last round: what only another would read.
     pub(super) unread_after_round: Option<Live>,
 
@@ -133,6 +137,7 @@ impl<'a, W: Weight> Expander<'a, W> {
             ways: None,
             reached: FxHashSet::default(),
             forks: Forks::default(),
+            rounds_left: None,
             unread_after_round: None,
             draws: vec![],
             saved: vec![],
@@ -288,10 +293,14 @@ impl<'a, W: Weight> Expander<'a, W> {
                     for moot in model.moot_at(self.machine.at) {
                         moot.forget(&mut self.machine);
                     }
+                    model.simplify(&mut self.machine, self.rounds_left);
                     if has_forked && model.is_resting_place(self.machine.at) {
                         return Ok(Ending::State);
                     }
                     merges_at_next_roll |= has_forked;
+                }
+                Op::Trace { .. } if model.sorted_lists.is_lost_tie(code, &self.machine) => {
+                    return Err(Interrupt::Guard(op));
                 }
                 Op::Trace { trace } => self.reached.extend(self.machine.part_reached(code, trace)),
                 Op::Ask { offers, .. } => {
@@ -325,12 +334,18 @@ impl<'a, W: Weight> Expander<'a, W> {
         }
     }
 
-    /// Running out of steps ends exploring. Any other fault is a state like the rest.
+    /// Running out of steps ends exploring, and so does a guard. Any other fault is a state like the rest.
     #[cold]
     fn end_at_fault(&self, fault: Fault, fuel_given: i64) -> Result<Ending<W>, Interrupt> {
         match fault {
             // It was the budget that set the fuel, and not the ruleset's limit.
             Fault::Steps if fuel_given < self.model.most_steps() => Err(Spent::Work.into()),
+            Fault::Stop
+                if let op = self.model.code.ops[self.machine.at]
+                    && self.model.timers.is_guard(op) =>
+            {
+                Err(Interrupt::Guard(op))
+            }
             Fault::Steps | Fault::EventSteps => {
                 let model = self.model;
                 let error =
@@ -398,6 +413,7 @@ impl<'a, W: Weight> Expander<'a, W> {
         self.remainder += outcomes.remainder * chance.float();
         for (position, outcome) in outcomes.each.iter().enumerate() {
             let changed = passage.restore(&mut self.machine, &outcome.result);
+            self.model.simplify(&mut self.machine, self.rounds_left);
             if position == 0 {
                 self.packer.pack(&self.machine);
             } else {

@@ -113,8 +113,11 @@ impl<W: Weight> Explorer<'_, W> {
         allowance.bytes /= busy.len();
 
         let unread = self.unread_after_round(now);
+        let count = self.graph.stages[now.stage].count();
+        let rounds_left = count.map(|count| count - now.round);
         threads::each(busy, |position, worker| {
             worker.expander.unread_after_round.clone_from(&unread);
+            worker.expander.rounds_left = rounds_left;
             worker.expand_all(self.graph, shares[position], allowance.clone());
         });
 

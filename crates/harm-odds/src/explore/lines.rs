@@ -59,7 +59,9 @@ impl Lines {
                     .ops
                     .partition_point(|ops| ops.end <= target)
                     .min(lines.ops.len() - 1);
-                reach = reach.start.min(landing)..reach.end.max(landing + 1);
+                // A jump ahead to the very start of a line skips none of it.
+                let is_spared = landing > line && lines.ops[landing].start == target;
+                reach = reach.start.min(landing)..reach.end.max(landing + usize::from(!is_spared));
                 entries[landing].push(target);
                 exits[line].push(target);
             }

@@ -11,7 +11,7 @@
 //! | `OpenEndedPass` | A state must stand here, or an endless loop would be followed for ever |
 //! | `Op::Pass` | A round begins. A state stands here, and rounds are counted outside it |
 
-use harm_engine::machine::{Landmark, Op};
+use harm_engine::machine::{Code, Landmark, Op};
 
 /// Whether coming to this op takes play one lap deeper.
 #[inline]
@@ -35,4 +35,19 @@ pub(super) fn ends_line(op: Op) -> bool {
 #[inline]
 pub(super) fn always_holds_state(op: Op) -> bool {
     starts_lap(op) || matches!(op, Op::Pass { .. } | Op::Halt)
+}
+
+/// Whether time passes in the line after this marker, with no roll first. Going through the timers
+/// takes so long that ways are better merged before it.
+pub(super) fn comes_before_a_wait(code: &Code, marker: usize) -> bool {
+    let rest = &code.ops[marker + 1..];
+    let Some(length) = rest.iter().position(|op| op.is_marker()) else {
+        return false;
+    };
+    let is_loop = |op: &Op| matches!(op, Op::Again { .. });
+    let first_loop_or_roll = rest[..length]
+        .iter()
+        .find(|op| is_loop(op) || op.is_chance());
+    let end_of_line = code.sites[marker + 1 + length];
+    first_loop_or_roll.is_some_and(is_loop) && code.time_in_lines.contains_key(&end_of_line.span)
 }

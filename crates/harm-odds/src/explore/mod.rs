@@ -9,16 +9,18 @@
 //! | `compile`, `markers` | The code, and what its markers mean here |
 //! | `lines`, `parts` | The parts of it that can be solved apart |
 //! | `states`, `varint` | Bytes by number, and numbers as bytes |
-//! | `rounds`, `symmetry`, `shapes` | What a state holds at each op, and which states are as one |
+//! | `stages`, `time_ahead` | Its loops, and how long the rest of play can last |
+//! | `rounds`, `columns`, `rows`, `timers`, `symmetry`, `shapes` | What a state holds at each op, and which states are as one |
 //! | `model` | The code with all that is known of it beforehand |
 //! | `packing`, `features`, `dice_words` | A state as bytes, and in the game's words |
 //! | `passage`, `outcomes`, `throws`, `crossing`, `outcome_cache` | What can come of a roll, and of the code after it |
 //! | `forks`, `expand` | The states that follow one state |
-//! | `stages`, `chance_rows`, `graph`, `last_rounds`, `worker`, `explorer` | The whole graph |
+//! | `chance_rows`, `graph`, `last_rounds`, `worker`, `explorer` | The whole graph |
 //!
 //! Each uses only those that are listed before it.
 
 mod chance_rows;
+mod columns;
 mod compile;
 mod crossing;
 mod dice_words;
@@ -37,18 +39,21 @@ mod packing;
 mod parts;
 mod passage;
 mod rounds;
+mod rows;
 mod shapes;
 mod stages;
 mod states;
 mod symmetry;
 mod throws;
+mod time_ahead;
+mod timers;
 mod varint;
 mod worker;
 
 pub(crate) use compile::compile;
 pub(crate) use expand::{Crash, Draw, Expander, Interrupt};
 pub(crate) use graph::{Graph, Kind, RunOut};
-pub(crate) use model::{Model, literal};
+pub(crate) use model::{Model, literal, true_to_the_sheets};
 pub(crate) use packing::CodePlace;
 pub(crate) use parts::Parts;
 pub(crate) use stages::{Passes, Stage};

@@ -4,16 +4,19 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use harm_dsl::{
     Owner, Scenario,
-    ir::{CastId, KEY, PRESENT, Program, Script},
+    ir::{CastId, Program, Script},
 };
-use harm_engine::machine::{Code, Live, Moot, Op, Shortcut, Shortcuts, Speller};
+use harm_engine::machine::{Code, Live, Machine, Moot, Op, Shortcut, Shortcuts, Speller};
 use rustc_hash::FxHashMap;
 
 use super::{
+    columns::{Coarse, coarse_columns},
     compile::too_much_code,
     passage,
+    rows::SortedLists,
     shapes::{NeedsBytes, Shape, Shapes},
     states::States,
+    timers::Timers,
 };
 use crate::{budget::Budget, unsolved::Unsolved};
 
@@ -23,12 +26,20 @@ const NEGLIGIBLE: f64 = 1e-18;
 
 /// Those of `shortcuts` under which each state and each draw is one that a single playing meets.
 pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
-    shortcuts
+    true_to_the_sheets(shortcuts)
         .without(Shortcut::AlikeMembers)
         .without(Shortcut::Stretches)
         .without(Shortcut::LineOutcomes)
         .without(Shortcut::LateRolls)
+}
+
+/// Those under which each track, list and timer that a state holds has its true value.
+pub(crate) fn true_to_the_sheets(shortcuts: Shortcuts) -> Shortcuts {
+    shortcuts
         .without(Shortcut::Moot)
+        .without(Shortcut::FarTimers)
+        .without(Shortcut::SpentLengths)
+        .without(Shortcut::SortedRows)
 }
 
 pub(crate) struct Model<'a> {
@@ -40,8 +51,10 @@ pub(crate) struct Model<'a> {
     pub choosers: Vec<Owner>,
     /// Where exploding dice are cut off.
     pub negligible: f64,
-    /// By list: the columns that nothing reads, such as a note of where a wound is.
-    pub(super) unread_columns: Vec<Vec<usize>>,
+    /// By list.
+    pub(super) coarse_columns: Vec<Vec<Coarse>>,
+    pub(super) timers: Timers,
+    pub(super) sorted_lists: SortedLists,
     long_lists: Mutex<States>,
     shapes: Shapes,
     /// By op, if there are any.
@@ -54,16 +67,28 @@ impl<'a> Model<'a> {
     /// The memory that it holds is taken out of `budget`.
     pub fn new(
         scenario: &'a Scenario,
-        code: Code,
+        mut code: Code,
         choosers: Vec<Owner>,
         shortcuts: Shortcuts,
         budget: &mut Budget,
     ) -> Result<Self, Unsolved> {
         let program = scenario.ruleset().program();
-        let unread_columns = if shortcuts.takes(Shortcut::UnreadColumns) {
-            unread_columns(program, &code)
+        // Advice tells a situation by what is on the sheets, so under best play that must be true.
+        let shortcuts = if choosers.is_empty() {
+            shortcuts
+        } else {
+            true_to_the_sheets(shortcuts)
+        };
+        let timers = Timers::of(program, &mut code, shortcuts);
+        let coarse_columns = if shortcuts.takes(Shortcut::UnreadColumns) {
+            coarse_columns(program, &code)
         } else {
             vec![vec![]; code.widths.len()]
+        };
+        let sorted_lists = if shortcuts.takes(Shortcut::SortedRows) {
+            SortedLists::of(program, &code, &coarse_columns)
+        } else {
+            SortedLists::default()
         };
         let mut model = Self {
             program,
@@ -72,7 +97,9 @@ impl<'a> Model<'a> {
             shortcuts,
             choosers,
             negligible: NEGLIGIBLE,
-            unread_columns,
+            coarse_columns,
+            timers,
+            sorted_lists,
             long_lists: Mutex::default(),
             shapes: Shapes::default(),
             resting_places: vec![],
@@ -83,8 +110,7 @@ impl<'a> Model<'a> {
             .collect();
         model.shapes = Shapes::of(&model.code, &choices, shortcuts, budget)
             .map_err(|NeedsBytes(needed)| too_much_code(scenario, needed))?;
-        // Advice tells a situation by what is on the sheets, so for best play none of it may be blanked.
-        if shortcuts.takes(Shortcut::Moot) && choices.is_empty() {
+        if shortcuts.takes(Shortcut::Moot) {
             model.moot = model.code.find_moot(program, budget.bytes);
         }
         if shortcuts.takes(Shortcut::LineOutcomes) {
@@ -104,6 +130,14 @@ impl<'a> Model<'a> {
         self.shapes.live_at(at)
     }
 
+    /// Makes a machine that stands at the end of a line as plain as it can be, with no change in what
+    /// can follow. No more than `rounds_left` rounds of its loop come after this one.
+    #[inline]
+    pub(super) fn simplify(&self, machine: &mut Machine, rounds_left: Option<i64>) {
+        self.timers.simplify(machine, rounds_left);
+        self.sorted_lists.sort(machine);
+    }
+
     /// What may have become moot in the line that ends at this op.
     #[inline]
     pub(super) fn moot_at(&self, at: usize) -> &[Moot] {
@@ -114,6 +148,17 @@ impl<'a> Model<'a> {
     #[inline]
     pub(super) fn is_resting_place(&self, at: usize) -> bool {
         self.resting_places.get(at) == Some(&true)
+    }
+
+    /// Exploring came to this guard, so what it is for must not be forgotten next time.
+    pub fn heed(&mut self, guard: Op) {
+        self.timers.keep_length(guard);
+        self.sorted_lists.keep_order(&self.code, guard);
+        for (at, op) in (0..).zip(&mut self.code.ops) {
+            if *op == guard {
+                *op = Op::Jump { target: at + 1 };
+            }
+        }
     }
 
     /// Who makes the choice at this op, if it is one that branches.
@@ -156,25 +201,4 @@ impl<'a> Model<'a> {
     pub fn character_name(&self, who: usize) -> &str {
         self.script.roster.name(CastId::at(who))
     }
-}
-
-/// Only a sheet's lists have any. Tidying reads whether a row is present, so that column never is.
-fn unread_columns(program: &Program, code: &Code) -> Vec<Vec<usize>> {
-    let mut unread = vec![vec![]; code.widths.len()];
-    for sheet in code.sheets.iter().chain(&code.table) {
-        for (list, declared) in (sheet.lists as usize..).zip(&program.lists) {
-            unread[list] = (0..declared.width)
-                .filter(|column| *column != PRESENT)
-                .collect();
-        }
-    }
-    for op in &code.ops {
-        let (list, column) = match *op {
-            Op::Get { list, column, .. } => (list, usize::from(column)),
-            Op::Find { list, .. } => (list, KEY),
-            _ => continue,
-        };
-        unread[list as usize].retain(|own| *own != column);
-    }
-    unread
 }

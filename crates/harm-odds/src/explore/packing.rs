@@ -2,7 +2,8 @@
 //!
 //! Two machines that will behave alike should pack to the same bytes, since that is how equal
 //! states are found. So packing leaves out what is dead, sorts alike members, caps `rounds`, and
-//! blanks the columns that nothing reads. The bytes are these numbers, each as a [`varint`]:
+//! merges the values in a column that nothing tells apart.
+//! The bytes are these numbers, each as a [`varint`]:
 //!
 //! 1. The op. For a fault it is `!op`, which is negative, and nothing follows.
 //! 2. Each live register, in order.
@@ -175,10 +176,10 @@ impl<'a> Packer<'a> {
 
     fn pack_list(&mut self, list: usize, cells: &[i64]) {
         cells.clone_into(&mut self.values);
-        for &column in &self.model.unread_columns[list] {
+        for coarse in &self.model.coarse_columns[list] {
             let width = self.model.code.widths[list];
-            for cell in self.values.iter_mut().skip(column).step_by(width) {
-                *cell = 0;
+            for cell in self.values.iter_mut().skip(coarse.column).step_by(width) {
+                coarse.simplify(cell);
             }
         }
         varint::write(&mut self.bytes, cells.len() as i64);

@@ -10,7 +10,7 @@
 
 use std::collections::BTreeSet;
 
-use harm_engine::machine::{Live, Machine, Moot, Op, Reg, Storage, Stretch};
+use harm_engine::machine::{Code, Live, Machine, Moot, Op, Reg, Says, Storage, Stretch};
 use rustc_hash::FxHashSet;
 
 use super::{markers, model::Model};
@@ -86,7 +86,7 @@ impl Passage {
 
     /// About how much memory it takes, in bytes.
     pub fn size(&self) -> usize {
-        let size = |stop: &Stop| STOP_BYTES + size_of::<Reg>() * count(&stop.held);
+        let size = |stop: &Stop| STOP_BYTES + size_of::<Reg>() * stop.held.each().count();
         self.stops.iter().map(size).sum()
     }
 
@@ -127,10 +127,11 @@ impl Passage {
     }
 }
 
-/// By op: whether it ends a line whose last roll starts a passage, and more rolls may follow.
+/// By op: whether ways that have forked stop there as states.
 ///
-/// Ways that have forked stop there as states. Elsewhere they run on to the next roll, since more
-/// may be forgotten by then; but an outcome that is looked up should need no running at all.
+/// Mostly they run on to the next roll, since more may be forgotten by then. But they stop before a
+/// wait. They also stop at the end of a line whose last roll starts a passage, if more rolls may
+/// follow, since an outcome that is looked up should need no running at all.
 pub(super) fn resting_places(model: &Model<'_>) -> Vec<bool> {
     let ops = &model.code.ops;
     let last_roll = ops.iter().rposition(|op| op.is_chance());
@@ -150,10 +151,11 @@ pub(super) fn resting_places(model: &Model<'_>) -> Vec<bool> {
     for (at, &op) in ops[..end].iter().enumerate() {
         if op.is_chance() {
             latest_roll = Some(at);
-        } else if markers::ends_line(op)
-            && let Some(roll) = latest_roll.take()
-        {
-            is_resting_place[at] = rest_of_line(model, roll).is_some();
+        } else if markers::ends_line(op) {
+            let ends_a_passage = latest_roll
+                .take()
+                .is_some_and(|roll| rest_of_line(model, roll).is_some());
+            is_resting_place[at] = ends_a_passage || markers::comes_before_a_wait(&model.code, at);
         }
     }
     is_resting_place
@@ -175,7 +177,7 @@ fn rest_of_line(model: &Model<'_>, start: usize) -> Option<RestOfLine> {
         let op = model.code.ops[at];
         if op.is_marker() || op == Op::Halt || model.chooser(at).is_some() {
             exits.insert(at);
-        } else if ops.len() > MOST_OPS || has_other_effects(op) {
+        } else if ops.len() > MOST_OPS || has_other_effects(&model.code, op) {
             return None;
         } else if ops.insert(at) {
             waiting.extend(model.code.successors(at));
@@ -199,19 +201,18 @@ fn rest_of_line(model: &Model<'_>, start: usize) -> Option<RestOfLine> {
 }
 
 /// Whether the op does something that no register or list would show.
-fn has_other_effects(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Trace { .. }
-            | Op::Seat { .. }
-            | Op::Seats { .. }
-            | Op::NextEnrolled { .. }
-            | Op::Roster { .. }
-    )
+fn has_other_effects(code: &Code, op: Op) -> bool {
+    match op {
+        Op::Trace { trace } => !matches!(code.traces[trace as usize].says, Says::Due { .. }),
+        Op::Seat { .. } | Op::Seats { .. } | Op::NextEnrolled { .. } | Op::Roster { .. } => true,
+        _ => false,
+    }
 }
 
-fn count(live: &Live) -> usize {
-    live.regs.len() + live.lists.len()
+/// A guess at how much some things vary from state to state, where a register's is 1.
+fn variety(live: &Live) -> usize {
+    const OF_A_LIST: usize = 8;
+    live.regs.len() + OF_A_LIST * live.lists.len()
 }
 
 impl Touched {
@@ -235,13 +236,16 @@ impl Touched {
 
     fn is_a_small_part(&self, model: &Model<'_>, state: &Live) -> bool {
         let read = self.among(state);
-        let untouched = count(state) - count(&read);
+        // Until play ends, the outputs hold the same in every state.
+        let is_output = |storage| matches!(storage, Storage::Register(reg) if model.code.outputs.contains(&reg));
+        let untouched =
+            variety(&state.filter(|storage| !read.holds(storage) && !is_output(storage)));
         let sheets_read = model.code.sheets.iter().filter(|sheet| {
             let slots = sheet.slots..sheet.slots + model.program.slots as Reg;
             read.regs.iter().any(|reg| slots.contains(reg))
         });
         untouched > 0
-            && count(&read) <= MOST_READ_FOR_ONE_UNTOUCHED * untouched
+            && variety(&read) <= MOST_READ_FOR_ONE_UNTOUCHED * untouched
             && sheets_read.count() <= MOST_SHEETS
     }
 }

@@ -142,7 +142,8 @@ fn where_states_stand(code: &Code, choices: &[usize]) -> Vec<bool> {
         holds_states[at] |= op.is_chance() || markers::always_holds_state(op);
         line_has_rolled |= op.is_chance();
         if markers::ends_line(op) {
-            holds_states[at] |= std::mem::take(&mut line_has_rolled);
+            holds_states[at] |=
+                std::mem::take(&mut line_has_rolled) || markers::comes_before_a_wait(code, at);
         }
         if let Op::Pass { target, .. } = op {
             holds_states[target as usize] = true;

@@ -163,6 +163,9 @@ impl<'a> Interpreter<'a> {
             Node::Enrol => Ok(DONE),
             Node::Unenrol => self.unenrol(),
             Node::Remake => self.remake(),
+            Node::TimeHint(_) => Ok(0),
+            Node::SideBySide(both) => self.value(&both.together),
+            Node::InAnyOrder(inner) => self.value(inner),
 
             Node::Line(body, answers, line) => self.play_line(body, answers, *line),
             Node::Event(call) => self.event(call),

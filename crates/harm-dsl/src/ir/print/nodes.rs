@@ -3,7 +3,7 @@
 use super::names::Names;
 use crate::ir::{
     Answers, Ask, Attempt, BinOp, DiceResult, Die, EventCall, Explosion, NamedLocal, Node, Piece,
-    Place, Point, Repeat, Roll, RollNumbers, Span, Stop, Style, Template,
+    Place, Point, Repeat, Roll, RollNumbers, Span, Stop, Style, Template, TimeHint,
 };
 
 /// Whether a listing says where in the source each thing is blamed on.
@@ -165,6 +165,17 @@ impl<'a> Printer<'a> {
             Node::Enrol => "enrol".into(),
             Node::Unenrol => "unenrol".into(),
             Node::Remake => "remake".into(),
+            Node::SideBySide(both) => self.node(&both.together),
+            Node::InAnyOrder(inner) => format!("{} in any order", self.node(inner)),
+            Node::TimeHint(TimeHint::EntryIsDue(_)) => "hint: an entry is due".into(),
+            Node::TimeHint(TimeHint::Passes(clock, length)) => {
+                format!(
+                    "hint: {} passes on {}",
+                    self.node(length),
+                    self.names.clock(*clock)
+                )
+            }
+            Node::TimeHint(TimeHint::TimeIsRead(_)) => "hint: the time left is read".into(),
             Node::Refused(events, _, span) => {
                 format!("refused{} {}", self.span(*span), self.braced(events))
             }

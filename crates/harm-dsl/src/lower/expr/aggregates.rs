@@ -1,5 +1,6 @@
 //! One value from several things: `count`, `sum`, `any`, `all`, `highest`, `first` and the like.
 
+use super::RowOrder;
 use crate::{
     ir::{BinOp, ListRef, Node},
     lower::{Lowerer, frame::Temp, message::Message},
@@ -66,7 +67,15 @@ impl<'a> Lowerer<'a> {
             best: self.temp(),
             is_found: self.temp(),
         };
-        let each = self.each(&aggregate.each, |this, item| {
+        let order = match reduction {
+            Reduction::Total | Reduction::Any | Reduction::All | Reduction::Extreme(_) => {
+                RowOrder::OnlyGathers
+            }
+            Reduction::ItemWith(_) | Reduction::Value(_) | Reduction::Item(_) => {
+                RowOrder::MayMatter
+            }
+        };
+        let each = self.each_in(order, &aggregate.each, |this, item| {
             let value = this.expr(&aggregate.value);
             this.reduce(reduction, search, item, value, span)
         });

@@ -2,7 +2,7 @@
 //! thing, given the local that holds it.
 
 use crate::{
-    ir::{BinOp, ListRef, Node, Place},
+    ir::{BinOp, ListRef, Node, Place, Summary},
     lower::{Lowerer, frame::Temp, lists::presence_at},
     model::{Each, Expr, ListId, LocalId, Parts, Pool, SetId, Sheet, Things, ThingsKind},
     source::Span,
@@ -14,6 +14,18 @@ struct Pass {
     at: Temp,
     item: Temp,
     steps: Node,
+    order: RowOrder,
+}
+
+/// Whether the order of a list's rows can change what a loop over them does.
+#[derive(Clone, Copy)]
+pub(in crate::lower) enum RowOrder {
+    MayMatter,
+    /// Each pass acts on its own row, or on a total, and the loop is never left early.
+    PassesCommute,
+    /// It only gathers one value, and may be left early. So the order is free if no pass can act,
+    /// roll or fail.
+    OnlyGathers,
 }
 
 impl Pass {
@@ -46,7 +58,12 @@ impl<'a> Lowerer<'a> {
         let at = self.temp();
         let item = self.temp();
         let steps = body(self, item);
-        Pass { at, item, steps }
+        Pass {
+            at,
+            item,
+            steps,
+            order: RowOrder::MayMatter,
+        }
     }
 
     /// Goes through the things that pass the `where`, each under its name.
@@ -55,11 +72,21 @@ impl<'a> Lowerer<'a> {
         each: &'a Each,
         body: impl FnOnce(&mut Self, Temp) -> Node,
     ) -> Node {
-        self.each_of(&each.things, |this, item| {
+        self.each_in(RowOrder::MayMatter, each, body)
+    }
+
+    pub(in crate::lower) fn each_in(
+        &mut self,
+        order: RowOrder,
+        each: &'a Each,
+        body: impl FnOnce(&mut Self, Temp) -> Node,
+    ) -> Node {
+        let pass = self.pass(|this, item| {
             this.hold_in(item, each.item);
             let filter = this.test(each.filter.as_ref());
             filter.then(body(this, item))
-        })
+        });
+        self.go_through(&each.things, Pass { order, ..pass })
     }
 
     pub(in crate::lower) fn each_of(
@@ -83,13 +110,13 @@ impl<'a> Lowerer<'a> {
 
     pub(in crate::lower) fn each_row(
         &mut self,
-        sheet: Sheet,
+        order: RowOrder,
         list: ListId,
         span: Span,
         body: impl FnOnce(&mut Self, Temp) -> Node,
     ) -> Node {
         let pass = self.pass(body);
-        self.through_rows(sheet, list, pass, span)
+        self.through_rows(Sheet::InHand, list, Pass { order, ..pass }, span)
     }
 
     fn go_through(&mut self, things: &'a Things, mut pass: Pass) -> Node {
@@ -127,7 +154,11 @@ impl<'a> Lowerer<'a> {
 
     fn through_rows(&mut self, sheet: Sheet, list: ListId, pass: Pass, span: Span) -> Node {
         let at = pass.at;
-        let count = self.on_sheet(sheet, Node::Rows(ListRef::Sheet(list)));
+        let mut count = Node::Rows(ListRef::Sheet(list));
+        if self.is_the_same_in_any_order(&pass, list) {
+            count = count.in_any_order();
+        }
+        let count = self.on_sheet(sheet, count);
         let is_present = self.on_sheet(sheet, presence_at(list, at).read());
         self.count_up(
             at,
@@ -136,6 +167,21 @@ impl<'a> Lowerer<'a> {
             is_present.then(pass.with_item(at)),
             span,
         )
+    }
+
+    /// A pass that looks through the list itself could see what earlier passes did.
+    fn is_the_same_in_any_order(&self, pass: &Pass, list: ListId) -> bool {
+        let summary = || Summary::of(&pass.steps, self.program());
+        match pass.order {
+            RowOrder::MayMatter => false,
+            RowOrder::PassesCommute => !summary().searched.contains(&list),
+            RowOrder::OnlyGathers => {
+                let summary = summary();
+                let only_reads =
+                    summary.writes.is_empty() && summary.questions == 0 && !summary.has_chance;
+                only_reads && !summary.may_stop
+            }
+        }
     }
 
     fn through_faces(&mut self, pool: &'a Pool, pass: Pass, span: Span) -> Node {

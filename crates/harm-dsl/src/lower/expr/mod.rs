@@ -13,6 +13,8 @@ mod sheets;
 mod spreads;
 pub(super) mod time;
 
+pub(super) use collections::RowOrder;
+
 use super::Lowerer;
 use crate::{
     builtins::Call,

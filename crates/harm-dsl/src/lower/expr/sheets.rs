@@ -48,7 +48,9 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn has_entry(&mut self, sheet: Sheet, list: ListId, name: &'a Expr) -> Node {
         let name = self.expr(name);
-        self.read_on_sheet(sheet, name, |_, name| find(list, name).with(BinOp::Ge, 0))
+        self.read_on_sheet(sheet, name, |_, name| {
+            find(list, name).in_any_order().with(BinOp::Ge, 0)
+        })
     }
 
     /// The row of the entry that has a name. Play stops if there is none.

@@ -1,7 +1,7 @@
 //! `Time` values, which are taken apart and put together as [`Length`] describes; and timers.
 
 use crate::{
-    ir::{BinOp, DUE, Length, Node},
+    ir::{BinOp, DUE, Length, Node, TimeHint},
     lower::{Lowerer, message::Message},
     model::{ClockId, Expr, TimeExpr, TimerRef, Type},
     source::Span,
@@ -175,7 +175,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn time_left(&mut self, timer: &'a TimerRef, span: Span) -> Node {
-        let mut steps = vec![];
+        let mut steps = vec![Node::TimeHint(TimeHint::TimeIsRead(timer.window))];
         let cell = self.read_timer(timer);
         let cell = self.reusable(cell, &mut steps);
         let name = &self.model.windows[timer.window].name.text;

@@ -1,9 +1,9 @@
 //! `wait` and `begin`, which are for everyone.
 
 use crate::{
-    ir::Node,
+    ir::{Node, SideBySide},
     lower::{Lowerer, expr::time::Unpacked, message::Message, waits::Waiters},
-    model::{Passage, REAL_TIME, Tie, Wait},
+    model::{CastId, ClockId, Passage, REAL_TIME, Tie, Wait},
     source::Span,
 };
 
@@ -17,7 +17,12 @@ impl<'a> Lowerer<'a> {
         let steps = match &wait.passage {
             Passage::On(clock, length) => {
                 let length = self.not_negative(length, Wait::LENGTH);
-                self.wait_on(*clock, length, waiters, span)
+                match waiters {
+                    Waiters::Listed(characters @ [_, _, ..]) => {
+                        self.wait_side_by_side(*clock, length, characters, span)
+                    }
+                    _ => self.wait_on(*clock, length, waiters, span),
+                }
             }
             Passage::OnAnyClock(time) => {
                 let time = self.not_negative(time, Wait::LENGTH);
@@ -26,6 +31,28 @@ impl<'a> Lowerer<'a> {
             Passage::Beginning(clock) => self.begin_for(waiters, *clock, span),
         };
         Node::Line(Box::new(steps), self.answers(&wait.answers), span)
+    }
+
+    fn wait_side_by_side(
+        &mut self,
+        clock: ClockId,
+        length: Node,
+        characters: &[CastId],
+        span: Span,
+    ) -> Node {
+        let mut steps = vec![];
+        let length = self.reusable(length, &mut steps);
+        let both = SideBySide {
+            together: self.wait_on(clock, length.clone(), Waiters::Listed(characters), span),
+            characters: characters.into(),
+            alone: self.wait_on(clock, length, Waiters::InHand, span),
+            // Each one's turn ends like a line, and must not be taken for the whole.
+            span: Span {
+                end: span.start,
+                ..span
+            },
+        };
+        Node::SideBySide(Box::new(both)).after(steps)
     }
 
     fn wait_on_any_clock(&mut self, time: Node, waiters: Waiters<'_>, span: Span) -> Node {

@@ -52,6 +52,10 @@ impl Reach {
         !(self.touches_others || self.involves_table || self.concerns_everyone)
     }
 
+    pub fn sets_nothing_off(&self) -> bool {
+        self.runs.is_empty()
+    }
+
     /// A node that calls all that can run, for a survey of it.
     pub fn with_its_rules(&self, steps: &Node) -> Node {
         let calls = self.runs.iter().map(|routine| Node::Call(*routine, vec![]));

@@ -17,9 +17,10 @@ use crate::{
     lower::{
         Job, Lowerer,
         characters::at_table,
+        expr::RowOrder,
         layout::{Latest, SettlingSlots},
     },
-    model::{Sheet, Whose},
+    model::Whose,
     source::Span,
 };
 
@@ -152,7 +153,7 @@ impl Lowerer<'_> {
                 is_seen,
             } = *latest
             {
-                steps.push(self.each_row(Sheet::InHand, list, span, |_, row| {
+                steps.push(self.each_row(RowOrder::MayMatter, list, span, |_, row| {
                     let wipe = |column| Place::cell(ListRef::Sheet(list), row, column).write(0);
                     Node::Block(vec![wipe(value), wipe(is_seen)])
                 }));

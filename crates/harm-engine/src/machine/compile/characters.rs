@@ -1,10 +1,13 @@
 //! The core's constructs for characters. Each goes one way in seated code, and another in unrolled.
 
-use harm_dsl::ir::{BinOp, Cast, CastId, Crowd, NOBODY, Node, RosterQuery, Storage, Turns, Whose};
+use harm_dsl::ir::{
+    BinOp, Cast, CastId, Crowd, NOBODY, Node, RosterQuery, SideBySide, Storage, Turns, Whose,
+};
 
 use super::{
     compiler::{Compiler, Label},
     facts::Operand,
+    purpose::Purpose,
     unrolled::Candidates,
 };
 use crate::machine::{
@@ -23,6 +26,21 @@ impl<'a> Compiler<'a> {
             return self.in_seat(Operand::Const(CastId::at(who).raw()), inner);
         }
         self.with_in_hand(InHand::Numbered(who as u32), None, |this| this.value(inner))
+    }
+
+    /// For a solver, each character's part is a line of its own.
+    pub fn side_by_side(&mut self, both: &'a SideBySide) {
+        let may_part = self.purpose == (Purpose::Solve { counted: true })
+            && self.shortcuts.takes(Shortcut::LinesApart);
+        if !may_part || self.takes_answers_in_turn() {
+            return self.step(&both.together);
+        }
+        for who in &both.characters {
+            let mark = self.temps_used;
+            self.as_character(who.position(), &both.alone);
+            self.release(mark);
+            self.end_line(both.span);
+        }
     }
 
     pub fn on_character(&mut self, who: Operand, inner: &'a Node) -> Operand {

@@ -8,12 +8,14 @@ use rustc_hash::FxHashMap;
 use super::{
     events::Refusals,
     facts::{Facts, Operand},
+    passing::Times,
     purpose::Purpose,
 };
 use crate::machine::{
     code::{Code, SheetAt, Site},
     op::{ListReg, Reg},
     shortcuts::{Shortcut, Shortcuts},
+    time_bound::TimeBound,
 };
 
 pub(super) struct Compiler<'a> {
@@ -66,6 +68,9 @@ pub(super) struct Compiler<'a> {
     pub stopped_at: Option<Reg>,
     /// For `measure rounds` in marked code: the count, or absent where the driver kept it.
     pub tally: Option<Reg>,
+    /// The time that can pass in the code since a line last ended.
+    pub time_in_line: TimeBound,
+    pub times: Times,
 }
 
 /// A place further on, which jumps are waiting to learn.
@@ -139,6 +144,8 @@ impl<'a> Compiler<'a> {
             last_loop: None,
             stopped_at: None,
             tally: None,
+            time_in_line: TimeBound::default(),
+            times: Times::Once,
         }
     }
 }

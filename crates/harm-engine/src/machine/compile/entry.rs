@@ -15,7 +15,7 @@ use super::{
 };
 use crate::machine::{
     code::{Binding, Code},
-    op::{Landmark, ListReg, Op, Reg, SeatsAction},
+    op::{ListReg, Op, Reg, SeatsAction},
     optimise::Keep,
     shortcuts::{Shortcut, Shortcuts},
 };
@@ -232,9 +232,7 @@ impl<'a> Compiler<'a> {
             self.code.outputs.push(tally);
         } else {
             self.output(&statement.node);
-            if self.purpose.is_marked() {
-                self.emit(Op::Landmark(Landmark::LineEnd));
-            }
+            self.end_line(statement.span);
         }
         self.release(0);
     }

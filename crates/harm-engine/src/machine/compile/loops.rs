@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     compiler::{Compiler, Label, OpenLoop},
+    passing::Times,
     writes::Written,
 };
 use crate::machine::op::{Op, Reg};
@@ -18,6 +19,17 @@ const REGISTERS_FOR_A_NODE: usize = 8;
 impl<'a> Compiler<'a> {
     /// Compiles `body` as a loop. `whole` is every node that a pass may run.
     pub fn in_loop(&mut self, whole: &'a Node, span: Span, body: impl FnOnce(&mut Self)) {
+        self.in_loop_run(Times::Any, whole, span, body);
+    }
+
+    /// The same, where something is known of how many times the body is run.
+    pub fn in_loop_run(
+        &mut self,
+        times: Times,
+        whole: &'a Node,
+        span: Span,
+        body: impl FnOnce(&mut Self),
+    ) {
         let changed = self.changed_by(whole);
         self.code.effort += changed.len() / REGISTERS_FOR_A_NODE;
         self.forget(|reg| changed.contains(&reg));
@@ -27,7 +39,9 @@ impl<'a> Compiler<'a> {
             head: self.code.ops.len() as u32,
             exit: Label::default(),
         });
+        let outer_times = std::mem::replace(&mut self.times, times);
         body(self);
+        self.times = outer_times;
         self.again();
         self.site.span = outer;
         if let Some(closed) = self.loops.pop() {

@@ -27,6 +27,7 @@ mod events;
 mod facts;
 mod jumps;
 mod loops;
+mod passing;
 mod places;
 mod purpose;
 mod questions;

@@ -36,16 +36,27 @@ impl<'a> Compiler<'a> {
         if !answers.is_empty() {
             self.line_locals.clone_from(&self.locals);
         }
+
         for answers in answers {
             let used = self.temp();
             self.assign(used, Operand::Const(0));
             self.answers.push(LineAnswers { answers, used });
         }
 
+        if self.takes_answers_in_turn() {
+            self.code.ordered_lists.extend(self.program.lists.keys());
+        }
+
         let value = body(self);
         self.answers.clear();
         self.site = outer;
         value
+    }
+
+    /// Whether the line in hand can tell in what order its questions are asked.
+    pub fn takes_answers_in_turn(&self) -> bool {
+        let mut answers = self.answers.iter().map(|own| own.answers);
+        answers.any(|own| own.given.len() > 1 || !own.observers.is_empty())
     }
 
     pub fn best_of_pool(&mut self, best: &'a BestOfPool) -> Operand {

@@ -62,7 +62,16 @@ impl<'a> Compiler<'a> {
 
         let mut stopped = Label::default();
         let mut ran_out = Label::default();
-        self.in_loop(whole, repeat.span, |this| {
+        let times = match counter {
+            Counter::Driver(_) => self.times,
+            Counter::Code(count) => self
+                .times
+                .within(match count.map(|count| self.known(count)) {
+                    Some(Operand::Const(count)) => Some(count),
+                    _ => None,
+                }),
+        };
+        self.in_loop_run(times, whole, repeat.span, |this| {
             this.test(&repeat.until, true, &mut stopped);
             this.start_pass(counter, passes, repeat.span, &mut ran_out);
             let next = this.math(

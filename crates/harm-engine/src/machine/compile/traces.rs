@@ -30,7 +30,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn emit_trace(&mut self, says: Says, span: Span, values: Vec<Reg>) {
+    pub fn emit_trace(&mut self, says: Says, span: Span, values: Vec<Reg>) {
         let trace = add_entry(&mut self.code.traces, TraceAt { says, values });
         self.emit_at(span, Op::Trace { trace });
     }

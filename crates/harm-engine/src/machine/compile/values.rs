@@ -7,7 +7,7 @@ use harm_dsl::ir::{BinOp, ListRef, Node, RollNumbers, RoutineId, Span};
 use super::{compiler::Compiler, facts::Operand};
 use crate::machine::{
     code::{InHand, add_entry},
-    op::{Landmark, NOT_FOUND, Op, Reg},
+    op::{NOT_FOUND, Op, Reg},
 };
 
 impl<'a> Compiler<'a> {
@@ -20,9 +20,7 @@ impl<'a> Compiler<'a> {
             Node::Line(body, answers, span) => {
                 self.in_line(answers, *span, |this| this.step(body));
                 self.release(mark);
-                if self.purpose.is_marked() {
-                    self.emit(Op::Landmark(Landmark::LineEnd));
-                }
+                self.end_line(*span);
             }
             _ => {
                 self.value(node);
@@ -67,15 +65,13 @@ impl<'a> Compiler<'a> {
             }
             Node::Position(key, table) => self.position(key, table),
             Node::Scan { scan, first, len } => self.scan(*scan, *first, *len as u16),
-            Node::Rows(list) => {
-                let list = self.list(*list);
-                self.produce(|to| Op::Rows { to, list })
+            Node::Rows(list) | Node::Find(list, _) => {
+                if let ListRef::Sheet(list) = list {
+                    self.code.ordered_lists.insert(*list);
+                }
+                self.count_or_search(node)
             }
-            Node::Find(list, key) => {
-                let key = self.value_reg(key);
-                let list = self.list(*list);
-                self.produce(|to| Op::Find { to, list, key })
-            }
+            Node::InAnyOrder(inner) => self.count_or_search(inner),
             Node::Uniform(count, span) => {
                 let count = self.value_reg(count);
                 self.produce_at(*span, |to| Op::Uniform { to, count })
@@ -117,9 +113,11 @@ impl<'a> Compiler<'a> {
             | Node::Rank
             | Node::Stop(..)
             | Node::Trace(..)
+            | Node::TimeHint(_)
             | Node::Event(_)
             | Node::Refused(..)
             | Node::Turns(_)
+            | Node::SideBySide(_)
             | Node::Enrol
             | Node::Unenrol
             | Node::Remake
@@ -127,6 +125,21 @@ impl<'a> Compiler<'a> {
                 self.effect(node);
                 Operand::NOTHING
             }
+        }
+    }
+
+    fn count_or_search(&mut self, node: &'a Node) -> Operand {
+        match node {
+            Node::Rows(list) => {
+                let list = self.list(*list);
+                self.produce(|to| Op::Rows { to, list })
+            }
+            Node::Find(list, key) => {
+                let key = self.value_reg(key);
+                let list = self.list(*list);
+                self.produce(|to| Op::Find { to, list, key })
+            }
+            _ => self.value(node),
         }
     }
 
@@ -161,9 +174,11 @@ impl<'a> Compiler<'a> {
                 self.stop(stop, values);
             }
             Node::Trace(point, span, values) => self.trace_point(point, *span, values),
+            Node::TimeHint(hint) => self.note_time(hint),
             Node::Event(call) => self.event(node, call),
             Node::Refused(events, event, span) => self.several_refused(events, *event, *span),
             Node::Turns(turns) => self.turns(node, turns),
+            Node::SideBySide(both) => self.side_by_side(both),
             Node::Enrol => self.enrol(),
             Node::Unenrol => self.unenrol(),
             Node::Remake => self.remake(),

@@ -11,9 +11,11 @@
 //! | `late_rolls` | Puts off a roll that may never be read |
 //!
 //! `passes` runs the first four in order. Fused code can only be run, so a driver asks for that
-//! apart. So does a solver for late rolls, and for what is `moot`, which changes no code.
+//! apart. So does a solver for late rolls, for `guards` on what it forgets, and for what is
+//! `moot`, which changes no code.
 
 mod fuse;
+mod guards;
 mod interval;
 mod late_rolls;
 mod moot;
@@ -25,6 +27,7 @@ mod splice;
 mod tabulate;
 mod thread;
 
+pub use guards::FORGOTTEN;
 pub use late_rolls::Choices;
 pub use moot::Moot;
 pub use prune::Keep;
