@@ -28,6 +28,13 @@ impl<'a> Testing<'a> {
         self
     }
 
+    /// Works out odds with these options, which give the limits and any watcher. A stored snapshot
+    /// expects the rest of them to be left as they are.
+    pub fn solving(mut self, solving: Solving) -> Self {
+        self.solving = solving;
+        self
+    }
+
     /// Holds the scenario's `snapshot` line to this snapshot.
     pub fn stored(mut self, snapshot: &'a Snapshot) -> Self {
         self.stored = Some(snapshot);

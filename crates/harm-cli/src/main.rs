@@ -7,6 +7,7 @@ mod failure;
 mod files;
 mod findings;
 mod origin;
+mod progress;
 mod show;
 mod signals;
 mod solving;

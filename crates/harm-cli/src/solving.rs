@@ -3,18 +3,39 @@
 use clap::value_parser;
 use harm_odds::{Gm, Solving};
 
-/// The flag of every command that solves.
+const USUAL_MEGABYTES: u64 = 2_000;
+/// In billions of steps.
+const USUAL_WORK: f64 = 16.0;
+
+/// The flags of every command that solves.
 #[derive(clap::Args)]
-pub struct Memory {
-    /// Give up on exact odds past this much memory, or past work in proportion to it
-    #[arg(long = "memory", value_name = "MB", default_value_t = 2_000)]
+pub struct Limits {
+    /// Give up on exact odds past this much memory
+    #[arg(long = "memory", value_name = "MB", default_value_t = USUAL_MEGABYTES)]
     #[arg(value_parser = value_parser!(u64).range(1..))]
-    pub megabytes: u64,
+    megabytes: u64,
+    /// Give up past this many billion steps, each billion a second or so [default: 16, and more in
+    /// proportion if --memory is raised]
+    #[arg(long, value_name = "BILLIONS", value_parser = billions)]
+    work: Option<f64>,
 }
 
-impl Memory {
+fn billions(text: &str) -> Result<f64, &'static str> {
+    let number = text
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number > 0.0);
+    number.ok_or("expected a number above 0, such as 60 or 0.5")
+}
+
+impl Limits {
     pub fn solving(&self) -> Solving {
-        Solving::new().memory_limit(self.megabytes)
+        let solving = Solving::new().memory_limit(self.megabytes);
+        match self.work {
+            Some(billions) => solving.work_limit(billions),
+            None if self.megabytes < USUAL_MEGABYTES => solving.work_limit(USUAL_WORK),
+            None => solving,
+        }
     }
 }
 
@@ -47,7 +68,7 @@ pub struct Exact {
     #[command(flatten)]
     horizon: Horizon,
     #[command(flatten)]
-    memory: Memory,
+    limits: Limits,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -63,7 +84,7 @@ impl Exact {
             Some(GmFlag::Kind) => Gm::Kind,
             Some(GmFlag::Harsh) => Gm::Harsh,
         };
-        let mut solving = self.memory.solving().horizon(self.horizon.rounds()).gm(gm);
+        let mut solving = self.limits.solving().horizon(self.horizon.rounds()).gm(gm);
         if let Some(measure) = &self.minimize {
             solving = solving.minimize(measure);
         }

@@ -3,12 +3,13 @@
 use std::{collections::BTreeMap, sync::LazyLock};
 
 /// The text of each of the grammar's files.
-const FILES: [&str; 7] = [
+const FILES: [&str; 8] = [
     include_str!("../grammar/ruleset.txt"),
     include_str!("../grammar/steps.txt"),
     include_str!("../grammar/expressions.txt"),
     include_str!("../grammar/scenario.txt"),
     include_str!("../grammar/alike.txt"),
+    include_str!("../grammar/timed.txt"),
     include_str!("../grammar/encounter_rules.txt"),
     include_str!("../grammar/encounter_lines.txt"),
 ];

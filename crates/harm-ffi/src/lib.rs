@@ -6,9 +6,10 @@ mod boundary;
 mod json;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 use std::{
-    ffi::{CString, c_char},
+    ffi::{CString, c_char, c_void},
     ptr,
 };
 
@@ -16,6 +17,8 @@ pub use boundary::HarmStatus;
 use boundary::{CallError, from_c_string, guarded};
 use harm_host::Session;
 pub use json::{harm_json_get, harm_json_quote};
+pub use watch::HarmWatch;
+use watch::Watcher;
 
 /// Some characters under one ruleset.
 pub struct HarmGame {
@@ -41,6 +44,33 @@ pub unsafe extern "C" fn harm_call(
             let name = from_c_string("name", name)?;
             let request = from_c_string("request", request)?;
             Ok(harm_host::call(name, request)?)
+        })
+    }
+}
+
+/// The same as `harm_call`, but while it solves or samples, `watch` is called many times a second.
+/// That may be on any thread, though on one at a time, and never after this has returned.
+///
+/// # Safety
+///
+/// `watch` is NULL, or can be called so with `context`. The rest are as for `harm_call`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn harm_call_watched(
+    name: *const c_char,
+    request: *const c_char,
+    watch: HarmWatch,
+    context: *mut c_void,
+    reply: *mut *mut c_char,
+) -> HarmStatus {
+    // SAFETY: the caller vouches for all five.
+    unsafe {
+        let watcher = Watcher::new(watch, context);
+        guarded(reply, || {
+            let name = from_c_string("name", name)?;
+            let request = from_c_string("request", request)?;
+            Ok(harm_host::call_watched(name, request, move |progress| {
+                watcher.tell(progress)
+            })?)
         })
     }
 }

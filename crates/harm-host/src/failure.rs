@@ -27,6 +27,7 @@ enum Kind {
     Input,
     FailedCheck,
     TooLarge,
+    Cancelled,
 }
 
 impl Failure {
@@ -55,6 +56,10 @@ impl Failure {
             Unsolved::TooLarge(error) => Self::new(Kind::TooLarge, &error, files),
             other => Self::of(&other.into(), files),
         }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::unplaced(Kind::Cancelled, "this call was cancelled".into(), None)
     }
 
     pub(crate) fn request(message: impl Into<String>) -> Self {

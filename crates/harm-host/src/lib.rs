@@ -7,7 +7,8 @@ mod loading;
 mod problems;
 mod request;
 mod session;
+mod watch;
 
-pub use calls::call;
+pub use calls::{call, call_watched};
 pub use failure::Failure;
 pub use session::Session;

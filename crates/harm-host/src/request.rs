@@ -6,12 +6,13 @@ use harm_dsl::{Value, ir::suggest};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value as Json};
 
-use crate::{Failure, files::Files};
+use crate::{Failure, files::Files, watch::Watch};
 
 pub(crate) struct Request {
     fields: Map<String, Json>,
     /// Every field that was asked for, to suggest in place of an unknown one.
     known: Vec<&'static str>,
+    pub watch: Option<Watch>,
 }
 
 impl Request {
@@ -23,6 +24,7 @@ impl Request {
         Ok(Self {
             fields,
             known: vec![],
+            watch: None,
         })
     }
 

@@ -1,12 +1,12 @@
 //! The options of solving and sampling.
 
-use std::{ops::ControlFlow, sync::Arc};
+use std::ops::ControlFlow;
 
 use harm_engine::machine::Shortcuts;
 
 use crate::{
     budget::Budget,
-    progress::{Listener, Progress, Watcher},
+    progress::{Listener, Progress, Watcher, Whole},
 };
 
 /// The work limit is given in these, which are billions of the budget's units.
@@ -99,7 +99,7 @@ impl Solving {
         mut self,
         listen: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Self {
-        self.listener = Some(Listener(Arc::new(listen)));
+        self.listener = Some(Listener::new(listen));
         self
     }
 
@@ -113,7 +113,7 @@ impl Solving {
     pub(crate) fn budget(&self) -> Budget {
         let work = (self.billions() * WORK_UNIT) as u64;
         let listener = self.listener.clone();
-        let watcher = listener.map(|listener| Watcher::new(listener, work));
+        let watcher = listener.map(|listener| Watcher::new(listener, Whole::Work(work)));
         Budget::new(self.megabytes, work, watcher)
     }
 
@@ -162,6 +162,7 @@ pub struct Sampling<'a> {
     pub(crate) seed: u64,
     pub(crate) horizon: usize,
     pub(crate) progress: Option<&'a (dyn Fn(u64) + Sync)>,
+    pub(crate) listener: Option<Listener>,
     pub(crate) shortcuts: Shortcuts,
 }
 
@@ -172,6 +173,7 @@ impl Default for Sampling<'_> {
             seed: 0,
             horizon: DEFAULT_HORIZON,
             progress: None,
+            listener: None,
             shortcuts: Shortcuts::ALL,
         }
     }
@@ -204,6 +206,16 @@ impl<'a> Sampling<'a> {
     /// Calls `report` now and then with the number of trials done so far.
     pub fn progress(mut self, report: &'a (dyn Fn(u64) + Sync)) -> Self {
         self.progress = Some(report);
+        self
+    }
+
+    /// Calls `listen` after each thousand or so trials, from any thread but from one at a time. If it
+    /// breaks, sampling stops with [`Unsolved::Cancelled`](crate::Unsolved::Cancelled).
+    pub fn watch(
+        mut self,
+        listen: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.listener = Some(Listener::new(listen));
         self
     }
 }

@@ -9,19 +9,28 @@ use std::{
     },
 };
 
-/// How far solving has come. Nothing can tell beforehand how much there will be to do.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+/// How far solving or sampling has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Progress {
-    /// How many states have been found.
+    /// How many states solving has found.
     pub states: usize,
-    /// The share of the work limit that is used, from 0 to 1.
-    pub work: f64,
+    /// How many trials sampling has played.
+    pub trials: u64,
+    /// From 0 to 1, the share of the trials that are done, or of the work limit that is used.
+    /// Nothing can tell beforehand how much of that limit an answer will need.
+    pub spent: f64,
 }
 
 /// The caller's function, which hears of progress and says whether to go on.
 #[derive(Clone)]
-pub(crate) struct Listener(pub Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>);
+pub(crate) struct Listener(Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>);
+
+impl Listener {
+    pub fn new(listen: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(listen))
+    }
+}
 
 impl fmt::Debug for Listener {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -33,22 +42,29 @@ impl fmt::Debug for Listener {
 impl std::panic::UnwindSafe for Listener {}
 impl std::panic::RefUnwindSafe for Listener {}
 
-/// A listener, for the length of one solving. All its threads share this.
+/// How much there may be to do.
+#[derive(Clone, Copy)]
+pub(crate) enum Whole {
+    Work(u64),
+    Trials(u64),
+}
+
+/// A listener, for the length of one call. All its threads share this.
 pub(crate) struct Watcher {
     listener: Listener,
-    most_work: u64,
-    /// The most work that any thread has told of. Whoever is calling the listener holds the lock.
-    work_done: Mutex<u64>,
+    whole: Whole,
+    /// The most that any thread has told of. Whoever is calling the listener holds the lock.
+    done: Mutex<u64>,
     states: AtomicUsize,
     has_cancelled: AtomicBool,
 }
 
 impl Watcher {
-    pub fn new(listener: Listener, most_work: u64) -> Self {
+    pub fn new(listener: Listener, whole: Whole) -> Self {
         Self {
             listener,
-            most_work,
-            work_done: Mutex::new(0),
+            whole,
+            done: Mutex::new(0),
             states: AtomicUsize::new(0),
             has_cancelled: AtomicBool::new(false),
         }
@@ -59,17 +75,22 @@ impl Watcher {
     }
 
     /// Calls the listener, unless another thread is doing so, or it has already said to stop.
-    pub fn tell(&self, work_done: u64) {
-        let Ok(mut most_told) = self.work_done.try_lock() else {
+    pub fn tell(&self, done: u64) {
+        let Ok(mut most_told) = self.done.try_lock() else {
             return;
         };
         if self.has_cancelled() {
             return;
         }
-        *most_told = work_done.max(*most_told);
+        *most_told = done.max(*most_told);
+        let (trials, whole) = match self.whole {
+            Whole::Work(limit) => (0, limit),
+            Whole::Trials(count) => (*most_told, count),
+        };
         let progress = Progress {
             states: self.states.load(Ordering::Relaxed),
-            work: *most_told as f64 / self.most_work as f64,
+            trials,
+            spent: *most_told as f64 / whole as f64,
         };
         if (self.listener.0)(progress).is_break() {
             self.has_cancelled.store(true, Ordering::Relaxed);

@@ -7,6 +7,7 @@ import * as wasm from "./module/harm.js";
 import { freshSeed } from "./seed.js";
 import type {
   Axis,
+  Bounded,
   Bundled,
   Checked,
   Loading,
@@ -21,6 +22,7 @@ import type {
   Solving,
   Source,
 } from "./types/index.js";
+import { Cancelled, callWatched } from "./watch.js";
 
 /** The fields of every call. Each call takes only its own. */
 type AnyRequest = Loading &
@@ -36,9 +38,14 @@ type AnyRequest = Loading &
 
 /** Makes any call by name, and gives its reply as JSON text, in which numbers past 2⁵³ are still exact. */
 export function call(name: string, request: AnyRequest = {}): string {
-  return withFiles(request, (whole) =>
-    send(whole, (json) => wasm.call(name, json)),
-  );
+  const { watch, ...rest } = request;
+  const receiver = (json: string): string =>
+    watch ? callWatched(name, json, watch) : wasm.call(name, json);
+  try {
+    return withFiles(rest, (whole) => send(whole, receiver));
+  } catch (thrown) {
+    throw thrown instanceof Cancelled ? thrown.thrown : thrown;
+  }
 }
 
 /** The release of harm inside this package. */
@@ -86,7 +93,7 @@ export function cases(request: OfScenario): string[] {
 }
 
 /** The exact odds of some dice, as `harm dice --json` gives them. Each measure is named by its expression. */
-export function dice(request: OfDice & Pick<Solving, "memory_mb">): Report {
+export function dice(request: OfDice & Bounded): Report {
   return JSON.parse(call("dice", request)) as Report;
 }
 

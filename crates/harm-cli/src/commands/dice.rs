@@ -9,6 +9,7 @@ use crate::{
     failure::{Failure, show_problems},
     files::Rules,
     findings::Output,
+    progress,
     show::{self, DIM},
     solving::Exact,
 };
@@ -51,7 +52,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     }
 
     let solving = arguments.exact.solving().fractions(arguments.fractions);
-    let report = harm_odds::solve(&scenario, &solving)?;
+    let report = progress::solving(solving, |solving| harm_odds::solve(&scenario, solving))?;
     arguments.output.show(out, "Dice", &report.side_by_side())
 }
 

@@ -12,6 +12,7 @@ use crate::{
     failure::{Failure, show_problems},
     files::{Rules, Settings},
     findings::{DiffFindings, Output, chart_title},
+    progress,
     solving::Exact,
 };
 
@@ -45,9 +46,11 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     // It is one scenario, so its warnings are shown once.
     show_problems(new.warnings());
 
-    let solving = arguments.exact.solving();
+    let diff = progress::solving(arguments.exact.solving(), |solving| {
+        harm_balance::diff(&old, &new, solving)
+    });
     let findings = DiffFindings {
-        diff: harm_balance::diff(&old, &new, &solving).map_err(Unsolved::from)?,
+        diff: diff.map_err(Unsolved::from)?,
         old_name: arguments.old.display().to_string(),
         new_name: arguments.new.display().to_string(),
     };

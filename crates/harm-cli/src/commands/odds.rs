@@ -6,6 +6,7 @@ use crate::{
     failure::Failure,
     files::Rules,
     findings::{Output, chart_title},
+    progress,
     solving::Exact,
 };
 
@@ -35,7 +36,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = arguments.rules.scenario(&arguments.scenario)?;
 
     let solving = arguments.exact.solving().fractions(arguments.fractions);
-    let report = harm_odds::solve(&scenario, &solving)?;
+    let report = progress::solving(solving, |solving| harm_odds::solve(&scenario, solving))?;
     let title = chart_title(&scenario, &arguments.scenario);
     arguments.output.show(out, &title, &report)
 }

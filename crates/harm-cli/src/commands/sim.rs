@@ -1,15 +1,11 @@
 //! `harm sim`: odds from playing a scenario many times.
 
-use std::{
-    io::Write,
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::{io::Write, path::PathBuf};
 
 use clap::value_parser;
 use harm_engine::Scenario;
 use harm_odds::{Report, Sampling};
-use indicatif::{ProgressBar, ProgressFinish};
+
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::fresh_seed;
@@ -17,12 +13,10 @@ use crate::{
     failure::Failure,
     files::Rules,
     findings::{Output, chart_title},
-    signals,
+    progress, signals,
     solving::Horizon,
 };
 
-/// A shorter run shows no progress bar.
-const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 /// A larger count would not be exact as an `f64`.
 const MOST_TRIALS: u64 = 1 << 53;
 
@@ -61,23 +55,16 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     arguments.output.show(out, &title, &report)
 }
 
-/// Plays the trials under a progress bar, which is gone by the time that this returns.
 fn sample(scenario: &Scenario, arguments: &Arguments) -> Result<Report, Failure> {
     let threads = start_threads(arguments.threads)?;
-    let bar = ProgressBar::new(arguments.trials).with_finish(ProgressFinish::AndClear);
-    let start = Instant::now();
-    let show_progress = |done| {
-        if start.elapsed() > PROGRESS_DELAY {
-            bar.set_position(done);
-        }
-    };
-
     let sampling = Sampling::new()
         .trials(arguments.trials)
         .seed(arguments.seed.unwrap_or_else(fresh_seed))
-        .horizon(arguments.horizon.rounds())
-        .progress(&show_progress);
-    Ok(threads.install(|| harm_odds::sample(scenario, &sampling))?)
+        .horizon(arguments.horizon.rounds());
+    Ok(progress::shown(|meter| {
+        let sampling = sampling.watch(meter.listener());
+        threads.install(|| harm_odds::sample(scenario, &sampling))
+    })?)
 }
 
 /// With no count, there is one for each core.

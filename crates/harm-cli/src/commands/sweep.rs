@@ -8,6 +8,7 @@ use crate::{
     failure::{Failure, show_problems},
     files::{Rules, scenario_source},
     findings::{Output, SweepFindings, chart_title},
+    progress,
     solving::Exact,
 };
 
@@ -47,8 +48,10 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let baseline = Baseline::load(source, &arguments.rules.options()?)?;
     show_problems(baseline.scenario().warnings());
 
-    let sweep =
-        harm_balance::sweep(&baseline, &grid, &arguments.exact.solving()).map_err(explain)?;
+    let sweep = progress::solving(arguments.exact.solving(), |solving| {
+        harm_balance::sweep(&baseline, &grid, solving)
+    })
+    .map_err(explain)?;
     let title = chart_title(baseline.scenario(), &arguments.scenario);
     let findings = SweepFindings { sweep, grid };
     arguments.output.show(out, &title, &findings)

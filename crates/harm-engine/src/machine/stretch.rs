@@ -61,6 +61,8 @@ impl Stretch {
 
 fn is_stateless(code: &Code, op: Op, state: &Live) -> bool {
     let computes_or_branches = match op {
+        // It is no way out, so what it reads makes no difference to the outcomes.
+        Op::Stop { .. } => return true,
         Op::Ask { .. } | Op::Given { .. } | Op::Again { .. } | Op::Pass { .. } => false,
         _ => op.sets().is_some() || op.jumps_to().is_some(),
     };

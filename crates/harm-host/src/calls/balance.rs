@@ -7,7 +7,7 @@ use harm_dsl::{Source, Value};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::odds::{solving, within_memory};
+use super::odds::{solving, within_limits};
 use crate::{
     Failure,
     files::Files,
@@ -80,7 +80,7 @@ pub(super) fn diff(mut request: Request) -> Result<String, Failure> {
 }
 
 pub(super) fn coverage(mut request: Request) -> Result<String, Failure> {
-    let solving = within_memory(&mut request)?;
+    let solving = within_limits(&mut request)?;
     let files = request.files()?;
     let ruleset = request.optional("ruleset")?;
     let one = request.optional("scenario")?;
@@ -121,7 +121,7 @@ fn with_default_names(
 }
 
 pub(super) fn snapshot(mut request: Request) -> Result<String, Failure> {
-    let solving = within_memory(&mut request)?;
+    let solving = within_limits(&mut request)?;
     let loading = Loading::from_request(request)?;
 
     let snapshot = Snapshot::take(&loading.scenario()?, &solving)
@@ -130,16 +130,13 @@ pub(super) fn snapshot(mut request: Request) -> Result<String, Failure> {
 }
 
 pub(super) fn test(mut request: Request) -> Result<String, Failure> {
-    let megabytes = request.optional("memory_mb")?;
+    let solving = within_limits(&mut request)?;
     let stored: Option<String> = request.optional("snapshot")?;
     let loading = Loading::from_request(request)?;
     let scenario = loading.scenario()?;
     let stored = stored.as_deref().map(read_snapshot).transpose()?;
 
-    let mut testing = Testing::new();
-    if let Some(megabytes) = megabytes {
-        testing = testing.memory_limit(megabytes);
-    }
+    let mut testing = Testing::new().solving(solving);
     if let Some(stored) = &stored {
         testing = testing.stored(stored);
     }

@@ -3,6 +3,8 @@
 mod balance;
 mod odds;
 
+use std::ops::ControlFlow;
+
 use harm_dsl::{Error, Ruleset};
 use harm_engine::Playthrough;
 use serde_json::{Value as Json, json};
@@ -13,6 +15,7 @@ use crate::{
     loading::Loading,
     problems,
     request::{Request, indented_reply, look_up, missing, reply},
+    watch::Watch,
 };
 
 type Call = fn(Request) -> Result<String, Failure>;
@@ -40,6 +43,24 @@ const CALLS: &[(&str, Call)] = &[
 pub fn call(name: &str, request: &str) -> Result<String, Failure> {
     let call = look_up("call", name, CALLS)?;
     call(Request::read(request)?)
+}
+
+/// The same as [`call`], but while it solves or samples, `listen` is given its progress as JSON. That
+/// may be from any thread, though from one at a time. If it breaks, the call fails as `cancelled`.
+pub fn call_watched(
+    name: &str,
+    request: &str,
+    listen: impl Fn(&str) -> ControlFlow<()> + Send + Sync + 'static,
+) -> Result<String, Failure> {
+    let call = look_up("call", name, CALLS)?;
+    let watch = Watch::new(listen);
+    let mut request = Request::read(request)?;
+    request.watch = Some(watch.clone());
+    let reply = call(request);
+    if watch.is_cancelled() {
+        return Err(Failure::cancelled());
+    }
+    reply
 }
 
 fn version(request: Request) -> Result<String, Failure> {

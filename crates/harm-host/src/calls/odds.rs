@@ -8,7 +8,7 @@ use crate::{
     Failure,
     loading::Loading,
     problems,
-    request::{Request, look_up, reply},
+    request::{Request, look_up, reply, wrong},
 };
 
 const GMS: &[(&str, Gm)] = &[
@@ -40,7 +40,7 @@ pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
 }
 
 pub(super) fn dice(mut request: Request) -> Result<String, Failure> {
-    let solving = within_memory(&mut request)?;
+    let solving = within_limits(&mut request)?;
     let (loading, scenario) = Loading::of_dice(request)?;
     let report = harm_odds::solve(&scenario, &solving)
         .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
@@ -58,6 +58,9 @@ pub(super) fn sim(mut request: Request) -> Result<String, Failure> {
     if let Some(seed) = request.seed()? {
         sampling = sampling.seed(seed);
     }
+    if let Some(watch) = request.watch.take() {
+        sampling = sampling.watch(move |progress| watch.tell(progress));
+    }
     let loading = Loading::from_request(request)?;
 
     let report = harm_odds::sample(&loading.scenario()?, &sampling)
@@ -65,10 +68,10 @@ pub(super) fn sim(mut request: Request) -> Result<String, Failure> {
     reply(&report)
 }
 
-/// Takes `horizon`, `memory_mb`, `minimize`, `maximize` and `gm`.
+/// Takes `horizon`, the limits, `minimize`, `maximize` and `gm`.
 pub(super) fn solving(request: &mut Request) -> Result<Solving, Failure> {
     let horizon = request.optional("horizon")?;
-    let mut solving = within_memory(request)?;
+    let mut solving = within_limits(request)?;
     if let Some(rounds) = horizon {
         solving = solving.horizon(rounds);
     }
@@ -95,10 +98,20 @@ pub(super) fn solving(request: &mut Request) -> Result<Solving, Failure> {
     Ok(solving)
 }
 
-/// Takes `memory_mb` alone.
-pub(super) fn within_memory(request: &mut Request) -> Result<Solving, Failure> {
-    match request.optional("memory_mb")? {
-        Some(megabytes) => Ok(Solving::new().memory_limit(megabytes)),
-        None => Ok(Solving::new()),
+/// Takes `memory_mb` and `work` alone.
+pub(super) fn within_limits(request: &mut Request) -> Result<Solving, Failure> {
+    let mut solving = Solving::new();
+    if let Some(megabytes) = request.optional("memory_mb")? {
+        solving = solving.memory_limit(megabytes);
     }
+    if let Some(billions) = request.optional::<f64>("work")? {
+        if billions <= 0.0 {
+            return Err(wrong("work", "expected a number above 0"));
+        }
+        solving = solving.work_limit(billions);
+    }
+    if let Some(watch) = request.watch.take() {
+        solving = solving.watch(move |progress| watch.tell(progress));
+    }
+    Ok(solving)
 }

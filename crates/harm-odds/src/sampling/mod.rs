@@ -34,6 +34,9 @@ pub fn sample(scenario: &Scenario, options: &Sampling<'_>) -> Result<Report, Uns
     let trials = Trials::new(options);
 
     let counts = play_all(&compiled, &trials);
+    if trials.is_cancelled() {
+        return Err(Unsolved::cancelled());
+    }
     if !counts.faults.is_empty() {
         return Err(Unsolved::Failed(fault_error(&compiled, &trials, &counts)));
     }

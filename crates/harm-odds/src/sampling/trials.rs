@@ -7,7 +7,10 @@ use std::{
 
 use harm_engine::machine::Generator;
 
-use crate::options::Sampling;
+use crate::{
+    options::Sampling,
+    progress::{Watcher, Whole},
+};
 
 /// How many trials a worker takes at a time.
 const BATCH: u64 = 1_024;
@@ -19,6 +22,7 @@ pub(super) struct Trials<'a> {
     /// The seed of trial 0's dice. The others' seeds follow it.
     first_seed: u64,
     progress: Option<&'a (dyn Fn(u64) + Sync)>,
+    watcher: Option<Watcher>,
     dealt: AtomicU64,
     done: AtomicU64,
     first_out_of_steps: AtomicU64,
@@ -31,6 +35,10 @@ impl<'a> Trials<'a> {
             // It is drawn, so that samples from neighbouring seeds share no trials.
             first_seed: Generator::new(options.seed).below(u64::MAX),
             progress: options.progress,
+            watcher: options
+                .listener
+                .clone()
+                .map(|listener| Watcher::new(listener, Whole::Trials(options.trials))),
             dealt: AtomicU64::new(0),
             done: AtomicU64::new(0),
             first_out_of_steps: AtomicU64::new(NO_TRIAL),
@@ -50,13 +58,21 @@ impl<'a> Trials<'a> {
     pub fn take_batch(&self) -> Option<Range<u64>> {
         let start = self.dealt.fetch_add(BATCH, Relaxed);
         let end = start.saturating_add(BATCH).min(self.count);
-        (start < end).then_some(start..end)
+        (start < end && !self.is_cancelled()).then_some(start..end)
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.watcher.as_ref().is_some_and(Watcher::has_cancelled)
     }
 
     pub fn finish_batch(&self, batch: Range<u64>) {
+        let size = batch.end - batch.start;
+        let done = self.done.fetch_add(size, Relaxed) + size;
         if let Some(progress) = self.progress {
-            let size = batch.end - batch.start;
-            progress(self.done.fetch_add(size, Relaxed) + size);
+            progress(done);
+        }
+        if let Some(watcher) = &self.watcher {
+            watcher.tell(done);
         }
     }
 

@@ -1,7 +1,7 @@
 // Balancing and testing a ruleset: sweeps, diffs, tests and coverage.
 
 import type { Loading, OfScenario, Source } from "./loading.js";
-import type { Report, Solving } from "./odds.js";
+import type { Bounded, Report, Solving } from "./odds.js";
 import type { Step } from "./play.js";
 import type { Location, Problem } from "./problems.js";
 import type { Named, Value } from "./values.js";
@@ -50,7 +50,7 @@ export interface Diff {
   rules: Difference[];
 }
 
-export type SnapshotRequest = OfScenario & Pick<Solving, "memory_mb">;
+export type SnapshotRequest = OfScenario & Bounded;
 
 export interface TestRequest extends SnapshotRequest {
   /** The text of the stored snapshot, if there is one. */
@@ -99,7 +99,7 @@ export interface Verdict {
 
 /** It takes `scenario` or `scenarios`, and not both. */
 export type CoverageRequest = Loading &
-  Pick<Solving, "memory_mb"> &
+  Bounded &
   (
     | { scenario: string | Source; scenarios?: never }
     | { scenarios: (string | Source)[]; scenario?: never }

@@ -3,16 +3,34 @@
 import type { Problem } from "./problems.js";
 import type { Seed } from "./values.js";
 
+/** How far solving or sampling has come. */
+export interface Progress {
+  /** How many states solving has found. */
+  states: number;
+  /** How many trials sampling has played. */
+  trials: number;
+  /** From 0 to 1, the share of the trials that are done, or of the work limit that is used. */
+  spent: number;
+}
+
+/** What may end the working out of exact odds early. */
+export interface Bounded {
+  /** Give up past this much memory; 2,000 by default. */
+  memory_mb?: number;
+  /** Give up past this many billion steps; by default, 1 for each 125 of `memory_mb`. */
+  work?: number;
+  /** Is called many times a second. To cancel, throw: the call then throws the same. */
+  watch?: (progress: Progress) => void;
+}
+
 /** How exact odds are worked out. */
-export interface Solving {
+export interface Solving extends Bounded {
   /** Make the player's choices so that this measure's mean is least. */
   minimize?: string;
   maximize?: string;
   gm?: "first" | "kind" | "harsh";
   /** How many rounds of a loop are reported one by one; 100 by default. */
   horizon?: number;
-  /** Give up past this much memory, or work in proportion to it. */
-  memory_mb?: number;
 }
 
 /** How odds are sampled. */
@@ -20,6 +38,8 @@ export interface Sampling {
   trials?: number;
   seed?: Seed;
   horizon?: number;
+  /** Is called after each thousand or so trials. To cancel, throw: the call then throws the same. */
+  watch?: (progress: Progress) => void;
 }
 
 /** The odds of one of a scenario's `measure` lines. */

@@ -16,7 +16,8 @@ use harm_engine::{Scenario, printable};
 use crate::{
     failure::{Failure, show_problems},
     files::{Rules, scenario_source},
-    solving::Memory,
+    progress,
+    solving::Limits,
 };
 use snapshot::SnapshotFile;
 
@@ -41,7 +42,7 @@ pub struct Arguments {
     #[arg(long)]
     coverage: bool,
     #[command(flatten)]
-    memory: Memory,
+    limits: Limits,
     #[command(flatten)]
     rules: Rules,
 }
@@ -76,7 +77,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
             if arguments.coverage
                 && let Ok(scenario) = &case.scenario
             {
-                coverage.add(&title, scenario, &arguments.memory.solving());
+                progress::solving(arguments.limits.solving(), |solving| {
+                    coverage.add(&title, scenario, solving)
+                });
             }
             let scenario = case.scenario.map_err(Failure::from);
             tally.record(
@@ -116,11 +119,13 @@ impl Tally {
 fn test(path: &Path, scenario: &Scenario, arguments: &Arguments) -> Result<Pass, Failure> {
     show_problems(scenario.warnings());
     let file = SnapshotFile::beside(path, scenario);
-    let mut testing = Testing::new().memory_limit(arguments.memory.megabytes);
+    let mut testing = Testing::new();
     if let Some(stored) = file.stored() {
         testing = testing.stored(stored);
     }
-    let verdict = harm_balance::test(scenario, &testing);
+    let verdict = progress::solving(arguments.limits.solving(), |solving| {
+        harm_balance::test(scenario, &testing.solving(solving.clone()))
+    });
 
     show_problems(&verdict.warnings);
 
