@@ -11,7 +11,11 @@ import unrolled
 from timing import HARM, Run, median, print_row
 
 FIGHTS = "tests/cases/odds"
-PARTY_FIGHT = "tests/cases/encounters/four-against-six.harm"
+ENCOUNTERS = "tests/cases/encounters"
+PARTY_FIGHT = f"{ENCOUNTERS}/four-against-six.harm"
+# This measure tells the nine tracks apart, so that harm cannot merge them.
+TELLING_APART = "measure bleeding + fog + shock + exposed"
+WITH_NO_PEER = ["examples/homebrew/shaken-odds.harm", *map(str, sorted(Path("tests/odds/large").glob("*.harm")))]
 TRIALS = "1000000"
 EXAMPLES = ["keepers", "fortuna", "kodranni", "malandros"]
 POOLS = ["20d10kh10", "100d6", "10d10!kh5", "highest(exploding(5d10), 2)", "100d6!", "100d100kh50"]
@@ -24,12 +28,12 @@ EXAMPLE_RUNS = 51
 
 @dataclass
 class Peer:
-    """Another program, which prints one mean."""
+    """Another program, which prints one mean, or several by name in JSON."""
 
     name: str
     command: list[str]
     # The share by which its mean may differ from harm's.
-    tolerance: float = 1e-9
+    tolerance: float = 1e-10
 
 
 STORM = Peer("Storm", [sys.executable, "bench/peers/attrition_storm.py", "4"])
@@ -38,21 +42,37 @@ ICEPOOL = Peer("icepool", [sys.executable, "bench/peers/attrition_icepool.py"])
 LUAJIT = Peer("LuaJIT", ["luajit", "bench/peers/attrition.lua", TRIALS], tolerance=2e-3)
 
 
-def time_fight(work: str, measure: str, peer: Peer | None = None) -> None:
-    """`work` is harm's arguments, with the fight by its file's name alone."""
-    command, fight, *flags = work.split()
-    own = median([HARM, command, f"{FIGHTS}/{fight}", *flags, "--json"], times=HARM_RUNS)
+def party_storm(heroes: int, goblins: int) -> Peer:
+    return Peer("Storm", [sys.executable, "bench/peers/party_storm.py", str(heroes), str(goblins)])
+
+
+def time_work(work: str, peer: Peer | None = None, measure: str = "") -> None:
+    """`work` is harm's arguments. `measure` is the one whose mean the peer prints, if it prints only one."""
+    command, path, *flags = work.split()
+    own = median([HARM, command, path, *flags, "--json"], times=HARM_RUNS)
     comparison = compare(work, measure, own, peer) if peer else ""
-    print_row(f"`{work}`", f"{own.seconds:.3f} s", f"{own.megabytes:.0f} MB", comparison)
+    label = " ".join([command, Path(path).name, *flags])
+    print_row(f"`{label}`", f"{own.seconds:.3f} s", f"{own.megabytes:.0f} MB", comparison)
 
 
 def compare(work: str, measure: str, own: Run, peer: Peer) -> str:
-    """Times the peer, and exits if its mean is not harm's."""
+    """Times the peer, and exits if a mean of its is not harm's."""
     other = median(peer.command, times=PEER_RUNS)
-    mean = json.loads(own.output)["measures"][measure]["mean"]
-    if not math.isclose(mean, float(other.output), rel_tol=peer.tolerance):
-        sys.exit(f"{work}: harm gives {mean}, and {peer.name} {other.output}")
-    return f"{peer.name} {other.seconds:.2f} s: harm is {other.seconds / own.seconds:.3g} times as fast"
+    theirs = {measure: float(other.output)} if measure else json.loads(other.output)
+    for name, their_mean in theirs.items():
+        mean = json.loads(own.output)["measures"][name]["mean"]
+        if not math.isclose(mean, their_mean, rel_tol=peer.tolerance):
+            sys.exit(f"{work}: for {name}, harm gives {mean}, and {peer.name} {their_mean}")
+    ratio = other.seconds / own.seconds
+    return f"{peer.name} {other.seconds:.2f} s, {other.megabytes:.0f} MB: harm is {ratio:.3g} times as fast"
+
+
+def time_tracks_told_apart() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "told-apart.harm")
+        lines = Path(FIGHTS, "attrition-until-dying.harm").read_text().splitlines()
+        path.write_text("\n".join([*lines, TELLING_APART]))
+        time_work(f"odds {path} --set track_max=4", STORM, "rounds")
 
 
 def time_party_sample() -> None:
@@ -83,10 +103,15 @@ def time_pool(dice: str) -> None:
 def main() -> None:
     print_row("Work", "Time", "Memory", "Peer")
     print("|---|---|---|---|")
-    time_fight("odds attrition-until-dying.harm --set track_max=4", "rounds", STORM)
-    time_fight("odds attrition-until-dying.harm --set track_max=5", "rounds")
-    time_fight("odds attrition-20.harm", "dying", ICEPOOL)
-    time_fight(f"sim attrition-100.harm --threads 1 --trials {TRIALS}", "dying", LUAJIT)
+    time_work(f"odds {PARTY_FIGHT}", party_storm(4, 6))
+    time_work(f"odds {ENCOUNTERS}/three-against-four.harm", party_storm(3, 4))
+    time_work(f"odds {ENCOUNTERS}/two-against-three.harm", party_storm(2, 3))
+    time_tracks_told_apart()
+    time_work(f"odds {FIGHTS}/attrition-until-dying.harm --set track_max=4", STORM, "rounds")
+    time_work(f"odds {FIGHTS}/attrition-20.harm", ICEPOOL, "dying")
+    for path in WITH_NO_PEER:
+        time_work(f"odds {path}")
+    time_work(f"sim {FIGHTS}/attrition-100.harm --threads 1 --trials {TRIALS}", LUAJIT, "dying")
     time_party_sample()
     for name in EXAMPLES:
         time_example(name)

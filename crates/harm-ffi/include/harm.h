@@ -25,6 +25,10 @@ typedef enum {
 // Some characters under one ruleset.
 typedef struct HarmGame HarmGame;
 
+// Is given `{"states", "trials", "spent"}`, which it must not keep or free, and the caller's own
+// `context`. It returns 0 to go on. Anything else makes the call fail, with the kind `cancelled`.
+typedef int (*HarmWatch)(const char *progress, void *context);
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -37,6 +41,14 @@ extern "C" {
 // `name` and `request` are strings, and `reply` can be written to. `request` may be NULL if it has
 // no fields, and `reply` if it is not wanted.
 HarmStatus harm_call(const char *name, const char *request, char **reply);
+
+// The same as `harm_call`, but while it solves or samples, `watch` is called many times a second.
+// That may be on any thread, though on one at a time, and never after this has returned.
+//
+// # Safety
+//
+// `watch` is NULL, or can be called so with `context`. The rest are as for `harm_call`.
+HarmStatus harm_call_watched(const char *name, const char *request, HarmWatch watch, void *context, char **reply);
 
 // Starts a game from a `seed`, or resumes one from a `save`. It sets `*game` to a game that the
 // caller must free with `harm_game_free`, or else to NULL. It sets `*reply` to `null` or a failure.

@@ -3,7 +3,7 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use std::{
-    ffi::{CStr, c_char},
+    ffi::{CStr, c_char, c_int, c_void},
     ptr::{null, null_mut},
 };
 
@@ -179,4 +179,25 @@ fn a_reference_from_a_reply_goes_into_a_request() {
     call(c"add_character", r#"{"name": "Ada"}"#, c"");
     assert_eq!(call(c"sheet", &of_ada, c"/kind"), (Failed, "input".into()));
     unsafe { harm_game_free(game) };
+}
+
+#[test]
+fn a_watcher_hears_progress_and_can_cancel() {
+    /// Its context is the answer to give, and it leaves -1 there to show that it was called.
+    unsafe extern "C" fn watch(progress: *const c_char, context: *mut c_void) -> c_int {
+        assert!(taken(unsafe { harm_json_get(progress, c"/spent".as_ptr()) }).is_some());
+        let answer = unsafe { &mut *context.cast::<c_int>() };
+        std::mem::replace(answer, -1).max(0)
+    }
+    let watched = |watch: HarmWatch, mut answer: c_int| {
+        let request = cr#"{"dice": ["3d6"]}"#;
+        let context = (&raw mut answer).cast();
+        let (status, kind) = part(c"/kind", |reply| unsafe {
+            harm_call_watched(c"dice".as_ptr(), request.as_ptr(), watch, context, reply)
+        });
+        (status, kind == "cancelled", answer)
+    };
+    assert_eq!(watched(Some(watch), 0), (Ok, false, -1));
+    assert_eq!(watched(Some(watch), 1), (Failed, true, -1));
+    assert_eq!(watched(None, 1), (Ok, false, 1));
 }

@@ -172,7 +172,7 @@ fn search(model: &Model<'_>, budget: &Budget, wanted: Site) -> Option<Witness> {
         expander.budget.bytes = budget.bytes.checked_sub(held)?;
         expander.expand(states.get(from)).ok()?;
         for (found, way) in (0..).zip(expander.ways.as_mut()?.drain(..)) {
-            let state = expander.found.get(found);
+            let state = expander.found.states.get(found);
             let at = CodePlace::of(state).at;
             let step = Arrival {
                 from: Some(from),

@@ -125,3 +125,24 @@ test("nesting up to the limit fits the module's stack", () => {
     assert.equal(odds({ scenario }).measures.clock?.mean, 1);
   }
 });
+
+test("a long call can be watched, and cancelled by throwing", () => {
+  const scenario = { text: "use fortuna\nharm 1d6\nmeasure clock" };
+  const heard = [];
+  const watched = odds({ scenario, watch: (progress) => heard.push(progress) });
+  assert.deepEqual(watched, odds({ scenario }));
+  assert.deepEqual(Object.keys(heard[0]), ["states", "trials", "spent"]);
+
+  for (const reason of [new Error("enough"), "enough"]) {
+    const watch = () => {
+      throw reason;
+    };
+    for (const name of ["odds", "sim"]) {
+      assert.throws(
+        () => call(name, { scenario, watch }),
+        (thrown) => thrown === reason,
+      );
+    }
+  }
+  assert.deepEqual(odds({ scenario }), watched);
+});

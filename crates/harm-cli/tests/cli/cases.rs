@@ -31,7 +31,11 @@ fn the_encounters_pass() {
     }
 }
 
-/// It is too large to solve in a test.
+#[test]
+fn the_party_fight_is_solved_well_within_the_limits() {
+    let path = "tests/cases/encounters/four-against-six.harm";
+    harm(&["test", path, "--memory", "600", "--work", "6"]).ok();
+}
 #[test]
 fn a_sample_of_the_party_fight_is_near_its_exact_figures() {
     let path = "tests/cases/encounters/four-against-six.harm";

@@ -24,6 +24,7 @@ mod scenario_warnings;
 mod scenarios;
 mod sittings;
 mod slips;
+mod solver_limits;
 mod systems;
 mod terminal;
 mod text;

@@ -1,11 +1,11 @@
-//! `harm play` at a terminal, which here is a pseudo-terminal.
+//! `harm play`, and progress, at a terminal, which here is a pseudo-terminal.
 
 #![cfg(unix)]
 
 use std::{
     fs::{self, File},
     io::{Read, Write},
-    os::unix::fs::PermissionsExt,
+    os::unix::{fs::PermissionsExt, process::ExitStatusExt},
     process::Child,
     sync::{Arc, mpsc},
     time::Duration,
@@ -36,7 +36,14 @@ fn play(folder: &Folder, term: &str) -> Command {
 
 impl Terminal {
     fn start(command: Command) -> Self {
+        let mut terminal = Self::open(command);
+        terminal.read_until("play> ");
+        terminal
+    }
+
+    fn open(command: Command) -> Self {
         let (pty, side) = pty_process::blocking::open().unwrap();
+        pty.resize(pty_process::Size::new(24, 100)).unwrap();
         let child = command.spawn(side).unwrap();
         let keys = Arc::new(pty);
         let pty = keys.clone();
@@ -47,14 +54,12 @@ impl Terminal {
                 _ = sender.send(bytes[..count].to_vec());
             }
         });
-        let mut terminal = Self {
+        Self {
             keys,
             screen,
             unread: vec![],
             child,
-        };
-        terminal.read_until("play> ");
-        terminal
+        }
     }
 
     fn press(&mut self, keys: &str) {
@@ -171,4 +176,40 @@ fn a_line_that_cannot_be_saved_is_taken_back_unseen() {
     folder
         .run("play --save s.json", "expect hurt == 1 and not fled\n")
         .ok();
+}
+
+#[test]
+fn long_work_shows_progress_and_ctrl_c_clears_it() {
+    const SIGINT: i32 = 2;
+    const CLEAR_THE_LINE: &str = "\r\x1b[2K";
+    let folder = Folder::new();
+    folder.put(
+        "long.harm",
+        "use fortuna\nlet x = 0\nrepeat until x < 0 { x += 1d2 }\nmeasure x",
+    );
+    folder.put("many.harm", "use fortuna\nharm 1d6\nmeasure clock");
+    for (line, progress) in [
+        (
+            "odds long.harm --work 1000 --csv out.csv",
+            "% of the work limit",
+        ),
+        (
+            "sim many.harm --trials 1000000000000 --csv out.csv",
+            "trials so far",
+        ),
+    ] {
+        let command = Command::new(env!("CARGO_BIN_EXE_harm")).args(line.split(' '));
+        let mut terminal =
+            Terminal::open(command.current_dir(folder.0.path()).env("TERM", "xterm"));
+        terminal.read_until(progress);
+        terminal.press("\x03");
+
+        let shown: Vec<u8> = std::iter::from_fn(|| terminal.screen.recv_timeout(PATIENCE).ok())
+            .flatten()
+            .collect();
+        let shown = String::from_utf8_lossy(&shown);
+        assert!(shown.ends_with(CLEAR_THE_LINE), "{shown:?}");
+        assert_eq!(terminal.child.wait().unwrap().signal(), Some(SIGINT));
+        assert!(!folder.0.path().join("out.csv").exists());
+    }
 }

@@ -213,7 +213,7 @@ fn coverage_counts_what_any_roll_reaches() {
             && !listed.contains("too many"),
         "{listed}"
     );
-    let listed = harm_on(&files, "test a.harm --coverage --memory 1").ok();
+    let listed = harm_on(&files, "test a.harm --coverage --work 0.01").ok();
     assert!(
         listed.contains("a.harm has too many ways to follow them all"),
         "{listed}"

@@ -34,6 +34,12 @@ pub struct Statement {
 }
 
 impl Script {
+    /// Whether this is in the scenario, and not in a ruleset.
+    pub fn is_own(&self, span: Span) -> bool {
+        let measures = self.measures.iter().map(|measure| &measure.value);
+        let mut lines = self.statements.iter().chain(measures);
+        lines.any(|line| line.span.source == span.source)
+    }
     /// The text of a key, or the name of a character who was ever in the scenario.
     pub fn spelling(&self, key: i64) -> Option<Arc<str>> {
         match CastId::from_raw(key) {

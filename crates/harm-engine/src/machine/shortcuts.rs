@@ -26,6 +26,8 @@ pub enum Shortcut {
     LateRolls,
     /// A state leaves out what nothing can read, given what else is on the sheet.
     Moot,
+    /// What is moot is looked for only once a problem proves large.
+    QuickTry,
     /// Timers that cannot run out before play ends are as one.
     FarTimers,
     /// A state leaves out how long an entry's timer was, once that has started.
@@ -50,6 +52,8 @@ pub enum Shortcut {
     LineOutcomes,
     /// A few rolls in a row are followed with no state between them.
     LateMerging,
+    /// Ways from one state are merged before a wide roll, though no state stands there.
+    Gathering,
     /// A small cycle is solved by elimination, and not by iterating.
     Eliminating,
     /// The rounds that are reported one by one leave out chances that are too faint to show.
@@ -63,7 +67,7 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    pub const EACH: [Self; 27] = [
+    pub const EACH: [Self; 29] = [
         Self::Folding,
         Self::Pruning,
         Self::Narrowing,
@@ -74,6 +78,7 @@ impl Shortcut {
         Self::Forgetting,
         Self::LateRolls,
         Self::Moot,
+        Self::QuickTry,
         Self::FarTimers,
         Self::SpentLengths,
         Self::UnreadColumns,
@@ -86,6 +91,7 @@ impl Shortcut {
         Self::Stretches,
         Self::LineOutcomes,
         Self::LateMerging,
+        Self::Gathering,
         Self::Eliminating,
         Self::FaintChances,
         Self::CountedPools,

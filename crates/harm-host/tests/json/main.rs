@@ -6,6 +6,7 @@ mod balance;
 mod calls;
 mod encounters;
 mod sessions;
+mod watching;
 
 use harm_host::Failure;
 use serde_json::Value;

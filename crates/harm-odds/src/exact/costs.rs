@@ -68,7 +68,7 @@ pub(super) mod work {
 
     /// To add a multiple of a row with so many entries to another, in elimination.
     pub fn adding_a_row(entries: usize, operation: u64) -> u64 {
-        (entries as u64 + 1) * (40 + 2 * operation)
+        (entries as u64 + 1) * (55 + 2 * operation)
     }
 
     /// To substitute, forwards and back, through a pivot with so many entries.

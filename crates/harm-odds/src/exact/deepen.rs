@@ -126,8 +126,9 @@ impl<'a> Deepening<'a> {
             let solved = match self.explore_and_solve(&mut graph) {
                 Ok(solved) => solved,
                 Err(Interrupt::Endless(error)) => return Err(Unsolved::Failed(error)),
-                Err(Interrupt::Guard(guard)) => {
-                    self.model.heed(guard);
+                Err(Interrupt::Revise(why)) => {
+                    drop(graph);
+                    self.model.revise(why, self.budget);
                     continue;
                 }
                 Err(Interrupt::Spent(spent)) => {

@@ -130,8 +130,9 @@ impl<'a> Fractions<'a> {
                 Err(too_large(&self.model, &graph, self.options, spent))
             }
             Err(Interrupt::Endless(error)) => Err(Unsolved::Failed(error)),
-            Err(Interrupt::Guard(guard)) => {
-                self.model.heed(guard);
+            Err(Interrupt::Revise(why)) => {
+                drop(graph);
+                self.model.revise(why, self.budget);
                 self.explore()
             }
         }

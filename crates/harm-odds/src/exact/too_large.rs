@@ -30,6 +30,8 @@ const MOST_NAMED: usize = 6;
 const MOST_ROLLS_NAMED: usize = 3;
 /// A roll is named only if it had at least one in this many of the ways of the busiest.
 const SHARES_OF_WAYS: u64 = 10;
+/// A loop's count is named from this size up.
+const MANY_ROUNDS: i64 = 1_000;
 
 /// What is too large, and what else could be tried.
 struct Refusal<'a> {
@@ -101,11 +103,22 @@ fn cause<W: Weight>(model: &Model<'_>, graph: &Graph<W>) -> String {
     if let Some(roll) = graph.forks.too_wide {
         return format!("{} has too many results", model.roll_in_words(roll));
     }
-    match (states_in_words(model, graph), rolls_in_words(model, graph)) {
-        (Some(states), Some(rolls)) => format!("{states}. Also, {rolls}"),
-        (Some(cause), None) | (None, Some(cause)) => cause,
-        (None, None) => "a loop in it goes on too long".into(),
+    let causes = [
+        states_in_words(model, graph),
+        rolls_in_words(model, graph),
+        rounds_in_words(graph),
+    ];
+    let causes: Vec<String> = causes.into_iter().flatten().collect();
+    if causes.is_empty() {
+        return "a loop in it goes on too long".into();
     }
+    causes.join("; ")
+}
+
+fn rounds_in_words<W: Weight>(graph: &Graph<W>) -> Option<String> {
+    let counts = graph.stages.iter().filter_map(|stage| stage.passes?.count);
+    let most = counts.max().filter(|count| *count >= MANY_ROUNDS)?;
+    Some(format!("it has {most} rounds to follow one by one"))
 }
 
 fn states_in_words<W: Weight>(model: &Model<'_>, graph: &Graph<W>) -> Option<String> {
@@ -144,7 +157,12 @@ fn rolls_in_words<W: Weight>(model: &Model<'_>, graph: &Graph<W>) -> Option<Stri
             dice_named.push(dice);
         }
     }
-    Some(format!("each result is followed of {}", named.join(", ")))
+    let subject = if named.len() == 1 {
+        "roll is"
+    } else {
+        "rolls are"
+    };
+    Some(format!("its widest {subject} {}", named.join(", ")))
 }
 
 /// The line of a roll with too many results, or else the last loop, or else the first line that

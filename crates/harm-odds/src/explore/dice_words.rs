@@ -8,23 +8,33 @@ use super::model::Model;
 /// The op that set a register is not looked for further back than this.
 const MOST_OPS_BACK: usize = 2_000;
 
+#[derive(PartialEq)]
+struct Named {
+    what: String,
+    place: String,
+}
+
 impl Model<'_> {
-    /// Such as "`1d60` on line 4". A ruleset's roll goes by its name, or else by its file.
+    /// Such as "`1d60` on line 4".
     pub fn roll_in_words(&self, at: usize) -> String {
-        let site = self.code.sites[at];
+        let Named { what, place } = self.named(at);
+        what + &place
+    }
+
+    /// A ruleset's roll goes by its name, and needs no place.
+    fn named(&self, at: usize) -> Named {
+        let span = self.code.sites[at].span;
         let sources = &self.script.sources;
-        let written = sources.text(site.span);
-        let location = sources.locate(site.span);
-        let is_on_a_line = site
-            .line
-            .is_some_and(|line| sources.locate(line).file == location.file);
-        match self.roll_name(at) {
-            Some(name) => format!("`{name}`"),
-            None if is_on_a_line || !site.in_event => {
-                format!("`{written}` on line {}", location.line)
-            }
-            None => format!("`{written}` in {}", location.file),
-        }
+        let location = sources.locate(span);
+        let name = self.roll_name(at);
+        let is_in_scenario = self.script.is_own(span);
+        let place = match name {
+            Some(_) => String::new(),
+            None if is_in_scenario => format!(" on line {}", location.line),
+            None => format!(" in {}", location.file),
+        };
+        let what = format!("`{}`", name.unwrap_or(sources.text(span)));
+        Named { what, place }
     }
 
     /// The ruleset's name for the roll at this op. A `Die` op does not say which roll it is, so the
@@ -45,9 +55,14 @@ impl Model<'_> {
             .as_ref()
             .map_or(at + 1, |stretch| stretch.end);
         let rolls = (at..end).filter(|at| self.code.ops[*at].is_chance());
-        let mut each: Vec<String> = rolls.map(|at| self.roll_in_words(at)).collect();
+        let mut each: Vec<Named> = rolls.map(|at| self.named(at)).collect();
         each.dedup();
-        each.join(" with ")
+        let in_one_place = |rolls: &[Named]| {
+            let dice: Vec<&str> = rolls.iter().map(|roll| &*roll.what).collect();
+            dice.join(" with ") + &rolls[0].place
+        };
+        let places = each.chunk_by(|a, b| a.place == b.place).map(in_one_place);
+        places.collect::<Vec<_>>().join(" with ")
     }
 
     /// The `let`s that are live at this op, and the rolls whose results are still in hand.

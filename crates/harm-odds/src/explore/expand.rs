@@ -2,27 +2,26 @@
 //!
 //! The walk is depth first. At a roll, what is live is saved, and is put back before each outcome
 //! is followed. A way ends at the next place where a state must stand, or at a roll once the ways
-//! have grown many. Ways that end in the same state have their chances added.
+//! have grown many. Ways that end in the same state have their chances added. A few ways that come
+//! to a wide roll are *gathered* there, so that those which are alike go through it once.
 
 use std::sync::Arc;
 
-use harm_dsl::{
-    Error,
-    ir::{OFFER_WIDTH, PartId},
-};
+use harm_dsl::ir::{OFFER_WIDTH, PartId};
 use harm_engine::machine::{Fault, ListReg, Live, Machine, Op, Pause, Shortcut};
 use rustc_hash::FxHashSet;
 
 use super::{
     crossing::{OPERATIONS_ON_A_CHANCE, STEP_WORK},
     forks::Forks,
+    found::{Crash, Draw, Found, Way},
+    interrupt::Interrupt,
     markers,
-    model::Model,
+    model::{Model, Revision},
     outcome_cache::OutcomeCache,
     outcomes::{Outcomes, Source},
     packing::{CodePlace, Packer, hold_the_same},
     passage::Passage,
-    states::{Hashed, States},
 };
 use crate::{
     budget::{Budget, Spent},
@@ -31,60 +30,11 @@ use crate::{
 
 /// Once there are more ways than this from a state, they are merged before the next roll.
 const WAYS_BEFORE_MERGING: usize = 64;
-
-/// The work of packing and looking up a state, besides its bytes and cells.
-const STATE_WORK: u64 = 40;
-const BYTE_WORK: usize = 2;
-const CELLS_FOR_A_UNIT_OF_WORK: usize = 2;
-
-/// A stored list takes one byte more for every so many of its own.
-const BYTES_FOR_ONE_OF_OVERHEAD: usize = 8;
+/// Ways are gathered before a roll that would make them more than this.
+const WAYS_BEFORE_GATHERING: usize = 256;
 /// Room is asked for this many copies of the found states, which go on to a worker and to the
 /// graph.
 const COPIES_OF_FOUND: usize = 4;
-
-/// Why exploring stopped.
-pub(crate) enum Interrupt {
-    Spent(Spent),
-    /// One way through takes too many steps.
-    Endless(Error),
-    /// Play came to this guard, and so needs something that was forgotten.
-    Guard(Op),
-}
-
-impl From<Spent> for Interrupt {
-    fn from(spent: Spent) -> Self {
-        Self::Spent(spent)
-    }
-}
-
-/// One roll, pick or choice on a way through: its op, and what it came to.
-#[derive(Clone)]
-pub(crate) struct Draw {
-    pub at: usize,
-    pub result: Vec<i64>,
-}
-
-/// How play came to a state.
-pub(crate) struct Way {
-    pub draws: Vec<Draw>,
-    /// If the state is a fault.
-    pub crash: Option<Crash>,
-}
-
-/// A fault, with the machine as it stood there.
-pub(crate) struct Crash {
-    pub fault: Fault,
-    pub machine: Machine,
-}
-
-/// A state that follows the latest one.
-pub(super) struct Successor<W> {
-    /// Its number among those found.
-    pub state: u32,
-    pub hash: u32,
-    pub chance: W,
-}
 
 /// Where one run of the machine ended.
 enum Ending<W> {
@@ -101,9 +51,7 @@ pub(crate) struct Expander<'a, W> {
     pub machine: Machine,
     pub budget: Budget,
     /// The states that follow the latest one.
-    pub found: States,
-    /// Under a choice there is one for each option. Otherwise there is one for each found state.
-    pub(super) successors: Vec<Successor<W>>,
+    pub found: Found<W>,
     /// The chance, from the latest state, that an exploding die was cut off.
     pub(super) remainder: f64,
     /// If set, it is given the first way to each found state.
@@ -112,6 +60,8 @@ pub(crate) struct Expander<'a, W> {
     pub(super) reached: FxHashSet<PartId>,
 
     pub(super) forks: Forks,
+    /// How many ways it has followed to their ends. Unlike its work, that owes nothing to its cache.
+    pub(super) ways_followed: usize,
     /// The most rounds that can follow this one, if the states in hand are in a loop with a count.
     pub(super) rounds_left: Option<i64>,
     /// If the states in hand are met only in their loop's last round: what only another would read.
@@ -119,6 +69,8 @@ pub(crate) struct Expander<'a, W> {
 
     /// The draws of the way in hand, if `ways` is set.
     draws: Vec<Draw>,
+    /// The ways that wait at a wide roll.
+    gathered: Found<W>,
     /// A stack of the live registers at each fork on the way in hand.
     saved: Vec<i64>,
     cache: OutcomeCache<'a, W>,
@@ -131,12 +83,13 @@ impl<'a, W: Weight> Expander<'a, W> {
             model,
             machine: Machine::new(&model.code),
             budget,
-            found: States::default(),
-            successors: vec![],
+            found: Found::default(),
+            gathered: Found::default(),
             remainder: 0.0,
             ways: None,
             reached: FxHashSet::default(),
             forks: Forks::default(),
+            ways_followed: 0,
             rounds_left: None,
             unread_after_round: None,
             draws: vec![],
@@ -148,7 +101,7 @@ impl<'a, W: Weight> Expander<'a, W> {
 
     /// About how much memory it takes, in bytes.
     pub fn size(&self) -> usize {
-        self.cache.size() + self.found.size()
+        self.cache.size() + self.found.states.size()
     }
 
     /// The op of a roll whose results were too many to count, if that is what stopped it.
@@ -175,7 +128,8 @@ impl<'a, W: Weight> Expander<'a, W> {
         self.model.unpack(state, &mut self.machine);
         self.expand_machine()?;
         while self.did_nothing_to(state) {
-            self.model.unpack(self.found.get(0), &mut self.machine);
+            self.model
+                .unpack(self.found.states.get(0), &mut self.machine);
             self.expand_machine()?;
         }
         Ok(())
@@ -184,10 +138,10 @@ impl<'a, W: Weight> Expander<'a, W> {
     /// Whether a line has left `state` as it was, however its dice fell. A fallen character's turn is
     /// like that, and needs no state of its own.
     fn did_nothing_to(&self, state: &[u8]) -> bool {
-        if self.successors.len() != 1 {
+        if self.found.successors.len() != 1 {
             return false;
         }
-        let next = self.found.get(0);
+        let next = self.found.states.get(0);
         let place = CodePlace::of(next);
         let from = CodePlace::of(state).at;
         self.model.is_resting_place(place.at)
@@ -197,7 +151,7 @@ impl<'a, W: Weight> Expander<'a, W> {
 
     fn expand_machine(&mut self) -> Result<(), Interrupt> {
         self.found.clear();
-        self.successors.clear();
+        self.gathered.clear();
         if let Some(ways) = &mut self.ways {
             ways.clear();
         }
@@ -211,7 +165,20 @@ impl<'a, W: Weight> Expander<'a, W> {
         if op.is_marker() {
             self.machine.at += 1;
         }
-        self.follow(&W::whole(1), 1)
+        self.follow(&W::whole(1), 1)?;
+        while !self.gathered.successors.is_empty() {
+            let Found { states, successors } = std::mem::take(&mut self.gathered);
+            for way in &successors {
+                self.model.unpack(states.get(way.state), &mut self.machine);
+                let outcomes = self.cache.of_dice(&mut self.machine, &mut self.budget)?;
+                self.fork(
+                    &outcomes,
+                    &way.chance,
+                    successors.len() * outcomes.each.len(),
+                )?;
+            }
+        }
+        Ok(())
     }
 
     fn options(&self, offers: ListReg) -> usize {
@@ -228,9 +195,11 @@ impl<'a, W: Weight> Expander<'a, W> {
                 result: vec![row],
             });
             self.packer.pack(&self.machine);
-            let successor = self.number_state(&W::whole(1), None)?;
+            self.packer.pay(&mut self.budget)?;
+            if self.found.add_option(&self.packer.bytes) {
+                self.note_new_state(None)?;
+            }
             self.draws.pop();
-            self.successors.push(successor);
         }
         Ok(())
     }
@@ -249,8 +218,17 @@ impl<'a, W: Weight> Expander<'a, W> {
             Ending::State => self.arrive(chance, None)?,
             Ending::Fault(fault) => self.arrive(chance, Some(fault))?,
             Ending::Fork(outcomes) => {
-                self.forks.note(self.machine.at, outcomes.each.len());
-                self.fork(&outcomes, chance, ways * outcomes.each.len())?;
+                let more_ways = ways * outcomes.each.len();
+                if ways > 1
+                    && more_ways > WAYS_BEFORE_GATHERING
+                    && self.model.shortcuts.takes(Shortcut::Gathering)
+                {
+                    self.packer.pack(&self.machine);
+                    self.packer.pay(&mut self.budget)?;
+                    self.gathered.add_way(&self.packer.bytes, chance);
+                } else {
+                    self.fork(&outcomes, chance, more_ways)?;
+                }
             }
             Ending::LineFork(outcomes) => match &outcomes.source {
                 Source::Passage(passage) if passage.ends_in_states => {
@@ -300,7 +278,7 @@ impl<'a, W: Weight> Expander<'a, W> {
                     merges_at_next_roll |= has_forked;
                 }
                 Op::Trace { .. } if model.sorted_lists.is_lost_tie(code, &self.machine) => {
-                    return Err(Interrupt::Guard(op));
+                    return Err(Interrupt::Revise(Revision::Guard(op)));
                 }
                 Op::Trace { trace } => self.reached.extend(self.machine.part_reached(code, trace)),
                 Op::Ask { offers, .. } => {
@@ -334,7 +312,7 @@ impl<'a, W: Weight> Expander<'a, W> {
         }
     }
 
-    /// Running out of steps ends exploring, and so does a guard. Any other fault is a state like the rest.
+    /// Running out of steps ends exploring, as does a guard. Any other fault is a state like the rest.
     #[cold]
     fn end_at_fault(&self, fault: Fault, fuel_given: i64) -> Result<Ending<W>, Interrupt> {
         match fault {
@@ -344,7 +322,7 @@ impl<'a, W: Weight> Expander<'a, W> {
                 if let op = self.model.code.ops[self.machine.at]
                     && self.model.timers.is_guard(op) =>
             {
-                Err(Interrupt::Guard(op))
+                Err(Interrupt::Revise(Revision::Guard(op)))
             }
             Fault::Steps | Fault::EventSteps => {
                 let model = self.model;
@@ -360,6 +338,7 @@ impl<'a, W: Weight> Expander<'a, W> {
     /// `ways` ways.
     fn fork(&mut self, outcomes: &Outcomes<W>, chance: &W, ways: usize) -> Result<(), Interrupt> {
         let at = self.machine.at;
+        self.forks.note(at, outcomes.each.len());
         let live = &self.model.shape(at).live;
         let draws_before = self.draws.len();
         let saved_before = self.saved.len();
@@ -413,7 +392,10 @@ impl<'a, W: Weight> Expander<'a, W> {
         self.remainder += outcomes.remainder * chance.float();
         for (position, outcome) in outcomes.each.iter().enumerate() {
             let changed = passage.restore(&mut self.machine, &outcome.result);
-            self.model.simplify(&mut self.machine, self.rounds_left);
+            // It may instead have stopped at a roll that has come round again.
+            if self.model.is_resting_place(self.machine.at) {
+                self.model.simplify(&mut self.machine, self.rounds_left);
+            }
             if position == 0 {
                 self.packer.pack(&self.machine);
             } else {
@@ -436,31 +418,18 @@ impl<'a, W: Weight> Expander<'a, W> {
     /// A way ends in the state that was packed last.
     #[inline(always)]
     fn add_way(&mut self, chance: &W, fault: Option<Fault>) -> Result<(), Spent> {
-        let successor = self.number_state(chance, fault)?;
-        match self.successors.get_mut(successor.state as usize) {
-            Some(known) => known.chance.add(chance),
-            None => self.successors.push(successor),
+        self.ways_followed += 1;
+        self.packer.pay(&mut self.budget)?;
+        if self.found.add_way(&self.packer.bytes, chance) {
+            self.note_new_state(fault)?;
         }
         self.budget.spend(OPERATIONS_ON_A_CHANCE * chance.cost())
     }
 
-    /// Numbers the state that was packed last among those found.
     #[inline(always)]
-    fn number_state(&mut self, chance: &W, fault: Option<Fault>) -> Result<Successor<W>, Spent> {
-        self.pay_for_packing()?;
-        let packed = Hashed::from(&self.packer.bytes[..]);
-        let (state, is_new) = self.found.number(packed);
-        let successor = Successor {
-            state,
-            hash: packed.hash,
-            chance: chance.clone(),
-        };
-        if !is_new {
-            return Ok(successor);
-        }
-
+    fn note_new_state(&mut self, fault: Option<Fault>) -> Result<(), Spent> {
         self.budget
-            .holds(self.cache.size() + self.found.size() * COPIES_OF_FOUND)?;
+            .holds(self.cache.size() + self.found.states.size() * COPIES_OF_FOUND)?;
         if let Some(ways) = &mut self.ways {
             let crash = fault.map(|fault| Crash {
                 fault,
@@ -471,17 +440,6 @@ impl<'a, W: Weight> Expander<'a, W> {
                 crash,
             });
         }
-        Ok(successor)
-    }
-
-    #[inline]
-    fn pay_for_packing(&mut self) -> Result<(), Spent> {
-        let stored = std::mem::take(&mut self.packer.stored);
-        self.budget
-            .take(stored + stored / BYTES_FOR_ONE_OF_OVERHEAD)?;
-        let bytes = self.packer.bytes.len() + stored;
-        let cells = std::mem::take(&mut self.packer.cells_read);
-        let work = BYTE_WORK * bytes + cells / CELLS_FOR_A_UNIT_OF_WORK;
-        self.budget.spend(STATE_WORK + work as u64)
+        Ok(())
     }
 }

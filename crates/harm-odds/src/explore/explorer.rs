@@ -12,11 +12,12 @@ use std::collections::BTreeMap;
 use harm_engine::machine::{Live, Op, Shortcut};
 
 use super::{
-    expand::{Expander, Interrupt},
+    expand::Expander,
     graph::{Graph, Kind, Remainder, RunOut},
+    interrupt::Interrupt,
     last_rounds::last_rounds,
     markers,
-    model::Model,
+    model::{Model, Revision},
     packing::CodePlace,
     stages::Passes,
     states::Node,
@@ -31,6 +32,8 @@ use crate::{
 /// How many nodes a worker is given at a time. Fewer than the least are not worth a thread.
 const LEAST_FOR_A_WORKER: usize = 64;
 const MOST_FOR_A_WORKER: usize = 2_048;
+/// The work of a batch, however few its nodes.
+const BATCH_WORK: u64 = 600;
 
 /// How far play has come. Nodes are expanded in this order, so that each is first met in the
 /// earliest round and lap that it can be.
@@ -136,8 +139,16 @@ impl<W: Weight> Explorer<'_, W> {
             self.link(worker, share, now);
             self.graph.fits(self.budget)?;
         }
+        if workers
+            .iter()
+            .map(|worker| worker.expander.ways_followed)
+            .sum::<usize>()
+            > self.model.most_ways
+        {
+            return Err(Interrupt::Revise(Revision::ManyWays));
+        }
         self.budget.note_states(self.graph.len());
-        Ok(())
+        Ok(self.budget.spend(BATCH_WORK)?)
     }
 
     /// A node that is first met in a loop's last round is met in no other. So the heads that it leads

@@ -14,7 +14,7 @@
 //! | `model` | The code with all that is known of it beforehand |
 //! | `packing`, `features`, `dice_words` | A state as bytes, and in the game's words |
 //! | `passage`, `outcomes`, `throws`, `crossing`, `outcome_cache` | What can come of a roll, and of the code after it |
-//! | `forks`, `expand` | The states that follow one state |
+//! | `interrupt`, `forks`, `found`, `expand` | The states that follow one state |
 //! | `chance_rows`, `graph`, `last_rounds`, `worker`, `explorer` | The whole graph |
 //!
 //! Each uses only those that are listed before it.
@@ -28,7 +28,9 @@ mod expand;
 mod explorer;
 mod features;
 mod forks;
+mod found;
 mod graph;
+mod interrupt;
 mod last_rounds;
 mod lines;
 mod markers;
@@ -51,8 +53,10 @@ mod varint;
 mod worker;
 
 pub(crate) use compile::compile;
-pub(crate) use expand::{Crash, Draw, Expander, Interrupt};
+pub(crate) use expand::Expander;
+pub(crate) use found::{Crash, Draw};
 pub(crate) use graph::{Graph, Kind, RunOut};
+pub(crate) use interrupt::Interrupt;
 pub(crate) use model::{Model, literal, true_to_the_sheets};
 pub(crate) use packing::CodePlace;
 pub(crate) use parts::Parts;

@@ -23,6 +23,8 @@ use crate::{budget::Budget, unsolved::Unsolved};
 /// An exploding die stops once going on is less likely than this. Its last top face then stands as
 /// it is, so that no chance is lost and the odds of reaching any smaller total are exact.
 const NEGLIGIBLE: f64 = 1e-18;
+/// So many ways take about as long to follow as the search for what is moot.
+const WAYS_IN_A_QUICK_TRY: usize = 100_000;
 
 /// Those of `shortcuts` under which each state and each draw is one that a single playing meets.
 pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
@@ -31,6 +33,7 @@ pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
         .without(Shortcut::Stretches)
         .without(Shortcut::LineOutcomes)
         .without(Shortcut::LateRolls)
+        .without(Shortcut::Gathering)
 }
 
 /// Those under which each track, list and timer that a state holds has its true value.
@@ -40,6 +43,15 @@ pub(crate) fn true_to_the_sheets(shortcuts: Shortcuts) -> Shortcuts {
         .without(Shortcut::FarTimers)
         .without(Shortcut::SpentLengths)
         .without(Shortcut::SortedRows)
+}
+
+/// Why exploring must start again, with a model that has learnt from it.
+#[derive(Clone, Copy)]
+pub(crate) enum Revision {
+    /// The problem is large enough to repay the search for what is moot.
+    ManyWays,
+    /// Play came to this guard, and so needs something that was forgotten on trust.
+    Guard(Op),
 }
 
 pub(crate) struct Model<'a> {
@@ -59,6 +71,8 @@ pub(crate) struct Model<'a> {
     shapes: Shapes,
     /// By op, if there are any.
     resting_places: Vec<bool>,
+    /// With more ways to follow than this, the model is worth [revising](Revision::ManyWays).
+    pub(super) most_ways: usize,
     /// By the op that ends a line.
     moot: FxHashMap<usize, Vec<Moot>>,
 }
@@ -103,6 +117,7 @@ impl<'a> Model<'a> {
             long_lists: Mutex::default(),
             shapes: Shapes::default(),
             resting_places: vec![],
+            most_ways: usize::MAX,
             moot: FxHashMap::default(),
         };
         let choices: Vec<usize> = (0..model.code.ops.len())
@@ -110,13 +125,35 @@ impl<'a> Model<'a> {
             .collect();
         model.shapes = Shapes::of(&model.code, &choices, shortcuts, budget)
             .map_err(|NeedsBytes(needed)| too_much_code(scenario, needed))?;
+        model.find_resting_places();
         if shortcuts.takes(Shortcut::Moot) {
-            model.moot = model.code.find_moot(program, budget.bytes);
-        }
-        if shortcuts.takes(Shortcut::LineOutcomes) {
-            model.resting_places = passage::resting_places(&model);
+            if shortcuts.takes(Shortcut::QuickTry) {
+                model.most_ways = WAYS_IN_A_QUICK_TRY;
+            } else {
+                model.find_moot(budget);
+            }
         }
         Ok(model)
+    }
+
+    fn find_resting_places(&mut self) {
+        if self.shortcuts.takes(Shortcut::LineOutcomes) {
+            self.resting_places = passage::resting_places(self);
+        }
+    }
+
+    fn find_moot(&mut self, budget: &Budget) {
+        self.moot = self.code.find_moot(self.program, budget.bytes);
+        self.most_ways = usize::MAX;
+        self.find_resting_places();
+    }
+
+    /// Readies the model for exploring to start again.
+    pub fn revise(&mut self, why: Revision, budget: &Budget) {
+        match why {
+            Revision::ManyWays => self.find_moot(budget),
+            Revision::Guard(guard) => self.heed(guard),
+        }
     }
 
     /// What a state holds at this op, which must be one where states stand.
@@ -150,8 +187,7 @@ impl<'a> Model<'a> {
         self.resting_places.get(at) == Some(&true)
     }
 
-    /// Exploring came to this guard, so what it is for must not be forgotten next time.
-    pub fn heed(&mut self, guard: Op) {
+    fn heed(&mut self, guard: Op) {
         self.timers.keep_length(guard);
         self.sorted_lists.keep_order(&self.code, guard);
         for (at, op) in (0..).zip(&mut self.code.ops) {

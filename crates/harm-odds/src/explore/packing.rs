@@ -17,11 +17,19 @@ use super::{
     shapes::Shape,
     varint::{self, Reader},
 };
+use crate::budget::{Budget, Spent};
 
 /// A list with this many cells or more is stored once, and a state holds only its number. Steps
 /// that go through a list mostly leave it as it was, and would otherwise copy all of it at each
 /// entry.
 const LONG_LIST: usize = 128;
+
+/// The work of packing and looking up a state, and of each of its bytes and cells.
+const STATE_WORK: u64 = 60;
+const ITEM_WORK: u64 = 2;
+const CELLS_COMPARED_FOR_ONE_READ: usize = 4;
+/// A stored list takes one byte more for every so many of its own.
+const BYTES_FOR_ONE_OF_OVERHEAD: usize = 8;
 
 /// Where a state stands in the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,9 +69,9 @@ pub(super) struct Packer<'a> {
     /// Where its registers are, if each is one byte and in its own place.
     layout: Option<Layout>,
     /// The memory that it has added to the model's long lists.
-    pub stored: usize,
+    stored: usize,
     /// How many cells of lists it has looked at.
-    pub cells_read: usize,
+    cells_read: usize,
     /// The numbers on their way into `bytes`.
     values: Vec<i64>,
     /// By list. Comparing with this saves packing the list, and waiting for the lock.
@@ -94,6 +102,15 @@ impl<'a> Packer<'a> {
             values: vec![],
             last_long: vec![LongList::default(); model.code.widths.len()],
         }
+    }
+
+    /// Pays for the latest state, and for looking it up.
+    #[inline]
+    pub fn pay(&mut self, budget: &mut Budget) -> Result<(), Spent> {
+        let stored = std::mem::take(&mut self.stored);
+        budget.take(stored + stored / BYTES_FOR_ONE_OF_OVERHEAD)?;
+        let items = self.bytes.len() + stored + std::mem::take(&mut self.cells_read);
+        budget.spend(STATE_WORK + ITEM_WORK * items as u64)
     }
 
     pub fn pack_fault(&mut self, machine: &Machine) {
@@ -128,7 +145,7 @@ impl<'a> Packer<'a> {
 
         for &list in &shape.live.lists {
             let cells = machine.list(list);
-            self.cells_read += cells.len();
+
             if cells.len() >= LONG_LIST && self.model.shortcuts.takes(Shortcut::SharedLists) {
                 self.pack_long_list(list as usize, cells);
             } else {
@@ -176,6 +193,7 @@ impl<'a> Packer<'a> {
 
     fn pack_list(&mut self, list: usize, cells: &[i64]) {
         cells.clone_into(&mut self.values);
+        self.cells_read += cells.len();
         for coarse in &self.model.coarse_columns[list] {
             let width = self.model.code.widths[list];
             for cell in self.values.iter_mut().skip(coarse.column).step_by(width) {
@@ -187,6 +205,7 @@ impl<'a> Packer<'a> {
     }
 
     fn pack_long_list(&mut self, list: usize, cells: &[i64]) {
+        self.cells_read += cells.len() / CELLS_COMPARED_FOR_ONE_READ;
         if self.last_long[list].cells != cells {
             let number = self.store_long_list(list, cells);
             let last = &mut self.last_long[list];

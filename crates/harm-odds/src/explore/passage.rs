@@ -28,7 +28,7 @@ const STOP_BYTES: usize = 64;
 pub(super) struct Passage {
     /// Its rolls and its exits, in order.
     stops: Vec<Stop>,
-    /// Whether a state stands wherever it is left, so that no code need be run after it.
+    /// Whether a state can stand wherever it is left, so that no code need be run after it.
     pub ends_in_states: bool,
 }
 

@@ -6,7 +6,7 @@
 //!   hard to prove, since a timer may start again. So the length is forgotten on trust, and a guard
 //!   in the code tells if it is read after all. Exploring then starts again, and keeps it.
 
-use harm_dsl::ir::{ClockId, DUE, Length, ListId, Program, Timer, Window};
+use harm_dsl::ir::{ClockId, DUE, KEY, Length, ListId, Program, Timer, Window};
 use harm_engine::machine::{
     Code, FORGOTTEN, ListReg, Machine, Op, Reg, SheetAt, Shortcut, Shortcuts, Storage,
 };
@@ -157,6 +157,8 @@ fn length_columns(program: &Program) -> Vec<(ListId, usize)> {
             found.extend(window.length_columns.iter().map(|column| (list, *column)));
         }
     }
+    // A search by name reads that column too, with no guard.
+    found.retain(|(_, column)| *column != KEY);
     found.sort_unstable();
     found.dedup();
     found

@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::{
     chance_rows::Row,
-    expand::{Expander, Interrupt},
+    expand::Expander,
     graph::{Graph, NODE_BYTES},
+    interrupt::Interrupt,
     model::Model,
     states::{Hashed, Node, States},
 };
@@ -18,9 +19,9 @@ use crate::{budget::Budget, weight::Weight};
 /// What is found is held here, with room to grow, and is then held again in the graph.
 const COPIES: usize = 3;
 /// The work of looking up an edge's target, and of adding the edge to the graph.
-const EDGE_WORK: u64 = 30;
+const EDGE_WORK: u64 = 60;
 /// The work of unpacking a node, and of finding it a place in the graph.
-const NODE_WORK: u64 = 200;
+const NODE_WORK: u64 = 300;
 
 pub(super) struct Worker<'a, W> {
     pub expander: Expander<'a, W>,
@@ -89,20 +90,20 @@ impl<'a, W: Weight> Worker<'a, W> {
         let expander = &mut self.expander;
         expander.expand(graph.states.get(node))?;
 
-        let states = self.new_states.len() + expander.found.len();
-        let edges = self.targets.len() + expander.successors.len();
-        let state_bytes = self.new_states.size() + expander.found.size();
+        let states = self.new_states.len() + expander.found.states.len();
+        let edges = self.targets.len() + expander.found.successors.len();
+        let state_bytes = self.new_states.size() + expander.found.states.size();
         let edge_bytes = edges * (size_of::<Target>() + size_of::<W>());
         let bytes = COPIES * (state_bytes + edge_bytes) + states * NODE_BYTES + expander.size();
         expander.budget.holds(bytes)?;
         expander
             .budget
-            .spend(NODE_WORK + EDGE_WORK * expander.successors.len() as u64)?;
+            .spend(NODE_WORK + EDGE_WORK * expander.found.successors.len() as u64)?;
 
         let first_chance = self.new_chances.len();
-        for successor in expander.successors.drain(..) {
+        for successor in expander.found.successors.drain(..) {
             let state = Hashed {
-                bytes: expander.found.get(successor.state),
+                bytes: expander.found.states.get(successor.state),
                 hash: successor.hash,
             };
             self.targets.push(match graph.find(state) {

@@ -67,7 +67,7 @@ impl<'a> Scout<'a> {
                 return true;
             }
 
-            let found = &self.expander.found;
+            let found = &self.expander.found.states;
             for number in 0..found.len() as u32 {
                 states.number(found.get(number));
             }

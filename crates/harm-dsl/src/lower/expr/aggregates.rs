@@ -67,7 +67,9 @@ impl<'a> Lowerer<'a> {
             best: self.temp(),
             is_found: self.temp(),
         };
+        let mut parts = aggregate.each.filter.iter().chain([&aggregate.value]);
         let order = match reduction {
+            _ if !parts.all(|part| self.only_reads(part)) => RowOrder::MayMatter,
             Reduction::Total | Reduction::Any | Reduction::All | Reduction::Extreme(_) => {
                 RowOrder::OnlyGathers
             }

@@ -23,8 +23,7 @@ pub(in crate::lower) enum RowOrder {
     MayMatter,
     /// Each pass acts on its own row, or on a total, and the loop is never left early.
     PassesCommute,
-    /// It only gathers one value, and may be left early. So the order is free if no pass can act,
-    /// roll or fail.
+    /// Each pass only reads, and the loop may be left early. So the order is free if none can fail.
     OnlyGathers,
 }
 
@@ -175,12 +174,7 @@ impl<'a> Lowerer<'a> {
         match pass.order {
             RowOrder::MayMatter => false,
             RowOrder::PassesCommute => !summary().searched.contains(&list),
-            RowOrder::OnlyGathers => {
-                let summary = summary();
-                let only_reads =
-                    summary.writes.is_empty() && summary.questions == 0 && !summary.has_chance;
-                only_reads && !summary.may_stop
-            }
+            RowOrder::OnlyGathers => !summary().may_stop,
         }
     }
 

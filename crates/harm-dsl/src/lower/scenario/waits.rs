@@ -18,7 +18,9 @@ impl<'a> Lowerer<'a> {
             Passage::On(clock, length) => {
                 let length = self.not_negative(length, Wait::LENGTH);
                 match waiters {
-                    Waiters::Listed(characters @ [_, _, ..]) => {
+                    Waiters::Listed(characters @ [_, _, ..])
+                        if self.sets_every_deadline(*clock) =>
+                    {
                         self.wait_side_by_side(*clock, length, characters, span)
                     }
                     _ => self.wait_on(*clock, length, waiters, span),
@@ -31,6 +33,19 @@ impl<'a> Lowerer<'a> {
             Passage::Beginning(clock) => self.begin_for(waiters, *clock, span),
         };
         Node::Line(Box::new(steps), self.answers(&wait.answers), span)
+    }
+
+    /// Whether each timer that is up makes a wait on this clock stop for it. One of no length that is
+    /// paused, or on another clock, opens only when the wait stops for something else, which may be
+    /// another character's.
+    fn sets_every_deadline(&self, clock: ClockId) -> bool {
+        self.model.windows.iter().all(|window| {
+            let may_pause = window
+                .timing
+                .as_ref()
+                .is_some_and(|timing| timing.paused_while.is_some());
+            window.clock() == Some(clock) && !may_pause
+        })
     }
 
     fn wait_side_by_side(

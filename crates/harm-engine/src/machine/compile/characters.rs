@@ -32,7 +32,7 @@ impl<'a> Compiler<'a> {
     pub fn side_by_side(&mut self, both: &'a SideBySide) {
         let may_part = self.purpose == (Purpose::Solve { counted: true })
             && self.shortcuts.takes(Shortcut::LinesApart);
-        if !may_part || self.takes_answers_in_turn() {
+        if !may_part || self.can_tell_order_of_questions() {
             return self.step(&both.together);
         }
         for who in &both.characters {

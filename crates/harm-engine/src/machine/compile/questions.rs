@@ -5,8 +5,8 @@ use std::sync::Arc;
 use harm_dsl::{
     Owner,
     ir::{
-        Answers, Ask, BestOfPool, BinOp, CastId, DiceResult, ListRef, QuestionId, Roll,
-        RollNumbers, Span,
+        Answers, Ask, BestOfPool, BinOp, CastId, DiceResult, ListRef, Node, QuestionId, Roll,
+        RollNumbers, Span, Summary,
     },
 };
 
@@ -43,7 +43,7 @@ impl<'a> Compiler<'a> {
             self.answers.push(LineAnswers { answers, used });
         }
 
-        if self.takes_answers_in_turn() {
+        if self.purpose.is_marked() && self.can_tell_order_of_questions() {
             self.code.ordered_lists.extend(self.program.lists.keys());
         }
 
@@ -53,10 +53,17 @@ impl<'a> Compiler<'a> {
         value
     }
 
-    /// Whether the line in hand can tell in what order its questions are asked.
-    pub fn takes_answers_in_turn(&self) -> bool {
+    /// Whether the line in hand can tell in what order its questions are asked: by giving its answers in
+    /// turn, by counting them, or by an answer that looks at a sheet.
+    pub fn can_tell_order_of_questions(&self) -> bool {
+        let looks_at_a_sheet =
+            |(answer, _): &(Node, Span)| !Summary::of(answer, self.program).reads.is_empty();
         let mut answers = self.answers.iter().map(|own| own.answers);
-        answers.any(|own| own.given.len() > 1 || !own.observers.is_empty())
+        answers.any(|own| {
+            own.given.len() > 1
+                || !own.observers.is_empty()
+                || own.given.iter().any(looks_at_a_sheet)
+        })
     }
 
     pub fn best_of_pool(&mut self, best: &'a BestOfPool) -> Operand {

@@ -13,7 +13,7 @@ use crate::{
 /// The most memory that one total takes, from its map until it is an outcome.
 const TOTAL_BYTES: usize = 480;
 /// The work of adding to one total, besides multiplying.
-const ADDING_WORK: u64 = 6;
+const ADDING_WORK: u64 = 8;
 
 /// The chance of each total, from the lowest up.
 pub(super) struct Totals<W>(Vec<(i64, W)>);
