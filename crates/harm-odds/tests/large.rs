@@ -70,3 +70,25 @@ fn the_number_of_threads_changes_no_digit() {
     assert_eq!(on(2), alone);
     assert_eq!(on(7), alone);
 }
+
+/// The search for what is moot is made at once, though the problem is small.
+#[test]
+fn the_sheet_of_one_who_may_rise_again_is_not_moot() {
+    let rules = r#"Ruleset(format: 1, name: "Archer", tracks: { "arrows": Number, "hits": Number, "dead": Flag },
+        events: {
+            "fight": Event(then: "arrows = roll left 1d3; dead = roll fate 1d2 == 1"),
+            "rise": Event(then: "if roll prayer 1d2 == 1 { dead = false }"),
+            "shoot": Event(refused_if: { "dead": "The dead do not shoot." }, then: "hits += arrows"),
+        })"#;
+    let options = LoadOptions::new().rules(Source::new("archer.ron", rules));
+    // There are two arrows on average, and the archer is alive half or three quarters of the time.
+    for (between, hits) in [("", 1.0), ("rise", 1.5)] {
+        let text = format!("fight\n{between}\ntry shoot\nmeasure hits");
+        let scenario = Scenario::load(Source::new("archer.harm", text), &options).unwrap();
+        let solving = Solving::new().shortcuts(Shortcuts::ALL.without(Shortcut::QuickTry));
+        let mean = solve(&scenario, &solving).unwrap().measures[0]
+            .mean
+            .unwrap();
+        assert!((mean - hits).abs() < 1e-12, "{mean} is not {hits}");
+    }
+}

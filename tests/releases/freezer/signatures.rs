@@ -3,7 +3,7 @@
 //! cargo-semver-checks sees what is removed. It sees no change of type, and no item that one crate
 //! re-exports from another.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, ops::ControlFlow, time::Duration};
 
 use harm_engine::{
     Argument, Asking, Call, CharacterId, DrawnAs, Error, EventOutline, Fact, FieldOutline,
@@ -13,7 +13,7 @@ use harm_engine::{
     Severity, Sheet, Source, Step, TimerState, Value, ValueOutline, printable, transcript,
 };
 use harm_host::{Failure, Session};
-use harm_odds::{Gm, Measure, Method, Sampling, Solving, Unsolved};
+use harm_odds::{Gm, Measure, Method, Progress, Sampling, Solving, Unsolved};
 
 /// `fields!(Struct { name: Type, … })` compiles if each field has its type.
 macro_rules! fields {
@@ -172,12 +172,15 @@ fn odds(scenario: &Scenario, name: &str) -> Result<(), Unsolved> {
         .horizon(1usize)
         .fractions(true);
     let solving = solving.minimize(name).maximize(String::new()).gm(Gm::Kind);
+    let listen = |_: Progress| ControlFlow::Continue(());
+    let solving: Solving = solving.work_limit(1f64).watch(listen);
     let progress = |_trials: u64| {};
     let sampling: Sampling<'_> = Sampling::new()
         .trials(1u64)
         .seed(1u64)
         .horizon(1usize)
-        .progress(&progress);
+        .progress(&progress)
+        .watch(listen);
     let _: Result<harm_odds::Report, Unsolved> = harm_odds::sample(scenario, &sampling);
     let report: harm_odds::Report = harm_odds::solve(scenario, &solving)?;
     let _: Option<&Measure> = report.measure(name);
@@ -185,18 +188,25 @@ fn odds(scenario: &Scenario, name: &str) -> Result<(), Unsolved> {
     let _: String = report.snapshot();
     let _: bool = report.measures[0].is_chance();
     let _: String = report.measures[0].show(0f64);
-    let _: [fn(Error) -> Unsolved; 2] = [Unsolved::TooLarge, Unsolved::Failed];
+    let _: [fn(Error) -> Unsolved; 3] = [Unsolved::TooLarge, Unsolved::Failed, Unsolved::Cancelled];
     let _: fn(Unsolved) -> Error = Error::from;
     Ok(())
 }
 
 fn hosting(name: &str, request: &str, failure: Failure) -> Result<(), Failure> {
     let _: Result<String, Failure> = harm_host::call(name, request);
+    let _: Result<String, Failure> =
+        harm_host::call_watched(name, request, |_: &str| ControlFlow::Continue(()));
     let _: Result<String, Failure> = Session::open(request)?.call(name, request);
     let _: String = failure.to_json();
     Ok(())
 }
 
+fields!(Progress {
+    states: usize,
+    trials: u64,
+    spent: f64
+});
 fields!(Limits {
     file_size: usize,
     ruleset_size: usize,

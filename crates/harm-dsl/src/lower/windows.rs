@@ -12,21 +12,13 @@ use crate::{
     ir::{BinOp, DUE, IDLE, Length, ListRef, Node, Place, Point, SPENT, TimeHint, Timer},
     model::{
         ExprKind, FieldRef, Instances, ListId, NAME_CELL, Opening, REAL_TIME, Step, StepKind,
-        TimerLength, Timing, Whose, Window, WindowId, length_type,
+        TimerLength, Timing, Whose, WindowId, length_type,
     },
     source::Span,
 };
 
 /// The steps that the loop over one window's timers costs.
 const COST_OF_A_TIMER: usize = 32;
-
-/// Each entry's timer is its own affair, unless finding its length takes steps.
-fn order_of_timers(window: &Window) -> RowOrder {
-    match &window.length {
-        Some(length) if length.value.takes_steps() => RowOrder::MayMatter,
-        _ => RowOrder::PassesCommute,
-    }
-}
 
 impl<'a> Lowerer<'a> {
     /// Where a window keeps its timer for one member or row.
@@ -64,7 +56,7 @@ impl<'a> Lowerer<'a> {
         match for_each.of {
             Instances::Options(set) => self.each_option(set, for_each.span, for_one),
             Instances::Entries(list) => {
-                self.each_row(order_of_timers(window), list, for_each.span, for_one)
+                self.each_row(RowOrder::PassesCommute, list, for_each.span, for_one)
             }
         }
     }

@@ -304,13 +304,6 @@ impl Expr {
         })
     }
 
-    /// Whether working it out takes any steps, which could change anything.
-    pub fn takes_steps(&self) -> bool {
-        let is_steps =
-            |expr: &Expr| matches!(expr.kind, ExprKind::Do(..) | ExprKind::AfterArmour(_));
-        Piece::Expr(self).any(&|piece| matches!(piece, Piece::Expr(expr) if is_steps(expr)))
-    }
-
     /// The sheet that this expression itself reads or acts on, if any.
     pub fn sheet(&self) -> Option<Sheet> {
         match &self.kind {
