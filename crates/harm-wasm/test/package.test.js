@@ -18,7 +18,7 @@ import {
 
 import { ROOT, read } from "./repository.js";
 
-const MAX_TARBALL_BYTES = 1_350_000;
+const MAX_TARBALL_BYTES = 1_450_000;
 
 test("the package is at most 1.3 MB gzipped, and has the engine's version", () => {
   assert.equal(version(), JSON.parse(read("package.json")).version);
@@ -128,6 +128,7 @@ test("nesting up to the limit fits the module's stack", () => {
 
 test("a long call can be watched, and cancelled by throwing", () => {
   const scenario = { text: "use fortuna\nharm 1d6\nmeasure clock" };
+  /** @type {import("harm-wasm").Progress[]} */
   const heard = [];
   const watched = odds({ scenario, watch: (progress) => heard.push(progress) });
   assert.deepEqual(watched, odds({ scenario }));

@@ -146,7 +146,12 @@ impl Crossing<'_> {
                     machine.resume(self.code, 0);
                 }
                 Pause::Driver(Op::Trace { .. }) => {
-                    if self.model.sorted_lists.is_lost_tie(self.code, machine) {
+                    if self
+                        .model
+                        .forgetting
+                        .sorted_lists
+                        .is_lost_tie(self.code, machine)
+                    {
                         return Err(Failure::GaveUp);
                     }
                     machine.resume(self.code, 0);

@@ -13,11 +13,12 @@ use rustc_hash::FxHashSet;
 
 use super::{
     crossing::{OPERATIONS_ON_A_CHANCE, STEP_WORK},
+    forgetting::Revision,
     forks::Forks,
     found::{Crash, Draw, Found, Way},
     interrupt::Interrupt,
     markers,
-    model::{Model, Revision},
+    model::Model,
     outcome_cache::OutcomeCache,
     outcomes::{Outcomes, Source},
     packing::{CodePlace, Packer, hold_the_same},
@@ -268,16 +269,23 @@ impl<'a, W: Weight> Expander<'a, W> {
                 }
                 _ if markers::always_holds_state(op) => return Ok(Ending::State),
                 _ if markers::ends_line(op) => {
-                    for moot in model.moot_at(self.machine.at) {
+                    for moot in model.forgetting.moot_at(self.machine.at) {
                         moot.forget(&mut self.machine);
                     }
-                    model.simplify(&mut self.machine, self.rounds_left);
+                    model
+                        .forgetting
+                        .simplify(&mut self.machine, self.rounds_left);
                     if has_forked && model.is_resting_place(self.machine.at) {
                         return Ok(Ending::State);
                     }
                     merges_at_next_roll |= has_forked;
                 }
-                Op::Trace { .. } if model.sorted_lists.is_lost_tie(code, &self.machine) => {
+                Op::Trace { .. }
+                    if model
+                        .forgetting
+                        .sorted_lists
+                        .is_lost_tie(code, &self.machine) =>
+                {
                     return Err(Interrupt::Revise(Revision::Guard(op)));
                 }
                 Op::Trace { trace } => self.reached.extend(self.machine.part_reached(code, trace)),
@@ -320,7 +328,7 @@ impl<'a, W: Weight> Expander<'a, W> {
             Fault::Steps if fuel_given < self.model.most_steps() => Err(Spent::Work.into()),
             Fault::Stop
                 if let op = self.model.code.ops[self.machine.at]
-                    && self.model.timers.is_guard(op) =>
+                    && self.model.forgetting.timers.is_guard(op) =>
             {
                 Err(Interrupt::Revise(Revision::Guard(op)))
             }
@@ -394,7 +402,9 @@ impl<'a, W: Weight> Expander<'a, W> {
             let changed = passage.restore(&mut self.machine, &outcome.result);
             // It may instead have stopped at a roll that has come round again.
             if self.model.is_resting_place(self.machine.at) {
-                self.model.simplify(&mut self.machine, self.rounds_left);
+                self.model
+                    .forgetting
+                    .simplify(&mut self.machine, self.rounds_left);
             }
             if position == 0 {
                 self.packer.pack(&self.machine);

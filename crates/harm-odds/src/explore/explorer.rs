@@ -13,11 +13,12 @@ use harm_engine::machine::{Live, Op, Shortcut};
 
 use super::{
     expand::Expander,
+    forgetting::Revision,
     graph::{Graph, Kind, Remainder, RunOut},
     interrupt::Interrupt,
     last_rounds::last_rounds,
     markers,
-    model::{Model, Revision},
+    model::Model,
     packing::CodePlace,
     stages::Passes,
     states::Node,
@@ -143,7 +144,7 @@ impl<W: Weight> Explorer<'_, W> {
             .iter()
             .map(|worker| worker.expander.ways_followed)
             .sum::<usize>()
-            > self.model.most_ways
+            > self.model.forgetting.most_ways
         {
             return Err(Interrupt::Revise(Revision::ManyWays));
         }

@@ -2,7 +2,7 @@
 
 use harm_dsl::Error;
 
-use super::model::Revision;
+use super::forgetting::Revision;
 use crate::budget::Spent;
 
 pub(crate) enum Interrupt {

@@ -10,10 +10,11 @@
 //! | `lines`, `parts` | The parts of it that can be solved apart |
 //! | `states`, `varint` | Bytes by number, and numbers as bytes |
 //! | `stages`, `time_ahead` | Its loops, and how long the rest of play can last |
-//! | `rounds`, `columns`, `rows`, `timers`, `symmetry`, `shapes` | What a state holds at each op, and which states are as one |
-//! | `model` | The code with all that is known of it beforehand |
+//! | `columns`, `rows`, `timers`, `forgetting` | What is live and yet cannot matter |
+//! | `rounds`, `symmetry`, `shapes` | What a state holds at each op, and which states are as one |
+//! | `model`, `passage` | The code with all that is known of it beforehand |
 //! | `packing`, `features`, `dice_words` | A state as bytes, and in the game's words |
-//! | `passage`, `outcomes`, `throws`, `crossing`, `outcome_cache` | What can come of a roll, and of the code after it |
+//! | `outcomes`, `throws`, `crossing`, `outcome_cache` | What can come of a roll, and of the code after it |
 //! | `interrupt`, `forks`, `found`, `expand` | The states that follow one state |
 //! | `chance_rows`, `graph`, `last_rounds`, `worker`, `explorer` | The whole graph |
 //!
@@ -27,6 +28,7 @@ mod dice_words;
 mod expand;
 mod explorer;
 mod features;
+mod forgetting;
 mod forks;
 mod found;
 mod graph;
@@ -54,10 +56,11 @@ mod worker;
 
 pub(crate) use compile::compile;
 pub(crate) use expand::Expander;
+pub(crate) use forgetting::true_to_the_sheets;
 pub(crate) use found::{Crash, Draw};
 pub(crate) use graph::{Graph, Kind, RunOut};
 pub(crate) use interrupt::Interrupt;
-pub(crate) use model::{Model, literal, true_to_the_sheets};
+pub(crate) use model::{Model, literal};
 pub(crate) use packing::CodePlace;
 pub(crate) use parts::Parts;
 pub(crate) use stages::{Passes, Stage};

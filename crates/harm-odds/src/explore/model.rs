@@ -6,14 +6,13 @@ use harm_dsl::{
     Owner, Scenario,
     ir::{CastId, Program, Script},
 };
-use harm_engine::machine::{Code, Live, Machine, Moot, Op, Shortcut, Shortcuts, Speller};
-use rustc_hash::FxHashMap;
+use harm_engine::machine::{Code, Live, Op, Shortcut, Shortcuts, Speller};
 
 use super::{
     columns::{Coarse, coarse_columns},
     compile::too_much_code,
+    forgetting::{Forgetting, Revision, true_to_the_sheets},
     passage,
-    rows::SortedLists,
     shapes::{NeedsBytes, Shape, Shapes},
     states::States,
     timers::Timers,
@@ -23,8 +22,6 @@ use crate::{budget::Budget, unsolved::Unsolved};
 /// An exploding die stops once going on is less likely than this. Its last top face then stands as
 /// it is, so that no chance is lost and the odds of reaching any smaller total are exact.
 const NEGLIGIBLE: f64 = 1e-18;
-/// So many ways take about as long to follow as the search for what is moot.
-const WAYS_IN_A_QUICK_TRY: usize = 100_000;
 
 /// Those of `shortcuts` under which each state and each draw is one that a single playing meets.
 pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
@@ -34,24 +31,6 @@ pub(crate) fn literal(shortcuts: Shortcuts) -> Shortcuts {
         .without(Shortcut::LineOutcomes)
         .without(Shortcut::LateRolls)
         .without(Shortcut::Gathering)
-}
-
-/// Those under which each track, list and timer that a state holds has its true value.
-pub(crate) fn true_to_the_sheets(shortcuts: Shortcuts) -> Shortcuts {
-    shortcuts
-        .without(Shortcut::Moot)
-        .without(Shortcut::FarTimers)
-        .without(Shortcut::SpentLengths)
-        .without(Shortcut::SortedRows)
-}
-
-/// Why exploring must start again, with a model that has learnt from it.
-#[derive(Clone, Copy)]
-pub(crate) enum Revision {
-    /// The problem is large enough to repay the search for what is moot.
-    ManyWays,
-    /// Play came to this guard, and so needs something that was forgotten on trust.
-    Guard(Op),
 }
 
 pub(crate) struct Model<'a> {
@@ -65,16 +44,11 @@ pub(crate) struct Model<'a> {
     pub negligible: f64,
     /// By list.
     pub(super) coarse_columns: Vec<Vec<Coarse>>,
-    pub(super) timers: Timers,
-    pub(super) sorted_lists: SortedLists,
+    pub(super) forgetting: Forgetting,
     long_lists: Mutex<States>,
     shapes: Shapes,
     /// By op, if there are any.
     resting_places: Vec<bool>,
-    /// With more ways to follow than this, the model is worth [revising](Revision::ManyWays).
-    pub(super) most_ways: usize,
-    /// By the op that ends a line.
-    moot: FxHashMap<usize, Vec<Moot>>,
 }
 
 impl<'a> Model<'a> {
@@ -99,11 +73,8 @@ impl<'a> Model<'a> {
         } else {
             vec![vec![]; code.widths.len()]
         };
-        let sorted_lists = if shortcuts.takes(Shortcut::SortedRows) {
-            SortedLists::of(program, &code, &coarse_columns)
-        } else {
-            SortedLists::default()
-        };
+        let forgetting =
+            Forgetting::new(program, &code, timers, &coarse_columns, shortcuts, budget);
         let mut model = Self {
             program,
             script: scenario.script(),
@@ -112,13 +83,10 @@ impl<'a> Model<'a> {
             choosers,
             negligible: NEGLIGIBLE,
             coarse_columns,
-            timers,
-            sorted_lists,
+            forgetting,
             long_lists: Mutex::default(),
             shapes: Shapes::default(),
             resting_places: vec![],
-            most_ways: usize::MAX,
-            moot: FxHashMap::default(),
         };
         let choices: Vec<usize> = (0..model.code.ops.len())
             .filter(|at| model.chooser(*at).is_some())
@@ -126,13 +94,6 @@ impl<'a> Model<'a> {
         model.shapes = Shapes::of(&model.code, &choices, shortcuts, budget)
             .map_err(|NeedsBytes(needed)| too_much_code(scenario, needed))?;
         model.find_resting_places();
-        if shortcuts.takes(Shortcut::Moot) {
-            if shortcuts.takes(Shortcut::QuickTry) {
-                model.most_ways = WAYS_IN_A_QUICK_TRY;
-            } else {
-                model.find_moot(budget);
-            }
-        }
         Ok(model)
     }
 
@@ -142,18 +103,11 @@ impl<'a> Model<'a> {
         }
     }
 
-    fn find_moot(&mut self, budget: &Budget) {
-        self.moot = self.code.find_moot(self.program, budget.bytes);
-        self.most_ways = usize::MAX;
-        self.find_resting_places();
-    }
-
     /// Readies the model for exploring to start again.
     pub fn revise(&mut self, why: Revision, budget: &Budget) {
-        match why {
-            Revision::ManyWays => self.find_moot(budget),
-            Revision::Guard(guard) => self.heed(guard),
-        }
+        self.forgetting
+            .revise(why, self.program, &mut self.code, budget);
+        self.find_resting_places();
     }
 
     /// What a state holds at this op, which must be one where states stand.
@@ -167,34 +121,10 @@ impl<'a> Model<'a> {
         self.shapes.live_at(at)
     }
 
-    /// Makes a machine that stands at the end of a line as plain as it can be, with no change in what
-    /// can follow. No more than `rounds_left` rounds of its loop come after this one.
-    #[inline]
-    pub(super) fn simplify(&self, machine: &mut Machine, rounds_left: Option<i64>) {
-        self.timers.simplify(machine, rounds_left);
-        self.sorted_lists.sort(machine);
-    }
-
-    /// What may have become moot in the line that ends at this op.
-    #[inline]
-    pub(super) fn moot_at(&self, at: usize) -> &[Moot] {
-        self.moot.get(&at).map_or(&[], Vec::as_slice)
-    }
-
     /// Whether ways that have forked stop as states at this op, which ends a line.
     #[inline]
     pub(super) fn is_resting_place(&self, at: usize) -> bool {
         self.resting_places.get(at) == Some(&true)
-    }
-
-    fn heed(&mut self, guard: Op) {
-        self.timers.keep_length(guard);
-        self.sorted_lists.keep_order(&self.code, guard);
-        for (at, op) in (0..).zip(&mut self.code.ops) {
-            if *op == guard {
-                *op = Op::Jump { target: at + 1 };
-            }
-        }
     }
 
     /// Who makes the choice at this op, if it is one that branches.

@@ -74,7 +74,13 @@ impl Passage {
         for at in rolls.chain(exits) {
             let held = touched.among(model.live_at(at)?);
             let is_own = |moot: &&Moot| held.has(moot.when) && touched.covers(&moot.things);
-            let moot = model.moot_at(at).iter().filter(is_own).cloned().collect();
+            let moot = model
+                .forgetting
+                .moot_at(at)
+                .iter()
+                .filter(is_own)
+                .cloned()
+                .collect();
             stops.push(Stop { at, held, moot });
         }
         stops.sort_by_key(|stop| stop.at);
@@ -185,7 +191,7 @@ fn rest_of_line(model: &Model<'_>, start: usize) -> Option<RestOfLine> {
     }
 
     let mut touched = Touched::by(model, ops.iter().copied());
-    for moot in exits.iter().flat_map(|at| model.moot_at(*at)) {
+    for moot in exits.iter().flat_map(|at| model.forgetting.moot_at(*at)) {
         if touched.0.contains(&Storage::Register(moot.when)) {
             touched.0.extend(moot.things.each());
         }
