@@ -132,7 +132,7 @@ test("a long call can be watched, and cancelled by throwing", () => {
   const heard = [];
   const watched = odds({ scenario, watch: (progress) => heard.push(progress) });
   assert.deepEqual(watched, odds({ scenario }));
-  assert.deepEqual(Object.keys(heard[0]), ["states", "trials", "spent"]);
+  assert.deepEqual(Object.keys({ ...heard[0] }), ["states", "trials", "spent"]);
 
   for (const reason of [new Error("enough"), "enough"]) {
     const watch = () => {
