@@ -112,6 +112,13 @@ fn a_long_loop_is_named() {
         "odds long.harm --work 0.01",
     ));
     assert_says(&message, &["1000000000 rounds"], &[]);
+
+    let text = "use fortuna\nlet side = 0\nrepeat 2 {\nrepeat 1000000 { side = 1d2 - side / 9 } }\nmeasure side";
+    let message = refusal(harm_on(
+        &[("inner.harm", text)],
+        "odds inner.harm --work 0.01",
+    ));
+    assert_says(&message, &["the passes of the `repeat` on line 4"], &[]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Words for the dice of a scenario, and for the numbers that a state holds off the sheets.
 
 use harm_dsl::ir::Cast;
-use harm_engine::machine::Reg;
+use harm_engine::machine::{Op, Reg};
 
 use super::model::Model;
 
@@ -65,7 +65,8 @@ impl Model<'_> {
         places.collect::<Vec<_>>().join(" with ")
     }
 
-    /// The `let`s that are live at this op, and the rolls whose results are still in hand.
+    /// The `let`s that are live at this op, the counts of inner loops, and the rolls whose results are
+    /// still in hand.
     pub fn held_off_the_sheets(&self, at: usize) -> Vec<(Reg, String)> {
         let mut cast = Cast::default();
         for change in self
@@ -83,15 +84,32 @@ impl Model<'_> {
                 lets.find(|(id, _)| self.program.global_of_variable(*id) == global.index)?;
             Some(variable.name.clone())
         };
-        let roll_in = |reg: Reg| {
+        let by_its_setter = |reg: Reg| {
             let mut earlier = (at.saturating_sub(MOST_OPS_BACK)..at).rev();
             let setter = earlier.find(|at| self.code.ops[*at].sets() == Some(reg))?;
-            let is_a_roll = self.code.ops[setter].is_chance() && !self.is_on_a_sheet(reg);
-            is_a_roll.then(|| self.roll_in_words(setter))
+            match self.code.ops[setter] {
+                _ if self.is_on_a_sheet(reg) => None,
+                op if op.is_chance() => Some(self.roll_in_words(setter)),
+                Op::Add { a, .. } if a == reg => self.count_in_words(setter),
+                _ => None,
+            }
         };
         let regs = self.shape(at).live.regs.iter();
-        regs.filter_map(|&reg| Some((reg, let_in(reg).or_else(|| roll_in(reg))?)))
+        regs.filter_map(|&reg| Some((reg, let_in(reg).or_else(|| by_its_setter(reg))?)))
             .collect()
+    }
+
+    /// `None` unless this op is part of a scenario's `repeat` itself, and not of its body.
+    fn count_in_words(&self, at: usize) -> Option<String> {
+        let span = self.code.sites[at].span;
+        let sources = &self.script.sources;
+        let is_a_loop = self.script.is_own(span) && sources.text(span).starts_with("repeat");
+        is_a_loop.then(|| {
+            format!(
+                "the passes of the `repeat` on line {}",
+                sources.locate(span).line
+            )
+        })
     }
 
     fn is_on_a_sheet(&self, reg: Reg) -> bool {

@@ -17,7 +17,12 @@ impl Machine {
     #[inline]
     pub fn run(&mut self, code: &Code, mut dice: Option<&mut Generator>) -> Pause {
         loop {
-            if let Err(fault) = self.run_frequent(code, dice.as_deref_mut()) {
+            // Counting steps would slow sampling by a few parts in a hundred.
+            let ran = match dice.as_deref_mut() {
+                Some(dice) => self.run_frequent::<false>(code, Some(dice)),
+                None => self.run_frequent::<true>(code, None),
+            };
+            if let Err(fault) = ran {
                 return Pause::Fault(fault);
             }
             let op = code.ops[self.at];

@@ -24,7 +24,7 @@ impl Machine {
     /// Runs frequent ops, and stops at the first that is not one of them. If it gave that op back,
     /// every op's fields would be read before its kind was looked at.
     #[inline(never)]
-    pub(super) fn run_frequent(
+    pub(super) fn run_frequent<const COUNTS_STEPS: bool>(
         &mut self,
         code: &Code,
         mut dice: Option<&mut Generator>,
@@ -196,7 +196,9 @@ impl Machine {
             at += 1;
         };
         self.at = at;
-        self.steps_taken += steps_taken;
+        if COUNTS_STEPS {
+            self.steps_taken += steps_taken;
+        }
         stopped
     }
 }

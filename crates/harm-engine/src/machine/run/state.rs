@@ -20,8 +20,8 @@ pub struct Machine {
     pub at: usize,
     /// Steps left in all.
     pub fuel: i64,
-    /// The steps that it has really taken, for a driver that counts its work. Fuel is a rougher
-    /// count, which charges each pass of a loop for all the ops in it.
+    /// The steps that it has really taken, for a driver that rolls its own dice and counts its work.
+    /// Fuel is a rougher count, which charges each pass of a loop for all the ops in it.
     pub steps_taken: u64,
     /// Steps left in this event.
     pub(super) event_fuel: i64,
