@@ -46,10 +46,10 @@ test("from an edit to redrawn odds", async ({ page }) => {
   const rows: Record<string, object> = {};
   for (const example of await exampleIds(page)) {
     await openMenu(page).selectOption(example);
-    await expect(
-      page.getByText(/^Exact odds|measures nothing yet/),
-    ).toBeVisible();
-    if (await page.getByText("measures nothing yet").isVisible()) continue;
+    const exact = page.getByText(/^Exact odds/);
+    const notExact = page.getByText(/sampled from|measures nothing yet/);
+    await expect(exact.or(notExact)).toBeVisible();
+    if (!(await exact.isVisible())) continue;
 
     const times = [];
     for (let edit = 0; edit < EDITS; edit++) {
