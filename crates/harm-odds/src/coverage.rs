@@ -72,7 +72,7 @@ fn add_by_playing(model: &Model<'_>, reached: &mut FxHashSet<PartId>) {
 
     // All the trials together may take as many steps as one playing. Each is allowed a share of
     // what is left, so that one that never ends leaves some for the others.
-    let mut steps_left = i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX);
+    let mut steps_left = model.most_steps();
     for _ in 0..TRIALS {
         let allowed = steps_left / SHARES_OF_STEPS;
         let mut machine = Machine::new(code);

@@ -85,6 +85,10 @@ impl Solver<'_> {
         paid.map_err(|spent| too_many_pieces(scenario, self.options, spent))
     }
 
+    fn as_a_whole(&mut self, scenario: &Scenario, code: Code) -> Result<Report, Unsolved> {
+        solve_together(Problem::whole(scenario, code), self.options, self.budget)
+    }
+
     fn by_measures(&mut self, scenario: &Scenario) -> Result<Report, Unsolved> {
         let later = later_rolling_measures(scenario);
         if later.is_empty() || !self.options.shortcuts.takes(Shortcut::MeasuresApart) {
@@ -112,7 +116,7 @@ impl Solver<'_> {
     fn by_parts(&mut self, scenario: &Scenario) -> Result<Report, Unsolved> {
         let code = self.compile(scenario, Purpose::Solve { counted: true })?;
         let Some(parts) = Parts::of(&code, self.options.shortcuts, self.budget) else {
-            return solve_together(Problem::whole(scenario, code), self.options, self.budget);
+            return self.as_a_whole(scenario, code);
         };
 
         let mut pieces = vec![];
@@ -140,17 +144,10 @@ impl Solver<'_> {
                     });
                     failure = earlier;
                 }
-                (Ok(_), _) => {
-                    return solve_together(
-                        Problem::whole(scenario, code),
-                        self.options,
-                        self.budget,
-                    );
-                }
+                (Ok(_), _) => return self.as_a_whole(scenario, code),
                 (Err(failed @ Unsolved::Failed(_)), None) => failure = Some(failed),
                 (Err(Unsolved::Failed(_)), Some(first)) => {
-                    let whole =
-                        solve_together(Problem::whole(scenario, code), self.options, self.budget);
+                    let whole = self.as_a_whole(scenario, code);
                     return unless_too_large(whole, first);
                 }
                 (Err(unsolved), earlier) => return Err(earlier.unwrap_or(unsolved)),

@@ -137,7 +137,7 @@ impl<'a> Model<'a> {
     }
 
     /// The most steps that one way from a state may take, by the ruleset's limits.
-    pub(super) fn most_steps(&self) -> i64 {
+    pub fn most_steps(&self) -> i64 {
         i64::try_from(self.program.limits.scenario_steps).unwrap_or(i64::MAX)
     }
 

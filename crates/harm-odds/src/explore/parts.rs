@@ -9,9 +9,12 @@
 
 use std::ops::Range;
 
-use harm_engine::machine::{Code, Landmark, Op, Shortcut, Shortcuts, Storage};
+use harm_engine::machine::{Code, Op, Shortcut, Shortcuts, Storage};
 
-use super::lines::{Item, Lines};
+use super::{
+    lines::{Item, Lines},
+    markers,
+};
 use crate::budget::Budget;
 
 pub(crate) struct Part {
@@ -42,9 +45,7 @@ impl Parts {
             .collect();
         let (when_stopped, measures) = outputs.split_last()?;
         let rolling = lines.with(code, Op::is_chance);
-        let mut timing = lines.with(code, |op| {
-            op.is_marker() && op != Op::Landmark(Landmark::LineEnd)
-        });
+        let mut timing = lines.with(code, |op| op.is_marker() && !markers::ends_line(op));
         timing.push(*when_stopped);
 
         let mut groups = Groups::new(&lines, &rolling, &timing);

@@ -50,7 +50,7 @@ impl<'a> Compiled<'a> {
         code.kept = Default::default();
         let model = Model::new(scenario, code, vec![], literal(shortcuts), &mut budget)?;
         Ok(Self {
-            steps: i64::try_from(model.program.limits.scenario_steps).unwrap_or(i64::MAX),
+            steps: model.most_steps(),
             model,
             fused,
             read_first: live_at_start.regs,
