@@ -130,6 +130,17 @@ fn of_measure(measure: &Measure) -> Vec<Figure> {
     {
         figures.push(Figure::chance(&format!("{name} beyond"), chance));
     }
+    if let Some(chance) = measure.given {
+        figures.push(Figure::chance(&format!("{name} given"), chance));
+    }
+    for (round, mean) in measure.by_round.iter().enumerate() {
+        let label = format!("{name} after round {round}");
+        figures.push(match *mean {
+            Some(chance) if measure.is_chance() => Figure::chance(&label, chance),
+            Some(mean) => Figure::mean(&format!("mean {label}"), mean),
+            None => continue,
+        });
+    }
     figures
 }
 

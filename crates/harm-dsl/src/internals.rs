@@ -12,7 +12,7 @@ pub use crate::{
 use crate::{
     duration::{parse_duration, spoken_duration},
     error::{Draft, Error, Problem, Severity},
-    ir::{Cast, PartId, Program, Script},
+    ir::{Cast, PartId, Program, Script, Tells},
     ruleset::{Part, Ruleset},
     scenario::{self, Scenario},
     source::{Source, Sources},
@@ -63,6 +63,21 @@ impl Scenario {
             .collect();
         script.targets.clear();
 
+        let mut scenario = self.clone();
+        scenario.script = Arc::new(script);
+        scenario
+    }
+
+    /// The same play, whose last measure is the one at `position`, telling its cause in place of true.
+    /// Before that is only the measure at `aim`, if any. Neither is read each round.
+    pub fn asking_why(&self, position: usize, aim: Option<usize>) -> Self {
+        let mut asked = self.script.measures[position].clone();
+        asked.tells = Tells::Cause;
+        let mut script = Script::clone(&self.measuring_only(|own| Some(own) == aim).script);
+        script.measures.push(asked);
+        for measure in &mut script.measures {
+            measure.each_round = None;
+        }
         let mut scenario = self.clone();
         scenario.script = Arc::new(script);
         scenario

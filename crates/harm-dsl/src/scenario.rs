@@ -13,7 +13,7 @@ pub(crate) use cases::case_key;
 use crate::{
     budget::Budget,
     error::{Checked, Draft, Error, Problem, Problems, Reported},
-    ir::Script,
+    ir::{Program, Script, Summary},
     load::{LoadOptions, Loading, no_ruleset},
     lower::lower_scenario,
     model::{Cast, ScenarioModel},
@@ -153,8 +153,27 @@ fn whole_script(
     let (scenario, script) = resolve_and_lower(stages, sources.clone(), problems, resolve)?;
 
     let program = &stages.lowered.program;
+    check_nothing_rolls_each_round(program, &script, problems)?;
     warnings::about_scenario(&stages.model, &scenario, program, &script, problems);
     Ok(script)
+}
+
+/// Dice that were rolled between the passes would change what a seed gives. A table's column can
+/// hide some, so it takes the core to tell.
+fn check_nothing_rolls_each_round(
+    program: &Program,
+    script: &Script,
+    problems: &mut Problems,
+) -> Checked<()> {
+    let mut in_loop = script
+        .measures
+        .iter()
+        .filter_map(|measure| measure.each_round.as_ref());
+    let Some(rolling) = in_loop.find(|own| Summary::of(&own.node, program).has_chance) else {
+        return Ok(());
+    };
+    let draft = Draft::new(rolling.span, "a measure with `each round` cannot roll dice");
+    problems.fail(draft.help("roll them in the loop, keep the result in a `let`, and measure that"))
 }
 
 fn resolve_and_lower(

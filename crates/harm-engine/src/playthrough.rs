@@ -1,12 +1,15 @@
 //! A scenario, played once.
 
-use harm_dsl::{Error, Part, Ruleset, Scenario, ir::Script};
+use harm_dsl::{
+    Error, Part, Ruleset, Scenario,
+    ir::{ABSENT, Script},
+};
 use serde::Serialize;
 
 use crate::{
     action::ScriptPlayer,
     character::Holder,
-    driver::{Driver, Unfinished},
+    driver::{Driver, Guide, Unfinished},
     machine::Generator,
     named::Named,
     options::PlayOptions,
@@ -33,7 +36,7 @@ pub struct Playthrough {
     /// The shared things at that same moment, if the ruleset has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shared: Option<Sheet>,
-    /// Each measure at the end.
+    /// Each measure at the end, but for those whose `given` does not hold.
     pub measures: Named,
     /// What stopped it early: a check that failed, a refusal, or a line that could not be played.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,12 +50,12 @@ pub struct Playthrough {
 impl Playthrough {
     /// Plays a scenario, and explains each step.
     pub fn new(scenario: &Scenario, seed: u64) -> Self {
-        Self::play(scenario, seed, PlayOptions::SILENT.traced())
+        Self::play(scenario, seed, PlayOptions::SILENT.traced(), None)
     }
 
     /// Plays a scenario just the same, and keeps no steps.
     pub fn untraced(scenario: &Scenario, seed: u64) -> Self {
-        Self::play(scenario, seed, PlayOptions::SILENT)
+        Self::play(scenario, seed, PlayOptions::SILENT, None)
     }
 
     /// The parts of the ruleset that its steps reached.
@@ -60,11 +63,17 @@ impl Playthrough {
         self.rules.parts_where(|part| self.reached.contains(part))
     }
 
-    fn play(scenario: &Scenario, seed: u64, options: PlayOptions) -> Self {
+    fn play(
+        scenario: &Scenario,
+        seed: u64,
+        options: PlayOptions,
+        guide: Option<Guide<'_>>,
+    ) -> Self {
         let rules = scenario.ruleset();
         let program = rules.program();
         let mut state = State::new(program, Generator::new(seed));
         let mut driver = Driver::new(program, options, &[]);
+        driver.guide = guide;
 
         let (measures, error) = match play_and_measure(scenario.script(), &mut driver, &mut state) {
             Ok(measures) => (measures, None),
@@ -92,6 +101,16 @@ impl Playthrough {
     }
 }
 
+/// Plays a scenario with the result of each roll, pick and choice given, and explains each step.
+pub fn play_along(scenario: &Scenario, results: &[Vec<i64>]) -> Playthrough {
+    Playthrough::play(
+        scenario,
+        0,
+        PlayOptions::SILENT.traced(),
+        Some(Guide::new(results)),
+    )
+}
+
 /// Plays a script to its end, and then reads its measures.
 fn play_and_measure(
     script: &Script,
@@ -104,6 +123,9 @@ fn play_and_measure(
     let mut measures = vec![];
     for measure in &script.measures {
         let raw = player.play(&measure.value, driver, state)?;
+        if measure.is_conditional() && raw == ABSENT {
+            continue;
+        }
         let spell = |key| {
             let mut sheets = state.characters.iter().chain([&state.table]);
             let on_a_sheet = sheets.find_map(|sheet| sheet.spellings.get(key));

@@ -3,7 +3,11 @@
 use harm_engine::machine::Shortcuts;
 
 use crate::options::{Sampling, Solving};
-pub use crate::report::percent;
+pub use crate::{
+    many::{OnFailure, solve_many},
+    measures::measure_with_a_mean,
+    report::{Row, distance_from, percent, round_number_from},
+};
 
 /// Lets the generated tests switch off ways of saving work, to show that no answer changes.
 pub trait WithShortcuts {

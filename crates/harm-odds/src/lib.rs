@@ -1,4 +1,4 @@
-//! Exact odds, best play and sampling for a scenario's measures.
+//! Exact odds, best play and sampling for a scenario's measures, and what causes one.
 //!
 //! ```
 //! use harm_engine::{LoadOptions, Scenario, Source};
@@ -16,12 +16,16 @@
 //! This crate does not know how any rule works. It runs the engine's own code, and supplies every
 //! answer to each roll in turn.
 
+mod answer;
 mod budget;
+mod by_round;
 mod coverage;
 mod exact;
 mod explore;
 #[doc(hidden)]
 pub mod internals;
+mod many;
+mod measures;
 mod options;
 mod progress;
 mod report;
@@ -30,12 +34,14 @@ mod sampling;
 mod threads;
 mod unsolved;
 mod weight;
+mod why;
 mod witness;
 
+pub use answer::solve;
 pub use coverage::{Coverage, coverage};
-pub use exact::solve;
 pub use options::{Gm, Sampling, Solving};
 pub use progress::Progress;
-pub use report::{Measure, Method, Report, SideBySide};
+pub use report::{Measure, Method, Report, SideBySide, Spread};
 pub use sampling::sample;
 pub use unsolved::Unsolved;
+pub use why::{Cause, Way, Why, why};

@@ -44,13 +44,33 @@ pub(crate) enum Extreme {
     Greatest,
 }
 
+/// Whether an answer is exact, or comes from so many trials.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Approach {
+    Exact,
+    Sampled(u64),
+    SampledIfTooLarge(u64),
+}
+
+/// Where a trial's rolls get their dice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Streams {
+    /// From one generator, in the order rolled, as in play.
+    One,
+    /// From a generator for each roll of each line. So two scenarios that differ a little meet the
+    /// same luck, though one may roll more dice.
+    ForEachRoll,
+}
+
 /// Options for [`solve`](crate::solve).
 #[derive(Clone, Debug)]
 pub struct Solving {
     pub(crate) megabytes: u64,
     /// `None` if it is in proportion to the memory.
     work: Option<f64>,
-    listener: Option<Listener>,
+    pub(crate) listener: Option<Listener>,
+    pub(crate) approach: Approach,
+    seed: u64,
     pub(crate) horizon: usize,
     pub(crate) fractions: bool,
     pub(crate) goal: Option<Goal>,
@@ -63,6 +83,8 @@ impl Default for Solving {
         Self {
             megabytes: DEFAULT_MEGABYTES,
             work: None,
+            approach: Approach::Exact,
+            seed: 0,
             listener: None,
             horizon: DEFAULT_HORIZON,
             fractions: false,
@@ -101,6 +123,36 @@ impl Solving {
     ) -> Self {
         self.listener = Some(Listener::new(listen));
         self
+    }
+
+    /// Plays so many trials, in place of solving exactly. That cannot find best play.
+    pub fn sample(mut self, trials: u64) -> Self {
+        self.approach = Approach::Sampled(trials);
+        self
+    }
+
+    /// Plays so many trials if the exact answer proves too large, unless best play is asked for.
+    pub fn or_sample(mut self, trials: u64) -> Self {
+        self.approach = Approach::SampledIfTooLarge(trials);
+        self
+    }
+
+    /// The seed of any trials. It is 0 unless given.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    pub(crate) fn sampling(&self, trials: u64, streams: Streams) -> Sampling<'static> {
+        Sampling {
+            trials,
+            seed: self.seed,
+            horizon: self.horizon,
+            progress: None,
+            listener: self.listener.clone(),
+            streams,
+            shortcuts: self.shortcuts,
+        }
     }
 
     /// The work limit, in billions.
@@ -163,6 +215,7 @@ pub struct Sampling<'a> {
     pub(crate) horizon: usize,
     pub(crate) progress: Option<&'a (dyn Fn(u64) + Sync)>,
     pub(crate) listener: Option<Listener>,
+    pub(crate) streams: Streams,
     pub(crate) shortcuts: Shortcuts,
 }
 
@@ -174,6 +227,7 @@ impl Default for Sampling<'_> {
             horizon: DEFAULT_HORIZON,
             progress: None,
             listener: None,
+            streams: Streams::One,
             shortcuts: Shortcuts::ALL,
         }
     }

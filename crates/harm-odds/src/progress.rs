@@ -20,6 +20,10 @@ pub struct Progress {
     /// From 0 to 1, the share of the trials that are done, or of the work limit that is used.
     /// Nothing can tell beforehand how much of that limit an answer will need.
     pub spent: f64,
+    /// How many scenarios a sweep or the like compares, or else 0. The rest is then about one of them.
+    pub points: usize,
+    /// How many of those are done.
+    pub points_done: usize,
 }
 
 /// The caller's function, which hears of progress and says whether to go on.
@@ -29,6 +33,10 @@ pub(crate) struct Listener(Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync
 impl Listener {
     pub fn new(listen: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self(Arc::new(listen))
+    }
+
+    pub fn tell(&self, progress: Progress) -> ControlFlow<()> {
+        (self.0)(progress)
     }
 }
 
@@ -91,8 +99,9 @@ impl Watcher {
             states: self.states.load(Ordering::Relaxed),
             trials,
             spent: *most_told as f64 / whole as f64,
+            ..Progress::default()
         };
-        if (self.listener.0)(progress).is_break() {
+        if self.listener.tell(progress).is_break() {
             self.has_cancelled.store(true, Ordering::Relaxed);
         }
     }

@@ -11,4 +11,16 @@ pub(crate) struct Rounds<W> {
     /// With a count, the chance that it runs out. With none, the chance of more rounds than were
     /// followed, or of no end.
     pub rest: f64,
+    pub tail: Tail,
+}
+
+/// What the rounds that were not followed do to the spread.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tail {
+    Negligible,
+    /// With them, the square of the number of rounds has this mean.
+    Long {
+        mean_square: f64,
+    },
+    Unknown,
 }

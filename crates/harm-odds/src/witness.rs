@@ -203,7 +203,9 @@ fn draws_up_to(last: &Arrival, steps: &[Arrival]) -> Vec<Draw> {
     backwards
         .iter()
         .rev()
-        .flat_map(|step| step.draws.iter().cloned())
+        .flat_map(|step| &step.draws)
+        .filter(|draw| !draw.result.is_empty())
+        .cloned()
         .collect()
 }
 

@@ -117,6 +117,14 @@ impl Node {
         }
     }
 
+    /// These steps, as those of whatever has this name.
+    pub(crate) fn named(self, name: &str) -> Node {
+        match self {
+            Self::Const(_) => self,
+            steps => Self::Named(name.into(), Box::new(steps)),
+        }
+    }
+
     pub fn trace(point: Point, span: Span, values: Vec<Node>) -> Node {
         Self::Trace(Arc::new(point), span, values)
     }

@@ -72,6 +72,9 @@ pub enum Node {
     /// Does nothing, and tells a solver what it could not work out about timers.
     TimeHint(TimeHint),
 
+    /// Just runs the node, which is the steps of the rule, window, move, choice or event of this name.
+    Named(Arc<str>, Box<Node>),
+
     // Characters. What is shared can be read and written whoever's sheet is in hand.
     /// Runs a node on the sheet of the character at this position.
     As(usize, Box<Node>),
@@ -235,6 +238,7 @@ impl Node {
             | Self::Uniform(node, _)
             | Self::AtTable(node)
             | Self::InAnyOrder(node)
+            | Self::Named(_, node)
             | Self::TimeHint(TimeHint::Passes(_, node))
             | Self::Roster(_, node)
             | Self::Apart { inner: node, .. }
@@ -299,7 +303,7 @@ impl Node {
     }
 
     /// Whether this node passes the test, or any that lies inside it. Calls are not followed.
-    pub(crate) fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
+    pub fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
         let mut is_found = test(self);
         self.children(&mut |child| is_found = is_found || child.any(test));
         is_found

@@ -63,5 +63,36 @@ impl Statement {
 pub struct Measure {
     pub name: String,
     pub ty: Type,
+    /// What it is at the end. That is absent in a play that its `given` leaves out.
     pub value: Statement,
+    /// The words that follow its `given`.
+    pub condition: Option<String>,
+    /// The same as `value`, for before the last loop's first pass and after each. It rolls nothing.
+    pub each_round: Option<Statement>,
+    pub tells: Tells,
+}
+
+/// What the code of a whole scenario gives for a measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tells {
+    Value,
+    /// For a flag that rolls nothing: in place of true, what last turned it true.
+    Cause,
+}
+
+impl Measure {
+    pub fn is_conditional(&self) -> bool {
+        self.condition.is_some()
+    }
+
+    /// Its value, whether or not its `given` holds.
+    pub fn bare_value(&self) -> &Node {
+        let Node::Line(value, ..) = &self.value.node else {
+            return &self.value.node;
+        };
+        match &**value {
+            Node::If(arms, _) if self.is_conditional() => &arms[0].1,
+            value => value,
+        }
+    }
 }

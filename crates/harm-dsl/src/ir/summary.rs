@@ -83,6 +83,10 @@ enum Visited {
 
 impl Survey<'_> {
     fn visit(&mut self, node: &Node, depth: usize) {
+        // A name makes no code, and so counts towards no limit.
+        if let Node::Named(_, steps) = node {
+            return self.visit(steps, depth);
+        }
         let summary = &mut self.summary;
         summary.nodes += 1;
         summary.size = summary.size.saturating_add(1);

@@ -90,7 +90,10 @@ impl<'a> Lowerer<'a> {
             steps.extend(self.restarts_for(Cause::Event(event)));
         }
         self.add_own_steps(body, &mut steps);
-        Some(Node::Block(steps))
+        Some(match action.event {
+            Some(_) => Node::Block(steps).named(&action.name.text),
+            None => Node::Block(steps),
+        })
     }
 
     /// The last of them gives the action's value.

@@ -57,6 +57,8 @@ impl<'a> Lowerer<'a> {
         let outcome = self.temp_for(choice.outcome);
         let asked = self.in_declaration(|this| this.offer_and_take(choice, outcome));
 
+        let asked = asked.named(&self.model.questions[choice.question].name);
+
         // 0 is empty text, an empty set and no amount, but it is also the first of any options.
         let nothing = match choice.outcome_type {
             Type::Option(_) => ABSENT,

@@ -27,7 +27,10 @@ impl<'a> Lowerer<'a> {
             arms.push((applies, Node::Block(vec![trace, self.steps(&result.steps)])));
         }
         let missed = in_no_band(&made.name.text, made.name.span, total, ty);
-        Node::Block(vec![total.set(value), Node::branch(arms, missed)])
+        Node::Block(vec![
+            total.set(value),
+            Node::branch(arms, missed).named(&made.name.text),
+        ])
     }
 
     /// A natural roll stands as it is. Any other stops one short of each natural.

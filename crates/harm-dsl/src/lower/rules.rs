@@ -18,7 +18,10 @@ impl<'a> Lowerer<'a> {
             self.model.parts[rule.part].span,
             vec![],
         );
-        let response = condition.then(Node::Block(vec![fired, self.steps(&response.steps)]));
+        let steps = self
+            .steps(&response.steps)
+            .named(&self.model.parts[rule.part].name);
+        let response = condition.then(Node::Block(vec![fired, steps]));
         match (rule.whose, &rule.trigger) {
             // A new entry is read on the sheet that gained it.
             (Whose::Table, Trigger::Adding(_)) => response,

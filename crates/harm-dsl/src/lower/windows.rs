@@ -182,7 +182,8 @@ impl<'a> Lowerer<'a> {
                     this.act_on_aim(id, opening, window.name.span),
                     this.steps_if_any(opening.steps.as_ref()),
                 ]);
-                Node::All(vec![is_found.get().negated(), is_due]).then(open)
+                Node::All(vec![is_found.get().negated(), is_due])
+                    .then(open.named(&window.name.text))
             }));
         }
         search.push(is_found.get().negated().then(Node::Break));

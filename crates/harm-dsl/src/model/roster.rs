@@ -127,6 +127,11 @@ impl Roster {
         members.filter(|who| self.has(*who))
     }
 
+    /// Whether the side's line has come yet.
+    pub fn has_side(&self, side: SideId) -> bool {
+        side < self.sides.next_key()
+    }
+
     /// It is empty for a character that has none.
     pub fn name(&self, who: CastId) -> &str {
         &self.members[who].name

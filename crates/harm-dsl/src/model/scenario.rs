@@ -318,9 +318,21 @@ pub(crate) struct Operand {
 #[derive(Debug)]
 pub(crate) struct Measure {
     pub name: String,
-    pub value: Expr,
+    pub at_end: Measured,
+    /// The same words, as they are read between the passes of the last loop.
+    pub each_round: Option<Measured>,
+    /// Where the condition of its `given` is written.
+    pub condition: Option<Span>,
     /// Where the value is written.
     pub span: Span,
+}
+
+/// What a measure reads at one place in a scenario.
+#[derive(Debug)]
+pub(crate) struct Measured {
+    pub value: Expr,
+    /// Play counts only if this holds.
+    pub given: Option<Expr>,
 }
 
 /// The range that a measure's mean must lie in.

@@ -303,8 +303,7 @@ pub(crate) enum Line {
     Wait(Expr, Vec<Named>),
     /// `expect CONDITION`
     Expect(Expr),
-    /// `measure [NAME =] VALUE`
-    Measure(Option<Word>, Expr),
+    Measure(Box<Measure>),
     /// `target MEASURE LOW to HIGH`. A percentage has been divided by 100.
     Target {
         measure: Word,
@@ -340,4 +339,40 @@ pub enum Attempt {
     Try,
     /// The event must be refused, or the check fails.
     Refused,
+}
+
+/// `measure [NAME =] VALUE [given CONDITION] [each round]`
+#[derive(Clone, Debug)]
+pub struct Measure {
+    pub name: Option<Word>,
+    pub value: Expr,
+    pub given: Option<Expr>,
+    /// Where `each round` is written, if it is.
+    pub each_round: Option<Span>,
+}
+
+impl Measure {
+    /// One with no name, that is read at the end of every play.
+    pub fn of(value: Expr) -> Self {
+        Self {
+            name: None,
+            value,
+            given: None,
+            each_round: None,
+        }
+    }
+
+    /// All that follows its name.
+    pub fn span(&self) -> Span {
+        let clauses = self
+            .given
+            .iter()
+            .map(|given| given.span)
+            .chain(self.each_round);
+        let end = clauses.map(|clause| clause.end).max();
+        Span {
+            end: end.unwrap_or(self.value.span.end),
+            ..self.value.span
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Attempt, Block, Case, Line, Parser, Word,
-    ast::Side,
+    ast::{Measure, Side},
     blocks::Simple,
     clauses::{Breaks, Clause},
     parser::Rule,
@@ -113,11 +113,23 @@ fn expect(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
 }
 
 fn measure(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {
-    let usage = "`measure dead` or `measure survives = not dead`";
+    let usage = "`measure dead` or `measure survives = not dead`, and then any \
+                 `given CONDITION` or `each round`";
     let mut parts = parser.parse(Rule::whole_measure, &clause.rest, Some(usage))?;
     let name = optional_name(parser, &mut parts)?;
     let value = parser.next_expr(&mut parts)?;
-    Ok(Line::Measure(name, value))
+    let before_given = parts.take_if(Rule::each_round);
+    let given = parts
+        .take_if(Rule::given_)
+        .map(|_| parser.next_expr(&mut parts))
+        .transpose()?;
+    let each_round = parts.take_if(Rule::each_round).or(before_given);
+    Ok(Line::Measure(Box::new(Measure {
+        name,
+        value,
+        given,
+        each_round: each_round.map(|words| parser.span(&words)),
+    })))
 }
 
 fn target(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Line> {

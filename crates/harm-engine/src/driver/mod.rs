@@ -2,6 +2,7 @@
 
 mod answers;
 mod asking;
+mod guide;
 mod job;
 mod transfer;
 mod unfinished;
@@ -22,6 +23,7 @@ use crate::{
     trace::{ReachedParts, Recorder, Step},
 };
 
+pub(crate) use guide::Guide;
 pub(crate) use job::Job;
 pub(crate) use unfinished::Unfinished;
 
@@ -34,6 +36,8 @@ pub(crate) struct Driver<'a> {
     pub program: &'a Program,
     options: PlayOptions,
     answers: Answers<'a>,
+    /// If every roll, pick and choice is settled beforehand.
+    pub guide: Option<Guide<'a>>,
     recorder: Recorder,
     /// The steps that are left.
     fuel: i64,
@@ -46,6 +50,7 @@ impl<'a> Driver<'a> {
             program,
             options,
             answers: Answers::new(program, options, given),
+            guide: None,
             recorder: Recorder::default(),
             fuel: full_fuel(program),
         }
@@ -148,6 +153,11 @@ impl<'a> Driver<'a> {
                 Pause::Halt if machine.fuel < 0 => return Err(Fault::Steps.into()),
                 Pause::Halt => return Ok(()),
                 Pause::Fault(fault) => return Err(fault.into()),
+                Pause::Driver(op @ (Op::Roll { .. } | Op::Uniform { .. } | Op::Ask { .. }))
+                    if let Some(guide) = &mut self.guide =>
+                {
+                    guide.answer(code, machine, op)?;
+                }
                 Pause::Driver(Op::Roll { roll, .. }) => {
                     self.answers.roll(code, machine, dice, roll)?;
                 }

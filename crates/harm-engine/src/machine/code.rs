@@ -9,7 +9,7 @@ use harm_dsl::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    op::{ListReg, Op, Reg, family},
+    op::{Landmark, ListReg, Op, Reg, family},
     time_bound::TimeBound,
 };
 
@@ -40,6 +40,10 @@ pub struct Code {
     pub traces: Vec<TraceAt>,
     pub marked_loops: Vec<MarkedLoop>,
     pub last_loop: Option<LastLoop>,
+    /// If any measure is read each round.
+    pub readings: Option<Readings>,
+    /// What may turn a measure true that tells its cause. An output of 1 stands for the first.
+    pub causes: Vec<Arc<str>>,
     /// In marked code, by the span of a line's end: the time that can pass on the way to it.
     pub time_in_lines: FxHashMap<Span, TimeBound>,
     /// In marked code, the windows whose time left is read as a value.
@@ -260,6 +264,26 @@ pub struct LastLoop {
     pub span: Span,
 }
 
+/// The registers that a driver reads at [`Landmark::Reading`].
+#[derive(Clone, Debug)]
+pub struct Readings {
+    /// The passes so far, or absent if the driver counts them.
+    pub round: Reg,
+    /// Whether the loop stops here. Where the driver counts, it must see for itself that the count has run out.
+    pub is_last: Reg,
+    pub each: Vec<Reading>,
+    /// The loop's count, if that is known before play.
+    pub count: Option<i64>,
+}
+
+/// One measure that is read each round.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub measure: String,
+    /// It is absent if the measure's `given` does not hold.
+    pub value: Reg,
+}
+
 /// What must be right at `Halt`.
 #[derive(Clone, Debug, Default)]
 pub struct Kept {
@@ -366,6 +390,10 @@ impl Code {
             Op::Stop { stop } => read_all(&self.stops[stop as usize].values),
             Op::Trace { trace } => read_all(&self.traces[trace as usize].values),
             Op::Halt => read_all(&self.kept.regs),
+            Op::Landmark(Landmark::Reading) if let Some(readings) = &self.readings => {
+                read_all(&[readings.round, readings.is_last]);
+                readings.each.iter().for_each(|reading| read(reading.value));
+            }
             _ => {}
         }
     }

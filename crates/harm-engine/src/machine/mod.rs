@@ -33,7 +33,9 @@ mod throw;
 mod time_bound;
 
 pub use breakpoints::Breakpoints;
-pub use code::{AskAt, Code, Grid, InHand, LastLoop, Says, Seating, SheetAt, Site, Storage};
+pub use code::{
+    AskAt, Code, Grid, InHand, LastLoop, Reading, Readings, Says, Seating, SheetAt, Site, Storage,
+};
 pub use compile::{Purpose, compile_node, compile_scenario};
 pub use fault::Fault;
 pub use generator::Generator;

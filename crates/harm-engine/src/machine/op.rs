@@ -284,6 +284,9 @@ pub enum Landmark {
     LoopEntry,
     /// A loop that is not marked, and has no count, is about to make another pass.
     OpenEndedPass,
+    /// The last loop is before its first pass or after one, and the code's
+    /// [`Readings`](super::Readings) hold what they should.
+    Reading,
 }
 
 /// A conditional jump, which is taken if `a` compares so with `b`.

@@ -58,6 +58,8 @@ pub enum Shortcut {
     Eliminating,
     /// The rounds that are reported one by one leave out chances that are too faint to show.
     FaintChances,
+    /// The spread of `rounds` comes from the rounds that were followed, if next to no chance is left.
+    ShortTails,
     /// The best dice of a pool are found by counting faces, and not by listing every roll.
     CountedPools,
     /// Measures that roll dice of their own are solved one at a time.
@@ -67,7 +69,7 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    pub const EACH: [Self; 29] = [
+    pub const EACH: [Self; 30] = [
         Self::Folding,
         Self::Pruning,
         Self::Narrowing,
@@ -94,6 +96,7 @@ impl Shortcut {
         Self::Gathering,
         Self::Eliminating,
         Self::FaintChances,
+        Self::ShortTails,
         Self::CountedPools,
         Self::MeasuresApart,
         Self::LinesApart,

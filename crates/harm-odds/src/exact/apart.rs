@@ -28,12 +28,12 @@ use crate::{
 };
 
 /// Each measure's exact mean and distribution.
-pub fn solve(scenario: &Scenario, options: &Solving) -> Result<Report, Unsolved> {
-    let mut budget = options.budget();
-    let mut solver = Solver {
-        options,
-        budget: &mut budget,
-    };
+pub(crate) fn solve(
+    scenario: &Scenario,
+    options: &Solving,
+    budget: &mut Budget,
+) -> Result<Report, Unsolved> {
+    let mut solver = Solver { options, budget };
     let solved = match &options.goal {
         Some(goal) => {
             let objective = Objective::new(scenario, goal, options.gm).map_err(Unsolved::Failed)?;

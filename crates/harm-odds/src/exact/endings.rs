@@ -12,7 +12,7 @@ use crate::{
 pub(super) struct Ending {
     pub node: Node,
     /// The raw value of each of the code's outputs, the measures first. A count of rounds that is
-    /// kept apart from the state is `ABSENT`.
+    /// kept apart from the state is `ABSENT`, and so is a measure whose `given` does not hold.
     pub outputs: Vec<i64>,
 }
 
@@ -26,9 +26,11 @@ pub(super) fn endings<W: Weight>(
     graph.nodes_of(Kind::End).map(move |node| {
         model.unpack(graph.states.get(node), &mut machine);
         let mut outputs = Vec::with_capacity(model.code.outputs.len());
-        for &reg in &model.code.outputs {
+        for (position, &reg) in model.code.outputs.iter().enumerate() {
+            let measure = model.script.measures.get(position);
+            let is_conditional = measure.is_some_and(|measure| measure.is_conditional());
             outputs.push(match machine.get(reg) {
-                ABSENT if is_uncounted => 0,
+                ABSENT if is_uncounted && !is_conditional => 0,
                 value => value,
             });
         }

@@ -148,11 +148,20 @@ impl<'a> Fractions<'a> {
             });
         }
 
+        let mut given = vec![RBig::ZERO; means.len()];
         for Ending { node, outputs } in endings(&self.model, graph) {
-            for (mean, value) in means.iter_mut().zip(outputs) {
+            for ((mean, given), value) in means.iter_mut().zip(&mut given).zip(outputs) {
                 if value != ABSENT {
                     *mean += &flow.visits[node] * RBig::from(value);
+                    *given += &flow.visits[node];
                 }
+            }
+        }
+
+        for ((mean, given), measure) in means.iter_mut().zip(given).zip(&self.model.script.measures)
+        {
+            if measure.is_conditional() && !given.is_zero() {
+                *mean /= given;
             }
         }
         means

@@ -20,10 +20,12 @@ mod endings;
 mod flow;
 #[cfg(feature = "fractions")]
 mod fractions;
+mod likeliest;
 mod linear;
 mod nodes;
 mod objective;
 mod solved;
 mod too_large;
 
-pub use apart::solve;
+pub(crate) use apart::solve;
+pub(crate) use likeliest::likeliest_way;

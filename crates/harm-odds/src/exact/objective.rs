@@ -1,13 +1,10 @@
 //! What best play aims at.
 
-use harm_dsl::{
-    Error, Owner, Scenario,
-    ir::{Type, fold, suggest},
-};
+use harm_dsl::{Error, Owner, Scenario, ir::Draft};
 
 use crate::{
+    measures::measure_with_a_mean,
     options::{Extreme, Gm, Goal},
-    report::check_measured,
 };
 
 #[derive(Clone, Copy)]
@@ -31,7 +28,7 @@ pub(super) enum Cuts {
 impl Objective {
     pub fn new(scenario: &Scenario, goal: &Goal, gm: Gm) -> Result<Self, Error> {
         Ok(Self {
-            measure: measure_named(scenario, &goal.measure)?,
+            measure: measure_to_aim_at(scenario, &goal.measure)?,
             extreme: goal.extreme,
             gm,
             cuts: Cuts::End,
@@ -55,30 +52,18 @@ impl Objective {
     }
 }
 
-/// Finds a measure that has a mean. Case and spaces in its name make no difference.
-fn measure_named(scenario: &Scenario, name: &str) -> Result<usize, Error> {
-    check_measured(scenario)?;
-    let measures = &scenario.script().measures;
-    let wanted = squeezed(name);
-    let Some(index) = measures
-        .iter()
-        .position(|own| squeezed(&own.name) == wanted)
-    else {
-        return Err(Error::plain(
-            format!("no measure is called `{name}`"),
-            Some(suggest(name, scenario.measures())),
-        ));
-    };
-
-    match measures[index].ty {
-        Type::Number | Type::Flag | Type::Duration => Ok(index),
-        _ => Err(Error::plain(
-            format!("`{name}` is not a number, so it has no mean"),
-            Some("measure a comparison of it, with `==`".into()),
-        )),
+/// The best mean among only some plays could be had by making those plays all but impossible.
+fn measure_to_aim_at(scenario: &Scenario, name: &str) -> Result<usize, Error> {
+    let position = measure_with_a_mean(scenario, name)?;
+    let script = scenario.script();
+    let measure = &script.measures[position];
+    if !measure.is_conditional() {
+        return Ok(position);
     }
-}
-
-fn squeezed(name: &str) -> String {
-    fold(name).split_whitespace().collect()
+    let message =
+        format!("best play cannot aim at `{name}`, because its `given` leaves some plays out");
+    let help = "aim at a measure of all play, such as `if CONDITION then VALUE else 0`. This one is still reported";
+    Err(Draft::new(measure.value.span, message)
+        .help(help)
+        .into_error(&script.sources))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    advice::Advice,
+    advice::{Advice, Following},
     best::{Best, Layout, Rewards},
     chain::{Chain, Policy},
     costs::bytes,
@@ -21,6 +21,8 @@ use crate::{
 
 /// Play that has gone deep enough to be solved comes half as far with much less chance than this.
 const SELDOM: f64 = 1e-3;
+/// A way of playing that adds less than this to the chance of no end is not said to.
+const SLIGHT: f64 = 1e-9;
 /// Figures that differ by no more than this share differ only by rounding.
 const ROUNDING: f64 = 1e-12;
 
@@ -32,10 +34,10 @@ pub(super) struct Solved {
 }
 
 pub(super) struct BestPlay {
-    #[cfg(feature = "fractions")]
     pub objective: Objective,
     pub best: Best,
     advice: Vec<String>,
+    following: Following,
     /// Whether its mean would be the same, however good what lies past the explored depth.
     is_deep_enough: bool,
 }
@@ -120,6 +122,8 @@ impl Solved {
             outputs: self.outputs.clone(),
             never_ends: self.flow.never_ends,
             rounds: self.flow.rounds.clone(),
+            by_round: self.flow.by_round.clone(),
+            cut: self.chance_of_a_cut(graph),
         };
         let mut report = tally.report(model, Method::Exact, horizon);
 
@@ -129,6 +133,11 @@ impl Solved {
         }
         if let Some(play) = &self.best_play {
             let mut lines = play.advice.clone();
+            if !lines.is_empty() {
+                let aim = &report.measures[play.objective.measure];
+                lines.push(play.following.in_words(aim));
+                report.mean_by_advice = play.following.mean(aim);
+            }
             if !play.is_deep_enough {
                 lines.push(format!(
                     "a way of playing that takes more than {most_laps} rounds was not looked at"
@@ -200,9 +209,17 @@ impl Solver<'_> {
             flow = self.follow(Some(&best.policy), budget)?;
         }
 
+        let mut following = Following::IsPerfect;
+        if advice.may_be_wrong {
+            let policy = advice.as_policy(self.model, self.graph, &best);
+            // This is only an aside, so it is not charged, and its failure is not the report's.
+            let outcome = self.following(&policy, objective, flow.never_ends, &mut budget.clone());
+            following = outcome.unwrap_or(Following::Unknown);
+        }
+
         Ok(Solved {
             best_play: Some(BestPlay {
-                #[cfg(feature = "fractions")]
+                following,
                 objective,
                 best,
                 advice: advice.lines,
@@ -211,6 +228,35 @@ impl Solver<'_> {
             outputs: self.outputs(&flow, budget)?,
             flow,
         })
+    }
+
+    /// What comes of this policy. `least_risk` is perfect play's chance of no end.
+    fn following(
+        &self,
+        policy: &Policy,
+        objective: Objective,
+        least_risk: f64,
+        budget: &mut Budget,
+    ) -> Result<Following, Spent> {
+        let flow = self.follow(Some(policy), budget)?;
+        let solved = Solved {
+            best_play: None,
+            outputs: self.outputs(&flow, budget)?,
+            flow,
+        };
+        let risk = solved.flow.never_ends + solved.chance_of_a_cut(self.graph);
+        if !solved.faults(self.graph).is_empty() {
+            return Ok(Following::MayFail);
+        }
+        if risk > least_risk + SLIGHT {
+            return Ok(Following::MayNotEnd(risk));
+        }
+        let report = solved.report(self.model, self.graph, 0, self.horizon);
+        let aim = &report.measures[objective.measure];
+        Ok(aim
+            .mean
+            .or(aim.mean_if_ends)
+            .map_or(Following::Unknown, Following::Gives))
     }
 
     /// `best` was found with a cut worth less than any end. If its mean is the same with a cut

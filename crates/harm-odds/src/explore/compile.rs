@@ -18,22 +18,37 @@ pub(crate) fn compile(
     shortcuts: Shortcuts,
     budget: &Budget,
 ) -> Result<Code, Unsolved> {
+    // A trial draws every die that play would, so that no gain in pruning can change what a seed
+    // gives.
+    let keep = match purpose {
+        Purpose::Sample => Keep::DiceAndFaults,
+        _ => Keep::Results,
+    };
+    compile_keeping(keep, scenario, purpose, shortcuts, budget)
+}
+
+pub(crate) fn compile_keeping(
+    keep: Keep,
+    scenario: &Scenario,
+    purpose: Purpose,
+    shortcuts: Shortcuts,
+    budget: &Budget,
+) -> Result<Code, Unsolved> {
     let program = scenario.ruleset().program();
     let most_ops = budget.bytes / OP_BYTES;
     let compiled = compile_scenario(program, scenario.script(), purpose, shortcuts, most_ops);
-    let Some(mut code) = compiled.map_err(Unsolved::Failed)? else {
+    // The only error is that the code is too long. A sample's may be much shorter.
+    let too_long = match purpose {
+        Purpose::Sample => Unsolved::Failed,
+        _ => Unsolved::TooLarge,
+    };
+    let Some(mut code) = compiled.map_err(too_long)? else {
         return Err(too_much_code(scenario, budget.bytes));
     };
 
     let needed = code.bytes() + Liveness::bytes(&code);
     let Ok(left) = budget.less(needed) else {
         return Err(too_much_code(scenario, needed));
-    };
-    // A trial draws every die that play would, so that no gain in pruning can change what a seed
-    // gives.
-    let keep = match purpose {
-        Purpose::Sample => Keep::DiceAndFaults,
-        _ => Keep::Results,
     };
     code.optimise(keep, shortcuts, left.bytes);
     if let Purpose::Solve { counted } = purpose

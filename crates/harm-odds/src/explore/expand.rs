@@ -55,7 +55,7 @@ pub(crate) struct Expander<'a, W> {
     pub found: Found<W>,
     /// The chance, from the latest state, that an exploding die was cut off.
     pub(super) remainder: f64,
-    /// If set, it is given the first way to each found state.
+    /// If set, it is given the likeliest way to each found state.
     pub ways: Option<Vec<Way>>,
     /// In code that is compiled for coverage, the parts that any way has been through.
     pub(super) reached: FxHashSet<PartId>,
@@ -198,7 +198,7 @@ impl<'a, W: Weight> Expander<'a, W> {
             self.packer.pack(&self.machine);
             self.packer.pay(&mut self.budget)?;
             if self.found.add_option(&self.packer.bytes) {
-                self.note_new_state(None)?;
+                self.note_new_state(1.0, None)?;
             }
             self.draws.pop();
         }
@@ -293,6 +293,7 @@ impl<'a, W: Weight> Expander<'a, W> {
                     if model.chooser(self.machine.at).is_some() && self.options(offers) > 1 {
                         return Ok(Ending::State);
                     }
+                    self.note_draw(&[]);
                 }
                 _ => {
                     // A roll that comes before the last is in a loop, where the ways would multiply
@@ -381,13 +382,18 @@ impl<'a, W: Weight> Expander<'a, W> {
     /// Gives the roll at which the machine stands, or the passage from there, one of its results.
     #[inline]
     fn take(&mut self, source: &Source, result: &[i64]) -> Result<(), Fault> {
+        self.note_draw(result);
+        source.take(&self.model.code, &mut self.machine, result)
+    }
+
+    #[inline]
+    fn note_draw(&mut self, result: &[i64]) {
         if self.ways.is_some() {
             self.draws.push(Draw {
                 at: self.machine.at,
                 result: result.into(),
             });
         }
-        source.take(&self.model.code, &mut self.machine, result)
     }
 
     /// Each outcome of a passage is a state, which differs from the others only in what it touches.
@@ -430,14 +436,22 @@ impl<'a, W: Weight> Expander<'a, W> {
     fn add_way(&mut self, chance: &W, fault: Option<Fault>) -> Result<(), Spent> {
         self.ways_followed += 1;
         self.packer.pay(&mut self.budget)?;
-        if self.found.add_way(&self.packer.bytes, chance) {
-            self.note_new_state(fault)?;
+        let (state, is_new) = self.found.add_way(&self.packer.bytes, chance);
+        if is_new {
+            self.note_new_state(chance.float(), fault)?;
+        } else if let Some(ways) = &mut self.ways
+            && let way = &mut ways[state as usize]
+            && way.crash.is_none()
+            && way.is_less_likely_than(chance.float())
+        {
+            way.draws.clone_from(&self.draws);
+            way.chance = chance.float();
         }
         self.budget.spend(OPERATIONS_ON_A_CHANCE * chance.cost())
     }
 
     #[inline(always)]
-    fn note_new_state(&mut self, fault: Option<Fault>) -> Result<(), Spent> {
+    fn note_new_state(&mut self, chance: f64, fault: Option<Fault>) -> Result<(), Spent> {
         self.budget
             .holds(self.cache.size() + self.found.states.size() * COPIES_OF_FOUND)?;
         if let Some(ways) = &mut self.ways {
@@ -447,6 +461,7 @@ impl<'a, W: Weight> Expander<'a, W> {
             });
             ways.push(Way {
                 draws: self.draws.clone(),
+                chance,
                 crash,
             });
         }

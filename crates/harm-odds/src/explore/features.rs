@@ -105,7 +105,7 @@ impl<'a> Collector<'a> {
             if self.live.lists.contains(&list) {
                 let rows = self.machine.list(list).chunks_exact(declared.width);
                 let entries = rows.filter(|row| row[PRESENT] != 0).count();
-                let name = format!("count({owner}{})", declared.name);
+                let name = format!("the number of {owner}{}", declared.name);
                 self.add(name, Type::Number, entries as i64);
             }
         }
@@ -146,7 +146,13 @@ impl<'a> Collector<'a> {
         };
         let here = &code.asks[ask as usize];
         for (NamedLocal { name, ty, .. }, reg) in here.ask.seen.iter().zip(&here.seen) {
-            self.register(format!("`{name}`"), *ty, *reg);
+            let is_on_a_sheet = self.features.iter().any(|feature| feature.name == *name);
+            let name = if is_on_a_sheet {
+                format!("this {name}")
+            } else {
+                name.clone()
+            };
+            self.register(name, *ty, *reg);
         }
     }
 }

@@ -22,14 +22,24 @@ pub(super) struct Successor<W> {
 #[derive(Clone)]
 pub(crate) struct Draw {
     pub at: usize,
+    /// It is empty for a choice that does not branch.
     pub result: Vec<i64>,
 }
 
 /// How play came to a state.
 pub(crate) struct Way {
     pub draws: Vec<Draw>,
+    /// That of just these draws.
+    pub chance: f64,
     /// If the state is a fault.
     pub crash: Option<Crash>,
+}
+
+impl Way {
+    /// Of ways that differ only by rounding, the first is kept.
+    pub fn is_less_likely_than(&self, chance: f64) -> bool {
+        self.chance * (1.0 + 1e-9) < chance
+    }
 }
 
 /// A fault, with the machine as it stood there.
@@ -53,9 +63,14 @@ impl<W: Weight> Found<W> {
         self.successors.clear();
     }
 
-    /// A way ends in this state. True if it is the first to.
+    /// The number of the state that this option of a choice leads to.
+    pub fn after_option(&self, option: usize) -> u32 {
+        self.successors[option].state
+    }
+
+    /// A way ends in this state. Gives the state's number, and whether this is the first way there.
     #[inline(always)]
-    pub(super) fn add_way(&mut self, state: &[u8], chance: &W) -> bool {
+    pub(super) fn add_way(&mut self, state: &[u8], chance: &W) -> (u32, bool) {
         let packed = Hashed::from(state);
         let (state, is_new) = self.states.number(packed);
         if is_new {
@@ -67,7 +82,7 @@ impl<W: Weight> Found<W> {
         } else {
             self.successors[state as usize].chance.add(chance);
         }
-        is_new
+        (state, is_new)
     }
 
     /// The next of a choice's options leads to this state. True if it is the first to.

@@ -9,6 +9,7 @@
 //! | `LineEnd` | Temporaries have just died, so merging is likely to pay here or at the next roll |
 //! | `LoopEntry` | A stage begins, so a state must stand here |
 //! | `OpenEndedPass` | A state must stand here, or an endless loop would be followed for ever |
+//! | `Reading` | A state stands here, which holds the measures that are read each round |
 //! | `Op::Pass` | A round begins. A state stands here, and rounds are counted outside it |
 
 use harm_engine::machine::{Code, Landmark, Op};
@@ -34,7 +35,11 @@ pub(super) fn ends_line(op: Op) -> bool {
 /// Whether every way that comes to this op stops there, as a state.
 #[inline]
 pub(super) fn always_holds_state(op: Op) -> bool {
-    starts_lap(op) || matches!(op, Op::Pass { .. } | Op::Halt)
+    starts_lap(op)
+        || matches!(
+            op,
+            Op::Pass { .. } | Op::Landmark(Landmark::Reading) | Op::Halt
+        )
 }
 
 /// Whether time passes in the line after this marker, with no roll first. Going through the timers

@@ -54,10 +54,10 @@ mod timers;
 mod varint;
 mod worker;
 
-pub(crate) use compile::compile;
+pub(crate) use compile::{compile, compile_keeping};
 pub(crate) use expand::Expander;
 pub(crate) use forgetting::true_to_the_sheets;
-pub(crate) use found::{Crash, Draw};
+pub(crate) use found::{Crash, Draw, Way};
 pub(crate) use graph::{Graph, Kind, RunOut};
 pub(crate) use interrupt::Interrupt;
 pub(crate) use model::{Model, literal};

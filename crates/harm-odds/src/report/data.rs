@@ -3,6 +3,8 @@
 use harm_dsl::{Value, ir::fold};
 use serde::{Serialize, Serializer};
 
+use super::spread::Spread;
+
 /// The odds of each measure. As JSON, it is what `harm odds --json` and `harm sim --json` print.
 /// `Display` gives the table for people, and [`snapshot`](Self::snapshot) the text for tests.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,9 +30,15 @@ pub struct Report {
     /// The seed of those trials.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// Why it could not be solved exactly, if that was tried before it was sampled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub too_large: Option<String>,
     /// Under best play, which option to take when. The words may change between releases.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub best_play: Option<Vec<String>>,
+    /// If best play has a choice to make, the mean that it aims at when just those lines are followed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_by_advice: Option<f64>,
 }
 
 /// How a [`Report`] was found.
@@ -53,7 +61,7 @@ pub struct Measure {
     pub name: String,
     /// The mean of a number, or of a length of time in seconds. For a measure that is true or
     /// false, this is the chance that play ends with it true. It is `None` for a measure that gives
-    /// names, and for a number if play may never end.
+    /// names, for a number if play may never end, and if `given` is 0.
     pub mean: Option<f64>,
     /// If play may never end and yet sometimes does, a number's mean among the plays that end.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,6 +75,26 @@ pub struct Measure {
     /// For `rounds` of a loop with no count, the chance that is not in `distribution`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub beyond: Option<f64>,
+    /// If it has a `given`, the chance that play ends with that true. Its other figures are among those plays.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<f64>,
+    /// For a number or a length of time.
+    #[serde(flatten)]
+    pub spread: Option<Spread>,
+    /// With `each round`, its mean after 0, 1, 2… passes of the last loop. There is none where its
+    /// `given` never holds, or where some play is stuck in another loop.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub by_round: Vec<Option<f64>>,
+    /// The chance that its `given` holds after each of those.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub given_by_round: Vec<f64>,
+    /// The 95% interval of each of those means, if they were sampled.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ci95_by_round: Vec<Option<[f64; 2]>>,
+    #[serde(skip)]
+    pub(crate) is_duration: bool,
+    #[serde(skip)]
+    pub(crate) condition: Option<String>,
     /// Each value, in order, with its chance.
     #[serde(serialize_with = "by_value")]
     pub distribution: Vec<(Value, f64)>,
@@ -93,6 +121,16 @@ impl Measure {
     /// Each value, with the chance of that value or a lesser one.
     pub fn at_most(&self) -> Vec<(Value, f64)> {
         running_total(self.distribution.iter())
+    }
+
+    /// What follows its `given`, as the scenario has it.
+    pub fn condition(&self) -> Option<&str> {
+        self.condition.as_deref()
+    }
+
+    /// Whether it is a length of time, so that its figures are in seconds.
+    pub fn is_duration(&self) -> bool {
+        self.is_duration
     }
 
     /// Whether it is true or false, so that its mean is a chance.

@@ -5,13 +5,18 @@
 
 mod data;
 mod figures;
+mod rows;
 mod side_by_side;
 mod snapshot;
+mod spread;
 mod table;
 mod tally;
 mod targets;
 
 pub use data::{Measure, Method, Report};
 pub use figures::percent;
+pub use rows::{Row, round_number_from};
 pub use side_by_side::SideBySide;
+pub use spread::Spread;
 pub(crate) use tally::{Tally, check_measured};
+pub use targets::distance_from;

@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 use super::{
     data::{Measure, Method, Report, by_value},
     figures::percent,
-    table::NEARLY_NONE,
+    rows::NEARLY_NONE,
 };
 
 /// So many measures fit in 100 columns.
@@ -94,6 +94,9 @@ impl fmt::Display for SideBySide<'_> {
             write!(f, "{}", printable(&own.measure.name))?;
             own.measure.write_mean(f)?;
             writeln!(f)?;
+            if let Some(spread) = own.measure.spread_in_words() {
+                writeln!(f, "  {spread}")?;
+            }
         }
 
         // The chance of true says all that there is to say.

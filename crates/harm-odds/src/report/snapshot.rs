@@ -31,6 +31,17 @@ impl Report {
             {
                 text += &chance_line(&format!("{name} beyond"), chance);
             }
+            if let Some(chance) = measure.given {
+                text += &chance_line(&format!("{name} given"), chance);
+            }
+            for (round, mean) in measure.by_round.iter().enumerate() {
+                let what = format!("{name} after round {round}");
+                text += &match mean {
+                    Some(chance) if measure.is_chance() => chance_line(&what, *chance),
+                    Some(mean) => format!("mean {}: {}\n", printable(&what), six_decimals(*mean)),
+                    None => continue,
+                };
+            }
         }
         if let Some(chance) = self.never_ends {
             text += &chance_line("never ends", chance);

@@ -7,40 +7,40 @@ use harm_dsl::{Value, printable};
 use super::{
     data::{Measure, Report},
     figures::{digits, percent},
+    rows::Row,
 };
 
 /// The columns of a full bar.
 const BAR_WIDTH: f64 = 40.0;
-/// A longer distribution is shown in about this many rows.
-const MOST_ROWS: usize = 25;
-/// The chance that a loop has stopped is shown for about this many rounds at most.
-const MOST_ROUNDS: usize = 20;
-/// A chance below this is 0.00%, to two decimals.
-pub(super) const NEARLY_NONE: f64 = 0.00005;
-/// A chance above this is 100.00%, to two decimals.
-const NEARLY_ALL: f64 = 0.99995;
-
-struct Row {
-    label: String,
-    chance: f64,
-}
-
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self.trials.zip(self.seed) {
-            Some((trials, seed)) => writeln!(f, "Sampled from {trials} trials, seed {seed}")?,
-            None => writeln!(f, "Exact odds")?,
-        }
+        writeln!(f, "{}", self.method_in_words())?;
         for measure in &self.measures {
             self.write_measure(f, measure)?;
         }
-        self.write_rounds(f)?;
+        let stopping = Row::of_stopping(self);
+        if !stopping.is_empty() {
+            writeln!(f, "\nThe loop has stopped by round")?;
+            write_rows(f, &stopping, 1.0)?;
+        }
         self.write_missing_chance(f)?;
         self.write_best_play(f)
     }
 }
 
 impl Report {
+    /// How it was found, as a heading for people.
+    #[doc(hidden)]
+    pub fn method_in_words(&self) -> String {
+        match (self.trials.zip(self.seed), &self.too_large) {
+            (None, _) => "Exact odds".into(),
+            (Some((trials, seed)), None) => format!("Sampled from {trials} trials, seed {seed}"),
+            (Some((trials, seed)), Some(_)) => {
+                format!("Too large to solve exactly, so sampled from {trials} trials, seed {seed}")
+            }
+        }
+    }
+
     fn write_measure(&self, f: &mut Formatter<'_>, measure: &Measure) -> fmt::Result {
         write!(f, "\n{}", printable(&measure.name))?;
         measure.write_mean(f)?;
@@ -49,36 +49,26 @@ impl Report {
         }
         writeln!(f)?;
 
-        let rows = measure.rows();
+        for line in measure
+            .given_in_words()
+            .into_iter()
+            .chain(measure.spread_in_words())
+        {
+            writeln!(f, "  {line}")?;
+        }
+        if measure.given == Some(0.0) {
+            return write_by_round(f, measure);
+        }
+
+        let rows = Row::of_values(measure);
         let full_bar = if measure.is_chance() {
             1.0
         } else {
             let chances = rows.iter().map(|row| row.chance);
             chances.fold(f64::MIN_POSITIVE, f64::max)
         };
-        write_rows(f, &rows, full_bar)
-    }
-
-    /// The chance that the last loop has stopped, round by round until it all but surely has.
-    fn write_rounds(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let ended = &self.ended_by_round;
-        if ended.len() <= 1 {
-            return Ok(());
-        }
-
-        let settled = ended.iter().position(|chance| *chance > NEARLY_ALL);
-        let last = settled.unwrap_or(ended.len() - 1).max(1);
-        let step = last.div_ceil(MOST_ROUNDS);
-        let rows: Vec<Row> = (1..=last)
-            .filter(|round| round % step == 0 || *round == last)
-            .map(|round| Row {
-                label: round.to_string(),
-                chance: ended[round],
-            })
-            .collect();
-
-        writeln!(f, "\nThe loop has stopped by round")?;
-        write_rows(f, &rows, 1.0)
+        write_rows(f, &rows, full_bar)?;
+        write_by_round(f, measure)
     }
 
     /// Says where the chance is that no row holds.
@@ -119,11 +109,52 @@ impl Report {
 impl Measure {
     /// A mean or an end of its interval, as people would read it.
     pub fn show(&self, mean: f64) -> String {
-        match self.distribution.first() {
-            Some((Value::Flag(_), _)) => percent(mean),
-            Some((Value::Duration(_), _)) => Value::Duration(mean.round() as i64).to_string(),
-            _ => format!("{mean:.4}"),
+        if self.is_chance() {
+            percent(mean)
+        } else if self.is_duration {
+            Value::Duration(mean.round() as i64).to_string()
+        } else {
+            format!("{mean:.4}")
         }
+    }
+
+    /// An interval of its mean, as people would read it.
+    pub fn show_interval(&self, [low, high]: [f64; 2]) -> String {
+        format!("{} to {}", self.show(low), self.show(high))
+    }
+
+    /// Whom its figures are about, if it has a `given`.
+    #[doc(hidden)]
+    pub fn given_in_words(&self) -> Option<String> {
+        let condition = printable(self.condition()?);
+        Some(match self.given? {
+            0.0 => format!("no play ends with {condition}"),
+            chance => format!(
+                "among the {} of plays that end with {condition}",
+                percent(chance)
+            ),
+        })
+    }
+
+    /// Its median and middle 90%. They would mislead beside a mean among only the plays that end.
+    #[doc(hidden)]
+    pub fn spread_in_words(&self) -> Option<String> {
+        let spread = self.spread.as_ref().filter(|_| self.mean.is_some())?;
+        let show = |raw: i64| {
+            if self.is_duration {
+                Value::Duration(raw)
+            } else {
+                Value::Number(raw)
+            }
+        };
+        let median = format!("median {}", show(spread.median?));
+        Some(match spread.middle_90() {
+            Some([low, high]) if low == high => format!("{median}, as are the middle 90%"),
+            Some([low, high]) => {
+                format!("{median}, middle 90% from {} to {}", show(low), show(high))
+            }
+            None => median,
+        })
     }
 
     pub(super) fn write_mean(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -135,8 +166,8 @@ impl Measure {
         };
 
         let label = if self.is_chance() { "" } else { "mean " };
-        let detail = if let Some([low, high]) = self.ci95 {
-            format!("95% interval {} to {}", self.show(low), self.show(high))
+        let detail = if let Some(interval) = self.ci95 {
+            format!("95% interval {}", self.show_interval(interval))
         } else if let Some(fraction) = &self.fraction {
             fraction.clone()
         } else {
@@ -144,93 +175,38 @@ impl Measure {
         };
         write!(f, ": {label}{}  ({detail})", self.show(mean))
     }
-
-    /// Its values, with a long run of numbers gathered into equal ranges.
-    fn rows(&self) -> Vec<Row> {
-        let (shown, tail) = self.distribution.split_at(self.start_of_tail());
-        let mut rows = match range_width(shown) {
-            Some(width) => rows_of_ranges(shown, width),
-            None => rows_of_values(shown),
-        };
-
-        let more = total_chance(tail) + self.beyond.unwrap_or(0.0);
-        if more > 0.0 {
-            rows.push(Row {
-                label: "more".into(),
-                chance: more,
-            });
-        }
-        rows
-    }
-
-    /// The long thin tail of an exploding die would crowd out the rest, so it gets one row.
-    fn start_of_tail(&self) -> usize {
-        let mut start = self.distribution.len();
-        if start <= MOST_ROWS {
-            return start;
-        }
-
-        let mut tail = 0.0;
-        for (_, chance) in self.distribution[1..].iter().rev() {
-            tail += chance;
-            if tail >= NEARLY_NONE {
-                break;
-            }
-            start -= 1;
-        }
-        start
-    }
 }
 
-/// If these are numbers, and too many for a row each, how many to gather in a row. It is the least
-/// of 1, 2, 5, 10, 20, 50… that makes few enough rows.
-fn range_width(values: &[(Value, f64)]) -> Option<i128> {
-    if values.len() <= MOST_ROWS {
-        return None;
-    }
-    let lowest = number(values.first()?)?;
-    let highest = number(values.last()?)?;
-    let least_width = (highest - lowest) / MOST_ROWS as i128 + 1;
-
-    let powers_of_ten = (0..20).map(|exponent| 10_i128.pow(exponent));
-    powers_of_ten
-        .flat_map(|power| [power, 2 * power, 5 * power])
-        .find(|width| *width >= least_width)
-}
-
-/// Wide enough that the difference of any two fits.
-fn number((value, _): &(Value, f64)) -> Option<i128> {
-    match value {
-        Value::Number(number) => Some(i128::from(*number)),
-        _ => None,
-    }
-}
-
-/// The ranges start at 1, as a die does: 1 to 5, 6 to 10, and so on.
-fn rows_of_ranges(values: &[(Value, f64)], width: i128) -> Vec<Row> {
-    let range_of = |entry: &(Value, f64)| Some((number(entry)? - 1).div_euclid(width));
-    let mut rows = vec![];
-    for range in values.chunk_by(|a, b| range_of(a) == range_of(b)) {
-        let label = match range {
-            [(first, _), .., (last, _)] => format!("{first} to {last}"),
-            _ => range[0].0.to_string(),
-        };
-        let chance = total_chance(range);
-        rows.push(Row { label, chance });
-    }
-    rows
-}
-
-fn rows_of_values(values: &[(Value, f64)]) -> Vec<Row> {
-    let row = |(value, chance): &(Value, f64)| Row {
-        label: printable(&value.to_string()).into(),
-        chance: *chance,
+fn write_by_round(f: &mut Formatter<'_>, measure: &Measure) -> fmt::Result {
+    let table = measure.table_by_round();
+    let Some(heading) = table.first() else {
+        return Ok(());
     };
-    values.iter().map(row).collect()
-}
+    let width_of = |column: usize| {
+        table
+            .iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..heading.len()).map(width_of).collect();
 
-fn total_chance(values: &[(Value, f64)]) -> f64 {
-    values.iter().map(|(_, chance)| chance).sum()
+    writeln!(f)?;
+    for row in &table {
+        for (cell, width) in row.iter().zip(&widths) {
+            write!(f, "  {cell:>width$}")?;
+        }
+        writeln!(f)?;
+    }
+    let last = measure.last_telling_round();
+    if last + 1 < measure.by_round.len() {
+        writeln!(
+            f,
+            "  and the same as far as round {}",
+            measure.by_round.len() - 1
+        )?;
+    }
+    Ok(())
 }
 
 /// `full_bar` is the chance that a full bar stands for.

@@ -4,11 +4,21 @@ use std::collections::BTreeMap;
 
 use harm_dsl::{
     Error, Scenario, Value,
-    ir::{self, ABSENT, Type},
+    ir::{self, ABSENT, Tells, Type},
 };
 
-use super::data::{Measure, Method, Report};
-use crate::{explore::Model, rounds::Rounds};
+use super::{
+    data::{Measure, Method, Report},
+    spread::Spread,
+};
+use crate::{
+    by_round::{ByRound, Sums},
+    explore::Model,
+    rounds::{Rounds, Tail},
+};
+
+/// Less chance than this may go missing from a round by rounding.
+const ROUNDING: f64 = 1e-9;
 
 /// The chance of each raw value.
 type Chances = BTreeMap<i64, f64>;
@@ -21,6 +31,9 @@ pub(crate) struct Tally {
     pub never_ends: f64,
     /// The last loop's rounds, if they were counted apart from the state, and so are in no output.
     pub rounds: Option<Rounds<f64>>,
+    pub by_round: Option<ByRound>,
+    /// The chance of going past the depth that was explored.
+    pub cut: f64,
 }
 
 /// A scenario that measures nothing can have no report.
@@ -51,7 +64,9 @@ impl Tally {
             remainder: None,
             trials: None,
             seed: None,
+            too_large: None,
             best_play: None,
+            mean_by_advice: None,
         }
     }
 
@@ -66,42 +81,106 @@ impl Tally {
         mut chances: Chances,
         horizon: i64,
     ) -> Measure {
-        let chance_of_an_end: f64 = chances.values().sum();
+        let mut chance_of_an_end: f64 = chances.values().sum();
         chances.remove(&ABSENT);
-        let mut mean = 0.0;
-        for (value, chance) in &chances {
-            mean += *value as f64 * chance;
+        let given = declared
+            .is_conditional()
+            .then(|| make_conditional(&mut chances));
+        if let Some(given) = given {
+            chance_of_an_end = if given > 0.0 { 1.0 } else { 0.0 };
+        }
+        let mut total = weighted_sum(&chances, |value| value);
+
+        let rounds = self.rounds.as_ref().filter(|_| declared.value.is_rounds());
+        if let Some(rounds) = rounds {
+            add_rounds(&mut chances, rounds);
+            total += rounds.mean;
         }
 
-        let mut beyond = None;
-        if declared.value.is_rounds() {
-            if let Some(rounds) = &self.rounds {
-                add_rounds(&mut chances, rounds);
-                mean += rounds.mean;
-            }
-            if model.code.last_loop.is_some_and(|last| !last.has_count) {
-                beyond = Some(self.take_beyond(&mut chances, horizon));
-            }
-        }
+        let is_number = matches!(declared.ty, Type::Number | Type::Duration);
+        let (mean, mean_if_ends) = match declared.ty {
+            _ if given == Some(0.0) => (None, None),
+            _ if declared.tells == Tells::Cause => (Some(chance_of_any_cause(&chances)), None),
+            Type::Flag => (Some(total.min(1.0)), None),
+            _ if is_number && !self.may_not_end() => (Some(total), None),
+            _ if is_number && chance_of_an_end > 0.0 => (None, Some(total / chance_of_an_end)),
+            _ => (None, None),
+        };
+        let spread = is_number.then(|| self.spread(&chances, mean, rounds));
+        let is_open_ended =
+            declared.value.is_rounds() && model.code.last_loop.is_some_and(|last| !last.has_count);
+        let sums = self.sums_by_round(&declared.name);
 
-        let mut measure = Measure {
+        Measure {
             name: declared.name.clone(),
-            mean: None,
-            mean_if_ends: None,
+            mean,
+            mean_if_ends,
             fraction: None,
             ci95: None,
-            beyond,
-            distribution: distribution(model, declared.ty, chances),
-        };
-        let is_number = matches!(declared.ty, Type::Number | Type::Duration);
-        if declared.ty == Type::Flag {
-            measure.mean = Some(mean.min(1.0));
-        } else if is_number && !self.may_not_end() {
-            measure.mean = Some(mean);
-        } else if is_number && chance_of_an_end > 0.0 {
-            measure.mean_if_ends = Some(mean / chance_of_an_end);
+            beyond: is_open_ended.then(|| self.take_beyond(&mut chances, horizon)),
+            given,
+            spread,
+            by_round: sums.iter().map(|sums| self.mean_of_round(sums)).collect(),
+            given_by_round: match given {
+                Some(_) => sums.iter().map(|sums| sums.given.min(1.0)).collect(),
+                None => vec![],
+            },
+            ci95_by_round: vec![],
+            is_duration: declared.ty == Type::Duration,
+            condition: declared.condition.clone(),
+            distribution: match declared.tells {
+                Tells::Value => distribution(model, declared.ty, chances),
+                Tells::Cause => causes(model, &chances),
+            },
         }
-        measure
+    }
+
+    /// `rounds` is there if the measure is the rounds, and they were counted apart from the state.
+    fn spread(&self, chances: &Chances, mean: Option<f64>, rounds: Option<&Rounds<f64>>) -> Spread {
+        let variance = mean.and_then(|mean| match rounds {
+            None
+            | Some(Rounds {
+                tail: Tail::Negligible,
+                ..
+            }) => Some(weighted_sum(chances, |value| (value - mean).powi(2))),
+            Some(Rounds {
+                tail: Tail::Unknown,
+                ..
+            }) => None,
+            Some(Rounds {
+                tail: Tail::Long { mean_square },
+                stopped,
+                ..
+            }) => {
+                // Play that passes the loop by may have had rounds in an earlier one.
+                let listed = (0..)
+                    .zip(stopped)
+                    .map(|(round, chance)| f64::from(round).powi(2) * chance);
+                let elsewhere = weighted_sum(chances, |value| value * value) - listed.sum::<f64>();
+                Some(mean_square + elsewhere - mean * mean)
+            }
+        });
+        let complete_up_to = match rounds {
+            Some(rounds) if rounds.tail != Tail::Negligible => rounds.stopped.len() as i64 - 1,
+            _ => i64::MAX,
+        };
+        Spread::new(
+            chances.range(..=complete_up_to),
+            variance.map(|variance| variance.max(0.0).sqrt()),
+        )
+    }
+
+    /// It is empty unless the measure of this name is read each round.
+    pub fn sums_by_round(&self, name: &str) -> Vec<Sums> {
+        self.by_round
+            .as_ref()
+            .map_or(vec![], |by_round| by_round.sums(name))
+    }
+
+    /// Play that is stuck in another loop never comes to the reading, and so has no value.
+    fn mean_of_round(&self, sums: &Sums) -> Option<f64> {
+        let is_some_stuck = self.may_not_end() && 1.0 - sums.chance > self.cut + ROUNDING;
+        (sums.given > 0.0 && !is_some_stuck).then(|| sums.values / sums.given)
     }
 
     /// Takes the rounds past the horizon out of `chances`, and gives all that it then lacks.
@@ -134,6 +213,35 @@ impl Tally {
             .map(|round| stopped.get(&round).copied().unwrap_or(0.0))
             .collect()
     }
+}
+
+/// Scales the chances so that they add up to 1, and gives what they added up to before.
+fn make_conditional(chances: &mut Chances) -> f64 {
+    // Adding zero turns the -0 of an empty sum into 0.
+    let given = chances.values().sum::<f64>() + 0.0;
+    for chance in chances.values_mut() {
+        *chance /= given;
+    }
+    given.min(1.0)
+}
+
+fn weighted_sum(chances: &Chances, weigh: impl Fn(f64) -> f64) -> f64 {
+    let terms = chances
+        .iter()
+        .map(|(value, chance)| weigh(*value as f64) * chance);
+    terms.fold(0.0, |sum, term| sum + term)
+}
+
+fn chance_of_any_cause(chances: &Chances) -> f64 {
+    weighted_sum(chances, |cause| cause.min(1.0)).min(1.0)
+}
+
+/// Each cause by its name, with its chance.
+fn causes(model: &Model<'_>, chances: &Chances) -> Vec<(Value, f64)> {
+    let names = (1..).zip(&model.code.causes);
+    names
+        .filter_map(|(number, name)| Some((Value::from(&**name), chances.get(&number)?.min(1.0))))
+        .collect()
 }
 
 /// Adds the chance of each number of rounds, where that is not 0.

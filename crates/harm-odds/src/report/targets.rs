@@ -40,13 +40,17 @@ impl Report {
             Draft::new(target.span, message)
         };
 
+        if measure.given == Some(0.0) && self.never_ends.is_none() {
+            let help = "a measure has a mean only if its `given` can hold";
+            return Some(missed("its `given` never holds".into()).help(help));
+        }
         let (Some(mean), None) = (measure.mean, self.never_ends) else {
             let chance = percent(self.never_ends.unwrap_or(0.0));
             let help = "a target is about all play. Give the loop a count, \
                         or an `until` that is always met in the end";
             return Some(missed(format!("play never ends with chance {chance}")).help(help));
         };
-        if is_met(target, mean) {
+        if distance_from(target, mean) == 0.0 {
             return None;
         }
 
@@ -59,9 +63,10 @@ impl Report {
     }
 }
 
-fn is_met(target: &Target, mean: f64) -> bool {
+/// How far a mean lies outside a target's range, or 0.
+pub fn distance_from(target: &Target, mean: f64) -> f64 {
     let slack = |end: f64| SLACK * end.abs().max(1.0);
     let low = target.low - slack(target.low);
     let high = target.high + slack(target.high);
-    (low..=high).contains(&mean)
+    (low - mean).max(mean - high).max(0.0)
 }

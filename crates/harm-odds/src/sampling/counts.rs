@@ -5,12 +5,16 @@ use std::collections::BTreeMap;
 use harm_engine::machine::Code;
 use rustc_hash::FxHashMap;
 
+use crate::by_round::Seen;
+
 /// How many trials ended with each raw value of one output.
 pub(super) type ValueCounts = FxHashMap<i64, u64>;
 
 pub(super) struct Counts {
     /// One for each of the code's outputs.
     pub outputs: Vec<ValueCounts>,
+    /// Of the measures that are read each round.
+    pub readings: FxHashMap<Seen, u64>,
     pub never_ends: u64,
     /// By the op that faulted.
     pub faults: BTreeMap<usize, Stopped>,
@@ -26,6 +30,7 @@ impl Counts {
     pub fn new(code: &Code) -> Self {
         Self {
             outputs: vec![ValueCounts::default(); code.outputs.len()],
+            readings: FxHashMap::default(),
             never_ends: 0,
             faults: BTreeMap::new(),
         }
@@ -48,6 +53,9 @@ impl Counts {
             for (value, count) in theirs {
                 *own.entry(value).or_default() += count;
             }
+        }
+        for (seen, count) in other.readings {
+            *self.readings.entry(seen).or_default() += count;
         }
         for (op, stopped) in other.faults {
             self.add_faults(op, stopped);

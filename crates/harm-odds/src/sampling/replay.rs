@@ -1,9 +1,9 @@
 //! Plays a trial that stopped short again, with the same dice, to say what went wrong.
 
 use harm_dsl::Error;
-use harm_engine::machine::{Code, Fault, Generator, Machine, Op, Pause};
+use harm_engine::machine::{Fault, Machine, Op, Pause};
 
-use super::worker::Compiled;
+use super::{dice::Dice, worker::Compiled};
 use crate::{
     explore::Draw,
     report::percent,
@@ -11,12 +11,12 @@ use crate::{
 };
 
 /// The error of a trial that took too many steps.
-pub(super) fn out_of_steps(compiled: &Compiled<'_>, mut dice: Generator) -> Error {
+pub(super) fn out_of_steps(compiled: &Compiled<'_>, mut dice: Dice<'_>) -> Error {
     let model = &compiled.model;
     let code = &model.code;
     let mut machine = at_start(compiled);
     let fault = loop {
-        match machine.run(code, Some(&mut dice)) {
+        match dice.run(&mut machine, code, code) {
             Pause::Driver(_) => machine.resume(code, 0),
             Pause::Fault(fault) => break fault,
             Pause::Halt => break Fault::Steps,
@@ -26,7 +26,7 @@ pub(super) fn out_of_steps(compiled: &Compiled<'_>, mut dice: Generator) -> Erro
 }
 
 /// The error of a trial that met a fault of this chance, with the draws that led to it.
-pub(super) fn way_to_fault(compiled: &Compiled<'_>, mut dice: Generator, chance: f64) -> Error {
+pub(super) fn way_to_fault(compiled: &Compiled<'_>, mut dice: Dice<'_>, chance: f64) -> Error {
     let code = &compiled.model.code;
     let mut machine = at_start(compiled);
     let mut draws = vec![];
@@ -38,7 +38,7 @@ pub(super) fn way_to_fault(compiled: &Compiled<'_>, mut dice: Generator, chance:
             Pause::Halt => break Fault::Steps,
         };
         let at = machine.at;
-        if let Err(fault) = answer(&mut machine, code, op, &mut dice) {
+        if let Err(fault) = dice.answer(&mut machine, code, op) {
             break fault;
         }
 
@@ -63,16 +63,4 @@ fn at_start(compiled: &Compiled<'_>) -> Machine {
     let mut machine = Machine::new(code);
     machine.start(code, 0, compiled.steps);
     machine
-}
-
-/// Gives the op at which the machine has stopped what it would have drawn for itself.
-fn answer(machine: &mut Machine, code: &Code, op: Op, dice: &mut Generator) -> Result<(), Fault> {
-    let answer = match op {
-        Op::Roll { roll, .. } => return machine.roll(code, roll, dice),
-        Op::Die { sides, .. } => dice.below(sides.into()) as i64 + 1,
-        Op::Uniform { count, .. } => dice.below(machine.get(count) as u64) as i64,
-        _ => 0,
-    };
-    machine.resume(code, answer);
-    Ok(())
 }

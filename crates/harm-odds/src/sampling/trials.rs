@@ -1,11 +1,9 @@
-//! Deals the numbered trials out to the threads, each with its own dice.
+//! Deals the numbered trials out to the threads.
 
 use std::{
     ops::Range,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
-
-use harm_engine::machine::Generator;
 
 use crate::{
     options::Sampling,
@@ -19,8 +17,7 @@ const NO_TRIAL: u64 = u64::MAX;
 
 pub(super) struct Trials<'a> {
     count: u64,
-    /// The seed of trial 0's dice. The others' seeds follow it.
-    first_seed: u64,
+
     progress: Option<&'a (dyn Fn(u64) + Sync)>,
     watcher: Option<Watcher>,
     dealt: AtomicU64,
@@ -32,8 +29,7 @@ impl<'a> Trials<'a> {
     pub fn new(options: &Sampling<'a>) -> Self {
         Self {
             count: options.trials,
-            // It is drawn, so that samples from neighbouring seeds share no trials.
-            first_seed: Generator::new(options.seed).below(u64::MAX),
+
             progress: options.progress,
             watcher: options
                 .listener
@@ -43,10 +39,6 @@ impl<'a> Trials<'a> {
             done: AtomicU64::new(0),
             first_out_of_steps: AtomicU64::new(NO_TRIAL),
         }
-    }
-
-    pub fn dice(&self, trial: u64) -> Generator {
-        Generator::new(self.first_seed.wrapping_add(trial))
     }
 
     /// So many trials, as a share of them all.

@@ -165,7 +165,7 @@ impl<'a> Interpreter<'a> {
             Node::Remake => self.remake(),
             Node::TimeHint(_) => Ok(0),
             Node::SideBySide(both) => self.value(&both.together),
-            Node::InAnyOrder(inner) => self.value(inner),
+            Node::InAnyOrder(inner) | Node::Named(_, inner) => self.value(inner),
 
             Node::Line(body, answers, line) => self.play_line(body, answers, *line),
             Node::Event(call) => self.event(call),

@@ -34,6 +34,9 @@ pub fn script(program: &Program, script: &Script, spans: Spans) -> String {
         let ty = printer.names.ty(measure.ty);
         let value = statement(&mut printer, &measure.value);
         lines.push(format!("measure {}: {ty} = {value}", measure.name));
+        if let Some(in_loop) = &measure.each_round {
+            lines.push(format!("each round {}", statement(&mut printer, in_loop)));
+        }
     }
     for target in &script.targets {
         let name = &script.measures[target.measure].name;

@@ -166,6 +166,7 @@ impl<'a> Printer<'a> {
             Node::Unenrol => "unenrol".into(),
             Node::Remake => "remake".into(),
             Node::SideBySide(both) => self.node(&both.together),
+            Node::Named(name, steps) => format!("as {name} {}", self.node(steps)),
             Node::InAnyOrder(inner) => format!("{} in any order", self.node(inner)),
             Node::TimeHint(TimeHint::EntryIsDue(_)) => "hint: an entry is due".into(),
             Node::TimeHint(TimeHint::Passes(clock, length)) => {

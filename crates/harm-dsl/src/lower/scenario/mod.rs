@@ -13,8 +13,8 @@ use super::{Lowered, Lowerer, frame::Frame};
 use crate::{
     budget::Budget,
     error::{Checked, Problems},
-    ir::{self, Node, Script, Statement},
-    model::{Measure, Model, ScenarioModel, TopLine},
+    ir::{self, ABSENT, Node, Script, Statement, Tells},
+    model::{Measure, Measured, Model, ScenarioModel, TopLine},
     source::Span,
 };
 
@@ -73,13 +73,29 @@ impl<'a> Lowerer<'a> {
     }
 
     fn measure(&mut self, measure: &'a Measure) -> Checked<ir::Measure> {
-        self.frame = Frame::default();
-        let node = on_line(self.expr(&measure.value), measure.span);
+        let each_round = measure
+            .each_round
+            .as_ref()
+            .map(|in_loop| self.measured_line(in_loop, measure.span));
         Ok(ir::Measure {
             name: measure.name.clone(),
-            ty: measure.value.ty,
-            value: self.statement(node, measure.span)?,
+            ty: measure.at_end.value.ty,
+            value: self.measured_line(&measure.at_end, measure.span)?,
+            condition: measure.condition.map(|span| self.sources.text(span).into()),
+            each_round: each_round.transpose()?,
+            tells: Tells::Value,
         })
+    }
+
+    /// [`ir::Measure::bare_value`] relies on this shape.
+    fn measured_line(&mut self, measured: &'a Measured, span: Span) -> Checked<Statement> {
+        self.frame = Frame::default();
+        let given = measured.given.as_ref().map(|given| self.expr(given));
+        let mut node = self.expr(&measured.value);
+        if let Some(given) = given {
+            node = Node::If(vec![(given, node)], Box::new(Node::Const(ABSENT)));
+        }
+        self.statement(on_line(node, span), span)
     }
 
     fn statement(&mut self, node: Node, span: Span) -> Checked<Statement> {

@@ -12,7 +12,7 @@ mod scope;
 mod subjects;
 mod waits;
 
-use self::{observations::with_observations, scope::ScenarioScope};
+use self::{measures::EachRound, observations::with_observations, scope::ScenarioScope};
 use super::{
     Resolver,
     frame::{Frame, Mode},
@@ -50,14 +50,18 @@ pub(crate) fn resolve_scenario(
         {
             resolver.add_default_character(whole.part(0, 0));
         }
-        for line in lines
-            .iter()
-            .filter(|line| !measures::is_about_the_end(line))
-        {
-            resolver.top_level(line);
+        let last_loop = measures::last_loop(lines);
+        let mut each_round = EachRound::default();
+        for (position, line) in lines.iter().enumerate() {
+            if !measures::is_about_the_end(line) {
+                resolver.top_level(line);
+            }
+            if last_loop == Some(position) {
+                each_round = resolver.each_round(lines, line);
+            }
         }
         resolver.scope.can_observe = false;
-        resolver.measures_and_targets(lines);
+        resolver.measures_and_targets(lines, each_round);
         resolver.scope.scenario.roster = resolver.scope.cast.roster.clone();
     })
 }
@@ -76,7 +80,12 @@ pub(crate) fn resolve_expressions(
         }
         for (name, expr) in named {
             // A failure is among the problems.
-            let _ = resolver.add_measure(name.clone(), expr, Mode::Rolls);
+            let _ = resolver.add_measure(
+                name.clone(),
+                &syntax::Measure::of(expr.clone()),
+                Mode::Rolls,
+                None,
+            );
         }
     })
 }
@@ -104,7 +113,7 @@ pub(crate) fn resolve_reading(setup: Setup<'_>, expr: &syntax::Expr) -> Scenario
     resolve_with(setup, &mut Cast::default(), |resolver| {
         resolver.scope.speaker = scope::Speaker::InHand;
         // A failure is among the problems.
-        let _ = resolver.measure(None, expr, Mode::Reads);
+        let _ = resolver.measure(&syntax::Measure::of(expr.clone()), Mode::Reads, None);
     })
 }
 
@@ -178,16 +187,7 @@ impl ScenarioResolver<'_, '_> {
             }
             Flow::Let(name, value) => return self.variable(name, value, span),
             // A scenario's file keeps these for its end, so this one was typed in play.
-            Flow::Simple(syntax::Line::Measure(name, value)) => {
-                let name = match name {
-                    Some(name) => name.text.clone(),
-                    None => self.written(value.span),
-                };
-                LineKind::Show {
-                    name,
-                    value: Box::new(self.plain_value(value)?),
-                }
-            }
+            Flow::Simple(syntax::Line::Measure(measure)) => self.typed_measure(measure)?,
             _ => self.line(written)?,
         };
         Ok(TopLine::new(Line { kind, span }, None))

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use harm_dsl::ir::{Answers, Cast, ListRef, Program, ResultId, RosterQuery, Span, TiVec};
+use harm_dsl::ir::{Answers, Cast, ListRef, Measure, Program, ResultId, RosterQuery, Span, TiVec};
 use rustc_hash::FxHashMap;
 
 use super::{
+    causes::Inquiry,
     events::Refusals,
     facts::{Facts, Operand},
     passing::Times,
@@ -61,6 +62,13 @@ pub(super) struct Compiler<'a> {
     pub answers: Vec<LineAnswers<'a>>,
     /// The line's own locals, which are the ones that its answers see.
     pub line_locals: Vec<Reg>,
+
+    /// Those of a whole scenario, unless it is compiled for coverage.
+    pub measures: &'a [Measure],
+    /// If one of them tells its cause.
+    pub inquiry: Option<Inquiry<'a>>,
+    /// While that one is being looked at in mid-play: where to go if it has no value yet.
+    pub no_value: Option<Label>,
 
     /// The span of the scenario's last outermost `repeat`.
     pub last_loop: Option<Span>,
@@ -141,6 +149,9 @@ impl<'a> Compiler<'a> {
             refusal: None,
             answers: vec![],
             line_locals: vec![],
+            measures: &[],
+            inquiry: None,
+            no_value: None,
             last_loop: None,
             stopped_at: None,
             tally: None,

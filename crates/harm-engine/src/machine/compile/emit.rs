@@ -74,6 +74,12 @@ impl Compiler<'_> {
     /// `left op right`, with no op at all if what is known settles it.
     pub fn math(&mut self, op: BinOp, left: Operand, right: Operand, span: Span) -> Operand {
         use Operand::Const;
+        if matches!(op, BinOp::Div | BinOp::DivUp | BinOp::Rem)
+            && let Some(mut no_value) = self.no_value.take()
+        {
+            self.jump_if(BinOp::Eq, right, Const(0), &mut no_value);
+            self.no_value = Some(no_value);
+        }
         match (op, self.known(left), self.known(right)) {
             (_, Const(a), Const(b)) if let Some(value) = op.apply(a, b) => Const(value),
             (BinOp::Add | BinOp::Sub, _, Const(0)) => left,

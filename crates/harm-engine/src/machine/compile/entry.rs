@@ -4,7 +4,7 @@ use harm_dsl::{
     Error,
     ir::{
         ABSENT, Cast, CastChange, CastId, Draft, Node, Program, ROUNDS, Script, Span, Statement,
-        Summary,
+        Summary, Tells,
     },
 };
 
@@ -125,7 +125,7 @@ pub fn compile_scenario(
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Step,
-    Measure,
+    Measure(Tells),
 }
 
 fn find_last_loop(node: &Node, found: &mut Option<Span>) {
@@ -159,12 +159,16 @@ impl<'a> Compiler<'a> {
             find_last_loop(&statement.node, &mut self.last_loop);
         }
         self.start_scenario();
+        if self.purpose != Purpose::Cover {
+            self.measures = &script.measures;
+        }
+        self.open_inquiry(script);
 
         let steps = script.statements.iter().map(|step| (step, Role::Step));
         let measures = script
             .measures
             .iter()
-            .map(|measure| (&measure.value, Role::Measure));
+            .map(|measure| (&measure.value, Role::Measure(measure.tells)));
         for (statement, role) in steps.chain(measures) {
             let joining = self.change_cast(statement);
             self.statement(statement, role);
@@ -225,7 +229,10 @@ impl<'a> Compiler<'a> {
     fn statement(&mut self, statement: &'a Statement, role: Role) {
         self.locals = self.temps(statement.locals);
         if role == Role::Step || self.purpose == Purpose::Cover {
-            self.step(&statement.node);
+            self.top_line(statement);
+        } else if role == Role::Measure(Tells::Cause) {
+            self.output_cause(statement);
+            self.end_line(statement.span);
         } else if let Some(tally) = self.tally
             && statement.is_rounds()
         {
@@ -248,8 +255,7 @@ impl<'a> Compiler<'a> {
 
     fn output(&mut self, node: &'a Node) {
         let value = self.value(node);
-        let output = self.code.add_variable();
-        self.assign(output, value);
+        let output = self.in_own_register(value);
         self.code.outputs.push(output);
     }
 

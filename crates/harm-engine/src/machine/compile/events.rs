@@ -15,7 +15,7 @@ use harm_dsl::ir::{
 use super::{
     compiler::{Compiler, Label, ScratchList},
     facts::Operand,
-    writes::Written,
+    touched::Written,
 };
 use crate::machine::{
     code::{Says, StopAt, add_entry},
@@ -39,18 +39,17 @@ pub(super) struct Refusals {
 impl<'a> Compiler<'a> {
     /// `whole` is the node that holds `call`.
     pub fn event(&mut self, whole: &Node, call: &'a EventCall) {
-        let routine = self.program.events[call.event].routine;
         let arguments = self.values(&call.arguments);
         let shown = arguments.iter().map(|value| self.reg(*value)).collect();
         let point = Arc::new(Point::Event(call.event));
         self.explain(Says::Point(point), call.span, shown);
 
         if call.attempt == Attempt::Must {
-            return self.play_event(routine, &arguments);
+            return self.play_event(call.event, &arguments);
         }
         let backups = self.back_up(whole);
         self.allowing_refusal(backups, |this| {
-            this.play_event(routine, &arguments);
+            this.play_event(call.event, &arguments);
             if call.attempt == Attempt::Refused {
                 this.fail_for_accepting(call.event, call.span);
             }
@@ -100,8 +99,15 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    fn play_event(&mut self, event: EventId, arguments: &[Operand]) {
+        let event = &self.program.events[event];
+        self.named_steps(&event.name, |this| {
+            this.play_routine(event.routine, arguments)
+        });
+    }
+
     /// The way through an event that is accepted, up to where its results become the latest.
-    fn play_event(&mut self, routine: RoutineId, arguments: &[Operand]) {
+    fn play_routine(&mut self, routine: RoutineId, arguments: &[Operand]) {
         let results = self.program.results.keys();
         for result in results.clone() {
             let reg = self.result(result);
@@ -143,6 +149,9 @@ impl<'a> Compiler<'a> {
     /// copy, since each settling starts by setting them to 0.
     fn back_up(&mut self, node: &Node) -> Vec<Backup> {
         let mut backups = vec![];
+        if let Some(inquiry) = &self.inquiry {
+            backups.push(self.back_up_register(inquiry.reg));
+        }
         for Written { who, storage } in self.written_by(node) {
             let sheet = match who {
                 Some(who) => self.sheet_of(who),
@@ -197,6 +206,11 @@ impl<'a> Compiler<'a> {
 
     /// Ends play, unless this is a refusal that the line allows.
     pub fn stop(&mut self, stop: &Arc<Stop>, values: Vec<Reg>) {
+        if let Some(mut no_value) = self.no_value.take() {
+            self.jump(&mut no_value);
+            self.no_value = Some(no_value);
+            return;
+        }
         let span = stop.span;
         if stop.kind == StopKind::Refusal
             && let Some(mut refusals) = self.refusal.take()

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{
     compiler::{Compiler, Label, OpenLoop},
     passing::Times,
-    writes::Written,
+    touched::Written,
 };
 use crate::machine::op::{Op, Reg};
 
@@ -73,6 +73,7 @@ impl<'a> Compiler<'a> {
         changed.extend(self.results.iter().copied());
         changed.extend(self.answers.iter().map(|answers| answers.used));
         changed.extend(self.tally);
+        changed.extend(self.inquiry.as_ref().map(|inquiry| inquiry.reg));
         for global in ROUNDS..=ROUNDS + self.program.results.len() {
             changed.extend(self.globals.get(&global).copied());
         }

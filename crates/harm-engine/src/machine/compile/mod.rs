@@ -18,6 +18,7 @@
 //! walk. `registers`, `emit` and `jumps` write single ops. Each other module compiles one group of
 //! the core's constructs, and they call each other as the constructs nest.
 
+mod causes;
 mod characters;
 mod compiler;
 mod conditions;
@@ -31,14 +32,15 @@ mod passing;
 mod places;
 mod purpose;
 mod questions;
+mod readings;
 mod registers;
 mod repeat;
 mod seated;
 mod sheets;
+mod touched;
 mod traces;
 mod unrolled;
 mod values;
-mod writes;
 
 pub use entry::{compile_node, compile_scenario};
 pub use purpose::Purpose;

@@ -73,6 +73,13 @@ impl Compiler<'_> {
         }
     }
 
+    /// A new register that holds the value, for a driver to read.
+    pub fn in_own_register(&mut self, value: Operand) -> Reg {
+        let reg = self.code.add_variable();
+        self.assign(reg, value);
+        reg
+    }
+
     pub fn global(&mut self, global: usize) -> Reg {
         *self
             .globals

@@ -11,6 +11,7 @@ use super::{
     facts::Operand,
     jumps::UNPLACED,
     purpose::Purpose,
+    readings::Standing,
 };
 use crate::machine::{
     code::{LastLoop, MarkedLoop, add_entry},
@@ -29,6 +30,10 @@ impl<'a> Compiler<'a> {
     /// `whole` is the node that holds `repeat`.
     pub fn repeat(&mut self, whole: &'a Node, repeat: &'a Repeat) {
         let count = repeat.count.as_ref().map(|count| self.value(count));
+        let count = count.map(|count| match self.known(count) {
+            constant @ Operand::Const(_) => constant,
+            Operand::Reg(_) => count,
+        });
         let counter = self.counter(repeat, count);
         let is_marked = matches!(counter, Counter::Driver(_));
         let is_last = self.last_loop == Some(repeat.span);
@@ -55,6 +60,7 @@ impl<'a> Compiler<'a> {
                 Operand::Const(if driver_reports { ABSENT } else { 0 }),
             );
         }
+        self.review_untold_change();
         if is_marked {
             self.emit(Op::Landmark(Landmark::LoopEntry));
         }
@@ -72,7 +78,12 @@ impl<'a> Compiler<'a> {
                 }),
         };
         self.in_loop_run(times, whole, repeat.span, |this| {
-            this.test(&repeat.until, true, &mut stopped);
+            if is_last && this.reads_each_round() {
+                let stops = this.read_between_passes(&repeat.until, count, counter, passes);
+                this.test_value(stops, true, &mut stopped);
+            } else {
+                this.test(&repeat.until, true, &mut stopped);
+            }
             this.start_pass(counter, passes, repeat.span, &mut ran_out);
             let next = this.math(
                 BinOp::Add,
@@ -84,6 +95,7 @@ impl<'a> Compiler<'a> {
             if !driver_reports && let Some(tally) = tally {
                 this.assign(tally, next);
             }
+            this.review_untold_change();
             // The body's lines start with only constants known, as every other line does.
             this.release(this.temps_used);
             this.step(&repeat.body);
@@ -101,13 +113,41 @@ impl<'a> Compiler<'a> {
         self.place(ran_out);
     }
 
+    /// Takes the readings, and gives whether `until` holds.
+    fn read_between_passes(
+        &mut self,
+        until: &'a Node,
+        count: Option<Operand>,
+        counter: Counter,
+        passes: Reg,
+    ) -> Operand {
+        let stops = self.truth(until);
+        let span = self.site.span;
+        let passes = Operand::Reg(passes);
+        let (round, has_run_out) = match counter {
+            Counter::Driver(_) => (Operand::Const(ABSENT), Operand::FALSE),
+            Counter::Code(None) => (passes, Operand::FALSE),
+            Counter::Code(Some(count)) => (passes, self.math(BinOp::Ge, passes, count, span)),
+        };
+        let standing = Standing {
+            round,
+            is_last: self.math(BinOp::Max, stops, has_run_out, span),
+            count: match count {
+                Some(Operand::Const(count)) => Some(count),
+                _ => None,
+            },
+        };
+        self.take_readings(standing);
+        stops
+    }
+
     fn counter(&self, repeat: &Repeat, count: Option<Operand>) -> Counter {
         if !repeat.outermost || repeat.is_in_for || !self.purpose.is_marked() {
             return Counter::Code(count);
         }
         let marks_fixed_counts = self.purpose == Purpose::Solve { counted: true }
             && self.shortcuts.takes(Shortcut::CountedRounds);
-        match count.map(|count| self.known(count)) {
+        match count {
             None => Counter::Driver(None),
             Some(Operand::Const(count)) if marks_fixed_counts => Counter::Driver(Some(count)),
             Some(_) => Counter::Code(count),

@@ -13,6 +13,7 @@ use crate::machine::{
 impl<'a> Compiler<'a> {
     /// A trace node. Its values are not even worked out unless they will be told.
     pub fn trace_point(&mut self, point: &Arc<Point>, span: Span, values: &'a [Node]) {
+        self.review_change(point);
         let values = match (self.purpose, &**point) {
             (Purpose::Explain, _) => self.value_regs(values),
             // Its value says which part is reached.

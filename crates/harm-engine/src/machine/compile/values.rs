@@ -17,8 +17,11 @@ impl<'a> Compiler<'a> {
         match node {
             Node::Block(nodes) => self.steps(nodes),
             Node::If(arms, otherwise) => self.branch(arms, otherwise, Self::step),
+            Node::Named(name, steps) => self.named_steps(name, |this| this.step(steps)),
             Node::Line(body, answers, span) => {
-                self.in_line(answers, *span, |this| this.step(body));
+                self.in_line(answers, *span, |this| {
+                    this.line_body(body, *span, |this| this.step(body))
+                });
                 self.release(mark);
                 self.end_line(*span);
             }
@@ -100,9 +103,10 @@ impl<'a> Compiler<'a> {
                 among,
                 inner,
             } => self.apart(*local, *among, inner),
-            Node::Line(body, answers, span) => {
-                self.in_line(answers, *span, |this| this.value(body))
-            }
+            Node::Line(body, answers, span) => self.in_line(answers, *span, |this| {
+                this.line_body(body, *span, |this| this.value(body))
+            }),
+            Node::Named(name, steps) => self.named_steps(name, |this| this.value(steps)),
             Node::Write(..)
             | Node::Loop(..)
             | Node::Break

@@ -2,28 +2,31 @@
 //!
 //! A policy has an option for every state, which nobody could read. So the states in which one
 //! choice is asked are taken as [situations](situation), told by the tracks and stats that a player
-//! sees. A few [rules] are found that cover them, and those are put into [words]. Each rule
-//! [picks] an option by its name, or a character by how they stand among the others.
+//! sees. A few [rules] are found that cover them, or failing that some [rough] ones, and those are put
+//! into [words]. Each rule [picks] an option by its name, or a character by how they stand among the others.
 
+mod cost;
 mod picks;
+mod rough;
 mod rules;
 mod situation;
-mod thumb;
 mod words;
 
 use std::collections::BTreeMap;
 
-use harm_dsl::ir::QuestionId;
-use harm_engine::machine::{AskAt, Op};
+use harm_dsl::{Owner, ir::QuestionId};
+use harm_engine::machine::{AskAt, Machine, Op};
 
 use super::{
     best::Best,
+    chain::Policy,
     nodes::{ByNode, Node, START},
 };
 use crate::explore::{Graph, Kind, Model};
-use rules::Rule;
+pub(super) use cost::Following;
+use rules::{Rule, option_by};
 use situation::Situation;
-use thumb::RuleOfThumb;
+
 use words::Wording;
 
 /// Only this many of the likeliest situations of one choice are described.
@@ -34,6 +37,9 @@ pub(super) struct Advice {
     pub lines: Vec<String>,
     /// Where options tie, and the lines take another than the policy's.
     pub departures: Vec<Departure>,
+    /// Whether the lines may give the player a worse option somewhere.
+    pub may_be_wrong: bool,
+    rules: BTreeMap<Choice, Vec<Rule>>,
 }
 
 pub(super) struct Departure {
@@ -82,9 +88,13 @@ impl Advice {
                 model,
                 asked,
                 situations: &situations,
-                not_looked_at: nodes.len() - situations.len(),
             };
-            let lines = advice.advise(best, &wording);
+            let exact = rules::cover(&situations);
+            advice.may_be_wrong |=
+                asked.owner != Owner::Gm && (exact.is_none() || situations.len() < nodes.len());
+            let rules = exact.unwrap_or_else(|| rough::rules_of_thumb(&situations));
+            advice.note_departures(best, &situations, &rules);
+            let lines = wording.rules(&rules);
 
             // Those who should pick among characters in the same way share their lines.
             let character = choice.who.map_or("", |who| model.character_name(who));
@@ -101,6 +111,7 @@ impl Advice {
                     lines,
                 }),
             }
+            advice.rules.insert(choice, rules);
         }
         advice.lines = counsels
             .iter()
@@ -109,29 +120,63 @@ impl Advice {
         advice
     }
 
-    /// Among characters, a list of rules that leaves gaps is of less use than one that is mostly right.
-    fn advise(&mut self, best: &Best, wording: &Wording<'_>) -> Vec<String> {
-        let situations = wording.situations;
-        let cover = rules::cover(situations);
-        if cover.uncovered > 0
-            && offers_characters(situations)
-            && let Some(thumb) = RuleOfThumb::for_all(situations)
-        {
-            return wording.rule_of_thumb(&thumb);
-        }
-        self.note_departures(best, situations, &cover.rules);
-        wording.rules(&cover.rules, cover.uncovered)
-    }
-
     fn note_departures(&mut self, best: &Best, situations: &[Situation], rules: &[Rule]) {
         for situation in situations {
             let node = situation.node;
-            if let Some(option) = rules.iter().find_map(|rule| rule.option_in(situation))
-                && option != best.policy[node]
+            if let Some(option) = option_by(rules, situation)
+                && situation.offers[option].is_best()
+                && option as u32 != best.policy[node]
             {
-                self.departures.push(Departure { node, option });
+                self.departures.push(Departure {
+                    node,
+                    option: option as u32,
+                });
             }
         }
+    }
+
+    /// The choices of a player who follows just the lines, and takes the first option where none
+    /// applies. The GM still chooses as under perfect play.
+    pub fn as_policy(&self, model: &Model<'_>, graph: &Graph<f64>, best: &Best) -> Policy {
+        let mut policy = best.policy.clone();
+        let mut machine = Machine::new(&model.code);
+        let mut is_met = ByNode::filled(graph, false);
+        let mut waiting = vec![START];
+        while let Some(node) = waiting.pop() {
+            if std::mem::replace(&mut is_met[node], true) {
+                continue;
+            }
+            let Some((choice, asked)) = Choice::at(node, model, graph) else {
+                waiting.extend(graph.next(node));
+                continue;
+            };
+            if asked.owner != Owner::Gm {
+                let rules = self.rules.get(&choice).map_or(&[][..], Vec::as_slice);
+                let situation = Situation::at(node, model, graph, best, &mut machine);
+                policy[node] = option_by(rules, &situation).unwrap_or(0) as u32;
+            }
+            waiting.push(graph.next(node)[policy[node] as usize]);
+        }
+        policy
+    }
+}
+
+impl Choice {
+    /// The one that is open at this node, if any.
+    fn at<'a>(node: Node, model: &'a Model<'_>, graph: &Graph<f64>) -> Option<(Self, &'a AskAt)> {
+        if graph.kind(node) != Kind::Choice {
+            return None;
+        }
+        let op = graph.place(node).at;
+        let Op::Ask { ask, .. } = model.code.ops[op] else {
+            return None;
+        };
+        let asked = &model.code.asks[ask as usize];
+        let choice = Self {
+            who: model.code.sites[op].who.number(),
+            question: asked.ask.question,
+        };
+        Some((choice, asked))
     }
 }
 
@@ -161,17 +206,10 @@ fn choices_met<'a>(
     graph: &Graph<f64>,
     best: &Best,
 ) -> BTreeMap<Choice, Met<'a>> {
-    let code = &model.code;
     let is_met = met_by_good_play(graph, best);
     let mut choices = BTreeMap::new();
-    for node in graph.nodes_of(Kind::Choice).filter(|node| is_met[*node]) {
-        let op = graph.place(node).at;
-        if let Op::Ask { ask, .. } = code.ops[op] {
-            let asked = &code.asks[ask as usize];
-            let choice = Choice {
-                who: code.sites[op].who.number(),
-                question: asked.ask.question,
-            };
+    for node in graph.nodes().filter(|node| is_met[*node]) {
+        if let Some((choice, asked)) = Choice::at(node, model, graph) {
             let met = choices.entry(choice).or_insert(Met {
                 asked,
                 nodes: vec![],

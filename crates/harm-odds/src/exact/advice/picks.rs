@@ -36,7 +36,7 @@ impl Pick {
     /// Every pick that may be right somewhere. Names come first, in the order met.
     pub fn candidates(situations: &[&Situation]) -> Vec<Self> {
         let offers = situations.iter().flat_map(|situation| &situation.offers);
-        let best = offers.filter(|offer| offer.is_best);
+        let best = offers.filter(|offer| offer.is_best());
         let named = best.clone().map(|offer| match offer.character {
             Some(_) => Self::Character {
                 name: offer.option.clone(),
@@ -75,17 +75,12 @@ impl Pick {
         }
     }
 
-    pub fn is_right_in(&self, situation: &Situation) -> bool {
-        let position = self.position_in(situation);
-        position.is_some_and(|position| situation.offers[position].is_best)
-    }
-
     /// Whether it is right here only because the first of several who tie is taken.
     pub fn rests_on_order(&self, situation: &Situation) -> bool {
         let Self::Ranked(ranking) = self else {
             return false;
         };
-        let is_best = |position: &usize| situation.offers[*position].is_best;
+        let is_best = |position: &usize| situation.offers[*position].is_best();
         let leaders = ranking.leaders(situation);
         leaders.first().is_some_and(is_best) && !leaders.iter().all(is_best)
     }

@@ -2,12 +2,11 @@
 //!
 //! The rules are read from the top, and the first that applies is followed. Finding the shortest
 //! such list is a set cover problem, so it is done greedily: take the rule that settles the most
-//! situations for its length, strike those out, and repeat.
+//! for its length, strike out what it settles, and repeat. A situation counts as often as it comes up.
 //!
 //! Each rule is grown as in Quinlan's FOIL. It starts as "always take this option", and gains the
 //! condition that best sorts the situations where that is right from those where it is wrong, until
-//! it is wrong in none. So the list may leave situations out, but it never gives a worse option in
-//! one that was looked at.
+//! it is wrong in none.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,24 +17,17 @@ use super::{picks::Pick, situation::Situation};
 const MOST_RULES: usize = 8;
 const MOST_CONDITIONS: usize = 4;
 /// Of the values that one fact has, no more than this many are tried as bounds.
-const MOST_BOUNDS: usize = 40;
+pub(super) const MOST_BOUNDS: usize = 40;
 /// A condition that gains less than this gains only rounding.
 const LEAST_GAIN: f64 = 1e-9;
 
-pub(super) struct Cover {
-    pub rules: Vec<Rule>,
-    /// In how many situations the choice matters, and no rule applies.
-    pub uncovered: usize,
-}
+/// A situation that best play never meets still counts this much, since a tie may lead there.
+const LEAST_VISITS: f64 = 1e-9;
 
 /// Take this option, wherever it is offered and all the conditions hold.
 pub(super) struct Rule {
     pub pick: Pick,
     pub conditions: Vec<Condition>,
-    /// Whether it is offered in every situation that the rules before this one leave.
-    pub is_always_offered: bool,
-    /// How many of those it applies in.
-    settles: usize,
 }
 
 /// That a fact is within bounds. `i64::MIN` and `i64::MAX` stand for no bound.
@@ -53,85 +45,129 @@ struct Example<'a> {
     is_right: bool,
 }
 
-pub(super) fn cover(situations: &[Situation]) -> Cover {
+/// `None` if no short list is right in them all.
+pub(super) fn cover(situations: &[Situation]) -> Option<Vec<Rule>> {
     let mut left: Vec<&Situation> = situations.iter().filter(|own| own.matters()).collect();
     let mut rules = vec![];
-    while rules.len() < MOST_RULES
-        && let Some(rule) = best_rule(&left)
-    {
+    while !left.is_empty() {
+        if rules.len() == MOST_RULES {
+            return None;
+        }
+        let rule = best_rule(&left)?;
         left.retain(|situation| rule.option_in(situation).is_none());
         rules.push(rule);
     }
-    Cover {
-        rules,
-        uncovered: left.len(),
-    }
+    Some(rules)
+}
+
+/// The option that the first rule to apply takes, counted from 0.
+pub(super) fn option_by(rules: &[Rule], situation: &Situation) -> Option<usize> {
+    rules.iter().find_map(|rule| rule.option_in(situation))
 }
 
 /// Of rules with equal merit, that for the earlier candidate.
 fn best_rule(situations: &[&Situation]) -> Option<Rule> {
-    let mut best: Option<Rule> = None;
-    for pick in Pick::candidates(situations) {
-        if let Some(rule) = Rule::grow(pick, situations)
-            && best.as_ref().is_none_or(|best| rule.merit() > best.merit())
-        {
-            best = Some(rule);
+    let rules = Pick::candidates(situations)
+        .into_iter()
+        .filter_map(|pick| Rule::grow(pick, situations));
+    greatest(rules.map(|rule| {
+        let settled = situations
+            .iter()
+            .filter(|own| rule.option_in(own).is_some());
+        (
+            rule.merit(settled.map(|own| own.visits + LEAST_VISITS).sum()),
+            rule,
+        )
+    }))
+}
+
+/// The first with the greatest score, if any score is above 0. Rounding breaks no tie.
+pub(super) fn greatest<T>(scored: impl Iterator<Item = (f64, T)>) -> Option<T> {
+    let scored = scored.filter(|(score, _)| *score > 0.0);
+    let (_, best) = scored.reduce(|best, next| {
+        if next.0 > best.0 * (1.0 + LEAST_GAIN) {
+            next
+        } else {
+            best
         }
-    }
-    best
+    })?;
+    Some(best)
 }
 
 impl Rule {
     /// The option that it takes in this situation, counted from 0, if it applies there.
-    pub fn option_in(&self, situation: &Situation) -> Option<u32> {
-        let position = self.pick.position_in(situation)?;
-        let applies = self.conditions.iter().all(|own| own.holds_in(situation));
-        applies.then_some(position as u32)
+    pub fn option_in(&self, situation: &Situation) -> Option<usize> {
+        self.pick
+            .position_in(situation)
+            .filter(|_| self.conditions_hold_in(situation))
+    }
+
+    pub fn conditions_hold_in(&self, situation: &Situation) -> bool {
+        self.conditions.iter().all(|own| own.holds_in(situation))
+    }
+
+    /// A second condition on one fact narrows the first.
+    pub fn add_condition(&mut self, condition: Condition) {
+        match self
+            .conditions
+            .iter_mut()
+            .find(|own| own.fact == condition.fact)
+        {
+            Some(earlier) => earlier.narrow_to(&condition),
+            None => self.conditions.push(condition),
+        }
     }
 
     /// A rule for this option that is never wrong, if a short one can be found.
-    pub fn grow(pick: Pick, situations: &[&Situation]) -> Option<Self> {
+    fn grow(pick: Pick, situations: &[&Situation]) -> Option<Self> {
         let mut examples = vec![];
         for &situation in situations {
             if let Some(position) = pick.position_in(situation) {
-                let is_right = situation.offers[position].is_best;
+                let is_right = situation.offers[position].is_best();
                 examples.push(Example {
                     situation,
                     is_right,
                 });
             }
         }
-        let is_always_offered = examples.len() == situations.len();
-
-        let mut conditions: Vec<Condition> = vec![];
+        let mut rule = Self {
+            pick,
+            conditions: vec![],
+        };
         while examples.iter().any(|example| !example.is_right) {
             let condition = best_condition(&examples)?;
             examples.retain(|example| condition.holds_in(example.situation));
-            match conditions.iter_mut().find(|own| own.fact == condition.fact) {
-                Some(earlier) => earlier.narrow_to(&condition),
-                None => conditions.push(condition),
-            }
-            if conditions.len() > MOST_CONDITIONS {
+            rule.add_condition(condition);
+            if rule.conditions.len() > MOST_CONDITIONS {
                 return None;
             }
         }
-
-        (!examples.is_empty()).then_some(Self {
-            pick,
-            conditions,
-            is_always_offered,
-            settles: examples.len(),
-        })
+        (!examples.is_empty()).then_some(rule)
     }
 
-    /// Situations settled for each condition spent, so that a plain rule beats a long one.
-    fn merit(&self) -> f64 {
-        self.settles as f64 / (1.0 + self.conditions.len() as f64 / 2.0)
+    /// What it gains for each condition spent, so that a plain rule beats a long one.
+    pub fn merit(&self, gain: f64) -> f64 {
+        gain / (1.0 + self.conditions.len() as f64 / 2.0)
     }
 }
 
 impl Condition {
-    fn holds_in(&self, situation: &Situation) -> bool {
+    /// Those that have this value of a fact as a bound.
+    pub fn bounded_by(fact: &str, ty: Type, value: i64) -> Vec<Self> {
+        let between = |low, high| Self {
+            fact: fact.into(),
+            ty,
+            low,
+            high,
+        };
+        if is_ordered(ty) {
+            vec![between(value, i64::MAX), between(i64::MIN, value)]
+        } else {
+            vec![between(value, value)]
+        }
+    }
+
+    pub fn holds_in(&self, situation: &Situation) -> bool {
         let fact = situation.facts.get(&self.fact);
         fact.is_some_and(|fact| (self.low..=self.high).contains(&fact.value))
     }
@@ -193,21 +229,13 @@ fn candidates(examples: &[Example<'_>]) -> Vec<Condition> {
 
     let mut candidates = vec![];
     for (name, (ty, values)) in seen {
-        let between = |low, high| Condition {
-            fact: name.clone(),
-            ty,
-            low,
-            high,
-        };
-        let is_ordered = matches!(ty, Type::Number | Type::Duration | Type::Pool(_));
         for &value in values.iter().step_by(values.len().div_ceil(MOST_BOUNDS)) {
-            if is_ordered {
-                candidates.push(between(value, i64::MAX));
-                candidates.push(between(i64::MIN, value));
-            } else {
-                candidates.push(between(value, value));
-            }
+            candidates.extend(Condition::bounded_by(name, ty, value));
         }
     }
     candidates
+}
+
+fn is_ordered(ty: Type) -> bool {
+    matches!(ty, Type::Number | Type::Duration | Type::Pool(_))
 }

@@ -40,8 +40,15 @@ pub(super) struct Offer {
     pub character: Option<CastId>,
     /// If it is a character, the numbers on their sheet that can still matter.
     pub numbers: BTreeMap<String, i64>,
+    /// How much taking it costs the mean, if play is perfect from then on.
+    pub loss: f64,
+}
+
+impl Offer {
     /// Whether it is as good as any.
-    pub is_best: bool,
+    pub fn is_best(&self) -> bool {
+        self.loss == 0.0
+    }
 }
 
 /// The situations at these nodes, in order, or as many of them as fit in `most_bytes`.
@@ -57,41 +64,29 @@ pub(super) fn at_each(
     let mut situations = vec![];
     let mut bytes_used = 0;
     for &node in nodes {
-        model.unpack(graph.states.get(node), &mut machine);
-        let are_best = graph
-            .next(node)
-            .iter()
-            .map(|to| best.is_as_good(graph, node, *to));
-        let offers = offers(model, &machine, are_best);
-        let facts = facts(model, &machine);
-
+        let situation = Situation {
+            visits: visits[node],
+            ..Situation::at(node, model, graph, best, &mut machine)
+        };
+        let Situation { facts, offers, .. } = &situation;
         let numbers: usize = offers.iter().map(|offer| offer.numbers.len()).sum();
         bytes_used += bytes::ADVICE_ITEM * (facts.len() + offers.len() + numbers);
         if bytes_used > most_bytes {
             break;
         }
-        situations.push(Situation {
-            node,
-            visits: visits[node],
-            facts,
-            offers,
-        });
+        situations.push(situation);
     }
     situations
 }
 
 /// The options of the choice at which the machine stands.
-fn offers(
-    model: &Model<'_>,
-    machine: &Machine,
-    are_best: impl Iterator<Item = bool>,
-) -> Vec<Offer> {
+fn offers(model: &Model<'_>, machine: &Machine, losses: impl Iterator<Item = f64>) -> Vec<Offer> {
     let Op::Ask { ask, offers, .. } = model.code.ops[machine.at] else {
         return vec![];
     };
     let ask = &model.code.asks[ask as usize].ask;
     let rows = machine.list(offers).chunks_exact(OFFER_WIDTH);
-    let offer = |(row, is_best): (&[i64], bool)| {
+    let offer = |(row, loss): (&[i64], f64)| {
         let group = row[OFFER_GROUP] as usize;
         let ty = ask.groups[group].label;
         let character = CastId::from_raw(row[OFFER_LABEL]).filter(|_| ty == Type::Character);
@@ -102,10 +97,10 @@ fn offers(
             numbers: character
                 .map(|who| numbers(model, machine, who))
                 .unwrap_or_default(),
-            is_best,
+            loss,
         }
     };
-    rows.zip(are_best).map(offer).collect()
+    rows.zip(losses).map(offer).collect()
 }
 
 fn numbers(model: &Model<'_>, machine: &Machine, who: CastId) -> BTreeMap<String, i64> {
@@ -129,8 +124,28 @@ fn facts(model: &Model<'_>, machine: &Machine) -> BTreeMap<String, Fact> {
 }
 
 impl Situation {
+    /// The one at this node, with no visits. `machine` is only room to work in.
+    pub fn at(
+        node: Node,
+        model: &Model<'_>,
+        graph: &Graph<f64>,
+        best: &Best,
+        machine: &mut Machine,
+    ) -> Self {
+        model.unpack(graph.states.get(node), machine);
+        let losses = graph
+            .next(node)
+            .iter()
+            .map(|to| best.loss(graph, node, *to));
+        Self {
+            node,
+            visits: 0.0,
+            facts: facts(model, machine),
+            offers: offers(model, machine, losses),
+        }
+    }
     /// Whether some option is worse than another.
     pub fn matters(&self) -> bool {
-        self.offers.iter().any(|offer| !offer.is_best)
+        self.offers.iter().any(|offer| !offer.is_best())
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use harm_dsl::{
-    Owner,
-    ir::{CastId, Type},
+    Owner, Value,
+    ir::{CastId, Type, listed},
 };
 use harm_engine::machine::AskAt;
 
@@ -12,7 +12,6 @@ use super::{
     picks::{End, Pick, Ranking},
     rules::{Condition, Rule},
     situation::Situation,
-    thumb::RuleOfThumb,
 };
 use crate::explore::Model;
 
@@ -22,52 +21,38 @@ pub(super) struct Wording<'a> {
     pub asked: &'a AskAt,
     /// Those that were looked at.
     pub situations: &'a [Situation],
-    /// How many more good play meets.
-    pub not_looked_at: usize,
 }
 
 impl Wording<'_> {
-    /// In `uncovered` of the situations, it matters and the rules do not say what to take.
-    pub fn rules(&self, rules: &[Rule], uncovered: usize) -> Vec<String> {
-        let mut lines = self.in_order(rules);
-        let uncovered = uncovered + self.not_looked_at;
-        if uncovered > 0 {
-            let the_other = if lines.is_empty() { "" } else { "the other " };
-            let all = self.situations.len() + self.not_looked_at;
-            lines.push(format!(
-                "no short rule fits {the_other}{uncovered} of its {all} situations"
-            ));
-        } else if lines.is_empty() {
-            lines.push("it makes no difference".into());
+    /// One line for each rule. Where none applies, the first option is as good as any, or nearly.
+    pub fn rules(&self, rules: &[Rule]) -> Vec<String> {
+        let mut left: Vec<&Situation> = self.situations.iter().collect();
+        if !left.iter().any(|situation| situation.matters()) {
+            return vec!["it makes no difference".into()];
         }
-        lines
-    }
 
-    pub fn rule_of_thumb(&self, thumb: &RuleOfThumb) -> Vec<String> {
-        let mut lines = self.in_order(&thumb.exceptions);
-        let (start, subject) = if lines.is_empty() {
-            ("as a rule,", "that is")
-        } else {
-            ("otherwise", "these lines are")
-        };
-        let take = self.take(&thumb.pick);
-        // They are known not to be right everywhere, so this is never rounded up to 100%.
-        let percent = (thumb.share * 100.0).floor().min(99.0);
-        lines.push(format!(
-            "{start} {take}: {subject} best {percent}% of the time that it matters"
-        ));
-        lines
-    }
-
-    fn in_order(&self, rules: &[Rule]) -> Vec<String> {
         let mut lines = vec![];
         for rule in rules {
-            let otherwise = if lines.is_empty() { "" } else { "otherwise " };
-            let take = self.take(&rule.pick);
-            let when = when(self.model, rule);
-            lines.push(format!("{otherwise}{take}{when}"));
+            let may_be_missing = left
+                .iter()
+                .any(|own| rule.conditions_hold_in(own) && rule.option_in(own).is_none());
+            lines.push(self.take(&rule.pick) + &when(self.model, rule, may_be_missing));
+            left.retain(|situation| rule.option_in(situation).is_none());
+        }
+        if left.iter().any(|situation| situation.matters()) {
+            lines.push(format!("{} {}", self.verb(), first_option(&left)));
+        }
+        for line in &mut lines[1..] {
+            line.insert_str(0, "otherwise ");
         }
         lines
+    }
+
+    fn verb(&self) -> &'static str {
+        match self.asked.owner {
+            Owner::Gm => "the GM takes",
+            _ => "take",
+        }
     }
 
     /// A character alone does not say what is to be done, if the choice has several options.
@@ -79,10 +64,7 @@ impl Wording<'_> {
     }
 
     fn take(&self, pick: &Pick) -> String {
-        let verb = match self.asked.owner {
-            Owner::Gm => "the GM takes",
-            _ => "take",
-        };
+        let verb = self.verb();
         let rests_on_order = self.situations.iter().any(|own| pick.rests_on_order(own));
         let on_a_tie = if rests_on_order {
             " (the first, on a tie)"
@@ -90,7 +72,7 @@ impl Wording<'_> {
             ""
         };
         match pick {
-            Pick::Named(option) => format!("{verb} {option}"),
+            Pick::Named(option) => format!("{verb} {}", option_in_words(option)),
             Pick::Character { name, group } => format!("{verb} {}{name}", self.option_of(*group)),
             Pick::Ranked(ranking) => format!(
                 "{verb} {}{}{on_a_tie}",
@@ -114,7 +96,7 @@ impl Wording<'_> {
             End::Lowest => "lowest",
             End::Highest => "highest",
         };
-        let by = &ranking.by;
+        let by = ranking.by.trim_start_matches("the ");
         if let Some(stem) = in_common(offered.iter().map(stem)) {
             format!("the {stem} with the {end} {by}")
         } else if let Some(side) = in_common(offered.iter().map(side)) {
@@ -131,22 +113,46 @@ fn in_common<'a>(mut words: impl Iterator<Item = Option<&'a str>>) -> Option<&'a
     words.all(|word| word == first).then_some(first)?
 }
 
+fn option_in_words(option: &Value) -> String {
+    match option {
+        Value::List(items) if items.is_empty() => "none".into(),
+        Value::List(items) => listed(items.iter().map(Value::to_string), "and"),
+        _ => option.to_string(),
+    }
+}
+
+/// By its name, if it is the same in all these situations.
+fn first_option(situations: &[&Situation]) -> String {
+    let mut firsts = situations.iter().map(|situation| &situation.offers[0]);
+    match firsts.next() {
+        Some(first)
+            if first.character.is_none() && firsts.all(|other| other.option == first.option) =>
+        {
+            option_in_words(&first.option)
+        }
+        _ => "the first that is offered".into(),
+    }
+}
+
 /// What follows the option in a rule's line.
-fn when(model: &Model<'_>, rule: &Rule) -> String {
-    if !rule.conditions.is_empty() {
-        let conditions = rule.conditions.iter();
-        let clauses: Vec<String> = conditions.map(|own| clause(model, own)).collect();
-        format!(" when {}", clauses.join(" and "))
-    } else if rule.is_always_offered {
-        String::new()
-    } else {
-        " if it is offered".into()
+fn when(model: &Model<'_>, rule: &Rule, may_be_missing: bool) -> String {
+    let clauses: Vec<String> = rule
+        .conditions
+        .iter()
+        .map(|own| clause(model, own))
+        .collect();
+    match (clauses.join(" and "), may_be_missing) {
+        (none, false) if none.is_empty() => none,
+        (none, true) if none.is_empty() => " if it is offered".into(),
+        (clauses, false) => format!(" when {clauses}"),
+        (clauses, true) => format!(", if it is offered, when {clauses}"),
     }
 }
 
 fn clause(model: &Model<'_>, condition: &Condition) -> String {
     let fact = &condition.fact;
-    let show = |raw: i64| model.spelling(|speller| speller.value(condition.ty, raw));
+    let show =
+        |raw: i64| model.spelling(|speller| option_in_words(&speller.value(condition.ty, raw)));
     match (condition.low, condition.high) {
         (0, 0) if condition.ty == Type::Flag => format!("not {fact}"),
         _ if condition.ty == Type::Flag => fact.clone(),

@@ -107,6 +107,19 @@ impl Best {
         to == self.taken(graph, node) || (self.ties(graph, node, to) && !self.can_stall[to])
     }
 
+    /// How much worse than the policy's that option is, for whoever chooses. One that may keep play
+    /// from ending counts as losing all that there is to have.
+    pub fn loss(&self, graph: &Graph<f64>, node: Node, to: Node) -> f64 {
+        let taken = self.values[self.taken(graph, node)];
+        if self.is_as_good(graph, node, to) {
+            0.0
+        } else if self.ties(graph, node, to) || !self.risks.allow(node, to) {
+            taken.abs().max(1.0)
+        } else {
+            (taken - self.values[to]).abs()
+        }
+    }
+
     /// Whether that option has the same risk and the same mean as the policy's.
     fn ties(&self, graph: &Graph<f64>, node: Node, to: Node) -> bool {
         let taken = self.values[self.taken(graph, node)];

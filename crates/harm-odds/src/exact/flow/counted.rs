@@ -4,13 +4,14 @@ use std::mem;
 
 use super::{
     push::{Chances, Pusher},
+    readings::Reader,
     round::{Round, VANISHING},
 };
 use crate::{
     budget::Spent,
     exact::{costs::bytes, nodes::ByNode},
     explore::{RunOut, Stage},
-    rounds::Rounds,
+    rounds::{Rounds, Tail},
     weight::Weight,
 };
 
@@ -20,6 +21,7 @@ pub(super) fn play<W: Weight>(
     stage: &Stage,
     count: i64,
     chances: &mut Chances<W>,
+    mut reader: Option<&mut Reader>,
 ) -> Result<Rounds<W>, Spent> {
     let graph = pusher.chain.graph;
     let mut round = Round::of(pusher, &stage.nodes, &mut chances.visits)?;
@@ -28,6 +30,7 @@ pub(super) fn play<W: Weight>(
         mean: W::zero(),
         stopped: vec![],
         rest: 0.0,
+        tail: Tail::Negligible,
     };
     // Each node's visits in all rounds are needed only to weigh the remainders of exploding dice.
     let has_remainders = !graph.remainders.is_empty();
@@ -35,6 +38,9 @@ pub(super) fn play<W: Weight>(
 
     loop {
         let stopped = round.play(pusher, chances, |node, visits| {
+            if let Some(reader) = &mut reader {
+                reader.note(rounds.stopped.len(), node, visits.float());
+            }
             if let Some(totals) = &mut totals {
                 totals[node].add(&visits);
             }

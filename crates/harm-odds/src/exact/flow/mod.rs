@@ -6,7 +6,9 @@
 //! [no count](uncounted).
 
 mod counted;
+mod curve;
 mod push;
+mod readings;
 mod round;
 mod uncounted;
 
@@ -17,11 +19,14 @@ use super::{
 };
 use crate::{
     budget::{Budget, Spent},
+    by_round::ByRound,
     explore::{Model, Passes},
     rounds::Rounds,
     weight::Weight,
 };
 use push::{Chances, Pusher};
+use readings::Reader;
+use uncounted::Wanted;
 
 /// Where the chance went.
 pub(super) struct Flow<W> {
@@ -31,6 +36,7 @@ pub(super) struct Flow<W> {
     pub never_ends: W,
     /// Of the last loop, if its rounds are counted apart from the state.
     pub rounds: Option<Rounds<W>>,
+    pub by_round: Option<ByRound>,
     /// The most by which iterating may have missed any chance.
     pub error: f64,
 }
@@ -52,6 +58,7 @@ impl<W: Weight> Flow<W> {
         };
         chances.visits[START] = W::whole(1);
 
+        let mut reader = Reader::of(model, graph, horizon);
         let mut last_rounds = None;
         for stage in &graph.stages {
             let bytes_before = pusher.budget.bytes;
@@ -60,13 +67,20 @@ impl<W: Weight> Flow<W> {
                     op,
                     count: Some(count),
                 }) => {
-                    let rounds = counted::play(&mut pusher, stage, count, &mut chances)?;
+                    let rounds =
+                        counted::play(&mut pusher, stage, count, &mut chances, reader.as_mut())?;
                     if Some(op) == last_round_op {
                         last_rounds = Some(rounds);
                     }
                 }
                 Some(Passes { op, count: None }) if Some(op) == last_round_op => {
-                    let rounds = uncounted::solve(&mut pusher, stage, horizon, &mut chances)?;
+                    let mut measures = model.script.measures.iter();
+                    let wanted = Wanted {
+                        horizon,
+                        spread: !W::IS_EXACT && measures.any(|own| own.value.is_rounds()),
+                        reader: reader.as_mut(),
+                    };
+                    let rounds = uncounted::solve(&mut pusher, stage, wanted, &mut chances)?;
                     last_rounds = Some(rounds);
                 }
                 _ => {
@@ -78,7 +92,13 @@ impl<W: Weight> Flow<W> {
             pusher.budget.bytes = bytes_before;
         }
 
+        if let Some(reader) = &mut reader
+            && last_rounds.is_none()
+        {
+            reader.note_all(graph, &chances.visits);
+        }
         Ok(Self {
+            by_round: reader.map(|reader| reader.by_round),
             visits: chances.visits,
             never_ends: chances.never_ends,
             rounds: last_rounds,

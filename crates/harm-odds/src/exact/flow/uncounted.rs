@@ -1,84 +1,161 @@
 //! Pushes chance through a loop with no count, and finds how long it lasts.
 //!
-//! The loop is solved all at once. Beside that, its first rounds are played one at a time on a copy
-//! of the chances, to tell how likely it is to stop in each. That *curve* is all that they are for.
+//! The loop is solved all at once, which gives the mean number of rounds. Beside that, the
+//! [curve](super::curve) follows its first rounds one by one.
 //!
-//! Twenty rounds into a fight, hardly any of the chance that is left has everyone still standing,
-//! and yet such states are most of the graph. So in a large loop, the curve leaves out the heads
-//! whose chance is too faint to show beside the rest, and then all that only those lead to.
+//! The spread of the rounds takes more. For the percentiles, the curve goes on past the horizon. For
+//! the standard deviation, the loop is solved a second time, unless the curve holds all the chance.
+//! Neither is charged to the budget, so that a spread never costs anyone the rest of the report.
 
 use harm_engine::machine::Shortcut;
 
 use super::{
-    push::{Chances, Pusher},
-    round::{Round, VANISHING, heads},
+    curve::{Curve, LARGE},
+    push::{Chances, Plan, Pusher},
+    readings::Reader,
+    round::heads,
 };
 use crate::{
-    budget::{Budget, Spent},
-    exact::{
-        chain::Chain,
-        costs::{bytes, work},
-        nodes::{ByNode, Node},
-    },
+    budget::Spent,
+    exact::nodes::ByNode,
     explore::Stage,
-    rounds::Rounds,
+    rounds::{Rounds, Tail},
     threads,
     weight::Weight,
 };
 
-/// A loop with fewer nodes than this is not worth a second thread, nor leaving anything out.
-const LARGE: usize = 2_000;
-/// All that is left out in a round is less than this share of the chance still in the loop, which
-/// is less than rounding loses.
-const FAINT: f64 = 1e-16;
-const ROUNDS_BETWEEN_DROPS: usize = 2;
+/// Past the horizon, the curve goes no further than this, and does no more work.
+const MOST_ROUNDS: usize = 100_000;
+const MOST_WORK_FOR_PERCENTILES: u64 = 500_000_000;
+/// With less chance than this still to stop, the 95th percentile is known.
+const PAST_THE_LAST_PERCENTILE: f64 = 0.049;
+/// If some play never ends, any percentile may be among the last that do.
+const ALL_THAT_ENDS: f64 = 1e-9;
+/// A tail is negligible if it has less chance than this, and less than this share of the mean.
+const NEGLIGIBLE_CHANCE: f64 = 1e-16;
+const NEGLIGIBLE_SHARE: f64 = 1e-11;
 
-struct Curve {
-    /// The chance of stopping after 0, 1, 2… rounds.
-    stopped: Vec<f64>,
-    /// The chance of more rounds than those, or of no end.
-    rest: f64,
+/// What is to be found, besides where the chance goes.
+pub(super) struct Wanted<'a> {
+    /// The curve is followed at least this far.
+    pub horizon: usize,
+    /// Whether `rounds` is measured.
+    pub spread: bool,
+    pub reader: Option<&'a mut Reader>,
 }
 
 pub(super) fn solve<W: Weight>(
     pusher: &mut Pusher<'_, W>,
     stage: &Stage,
-    horizon: usize,
+    wanted: Wanted<'_>,
     chances: &mut Chances<W>,
 ) -> Result<Rounds<W>, Spent> {
     let chain = pusher.chain;
     let copy = chances.clone();
     let before = pusher.budget.clone();
     let mut curve_budget = before.clone();
-    let follow = || follow_curve(chain, stage, horizon, copy, &mut curve_budget);
-    let mut solve = || mean_rounds(pusher, stage, chances);
-    let (curve, mean) = if stage.nodes.len() < LARGE {
+    let follow = || -> Result<Curve<W>, Spent> {
+        let pusher = &mut Pusher::new(chain, &mut curve_budget);
+        let mut curve = Curve::new(pusher, stage, copy)?;
+        curve.follow(pusher, wanted.reader, |curve| {
+            curve.stopped.len() > wanted.horizon
+        })?;
+        Ok(curve)
+    };
+    let mut solve = || -> Result<(Plan<W>, W), Spent> {
+        let mut plan = pusher.plan(&stage.nodes)?;
+        let mean = mean_rounds(pusher, stage, &mut plan, chances)?;
+        Ok((plan, mean))
+    };
+    let (curve, solved) = if stage.nodes.len() < LARGE {
         (follow(), solve())
     } else {
         threads::both(follow, solve)
     };
 
-    let Curve { stopped, rest } = curve?;
-    let mean = mean?;
+    let mut curve = curve?;
+    let (mut plan, mean) = solved?;
     // What both held at once must have fitted.
     pusher.budget.holds(before.bytes - curve_budget.bytes)?;
     pusher.budget.spend(curve_budget.work_since(&before))?;
+
+    let never_ends = chances.never_ends.float();
+    let mut tail = Tail::Unknown;
+    if wanted.spread {
+        let mut spare = pusher.budget.clone();
+        spare.lend(MOST_WORK_FOR_PERCENTILES, |budget| {
+            reach_percentiles(&mut Pusher::new(chain, budget), &mut curve, never_ends)
+        });
+        let takes_shortcut = chain.graph.shortcuts.takes(Shortcut::ShortTails);
+        if takes_shortcut && holds_all_the_chance(&curve, mean.float()) {
+            tail = Tail::Negligible;
+        } else if never_ends == 0.0 {
+            let pusher = &mut Pusher::new(chain, &mut spare);
+            tail = long_tail(pusher, stage, &mut plan, &chances.visits, mean.float());
+        }
+    }
     Ok(Rounds {
         count: None,
         mean,
-        stopped,
-        rest: rest.max(chances.never_ends.float()),
+        stopped: curve.stopped,
+        rest: curve.rest.max(never_ends),
+        tail,
     })
+}
+
+fn reach_percentiles<W: Weight>(pusher: &mut Pusher<'_, W>, curve: &mut Curve<W>, never_ends: f64) {
+    let enough = if never_ends > 0.0 {
+        ALL_THAT_ENDS
+    } else {
+        PAST_THE_LAST_PERCENTILE
+    };
+    let is_far_enough =
+        |curve: &Curve<W>| curve.rest - never_ends < enough || curve.stopped.len() > MOST_ROUNDS;
+    // If the work runs out, the later percentiles stay unknown.
+    _ = curve.follow(pusher, None, is_far_enough);
+}
+
+fn holds_all_the_chance<W: Weight>(curve: &Curve<W>, mean: f64) -> bool {
+    curve.rest < NEGLIGIBLE_CHANCE && mean - curve.mean_so_far() <= NEGLIGIBLE_SHARE * mean
+}
+
+/// Starts play afresh at each head, as often as it was visited. Play of N rounds is then played from
+/// its first round, from its second and so on, which makes N (N + 1) / 2 rounds in all.
+fn long_tail<W: Weight>(
+    pusher: &mut Pusher<'_, W>,
+    stage: &Stage,
+    plan: &mut Plan<W>,
+    visits: &ByNode<W>,
+    mean: f64,
+) -> Tail {
+    if mean == 0.0 {
+        return Tail::Negligible;
+    }
+    let graph = pusher.chain.graph;
+    let mut again = Chances {
+        visits: ByNode::filled(graph, W::zero()),
+        never_ends: W::zero(),
+    };
+    // They are scaled to add up to 1, as the chances that the plan is made for do.
+    for head in heads(graph, &stage.nodes) {
+        again.visits[head] = W::from_float(visits[head].float() / mean);
+    }
+    match mean_rounds(pusher, stage, plan, &mut again) {
+        Ok(rounds) => Tail::Long {
+            mean_square: mean * (2.0 * rounds.float() - 1.0),
+        },
+        Err(_) => Tail::Unknown,
+    }
 }
 
 /// Pushes the chances through the whole loop, and gives the mean number of rounds begun.
 fn mean_rounds<W: Weight>(
     pusher: &mut Pusher<'_, W>,
     stage: &Stage,
+    plan: &mut Plan<W>,
     chances: &mut Chances<W>,
 ) -> Result<W, Spent> {
-    let mut plan = pusher.plan(&stage.nodes)?;
-    pusher.push(&mut plan, chances)?;
+    pusher.push(plan, chances)?;
 
     // Each visit to a head begins a round, which counts only if play goes on to leave the loop.
     let heads = heads(pusher.chain.graph, &stage.nodes);
@@ -88,82 +165,10 @@ fn mean_rounds<W: Weight>(
             mean.add(&chances.visits[head]);
         }
     } else {
-        let leaving = pusher.chances_of_leaving(&mut plan)?;
+        let leaving = pusher.chances_of_leaving(plan)?;
         for head in heads {
             mean.add(&chances.visits[head].times(&leaving[head]));
         }
     }
     Ok(mean)
-}
-
-fn follow_curve<W: Weight>(
-    chain: Chain<'_, W>,
-    stage: &Stage,
-    horizon: usize,
-    mut chances: Chances<W>,
-    budget: &mut Budget,
-) -> Result<Curve, Spent> {
-    let drops_faint =
-        stage.nodes.len() >= LARGE && chain.graph.shortcuts.takes(Shortcut::FaintChances);
-    let mut pusher = Pusher::new(chain, budget);
-    let mut round = Round::of(&mut pusher, &stage.nodes, &mut chances.visits)?;
-    let mut most_in_play = 0;
-    let mut stopped = vec![];
-    loop {
-        stopped.push(round.play(&mut pusher, &mut chances, |_, _| {})?);
-        pusher.budget.holds(stopped.len() * bytes::ROUND)?;
-        let waiting: f64 = round.waiting(&chances.visits).map(W::float).sum();
-        if stopped.len() > horizon || waiting < VANISHING {
-            let rest = waiting + chances.never_ends.float();
-            return Ok(Curve { stopped, rest });
-        }
-        if !drops_faint || stopped.len() % ROUNDS_BETWEEN_DROPS != 0 {
-            continue;
-        }
-
-        let faint = FAINT * waiting / round.heads.len() as f64;
-        let mut in_play = vec![];
-        for &head in &round.heads {
-            let chance = &mut chances.visits[head];
-            if chance.float() > faint {
-                in_play.push(head);
-            } else {
-                *chance = W::zero();
-            }
-        }
-        // Narrowing costs a few rounds' work, so it waits until a good part may go.
-        most_in_play = most_in_play.max(in_play.len());
-        if in_play.len() < most_in_play / 4 {
-            most_in_play = in_play.len();
-            let nodes = all_that_follows(&mut pusher, &round, in_play)?;
-            if nodes.len() < round.size() / 2 {
-                round = Round::of(&mut pusher, &nodes, &mut chances.visits)?;
-            }
-        }
-    }
-}
-
-/// These heads, and the round's nodes that play can come to from them, in order.
-fn all_that_follows<W: Weight>(
-    pusher: &mut Pusher<'_, W>,
-    round: &Round<W>,
-    heads: Vec<Node>,
-) -> Result<Vec<Node>, Spent> {
-    let chain = pusher.chain;
-    let mut is_met = ByNode::filled(chain.graph, false);
-    for &head in &heads {
-        is_met[head] = true;
-    }
-    let mut waiting = heads;
-    while let Some(node) = waiting.pop() {
-        let next = chain.next(node);
-        pusher.budget.spend(work::ordering(next.len()))?;
-        for &to in next {
-            if round.is_inside[to] && !is_met[to] {
-                is_met[to] = true;
-                waiting.push(to);
-            }
-        }
-    }
-    Ok(chain.graph.nodes().filter(|node| is_met[*node]).collect())
 }

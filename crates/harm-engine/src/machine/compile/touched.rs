@@ -1,4 +1,4 @@
-//! Which registers and lists of which sheets a node may write. Seated sheets have none.
+//! Which parts of which sheets a node may write, or read.
 
 use std::collections::BTreeSet;
 
@@ -25,8 +25,24 @@ enum Whom {
     Anyone,
 }
 
+/// The parts of sheets that a node may read.
+pub(super) struct Reads(FxHashSet<(Whom, Storage)>);
+
+impl Reads {
+    pub fn of(node: &Node, program: &Program) -> Self {
+        Self(Search::through(node, Whom::Nobody, Touch::Read, program))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Touch {
+    Read,
+    Write,
+}
+
 struct Search<'p> {
     program: &'p Program,
+    wanted: Touch,
     /// The locals that go through a side, in the loops around the node in hand.
     sides: Vec<(usize, SideId)>,
     called: FxHashSet<(RoutineId, Whom)>,
@@ -34,17 +50,35 @@ struct Search<'p> {
 }
 
 impl Compiler<'_> {
-    pub fn written_by(&self, node: &Node) -> BTreeSet<Written> {
-        let mut search = Search {
-            program: self.program,
-            sides: vec![],
-            called: FxHashSet::default(),
-            found: FxHashSet::default(),
+    /// Whether this part of the sheet in hand may be one of `reads`.
+    pub fn may_be_among(&self, reads: &Reads, storage: Storage) -> bool {
+        let in_hand = self
+            .site
+            .who
+            .number()
+            .filter(|_| !self.program.is_shared(storage));
+        let may_be_in_hand = |whom: Whom| match (whom, in_hand.zip(self.cast.as_ref())) {
+            (Whom::One(one), Some((who, _))) => one == who,
+            (Whom::OnSide(side), Some((who, cast))) => {
+                cast.roster.has_side(side)
+                    && cast
+                        .roster
+                        .members_of(side)
+                        .any(|member| member.position() == who)
+            }
+            _ => true,
         };
-        search.visit(node, self.site.who.number().map_or(Whom::Nobody, Whom::One));
+        reads
+            .0
+            .iter()
+            .any(|&(whom, read)| read == storage && may_be_in_hand(whom))
+    }
 
+    /// The registers and lists that a node may write. Seated sheets have none.
+    pub fn written_by(&self, node: &Node) -> BTreeSet<Written> {
+        let in_hand = self.site.who.number().map_or(Whom::Nobody, Whom::One);
         let mut written = BTreeSet::new();
-        for (whom, storage) in search.found {
+        for (whom, storage) in Search::through(node, in_hand, Touch::Write, self.program) {
             let characters = match whom {
                 _ if self.program.is_shared(storage) => {
                     written.insert(Written { who: None, storage });
@@ -66,6 +100,22 @@ impl Compiler<'_> {
 }
 
 impl Search<'_> {
+    fn through(
+        node: &Node,
+        in_hand: Whom,
+        wanted: Touch,
+        program: &Program,
+    ) -> FxHashSet<(Whom, Storage)> {
+        let mut search = Search {
+            program,
+            wanted,
+            sides: vec![],
+            called: FxHashSet::default(),
+            found: FxHashSet::default(),
+        };
+        search.visit(node, in_hand);
+        search.found
+    }
     fn visit(&mut self, node: &Node, whom: Whom) {
         match node {
             Node::As(who, inner) => return self.visit(inner, Whom::One(*who)),
@@ -79,16 +129,36 @@ impl Search<'_> {
                 self.sides.pop();
                 return;
             }
+            Node::Call(routine, _) => self.call(*routine, whom),
+            Node::Event(call) => self.call(self.program.events[call.event].routine, whom),
+            _ if self.wanted == Touch::Read => self.note_read(node, whom),
+            _ => self.note_write(node, whom),
+        }
+        node.children(&mut |child| self.visit(child, whom));
+    }
+
+    fn note_read(&mut self, node: &Node, whom: Whom) {
+        match node {
+            Node::Read(place) => self.note(whom, storage_at(place)),
+            Node::Scan { first, len, .. } => {
+                self.note(whom, (*first..first + len).map(Storage::Slot))
+            }
+            Node::Rows(ListRef::Sheet(list)) | Node::Find(ListRef::Sheet(list), _) => {
+                self.note(whom, [Storage::List(*list)])
+            }
+            _ => {}
+        }
+    }
+
+    fn note_write(&mut self, node: &Node, whom: Whom) {
+        match node {
             Node::Write(place, _) => self.note(whom, storage_at(place)),
             Node::Push(ListRef::Sheet(list), ..) | Node::Empty(ListRef::Sheet(list)) => {
                 self.note(whom, [Storage::List(*list)])
             }
             Node::Remake => self.note(whom, self.program.storage_of(Whose::Character)),
-            Node::Call(routine, _) => self.call(*routine, whom),
-            Node::Event(call) => self.call(self.program.events[call.event].routine, whom),
             _ => {}
         }
-        node.children(&mut |child| self.visit(child, whom));
     }
 
     fn whoever_is_in(&self, who: &Node) -> Whom {
@@ -104,6 +174,10 @@ impl Search<'_> {
         }
         let program = self.program;
         let summary = &program.routines[routine].summary;
+        if self.wanted == Touch::Read {
+            self.note(whom, summary.reads.iter().copied());
+            return self.note(Whom::Anyone, summary.others.reads.iter().copied());
+        }
         let shared = summary
             .writes
             .iter()
@@ -112,8 +186,8 @@ impl Search<'_> {
         self.note(Whom::Anyone, summary.others.writes.iter().copied());
     }
 
-    fn note(&mut self, whom: Whom, written: impl IntoIterator<Item = Storage>) {
+    fn note(&mut self, whom: Whom, touched: impl IntoIterator<Item = Storage>) {
         self.found
-            .extend(written.into_iter().map(|storage| (whom, storage)));
+            .extend(touched.into_iter().map(|storage| (whom, storage)));
     }
 }
