@@ -1,65 +1,93 @@
-//! A scenario that can be loaded again with other settings and stats.
+//! A scenario that is read once, and can then be had with other settings, stats and counts.
 
-use std::fmt;
+use std::{fmt, marker::PhantomData};
 
-use harm_engine::{Error, LoadOptions, Named, Scenario, Source};
+use harm_dsl::internals::{CastLine, Variants, Variation};
+use harm_engine::{Error, LoadOptions, Named, Outline, Scenario, Source, internals::fold};
 
-/// A scenario as it is written, from which [`sweep`](crate::sweep()) makes its variants.
+/// A scenario as it is written, from which [`sweep`](crate::sweep()), [`tune`](crate::tune()) and
+/// [`levers`](crate::levers()) make their variants.
 ///
-/// A [`Scenario`] has its settings compiled in, so this keeps the text and the options as well.
+/// A [`Scenario`] has its settings compiled in, so this keeps what was read as well.
 #[derive(Clone)]
 pub struct Baseline<'a> {
-    source: Source,
-    options: LoadOptions<'a>,
-    scenario: Scenario,
-    settings: Named,
+    variants: Variants,
+    pub(crate) outline: Outline,
+    pub(crate) cast: Vec<CastLine>,
+    /// Nothing is borrowed, but programs name the lifetime.
+    options: PhantomData<&'a ()>,
 }
 
 impl<'a> Baseline<'a> {
-    /// Reads and checks a scenario, as [`Scenario::load`] does.
+    /// Reads and checks a scenario, as [`Scenario::load`] does. No file is read after this.
     pub fn load(source: Source, options: &LoadOptions<'a>) -> Result<Self, Error> {
-        let scenario = Scenario::load(source.clone(), options)?;
-        let settings = scenario.ruleset().outline().settings.into_iter();
+        let variants = Variants::load(source, options)?;
         Ok(Self {
-            source,
-            options: options.clone(),
-            scenario,
-            settings: settings
-                .map(|setting| (setting.name, setting.value))
-                .collect(),
+            outline: variants.original().ruleset().outline(),
+            cast: variants.cast(),
+            variants,
+            options: PhantomData,
         })
     }
 
     /// The scenario with nothing changed.
     pub fn scenario(&self) -> &Scenario {
-        &self.scenario
+        self.variants.original()
     }
 
-    /// The scenario with these values. A name that is no setting's is taken for a stat's.
+    pub(crate) fn varied(&self, variations: &[Variation]) -> Result<Scenario, Error> {
+        self.variants.with(variations)
+    }
+
+    /// The scenario with these values.
     pub(crate) fn variant(&self, values: &Named) -> Result<Scenario, Error> {
-        let mut options = self.options.clone();
-        for (name, value) in values.iter() {
-            options = if self.is_setting(name) {
-                options.set(name, value)
-            } else {
-                options.set_stat(name, value)
-            };
+        let variations = values
+            .iter()
+            .map(|(name, value)| self.variation(name, value.to_string()));
+        self.varied(&variations.collect::<Vec<_>>())
+    }
+
+    /// A name is first a setting's, then a stat's, and then that of a `characters` line. Any other is
+    /// taken for a stat's, whose error will suggest one.
+    fn variation(&self, name: &str, value: String) -> Variation {
+        let is_count = self.is_count(name);
+        let is_setting = self.is_setting(name);
+        let name = name.into();
+        if is_setting {
+            Variation::Setting { name, value }
+        } else if is_count {
+            Variation::Count { name, value }
+        } else {
+            Variation::Stat { name, value }
         }
-        Scenario::load(self.source.clone(), &options)
     }
 
     pub(crate) fn is_setting(&self, name: &str) -> bool {
-        self.settings.get(name).is_some()
+        self.outline
+            .settings
+            .iter()
+            .any(|setting| fold(&setting.name) == fold(name))
     }
 
-    pub(crate) fn setting_names(&self) -> Vec<&str> {
-        self.settings.iter().map(|(name, _)| name).collect()
+    pub(crate) fn is_count(&self, name: &str) -> bool {
+        let name = fold(name);
+        let is_field = self
+            .outline
+            .fields
+            .iter()
+            .any(|field| fold(&field.name) == name);
+        !is_field
+            && self
+                .cast
+                .iter()
+                .any(|line| line.has_count && fold(&line.name) == name)
     }
 }
 
 impl fmt::Debug for Baseline<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.source.name();
-        f.debug_tuple("Baseline").field(&name).finish()
+        f.debug_tuple("Baseline")
+            .field(self.scenario().ruleset())
+            .finish()
     }
 }

@@ -2,8 +2,11 @@
 
 use std::fmt;
 
-use harm_engine::{Difference, Scenario};
-use harm_odds::{Report, Solving, Unsolved};
+use harm_engine::{Difference, Error, Scenario};
+use harm_odds::{
+    Report, Solving, Unsolved,
+    internals::{OnFailure, solve_many},
+};
 use serde::Serialize;
 
 use crate::figures::{self, Change};
@@ -21,11 +24,19 @@ pub struct Diff {
 }
 
 /// Solves both scenarios, and compares their rulesets. They are usually one text, loaded twice
-/// with [`LoadOptions::rules`](harm_engine::LoadOptions::rules).
+/// with [`LoadOptions::rules`](harm_engine::LoadOptions::rules). If the options ask for samples, both meet the same dice.
 pub fn diff(before: &Scenario, after: &Scenario, solving: &Solving) -> Result<Diff, DiffError> {
+    let load = |side: usize| Ok([before, after][side].clone());
+    let mut outcomes = solve_many(2, &load, solving, OnFailure::Stop).into_iter();
+    // Only an outcome that follows a failure can be missing.
+    let mut next = || {
+        outcomes
+            .next()
+            .unwrap_or_else(|| Err(Unsolved::Failed(Error::plain("this was not solved", None))))
+    };
     Ok(Diff {
-        before: harm_odds::solve(before, solving).map_err(DiffError::Before)?,
-        after: harm_odds::solve(after, solving).map_err(DiffError::After)?,
+        before: next().map_err(DiffError::Before)?,
+        after: next().map_err(DiffError::After)?,
         rules: before.ruleset().differences(after.ruleset()),
     })
 }

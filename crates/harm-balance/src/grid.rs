@@ -5,11 +5,14 @@ use std::{fmt, ops::RangeInclusive};
 use harm_engine::{Named, Value, internals::fold};
 
 const MOST_AXES: usize = 2;
+const MOST_AXES_TO_TUNE: usize = 6;
+const MOST_POINTS: usize = MOST_VALUES * MOST_VALUES;
 const MOST_VALUES: usize = 200;
 
 /// A setting or a stat, and the values to try for it.
 ///
-/// A stat is set for every character, or for one if it is named as `ana.armor`.
+/// A stat is set for every character, or for one character or one side if it is named as `ana.armor`
+/// or `goblins.ac`. The name on a `characters` line stands for its count.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Axis {
     name: String,
@@ -96,6 +99,23 @@ impl Grid {
         if !(1..=MOST_AXES).contains(&axes.len()) {
             return Err(GridError::AxisCount);
         }
+        Self::of_distinct(axes)
+    }
+
+    /// A grid for [`tune`](crate::tune()), which may have up to six axes, and 40,000 points.
+    pub fn to_tune(axes: impl IntoIterator<Item = Axis>) -> Result<Self, GridError> {
+        let axes: Vec<Axis> = axes.into_iter().collect();
+        if !(1..=MOST_AXES_TO_TUNE).contains(&axes.len()) {
+            return Err(GridError::AxisCountToTune);
+        }
+        let points = axes.iter().map(|axis| axis.values.len() as u64).product();
+        if points > MOST_POINTS as u64 {
+            return Err(GridError::TooManyPoints(points));
+        }
+        Self::of_distinct(axes)
+    }
+
+    fn of_distinct(axes: Vec<Axis>) -> Result<Self, GridError> {
         for (index, axis) in axes.iter().enumerate() {
             let mut later = axes[index + 1..].iter();
             if later.any(|other| fold(&other.name) == fold(&axis.name)) {
@@ -142,20 +162,38 @@ pub enum GridError {
     AxisCount,
     /// Two axes have this name.
     RepeatedName(String),
+    /// There are no axes to tune, or too many.
+    AxisCountToTune,
+    /// The axes make this many points, which is more than the limit.
+    TooManyPoints(u64),
 }
 
 impl fmt::Display for GridError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::MissingValue => write!(f, "a value is missing"),
+            Self::MissingValue => write!(
+                f,
+                "a value is missing: write a range such as `1..4`, or a list such as `a,b,c`"
+            ),
             Self::TooManyValues => {
-                write!(f, "a sweep's limit is {MOST_VALUES} values for each name")
+                write!(
+                    f,
+                    "the limit is {MOST_VALUES} values for each name: narrow the range, or list some, as in `10,20,50`"
+                )
             }
             Self::NotARange(text) => write!(
                 f,
-                "`{text}` is not a range: write two whole numbers, the lower first"
+                "`{text}` is not a range: write two whole numbers, the lower first, as in `1..4`"
             ),
             Self::AxisCount => write!(f, "a sweep varies one or two settings or stats"),
+            Self::AxisCountToTune => write!(
+                f,
+                "tuning varies from one to {MOST_AXES_TO_TUNE} settings or stats"
+            ),
+            Self::TooManyPoints(points) => write!(
+                f,
+                "those values make {points} combinations, and the limit is {MOST_POINTS}: narrow a range, or vary fewer things"
+            ),
             Self::RepeatedName(name) => {
                 write!(f, "`{name}` is swept twice: give all its values at once")
             }

@@ -2,8 +2,11 @@
 
 use std::fmt;
 
-use harm_engine::{Named, printable};
-use harm_odds::{Report, Solving, Unsolved};
+use harm_engine::{Error, Named, printable};
+use harm_odds::{
+    Report, Solving, Unsolved,
+    internals::{OnFailure, solve_many},
+};
 use serde::Serialize;
 
 use crate::{Baseline, Grid};
@@ -14,6 +17,9 @@ use crate::{Baseline, Grid};
 pub struct Sweep {
     /// One for each combination of values. The last axis moves fastest.
     pub points: Vec<Point>,
+    /// What it went over.
+    #[serde(skip)]
+    pub grid: Grid,
 }
 
 /// The odds with one combination of values.
@@ -27,43 +33,55 @@ pub struct Point {
     pub report: Report,
 }
 
-/// Solves a scenario at each point of a grid. It stops at the first point that fails.
+/// Solves a scenario at each point of a grid, on every core. It stops at the first point that fails.
+///
+/// If the options ask for samples, each point meets the same dice.
 pub fn sweep(baseline: &Baseline<'_>, grid: &Grid, solving: &Solving) -> Result<Sweep, SweepError> {
+    let all_values = grid.points();
+    let load = |position: usize| baseline.variant(&all_values[position]);
+    let outcomes = solve_many(all_values.len(), &load, solving, OnFailure::Stop);
+
     let mut points = vec![];
-    for values in grid.points() {
-        points.push(solve_point(baseline, values, solving)?);
+    for (values, outcome) in all_values.into_iter().zip(outcomes) {
+        match outcome {
+            Ok(report) => points.push(Point { values, report }),
+            Err(reason) => {
+                let note =
+                    other_names_note(baseline, &values).unwrap_or_else(|| point_note(&values));
+                return Err(SweepError {
+                    values,
+                    reason,
+                    note: Some(note),
+                });
+            }
+        }
     }
-    Ok(Sweep { points })
+    Ok(Sweep {
+        points,
+        grid: grid.clone(),
+    })
 }
 
-fn solve_point(
-    baseline: &Baseline<'_>,
-    values: Named,
-    solving: &Solving,
-) -> Result<Point, SweepError> {
-    let scenario = baseline.variant(&values).map_err(|error| SweepError {
-        values: values.clone(),
-        reason: Unsolved::Failed(error),
-        note: settings_note(baseline, &values),
-    })?;
-    let report = harm_odds::solve(&scenario, solving).map_err(|reason| SweepError {
-        values: values.clone(),
-        reason,
-        note: Some(point_note(&values)),
-    })?;
-    Ok(Point { values, report })
-}
-
-/// A misspelt setting is taken for a stat, whose error then suggests only other stats.
-fn settings_note(baseline: &Baseline<'_>, values: &Named) -> Option<String> {
-    let settings = baseline.setting_names();
-    let varies_only_settings = values.iter().all(|(name, _)| baseline.is_setting(name));
-    if varies_only_settings || settings.is_empty() {
+/// A misspelt setting or count is taken for a stat, whose error then suggests only other stats.
+fn other_names_note(baseline: &Baseline<'_>, values: &Named) -> Option<String> {
+    let settings = baseline
+        .outline
+        .settings
+        .iter()
+        .map(|setting| setting.name.as_str());
+    let counts = baseline.cast.iter().filter(|line| line.has_count);
+    let others: Vec<&str> = settings
+        .chain(counts.map(|line| line.name.as_str()))
+        .collect();
+    let has_a_stat = values
+        .iter()
+        .any(|(name, _)| !baseline.is_setting(name) && !baseline.is_count(name));
+    if others.is_empty() || !has_a_stat || baseline.variant(values).is_ok() {
         return None;
     }
     Some(format!(
-        "A sweep can also change a setting: {}",
-        printable(&settings.join(", "))
+        "A setting or a count can be varied too: {}",
+        printable(&others.join(", "))
     ))
 }
 
@@ -75,16 +93,27 @@ fn point_note(values: &Named) -> String {
     format!("That was with {}", printable(&pairs.join(" ")))
 }
 
-/// The point at which a [`sweep`] stopped, and why.
+/// The point at which a [`sweep`], [`tune`](crate::tune()) or [`levers`](crate::levers()) stopped, and why.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SweepError {
-    /// The point's values.
+    /// The point's values. There are none if no one point is at fault.
     pub values: Named,
     /// Why the scenario could not be loaded with them, or solved.
     pub reason: Unsolved,
     /// A line to show under that, for people.
     pub note: Option<String>,
+}
+
+impl SweepError {
+    /// For what is wrong with the question itself.
+    pub(crate) fn of_question(error: Error) -> Self {
+        Self {
+            values: Named::default(),
+            reason: Unsolved::Failed(error),
+            note: None,
+        }
+    }
 }
 
 impl fmt::Display for SweepError {

@@ -1,12 +1,12 @@
 //! The `harm` command. It parses arguments, reads and writes files, and prints.
 //! Everything else is in the libraries or a ruleset.
 
-mod chart;
 mod commands;
+mod comparing;
 mod failure;
 mod files;
-mod findings;
 mod origin;
+mod output;
 mod progress;
 mod show;
 mod signals;
@@ -19,7 +19,9 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, dice, diff, doc, list, new, odds, play, run, sim, sweep, test};
+use commands::{
+    check, dice, diff, doc, levers, list, new, odds, play, run, sim, sweep, test, tune, why,
+};
 use failure::Failure;
 
 /// Play, test and balance tabletop harm systems that are written as data.
@@ -39,8 +41,11 @@ Examples:
   harm run fight.harm --seed 7      Play a scenario, step by step
   harm test .                       Check every scenario in this folder
   harm odds fight.harm              Work out its measures exactly
+  harm why fight.harm dead          See what turns a measure true
+  harm levers fight.harm dead       See which settings and stats matter most
+  harm tune fight.harm STAT=1..9    Find the values that meet its targets
 
-Exit status: 0 success; 1 a failed expect, target, refused or snapshot; \
+Exit status: 0 success; 1 a failed expect, target, refused or snapshot, or a tune with no fit; \
 2 input that is wrong or past a limit.";
 
 #[derive(Subcommand)]
@@ -56,6 +61,9 @@ enum Command {
     Sim(sim::Arguments),
     Diff(diff::Arguments),
     Sweep(sweep::Arguments),
+    Why(why::Arguments),
+    Tune(tune::Arguments),
+    Levers(levers::Arguments),
     Dice(dice::Arguments),
 }
 
@@ -63,7 +71,14 @@ impl Command {
     fn uses_solver(&self) -> bool {
         matches!(
             self,
-            Self::Test(_) | Self::Odds(_) | Self::Diff(_) | Self::Sweep(_) | Self::Dice(_)
+            Self::Test(_)
+                | Self::Odds(_)
+                | Self::Diff(_)
+                | Self::Sweep(_)
+                | Self::Why(_)
+                | Self::Tune(_)
+                | Self::Levers(_)
+                | Self::Dice(_)
         )
     }
 
@@ -80,6 +95,9 @@ impl Command {
             Self::Sim(arguments) => sim::run(arguments, out),
             Self::Diff(arguments) => diff::run(arguments, out),
             Self::Sweep(arguments) => sweep::run(arguments, out),
+            Self::Why(arguments) => why::run(arguments, out),
+            Self::Tune(arguments) => tune::run(arguments, out),
+            Self::Levers(arguments) => levers::run(arguments, out),
             Self::Dice(arguments) => dice::run(arguments, out),
         }
     }

@@ -40,10 +40,12 @@ impl Meter {
             states,
             trials,
             spent,
+            points,
+            points_done,
             ..
         } = self.0.lock().map(|latest| *latest).unwrap_or_default();
         let percent = (100.0 * spent).floor();
-        match (states, trials) {
+        let one = match (states, trials) {
             (0, 0) => "Working".into(),
             (_, 0) => format!(
                 "Solving: {} states so far, {percent}% of the work limit",
@@ -53,6 +55,10 @@ impl Meter {
                 "Sampling: {} trials so far, {percent}% of them all",
                 HumanCount(trials)
             ),
+        };
+        match points {
+            0 => one,
+            _ => format!("{points_done} of {points} done. {one}"),
         }
     }
 }

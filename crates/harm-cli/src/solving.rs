@@ -3,6 +3,11 @@
 use clap::value_parser;
 use harm_odds::{Gm, Solving};
 
+use crate::commands::fresh_seed;
+
+pub const USUAL_TRIALS: u64 = 100_000;
+/// A larger count would not be exact as an `f64`.
+pub const MOST_TRIALS: u64 = 1 << 53;
 const USUAL_MEGABYTES: u64 = 2_000;
 /// In billions of steps.
 const USUAL_WORK: f64 = 16.0;
@@ -92,5 +97,37 @@ impl Exact {
             solving = solving.maximize(measure);
         }
         solving
+    }
+}
+
+/// The flags for odds that may be sampled.
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("sampled").multiple(true)))]
+pub struct ExactOrSampled {
+    #[command(flatten)]
+    exact: Exact,
+    /// Sample this many plays, in place of solving exactly. With --or-sample, only if it must
+    #[arg(long, value_name = "N", group = "sampled")]
+    #[arg(value_parser = value_parser!(u64).range(1..=MOST_TRIALS))]
+    trials: Option<u64>,
+    /// Sample whatever proves too large to solve exactly [default: 100000 trials]
+    #[arg(long, group = "sampled")]
+    or_sample: bool,
+    /// The seed of the sample. Without it, one is drawn and printed
+    #[arg(long, value_name = "N", requires = "sampled")]
+    seed: Option<u64>,
+}
+
+impl ExactOrSampled {
+    pub fn solving(&self) -> Solving {
+        let solving = self
+            .exact
+            .solving()
+            .seed(self.seed.unwrap_or_else(fresh_seed));
+        match self.trials {
+            trials if self.or_sample => solving.or_sample(trials.unwrap_or(USUAL_TRIALS)),
+            Some(trials) => solving.sample(trials),
+            None => solving,
+        }
     }
 }

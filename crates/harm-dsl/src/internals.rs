@@ -8,6 +8,7 @@ use std::{ops::Range, sync::Arc};
 pub use crate::{
     builtins::{BUILT_INS, BuiltIn},
     declare::Written,
+    scenario::{CastLine, Variants, Variation},
 };
 use crate::{
     duration::{parse_duration, spoken_duration},
@@ -65,6 +66,15 @@ impl Scenario {
 
         let mut scenario = self.clone();
         scenario.script = Arc::new(script);
+        scenario
+    }
+
+    /// Just its first so many statements, with no measures.
+    pub fn cut_short(&self, statements: usize) -> Self {
+        let mut scenario = self.measuring_only(|_| false);
+        Arc::make_mut(&mut scenario.script)
+            .statements
+            .truncate(statements);
         scenario
     }
 

@@ -157,6 +157,30 @@ impl Loading<'_> {
         Ok(Stages { model, lowered })
     }
 
+    /// A ruleset that has been read before, with other settings. Nothing is read again, and there are no warnings.
+    pub(crate) fn ruleset_again(
+        &mut self,
+        original: &Ruleset,
+        changes: &[SettingChange],
+    ) -> Checked<Stages> {
+        let limits = &self.options.limits;
+        let budget = &mut Budget::for_ruleset(limits);
+        let declarations = &original.model().declarations;
+        let model = resolve_ruleset(
+            declarations,
+            changes,
+            &self.sources,
+            limits,
+            &mut self.problems,
+            budget,
+        );
+        if self.problems.has_errors() {
+            return Err(Reported);
+        }
+        let lowered = lower_ruleset(&model, &mut self.problems, budget)?;
+        Ok(Stages { model, lowered })
+    }
+
     /// Reads, declares and resolves a ruleset. The model is partial if that finds errors.
     fn model(
         &mut self,
@@ -182,7 +206,7 @@ impl Loading<'_> {
         ))
     }
 
-    fn setting_change(&mut self, name: &str, value: &str) -> Checked<SettingChange> {
+    pub(crate) fn setting_change(&mut self, name: &str, value: &str) -> Checked<SettingChange> {
         let text = format!("{name}={value}");
         let span = self.add(Source::new("changed setting", &text))?;
         let mut parser = Parser {

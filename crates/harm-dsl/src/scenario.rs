@@ -3,12 +3,15 @@
 mod cases;
 mod expressions;
 mod stats;
+mod variants;
 
 use std::sync::Arc;
 
 pub use cases::Case;
 use cases::WrittenCase;
 pub(crate) use cases::case_key;
+pub use stats::CastLine;
+pub use variants::{Variants, Variation};
 
 use crate::{
     budget::Budget,
@@ -46,8 +49,16 @@ impl Scenario {
         mut loading: Loading<'_>,
         parsed: Checked<ParsedScenario>,
     ) -> Result<Self, Error> {
-        let mut own_problems = loading.problems.take_warnings();
+        let own_problems = loading.problems.take_warnings();
         let written = parsed.and_then(|parsed| loading.scenario(parsed));
+        Self::load_written(loading, own_problems, written)
+    }
+
+    fn load_written(
+        mut loading: Loading<'_>,
+        mut own_problems: Problems,
+        written: Checked<WrittenScenario>,
+    ) -> Result<Self, Error> {
         let case = written
             .as_ref()
             .ok()
@@ -134,6 +145,8 @@ struct ParsedScenario {
 struct WrittenScenario {
     case: Option<String>,
     stages: Stages,
+    /// Those of its `use` line and its case.
+    settings: Vec<SettingChange>,
     /// All but its `use` line.
     lines: Block<Line>,
     /// All of its text.
@@ -336,8 +349,8 @@ impl Loading<'_> {
                 return self.problems.fail(draft.help(help));
             }
         };
-        let changes = self.setting_changes(settings);
-        let stages = self.ruleset(ruleset, changes)?;
+        let settings = self.setting_changes(settings);
+        let stages = self.ruleset(ruleset, settings.clone())?;
 
         for (stat, value) in &self.options.stats {
             self.change_stat(&stages.model, &mut lines, stat, value)?;
@@ -345,6 +358,7 @@ impl Loading<'_> {
         Ok(WrittenScenario {
             case,
             stages,
+            settings,
             lines,
             span,
         })

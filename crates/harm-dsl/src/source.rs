@@ -163,6 +163,10 @@ impl Span {
 pub struct Sources(Vec<Source>);
 
 impl Sources {
+    /// In the order that they were read.
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.0.iter()
+    }
     /// Adds a source, and gives the span of all of it.
     pub(crate) fn add(&mut self, source: Source) -> Span {
         let end = u32::try_from(source.text().len()).unwrap_or(u32::MAX);

@@ -5,7 +5,7 @@ use harm_engine::machine::Shortcuts;
 use crate::options::{Sampling, Solving};
 pub use crate::{
     many::{OnFailure, solve_many},
-    measures::measure_with_a_mean,
+    measures::{measure_with_a_mean, measuring_just},
     report::{Row, distance_from, percent, round_number_from},
 };
 

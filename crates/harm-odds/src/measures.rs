@@ -5,7 +5,7 @@ use harm_dsl::{
     ir::{Type, fold, suggest},
 };
 
-use crate::report::check_measured;
+use crate::{options::Solving, report::check_measured};
 
 /// Its position. Case and spaces in its name make no difference.
 pub(crate) fn measure_named(scenario: &Scenario, name: &str) -> Result<usize, Error> {
@@ -28,6 +28,23 @@ pub fn measure_with_a_mean(scenario: &Scenario, name: &str) -> Result<usize, Err
             Some("measure a comparison of it, with `==`".into()),
         )),
     }
+}
+
+/// The scenario with no measures but the one at this position, and any that best play aims at.
+pub fn measuring_just(
+    scenario: &Scenario,
+    position: usize,
+    options: &Solving,
+) -> Result<Scenario, Error> {
+    let aim = aim_of(scenario, options)?;
+    Ok(scenario.measuring_only(|own| own == position || Some(own) == aim))
+}
+
+/// The position of the measure that best play aims at, if that is asked for.
+pub(crate) fn aim_of(scenario: &Scenario, options: &Solving) -> Result<Option<usize>, Error> {
+    let goal = options.goal.as_ref();
+    goal.map(|goal| measure_named(scenario, &goal.measure))
+        .transpose()
 }
 
 fn squeezed(name: &str) -> String {

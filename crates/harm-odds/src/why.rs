@@ -14,7 +14,7 @@ use crate::{
     answer::answer,
     budget::Budget,
     exact::likeliest_way,
-    measures::measure_named,
+    measures::{aim_of, measure_named},
     options::{Solving, Streams},
     report::{Measure, Method, Report},
     sampling::{interval, short_trial},
@@ -77,11 +77,8 @@ pub struct Way {
 /// What turns the true-or-false measure of this name true, and the likeliest way there.
 pub fn why(scenario: &Scenario, measure: &str, options: &Solving) -> Result<Why, Unsolved> {
     let position = measure_with_causes(scenario, measure).map_err(Unsolved::Failed)?;
-    let aim = options
-        .goal
-        .as_ref()
-        .map(|goal| measure_named(scenario, &goal.measure));
-    let asking = scenario.asking_why(position, aim.transpose().map_err(Unsolved::Failed)?);
+    let aim = aim_of(scenario, options).map_err(Unsolved::Failed)?;
+    let asking = scenario.asking_why(position, aim);
 
     let mut options = options.clone();
     options.fractions = false;

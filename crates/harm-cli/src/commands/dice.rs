@@ -4,11 +4,13 @@ use std::io::{self, Write};
 
 use harm_engine::{Playthrough, Scenario, printable};
 
+use harm_findings::Findings;
+
 use super::run::play_once;
 use crate::{
     failure::{Failure, show_problems},
     files::Rules,
-    findings::Output,
+    output::Output,
     progress,
     show::{self, DIM},
     solving::Exact,
@@ -27,7 +29,7 @@ pub struct Arguments {
     #[arg(required = true, value_name = "EXPRESSION")]
     expressions: Vec<String>,
     /// Roll them once, in place of working out their odds
-    #[arg(long, conflicts_with_all = ["fractions", "csv", "svg", "goal"])]
+    #[arg(long, conflicts_with_all = ["fractions", "csv", "svg", "html", "goal"])]
     roll: bool,
     /// The seed of that roll. Without it, one is drawn and printed
     #[arg(long, value_name = "N", requires = "roll")]
@@ -53,7 +55,11 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
 
     let solving = arguments.exact.solving().fractions(arguments.fractions);
     let report = progress::solving(solving, |solving| harm_odds::solve(&scenario, solving))?;
-    arguments.output.show(out, "Dice", &report.side_by_side())
+    arguments.output.show(
+        out,
+        &report.side_by_side(),
+        &Findings::of_dice(&scenario, &report),
+    )
 }
 
 fn print(out: &mut impl Write, played: &Playthrough) -> io::Result<()> {

@@ -6,14 +6,15 @@ use std::{
 };
 
 use harm_engine::Scenario;
+use harm_findings::Findings;
 use harm_odds::Unsolved;
 
 use crate::{
     failure::{Failure, show_problems},
     files::{Rules, Settings},
-    findings::{DiffFindings, Output, chart_title},
+    output::Output,
     progress,
-    solving::Exact,
+    solving::ExactOrSampled,
 };
 
 /// Compare two rulesets on one scenario: the odds before and after, and which rules differ
@@ -31,8 +32,11 @@ pub struct Arguments {
     /// Take just this one of the scenario's cases
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
+    /// List every rule that differs, however many there are
+    #[arg(long)]
+    all_rules: bool,
     #[command(flatten)]
-    exact: Exact,
+    solving: ExactOrSampled,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -46,16 +50,19 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     // It is one scenario, so its warnings are shown once.
     show_problems(new.warnings());
 
-    let diff = progress::solving(arguments.exact.solving(), |solving| {
+    let diff = progress::solving(arguments.solving.solving(), |solving| {
         harm_balance::diff(&old, &new, solving)
-    });
-    let findings = DiffFindings {
-        diff: diff.map_err(Unsolved::from)?,
-        old_name: arguments.old.display().to_string(),
-        new_name: arguments.new.display().to_string(),
+    })
+    .map_err(Unsolved::from)?;
+    let old_name = arguments.old.display().to_string();
+    let new_name = arguments.new.display().to_string();
+    let sides = [(old_name.as_str(), &old), (new_name.as_str(), &new)];
+    let findings = if arguments.all_rules {
+        Findings::of_diff_in_full(sides, &diff)
+    } else {
+        Findings::of_diff(sides, &diff)
     };
-    let title = chart_title(&new, &arguments.scenario);
-    arguments.output.show(out, &title, &findings)
+    arguments.output.show(out, &diff, &findings)
 }
 
 impl Arguments {

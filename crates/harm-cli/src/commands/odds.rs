@@ -2,13 +2,9 @@
 
 use std::{io::Write, path::PathBuf};
 
-use crate::{
-    failure::Failure,
-    files::Rules,
-    findings::{Output, chart_title},
-    progress,
-    solving::Exact,
-};
+use harm_findings::Findings;
+
+use crate::{failure::Failure, files::Rules, output::Output, progress, solving::ExactOrSampled};
 
 /// Work out the exact odds of a scenario's measures
 #[derive(clap::Args)]
@@ -16,15 +12,16 @@ use crate::{
   harm odds fight.harm
   harm odds fight.harm --fractions --set SETTING=3
   harm odds fight.harm --minimize dead --gm harsh     Find the best play
-  harm odds fight.harm --svg fight.svg")]
+  harm odds fight.harm --or-sample                    Sample it if it is too large
+  harm odds fight.harm --html fight.html")]
 pub struct Arguments {
     /// The scenario
     scenario: PathBuf,
     /// Also give each mean as a true fraction
-    #[arg(long)]
+    #[arg(long, conflicts_with = "sampled")]
     fractions: bool,
     #[command(flatten)]
-    exact: Exact,
+    solving: ExactOrSampled,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -35,8 +32,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     arguments.output.check()?;
     let scenario = arguments.rules.scenario(&arguments.scenario)?;
 
-    let solving = arguments.exact.solving().fractions(arguments.fractions);
+    let solving = arguments.solving.solving().fractions(arguments.fractions);
     let report = progress::solving(solving, |solving| harm_odds::solve(&scenario, solving))?;
-    let title = chart_title(&scenario, &arguments.scenario);
-    arguments.output.show(out, &title, &report)
+    arguments
+        .output
+        .show(out, &report, &Findings::of_odds(&scenario, &report))
 }

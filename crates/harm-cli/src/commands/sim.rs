@@ -4,6 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 use clap::value_parser;
 use harm_engine::Scenario;
+use harm_findings::Findings;
 use harm_odds::{Report, Sampling};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -12,13 +13,10 @@ use super::fresh_seed;
 use crate::{
     failure::Failure,
     files::Rules,
-    findings::{Output, chart_title},
+    output::Output,
     progress, signals,
-    solving::Horizon,
+    solving::{Horizon, MOST_TRIALS, USUAL_TRIALS},
 };
-
-/// A larger count would not be exact as an `f64`.
-const MOST_TRIALS: u64 = 1 << 53;
 
 /// Estimate the odds of a scenario's measures by playing it many times
 #[derive(clap::Args)]
@@ -29,7 +27,7 @@ pub struct Arguments {
     /// The scenario
     scenario: PathBuf,
     /// How many times to play it
-    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    #[arg(long, value_name = "N", default_value_t = USUAL_TRIALS)]
     #[arg(value_parser = value_parser!(u64).range(1..=MOST_TRIALS))]
     trials: u64,
     /// The seed of the dice. Without it, one is drawn and printed
@@ -51,8 +49,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = arguments.rules.scenario(&arguments.scenario)?;
 
     let report = sample(&scenario, arguments)?;
-    let title = chart_title(&scenario, &arguments.scenario);
-    arguments.output.show(out, &title, &report)
+    arguments
+        .output
+        .show(out, &report, &Findings::of_odds(&scenario, &report))
 }
 
 fn sample(scenario: &Scenario, arguments: &Arguments) -> Result<Report, Failure> {

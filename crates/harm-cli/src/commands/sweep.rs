@@ -2,14 +2,16 @@
 
 use std::{io::Write, path::PathBuf};
 
-use harm_balance::{Axis, Baseline, Grid, SweepError};
+use harm_balance::{Axis, Grid};
+use harm_findings::Findings;
 
 use crate::{
-    failure::{Failure, show_problems},
-    files::{Rules, scenario_source},
-    findings::{Output, SweepFindings, chart_title},
+    comparing::{baseline, parse_axis},
+    failure::Failure,
+    files::Rules,
+    output::Output,
     progress,
-    solving::Exact,
+    solving::ExactOrSampled,
 };
 
 /// Work out a scenario's measures over a range of one or two settings or stats
@@ -17,49 +19,33 @@ use crate::{
 #[command(after_help = "Examples:
   harm sweep fight.harm SETTING=1..4
   harm sweep fight.harm SETTING=1..4 STAT=low,high --svg sweep.svg
-  harm sweep duel.harm ana.STAT=0..3 --csv")]
+  harm sweep duel.harm ana.STAT=0..3 --csv
+  harm sweep battle.harm goblin=2..8 --trials 20000     Vary the count on a `characters` line")]
 pub struct Arguments {
     /// The scenario
     scenario: PathBuf,
-    /// A setting or a stat, and its values: `1..4`, ends included, or `a,b,c`
+    /// A setting, a stat or a count, and its values: `1..4`, ends included, or `a,b,c`
     #[arg(required = true, num_args = 1..=2, value_name = "NAME=VALUES", value_parser = parse_axis)]
     axes: Vec<Axis>,
     #[command(flatten)]
-    exact: Exact,
+    solving: ExactOrSampled,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     rules: Rules,
 }
 
-fn parse_axis(text: &str) -> Result<Axis, String> {
-    let Some((name, values)) = text.split_once('=') else {
-        return Err("write a name, `=` and its values, as in `NAME=1..4` or `NAME=a,b,c`".into());
-    };
-    Axis::parse(name.trim(), values).map_err(|error| error.to_string())
-}
-
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     arguments.output.check()?;
-    let grid =
-        Grid::new(arguments.axes.clone()).map_err(|error| Failure::Unplaced(error.to_string()))?;
+    let grid = Grid::new(arguments.axes.clone())?;
+    let baseline = baseline(&arguments.rules, &arguments.scenario)?;
 
-    let source = scenario_source(&arguments.scenario)?;
-    let baseline = Baseline::load(source, &arguments.rules.options()?)?;
-    show_problems(baseline.scenario().warnings());
-
-    let sweep = progress::solving(arguments.exact.solving(), |solving| {
+    let sweep = progress::solving(arguments.solving.solving(), |solving| {
         harm_balance::sweep(&baseline, &grid, solving)
-    })
-    .map_err(explain)?;
-    let title = chart_title(baseline.scenario(), &arguments.scenario);
-    let findings = SweepFindings { sweep, grid };
-    arguments.output.show(out, &title, &findings)
-}
-
-fn explain(error: SweepError) -> Failure {
-    match error.note {
-        Some(note) => Failure::Detailed(error.reason.into(), note),
-        None => error.reason.into(),
-    }
+    })?;
+    arguments.output.show(
+        out,
+        &sweep,
+        &Findings::of_sweep(baseline.scenario(), &sweep),
+    )
 }

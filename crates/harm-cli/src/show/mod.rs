@@ -7,10 +7,11 @@ mod steps;
 
 use anstyle::Style;
 
+pub use harm_findings::internals::{Naming, is_bare_character};
 pub use json::json;
 pub use rows::{Detail, rows, rows_in_order};
 pub use sheet::{shared, sheet};
-pub use steps::{Naming, is_bare_character, more_steps, steps};
+pub use steps::{more_steps, steps};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();

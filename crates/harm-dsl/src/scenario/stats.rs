@@ -1,15 +1,81 @@
-//! Writes a host's changes of stats into a scenario's `character` lines.
+//! Writes a host's changes of stats and of counts into a scenario's `character` lines.
 
 use crate::{
     error::{Checked, Draft, Reported},
     load::Loading,
     model::Model,
-    source::Source,
-    syntax::{Block, Expr, Flow, Line, Named, Statement},
+    source::{Source, Sources},
+    syntax::{Block, Expr, Flow, Line, Named, Parser, Snippet, Statement, Word},
     text::fold,
 };
 
+/// What a `character` line or a `characters` line says.
+#[derive(Clone, Debug)]
+pub struct CastLine {
+    /// The character's name, or what several are numbered from. It is empty if there is none.
+    pub name: String,
+    /// The side that it is in.
+    pub side: Option<String>,
+    /// Whether it is a `characters` line.
+    pub has_count: bool,
+    /// Each stat or track that it gives, and the words of its value.
+    pub given: Vec<(String, String)>,
+}
+
+pub(super) fn cast_lines(
+    model: &Model,
+    lines: &mut Block<Line>,
+    sources: &Sources,
+) -> Vec<CastLine> {
+    let given = |stat: &Named| {
+        let name = match &stat.member {
+            Some(member) => format!("{}[{}]", stat.name.text, sources.text(member.span)),
+            None => stat.name.text.clone(),
+        };
+        (name, sources.text(stat.value.span).into())
+    };
+    let found = character_lines(lines, has_groups(model)).into_iter();
+    found
+        .map(|line| CastLine {
+            name: line.name.map(|name| name.text).unwrap_or_default(),
+            side: line.side.map(|side| side.text),
+            has_count: line.count.is_some(),
+            given: line.stats.iter().map(given).collect(),
+        })
+        .collect()
+}
+
+/// Whether `characters` starts a line of characters, and is not an event.
+fn has_groups(model: &Model) -> bool {
+    model.event("characters").is_none()
+}
+
 impl Loading<'_> {
+    /// Changes how many the `characters` line of this name makes.
+    pub(super) fn change_count(
+        &mut self,
+        model: &Model,
+        lines: &mut Block<Line>,
+        name: &str,
+        count: &str,
+    ) -> Checked<()> {
+        let source = Source::new("changed count", count);
+        let span = self.add(source.clone())?;
+        let mut parser = Parser {
+            snippet: &Snippet::plain(source.text(), span),
+            limits: &self.options.limits,
+            problems: &mut self.problems,
+        };
+        let count = parser.expression()?;
+        for line in character_lines(lines, has_groups(model)) {
+            if line.name.is_some_and(|own| own.key == fold(name))
+                && let Some(written) = line.count
+            {
+                *written = count.clone();
+            }
+        }
+        Ok(())
+    }
     /// `target` is `stat` for every character, or `name.stat` for those of one line or of one side.
     pub(super) fn change_stat(
         &mut self,
@@ -30,14 +96,14 @@ impl Loading<'_> {
             return Err(Reported);
         };
 
-        let has_groups = model.event("characters").is_none();
+        let has_groups = has_groups(model);
         if character_lines(lines, has_groups).is_empty() {
             let flow = Flow::Simple(Line::Character(None, vec![]));
             lines.insert(0, Statement { flow, span });
         }
 
         let mut meant = character_lines(lines, has_groups);
-        meant.retain(|line| who.is_none_or(|who| line.names.contains(&fold(who))));
+        meant.retain(|line| who.is_none_or(|who| line.answers_to(who)));
         for CharacterLine { stats, .. } in &mut meant {
             stats.retain(|own| !changes.iter().any(|change| have_one_place(own, change)));
             stats.extend(changes.iter().cloned());
@@ -53,31 +119,47 @@ impl Loading<'_> {
 
 /// A `character` line or a `characters` line.
 struct CharacterLine<'a> {
-    /// The folded names that stand for it: its own, and its side's.
-    names: Vec<String>,
+    name: Option<Word>,
+    side: Option<Word>,
+    count: Option<&'a mut Expr>,
     stats: &'a mut Vec<Named>,
 }
 
-/// `has_groups` is whether `characters` starts such a line, and is not an event.
+impl CharacterLine<'_> {
+    fn answers_to(&self, name: &str) -> bool {
+        self.name
+            .iter()
+            .chain(&self.side)
+            .any(|own| own.key == fold(name))
+    }
+}
+
 fn character_lines(lines: &mut Block<Line>, has_groups: bool) -> Vec<CharacterLine<'_>> {
     let mut found = vec![];
     for line in lines {
-        let (name, stats) = match &mut line.flow {
-            Flow::Simple(Line::Character(name, stats)) => (name.clone(), stats),
+        match &mut line.flow {
+            Flow::Simple(Line::Character(name, stats)) => found.push(CharacterLine {
+                name: name.clone(),
+                side: None,
+                count: None,
+                stats,
+            }),
             Flow::Simple(Line::Event(_, call)) if has_groups && call.name.key == "characters" => {
-                (call.bare.last().and_then(Expr::as_word), &mut call.named)
+                found.push(CharacterLine {
+                    name: call.bare.last().and_then(Expr::as_word),
+                    side: None,
+                    count: call.bare.first_mut(),
+                    stats: &mut call.named,
+                })
             }
             Flow::Simple(Line::Side(side)) => {
                 for mut member in character_lines(&mut side.lines, has_groups) {
-                    member.names.push(side.name.key.clone());
+                    member.side = Some(side.name.clone());
                     found.push(member);
                 }
-                continue;
             }
-            _ => continue,
-        };
-        let names = name.into_iter().map(|name| name.key).collect();
-        found.push(CharacterLine { names, stats });
+            _ => {}
+        }
     }
     found
 }

@@ -1,13 +1,10 @@
-//! The calls that `harm-balance` answers: `sweep`, `diff`, `coverage`, `snapshot` and `test`.
+//! The calls that test a ruleset: `coverage`, `snapshot` and `test`.
 
-use harm_balance::{
-    Axis, DiffError, Grid, GridError, Snapshot, SweepError, TestCoverage, TestFailure, Testing,
-};
-use harm_dsl::{Source, Value};
-use serde::Deserialize;
+use harm_balance::{Snapshot, TestCoverage, TestFailure, Testing};
+use harm_dsl::Source;
 use serde_json::{Value as Json, json};
 
-use super::odds::{solving, within_limits};
+use super::odds::within_limits;
 use crate::{
     Failure,
     files::Files,
@@ -15,69 +12,6 @@ use crate::{
     problems,
     request::{Request, reply, wrong},
 };
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with `name` and `values`")]
-struct GivenAxis {
-    name: String,
-    values: GivenValues,
-}
-
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected an array of values, or a string such as \"1..4\""
-)]
-enum GivenValues {
-    Spelt(String),
-    Listed(Vec<Value>),
-}
-
-pub(super) fn sweep(mut request: Request) -> Result<String, Failure> {
-    let axes = request.required("axes")?;
-    let solving = solving(&mut request)?;
-    let loading = Loading::from_request(request)?;
-    let grid = grid(axes).map_err(|why| Failure::input(why.to_string()))?;
-
-    match harm_balance::sweep(&loading.baseline()?, &grid, &solving) {
-        Ok(sweep) => reply(&sweep),
-        Err(SweepError { reason, note, .. }) => {
-            Err(Failure::unsolved(reason, &loading.files).with_note(note))
-        }
-    }
-}
-
-fn grid(given: Vec<GivenAxis>) -> Result<Grid, GridError> {
-    let mut axes = vec![];
-    for GivenAxis { name, values } in given {
-        axes.push(match values {
-            GivenValues::Spelt(text) => Axis::parse(name, &text)?,
-            GivenValues::Listed(values) => Axis::new(name, values)?,
-        });
-    }
-    Grid::new(axes)
-}
-
-pub(super) fn diff(mut request: Request) -> Result<String, Failure> {
-    let solving = solving(&mut request)?;
-    let files = request.files()?;
-    let scenario = request.required("scenario")?;
-    let old_rules = request.required("before")?;
-    let new_rules = request.required("after")?;
-
-    // Each side has its own copy of the files, since two drafts of a ruleset often have one name.
-    let mut before = Loading::with_nothing_named(files, request)?;
-    before.set_scenario(scenario, UNNAMED_SCENARIO);
-    let mut after = before.clone();
-    before.set_ruleset(old_rules, "before.ron");
-    after.set_ruleset(new_rules, "after.ron");
-
-    match harm_balance::diff(&before.scenario()?, &after.scenario()?, &solving) {
-        Ok(diff) => reply(&diff),
-        Err(DiffError::Before(unsolved)) => Err(Failure::unsolved(unsolved, &before.files)),
-        Err(error) => Err(Failure::unsolved(error.into(), &after.files)),
-    }
-}
 
 pub(super) fn coverage(mut request: Request) -> Result<String, Failure> {
     let solving = within_limits(&mut request)?;

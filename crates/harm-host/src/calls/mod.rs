@@ -1,6 +1,8 @@
 //! The calls that keep nothing between one and the next.
 
 mod balance;
+mod comparisons;
+mod form;
 mod odds;
 
 use std::ops::ControlFlow;
@@ -32,8 +34,11 @@ const CALLS: &[(&str, Call)] = &[
     ("sim", odds::sim),
     ("dice", odds::dice),
     ("roll", roll),
-    ("sweep", balance::sweep),
-    ("diff", balance::diff),
+    ("why", odds::why),
+    ("sweep", comparisons::sweep),
+    ("diff", comparisons::diff),
+    ("tune", comparisons::tune),
+    ("levers", comparisons::levers),
     ("coverage", balance::coverage),
     ("snapshot", balance::snapshot),
     ("test", balance::test),

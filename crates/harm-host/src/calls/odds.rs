@@ -1,14 +1,16 @@
-//! The calls `odds`, `dice` and `sim`, and the fields that say how to solve.
+//! The calls `odds`, `dice`, `sim` and `why`, and the fields that say how to solve.
 
+use harm_findings::Findings;
 use harm_odds::{Gm, Report, Sampling, Solving};
 use serde::Serialize;
 use serde_json::Value as Json;
 
+use super::form::Form;
 use crate::{
     Failure,
     loading::Loading,
     problems,
-    request::{Request, look_up, reply, wrong},
+    request::{Request, look_up, wrong},
 };
 
 const GMS: &[(&str, Gm)] = &[
@@ -17,15 +19,18 @@ const GMS: &[(&str, Gm)] = &[
     ("harsh", Gm::Harsh),
 ];
 
+const USUAL_TRIALS: u64 = 100_000;
+
 #[derive(Serialize)]
-struct Solved {
+struct Solved<'a> {
     #[serde(flatten)]
-    report: Report,
+    report: &'a Report,
     #[serde(skip_serializing_if = "Option::is_none")]
     missed_targets: Option<Vec<Json>>,
 }
 
 pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
+    let form = Form::take(&mut request)?;
     let solving = solving(&mut request)?;
     let loading = Loading::from_request(request)?;
     let scenario = loading.scenario()?;
@@ -33,21 +38,39 @@ pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
     let report = harm_odds::solve(&scenario, &solving)
         .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
     let missed = report.check_targets(&scenario).err();
-    reply(&Solved {
-        report,
+    let solved = Solved {
+        report: &report,
         missed_targets: missed.map(|missed| problems::to_json(missed.problems(), &loading.files)),
-    })
+    };
+    form.reply(&solved, &Findings::of_odds(&scenario, &report))
+}
+
+pub(super) fn why(mut request: Request) -> Result<String, Failure> {
+    let form = Form::take(&mut request)?;
+    let measure: String = request.required("measure")?;
+    let solving = solving(&mut request)?;
+    let loading = Loading::from_request(request)?;
+    let scenario = loading.scenario()?;
+
+    let why = harm_odds::why(&scenario, &measure, &solving)
+        .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
+    form.reply(&why, &Findings::of_why(&scenario, &why))
 }
 
 pub(super) fn dice(mut request: Request) -> Result<String, Failure> {
+    let form = Form::take(&mut request)?;
     let solving = within_limits(&mut request)?;
     let (loading, scenario) = Loading::of_dice(request)?;
     let report = harm_odds::solve(&scenario, &solving)
         .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
-    reply(&report.side_by_side())
+    form.reply(
+        &report.side_by_side(),
+        &Findings::of_dice(&scenario, &report),
+    )
 }
 
 pub(super) fn sim(mut request: Request) -> Result<String, Failure> {
+    let form = Form::take(&mut request)?;
     let mut sampling = Sampling::new();
     if let Some(rounds) = request.optional("horizon")? {
         sampling = sampling.horizon(rounds);
@@ -63,12 +86,13 @@ pub(super) fn sim(mut request: Request) -> Result<String, Failure> {
     }
     let loading = Loading::from_request(request)?;
 
-    let report = harm_odds::sample(&loading.scenario()?, &sampling)
+    let scenario = loading.scenario()?;
+    let report = harm_odds::sample(&scenario, &sampling)
         .map_err(|unsolved| loading.failure(&unsolved.into()))?;
-    reply(&report)
+    form.reply(&report, &Findings::of_odds(&scenario, &report))
 }
 
-/// Takes `horizon`, the limits, `minimize`, `maximize` and `gm`.
+/// Takes `horizon`, the limits, `minimize`, `maximize`, `gm` and the fields for sampling.
 pub(super) fn solving(request: &mut Request) -> Result<Solving, Failure> {
     let horizon = request.optional("horizon")?;
     let mut solving = within_limits(request)?;
@@ -95,7 +119,21 @@ pub(super) fn solving(request: &mut Request) -> Result<Solving, Failure> {
     if let Some(gm) = gm {
         solving = solving.gm(look_up("GM", &gm, GMS)?);
     }
-    Ok(solving)
+    with_any_sampling(solving, request)
+}
+
+/// Takes `trials`, `or_sample` and `seed`.
+fn with_any_sampling(solving: Solving, request: &mut Request) -> Result<Solving, Failure> {
+    let trials = request.optional("trials")?;
+    let or_sample = request.optional("or_sample")?.unwrap_or(false);
+    let seed = request.seed()?;
+    let solving = solving.seed(seed.unwrap_or(0));
+    match trials {
+        _ if or_sample => Ok(solving.or_sample(trials.unwrap_or(USUAL_TRIALS))),
+        Some(trials) => Ok(solving.sample(trials)),
+        None if seed.is_some() => Err(Failure::request("`seed` needs `trials` or `or_sample`")),
+        None => Ok(solving),
+    }
 }
 
 /// Takes `memory_mb` and `work` alone.

@@ -91,9 +91,7 @@ impl Cumulative<'_> {
 impl fmt::Display for SideBySide<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for own in &self.measures {
-            write!(f, "{}", printable(&own.measure.name))?;
-            own.measure.write_mean(f)?;
-            writeln!(f)?;
+            writeln!(f, "{}", own.measure.headline())?;
             if let Some(spread) = own.measure.spread_in_words() {
                 writeln!(f, "  {spread}")?;
             }

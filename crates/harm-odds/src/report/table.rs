@@ -42,8 +42,7 @@ impl Report {
     }
 
     fn write_measure(&self, f: &mut Formatter<'_>, measure: &Measure) -> fmt::Result {
-        write!(f, "\n{}", printable(&measure.name))?;
-        measure.write_mean(f)?;
+        write!(f, "\n{}", measure.headline())?;
         if let Some(chance) = self.never_ends {
             write!(f, "  (no end: {})", percent(chance))?;
         }
@@ -157,12 +156,15 @@ impl Measure {
         })
     }
 
-    pub(super) fn write_mean(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    /// Its name and its mean.
+    #[doc(hidden)]
+    pub fn headline(&self) -> String {
+        let name = printable(&self.name);
         let Some(mean) = self.mean else {
-            if let Some(mean) = self.mean_if_ends {
-                write!(f, ": mean {} among the plays that end", self.show(mean))?;
-            }
-            return Ok(());
+            return match self.mean_if_ends {
+                Some(mean) => format!("{name}: mean {} among the plays that end", self.show(mean)),
+                None => name.into(),
+            };
         };
 
         let label = if self.is_chance() { "" } else { "mean " };
@@ -173,7 +175,7 @@ impl Measure {
         } else {
             digits(mean)
         };
-        write!(f, ": {label}{}  ({detail})", self.show(mean))
+        format!("{name}: {label}{}  ({detail})", self.show(mean))
     }
 }
 

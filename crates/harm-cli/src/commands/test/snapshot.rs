@@ -9,10 +9,11 @@ use harm_balance::{Mismatch, Snapshot, SnapshotError};
 use harm_engine::{Scenario, printable};
 use similar::TextDiff;
 
+use harm_findings::internals::table_of_changes;
+
 use crate::{
     failure::Failure,
     files::{self, Existing},
-    findings::changes,
 };
 
 /// How much of a new snapshot is shown.
@@ -78,7 +79,7 @@ impl SnapshotFile {
             }
             (Contents::Stored(_), Mismatch::Odds { changes, .. }) => failure(
                 format!("the odds differ from those in `{name}`"),
-                changes::table(changes, "stored", "now"),
+                table_of_changes(changes, ["stored", "now"]),
             ),
             (Contents::Stored(stored), _) => failure(
                 format!("the play differs from that in `{name}`"),

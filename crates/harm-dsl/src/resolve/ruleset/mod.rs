@@ -42,6 +42,7 @@ use crate::{
 type RulesetResolver<'a, 'd> = Resolver<'a, RulesetScope<'d>>;
 
 /// A new value for a setting, from a `use` line or from the host.
+#[derive(Clone)]
 pub(crate) struct SettingChange {
     pub name: Word,
     pub value: syntax::Expr,

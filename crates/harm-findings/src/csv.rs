@@ -1,7 +1,5 @@
 //! Tables for a spreadsheet.
 
-use std::io;
-
 use harm_engine::{Value, printable};
 
 /// A spreadsheet runs a text that starts with one of these.
@@ -58,11 +56,22 @@ impl From<&Value> for Cell {
     }
 }
 
-pub fn text(rows: &[Row]) -> io::Result<String> {
+/// All the rows must be of one length.
+pub fn text(rows: &[Row]) -> String {
     let mut writer = csv::Writer::from_writer(vec![]);
+    // Writing to memory cannot fail.
     for row in rows {
-        writer.write_record(row.iter().map(Cell::field))?;
+        _ = writer.write_record(row.iter().map(Cell::field));
     }
-    writer.flush()?;
-    Ok(String::from_utf8_lossy(writer.get_ref()).into())
+    _ = writer.flush();
+    String::from_utf8_lossy(writer.get_ref()).into()
+}
+
+pub fn heading<'a>(names: impl IntoIterator<Item = &'a str>) -> Row {
+    names.into_iter().map(Cell::from).collect()
+}
+
+/// The two ends of an interval.
+pub fn ends(interval: Option<[f64; 2]>) -> [Cell; 2] {
+    [0, 1].map(|end| interval.map(|ends| ends[end]).into())
 }

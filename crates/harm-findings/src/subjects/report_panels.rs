@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use harm_engine::Value;
 use harm_odds::{Measure, Report, internals::percent};
 
-use super::{Panel, Series, Shape, Unit};
+use crate::chart::{Bar, Drawing, Labels, Panel, Plot, Series, Shape, Unit};
 
 /// A loop of fewer rounds makes no curve worth drawing.
 const FEWEST_ROUNDS: usize = 2;
@@ -28,7 +28,8 @@ pub struct NamedReport<'a> {
     pub report: &'a Report,
 }
 
-/// The curve of rounds, the true-or-false measures together, and then each other measure.
+/// Each measure that is read each round, the curve of rounds, the true-or-false measures together, and
+/// then each other measure.
 /// The first report says which measures there are.
 pub fn panels_of(reports: &[NamedReport]) -> Vec<Panel> {
     let Some(first) = reports.first() else {
@@ -38,6 +39,14 @@ pub fn panels_of(reports: &[NamedReport]) -> Vec<Panel> {
     let (flags, others): (Vec<_>, Vec<_>) = measures.partition(|measure| measure.is_chance());
 
     let mut panels = vec![];
+    for measure in first
+        .report
+        .measures
+        .iter()
+        .filter(|own| !own.by_round.is_empty())
+    {
+        panels.push(by_round_panel(reports, measure));
+    }
     if let Some(panel) = rounds_panel(reports) {
         panels.push(panel);
     }
@@ -50,7 +59,7 @@ pub fn panels_of(reports: &[NamedReport]) -> Vec<Panel> {
 
     if let Some(note) = no_end_note(reports) {
         for panel in &mut panels {
-            panel.title += &note;
+            panel.note = format!("{} {note}", panel.note).trim().into();
         }
     }
     panels
@@ -63,8 +72,54 @@ fn series_for_each(
     let series_of = |named: &NamedReport| Series {
         name: named.name.into(),
         heights: heights(named.report),
+        intervals: vec![],
     };
     reports.iter().map(series_of).collect()
+}
+
+/// A measure's mean, round by round, until it stops changing.
+fn by_round_panel(reports: &[NamedReport], first: &Measure) -> Panel {
+    let measures = || {
+        reports
+            .iter()
+            .filter_map(|named| Some((named.name, named.report.measure(&first.name)?)))
+    };
+    let last_telling = measures()
+        .map(|(_, measure)| measure.last_telling_round())
+        .max()
+        .unwrap_or(0);
+    let rounds = 0..=last_telling.max(FEWEST_ROUNDS);
+    let series = measures().map(|(name, measure)| Series {
+        name: name.into(),
+        heights: rounds
+            .clone()
+            .map(|round| *measure.by_round.get(round)?)
+            .collect(),
+        intervals: rounds
+            .clone()
+            .map(|round| *measure.ci95_by_round.get(round)?)
+            .collect(),
+    });
+
+    let what = if first.is_chance() {
+        "Chance of"
+    } else {
+        "Mean"
+    };
+    let plot = Plot::new(
+        Labels::new("rounds", rounds.clone()),
+        series.collect(),
+        Shape::Lines,
+    );
+    let mut panel = Panel::new(
+        format!("{what} {}, round by round", first.name),
+        Unit::of(first),
+        Drawing::Plot(plot),
+    );
+    if let Some(condition) = first.condition() {
+        panel.note = format!("among the plays with {condition} at the time");
+    }
+    panel
 }
 
 /// The chance that the last loop has stopped, round by round.
@@ -88,32 +143,50 @@ fn rounds_panel(reports: &[NamedReport]) -> Option<Panel> {
             .map(|round| curve.get(round).or(curve.last()).copied())
             .collect()
     };
-    Some(Panel {
-        title: "Chance that it is over".into(),
-        x_title: "rounds".into(),
-        x_labels: (0..=last_round).map(|round| round.to_string()).collect(),
-        series: series_for_each(reports, heights),
-        unit: Unit::Chance,
-        shape: Shape::Lines,
-    })
+    let plot = Plot::new(
+        Labels::new("rounds", 0..=last_round),
+        series_for_each(reports, heights),
+        Shape::Lines,
+    );
+    Some(Panel::new(
+        "Chance that it is over".into(),
+        Unit::Chance,
+        Drawing::Plot(plot),
+    ))
 }
 
-/// A bar for each true-or-false measure.
+/// A bar for each true-or-false measure in each report.
 fn flags_panel(reports: &[NamedReport], flags: &[&Measure]) -> Panel {
-    let heights = |report: &Report| {
-        flags
-            .iter()
-            .map(|flag| report.measure(&flag.name)?.mean)
-            .collect()
+    let label = |flag: &Measure| match flag.condition() {
+        Some(condition) if !flag.name.contains(condition) => {
+            format!("{}, given {condition}", flag.name)
+        }
+        _ => flag.name.clone(),
     };
-    Panel {
-        title: "Chances".into(),
-        x_title: String::new(),
-        x_labels: flags.iter().map(|flag| flag.name.clone()).collect(),
-        series: series_for_each(reports, heights),
-        unit: Unit::Chance,
-        shape: Shape::Bars,
-    }
+    let drawing = if let [_] = reports {
+        let bar = |flag: &&Measure| {
+            Some(Bar {
+                label: label(flag),
+                length: flag.mean?,
+                interval: flag.ci95,
+            })
+        };
+        Drawing::Bars(flags.iter().filter_map(bar).collect())
+    } else {
+        let heights = |report: &Report| {
+            flags
+                .iter()
+                .map(|flag| report.measure(&flag.name)?.mean)
+                .collect()
+        };
+        let labels = Labels::new("", flags.iter().map(|flag| label(flag)));
+        Drawing::Plot(Plot::new(
+            labels,
+            series_for_each(reports, heights),
+            Shape::Bars,
+        ))
+    };
+    Panel::new("Chances".into(), Unit::Chance, drawing)
 }
 
 /// The chance of each value of the measure called `name`.
@@ -129,14 +202,26 @@ fn distribution_panel(reports: &[NamedReport], name: &str) -> Panel {
         Shape::Bars
     };
 
-    Panel {
-        title: distribution_title(name, &measures),
-        x_title: name.into(),
-        x_labels: values.iter().map(Value::to_string).collect(),
-        series: series_for_each(reports, |report| chances(report.measure(name), &values)),
-        unit: Unit::Chance,
-        shape,
-    }
+    let series = series_for_each(reports, |report| chances(report.measure(name), &values));
+    let plot = Plot::new(Labels::new(name, &values), series, shape);
+    let mut panel = Panel::new(
+        distribution_title(name, &measures),
+        Unit::Chance,
+        Drawing::Plot(plot),
+    );
+    panel.note = match measures[..] {
+        [only] => Vec::from_iter(
+            only.given_in_words()
+                .into_iter()
+                .chain(only.spread_in_words()),
+        )
+        .join("; "),
+        _ => measures[0]
+            .condition()
+            .map(|condition| format!("among the plays that end with {condition}"))
+            .unwrap_or_default(),
+    };
+    panel
 }
 
 fn chances(measure: Option<&Measure>, values: &[Value]) -> Vec<Option<f64>> {
@@ -192,7 +277,7 @@ fn no_end_note(reports: &[NamedReport]) -> Option<String> {
     let figures: Vec<String> = chances()
         .map(|chance| percent(chance.unwrap_or(0.0)))
         .collect();
-    Some(format!(" (no end: {})", figures.join(" → ")))
+    Some(format!("(no end: {})", figures.join(" → ")))
 }
 
 /// The values worth a place in any of the measures. Texts keep the order that the ruleset gives

@@ -13,9 +13,11 @@ pub(super) enum Column<'a> {
     /// The chance that a measure has this value.
     ChanceOf(&'a Measure, &'a Value),
     NeverEnds,
+    /// The chance that a measure's `given` holds.
+    Given(&'a Measure),
 }
 
-/// The columns for play that may never end come last, so that the others keep their places.
+/// The columns for play that may never end, and for each `given`, come last, so that the others keep their places.
 pub(super) fn columns(sweep: &Sweep) -> Vec<Column<'_>> {
     let reports: Vec<&Report> = sweep.points.iter().map(|point| &point.report).collect();
     let measure_count = reports.first().map_or(0, |report| report.measures.len());
@@ -37,6 +39,15 @@ pub(super) fn columns(sweep: &Sweep) -> Vec<Column<'_>> {
     }
 
     columns.append(&mut last_columns);
+    let measures = reports
+        .first()
+        .into_iter()
+        .flat_map(|report| &report.measures);
+    columns.extend(
+        measures
+            .filter(|measure| measure.given.is_some())
+            .map(Column::Given),
+    );
     columns
 }
 
@@ -71,20 +82,22 @@ impl Column<'_> {
             Self::MeanIfEnds(measure) => format!("{} if play ends", measure.name),
             Self::ChanceOf(measure, value) => format!("{} = {value}", measure.name),
             Self::NeverEnds => "no end".into(),
+            Self::Given(measure) => format!("{} given", measure.name),
         }
     }
 
     /// Its name in a table for people.
     pub fn heading(&self) -> String {
-        match self.unit() {
-            Unit::Chance => self.name(),
-            Unit::Number => format!("mean {}", self.name()),
+        match (self, self.unit()) {
+            (Self::Given(measure), _) => measure.condition().unwrap_or_default().into(),
+            (_, Unit::Chance) => self.name(),
+            (_, Unit::Number | Unit::Seconds) => format!("mean {}", self.name()),
         }
     }
 
     pub fn unit(&self) -> Unit {
         match self {
-            Self::Mean(measure) | Self::MeanIfEnds(measure) if !measure.is_chance() => Unit::Number,
+            Self::Mean(measure) | Self::MeanIfEnds(measure) => Unit::of(measure),
             _ => Unit::Chance,
         }
     }
@@ -102,6 +115,23 @@ impl Column<'_> {
                 Some(found.map_or(0.0, |(_, chance)| *chance))
             }
             Self::NeverEnds => Some(report.never_ends.unwrap_or(0.0)),
+            Self::Given(measure) => report.measure(&measure.name)?.given,
+        }
+    }
+
+    /// The 95% interval of a sampled mean.
+    pub fn interval_in(&self, report: &Report) -> Option<[f64; 2]> {
+        match self {
+            Self::Mean(measure) => report.measure(&measure.name)?.ci95,
+            _ => None,
+        }
+    }
+
+    /// The same, as people would read it.
+    pub fn interval_text_in(&self, report: &Report) -> String {
+        match (self, self.interval_in(report)) {
+            (Self::Mean(measure), Some(interval)) => measure.show_interval(interval),
+            _ => String::new(),
         }
     }
 
@@ -112,7 +142,7 @@ impl Column<'_> {
         };
         match self {
             Self::Mean(measure) | Self::MeanIfEnds(measure) => measure.show(figure),
-            Self::ChanceOf(..) | Self::NeverEnds => percent(figure),
+            Self::ChanceOf(..) | Self::NeverEnds | Self::Given(_) => percent(figure),
         }
     }
 }

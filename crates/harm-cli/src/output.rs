@@ -5,11 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use harm_engine::Scenario;
+use harm_findings::Findings;
+use serde::Serialize;
 
-use super::{Findings, csv};
 use crate::{
-    chart,
     failure::Failure,
     files::{self, Existing, has_extension},
     show,
@@ -27,23 +26,26 @@ pub struct Output {
     /// Print a chart as SVG, or write it to FILE
     #[arg(long, value_name = "FILE")]
     svg: Option<Option<PathBuf>>,
+    /// Print one page with the charts, the tables and the texts that they came from, or write it to FILE
+    #[arg(long, value_name = "FILE")]
+    html: Option<Option<PathBuf>>,
 }
 
 impl Output {
     /// Refuses flags that make no sense. Call it before solving, which may take a while.
     pub fn check(&self) -> Result<(), Failure> {
         if self.printed_forms() > 1 {
-            let message = "only one of `--json`, `--csv` and `--svg` can be printed. \
+            let message = "only one of `--json`, `--csv`, `--svg` and `--html` can be printed. \
                            Give the others a file: `--svg odds.svg`";
             return Err(Failure::Unplaced(message.into()));
         }
 
-        for flag in [&self.csv, &self.svg] {
+        for flag in self.flags() {
             if let Some(Some(path)) = flag
                 && (has_extension(path, "harm") || has_extension(path, "ron"))
             {
                 return Err(Failure::Unplaced(format!(
-                    "`{}` would be written over, because it follows `--csv` or `--svg`. \
+                    "`{}` would be written over, because it follows `--csv`, `--svg` or `--html`. \
                      Put that flag last",
                     path.display()
                 )));
@@ -56,18 +58,17 @@ impl Output {
     pub fn show(
         &self,
         out: &mut impl Write,
-        title: &str,
-        findings: &impl Findings,
+        data: &impl Serialize,
+        findings: &Findings<'_>,
     ) -> Result<(), Failure> {
-        if let Some(file) = &self.csv {
-            send(out, file.as_deref(), &csv::text(&findings.csv())?)?;
-        }
-        if let Some(file) = &self.svg {
-            let svg = chart::svg(title, &findings.panels())?;
-            send(out, file.as_deref(), &svg)?;
+        let forms = [Findings::csv, Findings::svg, Findings::html];
+        for (flag, form) in self.flags().into_iter().zip(forms) {
+            if let Some(file) = flag {
+                send(out, file.as_deref(), &form(findings))?;
+            }
         }
         if self.json {
-            show::json(out, findings)?;
+            show::json(out, data)?;
         }
         if self.printed_forms() == 0 {
             write!(out, "{findings}")?;
@@ -77,8 +78,13 @@ impl Output {
 
     /// How many of the flags ask for standard output.
     fn printed_forms(&self) -> usize {
-        let is_printed = [self.json, self.csv == Some(None), self.svg == Some(None)];
-        is_printed.into_iter().filter(|printed| *printed).count()
+        let printed = self.flags().into_iter().filter(|flag| **flag == Some(None));
+        printed.count() + usize::from(self.json)
+    }
+
+    /// Those that may name a file.
+    fn flags(&self) -> [&Option<Option<PathBuf>>; 3] {
+        [&self.csv, &self.svg, &self.html]
     }
 }
 
@@ -87,11 +93,4 @@ fn send(out: &mut impl Write, file: Option<&Path>, text: &str) -> Result<(), Fai
         Some(path) => files::write(path, text, Existing::Replace),
         None => Ok(out.write_all(text.as_bytes())?),
     }
-}
-
-/// The game's name, and the scenario's file.
-pub fn chart_title(scenario: &Scenario, path: &Path) -> String {
-    let game = scenario.ruleset().name();
-    let file = path.file_stem().unwrap_or_default();
-    format!("{game}: {}", file.display())
 }
