@@ -70,19 +70,22 @@ fn other_names_note(baseline: &Baseline<'_>, values: &Named) -> Option<String> {
         .iter()
         .map(|setting| setting.name.as_str());
     let counts = baseline.cast.iter().filter(|line| line.has_count);
-    let others: Vec<&str> = settings
-        .chain(counts.map(|line| line.name.as_str()))
-        .collect();
+    let mut others = vec![];
+    for (what, names) in [
+        ("a setting", Vec::from_iter(settings)),
+        ("a count", counts.map(|line| line.name.as_str()).collect()),
+    ] {
+        if !names.is_empty() {
+            others.push(format!("{what}: {}", printable(&names.join(", "))));
+        }
+    }
     let has_a_stat = values
         .iter()
         .any(|(name, _)| !baseline.is_setting(name) && !baseline.is_count(name));
     if others.is_empty() || !has_a_stat || baseline.variant(values).is_ok() {
         return None;
     }
-    Some(format!(
-        "A setting or a count can be varied too: {}",
-        printable(&others.join(", "))
-    ))
+    Some(format!("You can also vary {}", others.join("; or ")))
 }
 
 fn point_note(values: &Named) -> String {

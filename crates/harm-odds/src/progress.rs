@@ -21,9 +21,15 @@ pub struct Progress {
     /// Nothing can tell beforehand how much of that limit an answer will need.
     pub spent: f64,
     /// How many scenarios a sweep or the like compares, or else 0. The rest is then about one of them.
+    #[serde(skip_serializing_if = "is_zero")]
     pub points: usize,
     /// How many of those are done.
+    #[serde(skip_serializing_if = "is_zero")]
     pub points_done: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// The caller's function, which hears of progress and says whether to go on.

@@ -11,6 +11,8 @@ pub(crate) struct Rounds<W> {
     /// With a count, the chance that it runs out. With none, the chance of more rounds than were
     /// followed, or of no end.
     pub rest: f64,
+    /// The chance of stopping in each round after those, as far as was followed for the spread alone.
+    pub later: Vec<f64>,
     pub tail: Tail,
 }
 

@@ -45,6 +45,15 @@ fn check_against_whole_tree(subject: &Subject<'_>, gm: Gm) -> Checked {
         };
         let found = mean(&report).unwrap_or(f64::NAN);
         near("best play's mean", found, wanted)?;
+        if gm != Gm::Harsh
+            && let Some(by_advice) = report.mean_by_advice
+        {
+            near(
+                "how much better advice is than best play",
+                by_advice.min(found),
+                found,
+            )?;
+        }
     }
     Ok(())
 }

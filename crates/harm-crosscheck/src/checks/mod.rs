@@ -3,6 +3,7 @@
 mod best_play;
 mod bystander;
 mod coverage;
+mod each_round;
 mod host;
 mod host_actions;
 mod odds;
@@ -12,6 +13,7 @@ mod report;
 mod sample;
 mod subject;
 mod verdict;
+mod why;
 
 use harm_engine::machine::{Shortcut, Shortcuts};
 
@@ -42,6 +44,8 @@ pub enum Check {
     Fractions,
     /// Best play's mean is that of a search of the whole tree.
     BestPlay,
+    /// What turns each true-or-false measure true is what the walk finds.
+    Why,
     /// The parts that a scenario can reach are those that the walk goes through.
     Coverage,
 }
@@ -67,6 +71,7 @@ impl Check {
             Self::OddsWithNoShortcut,
             Self::Fractions,
             Self::BestPlay,
+            Self::Why,
             Self::Coverage,
         ]);
         checks
@@ -85,6 +90,7 @@ impl Check {
             Self::OddsWithNoShortcut => odds::check(subject, Shortcuts::NONE),
             Self::Fractions => odds::check_fractions(subject),
             Self::BestPlay => best_play::check(subject),
+            Self::Why => why::check(subject),
             Self::Coverage => coverage::check(subject),
         });
         outcome.map_err(Unmet::Differs)?

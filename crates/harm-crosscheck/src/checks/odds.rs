@@ -1,9 +1,11 @@
 //! Exact odds and their fractions, against the reference's walk of every roll.
 
+use harm_dsl::ir::ABSENT;
 use harm_engine::machine::Shortcuts;
 use harm_odds::{internals::WithShortcuts, solve};
 
 use super::{
+    each_round,
     report::{self, weighted_sum},
     subject::Subject,
     verdict::{Checked, near},
@@ -12,7 +14,9 @@ use super::{
 pub(super) fn check(subject: &Subject<'_>, shortcuts: Shortcuts) -> Checked {
     let walked = subject.walked()?;
     let options = subject.solving().shortcuts(shortcuts);
-    report::compare(subject, solve(subject.scenario, &options), walked)
+    let found = solve(subject.scenario, &options);
+    report::compare(subject, found.clone(), walked)?;
+    found.map_or(Ok(()), |report| each_round::compare(subject, &report))
 }
 
 pub(super) fn check_fractions(subject: &Subject<'_>) -> Checked {
@@ -27,7 +31,13 @@ pub(super) fn check_fractions(subject: &Subject<'_>) -> Checked {
             && let Some(quotient) = quotient(fraction)
         {
             let what = format!("the fraction of {}", measure.name);
-            near(&what, quotient, weighted_sum(chances))?;
+            let mut chances = chances.clone();
+            chances.remove(&ABSENT);
+            near(
+                &what,
+                quotient * measure.given.unwrap_or(1.0),
+                weighted_sum(&chances),
+            )?;
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Seeded play, traced and untraced, against the reference with the same dice.
 
+use harm_dsl::ir::ABSENT;
 use harm_dsl::{
     Value,
     ir::{StopKind, Whose},
@@ -127,7 +128,9 @@ fn compare_measures(subject: &Subject<'_>, played: &Playthrough, world: &World) 
     let mut wanted = vec![];
     let declarations = &subject.scenario.script().measures;
     for (declared, raw) in declarations.iter().zip(&world.measured) {
-        wanted.push(subject.decode(declared.ty, *raw));
+        if *raw != ABSENT || !declared.is_conditional() {
+            wanted.push(subject.decode(declared.ty, *raw));
+        }
     }
     same("the measures", found, wanted)
 }

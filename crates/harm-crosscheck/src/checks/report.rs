@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use harm_dsl::{
     Error, Value,
-    ir::{self, Type},
+    ir::{self, ABSENT, Type},
 };
 use harm_odds::{Measure, Report, Unsolved, internals::percent};
 
@@ -16,6 +16,8 @@ use crate::reference::{Chances, Odds};
 
 /// The reference cannot tell a chance below this from none.
 const SLIGHT: f64 = 1e-10;
+/// Dividing by less than this would make too much of the reference's error.
+const LEAST_GIVEN: f64 = 1e-3;
 /// Below this, it does not know a chance to as many digits as an error gives.
 const ROUGH: f64 = 1e-6;
 
@@ -42,7 +44,24 @@ pub(super) fn compare(
     let no_chances = Chances::new();
     let declarations = &subject.scenario.script().measures;
     for (index, (measure, declared)) in report.measures.iter().zip(declarations).enumerate() {
-        let chances = wanted.measures.get(index).unwrap_or(&no_chances);
+        let mut chances = wanted.measures.get(index).unwrap_or(&no_chances).clone();
+        if declared.is_conditional() {
+            chances.remove(&ABSENT);
+            let given: f64 = chances.values().sum();
+            near(
+                "the chance of a `given`",
+                measure.given.unwrap_or(f64::NAN),
+                given,
+            )?;
+            if given < LEAST_GIVEN {
+                continue;
+            }
+            for chance in chances.values_mut() {
+                *chance /= given;
+            }
+        }
+        let chances = &chances;
+        compare_spread(measure, chances)?;
         compare_distribution(subject, measure, declared, chances, wanted.never_ends)?;
         compare_mean(&report, measure, declared, chances)?;
     }
@@ -143,6 +162,42 @@ fn compare_mean(
     } else {
         Ok(())
     }
+}
+
+/// Where the chance at or below a value is all but exactly a percentile's, either side will do.
+fn compare_spread(measure: &Measure, chances: &Chances) -> Checked {
+    let Some(spread) = &measure.spread else {
+        return Ok(());
+    };
+    for (percent, found) in &spread.percentiles {
+        let share = f64::from(*percent) / 100.0;
+        let below: f64 = chances
+            .range(..found.unwrap_or(i64::MAX))
+            .map(|(_, chance)| chance)
+            .sum();
+        let at = found.map_or(1.0, |value| chances.get(&value).copied().unwrap_or(0.0));
+        if below > share + SLIGHT || below + at < share - SLIGHT {
+            return differs(
+                &format!("percentile {percent} of {}", measure.name),
+                found,
+                chances,
+            );
+        }
+    }
+
+    let Some(mean) = measure.mean else {
+        return same("the standard deviation with no mean", spread.sd, None);
+    };
+    let squares = chances
+        .iter()
+        .map(|(value, chance)| (*value as f64 - mean).powi(2) * chance);
+    let scale = 100.0 * mean.powi(2).max(1.0);
+    let what = format!("the variance of {}", measure.name);
+    near(
+        &what,
+        spread.sd.unwrap_or(f64::NAN).powi(2) / scale,
+        squares.sum::<f64>() / scale,
+    )
 }
 
 /// The report has the chance of stopping by each round, and the reference that of stopping in it.

@@ -28,6 +28,7 @@ pub struct Subject<'a> {
     pub(super) steps: Steps<'a>,
     pub(super) seed: u64,
     walked: OnceCell<Result<Odds, GiveUp>>,
+    walked_each_round: OnceCell<Option<Vec<Odds>>>,
 }
 
 impl<'a> Subject<'a> {
@@ -43,6 +44,7 @@ impl<'a> Subject<'a> {
             steps: Steps::of(scenario),
             seed: case.seed,
             walked: OnceCell::new(),
+            walked_each_round: OnceCell::new(),
         }
     }
 
@@ -50,6 +52,14 @@ impl<'a> Subject<'a> {
     pub(super) fn walked(&self) -> Checked<&Odds> {
         let walked = self.walked.get_or_init(|| reference::walk(&self.steps));
         walked.as_ref().map_err(Unmet::from)
+    }
+
+    /// The same, after each of the last loop's first few rounds.
+    pub(super) fn walked_each_round(&self) -> Checked<&[Odds]> {
+        let walked = self
+            .walked_each_round
+            .get_or_init(|| super::each_round::walk_each(self).ok());
+        walked.as_deref().ok_or(Unmet::TooLarge)
     }
 
     /// Whether any line goes through characters, or learns only in play whose sheet it needs. A

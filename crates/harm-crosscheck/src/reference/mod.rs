@@ -22,6 +22,7 @@ mod world;
 
 pub use best::best_mean;
 pub use halt::Halt;
+pub use interpreter::A_LINE;
 pub use odds::{Chances, Odds};
 pub use play::{Played, play};
 pub use steps::Steps;

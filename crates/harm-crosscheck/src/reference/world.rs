@@ -31,6 +31,8 @@ pub struct World {
     pub passes_left: BTreeMap<StepId, i64>,
     /// The value of each measure so far.
     pub measured: Vec<i64>,
+    /// If a cause is asked for and its measure is true: the key of what last turned it true. Otherwise 0.
+    pub cause: i64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

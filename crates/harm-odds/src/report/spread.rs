@@ -25,7 +25,7 @@ impl Spread {
     /// `chances` must be complete as far as they go.
     pub(super) fn new<'a>(
         chances: impl Iterator<Item = (&'a i64, &'a f64)>,
-        sd: Option<f64>,
+        variance: Option<f64>,
     ) -> Self {
         let mut percentiles = BTreeMap::from(PERCENTS.map(|percent| (percent, None)));
         let mut at_or_below = 0.0;
@@ -38,7 +38,7 @@ impl Spread {
             }
         }
         Self {
-            sd,
+            sd: variance.map(|variance| variance.max(0.0).sqrt()),
             median: percentiles[&50],
             percentiles,
         }

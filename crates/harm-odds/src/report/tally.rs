@@ -106,7 +106,10 @@ impl Tally {
             _ if is_number && chance_of_an_end > 0.0 => (None, Some(total / chance_of_an_end)),
             _ => (None, None),
         };
-        let spread = is_number.then(|| self.spread(&chances, mean, rounds));
+        let spread = is_number.then(|| match rounds {
+            Some(rounds) => spread_of_rounds(chances.clone(), mean, rounds),
+            None => Spread::new(chances.iter(), mean.map(|mean| variance(&chances, mean))),
+        });
         let is_open_ended =
             declared.value.is_rounds() && model.code.last_loop.is_some_and(|last| !last.has_count);
         let sums = self.sums_by_round(&declared.name);
@@ -133,41 +136,6 @@ impl Tally {
                 Tells::Cause => causes(model, &chances),
             },
         }
-    }
-
-    /// `rounds` is there if the measure is the rounds, and they were counted apart from the state.
-    fn spread(&self, chances: &Chances, mean: Option<f64>, rounds: Option<&Rounds<f64>>) -> Spread {
-        let variance = mean.and_then(|mean| match rounds {
-            None
-            | Some(Rounds {
-                tail: Tail::Negligible,
-                ..
-            }) => Some(weighted_sum(chances, |value| (value - mean).powi(2))),
-            Some(Rounds {
-                tail: Tail::Unknown,
-                ..
-            }) => None,
-            Some(Rounds {
-                tail: Tail::Long { mean_square },
-                stopped,
-                ..
-            }) => {
-                // Play that passes the loop by may have had rounds in an earlier one.
-                let listed = (0..)
-                    .zip(stopped)
-                    .map(|(round, chance)| f64::from(round).powi(2) * chance);
-                let elsewhere = weighted_sum(chances, |value| value * value) - listed.sum::<f64>();
-                Some(mean_square + elsewhere - mean * mean)
-            }
-        });
-        let complete_up_to = match rounds {
-            Some(rounds) if rounds.tail != Tail::Negligible => rounds.stopped.len() as i64 - 1,
-            _ => i64::MAX,
-        };
-        Spread::new(
-            chances.range(..=complete_up_to),
-            variance.map(|variance| variance.max(0.0).sqrt()),
-        )
     }
 
     /// It is empty unless the measure of this name is read each round.
@@ -230,6 +198,34 @@ fn weighted_sum(chances: &Chances, weigh: impl Fn(f64) -> f64) -> f64 {
         .iter()
         .map(|(value, chance)| weigh(*value as f64) * chance);
     terms.fold(0.0, |sum, term| sum + term)
+}
+
+fn variance(chances: &Chances, mean: f64) -> f64 {
+    weighted_sum(chances, |value| (value - mean).powi(2))
+}
+
+/// For rounds that were counted apart from the state. `chances` has those within the horizon, and any
+/// that play which passes this loop by had in an earlier one.
+fn spread_of_rounds(mut chances: Chances, mean: Option<f64>, rounds: &Rounds<f64>) -> Spread {
+    let followed = || (0..).zip(rounds.stopped.iter().chain(&rounds.later));
+    for (round, chance) in followed().skip(rounds.stopped.len()) {
+        *chances.entry(round).or_default() += chance;
+    }
+    let variance = mean.and_then(|mean| match rounds.tail {
+        Tail::Negligible => Some(variance(&chances, mean)),
+        Tail::Long { mean_square } => {
+            let in_this_loop: f64 = followed()
+                .map(|(round, chance)| (round as f64).powi(2) * chance)
+                .sum();
+            let elsewhere = weighted_sum(&chances, |value| value * value) - in_this_loop;
+            Some(mean_square + elsewhere - mean * mean)
+        }
+        Tail::Unknown => None,
+    });
+    match rounds.tail {
+        Tail::Negligible => Spread::new(chances.iter(), variance),
+        _ => Spread::new(chances.range(..followed().count() as i64), variance),
+    }
 }
 
 fn chance_of_any_cause(chances: &Chances) -> f64 {

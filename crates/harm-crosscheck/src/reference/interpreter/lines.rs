@@ -25,13 +25,16 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn event(&mut self, call: &'a EventCall) -> Outcome {
         let arguments = self.values(&call.arguments)?;
-        let routine = self.program.events[call.event].routine;
+        let event = &self.program.events[call.event];
         let play = |this: &mut Self| {
-            this.results.clear();
-            this.call(routine, arguments)?;
-            this.publish_results();
-            Ok(DONE)
+            this.as_steps_of(&event.name, |this| {
+                this.results.clear();
+                this.call(event.routine, arguments)?;
+                this.publish_results();
+                Ok(DONE)
+            })
         };
+
         match call.attempt {
             Attempt::Must => play(self),
             Attempt::Try => self.is_accepted(play).and(Ok(DONE)),
@@ -50,17 +53,19 @@ impl<'a> Interpreter<'a> {
         Ok(DONE)
     }
 
-    /// A refusal puts back every sheet, the shared things and the latest results.
+    /// A refusal puts back every sheet, the shared things, the latest results and any cause.
     fn is_accepted(&mut self, play: impl FnOnce(&mut Self) -> Outcome) -> Outcome<bool> {
         let sheets = self.world.sheets.clone();
         let table = self.world.table.clone();
         let globals = self.world.globals.clone();
+        let cause = self.world.cause;
         match play(self) {
             Ok(_) => Ok(true),
             Err(Halt::Failed(failure)) if failure.kind == StopKind::Refusal => {
                 self.world.sheets = sheets;
                 self.world.table = table;
                 self.world.globals = globals;
+                self.world.cause = cause;
                 Ok(false)
             }
             Err(halt) => Err(halt),

@@ -3,6 +3,7 @@
 //! Every node has a value. One that is only done has 0, and true and false are 1 and 0.
 
 mod arithmetic;
+mod causes;
 mod characters;
 mod control;
 mod lines;
@@ -12,8 +13,8 @@ mod questions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use harm_dsl::ir::{
-    BinOp, ListRef, NOBODY, Node, OFFER_RANK, PRESENT, PartId, Point, Program, ResultId, Span,
-    StopKind, Storage,
+    BinOp, ListRef, Measure, NOBODY, Node, OFFER_RANK, PRESENT, PartId, Point, Program, ResultId,
+    Span, StopKind, Storage,
 };
 use rustc_hash::FxHashMap;
 
@@ -21,6 +22,7 @@ use super::{
     halt::{Failure, Fork, Halt},
     world::{Locals, Row, World},
 };
+pub use causes::A_LINE;
 use questions::LineAnswers;
 
 /// The value of a node that is only done.
@@ -45,6 +47,10 @@ pub struct Interpreter<'a> {
     pub reached: BTreeSet<PartId>,
     /// How many nodes it has worked out.
     pub effort: usize,
+    /// The measure whose cause is kept in the world, if any.
+    pub asked_why: Option<&'a Measure>,
+    /// The name of the innermost rule, window, move, choice or event that is under way.
+    doing: &'a str,
     /// The locals of each routine that is under way. The scenario's own are in the world.
     frames: Vec<Locals>,
     /// The character whose sheet is in hand, or nobody.
@@ -67,6 +73,8 @@ impl<'a> Interpreter<'a> {
             line: None,
             reached: BTreeSet::new(),
             effort: 0,
+            asked_why: None,
+            doing: A_LINE,
             frames: vec![],
             who: NOBODY,
             results: BTreeMap::new(),
@@ -165,7 +173,8 @@ impl<'a> Interpreter<'a> {
             Node::Remake => self.remake(),
             Node::TimeHint(_) => Ok(0),
             Node::SideBySide(both) => self.value(&both.together),
-            Node::InAnyOrder(inner) | Node::Named(_, inner) => self.value(inner),
+            Node::InAnyOrder(inner) => self.value(inner),
+            Node::Named(name, steps) => self.as_steps_of(name, |this| this.value(steps)),
 
             Node::Line(body, answers, line) => self.play_line(body, answers, *line),
             Node::Event(call) => self.event(call),
@@ -210,7 +219,7 @@ impl<'a> Interpreter<'a> {
         Ok(pair.map_or(NOT_FOUND, |(_, value)| *value))
     }
 
-    /// Counts a trace point for coverage. Its values are worked out only if that needs them.
+    /// Counts a trace point for coverage, or for a cause. Its values are worked out only if that needs them.
     fn note_part(&mut self, point: &Point, values: &'a [Node]) -> Outcome {
         let part = match *point {
             Point::Fired(part)
@@ -220,6 +229,10 @@ impl<'a> Interpreter<'a> {
             Point::Reached(first) => {
                 let offset = self.values(values)?.first().copied().unwrap_or(0);
                 PartId::at(first.position() + offset as usize)
+            }
+            Point::Changed(_) | Point::CellChanged(..) | Point::Added(_) | Point::Removed(_) => {
+                self.look_for_cause();
+                return Ok(DONE);
             }
             _ => return Ok(DONE),
         };

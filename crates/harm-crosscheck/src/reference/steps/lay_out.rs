@@ -2,7 +2,7 @@
 
 use harm_dsl::{
     Scenario,
-    ir::{CastChange, Node, Repeat, Span, Turns},
+    ir::{CastChange, Node, Program, Repeat, Script, Span, Tells, Turns},
 };
 
 use super::{Block, Step, Steps};
@@ -10,9 +10,16 @@ use crate::reference::position::StepId;
 
 impl<'a> Steps<'a> {
     pub fn of(scenario: &'a Scenario) -> Self {
-        let script = scenario.script();
+        Self::of_script(scenario.ruleset().program(), scenario.script())
+    }
+
+    pub fn of_script(program: &'a Program, script: &'a Script) -> Self {
         let mut steps = Self {
-            program: scenario.ruleset().program(),
+            program,
+            asked_why: script
+                .measures
+                .iter()
+                .find(|measure| measure.tells == Tells::Cause),
             may_never_end: false,
             steps: vec![],
             blocks: vec![],

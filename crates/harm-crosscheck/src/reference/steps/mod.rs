@@ -10,7 +10,7 @@ mod usage;
 
 use std::ops::Range;
 
-use harm_dsl::ir::{CastChange, Node, Program, Repeat, Span, Turns};
+use harm_dsl::ir::{CastChange, Measure, Node, Program, Repeat, Span, Turns};
 
 use super::position::StepId;
 pub use usage::Usage;
@@ -19,6 +19,8 @@ pub struct Steps<'a> {
     pub program: &'a Program,
     /// Whether some loop has no count.
     pub may_never_end: bool,
+    /// If the only measure tells its cause.
+    asked_why: Option<&'a Measure>,
     steps: Vec<Step<'a>>,
     /// Each line that holds others, the outermost first.
     blocks: Vec<Block>,

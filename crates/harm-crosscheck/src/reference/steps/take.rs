@@ -17,6 +17,11 @@ impl<'a> Steps<'a> {
         'a: 'b,
     {
         interpreter.line = self.innermost_block(step);
+        interpreter.asked_why = self.asked_why;
+        // One who has just joined has only a blank sheet.
+        if step > 0 && !matches!(self.steps[step - 1], Step::ChangeCast(_)) {
+            interpreter.look_for_cause();
+        }
         match self.steps[step] {
             Step::Statement { locals } => interpreter.world.locals = vec![None; locals],
             Step::ChangeCast(change) => interpreter.world.change_cast(change, self.program),
@@ -27,7 +32,10 @@ impl<'a> Steps<'a> {
                 Err(halt) => return Err(halt),
             },
             Step::Measure(node) => {
-                let value = interpreter.value(node)?;
+                let mut value = interpreter.value(node)?;
+                if self.asked_why.is_some() && value == 1 {
+                    value = interpreter.world.cause;
+                }
                 interpreter.world.measured.push(value);
             }
             Step::Jump(target) => return Ok(Advance::To(target)),

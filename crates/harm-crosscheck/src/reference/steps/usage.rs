@@ -40,6 +40,9 @@ impl Steps<'_> {
         let mut own = Named::default();
         own.add_step(&self.steps[step]);
 
+        if let Some(measure) = self.asked_why {
+            own.add_node(&measure.value.node);
+        }
         let mut named_by_others = Named::default();
         for other in self.statement_around(step) {
             if other != step {

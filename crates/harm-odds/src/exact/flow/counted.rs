@@ -30,6 +30,7 @@ pub(super) fn play<W: Weight>(
         mean: W::zero(),
         stopped: vec![],
         rest: 0.0,
+        later: vec![],
         tail: Tail::Negligible,
     };
     // Each node's visits in all rounds are needed only to weigh the remainders of exploding dice.

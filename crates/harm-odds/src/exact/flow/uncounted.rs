@@ -80,6 +80,8 @@ pub(super) fn solve<W: Weight>(
     pusher.budget.spend(curve_budget.work_since(&before))?;
 
     let never_ends = chances.never_ends.float();
+    let within_horizon = curve.stopped.len();
+    let rest = curve.rest.max(never_ends);
     let mut tail = Tail::Unknown;
     if wanted.spread {
         let mut spare = pusher.budget.clone();
@@ -97,8 +99,9 @@ pub(super) fn solve<W: Weight>(
     Ok(Rounds {
         count: None,
         mean,
+        later: curve.stopped.split_off(within_horizon),
         stopped: curve.stopped,
-        rest: curve.rest.max(never_ends),
+        rest,
         tail,
     })
 }
