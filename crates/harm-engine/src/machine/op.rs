@@ -284,6 +284,8 @@ pub enum Landmark {
     LoopEntry,
     /// A loop that is not marked, and has no count, is about to make another pass.
     OpenEndedPass,
+    /// In mid-line, a measure that reads several sheets is about to be looked at for its cause.
+    Review,
     /// The last loop is before its first pass or after one, and the code's
     /// [`Readings`](super::Readings) hold what they should.
     Reading,

@@ -114,20 +114,11 @@ impl HeatMap {
         scale: Scale,
         [least, greatest]: [f64; 2],
     ) -> Drawn {
-        let texts: Vec<String> = self
-            .tiles
-            .iter()
-            .map(|tile| {
-                tile.figure
-                    .map_or("none".into(), |figure| scale.short_figure(figure))
-            })
-            .collect();
-        let has_room = frame.row_height >= LINE_HEIGHT
-            && f64::from(FIGURE.widest(&texts) + 4) <= frame.column_width;
+        let texts = self.texts_that_fit(frame, scale);
         let varies = scale.figure(least) != scale.figure(greatest);
         let rows = self.up.each.len();
 
-        for (position, (tile, text)) in self.tiles.iter().zip(&texts).enumerate() {
+        for (position, tile) in self.tiles.iter().enumerate() {
             let depth = tile.figure.map(|figure| {
                 if varies {
                     (figure - least) / (greatest - least)
@@ -140,7 +131,7 @@ impl HeatMap {
                 frame.corners(position / rows, position % rows),
                 depth.map_or(BLANK, shade),
             )?;
-            if has_room {
+            if let Some(text) = texts.get(position) {
                 let colour = if depth > Some(0.55) { WHITE } else { INK };
                 FIGURE.centred().coloured(colour).write(
                     area,
@@ -161,6 +152,23 @@ impl HeatMap {
             ))?;
         }
         Ok(())
+    }
+
+    /// Each tile's figure, in full or in short. There are none if even those would not fit.
+    fn texts_that_fit(&self, frame: &Frame, scale: Scale) -> Vec<String> {
+        for write in [Scale::figure, Scale::short_figure] {
+            let text = |tile: &Tile| {
+                tile.figure
+                    .map_or("none".into(), |figure| write(scale, figure))
+            };
+            let texts: Vec<String> = self.tiles.iter().map(text).collect();
+            if frame.row_height >= LINE_HEIGHT
+                && f64::from(FIGURE.widest(&texts) + GAP) <= frame.column_width
+            {
+                return texts;
+            }
+        }
+        vec![]
     }
 
     /// Labels every place, or every 2nd, 5th, 10th… so that the labels fit.

@@ -9,7 +9,7 @@ mod unit;
 
 use plotters::prelude::*;
 
-pub(crate) use bars::Bar;
+pub(crate) use bars::{Bar, Bars};
 pub(crate) use heat_map::{HeatMap, Tile};
 use pen::{Area, Drawn, FAINT_INK, HEADING, LABEL, MARGIN, PAGE_WIDTH, TITLE};
 pub(crate) use plot::{Plot, Series, Shape};
@@ -32,7 +32,7 @@ pub(crate) struct Panel {
 
 pub(crate) enum Drawing {
     Plot(Plot),
-    Bars(Vec<Bar>),
+    Bars(Bars),
     Tornado(Tornado),
     HeatMap(HeatMap),
 }
@@ -104,7 +104,7 @@ impl Panel {
         self.top_height()
             + match &self.drawing {
                 Drawing::Plot(plot) => plot.height(),
-                Drawing::Bars(bars) => bars::height(bars),
+                Drawing::Bars(bars) => bars.height(),
                 Drawing::Tornado(tornado) => tornado.height(),
                 Drawing::HeatMap(map) => map.height(),
             }
@@ -123,7 +123,7 @@ impl Panel {
         let (_, below) = area.split_vertically(self.top_height());
         match &self.drawing {
             Drawing::Plot(plot) => plot.draw(&below, scale),
-            Drawing::Bars(bars) => bars::draw(bars, &below, scale),
+            Drawing::Bars(bars) => bars.draw(&below, scale),
             Drawing::Tornado(tornado) => tornado.draw(&below, scale),
             Drawing::HeatMap(map) => map.draw(&below, scale),
         }
@@ -134,7 +134,7 @@ impl Drawing {
     fn figures(&self) -> Vec<f64> {
         match self {
             Self::Plot(plot) => plot.figures().collect(),
-            Self::Bars(bars) => bars.iter().map(|bar| bar.length).collect(),
+            Self::Bars(bars) => bars.each.iter().map(|bar| bar.length).collect(),
             Self::Tornado(tornado) => tornado.figures().collect(),
             Self::HeatMap(map) => map.figures().collect(),
         }

@@ -28,7 +28,7 @@ pub(super) const LABEL: Lettering = Lettering::new(15);
 pub(super) const FIGURE: Lettering = Lettering::new(14);
 
 /// The reader's own font is used, so a letter's width is a guess: this share of its size.
-const WIDTH_OF_A_LETTER: f64 = 0.47;
+const WIDTH_OF_A_LETTER: f64 = 0.5;
 const SWATCH: i32 = 14;
 
 pub(super) type Area<'svg> = DrawingArea<SVGBackend<'svg>, Shift>;

@@ -10,6 +10,8 @@ const TIME_UNITS: [(f64, &str); 3] = [
 ];
 /// A unit of time is used if the largest figure is at least this many of it.
 const FEWEST_OF_A_UNIT: f64 = 3.0;
+/// A certainty may add up to as little as this.
+const ALL_BUT_ROUNDING: f64 = 1.0 - 1e-11;
 const USUAL_DECIMALS: usize = 2;
 const MOST_DECIMALS: usize = 10;
 
@@ -48,7 +50,7 @@ impl Unit {
 pub(super) struct Scale {
     /// What is drawn as 1.
     one: f64,
-    suffix: &'static str,
+    unit: Unit,
     in_words: &'static str,
     /// Enough to tell the greatest figure from the least, and from 0.
     decimals: usize,
@@ -81,7 +83,7 @@ impl Scale {
         };
         Self {
             one,
-            suffix: if unit == Unit::Chance { "%" } else { "" },
+            unit,
             in_words,
             decimals: needed.clamp(USUAL_DECIMALS, MOST_DECIMALS),
         }
@@ -99,17 +101,24 @@ impl Scale {
 
     /// The label for a place on an axis.
     pub fn tick(self, place: f64) -> String {
-        trimmed(place, MOST_DECIMALS) + self.suffix
+        trimmed(place, MOST_DECIMALS) + self.suffix()
     }
 
-    /// What is not 0 is never written as 0.
+    fn suffix(self) -> &'static str {
+        if self.unit == Unit::Chance { "%" } else { "" }
+    }
+
+    /// What is not 0 is never written as 0, nor what is less than certain as 100%.
     pub fn figure(self, figure: f64) -> String {
         let place = self.on_axis(figure);
         let least = 10_f64.powi(-(self.decimals as i32));
         if place > 0.0 && place < least / 2.0 {
-            return format!("<{}{}", trimmed(least, self.decimals), self.suffix);
+            return format!("<{}{}", trimmed(least, self.decimals), self.suffix());
         }
-        trimmed(place, self.decimals) + self.suffix
+        if self.unit == Unit::Chance && figure < ALL_BUT_ROUNDING && place >= 100.0 - least / 2.0 {
+            return format!(">{}%", trimmed(100.0 - least, self.decimals));
+        }
+        trimmed(place, self.decimals) + self.suffix()
     }
 
     /// The same, where room is short.

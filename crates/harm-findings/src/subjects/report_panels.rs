@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use harm_engine::Value;
 use harm_odds::{Measure, Report, internals::percent};
 
-use crate::chart::{Bar, Drawing, Labels, Panel, Plot, Series, Shape, Unit};
+use crate::chart::{Bar, Bars, Drawing, Labels, Panel, Plot, Series, Shape, Unit};
 
 /// A loop of fewer rounds makes no curve worth drawing.
 const FEWEST_ROUNDS: usize = 2;
@@ -171,7 +171,10 @@ fn flags_panel(reports: &[NamedReport], flags: &[&Measure]) -> Panel {
                 interval: flag.ci95,
             })
         };
-        Drawing::Bars(flags.iter().filter_map(bar).collect())
+        Drawing::Bars(Bars {
+            each: flags.iter().filter_map(bar).collect(),
+            whole: Some(1.0),
+        })
     } else {
         let heights = |report: &Report| {
             flags

@@ -5,7 +5,7 @@ use harm_odds::{Measure, Way, Why, internals::percent};
 use super::{Subject, best_play_blocks, method_of_all, no_end_sentence, remainder_sentence};
 use crate::{
     block::{Block, Table},
-    chart::{Bar, Drawing, Panel, Unit},
+    chart::{Bar, Bars, Drawing, Panel, Unit},
     csv::{self, Row},
     trace::{Naming, lay_out},
 };
@@ -78,7 +78,10 @@ impl Subject for &Why {
         let mut panel = Panel::new(
             format!("What turns {} true", self.measure),
             Unit::Chance,
-            Drawing::Bars(bars.collect()),
+            Drawing::Bars(Bars {
+                each: bars.collect(),
+                whole: None,
+            }),
         );
         let mut notes = vec![];
         notes.extend(

@@ -268,6 +268,7 @@ impl<'a, W: Weight> Expander<'a, W> {
                     return Ok(Ending::State);
                 }
                 _ if markers::always_holds_state(op) => return Ok(Ending::State),
+                _ if markers::is_review(op) => {}
                 _ if markers::ends_line(op) => {
                     for moot in model.forgetting.moot_at(self.machine.at) {
                         moot.forget(&mut self.machine);

@@ -10,6 +10,7 @@
 //! | `LoopEntry` | A stage begins, so a state must stand here |
 //! | `OpenEndedPass` | A state must stand here, or an endless loop would be followed for ever |
 //! | `Reading` | A state stands here, which holds the measures that are read each round |
+//! | `Review` | The rest of the line reads many sheets, so a [passage](super::passage) ends here |
 //! | `Op::Pass` | A round begins. A state stands here, and rounds are counted outside it |
 
 use harm_engine::machine::{Code, Landmark, Op};
@@ -30,6 +31,11 @@ pub(super) fn starts_stage(op: Op) -> bool {
 #[inline]
 pub(super) fn ends_line(op: Op) -> bool {
     matches!(op, Op::Landmark(Landmark::LineEnd))
+}
+
+#[inline]
+pub(super) fn is_review(op: Op) -> bool {
+    matches!(op, Op::Landmark(Landmark::Review))
 }
 
 /// Whether every way that comes to this op stops there, as a state.

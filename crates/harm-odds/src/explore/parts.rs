@@ -45,7 +45,9 @@ impl Parts {
             .collect();
         let (when_stopped, measures) = outputs.split_last()?;
         let rolling = lines.with(code, Op::is_chance);
-        let mut timing = lines.with(code, |op| op.is_marker() && !markers::ends_line(op));
+        let mut timing = lines.with(code, |op| {
+            op.is_marker() && !markers::ends_line(op) && !markers::is_review(op)
+        });
         timing.push(*when_stopped);
 
         let mut groups = Groups::new(&lines, &rolling, &timing);

@@ -139,7 +139,8 @@ fn where_states_stand(code: &Code, choices: &[usize]) -> Vec<bool> {
     holds_states[0] = true;
     let mut line_has_rolled = false;
     for (at, &op) in code.ops.iter().enumerate() {
-        holds_states[at] |= op.is_chance() || markers::always_holds_state(op);
+        holds_states[at] |=
+            op.is_chance() || markers::always_holds_state(op) || markers::is_review(op);
         line_has_rolled |= op.is_chance();
         if markers::ends_line(op) {
             holds_states[at] |=

@@ -23,7 +23,11 @@ use super::{
     facts::Operand,
     touched::Reads,
 };
-use crate::machine::{code::add_entry, op::Reg};
+use crate::machine::{
+    code::add_entry,
+    op::{Landmark, Op, Reg},
+    shortcuts::Shortcut,
+};
 
 /// The cause of what is true as soon as the characters are made.
 const FROM_THE_START: &str = "from the start";
@@ -153,6 +157,12 @@ impl<'a> Compiler<'a> {
             .into_iter()
             .any(|storage| self.may_be_among(&inquiry.reads, storage))
         {
+            if self.purpose.is_marked()
+                && self.shortcuts.takes(Shortcut::LineOutcomes)
+                && inquiry.reads.are_of_several()
+            {
+                self.emit(Op::Landmark(Landmark::Review));
+            }
             self.review();
         }
     }

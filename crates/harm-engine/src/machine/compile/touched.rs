@@ -32,6 +32,19 @@ impl Reads {
     pub fn of(node: &Node, program: &Program) -> Self {
         Self(Search::through(node, Whom::Nobody, Touch::Read, program))
     }
+
+    /// Whether they may be on the sheets of more than one character.
+    pub fn are_of_several(&self) -> bool {
+        let mut whose = self
+            .0
+            .iter()
+            .map(|(whom, _)| *whom)
+            .filter(|whom| *whom != Whom::Nobody);
+        match whose.next() {
+            Some(first @ Whom::One(_)) => whose.any(|other| other != first),
+            first => first.is_some(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

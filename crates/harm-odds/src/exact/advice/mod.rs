@@ -92,7 +92,7 @@ impl Advice {
             let exact = rules::cover(&situations);
             advice.may_be_wrong |=
                 asked.owner != Owner::Gm && (exact.is_none() || situations.len() < nodes.len());
-            let rules = exact.unwrap_or_else(|| rough::rules_of_thumb(&situations));
+            let rules = exact.unwrap_or_else(|| rough::rules_of_thumb(&situations, best.mean()));
             advice.note_departures(best, &situations, &rules);
             let lines = wording.rules(&rules);
 

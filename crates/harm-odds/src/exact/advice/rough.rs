@@ -15,11 +15,11 @@ use super::{
     situation::Situation,
 };
 
-const MOST_RULES: usize = 5;
+const MOST_RULES: usize = 6;
 const MOST_CONDITIONS: usize = 3;
-/// A rule must save this share of what is still lost, and this share of what was lost with no rules.
-const LEAST_SHARE_LEFT: f64 = 0.1;
-const LEAST_SHARE_OF_ALL: f64 = 0.005;
+/// A rule must save this share of what is still lost, and this share of the mean itself.
+const LEAST_SHARE_LEFT: f64 = 0.04;
+const LEAST_SHARE_OF_MEAN: f64 = 0.001;
 /// A condition must raise what its rule saves by this share.
 const LEAST_RISE: f64 = 0.05;
 
@@ -30,7 +30,8 @@ struct Example<'a> {
     saving: f64,
 }
 
-pub(super) fn rules_of_thumb(situations: &[Situation]) -> Vec<Rule> {
+/// `mean` is that of perfect play.
+pub(super) fn rules_of_thumb(situations: &[Situation], mean: f64) -> Vec<Rule> {
     let situations: Vec<&Situation> = situations
         .iter()
         .filter(|own| own.matters() && own.visits > 0.0)
@@ -47,11 +48,11 @@ pub(super) fn rules_of_thumb(situations: &[Situation]) -> Vec<Rule> {
             .map(|own| cost_of(rules, own))
             .sum::<f64>()
     };
-    let at_first = total_cost(&rules);
+
     while rules.len() < MOST_RULES {
         let least = f64::max(
             LEAST_SHARE_LEFT * total_cost(&rules),
-            LEAST_SHARE_OF_ALL * at_first,
+            LEAST_SHARE_OF_MEAN * mean.abs(),
         );
         let grown = picks.iter().map(|pick| grow(pick, &rules, &situations));
         let worthy = grown.filter(|(saving, _)| *saving > least);

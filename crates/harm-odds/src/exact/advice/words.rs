@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use harm_dsl::{
     Owner, Value,
-    ir::{CastId, Type, listed},
+    ir::{CastId, Type},
 };
 use harm_engine::machine::AskAt;
 
@@ -115,8 +115,11 @@ fn in_common<'a>(mut words: impl Iterator<Item = Option<&'a str>>) -> Option<&'a
 
 fn option_in_words(option: &Value) -> String {
     match option {
-        Value::List(items) if items.is_empty() => "none".into(),
-        Value::List(items) => listed(items.iter().map(Value::to_string), "and"),
+        Value::List(items) => match &Vec::from_iter(items.iter().map(Value::to_string))[..] {
+            [] => "none".into(),
+            [only] => only.clone(),
+            [others @ .., last] => format!("{} and {last}", others.join(", ")),
+        },
         _ => option.to_string(),
     }
 }
@@ -145,7 +148,7 @@ fn when(model: &Model<'_>, rule: &Rule, may_be_missing: bool) -> String {
         (none, false) if none.is_empty() => none,
         (none, true) if none.is_empty() => " if it is offered".into(),
         (clauses, false) => format!(" when {clauses}"),
-        (clauses, true) => format!(", if it is offered, when {clauses}"),
+        (clauses, true) => format!(" if it is offered and {clauses}"),
     }
 }
 

@@ -24,9 +24,11 @@ use crate::{
     weight::Weight,
 };
 
-/// Past the horizon, the curve goes no further than this, and does no more work.
+/// Past the horizon, the curve goes no further than this.
 const MOST_ROUNDS: usize = 100_000;
-const MOST_WORK_FOR_PERCENTILES: u64 = 500_000_000;
+/// There it may do this much work, and so many times what it did up to the horizon.
+const WORK_FOR_PERCENTILES: u64 = 1_000_000_000;
+const TIMES_THE_CURVE: u64 = 4;
 /// With less chance than this still to stop, the 95th percentile is known.
 const PAST_THE_LAST_PERCENTILE: f64 = 0.049;
 /// If some play never ends, any percentile may be among the last that do.
@@ -62,39 +64,49 @@ pub(super) fn solve<W: Weight>(
         })?;
         Ok(curve)
     };
-    let mut solve = || -> Result<(Plan<W>, W), Spent> {
+    let solve = || -> Result<(Plan<W>, W), Spent> {
         let mut plan = pusher.plan(&stage.nodes)?;
         let mean = mean_rounds(pusher, stage, &mut plan, chances)?;
         Ok((plan, mean))
     };
-    let (curve, solved) = if stage.nodes.len() < LARGE {
-        (follow(), solve())
-    } else {
-        threads::both(follow, solve)
-    };
+    let (curve, solved) = both(stage, follow, solve);
 
     let mut curve = curve?;
     let (mut plan, mean) = solved?;
     // What both held at once must have fitted.
     pusher.budget.holds(before.bytes - curve_budget.bytes)?;
-    pusher.budget.spend(curve_budget.work_since(&before))?;
+    let curve_work = curve_budget.work_since(&before);
+    pusher.budget.spend(curve_work)?;
 
     let never_ends = chances.never_ends.float();
     let within_horizon = curve.stopped.len();
     let rest = curve.rest.max(never_ends);
     let mut tail = Tail::Unknown;
     if wanted.spread {
-        let mut spare = pusher.budget.clone();
-        spare.lend(MOST_WORK_FOR_PERCENTILES, |budget| {
-            reach_percentiles(&mut Pusher::new(chain, budget), &mut curve, never_ends)
-        });
-        let takes_shortcut = chain.graph.shortcuts.takes(Shortcut::ShortTails);
-        if takes_shortcut && holds_all_the_chance(&curve, mean.float()) {
-            tail = Tail::Negligible;
-        } else if never_ends == 0.0 {
-            let pusher = &mut Pusher::new(chain, &mut spare);
-            tail = long_tail(pusher, stage, &mut plan, &chances.visits, mean.float());
-        }
+        let work = WORK_FOR_PERCENTILES + TIMES_THE_CURVE * curve_work;
+        let spare = &*pusher.budget;
+        let may_be_long = !(chain.graph.shortcuts.takes(Shortcut::ShortTails)
+            && holds_all_the_chance(&curve, mean.float()));
+        let go_on = || {
+            spare.clone().lend(work, |budget| {
+                reach_percentiles(&mut Pusher::new(chain, budget), &mut curve, never_ends)
+            })
+        };
+        let solve_again = || match never_ends {
+            0.0 => long_tail(
+                &mut Pusher::new(chain, &mut spare.clone()),
+                stage,
+                &mut plan,
+                &chances.visits,
+                mean.float(),
+            ),
+            _ => Tail::Unknown,
+        };
+        tail = if may_be_long {
+            both(stage, go_on, solve_again).1
+        } else {
+            Tail::Negligible
+        };
     }
     Ok(Rounds {
         count: None,
@@ -104,6 +116,19 @@ pub(super) fn solve<W: Weight>(
         rest,
         tail,
     })
+}
+
+/// Does two things side by side, if the loop is large enough to be worth it.
+fn both<A: Send, B: Send>(
+    stage: &Stage,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if stage.nodes.len() < LARGE {
+        (first(), second())
+    } else {
+        threads::both(first, second)
+    }
 }
 
 fn reach_percentiles<W: Weight>(pusher: &mut Pusher<'_, W>, curve: &mut Curve<W>, never_ends: f64) {
