@@ -10,6 +10,7 @@ import type {
   Bounded,
   Bundled,
   Checked,
+  Format,
   Loading,
   OfDice,
   OfRuleset,
@@ -30,6 +31,10 @@ type AnyRequest = Loading &
   Sampling & {
     axes?: Axis[];
     dice?: string[];
+    measure?: string;
+    names?: string[];
+    format?: Format;
+    all_rules?: boolean;
     before?: string | Source;
     after?: string | Source;
     snapshot?: string;

@@ -5,4 +5,5 @@ export { init } from "./bridge.js";
 export * from "./calls.js";
 export { HarmError } from "./error.js";
 export * from "./game.js";
+export * from "./questions.js";
 export type * from "./types/index.js";

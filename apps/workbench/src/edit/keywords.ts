@@ -51,6 +51,7 @@ export const SCENARIO_KEYWORDS = [
   "try",
   "expect",
   "measure",
+  "given",
   "target",
   "snapshot",
 ];

@@ -50,7 +50,10 @@ function Figure({ name, measure, report, baseline }: FigureProps) {
       {report.never_ends && (
         <p class="faint">No end: {formatPercent(report.never_ends)}</p>
       )}
-      {interval && <p class="faint">95% sure: {interval.join(" to ")}</p>}
+      {measure.given !== undefined && (
+        <p class="faint">Among {formatPercent(measure.given)} of plays</p>
+      )}
+{interval && <p class="faint">95% sure: {interval.join(" to ")}</p>}
       {before && (
         <p class="before">
           was {headline(before).figure} <b>{describeChange(measure, before)}</b>

@@ -20,7 +20,10 @@ export function headline(measure: Measure): Headline {
     const caption = isChance(measure) ? "chance" : "on average";
     return { figure: formatAmount(measure, measure.mean), caption };
   }
-  if (measure.mean_if_ends !== undefined) {
+  if (measure.given === 0) {
+    return { figure: "None", caption: "its condition never holds" };
+  }
+if (measure.mean_if_ends !== undefined) {
     return {
       figure: formatAmount(measure, measure.mean_if_ends),
       caption: "on average, if play ends",

@@ -13,6 +13,7 @@ fn the_cases_pass() {
         "odds",
         "faults",
         "dice",
+        "questions",
     ] {
         harm(&["test", &format!("tests/cases/{folder}")]).ok();
     }

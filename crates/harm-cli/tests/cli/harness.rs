@@ -148,3 +148,17 @@ pub fn harm_on(files: &[(&str, &str)], line: &str) -> Ran {
     }
     harm_in(folder.path(), &line.split(' ').collect::<Vec<_>>(), "")
 }
+
+/// What `harm_on` prints with `--json`, once it has succeeded.
+#[track_caller]
+pub fn json_on(files: &[(&str, &str)], line: &str) -> serde_json::Value {
+    serde_json::from_str(&harm_on(files, &format!("{line} --json")).ok()).unwrap()
+}
+
+#[track_caller]
+pub fn assert_within(figure: &serde_json::Value, expected: f64, tolerance: f64) {
+    let is_near = figure
+        .as_f64()
+        .is_some_and(|figure| (figure - expected).abs() <= tolerance);
+    assert!(is_near, "{figure} is not {expected}");
+}

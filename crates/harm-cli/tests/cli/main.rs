@@ -5,6 +5,7 @@
 mod as_saved;
 mod case_blocks;
 mod cases;
+mod comparisons;
 mod completion;
 mod dice;
 mod docs;
@@ -15,8 +16,10 @@ mod language;
 mod new;
 mod odds;
 mod output;
+mod pages;
 mod paths;
 mod play;
+mod questions;
 mod releases;
 mod rulebook;
 mod saves;

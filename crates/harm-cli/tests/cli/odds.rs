@@ -141,7 +141,7 @@ fn best_play_sees_earlier_dice_and_no_later_ones() {
             "count",
             4.25,
             json!([
-                "again: take reroll when `first` is at most 3",
+                "again: take reroll when first is at most 3",
                 "again: otherwise take keep"
             ]),
         ),
@@ -197,7 +197,15 @@ fn best_play_sees_earlier_dice_and_no_later_ones() {
     ] {
         let report = report(&format!("odds tests/odds/{line}"));
         assert_near(&report["measures"][measure]["mean"], mean);
-        assert_eq!(report["best_play"], advice, "{line}");
+        let mut lines = report["best_play"].as_array().unwrap().clone();
+        if let Some(cost) = lines.pop() {
+            assert_eq!(
+                cost,
+                "following just these lines is as good as perfect play"
+            );
+            assert_near(&report["mean_by_advice"], mean);
+        }
+        assert_eq!(json!(lines), advice, "{line}");
     }
     assert_eq!(
         harm(&["odds", "tests/odds/judge.harm", "--gm", "kind"]).status,

@@ -5,6 +5,7 @@
 mod balance;
 mod calls;
 mod encounters;
+mod questions;
 mod sessions;
 mod watching;
 

@@ -29,6 +29,7 @@ fn watched(name: &str, request: &Value, answer: ControlFlow<()>) -> (Value, Vec<
 fn each_long_call_can_be_watched_and_cancelled() {
     let scenario = json!({ "text": BLOW });
     let plain = json!({ "scenario": scenario });
+    let asked = json!({ "text": format!("{BLOW}\nmeasure down = clock > 2\ntarget down 0 to 1") });
     for (name, request) in [
         ("odds", &plain),
         ("sim", &json!({ "scenario": scenario, "trials": 10 })),
@@ -41,6 +42,12 @@ fn each_long_call_can_be_watched_and_cancelled() {
             "diff",
             &json!({ "scenario": scenario, "before": "fortuna", "after": "fortuna" }),
         ),
+        ("why", &json!({ "scenario": asked, "measure": "down" })),
+        ("levers", &json!({ "scenario": asked, "measure": "down" })),
+        (
+            "tune",
+            &json!({ "scenario": asked, "axes": [{ "name": "armor", "values": "0..2" }] }),
+        ),
         ("test", &plain),
         ("snapshot", &plain),
         ("coverage", &plain),
@@ -48,7 +55,7 @@ fn each_long_call_can_be_watched_and_cancelled() {
         let (reply, heard) = watched(name, request, ControlFlow::Continue(()));
         assert_eq!(reply, call(name, request.clone()), "{name}");
         let keys: Vec<&String> = heard[0].as_object().unwrap().keys().collect();
-        assert_eq!(keys, ["states", "trials", "spent"], "{name}");
+        assert_eq!(keys[..3], ["states", "trials", "spent"], "{name}");
 
         let (failure, heard) = watched(name, request, ControlFlow::Break(()));
         assert_eq!(

@@ -6,7 +6,7 @@ import type { Step } from "./play.js";
 import type { Location, Problem } from "./problems.js";
 import type { Named, Value } from "./values.js";
 
-/** A setting or a stat, and the values to try for it. */
+/** A setting, a stat or the name on a `characters` line, and the values to try for it. */
 export interface Axis {
   name: string;
   /** Up to 200 values, or a string as `harm sweep` takes it: `"1..4"`, `"none,light"`. */
@@ -14,7 +14,7 @@ export interface Axis {
 }
 
 export interface SweepRequest extends OfScenario, Solving {
-  /** One or two. */
+  /** One or two, or for `tune` up to six. */
   axes: Axis[];
 }
 

@@ -6,5 +6,6 @@ export type * from "./odds.js";
 export type * from "./outline.js";
 export type * from "./play.js";
 export type * from "./problems.js";
+export type * from "./questions.js";
 export type * from "./sheet.js";
 export type * from "./values.js";

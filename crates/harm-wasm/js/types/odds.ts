@@ -11,6 +11,10 @@ export interface Progress {
   trials: number;
   /** From 0 to 1, the share of the trials that are done, or of the work limit that is used. */
   spent: number;
+  /** How many scenarios a sweep or the like compares. The rest is then about one of them. */
+  points?: number;
+  /** How many of those are done, if any are. */
+  points_done?: number;
 }
 
 /** What may end the working out of exact odds early. */
@@ -31,6 +35,12 @@ export interface Solving extends Bounded {
   gm?: "first" | "kind" | "harsh";
   /** How many rounds of a loop are reported one by one; 100 by default. */
   horizon?: number;
+  /** Sample this many plays, in place of solving exactly. With `or_sample`, only if it must. */
+  trials?: number;
+  /** Sample whatever proves too large to solve exactly. */
+  or_sample?: boolean;
+  /** The seed of that sample; 0 by default. */
+  seed?: Seed;
 }
 
 /** How odds are sampled. */
@@ -51,7 +61,18 @@ export interface Measure {
   ci95?: [low: number, high: number];
   /** For `rounds` of a loop with no count, the chance that is not in `distribution`. */
   beyond?: number;
-  distribution: Record<string, number>;
+  /** If it has a `given`, the chance of that. Its other figures are among those plays. */
+  given?: number;
+  /** A number's standard deviation, if it has a mean. */
+  sd?: number | null;
+  median?: number | null;
+  /** For `"5"`, `"10"`, `"25"`, `"50"`, `"75"`, `"90"` and `"95"`, the least value with that much chance at or below it. */
+  percentiles?: Record<string, number | null>;
+  /** With `each round`, its mean after 0, 1, 2… passes of the last loop. */
+  by_round?: (number | null)[];
+  given_by_round?: number[];
+  ci95_by_round?: ([low: number, high: number] | null)[];
+distribution: Record<string, number>;
   /** From `dice`: for each value, the chance of that or more, and of that or less. */
   at_least?: Record<string, number>;
   at_most?: Record<string, number>;
@@ -68,6 +89,10 @@ export interface Report {
   remainder?: number;
   trials?: number;
   seed?: number;
-  best_play?: string[];
+  /** Why it could not be solved exactly, if that was tried before it was sampled. */
+  too_large?: string;
+best_play?: string[];
+  /** The mean that best play aims at, when just those lines are followed. */
+  mean_by_advice?: number;
   missed_targets?: Problem[];
 }
