@@ -1,6 +1,6 @@
 //! A scenario that is read once, and can then be had with other settings, stats and counts.
 
-use std::{fmt, marker::PhantomData};
+use std::{cmp::Reverse, fmt, marker::PhantomData};
 
 use harm_dsl::internals::{CastLine, Variants, Variation};
 use harm_engine::{Error, LoadOptions, Named, Outline, Scenario, Source, internals::fold};
@@ -11,7 +11,7 @@ use harm_engine::{Error, LoadOptions, Named, Outline, Scenario, Source, internal
 /// A [`Scenario`] has its settings compiled in, so this keeps what was read as well.
 #[derive(Clone)]
 pub struct Baseline<'a> {
-    variants: Variants,
+    pub(crate) variants: Variants,
     pub(crate) outline: Outline,
     pub(crate) cast: Vec<CastLine>,
     /// Nothing is borrowed, but programs name the lifetime.
@@ -35,31 +35,103 @@ impl<'a> Baseline<'a> {
         self.variants.original()
     }
 
-    pub(crate) fn varied(&self, variations: &[Variation]) -> Result<Scenario, Error> {
-        self.variants.with(variations)
-    }
-
-    /// The scenario with these values.
+    /// The scenario with these values. Where two are for one stat, that for fewer characters wins.
     pub(crate) fn variant(&self, values: &Named) -> Result<Scenario, Error> {
+        let mut values: Vec<_> = values.iter().collect();
+        values.sort_by_key(|(name, _)| Reverse(self.lines_meant(name).len()));
         let variations = values
-            .iter()
-            .map(|(name, value)| self.variation(name, value.to_string()));
-        self.varied(&variations.collect::<Vec<_>>())
+            .into_iter()
+            .flat_map(|(name, value)| self.variations(name, value.to_string()));
+        self.variants.with(&variations.collect::<Vec<_>>())
     }
 
     /// A name is first a setting's, then a stat's, and then that of a `characters` line. Any other is
     /// taken for a stat's, whose error will suggest one.
-    fn variation(&self, name: &str, value: String) -> Variation {
-        let is_count = self.is_count(name);
-        let is_setting = self.is_setting(name);
-        let name = name.into();
-        if is_setting {
-            Variation::Setting { name, value }
-        } else if is_count {
-            Variation::Count { name, value }
+    fn variations(&self, name: &str, value: String) -> Vec<Variation> {
+        if self.is_setting(name) {
+            vec![Variation::Setting {
+                name: name.into(),
+                value,
+            }]
+        } else if self.is_count(name) {
+            let lines = self.lines_counted(name).into_iter();
+            lines
+                .map(|line| Variation::Count {
+                    line,
+                    value: value.clone(),
+                })
+                .collect()
         } else {
-            Variation::Stat { name, value }
+            vec![Variation::Stat {
+                name: name.into(),
+                value,
+            }]
         }
+    }
+
+    /// The positions in `cast` of the lines that a stat with this name, such as `goblins.ac`, is for.
+    pub(crate) fn lines_meant(&self, name: &str) -> Vec<usize> {
+        let owner = name.rsplit_once('.').map(|(owner, _)| fold(owner));
+        let is_meant = |line: &CastLine| {
+            let mut names = [&line.name].into_iter().chain(&line.side);
+            owner
+                .as_ref()
+                .is_none_or(|owner| names.any(|own| fold(own) == *owner))
+        };
+        (0..self.cast.len())
+            .filter(|line| is_meant(&self.cast[*line]))
+            .collect()
+    }
+
+    /// The positions of the `characters` lines with this name.
+    pub(crate) fn lines_counted(&self, name: &str) -> Vec<usize> {
+        let is_named = |line: &CastLine| line.has_count && fold(&line.name) == fold(name);
+        (0..self.cast.len())
+            .filter(|line| is_named(&self.cast[*line]))
+            .collect()
+    }
+
+    /// Refuses names whose values would be ignored, or that no line can give.
+    pub(crate) fn check_names(&self, names: &[&str]) -> Result<(), Error> {
+        for name in names.iter().filter(|name| !self.is_setting(name)) {
+            let stat = fold(without_owner(name));
+            if self
+                .outline
+                .fields
+                .iter()
+                .any(|field| field.shared && fold(&field.name) == stat)
+            {
+                let message =
+                    format!("`{name}` is shared by everyone, so no `character` line gives it");
+                let help = "to vary where it starts, make that a setting of the ruleset, and vary the setting";
+                return Err(Error::plain(message, Some(help.into())));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses two names for one stat, where the wider would be left with no character of its own.
+    pub(crate) fn check_overlap(&self, names: &[&str]) -> Result<(), Error> {
+        for name in names {
+            let lines = self.lines_meant(name);
+            let is_narrower = |other: &&&str| {
+                *other != name
+                    && fold(without_owner(other)) == fold(without_owner(name))
+                    && self.lines_meant(other).len() <= lines.len()
+            };
+            let taken: Vec<usize> = names
+                .iter()
+                .filter(is_narrower)
+                .flat_map(|other| self.lines_meant(other))
+                .collect();
+            if !lines.is_empty() && lines.iter().all(|line| taken.contains(line)) {
+                let message = format!(
+                    "`{name}` would change nothing, since another name sets it for the same characters"
+                );
+                return Err(Error::plain(message, Some("take one of them out".into())));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn is_setting(&self, name: &str) -> bool {
@@ -70,18 +142,18 @@ impl<'a> Baseline<'a> {
     }
 
     pub(crate) fn is_count(&self, name: &str) -> bool {
-        let name = fold(name);
         let is_field = self
             .outline
             .fields
             .iter()
-            .any(|field| fold(&field.name) == name);
-        !is_field
-            && self
-                .cast
-                .iter()
-                .any(|line| line.has_count && fold(&line.name) == name)
+            .any(|field| fold(&field.name) == fold(name));
+        !is_field && !self.lines_counted(name).is_empty()
     }
+}
+
+/// `ac`, of `goblins.ac`.
+pub(crate) fn without_owner(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
 }
 
 impl fmt::Debug for Baseline<'_> {

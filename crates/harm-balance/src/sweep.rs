@@ -9,7 +9,7 @@ use harm_odds::{
 };
 use serde::Serialize;
 
-use crate::{Baseline, Grid};
+use crate::{Axis, Baseline, Grid};
 
 /// What [`sweep`] found. As JSON, it is what `harm sweep --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -37,6 +37,14 @@ pub struct Point {
 ///
 /// If the options ask for samples, each point meets the same dice.
 pub fn sweep(baseline: &Baseline<'_>, grid: &Grid, solving: &Solving) -> Result<Sweep, SweepError> {
+    let names: Vec<&str> = grid.axes().iter().map(Axis::name).collect();
+    baseline
+        .check_names(&names)
+        .map_err(SweepError::of_question)?;
+    baseline
+        .check_overlap(&names)
+        .map_err(SweepError::of_question)?;
+
     let all_values = grid.points();
     let load = |position: usize| baseline.variant(&all_values[position]);
     let outcomes = solve_many(all_values.len(), &load, solving, OnFailure::Stop);

@@ -16,6 +16,26 @@ pub(crate) struct Rounds<W> {
     pub tail: Tail,
 }
 
+impl Rounds<f64> {
+    /// The same among just the plays that it counts, which have this chance.
+    pub fn among(&self, chance: f64) -> Self {
+        let scaled = |chances: &[f64]| chances.iter().map(|own| own / chance).collect();
+        Self {
+            count: self.count,
+            mean: self.mean / chance,
+            stopped: scaled(&self.stopped),
+            rest: self.rest / chance,
+            later: scaled(&self.later),
+            tail: match self.tail {
+                Tail::Long { mean_square } => Tail::Long {
+                    mean_square: mean_square / chance,
+                },
+                tail => tail,
+            },
+        }
+    }
+}
+
 /// What the rounds that were not followed do to the spread.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tail {

@@ -229,7 +229,16 @@ pub(crate) fn explain(
     } else {
         format!("one way there: {}", told.join("; "))
     };
-    let draft = model.spelling(|speller| speller.draft(&model.code, machine, fault));
+    let mut draft = model.spelling(|speller| speller.draft(&model.code, machine, fault));
+    let mut in_loop = model
+        .script
+        .measures
+        .iter()
+        .filter_map(|measure| measure.each_round.as_ref());
+    if let Some(reading) = in_loop.find(|own| Some(own.span) == model.code.sites[machine.at].line) {
+        let note = "`each round` reads this before the first pass too. A `given` can leave that out, as in `given rounds > 0`";
+        draft = draft.also(reading.span, note);
+    }
     draft
         .label(chance)
         .help(format!("{chance}, and {way}"))

@@ -27,7 +27,7 @@ pub struct Levers {
     pub mean: Option<f64>,
     /// The largest swing first.
     pub levers: Vec<Lever>,
-    /// The settings and stats that have no next value, such as dice and text.
+    /// The settings and stats that have no next value, such as dice and text, or whose own value is not known before play.
     pub left_out: Vec<String>,
     /// The odds with nothing changed, of the measure and of any that best play aims at.
     #[serde(flatten)]
@@ -46,7 +46,8 @@ pub struct Lever {
     pub down: Option<f64>,
     /// The mean one step up.
     pub up: Option<f64>,
-    /// How far apart the greatest and the least are, of those two and the mean with nothing changed.
+    /// How far apart the greatest and the least are, of those two and the mean with nothing changed. Where a number
+    /// has no mean, its mean among the plays that end stands in.
     pub swing: f64,
     /// More about the step down, unless that is past an end.
     pub lower: Option<Notch>,
@@ -101,7 +102,7 @@ pub fn levers(
     let load = |number: usize| match number.checked_sub(1) {
         None => measuring_just(original, position, solving),
         Some(turn) => measuring_just(
-            &baseline.varied(&turns[turn].1.variations)?,
+            &baseline.variants.with(&turns[turn].1.variations)?,
             position,
             solving,
         ),
@@ -118,12 +119,13 @@ pub fn levers(
         results.push(Outcome::of(dial, turn, outcome, &measure)?);
     }
     let mean = report.measure(&measure).and_then(|own| own.mean);
+    let middle = mean.or(report.measure(&measure).and_then(|own| own.mean_if_ends));
     let mut results = results.into_iter();
     let mut levers = vec![];
     for dial in dials {
         let down = dial.down.as_ref().and_then(|_| results.next());
         let up = dial.up.as_ref().and_then(|_| results.next());
-        levers.push(Lever::new(dial, mean, down, up));
+        levers.push(Lever::new(dial, middle, down, up));
     }
     levers.sort_by(|a, b| b.swing.total_cmp(&a.swing));
     Ok(Levers {
@@ -190,10 +192,20 @@ fn first_message(error: &Error) -> String {
 }
 
 impl Lever {
-    fn new(dial: Dial, mean: Option<f64>, lower: Option<Outcome>, higher: Option<Outcome>) -> Self {
+    fn new(
+        dial: Dial,
+        middle: Option<f64>,
+        lower: Option<Outcome>,
+        higher: Option<Outcome>,
+    ) -> Self {
         let down = lower.as_ref().and_then(|outcome| outcome.mean);
         let up = higher.as_ref().and_then(|outcome| outcome.mean);
-        let means = [down, mean, up].into_iter().flatten();
+        let ends = [&lower, &higher].map(|outcome| {
+            outcome
+                .as_ref()
+                .and_then(|own| own.mean.or(own.notch.mean_if_ends))
+        });
+        let means = ends.into_iter().chain([middle]).flatten();
         let least = means.clone().reduce(f64::min).unwrap_or(0.0);
         let most = means.reduce(f64::max).unwrap_or(0.0);
         let swing = most - least;

@@ -1,91 +1,67 @@
-//! What each character's stats are when they are made.
-//!
-//! A stat's default may rest on another stat, which may be rolled. So this plays the scenario as far as
-//! the character's line, and if any dice are rolled by then, does so again with other seeds.
+//! The sheets that each line of the cast makes, found by playing the scenario as far as that line.
 
 use harm_dsl::{
     internals::CastLine,
     ir::{CastChange, Statement, Summary},
 };
-use harm_engine::{Playthrough, Scenario, Sheet, Value, internals::fold};
+use harm_engine::{Playthrough, Scenario, Sheet};
 
-/// A value that is the same with this many seeds is taken not to be rolled.
-const SEEDS: u64 = 24;
+use crate::SEED;
 
-/// For each character, their new sheet from each seed.
-pub(super) struct StartingSheets(Vec<Vec<Sheet>>);
+/// What one line of the cast makes.
+#[derive(Clone, Default)]
+pub(super) struct Made {
+    pub count: usize,
+    /// That of one of its characters, unless play failed on the way there.
+    pub sheet: Option<Sheet>,
+    /// Whether any die is rolled by then, so that another play's sheet might differ.
+    pub follows_dice: bool,
+}
 
-impl StartingSheets {
-    pub fn of(scenario: &Scenario) -> Self {
-        let statements = &scenario.script().statements;
-        let program = scenario.ruleset().program();
-        let joins =
-            |statement: &Statement| matches!(statement.change, Some(CastChange::Join { .. }));
+/// One for each line. A scenario with none has one character all the same, and gives one for them.
+pub(super) fn made_by(scenario: &Scenario, cast: &[CastLine]) -> Vec<Made> {
+    let statements = &scenario.script().statements;
+    let program = scenario.ruleset().program();
+    let joins = |statement: &Statement| matches!(statement.change, Some(CastChange::Join { .. }));
 
-        let mut characters = vec![];
-        let mut end = 0;
-        // Characters who join one after another are all as new once the last has.
-        for run in statements.chunk_by(|a, b| joins(a) && joins(b)) {
-            end += run.len();
-            if !joins(&run[0]) {
-                continue;
-            }
-            let rolls = statements[..end]
-                .iter()
-                .any(|own| Summary::of(&own.node, program).has_chance);
-            let so_far = scenario.cut_short(end);
-            let mut sheets = vec![vec![]; run.len()];
-            for seed in 0..if rolls { SEEDS } else { 1 } {
-                let played = Playthrough::untraced(&so_far, seed);
-                let newest = played
-                    .characters
-                    .into_iter()
-                    .rev()
-                    .filter(|_| played.error.is_none());
-                for (own, sheet) in sheets.iter_mut().rev().zip(newest) {
-                    own.push(sheet);
-                }
-            }
-            characters.extend(sheets);
-        }
-        Self(characters)
-    }
-
-    /// How many characters the line makes.
-    pub fn count(&self, line: &CastLine) -> usize {
-        let numbers = 1..;
-        numbers
-            .take_while(|number| self.named(&format!("{}{number}", line.name)).is_some())
-            .count()
-    }
-
-    /// Each value that the stat has been seen to start at. It is empty if the line's characters lack it.
-    pub fn values(&self, line: &CastLine, stat: &str) -> Vec<Value> {
-        let first = if line.has_count {
-            format!("{}1", line.name)
+    let mut made = vec![Made::default(); cast.len().max(1)];
+    let mut end = 0;
+    let mut follows_dice = false;
+    // Characters who join one after another are all as new once the last has.
+    for run in statements.chunk_by(|a, b| joins(a) && joins(b)) {
+        end += run.len();
+        let mut sheets = if joins(&run[0]) {
+            newest_sheets(&scenario.cut_short(end), run.len())
         } else {
-            line.name.clone()
-        };
-        let fields = self
-            .named(&first)
-            .into_iter()
-            .flatten()
-            .flat_map(|sheet| &sheet.fields);
-        let mut values: Vec<Value> = fields
-            .filter(|field| field.name == stat)
-            .map(|field| field.value.clone())
-            .collect();
-        values.sort();
-        values.dedup();
-        values
+            vec![]
+        }
+        .into_iter();
+        for statement in run {
+            follows_dice |= Summary::of(&statement.node, program).has_chance;
+            if joins(statement) {
+                let line = cast
+                    .iter()
+                    .position(|line| line.span == statement.span)
+                    .unwrap_or(0);
+                made[line] = Made {
+                    count: made[line].count + 1,
+                    sheet: sheets.next(),
+                    follows_dice,
+                };
+            }
+        }
     }
+    made
+}
 
-    fn named(&self, name: &str) -> Option<&Vec<Sheet>> {
-        let has_name = |sheets: &&Vec<Sheet>| {
-            sheets
-                .first()
-                .is_some_and(|sheet| fold(&sheet.name) == fold(name))
-        };
-        self.0.iter().find(has_name)
+fn newest_sheets(scenario: &Scenario, count: usize) -> Vec<Sheet> {
+    let Playthrough {
+        mut characters,
+        error,
+        ..
+    } = Playthrough::untraced(scenario, SEED);
+    match error {
+        Some(_) => vec![],
+        None => characters.split_off(characters.len().saturating_sub(count)),
     }
 }

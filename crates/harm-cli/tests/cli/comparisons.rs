@@ -114,6 +114,56 @@ fn levers_move_settings_counts_and_the_stats_of_each_line_and_side() {
 }
 
 #[test]
+fn a_stat_that_seldom_varies_is_moved_as_it_is_written() {
+    let scenario =
+        "use \"blows.ron\"\ncharacter guard=(if 1d1000 == 1 then 2 else 1)\nhit 5\nmeasure hurt";
+    let lever = &answer(scenario, "levers s.harm hurt guard")["levers"][0];
+    assert_eq!(lever["value"], json!(null));
+    assert_within(&lever["down"], 4.999, 1e-12);
+}
+
+#[test]
+fn lines_that_share_a_name_each_move_from_their_own_value() {
+    let scenario = "use \"blows.ron\"\ncharacter ana guard=1\nleave ana\ncharacter ana guard=3\nhit 5\nmeasure hurt";
+    let levers = &answer(scenario, "levers s.harm hurt")["levers"];
+    let guards: Vec<&Value> = levers
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|lever| lever["name"] == "ana.guard")
+        .collect();
+    assert_eq!(guards.len(), 1);
+    assert_eq!([&guards[0]["down"], &guards[0]["up"]], [3.0, 2.0]);
+}
+
+#[test]
+fn levers_are_ranked_though_play_may_never_end() {
+    let scenario =
+        "use \"blows.ron\"\nlet blow = 1d2\nrepeat until hurt >= 4 { hit blow }\nmeasure rounds";
+    let lever = &answer(scenario, "levers s.harm rounds size doubled")["levers"][0];
+    assert_eq!(
+        [&lever["name"], &lever["up"], &lever["swing"]],
+        [&json!("size"), &json!(1.0), &json!(3.0)]
+    );
+
+    let unmoved = scenario.replace("measure rounds", "measure m = 7");
+    let files = [("s.harm", unmoved.as_str()), ("blows.ron", BLOWS)];
+    let table = harm_on(&files, "levers s.harm m doubled size").ok();
+    assert!(
+        table.contains("A step makes no difference: doubled\n"),
+        "{table}"
+    );
+}
+
+#[test]
+fn one_characters_value_wins_over_their_sides_in_either_order() {
+    for axes in ["ana.guard=0,2 party.guard=1", "party.guard=1 ana.guard=0,2"] {
+        let swept = answer(AMBUSH, &format!("sweep s.harm {axes}"));
+        assert_eq!(each(&swept["points"], "/measures/hurt/mean"), [17.0, 15.0]);
+    }
+}
+
+#[test]
 fn a_step_that_cannot_be_played_says_why() {
     let scenario = format!("{AMBUSH}\nmeasure last_one = goblin2.hurt");
     let lever = &answer(&scenario, "levers s.harm hurt goblin")["levers"][0];
@@ -237,6 +287,11 @@ fn a_wrong_comparison_says_what_to_write() {
             "did you mean `max_hp`",
         ),
         (AMBUSH, "sweep s.harm goblin=0..2", "1 or more"),
+        (
+            AMBUSH,
+            "sweep s.harm goblin.guard=0,1 goblins.guard=2",
+            "would change nothing",
+        ),
         (AMBUSH, "sweep s.harm gobiln=1..2", "a count: goblin"),
     ] {
         let ran = harm_on(&[("s.harm", scenario), ("blows.ron", BLOWS)], command);

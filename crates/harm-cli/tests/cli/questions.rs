@@ -141,10 +141,59 @@ fn given_guards_the_value_and_may_never_hold() {
 }
 
 #[test]
+fn rounds_can_be_given_how_a_loop_ended_though_it_may_never() {
+    // A round ends the loop one time in four. The wait tells nothing of which face it was.
+    let geometric = "let face = 0\nrepeat until face in 1 to 2 { face = 1d8 }\nmeasure m = rounds given face == 1";
+    let rounds = &answer(geometric, "odds s.harm --fractions --horizon 2")["measures"]["m"];
+    assert_eq!(
+        [&rounds["fraction"], &rounds["median"]],
+        [&json!("4/1"), &json!(3)]
+    );
+    assert_within(&rounds["sd"], 12_f64.sqrt(), 1e-12);
+    assert_within(&rounds["beyond"], 9.0 / 16.0, 1e-12);
+
+    // With a d1 the loop never ends. With a d2 it lasts 2 rounds, and with a d3, 1.5.
+    let stuck = "let sides = 1d3\nrepeat until rounds > 0 and (1d6 - 1) / (6 / sides) > 0 { }\nmeasure m = rounds given sides < 3";
+    let rounds = measure(stuck, "m");
+    assert_within(&rounds["given"], 1.0 / 3.0, 1e-12);
+    assert_within(&rounds["mean_if_ends"], 2.0, 1e-12);
+}
+
+#[test]
+fn a_rare_given_says_how_little_it_rests_on() {
+    let near_the_cut = answer("let die = 1d6!\nmeasure die given die > 120", "odds s.harm");
+    assert!(near_the_cut["remainder"].as_f64().unwrap() > 1e-4);
+
+    let scenario = "let luck = 1d500\nmeasure m = 1d6 given luck == 1";
+    let sampled = &answer(scenario, "odds s.harm --trials 2000 --seed 1")["measures"]["m"];
+    assert!(
+        sampled["mean"].is_number() && sampled["ci95"].is_null(),
+        "{sampled}"
+    );
+}
+
+#[test]
+fn each_round_is_no_part_of_a_measures_name() {
+    let scenario = "use dnd5e\nrepeat 2 { damage 1 }\nmeasure hp each round\nmeasure dead\nmeasure dead each round";
+    let report = answer(scenario, "odds s.harm");
+    assert_eq!(
+        Vec::from_iter(report["measures"].as_object().unwrap().keys()),
+        ["hp", "dead", "dead each round"]
+    );
+}
+
+#[test]
 fn the_new_words_are_still_free_as_names() {
     let scenario = "let given = 2\nlet each = 3\nlet round = 4\nmeasure a = given\nmeasure b = each + round given given > 1";
     let measures = &answer(scenario, "odds s.harm")["measures"];
     assert_eq!([&measures["a"]["mean"], &measures["b"]["mean"]], [2.0, 7.0]);
+}
+
+#[test]
+fn a_condition_may_start_with_a_member_of_a_family() {
+    let scenario = "use kodranni\nlet die = 1d2\nset harm[bleeding]=die\nmeasure m = die given harm[bleeding] > 1";
+    let die = &answer(scenario, "odds s.harm")["measures"]["m"];
+    assert_eq!([&die["mean"], &die["given"]], [2.0, 0.5]);
 }
 
 #[test]
@@ -338,6 +387,16 @@ fn a_wrong_question_says_what_to_write() {
             "repeat 2 { damage 1 }\nmeasure hp + 1d4 each round",
             "odds s.harm",
             "keep the result in a `let`",
+        ),
+        (
+            "repeat 2 { damage 1 }\nmeasure hp / rounds each round",
+            "odds s.harm",
+            "`given rounds > 0`",
+        ),
+        (
+            "repeat 2 { damage 1 }\nlet left = hp\nmeasure left each round",
+            "odds s.harm",
+            "no later line has happened",
         ),
         ("measure hp given 3", "odds s.harm", "true or false"),
         ("measure hp", "why s.harm hp", "`measure bad = hp >= 3`"),

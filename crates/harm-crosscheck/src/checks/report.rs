@@ -62,7 +62,12 @@ pub(super) fn compare(
         }
         let chances = &chances;
         compare_spread(measure, chances)?;
-        compare_distribution(subject, measure, declared, chances, wanted.never_ends)?;
+        let never_ends = if declared.is_conditional() {
+            0.0
+        } else {
+            wanted.never_ends
+        };
+        compare_distribution(subject, measure, declared, chances, never_ends)?;
         compare_mean(&report, measure, declared, chances)?;
     }
     compare_rounds(&report.ended_by_round, &wanted.stopped_at)

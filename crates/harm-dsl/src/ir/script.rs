@@ -85,14 +85,35 @@ impl Measure {
         self.condition.is_some()
     }
 
+    /// If it is `rounds given …`, the condition.
+    pub fn rounds_given(&self) -> Option<&Node> {
+        match self.conditional()? {
+            (condition, Node::Read(Place::Global(ROUNDS))) if self.tells == Tells::Value => {
+                Some(condition)
+            }
+            _ => None,
+        }
+    }
+
     /// Its value, whether or not its `given` holds.
     pub fn bare_value(&self) -> &Node {
-        let Node::Line(value, ..) = &self.value.node else {
-            return &self.value.node;
-        };
-        match &**value {
-            Node::If(arms, _) if self.is_conditional() => &arms[0].1,
-            value => value,
+        match (self.conditional(), &self.value.node) {
+            (Some((_, value)), _) => value,
+            (None, Node::Line(value, ..)) => value,
+            (None, value) => value,
+        }
+    }
+
+    /// If it has a `given`, the condition and the value.
+    fn conditional(&self) -> Option<&(Node, Node)> {
+        match &self.value.node {
+            Node::Line(value, ..)
+                if self.is_conditional()
+                    && let Node::If(arms, _) = &**value =>
+            {
+                arms.first()
+            }
+            _ => None,
         }
     }
 }

@@ -331,6 +331,8 @@ pub(crate) struct Measure {
 #[derive(Debug)]
 pub(crate) struct Measured {
     pub value: Expr,
+    /// What is blamed if it stops play.
+    pub span: Span,
     /// Play counts only if this holds.
     pub given: Option<Expr>,
 }

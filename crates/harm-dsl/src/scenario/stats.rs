@@ -4,7 +4,7 @@ use crate::{
     error::{Checked, Draft, Reported},
     load::Loading,
     model::Model,
-    source::{Source, Sources},
+    source::{Source, Sources, Span},
     syntax::{Block, Expr, Flow, Line, Named, Parser, Snippet, Statement, Word},
     text::fold,
 };
@@ -16,6 +16,8 @@ pub struct CastLine {
     pub name: String,
     /// The side that it is in.
     pub side: Option<String>,
+    /// Where it is. The statement that makes each of its characters has the same span.
+    pub span: Span,
     /// Whether it is a `characters` line.
     pub has_count: bool,
     /// Each stat or track that it gives, and the words of its value.
@@ -39,6 +41,7 @@ pub(super) fn cast_lines(
         .map(|line| CastLine {
             name: line.name.map(|name| name.text).unwrap_or_default(),
             side: line.side.map(|side| side.text),
+            span: line.span,
             has_count: line.count.is_some(),
             given: line.stats.iter().map(given).collect(),
         })
@@ -51,12 +54,12 @@ fn has_groups(model: &Model) -> bool {
 }
 
 impl Loading<'_> {
-    /// Changes how many the `characters` line of this name makes.
+    /// Changes how many the `characters` line at this position among the cast's lines makes.
     pub(super) fn change_count(
         &mut self,
         model: &Model,
         lines: &mut Block<Line>,
-        name: &str,
+        position: usize,
         count: &str,
     ) -> Checked<()> {
         let source = Source::new("changed count", count);
@@ -67,12 +70,11 @@ impl Loading<'_> {
             problems: &mut self.problems,
         };
         let count = parser.expression()?;
-        for line in character_lines(lines, has_groups(model)) {
-            if line.name.is_some_and(|own| own.key == fold(name))
-                && let Some(written) = line.count
-            {
-                *written = count.clone();
-            }
+        let line = character_lines(lines, has_groups(model))
+            .into_iter()
+            .nth(position);
+        if let Some(written) = line.and_then(|line| line.count) {
+            *written = count;
         }
         Ok(())
     }
@@ -84,10 +86,20 @@ impl Loading<'_> {
         target: &str,
         value: &str,
     ) -> Checked<()> {
-        let (who, stat) = match target.rsplit_once('.') {
-            Some((who, stat)) => (Some(who), stat),
-            None => (None, target),
-        };
+        match target.rsplit_once('.') {
+            Some((who, stat)) => self.change_stat_of(model, lines, Whose::Named(who), stat, value),
+            None => self.change_stat_of(model, lines, Whose::All, target, value),
+        }
+    }
+
+    pub(super) fn change_stat_of(
+        &mut self,
+        model: &Model,
+        lines: &mut Block<Line>,
+        whose: Whose<'_>,
+        stat: &str,
+        value: &str,
+    ) -> Checked<()> {
         // The change is read as a line of its own, so that an error in it has a place.
         let text = format!("character {stat}={value}");
         let span = self.add(Source::new("changed stat", &text))?;
@@ -103,22 +115,37 @@ impl Loading<'_> {
         }
 
         let mut meant = character_lines(lines, has_groups);
-        meant.retain(|line| who.is_none_or(|who| line.answers_to(who)));
+        match whose {
+            Whose::All => {}
+            Whose::Named(who) => meant.retain(|line| line.answers_to(who)),
+            Whose::Line(position) => meant = meant.into_iter().skip(position).take(1).collect(),
+        }
         for CharacterLine { stats, .. } in &mut meant {
             stats.retain(|own| !changes.iter().any(|change| have_one_place(own, change)));
             stats.extend(changes.iter().cloned());
         }
-        if !meant.is_empty() {
+        let (Whose::Named(who), []) = (whose, &meant[..]) else {
             return Ok(());
-        }
-        let message = format!("no character is called `{}`", who.unwrap_or_default());
+        };
+        let message = format!("no character is called `{who}`");
         let help = "write a name from one of the `character`, `characters` or `side` lines";
         self.problems.fail(Draft::new(span, message).help(help))
     }
 }
 
+/// The lines that a change is for.
+#[derive(Clone, Copy)]
+pub(super) enum Whose<'a> {
+    All,
+    /// Those with this name, or in the side of this name.
+    Named(&'a str),
+    /// The one at this position among them.
+    Line(usize),
+}
+
 /// A `character` line or a `characters` line.
 struct CharacterLine<'a> {
+    span: Span,
     name: Option<Word>,
     side: Option<Word>,
     count: Option<&'a mut Expr>,
@@ -141,6 +168,7 @@ fn character_lines(lines: &mut Block<Line>, has_groups: bool) -> Vec<CharacterLi
             Flow::Simple(Line::Character(name, stats)) => found.push(CharacterLine {
                 name: name.clone(),
                 side: None,
+                span: line.span,
                 count: None,
                 stats,
             }),
@@ -148,6 +176,7 @@ fn character_lines(lines: &mut Block<Line>, has_groups: bool) -> Vec<CharacterLi
                 found.push(CharacterLine {
                     name: call.bare.last().and_then(Expr::as_word),
                     side: None,
+                    span: line.span,
                     count: call.bare.first_mut(),
                     stats: &mut call.named,
                 })

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{CastLine, Scenario, resolve_and_lower, stats::cast_lines};
+use super::{
+    CastLine, Scenario, resolve_and_lower,
+    stats::{Whose, cast_lines},
+};
 use crate::{
     error::{Checked, Error, Reported},
     ir::Script,
@@ -11,6 +14,7 @@ use crate::{
     ruleset::{Ruleset, Stages},
     source::{Source, Span},
     syntax::{Block, Line},
+    text::fold,
 };
 
 /// One change to a scenario. Its value is spelt as in a scenario.
@@ -26,9 +30,15 @@ pub enum Variation {
         name: String,
         value: String,
     },
-    /// The name is that on a `characters` line.
-    Count {
+    /// For just the line at this position in [`Variants::cast`].
+    StatOfLine {
+        line: usize,
         name: String,
+        value: String,
+    },
+    /// How many that line makes.
+    Count {
+        line: usize,
         value: String,
     },
 }
@@ -80,6 +90,19 @@ impl Variants {
             &mut self.lines.clone(),
             &self.original.script.sources,
         )
+    }
+
+    /// Whether what this stat or family starts at, if a line does not give it, rests on anything else on a sheet.
+    pub fn has_derived_default(&self, stat: &str) -> bool {
+        let model = &self.original.ruleset.stages().model;
+        let mut fields = model
+            .fields
+            .iter()
+            .filter(|field| field.name.key == fold(stat));
+        fields.any(|field| {
+            let bounds = [&field.start, &field.range.min, &field.range.max];
+            model.reads_of(bounds.into_iter().flatten()).len() > 0
+        })
     }
 
     /// The scenario with these changes. Unless a setting is among them, it shares the original's ruleset.
@@ -149,8 +172,15 @@ impl Variants {
                 Variation::Stat { name, value } => {
                     loading.change_stat(&stages.model, &mut lines, name, value)?
                 }
-                Variation::Count { name, value } => {
-                    loading.change_count(&stages.model, &mut lines, name, value)?
+                Variation::StatOfLine { line, name, value } => loading.change_stat_of(
+                    &stages.model,
+                    &mut lines,
+                    Whose::Line(*line),
+                    name,
+                    value,
+                )?,
+                Variation::Count { line, value } => {
+                    loading.change_count(&stages.model, &mut lines, *line, value)?
                 }
             }
         }

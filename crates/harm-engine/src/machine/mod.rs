@@ -36,7 +36,7 @@ pub use breakpoints::Breakpoints;
 pub use code::{
     AskAt, Code, Grid, InHand, LastLoop, Reading, Readings, Says, Seating, SheetAt, Site, Storage,
 };
-pub use compile::{Purpose, compile_node, compile_scenario};
+pub use compile::{DRIVERS_COUNT, Purpose, compile_node, compile_scenario};
 pub use fault::Fault;
 pub use generator::Generator;
 pub use liveness::{Live, Liveness, liveness};

@@ -1,5 +1,7 @@
 //! The figures that are followed across a sweep. Each is a column of its table, and a plot.
 
+use std::collections::HashSet;
+
 use harm_balance::Sweep;
 use harm_engine::Value;
 use harm_odds::{Measure, Report, internals::percent};
@@ -39,15 +41,20 @@ pub(super) fn columns(sweep: &Sweep) -> Vec<Column<'_>> {
     }
 
     columns.append(&mut last_columns);
-    let measures = reports
+    // Measures with the same `given` share its column.
+    let mut conditions = HashSet::new();
+    for measure in reports
         .first()
         .into_iter()
-        .flat_map(|report| &report.measures);
-    columns.extend(
-        measures
-            .filter(|measure| measure.given.is_some())
-            .map(Column::Given),
-    );
+        .flat_map(|report| &report.measures)
+    {
+        if measure
+            .condition()
+            .is_some_and(|condition| conditions.insert(condition))
+        {
+            columns.push(Column::Given(measure));
+        }
+    }
     columns
 }
 

@@ -14,6 +14,9 @@ use crate::{
 /// A chart has room for this many levers.
 const MOST_DRAWN: usize = 20;
 
+/// Chances that are closer than this share differ only by rounding.
+const ROUNDING: f64 = 1e-11;
+
 impl Subject for &Levers {
     fn method(&self) -> String {
         let method = method_of_all([&self.report].into_iter());
@@ -64,7 +67,7 @@ impl Subject for &Levers {
         }
         if !self.left_out.is_empty() {
             blocks.push(Block::Sentence(format!(
-                "These have no steps, so try them with `harm sweep`: {}",
+                "These have no next value, or rest on a roll. Try them with `harm sweep`: {}",
                 self.left_out.join(", ")
             )));
         }
@@ -88,8 +91,14 @@ impl Subject for &Levers {
         let mut heading = csv::heading(["lever", "value", "mean", "down", "up", "swing"]);
         for side in ["down", "up"] {
             heading.extend(
-                ["value", "ci95_low", "ci95_high", "never_ends"]
-                    .map(|figure| Cell::Text(format!("{side}_{figure}"))),
+                [
+                    "value",
+                    "ci95_low",
+                    "ci95_high",
+                    "never_ends",
+                    "mean_if_ends",
+                ]
+                .map(|figure| Cell::Text(format!("{side}_{figure}"))),
             );
         }
         let value = |value: Option<&Value>| value.map_or(Cell::Empty, Cell::from);
@@ -102,6 +111,7 @@ impl Subject for &Levers {
                 row.push(value(notch.and_then(|notch| notch.value.as_ref())));
                 row.extend(csv::ends(notch.and_then(|notch| notch.ci95)));
                 row.push(notch.and_then(|notch| notch.never_ends).into());
+                row.push(notch.and_then(|notch| notch.mean_if_ends).into());
             }
             rows.push(row);
         }
@@ -110,6 +120,7 @@ impl Subject for &Levers {
 
     fn panels(&self) -> Vec<Panel> {
         let measure = measure_of(self);
+        let middle = self.mean.or(measure.mean_if_ends);
         let moving: Vec<&Lever> = self
             .levers
             .iter()
@@ -120,23 +131,29 @@ impl Subject for &Levers {
                 Some(value) => format!("{} = {value}", lever.name),
                 None => lever.name.clone(),
             },
-            ends: [lever.down, lever.up],
+            ends: [(lever.down, &lever.lower), (lever.up, &lever.higher)]
+                .map(|(mean, notch)| mean.or(notch.as_ref()?.mean_if_ends)),
         };
         let tornado = Tornado {
-            middle: self.mean.unwrap_or(0.0),
+            middle: middle.unwrap_or(0.0),
             swings: moving.iter().take(MOST_DRAWN).map(swing).collect(),
         };
 
-        let mut notes = vec![format!(
-            "It is {} now",
-            self.mean
-                .map_or("without a mean".into(), |mean| measure.show(mean))
-        )];
-        notes.extend(
-            self.report
-                .never_ends
-                .map(|chance| format!("no end: {}", percent(chance))),
-        );
+        let mut notes = vec![middle.map_or("It has no mean now".into(), |mean| {
+            format!("It is {} now", measure.show(mean))
+        })];
+        let mut notches = self
+            .levers
+            .iter()
+            .flat_map(|lever| lever.lower.iter().chain(&lever.higher));
+        if let Some(chance) = self.report.never_ends {
+            notes.push(format!(
+                "counting only play that ends (no end: {})",
+                percent(chance)
+            ));
+        } else if notches.any(|notch| notch.never_ends.is_some()) {
+            notes.push("though some steps may keep play from ending".into());
+        }
         match self.levers.len() - tornado.swings.len() {
             0 => {}
             more if moving.len() > MOST_DRAWN => {
@@ -163,13 +180,15 @@ fn measure_of(levers: &Levers) -> &Measure {
 
 /// Whether a step changes the mean, or whether there is one, or how likely play is to end.
 fn is_telling(levers: &Levers, lever: &Lever) -> bool {
-    let sides = [(&lever.lower, lever.down), (&lever.higher, lever.up)];
-    lever.swing > 0.0
-        || sides.into_iter().any(|(notch, mean)| {
-            notch
-                .as_ref()
-                .is_some_and(|notch| mean.is_none() || notch.never_ends != levers.report.never_ends)
+    let has_a_figure = levers.mean.or(measure_of(levers).mean_if_ends).is_some();
+    let never_ends = levers.report.never_ends.unwrap_or(0.0);
+    let differs = |(notch, mean): (&Option<Notch>, Option<f64>)| {
+        notch.as_ref().is_some_and(|notch| {
+            mean.or(notch.mean_if_ends).is_some() != has_a_figure
+                || (notch.never_ends.unwrap_or(0.0) - never_ends).abs() > ROUNDING * never_ends
         })
+    };
+    lever.swing > 0.0 || differs((&lever.lower, lever.down)) || differs((&lever.higher, lever.up))
 }
 
 fn table(measure: &Measure, levers: &[&Lever]) -> Table {

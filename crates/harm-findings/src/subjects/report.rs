@@ -29,7 +29,11 @@ impl Subject for &Report {
     }
 
     fn blocks(&self) -> Vec<Block> {
-        let mut blocks: Vec<Block> = self.measures.iter().flat_map(measure_blocks).collect();
+        let mut blocks: Vec<Block> = self
+            .measures
+            .iter()
+            .flat_map(|measure| measure_blocks(self, measure))
+            .collect();
         let stopping = Share::of_stopping(self);
         if !stopping.is_empty() {
             blocks.push(Block::Heading("The loop has stopped by round".into()));
@@ -94,7 +98,7 @@ impl Subject for Dice<'_> {
     }
 }
 
-fn measure_blocks(measure: &Measure) -> Vec<Block> {
+fn measure_blocks(report: &Report, measure: &Measure) -> Vec<Block> {
     let mut blocks = vec![Block::Heading(measure.headline())];
     let details = measure
         .given_in_words()
@@ -102,7 +106,7 @@ fn measure_blocks(measure: &Measure) -> Vec<Block> {
         .chain(measure.spread_in_words());
     blocks.extend(details.map(Block::Sentence));
     if !measure.is_chance() && !measure.distribution.is_empty() {
-        blocks.push(table_of_chances("value", Share::of_values(measure)));
+        blocks.push(table_of_chances("value", Share::of_values(report, measure)));
     }
     let rows = measure.table_by_round();
     if !rows.is_empty() {

@@ -1,7 +1,7 @@
 //! What play has come to at each node where it ends.
 
 use harm_dsl::ir::ABSENT;
-use harm_engine::machine::{Machine, Op};
+use harm_engine::machine::{DRIVERS_COUNT, Machine, Op};
 
 use super::nodes::Node;
 use crate::{
@@ -12,7 +12,8 @@ use crate::{
 pub(super) struct Ending {
     pub node: Node,
     /// The raw value of each of the code's outputs, the measures first. A count of rounds that is
-    /// kept apart from the state is `ABSENT`, and so is a measure whose `given` does not hold.
+    /// kept apart from the state is `ABSENT`, and so is a measure whose `given` does not hold. For `rounds given …` where it
+    /// does, such a count is `DRIVERS_COUNT`.
     pub outputs: Vec<i64>,
 }
 
@@ -31,6 +32,11 @@ pub(super) fn endings<W: Weight>(
             let is_conditional = measure.is_some_and(|measure| measure.is_conditional());
             outputs.push(match machine.get(reg) {
                 ABSENT if is_uncounted && !is_conditional => 0,
+                DRIVERS_COUNT
+                    if is_uncounted && measure.is_some_and(|own| own.rounds_given().is_some()) =>
+                {
+                    0
+                }
                 value => value,
             });
         }

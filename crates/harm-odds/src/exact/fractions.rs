@@ -11,6 +11,7 @@
 
 use dashu_ratio::RBig;
 use harm_dsl::ir::ABSENT;
+use harm_engine::machine::DRIVERS_COUNT;
 
 use super::{
     chain::Chain,
@@ -141,8 +142,9 @@ impl<'a> Fractions<'a> {
     /// Each measure's mean, with 0 for whatever was not explored.
     fn explored_means(&self, graph: &Graph<RBig>, flow: &Flow<RBig>) -> Vec<RBig> {
         let mut means = vec![];
-        for measure in &self.model.script.measures {
+        for (position, measure) in self.model.script.measures.iter().enumerate() {
             means.push(match &flow.rounds {
+                _ if let Some(rounds) = flow.given_rounds.get(&position) => rounds.mean.clone(),
                 Some(rounds) if measure.value.is_rounds() => rounds.mean.clone(),
                 _ => RBig::ZERO,
             });
@@ -150,10 +152,14 @@ impl<'a> Fractions<'a> {
 
         let mut given = vec![RBig::ZERO; means.len()];
         for Ending { node, outputs } in endings(&self.model, graph) {
-            for ((mean, given), value) in means.iter_mut().zip(&mut given).zip(outputs) {
+            for (position, value) in outputs.into_iter().take(means.len()).enumerate() {
+                let is_counted_apart =
+                    value == DRIVERS_COUNT && flow.given_rounds.contains_key(&position);
+                if value != ABSENT && !is_counted_apart {
+                    means[position] += &flow.visits[node] * RBig::from(value);
+                }
                 if value != ABSENT {
-                    *mean += &flow.visits[node] * RBig::from(value);
-                    *given += &flow.visits[node];
+                    given[position] += &flow.visits[node];
                 }
             }
         }

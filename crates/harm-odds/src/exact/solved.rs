@@ -122,6 +122,7 @@ impl Solved {
             outputs: self.outputs.clone(),
             never_ends: self.flow.never_ends,
             rounds: self.flow.rounds.clone(),
+            given_rounds: self.flow.given_rounds.clone(),
             by_round: self.flow.by_round.clone(),
             cut: self.chance_of_a_cut(graph),
         };
@@ -129,7 +130,10 @@ impl Solved {
 
         let remainder = self.remainder(graph);
         if remainder > 0.0 {
-            report.remainder = Some(remainder);
+            // Among only the plays that meet a rare condition, what is missing is a larger share.
+            let givens = report.measures.iter().filter_map(|measure| measure.given);
+            let rarest = givens.filter(|given| *given > 0.0).fold(1.0, f64::min);
+            report.remainder = Some((remainder / rarest).min(1.0));
         }
         if let Some(play) = &self.best_play {
             let mut lines = play.advice.clone();

@@ -21,7 +21,8 @@ pub struct Report {
     /// The chance that a loop never ends. Such play is in no distribution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub never_ends: Option<f64>,
-    /// At most this much chance lies past where an exploding die or a counter was cut off.
+    /// At most this much chance lies past where an exploding die or a counter was cut off. If a measure
+    /// has a `given`, it is as a share of the rarest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remainder: Option<f64>,
     /// How many times it was played, if it was sampled.
@@ -95,6 +96,9 @@ pub struct Measure {
     pub(crate) is_duration: bool,
     #[serde(skip)]
     pub(crate) condition: Option<String>,
+    /// In a sample, how many trials met that.
+    #[serde(skip)]
+    pub(crate) trials: Option<u64>,
     /// Each value, in order, with its chance.
     #[serde(serialize_with = "by_value")]
     pub distribution: Vec<(Value, f64)>,

@@ -18,6 +18,8 @@ const SHORTEST_TAIL: usize = 3;
 /// A chance below this is 0.00%, to two decimals.
 pub(super) const NEARLY_NONE: f64 = 0.00005;
 
+const ROUNDING: f64 = 1e-12;
+
 /// One line of a table of chances.
 pub struct Row {
     /// A value, a range of them, or a round.
@@ -36,7 +38,7 @@ impl Row {
 
     /// A measure's values. A long run of numbers is gathered into equal ranges, and a long thin tail
     /// into one row, since it would crowd out the rest.
-    pub fn of_values(measure: &Measure) -> Vec<Self> {
+    pub fn of_values(report: &Report, measure: &Measure) -> Vec<Self> {
         let values = &measure.distribution[..];
         let is_ordered = measure.spread.is_some();
         let (shown, above) =
@@ -51,7 +53,14 @@ impl Row {
             Some(width) => rows_of_ranges(shown, width),
             None => rows_of_values(shown),
         });
-        let more = total_chance(above) + measure.beyond.unwrap_or(0.0);
+        // Play that never ends is beyond the horizon too, but is in no row.
+        let beyond = match (measure.beyond, report.never_ends) {
+            (Some(beyond), Some(never_ends)) if measure.given.is_none() => {
+                Some(beyond - never_ends).filter(|left| *left > ROUNDING)
+            }
+            (beyond, _) => beyond,
+        };
+        let more = total_chance(above) + beyond.unwrap_or(0.0);
         if more > 0.0 {
             rows.push(Self::new("more", more));
         }

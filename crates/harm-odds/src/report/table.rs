@@ -59,7 +59,7 @@ impl Report {
             return write_by_round(f, measure);
         }
 
-        let rows = Row::of_values(measure);
+        let rows = Row::of_values(self, measure);
         let full_bar = if measure.is_chance() {
             1.0
         } else {
@@ -126,12 +126,15 @@ impl Measure {
     #[doc(hidden)]
     pub fn given_in_words(&self) -> Option<String> {
         let condition = printable(self.condition()?);
-        Some(match self.given? {
-            0.0 => format!("no play ends with {condition}"),
-            chance => format!(
-                "among the {} of plays that end with {condition}",
-                percent(chance)
-            ),
+        let share = percent(self.given?);
+        Some(match (self.given?, self.trials) {
+            (0.0, None) => format!("no play was found that ends with {condition}"),
+            (0.0, Some(_)) => format!("no trial ended with {condition}"),
+            (_, None) => format!("among the {share} of plays that end with {condition}"),
+            (_, Some(1)) => format!("in the one trial that ended with {condition}"),
+            (_, Some(trials)) => {
+                format!("among the {trials} trials, or {share}, that ended with {condition}")
+            }
         })
     }
 

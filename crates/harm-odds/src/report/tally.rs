@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use harm_dsl::{
     Error, Scenario, Value,
-    ir::{self, ABSENT, Tells, Type},
+    ir::{ABSENT, Tells, Type},
 };
+use harm_engine::machine::DRIVERS_COUNT;
 
 use super::{
     data::{Measure, Method, Report},
@@ -31,6 +32,8 @@ pub(crate) struct Tally {
     pub never_ends: f64,
     /// The last loop's rounds, if they were counted apart from the state, and so are in no output.
     pub rounds: Option<Rounds<f64>>,
+    /// The same for each measure of `rounds given …`, by its position.
+    pub given_rounds: BTreeMap<usize, Rounds<f64>>,
     pub by_round: Option<ByRound>,
     /// The chance of going past the depth that was explored.
     pub cut: f64,
@@ -52,8 +55,8 @@ impl Tally {
     pub fn report(&self, model: &Model<'_>, method: Method, horizon: usize) -> Report {
         let horizon = i64::try_from(horizon).unwrap_or(i64::MAX);
         let mut measures = vec![];
-        for (declared, output) in model.script.measures.iter().zip(&self.outputs) {
-            measures.push(self.measure(model, declared, output.clone(), horizon));
+        for position in 0..model.script.measures.len() {
+            measures.push(self.measure(model, position, horizon));
         }
 
         Report {
@@ -74,13 +77,9 @@ impl Tally {
         self.never_ends > 0.0
     }
 
-    fn measure(
-        &self,
-        model: &Model<'_>,
-        declared: &ir::Measure,
-        mut chances: Chances,
-        horizon: i64,
-    ) -> Measure {
+    fn measure(&self, model: &Model<'_>, position: usize, horizon: i64) -> Measure {
+        let declared = &model.script.measures[position];
+        let mut chances = self.outputs[position].clone();
         let mut chance_of_an_end: f64 = chances.values().sum();
         chances.remove(&ABSENT);
         let given = declared
@@ -89,9 +88,14 @@ impl Tally {
         if let Some(given) = given {
             chance_of_an_end = if given > 0.0 { 1.0 } else { 0.0 };
         }
+        let rounds = match self.given_rounds.get(&position) {
+            Some(rounds) if chances.remove(&DRIVERS_COUNT).is_some() => {
+                given.map(|given| rounds.among(given))
+            }
+            _ => self.rounds.clone().filter(|_| declared.value.is_rounds()),
+        };
+        let rounds = rounds.as_ref();
         let mut total = weighted_sum(&chances, |value| value);
-
-        let rounds = self.rounds.as_ref().filter(|_| declared.value.is_rounds());
         if let Some(rounds) = rounds {
             add_rounds(&mut chances, rounds);
             total += rounds.mean;
@@ -110,8 +114,13 @@ impl Tally {
             Some(rounds) => spread_of_rounds(chances.clone(), mean, rounds),
             None => Spread::new(chances.iter(), mean.map(|mean| variance(&chances, mean))),
         });
-        let is_open_ended =
-            declared.value.is_rounds() && model.code.last_loop.is_some_and(|last| !last.has_count);
+        let is_rounds = declared.value.is_rounds() || declared.rounds_given().is_some();
+        let is_open_ended = is_rounds && model.code.last_loop.is_some_and(|last| !last.has_count);
+        let unlisted = match (rounds, given) {
+            (Some(rounds), _) => rounds.rest,
+            (None, Some(_)) => 0.0,
+            (None, None) => self.never_ends,
+        };
         let sums = self.sums_by_round(&declared.name);
 
         Measure {
@@ -120,7 +129,9 @@ impl Tally {
             mean_if_ends,
             fraction: None,
             ci95: None,
-            beyond: is_open_ended.then(|| self.take_beyond(&mut chances, horizon)),
+            beyond: is_open_ended.then(|| (unlisted + take_beyond(&mut chances, horizon)).min(1.0)),
+            trials: None,
+
             given,
             spread,
             by_round: sums.iter().map(|sums| self.mean_of_round(sums)).collect(),
@@ -151,18 +162,6 @@ impl Tally {
         (sums.given > 0.0 && !is_some_stuck).then(|| sums.values / sums.given)
     }
 
-    /// Takes the rounds past the horizon out of `chances`, and gives all that it then lacks.
-    fn take_beyond(&self, chances: &mut Chances, horizon: i64) -> f64 {
-        let mut beyond = match &self.rounds {
-            Some(rounds) => rounds.rest,
-            None => self.never_ends,
-        };
-        for chance in chances.split_off(&horizon.saturating_add(1)).values() {
-            beyond += chance;
-        }
-        beyond.min(1.0)
-    }
-
     /// The chance that the last loop's `until` stops it after 0, 1, 2… rounds.
     fn stopped_in_each_round(&self, model: &Model<'_>, horizon: i64) -> Vec<f64> {
         if model.code.last_loop.is_none_or(|last| !last.has_until) {
@@ -181,6 +180,11 @@ impl Tally {
             .map(|round| stopped.get(&round).copied().unwrap_or(0.0))
             .collect()
     }
+}
+
+/// Takes the rounds past the horizon out of `chances`, and gives their chance.
+fn take_beyond(chances: &mut Chances, horizon: i64) -> f64 {
+    weighted_sum(&chances.split_off(&horizon.saturating_add(1)), |_| 1.0)
 }
 
 /// Scales the chances so that they add up to 1, and gives what they added up to before.

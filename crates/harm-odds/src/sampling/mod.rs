@@ -27,6 +27,8 @@ use counts::Counts;
 use trials::Trials;
 use worker::{Compiled, Worker};
 
+/// If a `given` leaves fewer trials than this, they say too little of their own spread.
+const FEWEST_FOR_AN_INTERVAL: f64 = 10.0;
 /// A short trial is the shortest of this many, unless this many steps are taken first.
 const TRIALS_TO_CHOOSE_FROM: usize = 200;
 const MOST_STEPS_TO_CHOOSE: i64 = 20_000_000;
@@ -112,6 +114,7 @@ fn report(
         outputs: vec![],
         never_ends: trials.share(counts.never_ends),
         rounds: None,
+        given_rounds: BTreeMap::new(),
         by_round: by_round(compiled, trials, counts, options.horizon),
         cut: 0.0,
     };
@@ -149,11 +152,15 @@ fn by_round(
 /// A figure rests on only those trials in which its `given` holds.
 fn add_intervals(measure: &mut Measure, by_round: &[Sums], trials: f64) {
     let is_chance = measure.is_chance();
+    let is_conditional = measure.given.is_some();
+    measure.trials = measure.given.map(|given| (trials * given).round() as u64);
     let interval = |mean: f64, variance: f64, given: f64| {
+        let counted = trials * given;
         if is_chance {
-            interval::of_chance(mean.min(1.0), trials * given)
+            Some(interval::of_chance(mean.min(1.0), counted))
         } else {
-            interval::of_mean(mean, variance, trials * given)
+            let is_too_few = is_conditional && counted.round() < FEWEST_FOR_AN_INTERVAL;
+            (!is_too_few).then(|| interval::of_mean(mean, variance, counted))
         }
     };
 
@@ -164,10 +171,10 @@ fn add_intervals(measure: &mut Measure, by_round: &[Sums], trials: f64) {
         .unwrap_or(0.0);
     measure.ci95 = measure
         .mean
-        .map(|mean| interval(mean, sd * sd, measure.given.unwrap_or(1.0)));
+        .and_then(|mean| interval(mean, sd * sd, measure.given.unwrap_or(1.0)));
     for (mean, sums) in measure.by_round.iter().zip(by_round) {
-        let own =
-            mean.map(|mean| interval(mean, sums.squares / sums.given - mean * mean, sums.given));
+        let own = mean
+            .and_then(|mean| interval(mean, sums.squares / sums.given - mean * mean, sums.given));
         measure.ci95_by_round.push(own);
     }
 }

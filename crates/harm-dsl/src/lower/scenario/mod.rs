@@ -76,11 +76,11 @@ impl<'a> Lowerer<'a> {
         let each_round = measure
             .each_round
             .as_ref()
-            .map(|in_loop| self.measured_line(in_loop, measure.span));
+            .map(|in_loop| self.measured_line(in_loop));
         Ok(ir::Measure {
             name: measure.name.clone(),
             ty: measure.at_end.value.ty,
-            value: self.measured_line(&measure.at_end, measure.span)?,
+            value: self.measured_line(&measure.at_end)?,
             condition: measure.condition.map(|span| self.sources.text(span).into()),
             each_round: each_round.transpose()?,
             tells: Tells::Value,
@@ -88,7 +88,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// [`ir::Measure::bare_value`] relies on this shape.
-    fn measured_line(&mut self, measured: &'a Measured, span: Span) -> Checked<Statement> {
+    fn measured_line(&mut self, measured: &'a Measured) -> Checked<Statement> {
+        let span = measured.span;
         self.frame = Frame::default();
         let given = measured.given.as_ref().map(|given| self.expr(given));
         let mut node = self.expr(&measured.value);

@@ -68,7 +68,15 @@ impl ScenarioResolver<'_, '_> {
     }
 
     fn measured_between_passes(&mut self, written: &syntax::Measure) -> Checked<Measured> {
-        let measured = self.measured(written, Mode::Rolls)?;
+        let known_problems = self.problems.len();
+        let measured = self.measured(written, Mode::Rolls);
+        let note = "`each round` reads this in the last loop, where no later line has happened yet";
+        self.problems
+            .note_since(known_problems, written.span(), note);
+        let measured = Measured {
+            span: written.span(),
+            ..measured?
+        };
         if has_a_mean(measured.value.ty) {
             return Ok(measured);
         }
@@ -138,7 +146,7 @@ impl ScenarioResolver<'_, '_> {
         let scenario = &self.scope.scenario;
         let (name, span) = match &written.name {
             Some(name) => (name.text.clone(), name.span),
-            None => (scenario.sources.text(written.span()).into(), written.span()),
+            None => (self.words_of(written), written.span()),
         };
 
         if let Some(first) = self.find_measure(&name) {
@@ -148,6 +156,22 @@ impl ScenarioResolver<'_, '_> {
             return self.fail(draft);
         }
         self.add_measure(name, written, mode, each_round)
+    }
+
+    /// `each round` changes no figure at the end, and so is no part of the name, unless that is another's.
+    fn words_of(&self, written: &syntax::Measure) -> String {
+        let text = |span| self.scope.scenario.sources.text(span);
+        let short = match (&written.given, written.each_round) {
+            (_, None) => text(written.span()).into(),
+            (None, Some(_)) => text(written.value.span).into(),
+            (Some(given), Some(_)) => {
+                format!("{} given {}", text(written.value.span), text(given.span))
+            }
+        };
+        match self.find_measure(&short) {
+            Some(_) => text(written.span()).into(),
+            None => short,
+        }
     }
 
     pub(super) fn add_measure(
@@ -194,6 +218,7 @@ impl ScenarioResolver<'_, '_> {
         Ok(Measured {
             value: self.plain_value(&written.value)?,
             given: given.transpose()?,
+            span: written.value.span,
         })
     }
 

@@ -3,13 +3,13 @@
 use harm_dsl::{
     Error,
     ir::{
-        ABSENT, Cast, CastChange, CastId, Draft, Node, Program, ROUNDS, Script, Span, Statement,
-        Summary, Tells,
+        ABSENT, BinOp, Cast, CastChange, CastId, Draft, Measure, Node, Program, ROUNDS, Script,
+        Span, Statement, Summary, Tells,
     },
 };
 
 use super::{
-    compiler::Compiler,
+    compiler::{Compiler, Label},
     facts::{Facts, Operand},
     purpose::Purpose,
 };
@@ -41,6 +41,9 @@ const MOST_FACTS_OF_SHEETS: usize = 3_000;
 
 /// The last output, if the last loop's `until` did not stop it.
 const NOT_STOPPED: i64 = -1;
+
+/// The output for `rounds given …`, where the condition holds and it is the driver that counted them.
+pub const DRIVERS_COUNT: i64 = -1;
 
 /// Code for one node. Its value is the only output, and every sheet and global is kept.
 pub fn compile_node(program: &Program, node: &Node, locals: usize, purpose: Purpose) -> Code {
@@ -122,10 +125,10 @@ pub fn compile_scenario(
 }
 
 /// What a scenario's statement is there for.
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
+#[derive(Clone, Copy)]
+enum Role<'a> {
     Step,
-    Measure(Tells),
+    Measure(&'a Measure),
 }
 
 fn find_last_loop(node: &Node, found: &mut Option<Span>) {
@@ -168,7 +171,7 @@ impl<'a> Compiler<'a> {
         let measures = script
             .measures
             .iter()
-            .map(|measure| (&measure.value, Role::Measure(measure.tells)));
+            .map(|measure| (&measure.value, Role::Measure(measure)));
         for (statement, role) in steps.chain(measures) {
             let joining = self.change_cast(statement);
             self.statement(statement, role);
@@ -226,22 +229,43 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn statement(&mut self, statement: &'a Statement, role: Role) {
+    fn statement(&mut self, statement: &'a Statement, role: Role<'a>) {
         self.locals = self.temps(statement.locals);
-        if role == Role::Step || self.purpose == Purpose::Cover {
-            self.top_line(statement);
-        } else if role == Role::Measure(Tells::Cause) {
-            self.output_cause(statement);
-            self.end_line(statement.span);
-        } else if let Some(tally) = self.tally
-            && statement.is_rounds()
-        {
-            self.code.outputs.push(tally);
-        } else {
-            self.output(&statement.node);
-            self.end_line(statement.span);
+        match role {
+            Role::Measure(measure) if self.purpose != Purpose::Cover => self.measure(measure),
+            _ => self.top_line(statement),
         }
         self.release(0);
+    }
+
+    fn measure(&mut self, measure: &'a Measure) {
+        let statement = &measure.value;
+        let is_open_ended = self.code.last_loop.is_some_and(|last| !last.has_count);
+        match (self.tally, measure.rounds_given()) {
+            (Some(tally), _) if statement.is_rounds() => return self.code.outputs.push(tally),
+            (Some(tally), Some(condition)) if is_open_ended => {
+                self.output_rounds_given(tally, condition, statement.span)
+            }
+            _ if measure.tells == Tells::Cause => self.output_cause(statement),
+            _ => self.output(&statement.node),
+        }
+        self.end_line(statement.span);
+    }
+
+    /// Reading `rounds` itself would put a count with no bound into the state.
+    fn output_rounds_given(&mut self, tally: Reg, condition: &'a Node, span: Span) {
+        let output = self.in_own_register(Operand::Const(ABSENT));
+        let mut end = Label::default();
+        self.in_line(&[], span, |this| this.test(condition, false, &mut end));
+        let rounds = self.math(
+            BinOp::Max,
+            Operand::Reg(tally),
+            Operand::Const(DRIVERS_COUNT),
+            span,
+        );
+        self.assign(output, rounds);
+        self.place(end);
+        self.code.outputs.push(output);
     }
 
     /// The greater of what the code so far has cost to write, and what it will cost to optimise.

@@ -42,5 +42,5 @@ mod traces;
 mod unrolled;
 mod values;
 
-pub use entry::{compile_node, compile_scenario};
+pub use entry::{DRIVERS_COUNT, compile_node, compile_scenario};
 pub use purpose::Purpose;

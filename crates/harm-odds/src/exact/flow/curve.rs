@@ -31,12 +31,14 @@ const FAINT: f64 = 1e-16;
 const ROUNDS_BETWEEN_DROPS: usize = 2;
 
 pub(super) struct Curve<W> {
-    /// The chance of stopping after 0, 1, 2… rounds.
+    /// The chance of stopping after 0, 1, 2… rounds, in play that counts.
     pub stopped: Vec<f64>,
     /// The chance of more rounds than those, or of no end.
     pub rest: f64,
     round: Round<W>,
     chances: Chances<W>,
+    /// If only some plays count: the chance of that at each exit, and 0 inside the loop.
+    counting: Option<ByNode<W>>,
     drops_faint: bool,
     /// The most heads that have had more than a faint chance, since `round` was last narrowed.
     most_in_play: usize,
@@ -48,6 +50,7 @@ impl<W: Weight> Curve<W> {
         pusher: &mut Pusher<'_, W>,
         stage: &Stage,
         mut chances: Chances<W>,
+        counting: Option<&ByNode<W>>,
     ) -> Result<Self, Spent> {
         let shortcuts = pusher.chain.graph.shortcuts;
         Ok(Self {
@@ -55,6 +58,7 @@ impl<W: Weight> Curve<W> {
             rest: 1.0,
             round: Round::of(pusher, &stage.nodes, &mut chances.visits)?,
             chances,
+            counting: counting.cloned(),
             drops_faint: stage.nodes.len() >= LARGE && shortcuts.takes(Shortcut::FaintChances),
             most_in_play: 0,
         })
@@ -69,13 +73,21 @@ impl<W: Weight> Curve<W> {
     ) -> Result<(), Spent> {
         while !is_far_enough(self) {
             let number = self.stopped.len();
+            let mut counted = 0.0;
             let stopped = self.round.play(pusher, &mut self.chances, |node, visits| {
+                if let Some(counting) = &self.counting {
+                    counted += visits.times(&counting[node]).float();
+                }
                 if let Some(reader) = &mut reader {
                     reader.note(number, node, visits.float());
                 }
             })?;
             let waiting: f64 = self.round.waiting(&self.chances.visits).map(W::float).sum();
-            self.stopped.push(stopped);
+            self.stopped.push(if self.counting.is_some() {
+                counted
+            } else {
+                stopped
+            });
             self.rest = waiting + self.chances.never_ends.float();
             pusher.budget.holds(self.stopped.len() * bytes::ROUND)?;
             if waiting < VANISHING {

@@ -12,15 +12,19 @@ mod readings;
 mod round;
 mod uncounted;
 
+use std::collections::BTreeMap;
+
+use harm_engine::machine::DRIVERS_COUNT;
+
 use super::{
     chain::Chain,
-    endings::last_round_op,
+    endings::{Ending, endings, last_round_op},
     nodes::{ByNode, START},
 };
 use crate::{
     budget::{Budget, Spent},
     by_round::ByRound,
-    explore::{Model, Passes},
+    explore::{Model, Passes, Stage},
     rounds::Rounds,
     weight::Weight,
 };
@@ -36,6 +40,8 @@ pub(super) struct Flow<W> {
     pub never_ends: W,
     /// Of the last loop, if its rounds are counted apart from the state.
     pub rounds: Option<Rounds<W>>,
+    /// The same, for each measure of `rounds given …`, by its position. Only play that meets the condition is in it.
+    pub given_rounds: BTreeMap<usize, Rounds<W>>,
     pub by_round: Option<ByRound>,
     /// The most by which iterating may have missed any chance.
     pub error: f64,
@@ -60,7 +66,8 @@ impl<W: Weight> Flow<W> {
 
         let mut reader = Reader::of(model, graph, horizon);
         let mut last_rounds = None;
-        for stage in &graph.stages {
+        let mut given_rounds = BTreeMap::new();
+        for (position, stage) in graph.stages.iter().enumerate() {
             let bytes_before = pusher.budget.bytes;
             match stage.passes {
                 Some(Passes {
@@ -74,11 +81,19 @@ impl<W: Weight> Flow<W> {
                     }
                 }
                 Some(Passes { op, count: None }) if Some(op) == last_round_op => {
+                    given_rounds = rounds_given(
+                        model,
+                        &mut pusher,
+                        &graph.stages[position..],
+                        horizon,
+                        &chances,
+                    )?;
                     let mut measures = model.script.measures.iter();
                     let wanted = Wanted {
                         horizon,
                         spread: !W::IS_EXACT && measures.any(|own| own.value.is_rounds()),
                         reader: reader.as_mut(),
+                        counting: None,
                     };
                     let rounds = uncounted::solve(&mut pusher, stage, wanted, &mut chances)?;
                     last_rounds = Some(rounds);
@@ -102,7 +117,46 @@ impl<W: Weight> Flow<W> {
             visits: chances.visits,
             never_ends: chances.never_ends,
             rounds: last_rounds,
+            given_rounds,
             error: pusher.error,
         })
     }
+}
+
+/// The rounds of each measure of `rounds given …`. The last loop is the first of `stages`, and
+/// `entering` has yet to go through it.
+fn rounds_given<W: Weight>(
+    model: &Model<'_>,
+    pusher: &mut Pusher<'_, W>,
+    stages: &[Stage],
+    horizon: usize,
+    entering: &Chances<W>,
+) -> Result<BTreeMap<usize, Rounds<W>>, Spent> {
+    let graph = pusher.chain.graph;
+    let mut found = BTreeMap::new();
+    let measures = model.script.measures.iter().enumerate();
+    for (position, _) in measures.filter(|(_, measure)| measure.rounds_given().is_some()) {
+        let bytes_before = pusher.budget.bytes;
+        let mut counting = ByNode::filled(graph, W::zero());
+        for Ending { node, outputs } in endings(model, graph) {
+            counting[node] = W::whole((outputs[position] == DRIVERS_COUNT).into());
+        }
+        for later in stages[1..].iter().rev() {
+            let mut plan = pusher.plan(&later.nodes)?;
+            counting = pusher.pull(&mut plan, counting)?;
+        }
+
+        let wanted = Wanted {
+            horizon,
+            spread: !W::IS_EXACT,
+            reader: None,
+            counting: Some(&counting),
+        };
+        found.insert(
+            position,
+            uncounted::solve(pusher, &stages[0], wanted, &mut entering.clone())?,
+        );
+        pusher.budget.bytes = bytes_before;
+    }
+    Ok(found)
 }

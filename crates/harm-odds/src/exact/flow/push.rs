@@ -256,10 +256,10 @@ impl<'a, W: Weight> Pusher<'a, W> {
         Ok(())
     }
 
-    /// For each node, the chance that play which is there ever leaves the plan's nodes. That
-    /// depends on the nodes that follow it, so the plan is gone through backwards.
-    pub fn chances_of_leaving(&mut self, plan: &mut Plan<W>) -> Result<ByNode<W>, Spent> {
-        let mut leaving = ByNode::filled(self.chain.graph, W::whole(1));
+    /// From the chance of something at each node past the plan's, to its chance at each of those too.
+    /// Play that never leaves them has none. That depends on the nodes that follow, so the plan is gone
+    /// through backwards.
+    pub fn pull(&mut self, plan: &mut Plan<W>, mut leaving: ByNode<W>) -> Result<ByNode<W>, Spent> {
         for stretch in plan.stretches.iter_mut().rev() {
             match stretch {
                 Stretch::Straight(range) => {

@@ -85,7 +85,7 @@ impl<W: Weight> Round<W> {
     }
 
     /// Pushes the chance that waits at the heads through the body, and gives the chance that left
-    /// the loop. The body is left empty again, and `note` is shown each node's visits in the round.
+    /// the loop. The body is left empty again, and `note` is shown the visits in the round of each node and each exit.
     ///
     /// The first time, no chance has come to a head yet. So that begins no round, and only brings
     /// the chance that enters the loop as far as the heads.
@@ -108,6 +108,7 @@ impl<W: Weight> Round<W> {
             let left = mem::replace(&mut chances.visits[*node], W::zero());
             stopped += left.float();
             gathered.add(&left);
+            note(*node, left);
         }
         for &node in &self.body.nodes {
             note(node, mem::replace(&mut chances.visits[node], W::zero()));

@@ -6,6 +6,9 @@
 //! The spread of the rounds takes more. For the percentiles, the curve goes on past the horizon. For
 //! the standard deviation, the loop is solved a second time, unless the curve holds all the chance.
 //! Neither is charged to the budget, so that a spread never costs anyone the rest of the report.
+//!
+//! For `rounds given …` it is all done again, with each round weighed by the chance that play goes on
+//! from there to meet the condition. So that too needs no count of rounds in the state.
 
 use harm_engine::machine::Shortcut;
 
@@ -38,18 +41,31 @@ const NEGLIGIBLE_CHANCE: f64 = 1e-16;
 const NEGLIGIBLE_SHARE: f64 = 1e-11;
 
 /// What is to be found, besides where the chance goes.
-pub(super) struct Wanted<'a> {
+pub(super) struct Wanted<'a, W> {
     /// The curve is followed at least this far.
     pub horizon: usize,
     /// Whether `rounds` is measured.
     pub spread: bool,
     pub reader: Option<&'a mut Reader>,
+    /// If only some plays count: for each node after the loop, the chance that play from there does.
+    pub counting: Option<&'a ByNode<W>>,
+}
+
+/// The loop, solved all at once.
+struct Solution<W> {
+    plan: Plan<W>,
+    /// For each node, the chance that play from there counts. `None` if it all does.
+    counting: Option<ByNode<W>>,
+    /// The chance of going through the loop and counting, if only some plays do.
+    share: Option<f64>,
+    /// The number of rounds begun, with none for play that does not count.
+    mean: W,
 }
 
 pub(super) fn solve<W: Weight>(
     pusher: &mut Pusher<'_, W>,
     stage: &Stage,
-    wanted: Wanted<'_>,
+    wanted: Wanted<'_, W>,
     chances: &mut Chances<W>,
 ) -> Result<Rounds<W>, Spent> {
     let chain = pusher.chain;
@@ -58,59 +74,36 @@ pub(super) fn solve<W: Weight>(
     let mut curve_budget = before.clone();
     let follow = || -> Result<Curve<W>, Spent> {
         let pusher = &mut Pusher::new(chain, &mut curve_budget);
-        let mut curve = Curve::new(pusher, stage, copy)?;
+        let mut curve = Curve::new(pusher, stage, copy, wanted.counting)?;
         curve.follow(pusher, wanted.reader, |curve| {
             curve.stopped.len() > wanted.horizon
         })?;
         Ok(curve)
     };
-    let solve = || -> Result<(Plan<W>, W), Spent> {
-        let mut plan = pusher.plan(&stage.nodes)?;
-        let mean = mean_rounds(pusher, stage, &mut plan, chances)?;
-        Ok((plan, mean))
-    };
-    let (curve, solved) = both(stage, follow, solve);
+    let (curve, solution) = both(stage, follow, || {
+        Solution::of(pusher, stage, chances, wanted.counting)
+    });
 
     let mut curve = curve?;
-    let (mut plan, mean) = solved?;
+    let mut solution = solution?;
     // What both held at once must have fitted.
     pusher.budget.holds(before.bytes - curve_budget.bytes)?;
     let curve_work = curve_budget.work_since(&before);
     pusher.budget.spend(curve_work)?;
 
-    let never_ends = chances.never_ends.float();
     let within_horizon = curve.stopped.len();
-    let rest = curve.rest.max(never_ends);
+    let rest = match solution.share {
+        Some(share) => (share - curve.stopped.iter().sum::<f64>()).clamp(0.0, curve.rest),
+        None => curve.rest.max(chances.never_ends.float()),
+    };
     let mut tail = Tail::Unknown;
     if wanted.spread {
         let work = WORK_FOR_PERCENTILES + TIMES_THE_CURVE * curve_work;
-        let spare = &*pusher.budget;
-        let may_be_long = !(chain.graph.shortcuts.takes(Shortcut::ShortTails)
-            && holds_all_the_chance(&curve, mean.float()));
-        let go_on = || {
-            spare.clone().lend(work, |budget| {
-                reach_percentiles(&mut Pusher::new(chain, budget), &mut curve, never_ends)
-            })
-        };
-        let solve_again = || match never_ends {
-            0.0 => long_tail(
-                &mut Pusher::new(chain, &mut spare.clone()),
-                stage,
-                &mut plan,
-                &chances.visits,
-                mean.float(),
-            ),
-            _ => Tail::Unknown,
-        };
-        tail = if may_be_long {
-            both(stage, go_on, solve_again).1
-        } else {
-            Tail::Negligible
-        };
+        tail = find_spread(pusher, stage, &mut curve, &mut solution, chances, work);
     }
     Ok(Rounds {
         count: None,
-        mean,
+        mean: solution.mean,
         later: curve.stopped.split_off(within_horizon),
         stopped: curve.stopped,
         rest,
@@ -131,72 +124,121 @@ fn both<A: Send, B: Send>(
     }
 }
 
-fn reach_percentiles<W: Weight>(pusher: &mut Pusher<'_, W>, curve: &mut Curve<W>, never_ends: f64) {
-    let enough = if never_ends > 0.0 {
-        ALL_THAT_ENDS
-    } else {
-        PAST_THE_LAST_PERCENTILE
-    };
+/// Takes the curve on as far as the last percentile, or as `work` allows, and sees what lies past it.
+fn find_spread<W: Weight>(
+    pusher: &Pusher<'_, W>,
+    stage: &Stage,
+    curve: &mut Curve<W>,
+    solution: &mut Solution<W>,
+    chances: &Chances<W>,
+    work: u64,
+) -> Tail {
+    let chain = pusher.chain;
+    let spare = &*pusher.budget;
+    let never_ends = chances.never_ends.float();
+    let share = solution.share.unwrap_or(1.0);
+    let mean = solution.mean.float();
+    let holds_it_all = curve.rest < NEGLIGIBLE_CHANCE * share
+        && mean - curve.mean_so_far() <= NEGLIGIBLE_SHARE * mean;
+    if share == 0.0 || (holds_it_all && chain.graph.shortcuts.takes(Shortcut::ShortTails)) {
+        return Tail::Negligible;
+    }
+
+    let enough = share
+        * if never_ends > 0.0 {
+            ALL_THAT_ENDS
+        } else {
+            PAST_THE_LAST_PERCENTILE
+        };
     let is_far_enough =
         |curve: &Curve<W>| curve.rest - never_ends < enough || curve.stopped.len() > MOST_ROUNDS;
     // If the work runs out, the later percentiles stay unknown.
-    _ = curve.follow(pusher, None, is_far_enough);
-}
-
-fn holds_all_the_chance<W: Weight>(curve: &Curve<W>, mean: f64) -> bool {
-    curve.rest < NEGLIGIBLE_CHANCE && mean - curve.mean_so_far() <= NEGLIGIBLE_SHARE * mean
-}
-
-/// Starts play afresh at each head, as often as it was visited. Play of N rounds is then played from
-/// its first round, from its second and so on, which makes N (N + 1) / 2 rounds in all.
-fn long_tail<W: Weight>(
-    pusher: &mut Pusher<'_, W>,
-    stage: &Stage,
-    plan: &mut Plan<W>,
-    visits: &ByNode<W>,
-    mean: f64,
-) -> Tail {
-    if mean == 0.0 {
-        return Tail::Negligible;
-    }
-    let graph = pusher.chain.graph;
-    let mut again = Chances {
-        visits: ByNode::filled(graph, W::zero()),
-        never_ends: W::zero(),
+    let go_on = || {
+        _ = spare.clone().lend(work, |budget| {
+            curve.follow(&mut Pusher::new(chain, budget), None, is_far_enough)
+        })
     };
-    // They are scaled to add up to 1, as the chances that the plan is made for do.
-    for head in heads(graph, &stage.nodes) {
-        again.visits[head] = W::from_float(visits[head].float() / mean);
-    }
-    match mean_rounds(pusher, stage, plan, &mut again) {
-        Ok(rounds) => Tail::Long {
-            mean_square: mean * (2.0 * rounds.float() - 1.0),
-        },
-        Err(_) => Tail::Unknown,
+    let solve_again = || {
+        let has_a_mean = never_ends == 0.0;
+        has_a_mean.then(|| {
+            solution.mean_square(
+                &mut Pusher::new(chain, &mut spare.clone()),
+                stage,
+                &chances.visits,
+            )
+        })
+    };
+    match both(stage, go_on, solve_again) {
+        ((), Some(Ok(mean_square))) => Tail::Long { mean_square },
+        _ => Tail::Unknown,
     }
 }
 
-/// Pushes the chances through the whole loop, and gives the mean number of rounds begun.
-fn mean_rounds<W: Weight>(
-    pusher: &mut Pusher<'_, W>,
-    stage: &Stage,
-    plan: &mut Plan<W>,
-    chances: &mut Chances<W>,
-) -> Result<W, Spent> {
-    pusher.push(plan, chances)?;
+impl<W: Weight> Solution<W> {
+    /// Pushes the chances through the whole loop.
+    fn of(
+        pusher: &mut Pusher<'_, W>,
+        stage: &Stage,
+        chances: &mut Chances<W>,
+        after: Option<&ByNode<W>>,
+    ) -> Result<Self, Spent> {
+        let mut plan = pusher.plan(&stage.nodes)?;
+        let mut counting = after
+            .map(|after| pusher.pull(&mut plan, after.clone()))
+            .transpose()?;
+        let share = counting.as_ref().map(|counting| {
+            let entering = stage
+                .nodes
+                .iter()
+                .map(|node| chances.visits[*node].times(&counting[*node]).float());
+            entering.sum()
+        });
+        pusher.push(&mut plan, chances)?;
+        if counting.is_none() && !chances.never_ends.is_zero() {
+            // Play counts if it ever leaves the loop.
+            counting =
+                Some(pusher.pull(&mut plan, ByNode::filled(pusher.chain.graph, W::whole(1)))?);
+        }
 
-    // Each visit to a head begins a round, which counts only if play goes on to leave the loop.
-    let heads = heads(pusher.chain.graph, &stage.nodes);
-    let mut mean = W::zero();
-    if chances.never_ends.is_zero() {
-        for head in heads {
-            mean.add(&chances.visits[head]);
-        }
-    } else {
-        let leaving = pusher.chances_of_leaving(plan)?;
-        for head in heads {
-            mean.add(&chances.visits[head].times(&leaving[head]));
-        }
+        let mut solution = Self {
+            plan,
+            counting,
+            share,
+            mean: W::zero(),
+        };
+        solution.mean = solution.rounds_begun(pusher, stage, &chances.visits);
+        Ok(solution)
     }
-    Ok(mean)
+
+    /// Each visit to a head begins a round.
+    fn rounds_begun(&self, pusher: &Pusher<'_, W>, stage: &Stage, visits: &ByNode<W>) -> W {
+        let mut rounds = W::zero();
+        for head in heads(pusher.chain.graph, &stage.nodes) {
+            match &self.counting {
+                Some(counting) => rounds.add(&visits[head].times(&counting[head])),
+                None => rounds.add(&visits[head]),
+            }
+        }
+        rounds
+    }
+
+    /// Starts play afresh at each head, as often as it was visited. Play of N rounds is then played from
+    /// its first round, from its second and so on, which makes N (N + 1) / 2 rounds in all.
+    fn mean_square(
+        &mut self,
+        pusher: &mut Pusher<'_, W>,
+        stage: &Stage,
+        visits: &ByNode<W>,
+    ) -> Result<f64, Spent> {
+        let graph = pusher.chain.graph;
+        let mut again = Chances {
+            visits: ByNode::filled(graph, W::zero()),
+            never_ends: W::zero(),
+        };
+        for head in heads(graph, &stage.nodes) {
+            again.visits[head] = visits[head].clone();
+        }
+        pusher.push(&mut self.plan, &mut again)?;
+        Ok(2.0 * self.rounds_begun(pusher, stage, &again.visits).float() - self.mean.float())
+    }
 }
