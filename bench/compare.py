@@ -12,6 +12,7 @@ from timing import HARM, Run, median, print_row
 
 FIGHTS = "tests/cases/odds"
 ENCOUNTERS = "tests/cases/encounters"
+QUESTIONS = "tests/cases/questions"
 PARTY_FIGHT = f"{ENCOUNTERS}/four-against-six.harm"
 # This measure tells the nine tracks apart, so that harm cannot merge them.
 TELLING_APART = "measure bleeding + fog + shock + exposed"
@@ -90,6 +91,28 @@ def time_party_sample() -> None:
     print_row("`sim four-against-six.harm`", f"{own.seconds:.3f} s", f"{own.megabytes:.0f} MB", comparison)
 
 
+def time_beside(work: str, other_work: str) -> None:
+    """The peer is another of harm's commands, which does part of the same work."""
+    own = median([HARM, *work.split(), "--json"], times=HARM_RUNS)
+    other = median([HARM, *other_work.split(), "--json"], times=HARM_RUNS)
+    command, path, *rest = work.split()
+    label = " ".join([command, Path(path).name, *rest])
+    ratio = own.seconds / other.seconds
+    comparison = f"`{other_work.split()[0]}` {other.seconds:.3f} s: this takes {ratio:.2g} times as long"
+    print_row(f"`{label}`", f"{own.seconds:.3f} s", f"{own.megabytes:.0f} MB", comparison)
+
+
+def time_questions() -> None:
+    grid = f"{QUESTIONS}/one-in-ten.harm max_hp=6..125"
+    time_beside(f"tune {grid}", f"sweep {grid}")
+    time_beside(f"why {QUESTIONS}/brawl.harm dead", f"odds {QUESTIONS}/brawl.harm")
+    for fight in ["two-against-three", "three-against-four", "four-against-six"]:
+        path = f"{ENCOUNTERS}/{fight}.harm"
+        time_beside(f"why {path} wipe", f"odds {path}")
+    path = f"{ENCOUNTERS}/two-against-three.harm"
+    time_beside(f"levers {path} wipe", f"odds {path}")
+
+
 def time_example(name: str) -> None:
     played = median([HARM, "run", f"examples/{name}.harm"], times=EXAMPLE_RUNS)
     print(f"| `run {name}.harm` | {played.seconds:.4f} s | | |")
@@ -113,6 +136,7 @@ def main() -> None:
         time_work(f"odds {path}")
     time_work(f"sim {FIGHTS}/attrition-100.harm --threads 1 --trials {TRIALS}", LUAJIT, "dying")
     time_party_sample()
+    time_questions()
     for name in EXAMPLES:
         time_example(name)
     for dice in POOLS:

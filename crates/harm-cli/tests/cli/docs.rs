@@ -10,6 +10,9 @@
 //! - `console` holds `$ harm …` lines, each followed by what it prints. A command may end with
 //!   `< FILE`. One that is shown with no output need only succeed.
 //!
+//! A picture that a page shows from `pictures/NAME.svg` must be what one of its commands wrote to
+//! `NAME.svg`. `INSTA_UPDATE=always` stores it anew: look at it before you commit it.
+//!
 //! In an extract or an output, a line of `…` or `// …` stands for any lines. Other fences are not run.
 
 use std::{fs, path::Path};
@@ -32,8 +35,31 @@ fn every_snippet_does_what_its_page_shows() {
                 faults.push(format!("{page}:{}: {why}", fence.line));
             }
         }
+        for name in pictures(&text) {
+            if !is_current(name, folder.path()) {
+                faults.push(format!(
+                    "{page}: {name} is not what the page's commands draw"
+                ));
+            }
+        }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+fn pictures(page: &str) -> impl Iterator<Item = &str> {
+    let links = page.split("](pictures/").skip(1);
+    links.map(|rest| rest.split_once(')').unwrap().0)
+}
+
+fn is_current(picture: &str, folder: &Path) -> bool {
+    let stored = root().join("docs/pictures").join(picture);
+    let Ok(drawn) = fs::read_to_string(folder.join(picture)) else {
+        return false;
+    };
+    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
+        fs::write(&stored, &drawn).unwrap();
+    }
+    fs::read_to_string(stored).is_ok_and(|stored| stored.lines().eq(drawn.lines()))
 }
 
 struct Fence<'a> {

@@ -24,7 +24,7 @@ const NOTE_HEIGHT: i32 = 18;
 /// One picture, under its title.
 pub(crate) struct Panel {
     pub title: String,
-    /// A smaller line under the title, or nothing.
+    /// Smaller lines under the title, or nothing.
     pub note: String,
     unit: Unit,
     pub drawing: Drawing,
@@ -97,7 +97,7 @@ impl Panel {
     }
 
     fn top_height(&self) -> i32 {
-        TITLE_HEIGHT + if self.note.is_empty() { 0 } else { NOTE_HEIGHT }
+        TITLE_HEIGHT + NOTE_HEIGHT * LABEL.wrapped(&self.note).len() as i32
     }
 
     fn height(&self) -> i32 {
@@ -117,9 +117,11 @@ impl Panel {
             &format!("{}{}", self.title, scale.in_words()),
             (MARGIN, 20),
         )?;
-        LABEL
-            .coloured(FAINT_INK)
-            .write(area, &self.note, (MARGIN, 40))?;
+        for (line, above) in LABEL.wrapped(&self.note).iter().zip(0..) {
+            LABEL
+                .coloured(FAINT_INK)
+                .write(area, line, (MARGIN, 40 + above * NOTE_HEIGHT))?;
+        }
         let (_, below) = area.split_vertically(self.top_height());
         match &self.drawing {
             Drawing::Plot(plot) => plot.draw(&below, scale),

@@ -94,7 +94,7 @@ impl Lettering {
     /// The text, made safe, and cut to fit.
     pub fn fitted(self, text: &str) -> String {
         let text = printable(text);
-        let most = (f64::from(self.room) / self.letter_width()) as usize;
+        let most = self.most_letters();
         if text.chars().count() <= most {
             return text.into();
         }
@@ -102,6 +102,12 @@ impl Lettering {
             .take(most.saturating_sub(1))
             .chain(['…'])
             .collect()
+    }
+
+    /// The text, made safe, in as many lines as it needs.
+    pub fn wrapped(self, text: &str) -> Vec<String> {
+        let lines = textwrap::fill(&printable(text), self.most_letters());
+        lines.lines().map(String::from).collect()
     }
 
     pub fn style(self) -> TextStyle<'static> {
@@ -121,6 +127,10 @@ impl Lettering {
             return Ok(());
         }
         area.draw_text(&self.fitted(text), &self.style(), at)
+    }
+
+    fn most_letters(self) -> usize {
+        (f64::from(self.room) / self.letter_width()) as usize
     }
 
     fn letter_width(self) -> f64 {

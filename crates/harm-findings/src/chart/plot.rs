@@ -35,6 +35,8 @@ const HEADROOM: f64 = 0.12;
 
 /// Up to this many bars or points each have their figure written on them.
 const MOST_FIGURES: usize = 12;
+/// A line with more slope than this would cross a figure that stood straight over its point.
+const STEEP: f64 = 0.25;
 /// A line of up to this many points has a dot on each.
 const MOST_DOTS: usize = 30;
 
@@ -187,13 +189,32 @@ impl Plot {
         };
         chart.draw_series(series.intervals.iter().enumerate().filter_map(whisker))?;
         if self.has_room_for_figures() {
-            let figures = points().zip(series.heights.iter().flatten());
-            chart.draw_series(figures.map(|(point, height)| {
-                EmptyElement::at(point)
-                    + Text::new(scale.figure(*height), (0, -12), FIGURE.centred().style())
-            }))?;
+            let figure = |(place, point): (usize, &Option<(i64, f64)>)| {
+                let text = scale.figure(series.heights[place]?);
+                let aside = self.leaning(chart, &with_gaps, place) * FIGURE.width_of(&text) / 3;
+                Some(
+                    EmptyElement::at((*point)?)
+                        + Text::new(text, (aside, -12), FIGURE.centred().style()),
+                )
+            };
+            let figures: Vec<_> = with_gaps.iter().enumerate().filter_map(figure).collect();
+            chart.draw_series(figures)?;
         }
         Ok(())
+    }
+
+    /// Which way the figure over a point must move to keep off a steep line: -1 for left, 1 for right, or 0.
+    fn leaning(&self, chart: &Chart, points: &[Option<(i64, f64)>], place: usize) -> i32 {
+        let pixel = |place: usize| Some(chart.backend_coord(points.get(place)?.as_ref()?));
+        let rises_towards = |neighbour: usize| match (pixel(place), pixel(neighbour)) {
+            (Some((x, y)), Some((other_x, other_y))) => {
+                self.shape == Shape::Lines
+                    && f64::from(y - other_y) > STEEP * f64::from((x - other_x).abs())
+            }
+            _ => false,
+        };
+        i32::from(place.checked_sub(1).is_some_and(rises_towards))
+            - i32::from(rises_towards(place + 1))
     }
 
     /// The first label is at 0, in the middle of its place.

@@ -142,8 +142,7 @@ impl Subject for &Levers {
         let mut notes = vec![middle.map_or("It has no mean now".into(), |mean| {
             format!("It is {} now", measure.show(mean))
         })];
-        let mut notches = self
-            .levers
+        let mut notches = moving
             .iter()
             .flat_map(|lever| lever.lower.iter().chain(&lever.higher));
         if let Some(chance) = self.report.never_ends {

@@ -6,7 +6,7 @@ use harm_odds::{
 };
 
 use super::{
-    Subject, best_play_blocks, no_end_sentence, remainder_sentence,
+    Subject, best_play_blocks, method_of_all, no_end_sentence, remainder_sentence,
     report_panels::{NamedReport, panels_of},
 };
 use crate::{
@@ -21,7 +21,7 @@ const NO_MEASURE: &str = "";
 
 impl Subject for &Report {
     fn method(&self) -> String {
-        self.method_in_words()
+        method_of_all([*self].into_iter())
     }
 
     fn text(&self) -> String {

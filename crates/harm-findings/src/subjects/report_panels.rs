@@ -11,7 +11,7 @@ use crate::chart::{Bar, Bars, Drawing, Labels, Panel, Plot, Series, Shape, Unit}
 const FEWEST_ROUNDS: usize = 2;
 /// The curve stops once the loop is this likely to be over.
 const SETTLED: f64 = 0.9995;
-/// A distribution of up to this many values is drawn whole.
+/// A distribution of up to this many values, or a loop of this many rounds, is drawn whole.
 const FEW_VALUES: usize = 12;
 /// A longer one leaves out the values that are this many times less likely than its likeliest.
 const TOO_RARE: f64 = 1000.0;
@@ -28,8 +28,8 @@ pub struct NamedReport<'a> {
     pub report: &'a Report,
 }
 
-/// Each measure that is read each round, the curve of rounds, the true-or-false measures together, and
-/// then each other measure.
+/// Each measure that is read each round, the true-or-false measures together, each other measure, and
+/// then the curve of rounds.
 /// The first report says which measures there are.
 pub fn panels_of(reports: &[NamedReport]) -> Vec<Panel> {
     let Some(first) = reports.first() else {
@@ -47,15 +47,14 @@ pub fn panels_of(reports: &[NamedReport]) -> Vec<Panel> {
     {
         panels.push(by_round_panel(reports, measure));
     }
-    if let Some(panel) = rounds_panel(reports) {
-        panels.push(panel);
-    }
+
     if !flags.is_empty() {
         panels.push(flags_panel(reports, &flags));
     }
     for measure in others {
         panels.push(distribution_panel(reports, &measure.name));
     }
+    panels.extend(rounds_panel(reports));
 
     if let Some(note) = no_end_note(reports) {
         for panel in &mut panels {
@@ -88,7 +87,10 @@ fn by_round_panel(reports: &[NamedReport], first: &Measure) -> Panel {
         .map(|(_, measure)| measure.last_telling_round())
         .max()
         .unwrap_or(0);
-    let rounds = 0..=last_telling.max(FEWEST_ROUNDS);
+    let last_round = first.by_round.len() - 1;
+    let rounds = 0..=last_telling
+        .max(last_round.min(FEW_VALUES))
+        .max(FEWEST_ROUNDS);
     let series = measures().map(|(name, measure)| Series {
         name: name.into(),
         heights: rounds
@@ -126,7 +128,8 @@ fn by_round_panel(reports: &[NamedReport], first: &Measure) -> Panel {
 fn rounds_panel(reports: &[NamedReport]) -> Option<Panel> {
     let curves = || reports.iter().map(|named| &named.report.ended_by_round);
     let longest = curves().map(Vec::len).max()?;
-    if longest <= FEWEST_ROUNDS {
+    let can_stop = curves().flatten().any(|chance| *chance > 0.0);
+    if longest <= FEWEST_ROUNDS || !can_stop {
         return None;
     }
 

@@ -72,7 +72,7 @@ export interface Measure {
   by_round?: (number | null)[];
   given_by_round?: number[];
   ci95_by_round?: ([low: number, high: number] | null)[];
-distribution: Record<string, number>;
+  distribution: Record<string, number>;
   /** From `dice`: for each value, the chance of that or more, and of that or less. */
   at_least?: Record<string, number>;
   at_most?: Record<string, number>;
@@ -91,7 +91,7 @@ export interface Report {
   seed?: number;
   /** Why it could not be solved exactly, if that was tried before it was sampled. */
   too_large?: string;
-best_play?: string[];
+  best_play?: string[];
   /** The mean that best play aims at, when just those lines are followed. */
   mean_by_advice?: number;
   missed_targets?: Problem[];

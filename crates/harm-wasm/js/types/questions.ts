@@ -1,10 +1,6 @@
 // A designer's further questions: what causes something, what to change, and which number matters.
 
-import type {
-  DiffRequest,
-  SweepPoint,
-  SweepRequest,
-} from "./balance.js";
+import type { DiffRequest, SweepPoint, SweepRequest } from "./balance.js";
 import type { OfDice, OfScenario } from "./loading.js";
 import type { Bounded, Report, Sampling, Solving } from "./odds.js";
 import type { Step } from "./play.js";
