@@ -53,7 +53,7 @@ function Figure({ name, measure, report, baseline }: FigureProps) {
       {measure.given !== undefined && (
         <p class="faint">Among {formatPercent(measure.given)} of plays</p>
       )}
-{interval && <p class="faint">95% sure: {interval.join(" to ")}</p>}
+      {interval && <p class="faint">95% sure: {interval.join(" to ")}</p>}
       {before && (
         <p class="before">
           was {headline(before).figure} <b>{describeChange(measure, before)}</b>

@@ -23,7 +23,7 @@ export function headline(measure: Measure): Headline {
   if (measure.given === 0) {
     return { figure: "None", caption: "its condition never holds" };
   }
-if (measure.mean_if_ends !== undefined) {
+  if (measure.mean_if_ends !== undefined) {
     return {
       figure: formatAmount(measure, measure.mean_if_ends),
       caption: "on average, if play ends",
