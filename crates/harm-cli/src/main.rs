@@ -11,6 +11,7 @@ mod progress;
 mod show;
 mod signals;
 mod solving;
+mod watch;
 
 use std::{
     io::{BufWriter, Write},
@@ -20,7 +21,7 @@ use std::{
 use clap::{Parser, Subcommand};
 
 use commands::{
-    check, dice, diff, doc, levers, list, new, odds, play, run, sim, sweep, test, tune, why,
+    check, dice, diff, doc, levers, list, lsp, new, odds, play, run, sim, sweep, test, tune, why,
 };
 use failure::Failure;
 
@@ -65,6 +66,7 @@ enum Command {
     Tune(tune::Arguments),
     Levers(levers::Arguments),
     Dice(dice::Arguments),
+    Lsp(lsp::Arguments),
 }
 
 impl Command {
@@ -80,6 +82,28 @@ impl Command {
                 | Self::Levers(_)
                 | Self::Dice(_)
         )
+    }
+
+    fn is_watched(&self) -> bool {
+        let watch = match self {
+            Self::Check(arguments) => &arguments.watch,
+            Self::Test(arguments) => &arguments.watch,
+            Self::Odds(odds::Arguments { output, .. })
+            | Self::Sim(sim::Arguments { output, .. })
+            | Self::Diff(diff::Arguments { output, .. })
+            | Self::Sweep(sweep::Arguments { output, .. })
+            | Self::Why(why::Arguments { output, .. })
+            | Self::Tune(tune::Arguments { output, .. })
+            | Self::Levers(levers::Arguments { output, .. })
+            | Self::Dice(dice::Arguments { output, .. }) => &output.watch,
+            Self::List(_)
+            | Self::New(_)
+            | Self::Run(_)
+            | Self::Play(_)
+            | Self::Doc(_)
+            | Self::Lsp(_) => return false,
+        };
+        watch.is_on
     }
 
     fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
@@ -99,6 +123,7 @@ impl Command {
             Self::Tune(arguments) => tune::run(arguments, out),
             Self::Levers(arguments) => levers::run(arguments, out),
             Self::Dice(arguments) => dice::run(arguments, out),
+            Self::Lsp(_) => lsp::run(),
         }
     }
 }
@@ -111,7 +136,11 @@ fn main() -> ExitCode {
     }
 
     let mut out = BufWriter::new(anstream::stdout());
-    let done = command.run(&mut out);
+    let done = if command.is_watched() {
+        watch::repeat(&mut out, |out| command.run(out))
+    } else {
+        command.run(&mut out)
+    };
     let flushed = out.flush().map_err(Failure::from);
     match done.and(flushed) {
         Ok(()) => ExitCode::SUCCESS,

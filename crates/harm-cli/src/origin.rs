@@ -76,7 +76,7 @@ impl Origin {
 }
 
 /// The name of the bundled ruleset whose source is called this, if there is one.
-fn bundled_name(source_name: &str) -> Option<&'static str> {
+pub fn bundled_name(source_name: &str) -> Option<&'static str> {
     Ruleset::bundled_names()
         .find(|name| Ruleset::bundled_source(name).is_ok_and(|source| source.name() == source_name))
 }

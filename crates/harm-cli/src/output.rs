@@ -12,6 +12,7 @@ use crate::{
     failure::Failure,
     files::{self, Existing, has_extension},
     show,
+    watch::{Watch, show_changes},
 };
 
 /// The flags that pick the form of the output.
@@ -29,6 +30,8 @@ pub struct Output {
     /// Print one page with the charts, the tables and the texts that they came from, or write it to FILE
     #[arg(long, value_name = "FILE")]
     html: Option<Option<PathBuf>>,
+    #[command(flatten)]
+    pub watch: Watch,
 }
 
 impl Output {
@@ -72,6 +75,15 @@ impl Output {
         }
         if self.printed_forms() == 0 {
             write!(out, "{findings}")?;
+        }
+        match (self.watch.is_on, self.printed_forms()) {
+            (false, _) => {}
+            (true, 0) => show_changes(out, findings.reports())?,
+            // A program is reading standard output.
+            (true, _) => {
+                out.flush()?;
+                _ = show_changes(&mut anstream::stderr(), findings.reports());
+            }
         }
         Ok(())
     }

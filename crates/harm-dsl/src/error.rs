@@ -95,8 +95,21 @@ pub struct Problem {
     pub label: Option<String>,
     /// Other places that bear on it.
     pub related: Vec<Problem>,
+    /// The edit that its `help` proposes, if that is a "did you mean".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Edit>,
     #[serde(skip)]
     pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// A change to a text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Edit {
+    /// What to take out.
+    pub at: Location,
+    /// What to put in its place.
+    pub text: String,
 }
 
 impl fmt::Display for Problem {

@@ -9,14 +9,19 @@ pub use crate::{
     builtins::{BUILT_INS, BuiltIn},
     declare::Written,
     scenario::{CastLine, Variants, Variation},
+    study::{
+        Completion, Completions, Heading, Language, Occurrence, Sort, Study, Symbol, Token,
+        completions, is_a_name,
+    },
 };
 use crate::{
     duration::{parse_duration, spoken_duration},
-    error::{Draft, Error, Problem, Severity},
+    error::{Draft, Edit, Error, Problem, Severity},
     ir::{Cast, PartId, Program, Script, Tells},
+    load::BUNDLED,
     ruleset::{Part, Ruleset},
     scenario::{self, Scenario},
-    source::{Source, Sources},
+    source::{Location, Source, Sources},
     syntax::{self, Parser},
     value::{Value, joined},
 };
@@ -130,6 +135,7 @@ impl Error {
                 at.file = to.into();
                 at.line += after;
                 at.end_line += after;
+                problem.fix = None;
                 excerpt.file = to.into();
                 excerpt.line += after;
             }
@@ -146,6 +152,7 @@ impl Error {
             at: None,
             label: None,
             related: vec![],
+            fix: None,
             excerpt: None,
         }])
     }
@@ -156,6 +163,13 @@ impl Error {
         let mut sources = Sources::default();
         let span = sources.add(source.clone()).part(offset, offset);
         Draft::new(span, message).help(help).into_error(&sources)
+    }
+}
+
+#[doc(hidden)]
+impl Edit {
+    pub fn new(at: Location, text: String) -> Self {
+        Self { at, text }
     }
 }
 
@@ -188,6 +202,18 @@ impl Value {
 
 #[doc(hidden)]
 impl Source {
+    /// The place before its first character.
+    pub fn start(&self) -> Location {
+        let mut sources = Sources::default();
+        let whole = sources.add(self.clone());
+        sources.locate(whole.part(0, 0))
+    }
+
+    /// Whether it is one of the bundled rulesets, and so no file of the user's.
+    pub fn is_bundled(&self) -> bool {
+        self.name().ends_with(BUNDLED)
+    }
+
     /// Its text with U+2028 and U+2029 as they were written, for a save, in which they end no line.
     pub fn with_separators(&self) -> String {
         self.text_as_written()

@@ -22,6 +22,8 @@ mod lower;
 mod diff;
 mod outline;
 mod rulebook;
+#[allow(missing_docs, reason = "`internals` shares some of it")]
+mod study;
 mod warnings;
 
 // What drives the stages.
@@ -53,7 +55,7 @@ pub mod ir;
 
 pub use dice::Dice;
 pub use diff::Difference;
-pub use error::{Error, Problem, Severity};
+pub use error::{Edit, Error, Problem, Severity};
 #[doc(hidden)]
 pub use internals::Written;
 pub use limits::Limits;
@@ -65,6 +67,6 @@ pub use outline::{
 };
 pub use ruleset::{Part, Ruleset};
 pub use scenario::{Case, Scenario};
-pub use source::{Location, Source};
+pub use source::{Location, Position, Source};
 pub use text::printable;
 pub use value::Value;

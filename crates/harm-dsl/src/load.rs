@@ -5,7 +5,7 @@ use crate::{
     limits::Limits,
     ron::{self, Item, Merged, Shape},
     source::{Source, Sources, Span},
-    text::{fold, sentence, suggest},
+    text::{advise, fold},
 };
 
 /// The only value of `format` that this release reads.
@@ -84,13 +84,16 @@ impl<'a> LoadOptions<'a> {
     }
 }
 
+/// The name of a bundled ruleset's source ends so.
+pub(crate) const BUNDLED: &str = " (bundled)";
+
 /// The bundled ruleset with this name, in any case.
 pub(crate) fn bundled(name: &str) -> Option<Source> {
     let wanted = fold(name);
     let (name, text) = harm_rulesets::ALL
         .iter()
         .find(|(known, _)| *known == wanted)?;
-    Some(Source::new(format!("{name}.ron (bundled)"), text))
+    Some(Source::new(format!("{name}.ron{BUNDLED}"), text))
 }
 
 /// The name of the empty ruleset under which a scenario is played if it names none.
@@ -155,10 +158,8 @@ impl<'a> Loading<'a> {
         if let Some(source) = bundled(name) {
             return Ok(source);
         }
-        let suggestion = sentence(suggest(name, bundled_names()));
-        let help = format!(
-            "{suggestion} A file of your own is named by its path, in quotes: \"{name}.ron\""
-        );
+        let own = format!("A file of your own is named by its path, in quotes: \"{name}.ron\"");
+        let help = advise(name, bundled_names()).and(&own);
         let draft = Draft::new(span, format!("no bundled ruleset is called `{name}`"));
         self.problems.fail(draft.help(help))
     }
@@ -214,7 +215,7 @@ impl<'a> Loading<'a> {
     }
 
     /// `size` is that of a chain of rulesets, the latest of which `span` covers.
-    fn check_total_size(&mut self, size: usize, span: Span) -> Checked<()> {
+    pub fn check_total_size(&mut self, size: usize, span: Span) -> Checked<()> {
         let most = self.options.limits.ruleset_size;
         if size <= most {
             return Ok(());
@@ -225,7 +226,7 @@ impl<'a> Loading<'a> {
     }
 
     /// The ruleset that an `extends` field names. `chain` has the names of those that led to it.
-    fn base(&mut self, extends: &Item, chain: &[String]) -> Checked<Source> {
+    pub fn base(&mut self, extends: &Item, chain: &[String]) -> Checked<Source> {
         let span = extends.span;
         let Some(name) = extends.word() else {
             let draft = Draft::new(span, "`extends` names one ruleset")

@@ -132,13 +132,13 @@ impl Scenario {
 
 /// A scenario's file, parsed.
 #[derive(Clone)]
-struct ParsedScenario {
-    use_line: Option<UseLine>,
+pub(crate) struct ParsedScenario {
+    pub use_line: Option<UseLine>,
     /// All that are in no case, but for its `use` line.
-    lines: Block<Line>,
-    cases: Vec<WrittenCase>,
+    pub lines: Block<Line>,
+    pub cases: Vec<WrittenCase>,
     /// All of its text.
-    span: Span,
+    pub span: Span,
 }
 
 /// A scenario that has been parsed, with its ruleset loaded.
@@ -272,9 +272,9 @@ fn load_text<T>(
 
 /// `use RULESET setting=value …`
 #[derive(Clone)]
-struct UseLine {
-    ruleset: Word,
-    settings: Vec<Named>,
+pub(crate) struct UseLine {
+    pub ruleset: Word,
+    pub settings: Vec<Named>,
 }
 
 impl UseLine {
@@ -293,7 +293,7 @@ impl UseLine {
 }
 
 impl Loading<'_> {
-    fn parse_scenario(&mut self, source: Source) -> Checked<ParsedScenario> {
+    pub(crate) fn parse_scenario(&mut self, source: Source) -> Checked<ParsedScenario> {
         let span = self.add(source.clone())?;
         let start = span.part(0, 0);
         if is_a_ruleset(source.text()) {

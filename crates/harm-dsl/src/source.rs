@@ -7,6 +7,7 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use lines::Lines;
+pub use lines::Position;
 
 /// The text of a ruleset or scenario, with the name that errors call it by.
 #[derive(Clone, Debug)]
@@ -87,6 +88,18 @@ impl Source {
         written + &self.text()[from..]
     }
 
+    /// The byte of its [`text`](Self::text) at which a position is.
+    #[doc(hidden)]
+    pub fn offset(&self, position: Position) -> usize {
+        self.0.lines.offset(self.text(), position)
+    }
+
+    /// The other way round.
+    #[doc(hidden)]
+    pub fn position(&self, offset: usize) -> Position {
+        self.0.lines.position(self.text(), offset)
+    }
+
     /// Where the line that holds `offset` starts.
     pub(crate) fn line_start(&self, offset: usize) -> usize {
         self.0.lines.start_of_line(offset)
@@ -94,7 +107,7 @@ impl Source {
 }
 
 /// A stretch of a source. Lines and columns count from 1, and columns count characters.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Location {
     /// The source's name.
@@ -107,6 +120,24 @@ pub struct Location {
     pub end_line: usize,
     /// The column just after its end.
     pub end_column: usize,
+}
+
+impl Location {
+    /// Where it starts.
+    pub fn start(&self) -> Position {
+        Position {
+            line: self.line,
+            column: self.column,
+        }
+    }
+
+    /// Where it ends.
+    pub fn end(&self) -> Position {
+        Position {
+            line: self.end_line,
+            column: self.end_column,
+        }
+    }
 }
 
 impl fmt::Display for Location {

@@ -4,8 +4,8 @@ mod advice;
 
 use std::borrow::Cow;
 
-pub use advice::{listed, suggest};
-pub(crate) use advice::{nearest, sentence, without_a_point};
+pub use advice::{Advice, listed, suggest};
+pub(crate) use advice::{CURSOR, Slip, advise, nearest, without_a_point};
 
 use crate::normal::normal_form;
 

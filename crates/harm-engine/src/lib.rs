@@ -73,9 +73,10 @@ pub use character::CharacterId;
 pub use game::Game;
 pub use harm_dsl::Difference;
 pub use harm_dsl::{
-    Case, Dice, DrawnAs, Error, EventOutline, FieldOutline, Kind, Limits, ListOutline, LoadOptions,
-    Loader, Location, Outline, Owner, Parameter, Part, Problem, QuestionOutline, Ruleset, Scenario,
-    SettingOutline, Severity, Source, Value, ValueOutline, Written, printable,
+    Case, Dice, DrawnAs, Edit, Error, EventOutline, FieldOutline, Kind, Limits, ListOutline,
+    LoadOptions, Loader, Location, Outline, Owner, Parameter, Part, Position, Problem,
+    QuestionOutline, Ruleset, Scenario, SettingOutline, Severity, Source, Value, ValueOutline,
+    Written, printable,
 };
 pub use named::Named;
 pub use outcome::{Outcome, Report};

@@ -78,6 +78,12 @@ impl<'a> Findings<'a> {
         Self::new(scenario, levers)
     }
 
+    /// The odds in it. Where there are several, each has what tells it from the others, such as `armor=1`.
+    /// [`changes`](harm_balance::changes) can compare them with those of an earlier answer.
+    pub fn reports(&self) -> Vec<(String, &Report)> {
+        self.subject.named_reports()
+    }
+
     /// The rows of a spreadsheet, with a heading first.
     pub fn csv(&self) -> String {
         csv::text(&self.subject.csv())

@@ -7,7 +7,7 @@ use harm_odds::Unsolved;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::{files::Files, problems};
+use crate::{files::Files, offsets::with_offsets};
 
 /// Why a call has no reply. Nothing has changed.
 #[derive(Clone, Debug)]
@@ -91,7 +91,11 @@ impl Failure {
         Self {
             kind,
             message: error.to_string(),
-            problems: problems::to_json(error.problems(), files),
+            problems: error
+                .problems()
+                .iter()
+                .map(|problem| with_offsets(problem, files))
+                .collect(),
             missing_files: files.missing(),
         }
     }

@@ -26,6 +26,18 @@ impl Files {
         self.texts.get(&normalize(path)).map(String::as_str)
     }
 
+    /// It has the name by which `use` and `extends` would reach it.
+    pub fn source(&self, path: &str) -> Option<Source> {
+        Some(Source::new(normalize(path), self.text(path)?))
+    }
+
+    pub fn sources(&self) -> Vec<Source> {
+        self.texts
+            .iter()
+            .map(|(path, text)| Source::new(path, text))
+            .collect()
+    }
+
     /// Notes the path as missing if there is no such file.
     pub fn open(&self, path: &str) -> Result<Source, String> {
         if let Some(text) = self.text(path) {

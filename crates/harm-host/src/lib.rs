@@ -4,7 +4,7 @@ mod calls;
 mod failure;
 mod files;
 mod loading;
-mod problems;
+mod offsets;
 mod request;
 mod session;
 mod watch;

@@ -10,6 +10,7 @@ import type {
   Bounded,
   Bundled,
   Checked,
+  Cursor,
   Format,
   Loading,
   OfDice,
@@ -38,6 +39,9 @@ type AnyRequest = Loading &
     before?: string | Source;
     after?: string | Source;
     snapshot?: string;
+    file?: string;
+    at?: Cursor;
+    new_name?: string;
     scenarios?: (string | Source)[];
   };
 

@@ -10,19 +10,23 @@ use harm_engine::{Problem, Scenario, printable};
 use crate::{
     failure::{Failure, show_problems},
     files::{Rules, has_extension, scenario_source},
+    watch::Watch,
 };
 
 /// Check rulesets and scenarios, and report every error that can be found without playing
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   harm check mine.ron
-  harm check mine.ron fight.harm")]
+  harm check mine.ron fight.harm
+  harm check mine.ron --watch     Check it again on every save")]
 pub struct Arguments {
     /// Scenarios (.harm) and rulesets
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten)]
+    pub watch: Watch,
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {

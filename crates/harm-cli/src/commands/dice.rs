@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(required = true, value_name = "EXPRESSION")]
     expressions: Vec<String>,
     /// Roll them once, in place of working out their odds
-    #[arg(long, conflicts_with_all = ["fractions", "csv", "svg", "html", "goal"])]
+    #[arg(long, conflicts_with_all = ["fractions", "csv", "svg", "html", "goal", "is_on"])]
     roll: bool,
     /// The seed of that roll. Without it, one is drawn and printed
     #[arg(long, value_name = "N", requires = "roll")]
@@ -40,7 +40,7 @@ pub struct Arguments {
     #[command(flatten)]
     exact: Exact,
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
     #[command(flatten)]
     rules: Rules,
 }

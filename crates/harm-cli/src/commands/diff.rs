@@ -38,7 +38,7 @@ pub struct Arguments {
     #[command(flatten)]
     solving: ExactOrSampled,
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
     #[command(flatten)]
     settings: Settings,
 }

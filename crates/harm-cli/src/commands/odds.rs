@@ -13,7 +13,8 @@ use crate::{failure::Failure, files::Rules, output::Output, progress, solving::E
   harm odds fight.harm --fractions --set SETTING=3
   harm odds fight.harm --minimize dead --gm harsh     Find the best play
   harm odds fight.harm --or-sample                    Sample it if it is too large
-  harm odds fight.harm --html fight.html")]
+  harm odds fight.harm --html fight.html
+  harm odds fight.harm --watch                        See what each save does to the odds")]
 pub struct Arguments {
     /// The scenario
     scenario: PathBuf,
@@ -23,7 +24,7 @@ pub struct Arguments {
     #[command(flatten)]
     solving: ExactOrSampled,
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
     #[command(flatten)]
     rules: Rules,
 }

@@ -39,7 +39,7 @@ pub struct Arguments {
     #[command(flatten)]
     horizon: Horizon,
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
     #[command(flatten)]
     rules: Rules,
 }

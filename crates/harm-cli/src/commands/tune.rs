@@ -30,7 +30,7 @@ pub struct Arguments {
     #[command(flatten)]
     solving: ExactOrSampled,
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
     #[command(flatten)]
     rules: Rules,
 }

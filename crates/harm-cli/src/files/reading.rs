@@ -1,6 +1,10 @@
 //! Reading a file as text, up to the size limit.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use harm_engine::{Limits, Source};
 
@@ -8,7 +12,7 @@ use super::{
     errors::{plain_reason, unreadable},
     paths::normalize,
 };
-use crate::failure::Failure;
+use crate::{failure::Failure, watch};
 
 /// Reads a file that the user has named.
 pub fn source(path: &Path) -> Result<Source, Failure> {
@@ -17,18 +21,26 @@ pub fn source(path: &Path) -> Result<Source, Failure> {
 
 /// Reads a path that is written in the file `from`, after `use` or `extends`.
 pub(super) fn read_beside(path: &str, from: &str) -> Result<Source, String> {
+    read_plain_file(&path_beside(path, from))
+}
+
+/// The file that such a path stands for.
+pub fn path_beside(path: &str, from: &str) -> PathBuf {
     let folder = Path::new(from).parent().unwrap_or(Path::new(""));
     // Windows writes a path with backslashes, and the file may be read anywhere.
-    let path = normalize(&folder.join(path.replace('\\', "/")));
+    normalize(&folder.join(path.replace('\\', "/")))
+}
 
-    // A stranger's ruleset could name a pipe or a device, which might never end.
+/// A stranger's ruleset could name a pipe or a device, which might never end.
+pub fn read_plain_file(path: &Path) -> Result<Source, String> {
     if path.exists() && !path.is_file() {
         return Err("it is not a file".into());
     }
-    read(&path)
+    read(path)
 }
 
 fn read(path: &Path) -> Result<Source, String> {
+    watch::note_file(path);
     let file = File::open(path).map_err(|error| plain_reason(&error))?;
     read_open(&file, path)
 }

@@ -13,7 +13,7 @@ use super::{
     paths::{behind_links, folder_of},
     streams,
 };
-use crate::{failure::Failure, signals};
+use crate::{failure::Failure, signals, watch};
 
 /// Whether [`write`] may replace a file.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +29,7 @@ pub fn write(path: &Path, text: &str, existing: Existing) -> Result<(), Failure>
     } else {
         put_in_place(path, text, existing, |_| {}).map(drop)
     };
+    watch::note_own_write(path);
     written.map_err(|error| unwritable(path, &error))
 }
 

@@ -5,7 +5,7 @@ use crate::{
     error::Draft,
     ron::{Entry, Item, Shape},
     source::Span,
-    text::{fold, listed, nearest, suggest},
+    text::{Advice, advise, fold, listed, nearest},
 };
 
 pub(super) fn wrong_kind(item: &Item, variants: &[&'static str]) -> Draft {
@@ -23,8 +23,8 @@ pub(super) fn wrong_kind(item: &Item, variants: &[&'static str]) -> Draft {
 
     let translated = kind_for_programming_word(&written.text).filter(|kind| kinds.contains(kind));
     let help = match nearest(&written.text, &kinds).or(translated) {
-        Some(kind) => format!("did you mean `{kind}`?"),
-        None => write_one_of(&kinds),
+        Some(kind) => Advice::did_you_mean(&written.text, kind),
+        None => Advice::from(write_one_of(&kinds)).offering(&written.text, &kinds),
     };
     let message = format!("`{}` cannot be declared here", written.text);
     Draft::new(item.head(), message).help(help)
@@ -81,7 +81,7 @@ pub(super) fn unknown_field(
         entry.key.span,
         format!("{owner} has no field called `{field}`"),
     )
-    .help(suggest(field, known))
+    .help(advise(field, known))
 }
 
 /// A type has other fields in other places. This is where it has this one, if anywhere.
@@ -147,12 +147,13 @@ fn example(item: &Item, field: &str) -> &'static str {
 
 pub(super) fn not_keyword(item: &Item, field: &str, keywords: &[&str]) -> Draft {
     let message = format!("`{field}` is {}", listed(keywords, "or"));
-    Draft::new(item.head(), message).help(suggest(item.word().unwrap_or_default(), keywords))
+    Draft::new(item.head(), message).help(advise(item.word().unwrap_or_default(), keywords))
 }
 
 pub(super) fn not_flag(item: &Item, field: &str) -> Draft {
+    let help = Advice::from(format!("write `{field}: true`, with no quotes"));
     Draft::new(item.head(), format!("`{field}` is true or false"))
-        .help(format!("write `{field}: true`, with no quotes"))
+        .help(help.offering(item.word().unwrap_or_default(), ["true", "false"]))
 }
 
 pub(super) fn not_text(item: &Item) -> Draft {

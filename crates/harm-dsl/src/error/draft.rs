@@ -5,10 +5,10 @@
 
 use std::fmt;
 
-use super::{Error, Problem, Severity, excerpt::Excerpt};
+use super::{Edit, Error, Problem, Severity, excerpt::Excerpt};
 use crate::{
     source::{Sources, Span},
-    text::shortened,
+    text::{Advice, Slip, shortened},
 };
 
 /// A [`Problem`] whose place is still a span. It is boxed, so that a `Result` that holds one is small.
@@ -21,7 +21,7 @@ struct Parts {
     span: Span,
     message: String,
     label: Option<String>,
-    help: Option<String>,
+    help: Option<Advice>,
     /// Notes, at other places that bear on it.
     related: Vec<Draft>,
 }
@@ -57,7 +57,7 @@ impl Draft {
     }
 
     /// Sets the advice.
-    pub fn help(mut self, help: impl Into<String>) -> Self {
+    pub fn help(mut self, help: impl Into<Advice>) -> Self {
         self.0.help = Some(help.into());
         self
     }
@@ -87,10 +87,12 @@ impl Draft {
         let at = sources.locate(parts.span);
         let excerpt = Excerpt::new(sources, parts.span, &at);
         let related = parts.related.into_iter().map(|note| note.resolve(sources));
+        let slip = parts.help.as_ref().and_then(|help| help.slip.as_ref());
         Problem {
+            fix: slip.and_then(|slip| mending(slip, parts.span, sources)),
             severity: parts.severity,
             message: shortened(parts.message),
-            help: parts.help.map(shortened),
+            help: parts.help.map(|help| shortened(help.words)),
             at: Some(at),
             label: parts.label,
             related: related.collect(),
@@ -102,6 +104,15 @@ impl Draft {
     pub fn into_error(self, sources: &Sources) -> Error {
         Error::of(vec![self.resolve(sources)])
     }
+}
+
+/// `span` may hold more than the slip, such as its quotes.
+fn mending(slip: &Slip, span: Span, sources: &Sources) -> Option<Edit> {
+    let start = sources.text(span).find(&slip.written)?;
+    Some(Edit {
+        at: sources.locate(span.part(start, start + slip.written.len())),
+        text: slip.meant.clone(),
+    })
 }
 
 /// Proof that a problem has been recorded, so that callers need only give up quietly.
@@ -187,6 +198,21 @@ impl Problems {
                 draft.add_note(span, note);
             }
         }
+    }
+
+    pub(crate) fn places_of_errors(&self) -> impl Iterator<Item = Span> {
+        self.0
+            .iter()
+            .filter(|draft| draft.is_error())
+            .map(|draft| draft.0.span)
+    }
+
+    /// What could stand in place of an editor's cursor.
+    pub(crate) fn choices(&self) -> impl Iterator<Item = &String> {
+        self.0
+            .iter()
+            .flat_map(|draft| &draft.0.help)
+            .flat_map(|help| &help.choices)
     }
 
     pub(crate) fn has_errors(&self) -> bool {

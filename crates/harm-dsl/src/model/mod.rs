@@ -82,6 +82,8 @@ pub(crate) struct Model {
     pub sources: Sources,
     pub limits: Limits,
     pub texts: Texts,
+    /// Whether everything was given its name and its type. If not, no behaviour has been resolved.
+    pub has_all_names: bool,
 
     pub story_time: Vec<StoryUnit>,
     pub settings: TiVec<SettingId, Setting>,
@@ -154,6 +156,7 @@ impl Model {
             sources,
             limits,
             texts: Texts::default(),
+            has_all_names: false,
             story_time: vec![],
             settings: TiVec::new(),
             setting_values: vec![],

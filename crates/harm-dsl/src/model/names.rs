@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
 use super::{
-    ActionId, CellId, ChoiceId, ColumnId, FieldId, ListId, LocalId, MoveId, SetId, SettingId,
-    Spread, Type, ValueId, VariableId, WindowId,
+    ActionId, CellId, ChoiceId, ColumnId, FieldId, ListId, LocalId, MoveId, ResultId, SetId,
+    SettingId, Spread, Type, ValueId, VariableId, WindowId,
 };
 use crate::{source::Span, syntax::Word};
 
@@ -120,6 +120,12 @@ pub(crate) enum Meaning {
     Move(MoveId),
     Choice(ChoiceId),
     Window(WindowId),
+    /// A parameter, or a field of an entry, where it is given a value. It is declared at this place.
+    Parameter(Span),
+    /// Another name for an option, where it is listed.
+    Alias,
+    /// Something that an event reports.
+    Result(ResultId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +156,8 @@ pub(crate) struct Index {
     pub spreads: FxHashMap<LocalId, Spread>,
     /// The mentions in one definition are in the order of its steps.
     pub mentions: Vec<Mention>,
+    /// The quoted texts that might have been code, and were taken as plain words.
+    pub prose: Vec<Span>,
 }
 
 impl Index {

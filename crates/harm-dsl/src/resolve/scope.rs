@@ -9,6 +9,7 @@ use crate::{
     },
     source::{Sources, Span},
     syntax::{self, Word},
+    text::Advice,
 };
 
 /// A name that is neither a local nor one of the ruleset's, and that hides the ruleset's.
@@ -27,6 +28,8 @@ pub(super) trait Scope: Sized {
     const MODE_OF_FILTERS: Mode;
     /// Whether `pick` and `random` may be used. A ruleset must name all its chance.
     const HAS_NAMELESS_CHANCE: bool;
+    /// The words of the language that its expressions can start with, for an editor to offer.
+    const OWN_WORDS: &'static [&'static str];
 
     fn model(&self) -> &Model;
     fn sources(&self) -> &Sources;
@@ -93,8 +96,11 @@ pub(super) trait Scope: Sized {
 
     /// The names of its own that a slip might have been meant for.
     fn own_names(&self) -> Vec<&str>;
+
+    /// Those of the characters and the sides that can be named.
+    fn names_in_cast(&self) -> Vec<&str>;
     /// What to do about an unknown name. `near` is a known one that it looks like.
-    fn advice_for_name(&self, word: &Word, wanted: Option<Type>, near: Option<&str>) -> String;
+    fn advice_for_name(&self, word: &Word, wanted: Option<Type>, near: Option<&str>) -> Advice;
     fn no_such_character(&self, name: &str, span: Span) -> Draft;
     /// What to do about a local that is wanted as an option, and holds a number or a flag.
     fn advice_for_local_option(name: &str) -> Option<String>;

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     error::{Checked, Draft, Problems, Reported},
     syntax::Snippet,
-    text::{fold, suggest},
+    text::{Advice, advise, fold},
 };
 
 /// A ruleset with all that it extends.
@@ -119,15 +119,16 @@ fn already_declared(entry: &Entry, old: &Entry) -> Draft {
         "to alter it, write `\"{name}\": Change(…)` around the new value, \
          or around just the fields that differ"
     );
+    let value = entry.value.word().unwrap_or_default();
     Draft::new(entry.key.span, message)
-        .help(help)
+        .help(Advice::from(help).offering(value, ["Change", "Remove"]))
         .also(old.key.span, "it is declared here")
 }
 
 fn not_declared(entry: &Entry, base: &[Entry]) -> Draft {
     let name = entry.name();
     let message = format!("the base ruleset has no `{name}` here to change or remove");
-    Draft::new(entry.key.span, message).help(suggest(name, base.iter().map(Entry::name)))
+    Draft::new(entry.key.span, message).help(advise(name, base.iter().map(Entry::name)))
 }
 
 /// Lays the house rule's value for a name over the base's.
@@ -236,7 +237,7 @@ fn remove_from(list: &mut Vec<Item>, item: &Item, problems: &mut Problems) {
     }
     let name = item.word().unwrap_or_default();
     let draft = Draft::new(item.head(), "the base ruleset's list does not hold this");
-    problems.add(draft.help(suggest(name, list.iter().filter_map(Item::word))));
+    problems.add(draft.help(advise(name, list.iter().filter_map(Item::word))));
 }
 
 /// Reports every edit inside something that is new, where there is nothing to edit.

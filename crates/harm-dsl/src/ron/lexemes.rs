@@ -8,7 +8,7 @@ use serde::de::{Deserialize, Deserializer as _, IgnoredAny};
 
 /// The three kinds of bracket.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Bracket {
+pub(crate) enum Bracket {
     Round,
     Square,
     Curly,

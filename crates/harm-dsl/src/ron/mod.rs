@@ -13,14 +13,17 @@ mod extras;
 mod layout;
 mod lexemes;
 mod read;
+mod salvage;
 mod slips;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use extend::{Merged, extend};
 pub(crate) use extras::{ExtraDefault, ExtraParameter};
+pub(crate) use lexemes::Bracket;
 pub(crate) use read::read;
-pub(crate) use slips::FORM;
+pub(crate) use salvage::{salvage, tokens};
+pub(crate) use slips::{FORM, Token, TokenKind};
 
 use crate::{source::Span, syntax::Snippet, text::fold};
 
@@ -113,6 +116,33 @@ impl Item {
     }
 
     /// The names or fields of the item, or of what it wraps, as `Change(…)` may.
+    pub fn entries(&self) -> &[Entry] {
+        match &self.shape {
+            Shape::Map(entries) | Shape::Record(_, entries) => entries,
+            Shape::Wrapped(_, inner) => inner.entries(),
+            _ => &[],
+        }
+    }
+
+    /// Takes out the smallest entry that holds `place`, and says whether there was one.
+    pub fn drop_entry_at(&mut self, place: Span) -> bool {
+        match &mut self.shape {
+            Shape::Map(entries) | Shape::Record(_, entries) => {
+                let Some(holder) = entries.iter().position(|entry| entry.span().holds(place))
+                else {
+                    return false;
+                };
+                if !entries[holder].value.drop_entry_at(place) {
+                    entries.remove(holder);
+                }
+                true
+            }
+            Shape::Wrapped(_, inner) => inner.drop_entry_at(place),
+            _ => false,
+        }
+    }
+
+    /// The same as [`entries`](Self::entries).
     fn entries_mut(&mut self) -> &mut [Entry] {
         match &mut self.shape {
             Shape::Map(entries) | Shape::Record(_, entries) => entries,
@@ -160,6 +190,11 @@ impl Item {
 }
 
 impl Entry {
+    /// From its key to the end of its value.
+    pub fn span(&self) -> Span {
+        self.key.span.to(self.value.span)
+    }
+
     /// The key as it is shown.
     pub fn name(&self) -> &str {
         self.key.text.trim()

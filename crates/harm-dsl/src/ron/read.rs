@@ -237,7 +237,7 @@ fn written_twice(entry: &Entry, first: Span) -> Draft {
 }
 
 /// Of RON's literals, a ruleset takes text and whole numbers.
-fn literal(written: &str, span: Span) -> Result<Shape, Draft> {
+pub(super) fn literal(written: &str, span: Span) -> Result<Shape, Draft> {
     match written.as_bytes() {
         [b'"' | b'r', ..] => quoted(written, span).map(Shape::Text),
         [b'\'', ..] => Err(slips::single_quotes(span)),

@@ -6,6 +6,8 @@
 //!
 //! The line-index crate is not used, because its look-up visits every wide character on the line.
 
+use serde::{Deserialize, Serialize};
+
 const STRIDE: usize = 128;
 
 #[derive(Debug)]
@@ -16,9 +18,13 @@ pub(super) struct Lines {
     chars_before: Vec<usize>,
 }
 
-/// Both count from 1.
-pub(super) struct Position {
+/// A place between two characters of a source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Position {
+    /// It counts from 1.
     pub line: usize,
+    /// It counts characters, from 1.
     pub column: usize,
 }
 
@@ -53,6 +59,21 @@ impl Lines {
         let line_start = self.starts[line - 1];
         let column = self.chars_up_to(text, offset) - self.chars_up_to(text, line_start) + 1;
         Position { line, column }
+    }
+
+    /// The other way round. A position past the end of its line, or of the text, is taken to be that end.
+    pub fn offset(&self, text: &str, position: Position) -> usize {
+        let Some(&start) = self.starts.get(position.line.saturating_sub(1)) else {
+            return text.len();
+        };
+        let end = self
+            .starts
+            .get(position.line.max(1))
+            .map_or(text.len(), |next| next - 1);
+        let character = text[start..end]
+            .char_indices()
+            .nth(position.column.saturating_sub(1));
+        character.map_or(end, |(at, _)| start + at)
     }
 
     fn chars_up_to(&self, text: &str, offset: usize) -> usize {

@@ -31,7 +31,7 @@ pub(super) enum Piece {
 
 /// What a line break does.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Breaks {
+pub(crate) enum Breaks {
     /// It always ends a clause, as in a scenario.
     End,
     /// It ends a clause that is complete, as in a rule's steps.

@@ -17,6 +17,7 @@ mod clauses;
 mod dice;
 mod expr;
 mod fields;
+mod lexemes;
 mod lines;
 mod literals;
 mod parser;
@@ -30,7 +31,9 @@ mod steps;
 
 pub use ast::Attempt;
 pub(crate) use ast::*;
-pub(crate) use clauses::skim;
+pub(crate) use clauses::{Breaks, skim};
+pub(crate) use lexemes::{Lexeme, LexemeKind, WORDS_OF_EXPRESSIONS, lexemes};
 pub(crate) use parser::Parser;
 pub(crate) use sentence::{Fragment, fragments};
 pub(crate) use snippet::Snippet;
+pub(crate) use steps::VERBS;

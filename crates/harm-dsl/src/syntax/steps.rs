@@ -11,11 +11,11 @@ use super::{
 use crate::{
     error::{Checked, Draft},
     operator::BinOp,
-    text::{listed, nearest},
+    text::{Advice, listed, nearest},
 };
 
 /// Every word that can start a step.
-pub(super) const VERBS: [&str; 17] = [
+pub(crate) const VERBS: [&str; 17] = [
     "mark", "inflict", "clear", "add", "remove", "do", "ask", "make", "report", "note", "refuse",
     "restart", "stop", "let", "if", "for", "repeat",
 ];
@@ -155,7 +155,8 @@ fn restart(parser: &mut Parser<'_>, clause: &Clause) -> Checked<Step> {
     let length = match parser.named_values(parts)?.pop() {
         Some(named) if named.name.key != "after" || named.member.is_some() => {
             let message = format!("`restart` takes nothing called `{}`", named.name.text);
-            let draft = Draft::new(named.name.span, message).help("did you mean `after`?");
+            let draft = Draft::new(named.name.span, message)
+                .help(Advice::did_you_mean(&named.name.text, "after"));
             return parser.problems.fail(draft);
         }
         named => named.map(|named| named.value),
@@ -207,8 +208,8 @@ fn not_a_step(parser: &Parser<'_>, clause: &Clause) -> Draft {
 }
 
 /// Advice for a clause that starts with the unknown `verb`, and goes on with `rest`.
-fn advice_on_verb(verb: &str, rest: &str) -> String {
-    match verb {
+fn advice_on_verb(verb: &str, rest: &str) -> Advice {
+    let words = match verb {
         "roll" => {
             "a roll gives a number, so name it or test it: `let result = roll save 1d20`".into()
         }
@@ -217,16 +218,19 @@ fn advice_on_verb(verb: &str, rest: &str) -> String {
         _ if rest.starts_with('.') && rest.len() > 1 && !rest.contains('=') => {
             format!("to have a character do an event, write `do {verb}{rest}`")
         }
-        _ if rest.is_empty() && nearest(verb, &["else"]).is_some() => "did you mean `else`?".into(),
+        _ if rest.is_empty() && nearest(verb, &["else"]).is_some() => {
+            return Advice::did_you_mean(verb, "else");
+        }
         _ if rest.is_empty() => format!(
             "if it is a flag, `{verb} = true` sets it; if an event or a procedure, `do {verb}` uses it"
         ),
         _ => match nearest(verb, &VERBS) {
-            Some(near) => format!("did you mean `{near}`?"),
+            Some(near) => return Advice::did_you_mean(verb, near),
             None => format!(
                 "a step is `NAME = value`, or starts with {}",
                 listed(VERBS, "or")
             ),
         },
-    }
+    };
+    Advice::from(words).offering(verb, VERBS)
 }

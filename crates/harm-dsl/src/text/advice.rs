@@ -9,15 +9,87 @@ const LONGEST_NAME_BYTES: usize = 160;
 /// A word may have one slip for each this many characters, rounded up.
 const CHARS_PER_SLIP: usize = 3;
 
+/// A name that nothing has. To learn what may be typed at some place, an editor writes this there:
+/// the advice for it then lists the [choices](Advice::choices).
+pub(crate) const CURSOR: &str = "qz_cursor_zq";
+
+/// What to do about a problem: in words, and for an editor.
+#[derive(Clone, Debug, Default)]
+pub struct Advice {
+    pub(crate) words: String,
+    pub(crate) slip: Option<Slip>,
+    /// The names that could stand in place of the [`CURSOR`]. There are none for any other word.
+    pub(crate) choices: Vec<String>,
+}
+
+/// A word that was likely meant to be another.
+#[derive(Clone, Debug)]
+pub(crate) struct Slip {
+    pub written: String,
+    pub meant: String,
+}
+
+impl Advice {
+    pub(crate) fn did_you_mean(written: &str, meant: &str) -> Self {
+        Self {
+            words: format!("did you mean `{meant}`?"),
+            slip: Some(Slip {
+                written: written.into(),
+                meant: meant.into(),
+            }),
+            choices: vec![],
+        }
+    }
+
+    /// Notes that any of `names` could stand in place of `word`.
+    pub(crate) fn offering<S: AsRef<str>>(
+        mut self,
+        word: &str,
+        names: impl IntoIterator<Item = S>,
+    ) -> Self {
+        if word == CURSOR {
+            self.choices
+                .extend(names.into_iter().map(|name| name.as_ref().into()));
+        }
+        self
+    }
+
+    pub(crate) fn is_a_guess(&self) -> bool {
+        self.slip.is_some()
+    }
+
+    /// The same, with one more sentence.
+    pub(crate) fn and(mut self, sentence: &str) -> Self {
+        let stop = if self.is_a_guess() { "" } else { "." };
+        self.words = format!("{}{stop} {sentence}", self.words);
+        self
+    }
+}
+
+impl<T: Into<String>> From<T> for Advice {
+    fn from(words: T) -> Self {
+        Self {
+            words: words.into(),
+            ..Self::default()
+        }
+    }
+}
+
 /// Advice for an unknown `word`: the nearest of `names`, or else all of them.
-pub fn suggest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) -> String {
+pub(crate) fn advise<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) -> Advice {
     let names: Vec<S> = names.into_iter().collect();
     let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    match nearest(word, &names) {
-        Some(name) => format!("did you mean `{name}`?"),
+    let advice = match nearest(word, &names) {
+        Some(name) => Advice::did_you_mean(word, name),
         None if names.is_empty() => "there are none to choose from here".into(),
-        None => format!("use {}", listed(names, "or")),
-    }
+        None => format!("use {}", listed(&names, "or")).into(),
+    };
+    advice.offering(word, names)
+}
+
+/// The same, in words alone.
+pub fn suggest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) -> String {
+    advise(word, names).words
 }
 
 /// The one of `names` that `word` is most likely a slip for.
@@ -29,7 +101,7 @@ pub fn suggest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) ->
 pub(crate) fn nearest<'a>(word: &str, names: &[&'a str]) -> Option<&'a str> {
     let word = fold(word);
     let length = word.chars().count();
-    if length > LONGEST_WORD_CHARS {
+    if length > LONGEST_WORD_CHARS || word == CURSOR {
         return None;
     }
     let mut candidates = names
@@ -79,15 +151,6 @@ pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>, last: &str) -> 
         [] => "nothing".into(),
         [only] => only.clone(),
         [others @ .., end] => format!("{} {last} {end}", others.join(", ")),
-    }
-}
-
-/// `advice` with a full stop if it needs one, so that more can follow it.
-pub(crate) fn sentence(advice: String) -> String {
-    if advice.ends_with('?') {
-        advice
-    } else {
-        advice + "."
     }
 }
 

@@ -90,6 +90,10 @@ impl Subject for NamedDiff<'_> {
         method_of_all(self.reports().into_iter())
     }
 
+    fn named_reports(&self) -> Vec<(String, &Report)> {
+        self.names.iter().cloned().zip(self.reports()).collect()
+    }
+
     fn blocks(&self) -> Vec<Block> {
         let changes = harm_balance::changes(&self.diff.before, &self.diff.after);
         let mut blocks = changes::blocks(&changes, self.names.each_ref().map(String::as_str));

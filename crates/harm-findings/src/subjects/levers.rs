@@ -2,7 +2,7 @@
 
 use harm_balance::{Lever, Levers, Notch};
 use harm_engine::Value;
-use harm_odds::{Measure, Method, internals::percent};
+use harm_odds::{Measure, Method, Report, internals::percent};
 
 use super::{Subject, method_of_all, remainder_sentence};
 use crate::{
@@ -31,6 +31,10 @@ impl Subject for &Levers {
                 + ". Steps that were too large to solve were sampled, and have intervals";
         }
         method
+    }
+
+    fn named_reports(&self) -> Vec<(String, &Report)> {
+        vec![(String::new(), &self.report)]
     }
 
     fn blocks(&self) -> Vec<Block> {

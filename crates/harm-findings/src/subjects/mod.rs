@@ -26,6 +26,9 @@ pub(crate) trait Subject {
 
     fn panels(&self) -> Vec<Panel>;
 
+    /// The odds in it, each with what tells it from the others.
+    fn named_reports(&self) -> Vec<(String, &Report)>;
+
     fn text(&self) -> String {
         text::of_blocks(&self.method(), &self.blocks())
     }

@@ -24,6 +24,10 @@ impl Subject for &Report {
         method_of_all([*self].into_iter())
     }
 
+    fn named_reports(&self) -> Vec<(String, &Report)> {
+        vec![(String::new(), self)]
+    }
+
     fn text(&self) -> String {
         self.to_string()
     }
@@ -66,6 +70,10 @@ pub(crate) struct Dice<'a>(pub &'a Report);
 impl Subject for Dice<'_> {
     fn method(&self) -> String {
         self.0.method()
+    }
+
+    fn named_reports(&self) -> Vec<(String, &Report)> {
+        self.0.named_reports()
     }
 
     fn text(&self) -> String {

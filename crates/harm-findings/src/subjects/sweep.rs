@@ -3,6 +3,8 @@
 use harm_balance::{Axis, Point, Sweep};
 use harm_engine::Value;
 
+use harm_odds::Report;
+
 use super::{
     Subject,
     column::{Column, columns},
@@ -17,6 +19,10 @@ use crate::{
 impl Subject for &Sweep {
     fn method(&self) -> String {
         method_of_all(self.points.iter().map(|point| &point.report))
+    }
+
+    fn named_reports(&self) -> Vec<(String, &Report)> {
+        named_reports(self)
     }
 
     fn blocks(&self) -> Vec<Block> {
@@ -146,4 +152,21 @@ fn shape_along(axis: &Axis) -> Shape {
     } else {
         Shape::Bars
     }
+}
+
+pub(super) fn named_reports(sweep: &Sweep) -> Vec<(String, &Report)> {
+    let name = |point: &Point| {
+        Vec::from_iter(
+            point
+                .values
+                .iter()
+                .map(|(name, value)| format!("{name}={value}")),
+        )
+        .join(" ")
+    };
+    sweep
+        .points
+        .iter()
+        .map(|point| (name(point), &point.report))
+        .collect()
 }

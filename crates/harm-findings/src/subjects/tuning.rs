@@ -6,6 +6,8 @@ use harm_balance::{Point, TargetRange, Tuning};
 use harm_engine::Value;
 use harm_odds::Measure;
 
+use harm_odds::Report;
+
 use super::{Subject, column::Column, remainder_sentence, sweep};
 use crate::{
     block::Block,
@@ -16,6 +18,10 @@ use crate::{
 impl Subject for &Tuning {
     fn method(&self) -> String {
         (&self.sweep).method()
+    }
+
+    fn named_reports(&self) -> Vec<(String, &Report)> {
+        sweep::named_reports(&self.sweep)
     }
 
     fn blocks(&self) -> Vec<Block> {

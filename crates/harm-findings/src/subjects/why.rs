@@ -1,6 +1,6 @@
 //! What `why` found.
 
-use harm_odds::{Measure, Way, Why, internals::percent};
+use harm_odds::{Measure, Report, Way, Why, internals::percent};
 
 use super::{Subject, best_play_blocks, method_of_all, no_end_sentence, remainder_sentence};
 use crate::{
@@ -13,6 +13,10 @@ use crate::{
 impl Subject for &Why {
     fn method(&self) -> String {
         method_of_all([&self.report].into_iter())
+    }
+
+    fn named_reports(&self) -> Vec<(String, &Report)> {
+        vec![(String::new(), &self.report)]
     }
 
     fn blocks(&self) -> Vec<Block> {

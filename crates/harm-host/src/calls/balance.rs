@@ -9,7 +9,7 @@ use crate::{
     Failure,
     files::Files,
     loading::{Given, Loading, UNNAMED_RULESET, UNNAMED_SCENARIO},
-    problems,
+    offsets::with_offsets,
     request::{Request, reply, wrong},
 };
 
@@ -84,7 +84,7 @@ pub(super) fn test(mut request: Request) -> Result<String, Failure> {
         "passed": verdict.passed(),
         "failures": failures,
         "snapshot": verdict.snapshot,
-        "warnings": problems::to_json(&verdict.warnings, &loading.files),
+        "warnings": with_offsets(&verdict.warnings, &loading.files),
     }))
 }
 
@@ -96,6 +96,6 @@ fn read_snapshot(text: &str) -> Result<Snapshot, Failure> {
 /// As the library writes it, but with the offsets that every problem has in a reply.
 fn failure_to_json(failure: &TestFailure, files: &Files) -> Json {
     let mut json = json!(failure);
-    json["problems"] = problems::to_json(failure.error().problems(), files).into();
+    json["problems"] = with_offsets(failure.error().problems(), files);
     json
 }

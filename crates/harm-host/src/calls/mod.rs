@@ -2,6 +2,7 @@
 
 mod balance;
 mod comparisons;
+mod editor;
 mod form;
 mod odds;
 
@@ -15,7 +16,7 @@ use crate::{
     Failure,
     files::Files,
     loading::Loading,
-    problems,
+    offsets::with_offsets,
     request::{Request, indented_reply, look_up, missing, reply},
     watch::Watch,
 };
@@ -42,6 +43,15 @@ const CALLS: &[(&str, Call)] = &[
     ("coverage", balance::coverage),
     ("snapshot", balance::snapshot),
     ("test", balance::test),
+    ("problems", editor::problems),
+    ("headings", editor::headings),
+    ("tokens", editor::tokens),
+    ("measure_odds", editor::measure_odds),
+    ("completions", editor::completions),
+    ("hover", editor::hover),
+    ("definitions", editor::definitions),
+    ("references", editor::references),
+    ("rename", editor::rename),
 ];
 
 /// Makes the call of this name. The request and the reply are JSON.
@@ -101,7 +111,7 @@ fn check(request: Request) -> Result<String, Failure> {
     };
     reply(&json!({
         "ok": checked.is_ok(),
-        "problems": problems::to_json(found, &loading.files),
+        "problems": with_offsets(found, &loading.files),
         "missing_files": loading.files.missing(),
     }))
 }

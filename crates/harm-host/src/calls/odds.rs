@@ -9,7 +9,7 @@ use super::form::Form;
 use crate::{
     Failure,
     loading::Loading,
-    problems,
+    offsets::with_offsets,
     request::{Request, look_up, wrong},
 };
 
@@ -26,7 +26,7 @@ struct Solved<'a> {
     #[serde(flatten)]
     report: &'a Report,
     #[serde(skip_serializing_if = "Option::is_none")]
-    missed_targets: Option<Vec<Json>>,
+    missed_targets: Option<Json>,
 }
 
 pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
@@ -40,7 +40,7 @@ pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
     let missed = report.check_targets(&scenario).err();
     let solved = Solved {
         report: &report,
-        missed_targets: missed.map(|missed| problems::to_json(missed.problems(), &loading.files)),
+        missed_targets: missed.map(|missed| with_offsets(missed.problems(), &loading.files)),
     };
     form.reply(&solved, &Findings::of_odds(&scenario, &report))
 }

@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use super::{Session, references::Reference};
 use crate::{
-    Failure, problems,
+    Failure,
+    offsets::with_offsets,
     request::{Request, reply},
 };
 
@@ -98,7 +99,7 @@ impl Session {
 
     pub(super) fn misfits(&mut self, request: Request) -> Result<String, Failure> {
         request.finish()?;
-        reply(&problems::to_json(&self.misfits, &self.files))
+        reply(&with_offsets(&self.misfits, &self.files))
     }
 
     pub(super) fn refusal(&mut self, mut request: Request) -> Result<String, Failure> {

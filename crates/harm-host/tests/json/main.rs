@@ -4,6 +4,7 @@
 
 mod balance;
 mod calls;
+mod editor;
 mod encounters;
 mod questions;
 mod sessions;

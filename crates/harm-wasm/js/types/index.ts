@@ -2,6 +2,7 @@
 
 export type * from "./balance.js";
 export type * from "./loading.js";
+export type * from "./editor.js";
 export type * from "./odds.js";
 export type * from "./outline.js";
 export type * from "./play.js";

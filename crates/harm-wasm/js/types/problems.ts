@@ -19,6 +19,14 @@ export interface Problem {
   /** `text.slice(...utf16)` is the text at fault. A playthrough's problems do not have it. */
   at: (Location & { utf16?: [start: number, end: number] | null }) | null;
   related: Problem[];
+  /** The edit that its `help` proposes, if that is a "did you mean". */
+  fix?: Edit;
+}
+
+/** A change to a text. */
+export interface Edit {
+  at: Location & { utf16?: [start: number, end: number] | null };
+  text: string;
 }
 
 /** What `check` found. */

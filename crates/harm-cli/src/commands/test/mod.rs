@@ -18,6 +18,7 @@ use crate::{
     files::{Rules, scenario_source},
     progress,
     solving::Limits,
+    watch::Watch,
 };
 use snapshot::SnapshotFile;
 
@@ -45,6 +46,8 @@ pub struct Arguments {
     limits: Limits,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten)]
+    pub watch: Watch,
 }
 
 /// How a test passed.

@@ -14,6 +14,7 @@ use harm_findings::internals::table_of_changes;
 use crate::{
     failure::Failure,
     files::{self, Existing},
+    watch,
 };
 
 /// How much of a new snapshot is shown.
@@ -41,6 +42,9 @@ impl SnapshotFile {
             Some(case) => format!("{case}.snapshot"),
             None => "snapshot".into(),
         });
+        if scenario.has_snapshot() {
+            watch::note_file(&path);
+        }
         let contents = if scenario.has_snapshot() && path.exists() {
             read(&path).map_or_else(Contents::Unreadable, Contents::Stored)
         } else {

@@ -2,11 +2,11 @@
 
 use crate::{
     error::{Checked, Draft, all},
-    model::{Argument, LocalId, Param, PartOf, Parts, Presence, Question},
+    model::{Argument, LocalId, Meaning, Param, PartOf, Parts, Presence, Question, Role},
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::{self, Form, Named, Word},
-    text::{fold, listed, suggest},
+    text::{advise, fold, listed},
 };
 
 /// Something that takes arguments.
@@ -112,6 +112,13 @@ impl<S: Scope> Resolver<'_, S> {
             None => param.key == name.key,
         };
         let start = callee.params.iter().position(is_it);
+        if let Some(start) = start {
+            self.mention(
+                name.span,
+                Meaning::Parameter(callee.params[start].span),
+                Role::Refers,
+            );
+        }
         let whole = start.and_then(|start| callee.params[start].part_of.as_ref());
         let position = match (start, whole, member) {
             (Some(start), _, None) => return self.place_whole(callee, start, value),
@@ -141,7 +148,7 @@ impl<S: Scope> Resolver<'_, S> {
             "`{}` takes nothing called `{}`",
             callee.name.text, name.text
         );
-        Draft::new(name.span, message).help(suggest(&name.text, known))
+        Draft::new(name.span, message).help(advise(&name.text, known))
     }
 
     /// The `fire` of `amount[fire]=9`, or the 2 of `hits[2]=9`.
@@ -156,7 +163,7 @@ impl<S: Scope> Resolver<'_, S> {
             _ => None,
         };
         position.ok_or_else(|| {
-            let help = suggest(
+            let help = advise(
                 &self.written(member.span),
                 whole.over.labels(&self.model().sets),
             );

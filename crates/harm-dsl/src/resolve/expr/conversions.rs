@@ -8,7 +8,7 @@ use crate::{
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::Word,
-    text::suggest,
+    text::advise,
 };
 
 impl<S: Scope> Resolver<'_, S> {
@@ -129,7 +129,7 @@ impl<S: Scope> Resolver<'_, S> {
         let message = format!("`{word}` is not one of the options in `{}`", set.name);
         Draft::new(span, message)
             .label("not in this ruleset")
-            .help(suggest(word, set.names()))
+            .help(advise(word, set.names()))
     }
 
     fn mismatch(&self, found: Type, wanted: Type, span: Span) -> Draft {

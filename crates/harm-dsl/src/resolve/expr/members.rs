@@ -10,7 +10,7 @@ use crate::{
     resolve::{Resolver, frame::Mode, scope::Scope},
     source::Span,
     syntax::{self, Form, Word},
-    text::suggest,
+    text::advise,
 };
 
 /// Every row can be asked for this, as if it were a column.
@@ -115,7 +115,7 @@ impl<S: Scope> Resolver<'_, S> {
         let List { name, cells, .. } = &self.model().lists[list];
         let Some(cell) = cells.position(|cell| cell.key == word.key) else {
             let message = format!("an entry of `{}` has no `{}`", name.text, word.text);
-            let help = suggest(&word.text, cells.iter().map(|cell| &cell.name));
+            let help = advise(&word.text, cells.iter().map(|cell| &cell.name));
             return self
                 .problems
                 .fail(Draft::new(word.span, message).help(help));
@@ -135,7 +135,7 @@ impl<S: Scope> Resolver<'_, S> {
         self.budget.charge(table.columns.len() / 8);
         let Some(column) = table.column(&word.key) else {
             let columns = table.columns.iter().map(|column| column.name.text.as_str());
-            let help = suggest(&word.text, columns.chain([ABOUT]));
+            let help = advise(&word.text, columns.chain([ABOUT]));
             let name = &model.sets[set].name;
             let message = format!("`{name}` has no column called `{}`", word.text);
             return self.fail(Draft::new(word.span, message).help(help));

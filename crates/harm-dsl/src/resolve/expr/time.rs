@@ -12,7 +12,7 @@ use crate::{
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::{self, Form, Timed, Word},
-    text::{nearest, sentence, suggest},
+    text::{advise, nearest},
 };
 
 const UNITS_OF_CLOCK_TIME: [&str; 7] = [
@@ -154,11 +154,10 @@ impl<S: Scope> Resolver<'_, S> {
             return self
                 .fail(Draft::new(unit.span, format!("`{text}` does not fit here")).help(help));
         }
-        let help = format!(
-            "{} To count time of your own, list it in the ruleset: `story_time: [\"{}\"]`",
-            sentence(suggest(text, units)),
+        let help = advise(text, units).and(&format!(
+            "To count time of your own, list it in the ruleset: `story_time: [\"{}\"]`",
             unit.key.trim_end_matches('s')
-        );
+        ));
         let message = format!("`{text}` is not a unit of time here");
         self.fail(Draft::new(unit.span, message).help(help))
     }

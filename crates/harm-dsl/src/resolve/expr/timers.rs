@@ -10,7 +10,7 @@ use crate::{
     resolve::{Resolver, scope::Scope},
     source::Span,
     syntax::{self, Word},
-    text::suggest,
+    text::advise,
 };
 
 impl<S: Scope> Resolver<'_, S> {
@@ -23,7 +23,7 @@ impl<S: Scope> Resolver<'_, S> {
         if self.scope.may_be_broken(name) {
             return Err(Reported);
         }
-        let help = suggest(&name.text, windows.iter().map(|window| &window.name.text));
+        let help = advise(&name.text, windows.iter().map(|window| &window.name.text));
         let message = format!("no window is called `{}`", name.text);
         self.fail(Draft::new(name.span, message).help(help))
     }

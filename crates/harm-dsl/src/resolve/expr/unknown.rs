@@ -6,8 +6,8 @@ use crate::{
     model::{Field, Name, Type},
     resolve::{Resolver, scope::Scope},
     source::Span,
-    syntax::Word,
-    text::{fold, nearest, suggest},
+    syntax::{WORDS_OF_EXPRESSIONS, Word},
+    text::{Advice, CURSOR, advise, fold, nearest},
 };
 
 /// How a ruleset leaves an option to chance.
@@ -16,6 +16,10 @@ pub(super) const BY_CHANCE: &str = "a ruleset names all its chance. For a number
 
 impl<S: Scope> Resolver<'_, S> {
     pub(super) fn unknown_name(&mut self, word: &Word, hint: Option<Type>) -> Reported {
+        if word.text == CURSOR {
+            let advice = Advice::default().offering(CURSOR, self.words_for_an_editor(word, hint));
+            return self.problems.add(Draft::new(word.span, "").help(advice));
+        }
         if self.frame.is_lenient || self.scope.may_be_broken(word) {
             return Reported;
         }
@@ -47,12 +51,32 @@ impl<S: Scope> Resolver<'_, S> {
             {
                 "for a character at random, write `pick(c in everyone where …)`".into()
             }
-            Some(advice) => advice,
+            Some(advice) => advice.into(),
             None => self.scope.advice_for_name(word, hint, near),
         };
+
         let draft = Draft::new(word.span, format!("nothing is called `{}`", word.text));
         self.problems
             .add(draft.label("not in this ruleset").help(help))
+    }
+
+    /// What may be typed at an editor's cursor. It may go on as a look-up or a call.
+    fn words_for_an_editor(&self, cursor: &Word, hint: Option<Type>) -> Vec<&str> {
+        let model = self.model();
+        if let Some(set) = hint.and_then(Type::options) {
+            let locals = self.frame.visible.iter().map(|local| self.local(*local));
+            let holding_one = locals.filter(|local| local.ty == Some(Type::Option(set)));
+            let mut words: Vec<&str> = model.sets[set].names().collect();
+            words.extend(holding_one.map(|local| local.name.text.as_str()));
+            words.extend(S::HAS_NAMELESS_CHANCE.then_some("random"));
+            return words;
+        }
+        let mut words = self.known_names(cursor.span);
+        words.extend(self.scope.names_in_cast());
+        words.extend(model.names.keys().map(String::as_str));
+        words.extend(BUILT_INS.iter().map(|built_in| built_in.name));
+        words.extend(WORDS_OF_EXPRESSIONS.iter().chain(S::OWN_WORDS));
+        words
     }
 
     /// The names that could stand at `span`.
@@ -136,7 +160,7 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     pub(in crate::resolve) fn unknown_track(&mut self, word: &Word) -> Reported {
-        if self.frame.is_lenient {
+        if self.frame.is_lenient && word.text != CURSOR {
             return Reported;
         }
         let model = self.model();
@@ -148,11 +172,11 @@ impl<S: Scope> Resolver<'_, S> {
         known.extend(model.fields.iter().map(|field| field.name.text.clone()));
         known.extend(model.lists.iter().map(|list| list.name.text.clone()));
 
-        let mut help = suggest(&word.text, known);
+        let mut help = advise(&word.text, known);
         if let Some(advice) = advice_for_nothing(&word.key) {
             help = advice.into();
-        } else if !help.ends_with('?') {
-            help = format!("declare it under `tracks`, or {help}");
+        } else if !help.is_a_guess() {
+            help.words.insert_str(0, "declare it under `tracks`, or ");
         }
         let draft = Draft::new(word.span, format!("no track is called `{}`", word.text));
         self.problems
@@ -186,19 +210,20 @@ impl<S: Scope> Resolver<'_, S> {
         self.problems.add(draft)
     }
 
-    fn advice_for_function(&self, word: &Word) -> String {
+    fn advice_for_function(&self, word: &Word) -> Advice {
         let values = self.model().values.iter();
         let mut known: Vec<&str> = values.map(|value| value.name.text.as_str()).collect();
         known.extend(BUILT_INS.iter().map(|built_in| built_in.name));
-        match (word.key.as_str(), nearest(&word.text, &known)) {
+        let advice: Advice = match (word.key.as_str(), nearest(&word.text, &known)) {
             ("twice" | "double" | "doubled", _) => {
                 "to roll some dice twice over, write `copies(2, weapon)`".into()
             }
             ("floor", _) => "`/` rounds down already".into(),
             ("ceil" | "ceiling", _) => "write `round_up(a / b)`".into(),
-            (_, Some(near)) => format!("did you mean `{near}`?"),
+            (_, Some(near)) => Advice::did_you_mean(&word.text, near),
             (_, None) => "a ruleset declares its functions under `values`, with `takes`".into(),
-        }
+        };
+        advice.offering(&word.text, known)
     }
 }
 

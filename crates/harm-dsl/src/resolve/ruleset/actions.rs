@@ -18,7 +18,7 @@ use crate::{
         scope::Scope,
     },
     syntax::{self, Word},
-    text::{fold, suggest},
+    text::{advise, fold},
 };
 
 impl<'d> RulesetResolver<'_, 'd> {
@@ -176,7 +176,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         if self.scope.may_be_broken(name) {
             return Err(Reported);
         }
-        let help = suggest(&name.text, self.model().event_names());
+        let help = advise(&name.text, self.model().event_names());
         let message = format!("no event is called `{}`", name.text);
         self.fail(Draft::new(name.span, message).help(help))
     }

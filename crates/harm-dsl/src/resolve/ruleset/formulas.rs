@@ -31,6 +31,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         if wanted == Type::Text
             && let Some(words) = formula.quoted()
         {
+            self.index.prose.push(words.span);
             return self.text(&reflow(&words.text), formula.span());
         }
         let expr = self.syntax_of(formula)?;

@@ -62,7 +62,9 @@ pub(crate) fn resolve_ruleset(
     let mut resolver = Resolver::new(scope, problems, budget);
 
     // What could not be named would be reported again at each use of its name.
-    let outcome = resolver.name_all().and_then(|()| resolver.define_all());
+    let naming = resolver.name_all();
+    resolver.edit().has_all_names = naming.is_ok();
+    let outcome = naming.and_then(|()| resolver.define_all());
     if outcome.is_err() && !resolver.problems.has_errors() {
         let draft = Draft::new(declarations.ruleset.head, "this ruleset cannot be used");
         let help = "this is a fault in harm: please report it";

@@ -18,6 +18,7 @@ use crate::{
     ron::{ExtraDefault, ExtraParameter},
     source::{Sources, Span},
     syntax::{self, Word},
+    text::Advice,
 };
 
 pub(in crate::resolve) struct RulesetScope<'d> {
@@ -91,6 +92,8 @@ impl<'d> RulesetScope<'d> {
 impl<'d> Scope for RulesetScope<'d> {
     const MODE_OF_FILTERS: Mode = Mode::Reads;
     const HAS_NAMELESS_CHANCE: bool = false;
+    const OWN_WORDS: &'static [&'static str] =
+        &["roll", "self", "nobody", "everyone", "allies", "enemies"];
 
     fn model(&self) -> &Model {
         &self.model
@@ -214,17 +217,22 @@ impl<'d> Scope for RulesetScope<'d> {
         vec![]
     }
 
-    fn advice_for_name(&self, word: &Word, wanted: Option<Type>, near: Option<&str>) -> String {
+    fn names_in_cast(&self) -> Vec<&str> {
+        vec![]
+    }
+
+    fn advice_for_name(&self, word: &Word, wanted: Option<Type>, near: Option<&str>) -> Advice {
         if let Some(owner) = self.action_that_takes(word) {
             format!(
                 "it is a parameter of `{owner}`, and is not seen here. An event or a procedure \
                  can add it to its own `takes`, and a window can name it with `let`. A rule sees \
                  it with `on_event: \"{owner}\"`, or with `during: \"{owner}\"` beside `on_marking`"
             )
+            .into()
         } else if let Some(near) = near {
-            format!("did you mean `{near}`?")
+            Advice::did_you_mean(&word.text, near)
         } else if wanted == Some(Type::Text) {
-            format!("text goes in single quotes: '{}'", word.text)
+            format!("text goes in single quotes: '{}'", word.text).into()
         } else {
             "declare it under `settings`, `stats`, `tracks` or `values`, add it to the event's \
              `takes`, or name it with `let`"

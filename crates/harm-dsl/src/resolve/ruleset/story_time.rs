@@ -7,7 +7,7 @@ use crate::{
     error::{Checked, Draft, all},
     model::{Length, Passing, StoryUnit, Tie, Type},
     syntax::{Snippet, Word},
-    text::suggest,
+    text::advise,
 };
 
 /// What `time_per` says of a unit that has nothing to do with the clock.
@@ -48,8 +48,8 @@ impl<'d> RulesetResolver<'_, 'd> {
         let Some(clock) = self.model().clock(name) else {
             let units = self.model().story_time.iter().map(|unit| &unit.name);
             let help = match self.model().story_time[..] {
-                [] => format!("list it first: `story_time: [\"{name}\"]`"),
-                _ => suggest(name, units),
+                [] => format!("list it first: `story_time: [\"{name}\"]`").into(),
+                _ => advise(name, units),
             };
             let message = format!("`{name}` is not a unit of story time");
             return self.fail(Draft::new(written.key.span, message).help(help));

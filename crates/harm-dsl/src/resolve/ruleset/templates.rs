@@ -12,7 +12,7 @@ use crate::{
     },
     source::Span,
     syntax::Word,
-    text::suggest,
+    text::{Advice, advise},
 };
 
 /// The steps that one more copy costs, besides those of what is in it.
@@ -65,7 +65,7 @@ impl RulesetResolver<'_, '_> {
             } else if model.moves.is_empty() {
                 "declare it under `moves`".into()
             } else {
-                suggest(&name.text, model.moves.iter().map(|own| &own.name.text))
+                advise(&name.text, model.moves.iter().map(|own| &own.name.text))
             };
             return Err(self.no_such("move", name, help));
         };
@@ -83,7 +83,7 @@ impl RulesetResolver<'_, '_> {
             } else if model.choices.is_empty() {
                 "declare it under `choices`".into()
             } else {
-                suggest(&name.text, model.choices.iter().map(|own| &own.name.text))
+                advise(&name.text, model.choices.iter().map(|own| &own.name.text))
             };
             return Err(self.no_such("choice", name, help));
         };
@@ -94,7 +94,7 @@ impl RulesetResolver<'_, '_> {
     }
 
     /// Reports that no declaration of some kind has this name, unless a broken one might.
-    pub(super) fn no_such(&mut self, kind: &str, name: &Word, help: String) -> Reported {
+    pub(super) fn no_such(&mut self, kind: &str, name: &Word, help: Advice) -> Reported {
         if self.scope.may_be_broken(name) {
             return Reported;
         }

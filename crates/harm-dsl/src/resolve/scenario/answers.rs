@@ -6,7 +6,7 @@ use crate::{
     model::{Answer, Answers, Branch, Question, QuestionId, SetId, Spanned, Type},
     source::Span,
     syntax::{self, Form, Named, Word},
-    text::{key, suggest},
+    text::{advise, key},
 };
 
 impl ScenarioResolver<'_, '_> {
@@ -66,7 +66,7 @@ impl ScenarioResolver<'_, '_> {
             return Ok(question);
         }
         let questions = self.model().questions.iter();
-        let help = suggest(&name.text, questions.map(|question| &question.name));
+        let help = advise(&name.text, questions.map(|question| &question.name));
         let message = format!("no roll or choice is called `{}`", name.text);
         self.fail(Draft::new(name.span, message).help(help))
     }
@@ -176,9 +176,9 @@ impl ScenarioResolver<'_, '_> {
             .option_keys()
             .map(|key| self.spelling(key))
             .chain(characters.map(String::from));
-        let mut help = suggest(&word.text, options);
-        if !help.ends_with('?') && !self.model().lists.is_empty() {
-            help.push_str("; an entry's name goes in quotes");
+        let mut help = advise(&word.text, options);
+        if !help.is_a_guess() && !self.model().lists.is_empty() {
+            help.words.push_str("; an entry's name goes in quotes");
         }
         let message = format!("`{}` is not an option of `{}`", word.text, question.name);
         Draft::new(word.span, message).help(help)

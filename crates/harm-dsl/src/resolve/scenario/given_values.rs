@@ -8,7 +8,7 @@ use crate::{
     model::{FieldId, GivenEntry, GivenValue, GivenValues, Name, Type, Whose},
     resolve::expr::Callee,
     syntax::{Form, Named, Word},
-    text::suggest,
+    text::advise,
 };
 
 impl ScenarioResolver<'_, '_> {
@@ -142,7 +142,7 @@ impl ScenarioResolver<'_, '_> {
             None if name.key == "side" => {
                 "put the line in a block: `side NAME { character … }`".into()
             }
-            _ => suggest(&name.text, self.names_on_sheet()),
+            _ => advise(&name.text, self.names_on_sheet()),
         };
         Draft::new(
             name.span,

@@ -6,13 +6,13 @@ use super::{
 use crate::{
     error::{Checked, Draft, Reported, all},
     model::{
-        Argument, Branch, EventId, EventLine, Expr, Line, LineKind, Param, RepeatLines, Spanned,
-        Type,
+        Argument, Branch, EventId, EventLine, Expr, Line, LineKind, Meaning, Param, RepeatLines,
+        Role, Spanned, Type,
     },
-    resolve::expr::Callee,
+    resolve::{expr::Callee, scope::Scope},
     source::Span,
     syntax::{self, Attempt, Flow, Named, Parser, Word},
-    text::{nearest, suggest},
+    text::{Advice, advise, nearest},
 };
 
 impl ScenarioResolver<'_, '_> {
@@ -230,8 +230,9 @@ impl ScenarioResolver<'_, '_> {
     }
 
     fn event_named(&mut self, name: &Word) -> Checked<EventId> {
-        let model = self.model();
+        let model = self.scope.ruleset();
         if let Some(event) = model.event(&name.key) {
+            self.mention(name.span, Meaning::Action(model.events[event]), Role::Uses);
             return Ok(event);
         }
 
@@ -242,15 +243,18 @@ impl ScenarioResolver<'_, '_> {
             _ if self.scope.cast.character(&name.key).is_some()
                 || self.scope.cast.roster.side(&name.key).is_some() =>
             {
-                format!("put `:` after a character's name: `{text}: …`")
+                format!("put `:` after a character's name: `{text}: …`").into()
             }
             _ if let Some(advice) = advice_for_housekeeping(&name.key) => advice.into(),
             Some(near) if near == name.key => {
-                format!("`{near}` is not an event, and starts a line of its own")
+                format!("`{near}` is not an event, and starts a line of its own").into()
             }
-            Some(near) => format!("did you mean `{near}`?"),
-            None => suggest(text, model.event_names()),
+            Some(near) => Advice::did_you_mean(text, near),
+            None => advise(text, model.event_names()),
         };
+        let help = help
+            .offering(text, first_words)
+            .offering(text, self.scope.names_in_cast());
         let draft = Draft::new(name.span, format!("no event is called `{text}`"));
         self.fail(draft.label("not in this ruleset").help(help))
     }

@@ -9,7 +9,7 @@ use crate::{
     resolve::frame::{Frame, Mode},
     source::Span,
     syntax::{self, Flow, Line, Word},
-    text::{fold, suggest},
+    text::{advise, fold},
 };
 
 pub(super) fn is_about_the_end(line: &WrittenLine) -> bool {
@@ -274,9 +274,9 @@ impl ScenarioResolver<'_, '_> {
             .help("measure a comparison of it, with `==`"),
             None => {
                 let help = if measures.is_empty() {
-                    format!("add the line `measure {text}`")
+                    format!("add the line `measure {text}`").into()
                 } else {
-                    suggest(text, measures.iter().map(|measure| &measure.name))
+                    advise(text, measures.iter().map(|measure| &measure.name))
                 };
                 Draft::new(name.span, format!("no measure is called `{text}`")).help(help)
             }

@@ -17,7 +17,7 @@ use crate::{
     },
     source::{Sources, Span},
     syntax::{self, Word},
-    text::{listed, suggest},
+    text::{Advice, advise, listed},
 };
 
 pub(in crate::resolve) struct ScenarioScope<'m> {
@@ -134,7 +134,7 @@ impl ScenarioResolver<'_, '_> {
     fn last_result(&mut self, name: &Word) -> Checked<Expr> {
         let results = &self.model().results;
         let Some(result) = self.model().result(&name.key) else {
-            let help = suggest(&name.text, results.iter().map(|result| &result.name));
+            let help = advise(&name.text, results.iter().map(|result| &result.name));
             let message = format!("no event reports `{}`", name.text);
             return self.fail(Draft::new(name.span, message).help(help));
         };
@@ -146,6 +146,7 @@ impl ScenarioResolver<'_, '_> {
 impl<'m> Scope for ScenarioScope<'m> {
     const MODE_OF_FILTERS: Mode = Mode::Rolls;
     const HAS_NAMELESS_CHANCE: bool = true;
+    const OWN_WORDS: &'static [&'static str] = &["rounds", "last", "nobody", "everyone"];
 
     fn model(&self) -> &Model {
         self.model
@@ -261,11 +262,21 @@ impl<'m> Scope for ScenarioScope<'m> {
         variables.map(|variable| variable.name.as_str()).collect()
     }
 
-    fn advice_for_name(&self, word: &Word, wanted: Option<Type>, near: Option<&str>) -> String {
+    fn names_in_cast(&self) -> Vec<&str> {
+        let roster = &self.cast.roster;
+        let sides = roster.sides().iter().map(|side| side.name.as_str());
+        roster
+            .names()
+            .chain(sides)
+            .filter(|name| !name.is_empty())
+            .collect()
+    }
+
+    fn advice_for_name(&self, word: &Word, wanted: Option<Type>, near: Option<&str>) -> Advice {
         if wanted == Some(Type::Text) {
-            format!("text goes in quotes: \"{}\"", word.text)
+            format!("text goes in quotes: \"{}\"", word.text).into()
         } else if let Some(near) = near {
-            format!("did you mean `{near}`?")
+            Advice::did_you_mean(&word.text, near)
         } else if self.model.is_stand_in() {
             "with no ruleset there are only dice, numbers and built-ins. For a ruleset's names, \
              start a scenario with `use NAME`"
@@ -291,16 +302,11 @@ impl<'m> Scope for ScenarioScope<'m> {
             );
             return Draft::new(span, format!("`{name}` has left the game")).help(help);
         }
-        let sides = roster.sides().iter().map(|side| side.name.as_str());
-        let known: Vec<&str> = roster
-            .names()
-            .chain(sides)
-            .filter(|known| !known.is_empty())
-            .collect();
+        let known = self.names_in_cast();
         let help = if known.is_empty() {
-            format!("add the line `character {name}` above")
+            format!("add the line `character {name}` above").into()
         } else {
-            suggest(name, known)
+            advise(name, known)
         };
         Draft::new(span, format!("no character is called `{name}`")).help(help)
     }

@@ -11,6 +11,9 @@ mod tokens;
 
 use ::ron::error::{Error as RonError, SpannedError};
 
+pub(super) use tokens::Tokens;
+pub(crate) use tokens::{Kind as TokenKind, Token};
+
 use super::lexemes;
 use crate::{error::Draft, limits::Limits, source::Span, text::without_a_point};
 

@@ -17,7 +17,7 @@ const DASHES: [char; 3] = ['−', '–', '—'];
 const OPERATORS: &str = "+-*/<>=!%−–—×÷≤≥≠";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Word,
     Number,
     Text,
@@ -30,7 +30,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     pub start: usize,
     pub end: usize,
@@ -46,7 +46,7 @@ pub(super) enum Found {
 }
 
 /// A cursor over the text, and the slips found so far.
-pub(super) struct Tokens<'a> {
+pub(in crate::ron) struct Tokens<'a> {
     pub text: &'a str,
     /// That of all the text.
     pub span: Span,

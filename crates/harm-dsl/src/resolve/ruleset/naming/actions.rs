@@ -6,7 +6,7 @@ use crate::{
     model::{Action, ActionId, EventId, Function, Name, Param, PartKind, Template, Type},
     resolve::ruleset::{RulesetResolver, written},
     syntax::{Parser, Word},
-    text::suggest,
+    text::advise,
 };
 
 impl<'d> RulesetResolver<'_, 'd> {
@@ -96,11 +96,11 @@ impl<'d> RulesetResolver<'_, 'd> {
             return Ok(action);
         }
         let help = if model.move_named(&name.key).is_some() {
-            format!("it is a move: write `make {}`", name.text)
+            format!("it is a move: write `make {}`", name.text).into()
         } else if model.choice_named(&name.key).is_some() {
-            format!("it is a choice: write `ask {}`", name.text)
+            format!("it is a choice: write `ask {}`", name.text).into()
         } else {
-            suggest(&name.text, model.actions.iter().map(|own| &own.name.text))
+            advise(&name.text, model.actions.iter().map(|own| &own.name.text))
         };
         Err(self.no_such("event or procedure", name, help))
     }

@@ -3,14 +3,14 @@
 use crate::{
     declare::{self, Described, Entry, Formula, OnSheet},
     error::{Checked, Draft, all},
-    model::{Bounds, List, Name, Param, Type, Whose},
+    model::{Bounds, List, Meaning, Name, Param, Role, Type, Whose},
     resolve::ruleset::{
         RulesetResolver,
         written::{self, Spec},
     },
     source::Span,
     syntax::Word,
-    text::suggest,
+    text::advise,
 };
 
 /// A field of an entry.
@@ -98,9 +98,14 @@ impl<'d> RulesetResolver<'_, 'd> {
     /// Where the field that `named_by` names is.
     fn position_of_key(&mut self, list: &Word, key: &Word, cells: &[Cell<'d>]) -> Checked<usize> {
         if let Some(position) = cells.iter().position(|cell| cell.param.key == key.key) {
+            self.mention(
+                key.span,
+                Meaning::Parameter(cells[position].param.span),
+                Role::Refers,
+            );
             return Ok(position);
         }
-        let help = suggest(&key.text, cells.iter().map(|cell| &cell.param.name));
+        let help = advise(&key.text, cells.iter().map(|cell| &cell.param.name));
         let message = format!("`{}` has no field called `{}`", list.text, key.text);
         self.fail(Draft::new(key.span, message).help(help))
     }
@@ -138,7 +143,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         }
 
         let help = match set {
-            Some(set) => suggest(name, set.names()),
+            Some(set) => advise(name, set.names()),
             None => "levels are numbers, unless `levels` names a table of them".into(),
         };
         self.fail(Draft::new(entry.key.span, format!("`{name}` is not a level")).help(help))

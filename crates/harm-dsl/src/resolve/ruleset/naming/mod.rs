@@ -15,7 +15,7 @@ use crate::{
     model::{Bounds, Declared, Name, Part, PartId, PartKind, Setting, Type},
     source::Span,
     syntax::{Parser, Snippet, Word},
-    text::{fold, suggest},
+    text::{advise, fold},
 };
 
 impl<'d> RulesetResolver<'_, 'd> {
@@ -191,7 +191,7 @@ impl<'d> RulesetResolver<'_, 'd> {
                 return Ok(());
             }
             let settings = self.model().settings.iter();
-            let help = suggest(&name.text, settings.map(|setting| &setting.name));
+            let help = advise(&name.text, settings.map(|setting| &setting.name));
             let message = format!("no setting is called `{}`", name.text);
             self.fail(Draft::new(name.span, message).help(help))
         }))

@@ -17,7 +17,7 @@ use crate::{
         scope::Scope,
     },
     syntax::{self, Word},
-    text::{fold, suggest},
+    text::{advise, fold},
 };
 
 /// `NAME`, or `ONE in NAME where …`.
@@ -469,7 +469,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             known.extend(model.lists[list].cells.iter().map(|cell| &*cell.name));
         }
         known.push("AnyEvent");
-        let help = suggest(&word.text, known);
+        let help = advise(&word.text, known);
         let message = format!("no track or event is called `{}`", word.text);
         self.fail(Draft::new(word.span, message).help(help))
     }

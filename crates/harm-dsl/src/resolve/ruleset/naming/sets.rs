@@ -10,7 +10,7 @@ use crate::{
     resolve::ruleset::{RulesetResolver, written},
     source::Span,
     syntax::{Snippet, Word},
-    text::{fold, key, suggest},
+    text::{advise, fold, key},
 };
 
 /// The fields that any row may have, besides its cells.
@@ -128,6 +128,9 @@ impl<'d> RulesetResolver<'_, 'd> {
         let mut positions = vec![];
         all(listed.iter().enumerate().map(|(position, option)| {
             let aliases = option.aliases.iter().map(|alias| &alias.0);
+            for alias in aliases.clone() {
+                self.mention(alias.span, Meaning::Alias, Role::Declares);
+            }
             for spelling in [option.name].into_iter().chain(aliases) {
                 let key = self.new_option(spelling, &positions)?;
                 positions.push((key, position as i64));
@@ -229,7 +232,7 @@ impl<'d> RulesetResolver<'_, 'd> {
         let help = if known.is_empty() {
             "list the options in square brackets, or declare them under `tables`".into()
         } else {
-            suggest(&name.text, known)
+            advise(&name.text, known)
         };
         let message = format!("no table or family is called `{}`", name.text);
         Draft::new(name.span, message).help(help)
@@ -319,11 +322,12 @@ impl<'d> RulesetResolver<'_, 'd> {
 
         all(cells.by_column.iter().map(|cell| {
             let table = &self.model().tables[set];
-            if table.column(&fold(&cell.key.text)).is_some() {
+            if let Some(column) = table.column(&fold(&cell.key.text)) {
+                self.mention(cell.key.span, Meaning::Column(set, column), Role::Refers);
                 return Ok(());
             }
             let columns = table.columns.iter().map(|column| column.name.text.as_str());
-            let help = suggest(cell.name(), columns.chain(FIELDS_OF_ANY_ROW));
+            let help = advise(cell.name(), columns.chain(FIELDS_OF_ANY_ROW));
             let table = &self.model().sets[set].name;
             let message = format!("a row of `{table}` has no field called `{}`", cell.name());
             self.fail(Draft::new(cell.key.span, message).help(help))

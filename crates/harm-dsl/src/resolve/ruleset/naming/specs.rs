@@ -10,7 +10,7 @@ use crate::{
     },
     source::Span,
     syntax::Word,
-    text::{fold, suggest},
+    text::{advise, fold},
 };
 
 /// The most that `up_to` can be.
@@ -68,7 +68,7 @@ impl<'d> RulesetResolver<'_, 'd> {
             return Ok(list);
         }
         let lists = self.model().lists.iter();
-        let help = suggest(&name.text, lists.map(|list| &list.name.text));
+        let help = advise(&name.text, lists.map(|list| &list.name.text));
         let message = format!("no list is called `{}`", name.text);
         self.fail(Draft::new(name.span, message).help(help))
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Checked, Draft},
-    model::{Expr, ReportedValue, Sentence, SentencePart, StepKind},
+    model::{Expr, Meaning, ReportedValue, Role, Sentence, SentencePart, StepKind},
     resolve::{frame::Mode, ruleset::RulesetResolver},
     syntax::{self, Form, Fragment, Parser, Snippet, Word, fragments},
 };
@@ -24,6 +24,7 @@ impl RulesetResolver<'_, '_> {
         let written = written.unwrap_or(&own_name);
 
         if let Some(result) = self.model().result(&name.key) {
+            self.mention(name.span, Meaning::Result(result), Role::Declares);
             let value = self.expect(written, self.model().results[result].ty)?;
             return Ok(StepKind::Report {
                 result,
@@ -37,6 +38,7 @@ impl RulesetResolver<'_, '_> {
             key: name.key.clone(),
             ty: value.ty,
         });
+        self.mention(name.span, Meaning::Result(result), Role::Declares);
         Ok(StepKind::Report {
             result,
             value: Box::new(value),

@@ -1,0 +1,7 @@
+//! The answers that an editor gets.
+
+mod completion;
+mod files;
+mod hover;
+mod names;
+mod repository;

@@ -1,0 +1,160 @@
+//! Definitions, references and renaming.
+
+use crate::files::{Files, GRIM, edited};
+
+const HOUSE: &str = r#"Ruleset(format: 1, name: "House", extends: "grim.ron",
+    tracks: { "wounds": Change(max: 9) },
+    healing: { "mending": Remove },
+    values: { "hurt": "wounds > 0" })"#;
+
+const FIGHT: &str = "use \"house.ron\" limit=3\ncharacters 2 orc wounds=1\norc1: hit axe bonus=1 fate=2 brace=duck\nmeasure down = orc2.wounds\ntarget down 0 to 9";
+
+/// The three files, with the cursor at the first place in one of them that reads as `marked` does.
+fn at(file: &str, marked: &str) -> Files {
+    let mut files = vec![
+        ("grim.ron", GRIM),
+        ("house.ron", HOUSE),
+        ("fight.harm", FIGHT),
+    ];
+    files.sort_by_key(|(name, _)| *name != file);
+    let text = files[0].1.replacen(&marked.replace('‸', ""), marked, 1);
+    files[0].1 = &text;
+    Files::new(&files)
+}
+
+fn references(files: &Files) -> Vec<String> {
+    let found = files.first().references(files.cursor, &files.sources);
+    found
+        .iter()
+        .map(|own| format!("{}:{}", own.at.file, own.at.line))
+        .collect()
+}
+
+fn refusal(files: &Files, new_name: &str) -> String {
+    let renamed = files.first().rename(files.cursor, new_name, &files.sources);
+    renamed.unwrap_err().problems()[0].message.clone()
+}
+
+#[test]
+fn a_definition_is_found_through_use_and_extends() {
+    for (marked, expected) in [
+        ("‸wounds=1", "grim.ron:9 wounds"),
+        ("h‸it", "grim.ron:17 hit"),
+        ("‸bonus", "grim.ron:17 bonus"),
+        ("a‸xe", "grim.ron:6 axe"),
+        ("‸fate", "grim.ron:14 fate"),
+        ("du‸ck", "grim.ron:13 duck"),
+        ("‸limit", "grim.ron:5 limit"),
+        ("o‸rc2", "fight.harm:2 orc"),
+        ("target ‸down", "fight.harm:4 down"),
+        ("hou‸se", "house.ron:1 "),
+    ] {
+        let files = at("fight.harm", marked);
+        let found = files.first().definitions(files.cursor);
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|at| files.show(at))),
+            [expected]
+        );
+    }
+    let files = Files::new(&[("s.harm", "use fortuna\nexpect cl‸ock == 0")]);
+    assert_eq!(
+        files.first().definitions(files.cursor)[0].file,
+        "fortuna.ron (bundled)"
+    );
+}
+
+#[test]
+fn references_reach_every_file_from_any() {
+    let expected = [
+        "fight.harm:2",
+        "fight.harm:4",
+        "grim.ron:9",
+        "grim.ron:13",
+        "grim.ron:14",
+        "grim.ron:15",
+        "grim.ron:19",
+        "grim.ron:20",
+        "house.ron:2",
+        "house.ron:4",
+    ];
+    assert_eq!(references(&at("grim.ron", "{wou‸nds}")), expected);
+    assert_eq!(references(&at("house.ron", "\"‸wounds\"")), expected);
+    assert_eq!(references(&at("fight.harm", "orc2.‸wounds")), expected);
+    assert_eq!(
+        references(&at("grim.ron", "\"‸mending")),
+        ["grim.ron:15", "house.ron:3"]
+    );
+}
+
+#[test]
+fn a_name_is_told_from_another_of_the_same_spelling() {
+    let text = r#"Ruleset(format: 1, name: "Twice", tracks: { "hurt": Number }, events: {
+        "hurt": Event(takes: { "amount": Number }, then: "hurt += amount"),
+        "heal": Event(takes: { "amo‸unt": Number }, then: "hurt -= amount"),
+    })"#;
+    let scenario = "use \"r.ron\"\nhurt amount=2\nheal amount=1";
+    assert_eq!(
+        references(&Files::new(&[("r.ron", text), ("s.harm", scenario)])),
+        ["r.ron:3", "r.ron:3", "s.harm:3"]
+    );
+    let files = Files::new(&[
+        ("s.harm", &scenario.replace("\nhurt", "\n‸hurt")),
+        ("r.ron", &text.replace('‸', "")),
+    ]);
+    assert_eq!(references(&files), ["r.ron:2", "s.harm:2"]);
+}
+
+#[test]
+fn a_renaming_keeps_endings() {
+    let renamed = |files: Files, new_name: &str| {
+        let edits = files
+            .first()
+            .rename(files.cursor, new_name, &files.sources)
+            .unwrap();
+        edited(&files.sources[0], &edits).text().to_string()
+    };
+    assert_eq!(
+        renamed(at("fight.harm", "o‸rc1"), "troll"),
+        FIGHT.replace("orc", "troll")
+    );
+    assert_eq!(
+        renamed(at("grim.ron", "\"‸scene"), "act"),
+        GRIM.replace("scene", "act")
+    );
+}
+
+#[test]
+fn a_renaming_that_would_change_the_rules_is_refused() {
+    assert_eq!(
+        refusal(&at("grim.ron", "let ‸total"), "two words"),
+        "`two words` cannot be a name"
+    );
+    assert!(
+        refusal(&at("grim.ron", "\"‸grit"), "dead").contains("`dead` already names something else")
+    );
+
+    // There would be no error, but `mark wounds grit` would no longer read the stat.
+    let text = GRIM
+        .replace("let total", "let ‸total")
+        .replace("wounds total", "wounds total + grit");
+    assert!(
+        refusal(&Files::new(&[("grim.ron", &text)]), "grit")
+            .contains("means something else already")
+    );
+
+    assert_eq!(
+        refusal(
+            &Files::new(&[("s.harm", "use fortuna\nmeasure cl‸ock")]),
+            "x"
+        ),
+        "this name is a bundled ruleset's"
+    );
+    assert_eq!(
+        refusal(&Files::new(&[("s.harm", "measure m‸in(1, 2)")]), "x"),
+        "this name is the language's own"
+    );
+    assert_eq!(
+        refusal(&Files::new(&[("s.harm", "mea‸sure 1")]), "x"),
+        "there is no name here"
+    );
+}
