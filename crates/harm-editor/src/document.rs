@@ -84,7 +84,7 @@ impl<'a> Document<'a> {
         &self.study().headings
     }
 
-    /// All of a scenario's text, or the code between a ruleset's quotes, in stretches of one colour.
+    /// Its code, in stretches of one colour. A ruleset's plain words, field names and brackets have none.
     pub fn tokens(&self) -> &[Token] {
         &self.study().tokens
     }

@@ -55,6 +55,11 @@ pub(super) fn study(source: &Source, loading: &mut Loading<'_>, study: &mut Stud
     for field in own.fields().iter().filter(|field| field.folded() != "name") {
         walk.field(field);
     }
+    walk.tokens.ron(Span {
+        start: 0,
+        end: source.text().len() as u32,
+        ..own.span
+    });
     walk.tokens.finish(study);
     symbols.finish(study);
     Ok(())

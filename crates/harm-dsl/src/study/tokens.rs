@@ -7,6 +7,7 @@ use super::{Sort, Study, Token, facts, symbols::Symbols};
 use crate::{
     builtins,
     duration::seconds_in,
+    ron::{self, TokenKind},
     source::Span,
     syntax::{
         Breaks, Fragment, Lexeme, LexemeKind, Parser, Snippet, VERBS, WORDS_OF_EXPRESSIONS,
@@ -132,6 +133,36 @@ impl<'s, 'a> Tokens<'s, 'a> {
         self.found.extend(sort.map(|sort| (span, sort)));
     }
 
+    /// The kinds, numbers and comments around a ruleset's quotes. Not every editor knows RON.
+    pub fn ron(&mut self, file: Span) {
+        let text = self.symbols.sources.text(file);
+        let mut end = 0;
+        for token in ron::tokens(text) {
+            self.comments(file.part(end, token.start));
+            end = token.end;
+            let span = file.part(token.start, token.end);
+            let written = &text[token.start..token.end];
+            let sort = match token.kind {
+                TokenKind::Word if written.starts_with(char::is_uppercase) => Sort::Kind,
+                TokenKind::Word if written.parse::<bool>().is_ok() => Sort::Keyword,
+                TokenKind::Number => Sort::Number,
+                _ => continue,
+            };
+            self.found.push((span, sort));
+        }
+        self.comments(file.part(end, text.len()));
+    }
+
+    fn comments(&mut self, between_tokens: Span) {
+        let text = self.symbols.sources.text(between_tokens);
+        if let Some(start) = text.find('/') {
+            self.found.push((
+                between_tokens.part(start, text.trim_end().len()),
+                Sort::Comment,
+            ));
+        }
+    }
+
     fn sort_written_at(&self, span: Span) -> Option<Sort> {
         Some(self.symbols.get(self.symbols.written_at(span)?).sort)
     }
@@ -183,6 +214,9 @@ impl<'s, 'a> Tokens<'s, 'a> {
         study.has_cursor_in_code = self.has_met_cursor;
         let sources = self.symbols.sources;
         self.found.sort_by_key(|(span, _)| *span);
+        // A key such as the 1 of `slots: { 1: 2 }` is met both as RON and as code.
+        self.found
+            .dedup_by(|(later, _), (earlier, _)| later.start < earlier.end);
         for (span, sort) in self.found {
             let mut start = 0;
             for line in sources.text(span).split('\n') {

@@ -182,12 +182,17 @@ fn code_is_coloured_and_words_are_not() {
     };
     assert_eq!(
         on_line(9),
-        [("wounds", Sort::Track), ("limit", Sort::Setting)]
+        [
+            ("wounds", Sort::Track),
+            ("Track", Sort::Kind),
+            ("limit", Sort::Setting)
+        ]
     );
     assert_eq!(
         on_line(15),
         [
             ("mending", Sort::Window),
+            ("Window", Sort::Kind),
             ("2", Sort::Number),
             ("scenes", Sort::Unit),
             ("wounds", Sort::Track)

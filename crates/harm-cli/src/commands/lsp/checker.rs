@@ -41,7 +41,7 @@ impl Checker {
             changes,
             waiting: vec![],
             files_read: HashMap::new(),
-            has_dependants: false,
+            needs_refresh: false,
         };
         let started = thread::Builder::new()
             .stack_size(STACK_BYTES)
@@ -63,8 +63,9 @@ struct Checks {
     waiting: Vec<Uri>,
     /// For each open file, the names of those that its latest check read, or tried to.
     files_read: HashMap<Uri, Vec<String>>,
-    /// Whether one of those waiting has not itself been edited, so that the editor would not think to ask about it.
-    has_dependants: bool,
+    /// Whether the editor might not think to ask about one of those: it has not itself been edited, or
+    /// it is newly open. Neovim asks for no hints for a file that opens outside the current window.
+    needs_refresh: bool,
 }
 
 impl Checks {
@@ -80,7 +81,7 @@ impl Checks {
                 };
                 self.check(uri, &workspace);
             }
-            if std::mem::take(&mut self.has_dependants) {
+            if std::mem::take(&mut self.needs_refresh) {
                 self.ask_for_refresh();
             }
         }
@@ -88,12 +89,14 @@ impl Checks {
 
     fn note(&mut self, Change { file, workspace }: Change) -> Arc<Workspace> {
         let name = name_of(&file);
+        self.needs_refresh |=
+            workspace.file(&file).is_some() && !self.files_read.contains_key(&file);
         for (dependant, read) in &self.files_read {
             if read.iter().any(|read| is_same_file(read, &name))
                 && !self.waiting.contains(dependant)
             {
                 self.waiting.push(dependant.clone());
-                self.has_dependants = true;
+                self.needs_refresh = true;
             }
         }
         self.waiting.retain(|other| *other != file);

@@ -27,7 +27,7 @@ pub fn token_type(sort: Sort) -> u32 {
         }
         Sort::Parameter => "parameter",
         Sort::Option | Sort::Setting | Sort::Unit => "enumMember",
-        Sort::Table | Sort::Armour | Sort::Rule | Sort::Window => "type",
+        Sort::Kind | Sort::Table | Sort::Armour | Sort::Rule | Sort::Window => "type",
         Sort::Event | Sort::Procedure | Sort::Move | Sort::Choice | Sort::Roll | Sort::BuiltIn => {
             "function"
         }
