@@ -142,6 +142,12 @@ test("odds stand beside each measure, and follow an unsaved change to the rules"
   editor.open("scrap.ron")
   editor.type_over("1d4", "1d6")
   editor.wait_for_hints(fight, { "mean 5.5000", "50.00%" })
+
+  -- And when the scenario was out of sight at the time.
+  vim.cmd.only()
+  editor.type_over("1d6", "1d2")
+  vim.cmd.buffer(fight)
+  editor.wait_for_hints(fight, { "mean 3.5000", "0.00%" })
 end)
 
 return tests

@@ -10,6 +10,8 @@ use crate::{Document, Sort, Token, document::touches};
 
 /// Some dice are worked out within this much work, which is a few hundredths of a second.
 const WORK_FOR_DICE: f64 = 0.05;
+/// A sum is followed this far each way.
+const MOST_TOKENS: usize = 40;
 /// A chance that is nearly as small as a float can hold. Values past it may have been lost.
 const FAINTEST: f64 = 1e-250;
 
@@ -74,28 +76,40 @@ impl Document<'_> {
 
     /// The tokens of the sum of numbers and dice that a number is part of, as in `1d8+3`. In
     /// `level * 2 + 1d8` that is not a part that has a value of its own, and so it is just the number.
+    /// Division is left out, since what is around it decides how it rounds.
     fn sum_around(&self, number: usize) -> RangeInclusive<usize> {
+        let mut first = number;
+        while first >= 2 && number - first < MOST_TOKENS && self.joins_numbers(first - 1) {
+            first -= 2;
+        }
+        let mut last = number;
+        while last - number < MOST_TOKENS && self.joins_numbers(last + 1) {
+            last += 2;
+        }
+
+        let is_named_roll = self.token_text(first.checked_sub(2), Sort::Keyword) == Some("roll");
+        let before = first.checked_sub(if is_named_roll { 3 } else { 1 });
         let is_sign = |position, signs: &str| {
             self.token_text(position, Sort::Sign)
                 .is_some_and(|sign| signs.contains(sign))
         };
-        let is_number = |position| self.token_text(position, Sort::Number).is_some();
-
-        let mut first = number;
-        while is_sign(first.checked_sub(1), "+-*/") && is_number(first.checked_sub(2)) {
-            first -= 2;
-        }
-        let mut last = number;
-        while is_sign(Some(last + 1), "+-*/") && is_number(Some(last + 2)) {
-            last += 2;
-        }
-        let is_bound_to_more =
-            is_sign(first.checked_sub(1), "-*/") || is_sign(Some(last + 1), "*/");
-        if is_bound_to_more {
+        if is_sign(before, "-−–*×/÷") || is_sign(Some(last + 1), "*×/÷") {
             number..=number
         } else {
             first..=last
         }
+    }
+
+    /// Whether the token at this position is a sign between two numbers on its line. In `hit 1d6 -1`, it is not.
+    fn joins_numbers(&self, position: usize) -> bool {
+        let Some([left, sign, right]) = self.tokens().get(position - 1..position + 2) else {
+            return false;
+        };
+        let is_spaced = |one: &Token, next: &Token| one.at.end() != next.at.start();
+        [left.sort, right.sort] == [Sort::Number; 2]
+            && matches!(self.text_at(&sign.at), "+" | "-" | "*")
+            && left.at.line == right.at.line
+            && is_spaced(left, sign) == is_spaced(sign, right)
     }
 
     /// With the call around it, if that takes nothing else but numbers, as in `highest(4d6, 3)`.

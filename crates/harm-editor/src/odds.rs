@@ -12,9 +12,11 @@ use crate::{Document, Language, document::touches};
 const WORK: f64 = 0.5;
 const MEMORY_MB: u64 = 200;
 /// What is too large for those is sampled, and the cases share the trials too.
-const TRIALS: u64 = 5_000;
+const TRIALS: u64 = 4_000;
 const FEWEST_TRIALS: u64 = 200;
-const STEPS_IN_A_TRIAL: u64 = 1_000_000;
+const STEPS_IN_A_TRIAL: u64 = 250_000;
+/// Chances that are closer than this are equal.
+const ROUNDING: f64 = 1e-12;
 /// Later cases get no odds.
 const MOST_CASES: usize = 25;
 
@@ -44,7 +46,10 @@ impl Document<'_> {
         limits.scenario_steps = limits.scenario_steps.min(STEPS_IN_A_TRIAL);
         let options = self.options().limits(limits);
         let cases = Scenario::load_cases(self.source.clone(), &options).take(MOST_CASES);
-        let scenarios: Vec<Scenario> = cases.filter_map(|case| case.scenario.ok()).collect();
+        let scenarios: Vec<Scenario> = cases
+            .map(|case| case.scenario)
+            .collect::<Result<_, _>>()
+            .unwrap_or_default();
 
         let shares = scenarios.len().max(1);
         let solving = Solving::new()
@@ -122,18 +127,27 @@ fn in_place_of_odds(unsolved: &Unsolved) -> String {
 }
 
 fn in_words(measure: &Measure, report: &Report) -> String {
+    let most = measure
+        .distribution
+        .iter()
+        .map(|(_, chance)| *chance)
+        .fold(0.0, f64::max);
     let likeliest = measure
         .distribution
         .iter()
-        .max_by(|a, b| a.1.total_cmp(&b.1));
-    let mut text = match (measure.mean, measure.mean_if_ends, likeliest) {
+        .filter(|(_, chance)| most - chance < ROUNDING);
+    let likeliest: Vec<String> = likeliest.map(|(value, _)| value.to_string()).collect();
+    let mut text = match (measure.mean, measure.mean_if_ends, &likeliest[..]) {
         (Some(chance), ..) if measure.is_chance() => measure.show(chance),
         (Some(mean), ..) => format!("mean {}", measure.show(mean)),
         (None, Some(mean), _) => format!("mean {} if play ends", measure.show(mean)),
-        (None, None, Some((value, chance))) => {
-            format!("likeliest {value}, at {}", percent(*chance))
-        }
-        (None, None, None) => "no value".into(),
+        (None, None, []) => "no value".into(),
+        (None, None, [only]) => format!("likeliest {only}, at {}", percent(most)),
+        (None, None, several) => format!(
+            "{} values are likeliest, at {} each",
+            several.len(),
+            percent(most)
+        ),
     };
     if let Some(given) = measure.given {
         text += &format!(", in {} of plays", percent(given));

@@ -25,6 +25,8 @@ pub struct Reference {
 /// The places of a name, and the files that were searched for them.
 #[derive(Default)]
 pub(crate) struct Found {
+    /// Folded.
+    pub name: String,
     pub references: Vec<Reference>,
     pub files: Vec<Source>,
 }
@@ -57,6 +59,7 @@ impl Document<'_> {
         Found {
             references: reached_from(&first.at, groups),
             files,
+            name,
         }
     }
 

@@ -1,18 +1,18 @@
 //! Gives something a new name, everywhere.
 //!
 //! A wrong renaming could change what a rule means with no error to show for it. So the edits are
-//! first made to copies of the files. They are given only if no file has gained an error, and the new
-//! name then has just as many places as the old one had: it has hidden no other name, and is hidden by none.
+//! first made to copies of the files. They are given only if each file that they bear on has no new
+//! error and has as many things in it as before, and if the new name has just as many places as the old one
+//! had: it has hidden no other name, and is hidden by none.
 
-use harm_dsl::{Edit, Error, Location, Position, Severity, Source, internals::is_a_name};
+use harm_dsl::{Edit, Error, Location, Position, Severity, Source, internals::is_a_name, ir::fold};
 
 use crate::{Document, Reference, references::Found};
 
 impl Document<'_> {
     /// The name at a cursor, or why it cannot be changed.
     pub fn renamable(&self, cursor: Position) -> Result<Location, Error> {
-        let found = self.find(cursor, &[]);
-        check_is_the_users(&found)?;
+        check_is_the_users(&self.find(cursor, &[]))?;
         let here = self.occurrences_at(cursor).next();
         here.map(|own| own.at.clone()).ok_or_else(no_name)
     }
@@ -34,64 +34,23 @@ impl Document<'_> {
                 Some(help.into()),
             ));
         }
+
         let edit = |reference: &Reference| Edit::new(reference.at.clone(), new_name.into());
-        let edits: Vec<Edit> = found.references.iter().map(edit).collect();
-        self.check_means_the_same(&found, &edits, others)?;
-        Ok(edits)
-    }
+        let trial = Trial {
+            document: self,
+            edits: found.references.iter().map(edit).collect(),
+            old_name: &found.name,
+            new_name,
+        };
+        let mut files: Vec<Source> = found.files.iter().chain(others).cloned().collect();
+        files.sort_by(|a, b| a.name().cmp(b.name()));
+        files.dedup_by(|a, b| a.name() == b.name());
 
-    /// `edits` are in order, and there is at least one.
-    fn check_means_the_same(
-        &self,
-        found: &Found,
-        edits: &[Edit],
-        others: &[Source],
-    ) -> Result<(), Error> {
-        let loader = |path: &str, from: &str| Ok(edited(&self.loader.load(path, from)?, edits));
-        let new_name = &edits[0].text;
-        let advice = || Some("try another name".to_string());
-
-        for file in found
-            .files
-            .iter()
-            .filter(|file| edits.iter().any(|edit| edit.at.file == file.name()))
-        {
-            let before = self.sibling(file.clone(), self.loader).errors();
-            let after = self.sibling(edited(file, edits), &loader).errors();
-            if after.len() > before.len()
-                && let Some(error) = after.iter().find(|error| !before.contains(error))
-            {
-                return Err(Error::plain(
-                    format!("with the name `{new_name}`, there would be an error: {error}"),
-                    advice(),
-                ));
-            }
+        for file in trial.files_that_it_bears_on(&files) {
+            trial.check_file(file)?;
         }
-
-        // Nothing before the first edit has moved.
-        let first = &edits[0].at;
-        let file = found
-            .files
-            .iter()
-            .find(|file| file.name() == first.file)
-            .ok_or_else(no_name)?;
-        let start = edited(file, edits);
-        let cursor = start.position(file.offset(first.start()));
-        let all: Vec<Source> = others
-            .iter()
-            .chain(&found.files)
-            .map(|other| edited(other, edits))
-            .collect();
-        let now = self.sibling(start, &loader).references(cursor, &all);
-        if now.len() != edits.len() {
-            return Err(Error::plain(
-                format!(
-                    "`{new_name}` means something else already, in a place where this name is used"
-                ),
-                advice(),
-            ));
-        }
-        Ok(())
+        trial.check_places(&files)?;
+        Ok(trial.edits)
     }
 
     fn errors(&self) -> Vec<String> {
@@ -101,6 +60,126 @@ impl Document<'_> {
             .filter(|problem| problem.severity == Severity::Error);
         errors.map(|error| error.message).collect()
     }
+}
+
+/// A renaming that is being tried.
+struct Trial<'t, 'a> {
+    document: &'t Document<'a>,
+    /// In order. There is at least one.
+    edits: Vec<Edit>,
+    /// Folded.
+    old_name: &'t str,
+    new_name: &'t str,
+}
+
+impl Trial<'_, '_> {
+    fn edited(&self, source: &Source) -> Source {
+        let mut text = source.text().to_string();
+        for edit in self
+            .edits
+            .iter()
+            .rev()
+            .filter(|edit| edit.at.file == source.name())
+        {
+            text.replace_range(
+                source.offset(edit.at.start())..source.offset(edit.at.end()),
+                &edit.text,
+            );
+        }
+        Source::new(source.name(), text)
+    }
+
+    fn load(&self, path: &str, from: &str) -> Result<Source, String> {
+        Ok(self.edited(&self.document.loader.load(path, from)?))
+    }
+
+    /// Those that are edited, or that use one that is. A file that has neither name cannot be the one that goes wrong.
+    fn files_that_it_bears_on<'f>(&self, files: &'f [Source]) -> impl Iterator<Item = &'f Source> {
+        files.iter().filter(|file| {
+            let text = fold(file.text());
+            let might_matter = text.contains(self.old_name) || text.contains(&fold(self.new_name));
+            let is_edited =
+                |source: &Source| self.edits.iter().any(|edit| edit.at.file == source.name());
+            might_matter
+                && self
+                    .document
+                    .sibling(Source::clone(file), self.document.loader)
+                    .study()
+                    .sources
+                    .iter()
+                    .any(is_edited)
+        })
+    }
+
+    fn check_file(&self, file: &Source) -> Result<(), Error> {
+        let loader = |path: &str, from: &str| self.load(path, from);
+        let before = self.document.sibling(file.clone(), self.document.loader);
+        let after = self.document.sibling(self.edited(file), &loader);
+        let old_errors = before.errors();
+        let new_errors = after.errors();
+
+        let is_old_name = |word: &str| fold(word) == self.old_name;
+        if let Some(error) = old_errors.first()
+            && after
+                .source
+                .text()
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(is_old_name)
+        {
+            let message = format!(
+                "`{}` has an error, so some uses of this name might be missed: {error}",
+                file.name()
+            );
+            return Err(Error::plain(message, Some("mend that first".into())));
+        }
+        if new_errors.len() > old_errors.len()
+            && let Some(error) = new_errors.iter().find(|error| !old_errors.contains(error))
+        {
+            return Err(try_another(format!(
+                "with the name `{}`, there would be an error: {error}",
+                self.new_name
+            )));
+        }
+        // An extra member gives way to a house rule's name, with no error.
+        if after.study().symbols.len() != before.study().symbols.len() {
+            return Err(self.clash());
+        }
+        Ok(())
+    }
+
+    fn check_places(&self, files: &[Source]) -> Result<(), Error> {
+        // Nothing before the first edit has moved.
+        let first = &self.edits[0].at;
+        let old = files
+            .iter()
+            .find(|file| file.name() == first.file)
+            .ok_or_else(no_name)?;
+        let new = self.edited(old);
+        let cursor = new.position(old.offset(first.start()));
+
+        let loader = |path: &str, from: &str| self.load(path, from);
+        let files: Vec<Source> = files.iter().map(|file| self.edited(file)).collect();
+        let places = self
+            .document
+            .sibling(new, &loader)
+            .references(cursor, &files);
+        if places.len() == self.edits.len() {
+            Ok(())
+        } else {
+            Err(self.clash())
+        }
+    }
+
+    fn clash(&self) -> Error {
+        try_another(format!(
+            "that would change the rules, since `{}` or `{}` also means something else",
+            self.new_name, self.old_name
+        ))
+    }
+}
+
+fn try_another(message: String) -> Error {
+    Error::plain(message, Some("try another name".into()))
 }
 
 fn no_name() -> Error {
@@ -125,26 +204,10 @@ fn check_is_the_users(found: &Found) -> Result<(), Error> {
     {
         let help = "`harm list NAME > mine.ron` makes a copy of your own";
         Err(Error::plain(
-            "this name is a bundled ruleset's",
+            "a bundled ruleset has this name, and cannot be changed",
             Some(help.into()),
         ))
     } else {
         Ok(())
     }
-}
-
-/// `source` with those of `edits` that are for it. They are in order.
-fn edited(source: &Source, edits: &[Edit]) -> Source {
-    let mut text = source.text().to_string();
-    for edit in edits
-        .iter()
-        .rev()
-        .filter(|edit| edit.at.file == source.name())
-    {
-        text.replace_range(
-            source.offset(edit.at.start())..source.offset(edit.at.end()),
-            &edit.text,
-        );
-    }
-    Source::new(source.name(), text)
 }

@@ -32,12 +32,13 @@ pub fn show_changes(out: &mut impl Write, reports: Vec<(String, &Report)>) -> io
         .iter()
         .zip(last.iter())
         .filter(|((old, _), (new, _))| old == new);
-    let compared = same_places.map(|((name, old), (_, new))| (name, changes(old, new)));
+    let compared = same_places
+        .map(|((name, old), (_, new))| (name, changes(&in_common(old, new), &in_common(new, old))));
     let moved: Vec<(&String, Vec<Change>)> = compared
         .filter(|(_, changes)| changes.iter().any(|change| change.moved))
         .collect();
     if moved.is_empty() {
-        return writeln!(out, "\nThe odds are the same as in the last good run.");
+        return writeln!(out, "\nNo odds have moved since the last good run.");
     }
     for (name, changes) in moved.iter().take(MOST_POINTS) {
         let which = if name.is_empty() { "" } else { ", with " };
@@ -52,4 +53,13 @@ pub fn show_changes(out: &mut impl Write, reports: Vec<(String, &Report)>) -> io
         )?;
     }
     Ok(())
+}
+
+/// A measure that is new, or is gone, has nothing to be compared with.
+fn in_common(report: &Report, other: &Report) -> Report {
+    let mut report = report.clone();
+    report
+        .measures
+        .retain(|measure| other.measure(&measure.name).is_some());
+    report
 }

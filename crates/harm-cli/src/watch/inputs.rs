@@ -84,17 +84,22 @@ impl Inputs {
         self.files.is_empty() && self.searched.is_empty()
     }
 
-    /// The name of one that is not as it was.
-    pub fn changed(&self) -> Option<String> {
-        let file = self
+    pub fn changed_file(&self) -> Option<&PathBuf> {
+        let changed = self
             .files
             .iter()
-            .find(|(path, stamp)| Stamp::of(path) != **stamp)
-            .map(|(path, _)| path);
+            .find(|(path, stamp)| Stamp::of(path) != **stamp);
+        changed.map(|(path, _)| path)
+    }
+
+    /// The name of one that is not as it was.
+    pub fn changed(&self) -> Option<String> {
         let has_other_scenarios = |(folder, found): &(&PathBuf, &Vec<PathBuf>)| {
             scenarios_under(folder).unwrap_or_default() != **found
         };
-        let changed = file.or_else(|| Some(self.searched.iter().find(has_other_scenarios)?.0))?;
+        let changed = self
+            .changed_file()
+            .or_else(|| Some(self.searched.iter().find(has_other_scenarios)?.0))?;
         Some(changed.display().to_string())
     }
 

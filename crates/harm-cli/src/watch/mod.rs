@@ -16,6 +16,8 @@ use crate::{failure::Failure, show::DIM, signals};
 
 /// An editor may save in several steps, and "save all" saves several files. They count as one save if they come this close together.
 const QUIET: Duration = Duration::from_millis(60);
+/// Some changes make no event, such as those on a network drive, or to a link further up. So the files are also looked at this often.
+const PATIENCE: Duration = Duration::from_secs(1);
 /// In a folder that is never quiet, no save waits for more than this many events.
 const MOST_EVENTS: usize = 50;
 
@@ -89,7 +91,7 @@ fn wait_for_a_save(inputs: &Inputs) -> notify::Result<String> {
         if !std::mem::replace(&mut has_told, true) {
             tell("Waiting for a save. Ctrl-C stops.");
         }
-        _ = events.recv();
+        while events.recv_timeout(PATIENCE).is_err() && inputs.changed_file().is_none() {}
         for _ in 0..MOST_EVENTS {
             if events.recv_timeout(QUIET).is_err() {
                 break;

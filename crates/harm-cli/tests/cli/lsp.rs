@@ -201,7 +201,7 @@ fn positions_count_utf16_units_whatever_ends_a_line() {
 
 #[test]
 fn odds_that_take_long_hold_nothing_up_and_end_at_an_edit() {
-    let long = "let sum = 0\nrepeat 60000 { sum += 1d100 * 1d100 }\nmeasure sum";
+    let long = "let sum = 0\nrepeat 15000 { sum += 1d100 * 1d100 }\nmeasure sum";
     let mut server = Server::with(long);
     server.send("textDocument/inlayHint", at(FIGHT, 9, 0));
     assert!(

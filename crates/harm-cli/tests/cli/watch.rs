@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Write},
     path::PathBuf,
     process::{Child, Command},
     sync::mpsc::{Receiver, channel},
@@ -124,10 +124,10 @@ fn odds_show_their_change_since_the_last_good_run() {
 
     // A file that it did not read starts no run.
     fs::write(watching.path("notes.txt"), "…").unwrap();
-    let run = watching.save("s.harm", &format!("{SCENARIO} # again"));
+    let run = watching.save("s.harm", &format!("{SCENARIO}\nmeasure clock"));
     assert!(
         run.starts_with("── s.harm has changed")
-            && run.ends_with("the same as in the last good run."),
+            && run.ends_with("No odds have moved since the last good run."),
         "{run}"
     );
 }
@@ -147,6 +147,22 @@ fn a_file_that_is_missing_is_waited_for() {
     );
     fs::remove_dir_all(watching.path("later")).unwrap();
     assert_has(&watching.next_run(), "cannot read `later/new.ron`");
+}
+
+#[test]
+fn a_change_that_makes_no_event_is_seen() {
+    let watching = Watching::start("odds s.harm");
+    watching.next_run();
+    let elsewhere = tempfile::tempdir_in(watching.folder.path()).unwrap();
+    let other_name = elsewhere.path().join("same.ron");
+    fs::hard_link(watching.path("rules/house.ron"), &other_name).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(other_name)
+        .unwrap()
+        .write_all(house_rule("12").as_bytes())
+        .unwrap();
+    assert_has(&watching.next_run(), "91.67% 97.22%");
 }
 
 #[test]

@@ -26,7 +26,8 @@ use crate::{
     error::{Checked, Draft, Problems, Reported},
     model::{Index, Meaning, Mention, Model, PoolId, Role, Texts, Type, decode},
     source::Span,
-    text::{key, reflow},
+    syntax::Word,
+    text::{Advice, CURSOR, key, reflow},
 };
 
 /// A message quotes at most this many characters of what was written.
@@ -69,6 +70,15 @@ impl<'a, S: Scope> Resolver<'a, S> {
 
     fn fail<T>(&mut self, draft: Draft) -> Checked<T> {
         Err(self.report(draft))
+    }
+
+    /// If `word` is an editor's cursor, notes that any of `names` could stand there.
+    fn offer(&mut self, word: &Word, names: impl FnOnce(&Self) -> Vec<&str>) {
+        if word.text == CURSOR {
+            let advice = Advice::default().offering(CURSOR, names(self));
+            self.problems
+                .add(Draft::new(word.span, "the cursor is here").help(advice));
+        }
     }
 
     /// Whether resolving may go on.

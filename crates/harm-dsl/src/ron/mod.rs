@@ -128,7 +128,7 @@ impl Item {
     pub fn drop_entry_at(&mut self, place: Span) -> bool {
         match &mut self.shape {
             Shape::Map(entries) | Shape::Record(_, entries) => {
-                let Some(holder) = entries.iter().position(|entry| entry.span().holds(place))
+                let Some(holder) = entries.iter().rposition(|entry| entry.span().holds(place))
                 else {
                     return false;
                 };
@@ -143,7 +143,7 @@ impl Item {
     }
 
     /// The same as [`entries`](Self::entries).
-    fn entries_mut(&mut self) -> &mut [Entry] {
+    pub fn entries_mut(&mut self) -> &mut [Entry] {
         match &mut self.shape {
             Shape::Map(entries) | Shape::Record(_, entries) => entries,
             Shape::Wrapped(_, inner) => inner.entries_mut(),

@@ -2,7 +2,7 @@
 
 use super::{Sort, facts, symbols::Symbols};
 use crate::{
-    declare::{ChoiceOption, Reaction, Section},
+    declare::{Reaction, Section},
     model::{Model, Name, Param},
 };
 
@@ -98,15 +98,7 @@ impl Symbols<'_> {
 
     fn add_questions(&mut self, model: &Model) {
         for choice in model.declarations.ruleset.choices.iter() {
-            let is_named = |option: &ChoiceOption| {
-                matches!(option, ChoiceOption::Option { .. } | ChoiceOption::Steps(_))
-            };
-            for option in choice
-                .value
-                .options
-                .iter()
-                .filter(|option| is_named(&option.value))
-            {
+            for option in choice.value.options.iter() {
                 self.declare(
                     option.key.span,
                     facts::of_option(option.name(), choice.name(), option.value.about()),

@@ -112,7 +112,11 @@ pub(super) fn of_field(model: &Model, field: &Field) -> Symbol {
         .family
         .map(|set| format!("for each of {}", listed(model.sets[set].names(), "and")));
     let shared = (field.whose == Whose::Table).then(|| "shared by everyone".into());
-    let facts = [Some(held_by(model, field)), members, shared];
+    let start = field
+        .start
+        .as_ref()
+        .map(|start| format!("`{}` at the start", reflow(model.sources.text(start.span))));
+    let facts = [Some(held_by(model, field)), start, members, shared];
     symbol(&field.name.text, sort_of(field), facts, field.about.clone())
 }
 
@@ -146,7 +150,10 @@ fn held_by(model: &Model, field: &Field) -> String {
         match (&end.kind, end.known) {
             (ExprKind::Share(_), _) => "the room that is left in its row".into(),
             (ExprKind::Setting(_), Some(known)) => {
-                format!("`{written}` ({})", model.decode(field.ty, known))
+                format!(
+                    "`{written}` ({} unless changed)",
+                    model.decode(field.ty, known)
+                )
             }
             (_, Some(known)) => model.decode(field.ty, known).to_string(),
             (_, None) => format!("`{written}`"),

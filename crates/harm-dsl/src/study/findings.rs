@@ -8,7 +8,6 @@ use crate::source::Location;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-
 pub enum Sort {
     Setting,
     Table,

@@ -12,12 +12,24 @@ use crate::{
     load::Loading,
     model::Model,
     resolve::resolve_ruleset,
-    ron::{self, Item},
+    ron::{self, Entry, Item, Shape},
     source::{Source, Span},
+    syntax::Snippet,
 };
 
 /// Taking out one thing can make another wrong. That is followed this far.
 const MOST_TRIES: usize = 6;
+
+/// For a kind of declaration, a field that is often the last to be typed, and a value that will do until then.
+const STAND_INS: [(&str, &str, &str); 7] = [
+    ("Rule", "then", ""),
+    ("Window", "then", ""),
+    ("Window", "after", "1h"),
+    ("Subtract", "amount", "1"),
+    ("Divide", "by", "1"),
+    ("Multiply", "by", "1"),
+    ("Formula", "leaves", "1"),
+];
 
 /// How good a model must be.
 #[derive(Clone, Copy)]
@@ -59,6 +71,9 @@ impl Loading<'_> {
         need: Need,
         choices: &mut Vec<String>,
     ) -> Checked<Model> {
+        for tree in &mut trees {
+            fill_in_missing_fields(tree);
+        }
         // The tries share one budget, so that a costly file is not paid for several times.
         let mut budget = Budget::for_ruleset(&self.options.limits);
         for _ in 0..MOST_TRIES {
@@ -102,6 +117,33 @@ impl Loading<'_> {
             problems,
             budget,
         ))
+    }
+}
+
+/// A declaration that lacked one would be taken out whole.
+fn fill_in_missing_fields(file: &mut Item) {
+    for declaration in file
+        .entries_mut()
+        .iter_mut()
+        .flat_map(|section| section.value.entries_mut())
+    {
+        let item = &mut declaration.value;
+        let nowhere = item.span.part(0, 0);
+        for (kind, field, value) in STAND_INS {
+            if item.is(kind)
+                && item.field(field).is_none()
+                && let Shape::Record(_, fields) = &mut item.shape
+            {
+                let value = Item {
+                    shape: Shape::Text(Snippet::plain(value, nowhere)),
+                    span: nowhere,
+                };
+                fields.push(Entry {
+                    key: Snippet::plain(field, nowhere),
+                    value,
+                });
+            }
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use crate::{
     load::Loading,
     ron::{Entry, Item, Shape},
     source::{Source, Sources, Span},
-    syntax::Breaks,
+    syntax::{Breaks, Snippet},
+    text::fold,
 };
 
 /// The fields that hold plain words, or a path.
@@ -65,26 +66,50 @@ pub(super) fn study(source: &Source, loading: &mut Loading<'_>, study: &mut Stud
     Ok(())
 }
 
-/// Where a house rule changes or removes something, its key is one more use of the base's name.
+/// Where a house rule changes, removes or lists again one of its base's names, the two places are of one thing.
+/// The model has only one of them, or neither.
 fn join_edits(house: &Item, base: &Item, symbols: &mut Symbols<'_>) {
     for entry in house.entries() {
         let name = entry.folded();
-        let Some(old) = base.entries().iter().find(|old| old.folded() == name) else {
-            continue;
-        };
-        let is_a_name = matches!(house.shape, Shape::Map(_));
-        let symbol = match symbols.written_at(old.key.span) {
-            // The model knows nothing of what was removed.
-            None if is_a_name && entry.value.is("Remove") => {
-                Some(symbols.declare(old.key.span, facts::removed(old.name())))
-            }
-            symbol => symbol,
-        };
-        if let Some(symbol) = symbol {
-            symbols.note_use(entry.key.span, symbol);
+        if let Some(old) = base
+            .entries()
+            .iter()
+            .find(|old| old.folded() == name && !PROSE.contains(&name.as_str()))
+        {
+            let is_removed = matches!(house.shape, Shape::Map(_)) && entry.value.is("Remove");
+            join(&entry.key, &old.key, is_removed, symbols);
+            join_edits(&entry.value, &old.value, symbols);
+        } else if let Shape::Wrapped(..) = base.shape {
+            // `Change(options: […])` can edit `OneOf([…])`.
+            join_edits(&entry.value, base, symbols);
         }
-        join_edits(&entry.value, &old.value, symbols);
     }
+    for word in listed_words(house) {
+        if let Some(old) = listed_words(base).find(|old| fold(&old.text) == fold(&word.text)) {
+            join(word, old, house.is("Remove"), symbols);
+        }
+    }
+}
+
+fn join(house: &Snippet, base: &Snippet, is_removed: bool, symbols: &mut Symbols<'_>) {
+    let known = symbols
+        .written_at(base.span)
+        .or(symbols.written_at(house.span));
+    if let Some(symbol) =
+        known.or_else(|| is_removed.then(|| symbols.declare(base.span, facts::removed(&base.text))))
+    {
+        symbols.note_use(house.span, symbol);
+        symbols.note_use(base.span, symbol);
+    }
+}
+
+/// Those of a list, or of the list in `Remove(…)`, `OneOf(…)` and the like.
+fn listed_words(item: &Item) -> impl Iterator<Item = &Snippet> {
+    let list = match &item.shape {
+        Shape::Wrapped(_, inner) => inner,
+        _ => item,
+    };
+    list.each().iter().filter_map(Item::snippet)
 }
 
 /// Goes through a tree, and tells code from plain words.

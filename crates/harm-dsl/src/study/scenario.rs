@@ -36,9 +36,11 @@ pub(super) fn study(source: &Source, loading: &mut Loading<'_>, study: &mut Stud
             .span
             .to(case.lines.last().map_or(case.name.span, |line| line.span));
         let children = outline.of_lines(&case.lines);
-        study
-            .headings
-            .push(heading(&case.name, Sort::Case, whole, children, sources));
+        if !case.name.text.is_empty() {
+            study
+                .headings
+                .push(heading(&case.name, Sort::Case, whole, children, sources));
+        }
     }
 
     if let Ok(model) = model {

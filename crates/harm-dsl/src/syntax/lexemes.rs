@@ -65,7 +65,8 @@ fn lexeme_at(text: &str, at: usize, first: char, breaks: Breaks) -> (LexemeKind,
     }
 
     let word = &rest[..length_of_word(rest)];
-    let is_countless_dice = word.starts_with(['d', 'D']) && Parser::is_dice_or_time(word);
+    let is_countless_dice =
+        word.starts_with(['d', 'D']) && Parser::is_dice_or_time(&rest[..length_of_number(rest)]);
     if first.is_ascii_digit() || is_countless_dice {
         (LexemeKind::Number, length_of_number(rest))
     } else {

@@ -232,5 +232,5 @@ fn advice_on_verb(verb: &str, rest: &str) -> Advice {
             ),
         },
     };
-    Advice::from(words).offering(verb, VERBS)
+    Advice::from(words).offering(verb, VERBS.iter().chain(&["else"]))
 }

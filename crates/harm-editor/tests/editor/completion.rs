@@ -129,7 +129,8 @@ fn steps_see_what_is_in_scope() {
             &format!(r#""rest": Event(takes: {{ "hours": Number }}, then: "{steps}"#),
         )
     };
-    assert_offers(in_steps(r#"‸"),"#), "mark ask let wounds");
+    assert_offers(in_steps(r#"‸"),"#), "mark ask let wounds hours");
+    assert_offers(in_steps(r#"for s in scars { s.‸ }"),"#), "depth");
     assert_offers(in_steps(r#"mark ‸"),"#), "wounds dead !limit");
     assert_offers(
         in_steps(r#"let x = 1; mark wounds ‸"),"#),
@@ -161,6 +162,17 @@ fn steps_see_what_is_in_scope() {
 
 #[test]
 fn an_unfinished_or_unused_declaration_still_gets_names() {
+    assert_offers(
+        in_section(
+            "escalation",
+            r#""x": Rule(on_marking: "wounds", if: "am‸"),"#,
+        ),
+        "amount",
+    );
+    assert_offers(
+        in_section("escalation", r#""x": Rule(on_event: "‸"),"#),
+        "hit !wounds",
+    );
     assert_offers(
         in_section("escalation", r#""x": Rule(on_reaching: "wou‸"#),
         "wounds dead",
@@ -268,6 +280,32 @@ fn a_scenario_is_offered_events_parameters_and_answers() {
 }
 
 #[test]
+fn keywords_are_offered_only_where_they_fit() {
+    assert_offers(
+        in_scenario("expect wounds == 1 an‸"),
+        "and or !until !given !wounds",
+    );
+    assert_offers(in_scenario("expect ‸"), "not if !and !then");
+    assert_offers(in_scenario("repeat 3 u‸"), "until");
+    assert_offers(in_scenario("measure wounds g‸"), "given");
+    assert_offers(in_scenario("for s ‸"), "in !wounds");
+    assert_offers(in_scenario("gm s‸"), "side !wounds");
+    assert_offers(
+        in_scenario("side party { ch‸ }"),
+        "character characters !hit",
+    );
+    assert_offers(in_scenario("if dead { ‸ }"), "hit expect !measure !use");
+    assert_offers(in_scenario("try ‸"), "hit !character");
+    assert_offers(in_scenario("character g‸rit=1"), "grit");
+    assert_offers(in_scenario("character ana g‸"), "grit= !grit !min");
+    assert_offers(
+        in_section("events", r#""x": Event(then: ‸),"#),
+        "Nothing Note",
+    );
+    assert_offers(in_section("tracks", r#""x": Number(min: ‸),"#), "Unlimited");
+}
+
+#[test]
 fn a_completion_replaces_the_whole_word_and_describes_itself() {
     let files = Files::new(&[
         (
@@ -284,6 +322,9 @@ fn a_completion_replaces_the_whole_word_and_describes_itself() {
         .find(|item| item.text == "wounds")
         .unwrap()
         .symbol;
-    assert_eq!(wounds.detail, "track: a number from 0 to `limit` (4)");
+    assert_eq!(
+        wounds.detail,
+        "track: a number from 0 to `limit` (4 unless changed)"
+    );
     assert_eq!(wounds.about.as_deref(), Some("Cuts and *bruises*."));
 }

@@ -86,10 +86,21 @@ fn dice_show_their_mean_and_range() {
         dice("let x = 1‸d4ro<=1"),
         "1d4ro<=1, dice: mean 2.875, from 1 to 4"
     );
+    assert_eq!(dice("let x = ‸d%"), "d%, dice: mean 50.5, from 1 to 100");
+    for apart in [
+        "hit axe ‸1d6 -1",
+        "let x = ‸1d6\n- 1",
+        "let x = round_up(‸1d6/2)",
+    ] {
+        assert_eq!(dice(apart), "1d6, dice: mean 3.5, from 1 to 6", "{apart}");
+    }
     assert_eq!(dice("let x = 1‸2"), "nothing");
     assert_eq!(dice("wait 3‸d"), "nothing");
     assert_eq!(
-        hover(Files::new(&[("grim.ron", &GRIM.replace("1d6", "1‸d6"))])),
+        hover(Files::new(&[(
+            "grim.ron",
+            &GRIM.replace("roll fate 1d6", "2 * roll fate 1‸d6 + 2")
+        )])),
         "1d6, dice: mean 3.5, from 1 to 6"
     );
 }
@@ -279,4 +290,5 @@ fn each_measure_has_its_odds() {
     );
     assert!(odds("let a = 1d100000\nlet b = 1d100000\nmeasure a * b > 9")[0].contains("(sampled"));
     assert!(odds("measure dead +").is_empty());
+    assert!(odds("measure 1d4\ncase \"a\" { }\ncase \"b\" { expect x }").is_empty());
 }

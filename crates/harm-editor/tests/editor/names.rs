@@ -138,8 +138,7 @@ fn a_renaming_that_would_change_the_rules_is_refused() {
         .replace("let total", "let ‸total")
         .replace("wounds total", "wounds total + grit");
     assert!(
-        refusal(&Files::new(&[("grim.ron", &text)]), "grit")
-            .contains("means something else already")
+        refusal(&Files::new(&[("grim.ron", &text)]), "grit").contains("also means something else")
     );
 
     assert_eq!(
@@ -147,7 +146,7 @@ fn a_renaming_that_would_change_the_rules_is_refused() {
             &Files::new(&[("s.harm", "use fortuna\nmeasure cl‸ock")]),
             "x"
         ),
-        "this name is a bundled ruleset's"
+        "a bundled ruleset has this name, and cannot be changed"
     );
     assert_eq!(
         refusal(&Files::new(&[("s.harm", "measure m‸in(1, 2)")]), "x"),
@@ -157,4 +156,48 @@ fn a_renaming_that_would_change_the_rules_is_refused() {
         refusal(&Files::new(&[("s.harm", "mea‸sure 1")]), "x"),
         "there is no name here"
     );
+}
+
+fn ruleset(body: &str) -> String {
+    format!("Ruleset(format: 1, name: \"R\", {body})")
+}
+
+#[test]
+fn a_renaming_must_suit_every_file_that_it_bears_on() {
+    // A house rule with the name of an extra member has none of that family's extras.
+    let house = ruleset(r#"extends: "ironsworn", stats: { "‸nerve": Number }"#);
+    assert!(
+        refusal(&Files::new(&[("h.ron", &house)]), "shaken").contains("would change the rules")
+    );
+
+    let base = ruleset(
+        r#"tracks: { "hp": Number }, events: { "hit": Event(then: "hp += roll ‸blow 1d4") }"#,
+    );
+    let house = ruleset(r#"extends: "g.ron", events: { "hit": Change(takes: { "n": Number }) }"#);
+    assert!(
+        refusal(&Files::new(&[("g.ron", &base), ("h.ron", &house)]), "n")
+            .contains("both a parameter and a roll")
+    );
+
+    let broken = base.replace("1d4", "1d4; mark hpp");
+    let files = Files::new(&[("g.ron", &broken), ("s.harm", "use \"g.ron\"\nhit blow=1")]);
+    assert!(refusal(&files, "cut").contains("`s.harm` has an error"));
+}
+
+#[test]
+fn an_option_is_followed_into_a_house_rules_lists() {
+    let base = ruleset(
+        r#"tracks: { "stance": OneOf(["low", "‸high"]), "marks": Flag(members: ["a", "high"]) }"#,
+    );
+    for edit in [
+        r#""marks": Change(members: Remove(["high"]))"#,
+        r#""stance": Change(options: ["low", "high", "wide"])"#,
+    ] {
+        let house = ruleset(&format!(r#"extends: "g.ron", tracks: {{ {edit} }}"#));
+        assert_eq!(
+            references(&Files::new(&[("g.ron", &base), ("h.ron", &house)])),
+            ["g.ron:1", "g.ron:1", "h.ron:1"],
+            "{edit}"
+        );
+    }
 }

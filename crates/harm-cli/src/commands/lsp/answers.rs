@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     ops::ControlFlow,
     sync::{
-        Arc, PoisonError,
+        Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -224,16 +224,6 @@ impl Asked<'_> {
 
     /// An edit to the file stops the work at once.
     fn measure_odds(&self) -> Result<Vec<MeasureOdds>, Refusal> {
-        let mut known = self
-            .workspace
-            .odds
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let name = self.file.source.name();
-        if let Some(odds) = known.get(name) {
-            return Ok(odds.clone());
-        }
-
         let flags = [self.is_cancelled.clone(), self.file.is_outdated.clone()];
         let must_stop = move || flags.iter().any(|flag| flag.load(Relaxed));
         let mut odds = vec![];
@@ -255,7 +245,7 @@ impl Asked<'_> {
                 "the file has changed".into(),
             ));
         }
-        known.insert(name.into(), odds.clone());
+
         Ok(odds)
     }
 }

@@ -137,9 +137,7 @@ impl Server {
 
     /// Requests that are under way keep the workspace as it was.
     fn change(&mut self, uri: &lsp::Uri, change: impl FnOnce(&mut Workspace)) {
-        let mut workspace = self.workspace.successor();
-        change(&mut workspace);
-        self.workspace = Arc::new(workspace);
+        change(Arc::make_mut(&mut self.workspace));
         self.checker
             .note_change(uri.clone(), self.workspace.clone());
     }

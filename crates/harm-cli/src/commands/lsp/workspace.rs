@@ -11,25 +11,24 @@ use std::{
 };
 
 use gen_lsp_types::{self as lsp, Uri};
-use harm_editor::{Document, Language, MeasureOdds};
+use harm_editor::{Document, Language};
 use harm_engine::{Loader, Location, Ruleset, Source};
 use walkdir::{DirEntry, WalkDir};
 
 use super::positions::Positions;
 use crate::{
-    files::{has_extension, is_hidden, path_beside, read_plain_file},
+    files::{behind_links, has_extension, is_hidden, path_beside, read_plain_file},
     origin::bundled_name,
 };
 
 /// Folders that hold what a build or a package manager made.
 const NOT_THE_USERS: [&str; 2] = ["node_modules", "target"];
 
+#[derive(Clone)]
 pub struct Workspace {
     folders: Vec<PathBuf>,
     /// By [name](name_of).
     open: BTreeMap<String, Arc<OpenFile>>,
-    /// The odds that have been worked out, by name. An editor asks again whenever it scrolls.
-    pub odds: Mutex<BTreeMap<String, Vec<MeasureOdds>>>,
 }
 
 /// One version of a file that the editor has open.
@@ -79,15 +78,6 @@ impl Workspace {
         Self {
             folders,
             open: BTreeMap::new(),
-            odds: Mutex::default(),
-        }
-    }
-
-    /// A copy, to which a change is about to be made.
-    pub fn successor(&self) -> Self {
-        Self {
-            open: self.open.clone(),
-            ..Self::new(self.folders.clone())
         }
     }
 
@@ -125,7 +115,7 @@ impl Workspace {
         let mut open = self.open.values();
         match open.find(|file| is_same_file(file.source.name(), &name)) {
             Some(file) => Ok(file.source.clone()),
-            None => read_plain_file(path),
+            None => read_plain_file(path).map(under_its_own_name),
         }
     }
 
@@ -177,6 +167,16 @@ impl Loader for Workspace {
     fn load(&self, path: &str, from: &str) -> Result<Source, String> {
         self.source_at(&path_beside(path, from))
     }
+}
+
+/// So that a file and a link to it are one. A ruleset that extends another must keep the link's name, since its path starts from there.
+fn under_its_own_name(source: Source) -> Source {
+    let path = Path::new(source.name());
+    if !path.is_symlink() || source.text().contains("extends") {
+        return source;
+    }
+    let target = path_beside(&behind_links(path).to_string_lossy(), "");
+    Source::new(target.to_string_lossy(), source.with_separators())
 }
 
 fn is_the_users(entry: &DirEntry) -> bool {

@@ -15,6 +15,21 @@ use crate::{
     text::{advise, nearest},
 };
 
+const WORDS_AFTER_A_VALUE: [&str; 12] = [
+    "and",
+    "or",
+    "in",
+    "to",
+    "for",
+    "where",
+    "then",
+    "else",
+    "by",
+    "until",
+    "given",
+    "each round",
+];
+
 const UNITS_OF_CLOCK_TIME: [&str; 7] = [
     "seconds", "minutes", "hours", "days", "weeks", "months", "years",
 ];
@@ -118,6 +133,8 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     fn unit(&mut self, Timed { unit, is_whole, .. }: &Timed) -> Checked<Unit> {
+        // Any word that follows a value is read as its unit.
+        self.offer(unit, |_| WORDS_AFTER_A_VALUE.into());
         let (each, tied) = match seconds_in(&unit.key) {
             Some(each) => (each, None),
             None => {

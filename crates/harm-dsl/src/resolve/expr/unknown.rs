@@ -6,7 +6,7 @@ use crate::{
     model::{Field, Name, Type},
     resolve::{Resolver, scope::Scope},
     source::Span,
-    syntax::{WORDS_OF_EXPRESSIONS, Word},
+    syntax::Word,
     text::{Advice, CURSOR, advise, fold, nearest},
 };
 
@@ -16,10 +16,7 @@ pub(super) const BY_CHANCE: &str = "a ruleset names all its chance. For a number
 
 impl<S: Scope> Resolver<'_, S> {
     pub(super) fn unknown_name(&mut self, word: &Word, hint: Option<Type>) -> Reported {
-        if word.text == CURSOR {
-            let advice = Advice::default().offering(CURSOR, self.words_for_an_editor(word, hint));
-            return self.problems.add(Draft::new(word.span, "").help(advice));
-        }
+        self.offer(word, |this| this.words_for_an_editor(word, hint));
         if self.frame.is_lenient || self.scope.may_be_broken(word) {
             return Reported;
         }
@@ -74,8 +71,8 @@ impl<S: Scope> Resolver<'_, S> {
         let mut words = self.known_names(cursor.span);
         words.extend(self.scope.names_in_cast());
         words.extend(model.names.keys().map(String::as_str));
-        words.extend(BUILT_INS.iter().map(|built_in| built_in.name));
-        words.extend(WORDS_OF_EXPRESSIONS.iter().chain(S::OWN_WORDS));
+        words.extend(built_ins_for_an_editor());
+        words.extend(["not", "if"].iter().chain(S::OWN_WORDS));
         words
     }
 
@@ -160,6 +157,10 @@ impl<S: Scope> Resolver<'_, S> {
     }
 
     pub(in crate::resolve) fn unknown_track(&mut self, word: &Word) -> Reported {
+        self.offer(word, |this| {
+            let locals = this.frame.visible.iter().map(|local| this.local(*local));
+            locals.map(|local| local.name.text.as_str()).collect()
+        });
         if self.frame.is_lenient && word.text != CURSOR {
             return Reported;
         }
@@ -223,8 +224,20 @@ impl<S: Scope> Resolver<'_, S> {
             (_, Some(near)) => Advice::did_you_mean(&word.text, near),
             (_, None) => "a ruleset declares its functions under `values`, with `takes`".into(),
         };
-        advice.offering(&word.text, known)
+        let values = self
+            .model()
+            .values
+            .iter()
+            .map(|value| value.name.text.as_str());
+        advice
+            .offering(&word.text, values)
+            .offering(&word.text, built_ins_for_an_editor())
     }
+}
+
+/// They are offered by their usage, which tells `given(…)` from the keyword `given`.
+fn built_ins_for_an_editor<'a>() -> impl Iterator<Item = &'a str> {
+    BUILT_INS.iter().map(|built_in| built_in.usage)
 }
 
 fn advice_for_no_end(key: &str, wanted: Option<Type>) -> Option<&'static str> {

@@ -176,7 +176,7 @@ impl ScenarioResolver<'_, '_> {
             .option_keys()
             .map(|key| self.spelling(key))
             .chain(characters.map(String::from));
-        let mut help = advise(&word.text, options);
+        let mut help = advise(&word.text, options).offering(&word.text, ["random", "prefer"]);
         if !help.is_a_guess() && !self.model().lists.is_empty() {
             help.words.push_str("; an entry's name goes in quotes");
         }

@@ -142,7 +142,10 @@ impl ScenarioResolver<'_, '_> {
             None if name.key == "side" => {
                 "put the line in a block: `side NAME { character … }`".into()
             }
-            _ => advise(&name.text, self.names_on_sheet()),
+            _ => advise(&name.text, self.names_on_sheet()).offering(
+                &name.text,
+                self.model().fields.iter().map(|field| &field.name.text),
+            ),
         };
         Draft::new(
             name.span,

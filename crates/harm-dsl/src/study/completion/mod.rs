@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use super::{Language, Sort, Study, Symbol, facts};
 use crate::{
-    builtins,
+    builtins::BUILT_INS,
     load::LoadOptions,
     source::{Location, Position, Source, Sources},
     syntax::Breaks,
@@ -87,7 +87,8 @@ fn rank(sort: Sort) -> u8 {
         Sort::Parameter | Sort::Local | Sort::Variable | Sort::Field | Sort::Kind => 0,
         Sort::Option => 2,
         Sort::Keyword => 3,
-        Sort::BuiltIn => 4,
+        Sort::Roll | Sort::Choice => 4,
+        Sort::BuiltIn => 5,
         _ => 1,
     }
 }
@@ -131,10 +132,13 @@ impl Study {
                 .filter(|symbol| is_likely(symbol.sort))
                 .collect();
             match if likely.is_empty() { named } else { &likely } {
-                [] => builtins::named(choice).map_or_else(
-                    || facts::bare(choice, Sort::Keyword, None),
-                    facts::of_built_in,
-                ),
+                [] => BUILT_INS
+                    .iter()
+                    .find(|built_in| built_in.usage == choice)
+                    .map_or_else(
+                        || facts::bare(choice, Sort::Keyword, None),
+                        facts::of_built_in,
+                    ),
                 [first, others @ ..]
                     if first.sort.is_global() || others.iter().all(|other| other == first) =>
                 {

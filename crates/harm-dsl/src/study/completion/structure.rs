@@ -73,6 +73,7 @@ pub(super) fn completions(probe: &Probe<'_>) -> Vec<Completion> {
             values(&probe.followed_by(""))
         }
         (TokenKind::Word, _) => [
+            bare_words_for(probe.text, before),
             values(&probe.followed_by("()")),
             values(&probe.followed_by("")),
         ]
@@ -129,6 +130,25 @@ fn fields(study: &Study, after: &str, written: &[String]) -> Vec<Completion> {
         .filter(|field| !written.contains(&fold(field)));
     unwritten
         .map(|field| Completion::wrapping(facts::bare(field, Sort::Field, None), "", after))
+        .collect()
+}
+
+/// Those that the field before the cursor takes in place of code.
+fn bare_words_for(text: &str, before: &[Token]) -> Vec<Completion> {
+    let field = before
+        .iter()
+        .nth_back(1)
+        .map(|key| &text[key.start..key.end]);
+    let words: &[&str] = match field {
+        Some("min" | "max") => &["Unlimited"],
+        Some("then" | "first" | "otherwise" | "past_the_top" | "on_moving_up") => {
+            &["Nothing", "Note"]
+        }
+        _ => &[],
+    };
+    words
+        .iter()
+        .map(|word| Completion::of(facts::bare(word, Sort::Kind, None)))
         .collect()
 }
 
