@@ -40,16 +40,8 @@ impl Output {
             return Err(Failure::Unplaced(message.into()));
         }
 
-        for flag in self.flags() {
-            if let Some(Some(path)) = flag
-                && (has_extension(path, "harm") || has_extension(path, "ron"))
-            {
-                return Err(Failure::Unplaced(format!(
-                    "`{}` would be written over, because it follows `--csv`, `--svg` or `--html`. \
-                     Put that flag last",
-                    path.display()
-                )));
-            }
+        for path in self.flags().into_iter().flatten().flatten() {
+            check_is_no_input(path, "`--csv`, `--svg` or `--html`")?;
         }
         Ok(())
     }
@@ -88,7 +80,19 @@ impl Output {
     }
 }
 
-fn send(out: &mut impl Write, file: Option<&Path>, text: &str) -> Result<(), Failure> {
+/// Refuses to write over a ruleset or a scenario that was taken for the file of one of these flags.
+pub fn check_is_no_input(path: &Path, flags: &str) -> Result<(), Failure> {
+    if has_extension(path, "harm") || has_extension(path, "ron") {
+        return Err(Failure::Unplaced(format!(
+            "`{}` would be written over, because it follows {flags}. Put that flag last",
+            path.display()
+        )));
+    }
+    Ok(())
+}
+
+/// Writes a text to a file, or with none prints it.
+pub fn send(out: &mut impl Write, file: Option<&Path>, text: &str) -> Result<(), Failure> {
     match file {
         Some(path) => files::write(path, text, Existing::Replace),
         None => Ok(out.write_all(text.as_bytes())?),

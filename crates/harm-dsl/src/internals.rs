@@ -8,6 +8,7 @@ use std::{ops::Range, sync::Arc};
 pub use crate::{
     builtins::{BUILT_INS, BuiltIn},
     declare::Written,
+    rulebook::handout::page as handout,
     scenario::{CastLine, Variants, Variation},
 };
 use crate::{

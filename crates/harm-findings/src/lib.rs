@@ -4,6 +4,7 @@ mod block;
 mod changes;
 mod chart;
 mod csv;
+mod handout;
 mod page;
 mod subjects;
 mod text;
@@ -15,6 +16,7 @@ use harm_balance::{Diff, Levers, Sweep, Tuning};
 use harm_engine::{Scenario, Source};
 use harm_odds::{Report, Why};
 
+pub use handout::Handout;
 use subjects::{Dice, NamedDiff, Subject};
 
 /// What harm's other crates need of this one's insides. It may change in any release.

@@ -15,6 +15,25 @@ const STYLE: &str = include_str!("page.css");
 const LOADS_NOTHING: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 pub(crate) fn html(title: &str, subject: &dyn Subject, sources: &[Source]) -> String {
+    let body = html! {
+        h1 { (printable(title)) }
+        p.method { (printable(&subject.method())) }
+        @for panel in subject.panels() {
+            figure role="img" aria-label=(printable(&panel.title)) {
+                (PreEscaped(chart::svg_of_panel(&panel)))
+            }
+        }
+        @for own in subject.blocks() { (block(&own)) }
+        h2 { "Where it came from" }
+        @for (position, own) in sources.iter().enumerate() {
+            details open[position == 0] { (source(own)) }
+        }
+    };
+    document(title, STYLE, &body)
+}
+
+/// A whole page, which a browser will not let load or run anything.
+pub(crate) fn document(title: &str, style: &'static str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -23,22 +42,9 @@ pub(crate) fn html(title: &str, subject: &dyn Subject, sources: &[Source]) -> St
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(LOADS_NOTHING);
                 title { (printable(title)) }
-                style { (PreEscaped(STYLE)) }
+                style { (PreEscaped(style)) }
             }
-            body {
-                h1 { (printable(title)) }
-                p.method { (printable(&subject.method())) }
-                @for panel in subject.panels() {
-                    figure role="img" aria-label=(printable(&panel.title)) {
-                        (PreEscaped(chart::svg_of_panel(&panel)))
-                    }
-                }
-                @for own in subject.blocks() { (block(&own)) }
-                h2 { "Where it came from" }
-                @for (position, own) in sources.iter().enumerate() {
-                    details open[position == 0] { (source(own)) }
-                }
-            }
+            body { (body) }
         }
     };
     page.into_string() + "\n"

@@ -146,4 +146,8 @@ pub(crate) trait Wording {
     fn sum(&self, position: usize) -> String;
     /// All of them: "a, b and c".
     fn series(&self) -> String;
+    /// Whether it is written as a plain number.
+    fn is_number(&self, position: usize) -> bool;
+    /// The options that the first can be, in order, if they are known.
+    fn options(&self) -> Vec<String>;
 }

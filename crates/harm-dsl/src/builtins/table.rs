@@ -38,7 +38,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
             arithmetic: LEAST,
             lower: |call| call.chained(LEAST),
             words: |said| match said.count() {
-                2 => format!("the lesser of {}", said.series()),
+                2 => one_of_two_in_words(said, "lesser", "at most"),
                 _ => format!("the least of {}", said.series()),
             },
         }),
@@ -54,7 +54,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
             arithmetic: GREATEST,
             lower: |call| call.chained(GREATEST),
             words: |said| match said.count() {
-                2 => format!("the greater of {}", said.series()),
+                2 => one_of_two_in_words(said, "greater", "at least"),
                 _ => format!("the greatest of {}", said.series()),
             },
         }),
@@ -237,7 +237,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
             gives: Gives::Number,
             arithmetic: Arithmetic::Whole,
             lower: |call| call.argument(0).with(BinOp::Add, 1),
-            words: |said| format!("the place (from 1) of {}", said.word(0)),
+            words: position_in_words,
         }),
     },
     BuiltIn {
@@ -346,9 +346,28 @@ fn step_through_options(call: &mut Call<'_>, direction: BinOp) -> Node {
     moved.with(BinOp::Min, last).with(BinOp::Max, 0)
 }
 
+/// A plain number is a bound on the other value.
+fn one_of_two_in_words(said: &dyn Wording, which: &str, bound: &str) -> String {
+    match (said.is_number(0), said.is_number(1)) {
+        (false, true) => format!("{} (but {bound} {})", said.sum(0), said.sum(1)),
+        (true, false) => format!("{} (but {bound} {})", said.sum(1), said.sum(0)),
+        _ => format!("the {which} of {} and {}", said.word(0), said.word(1)),
+    }
+}
+
+fn position_in_words(said: &dyn Wording) -> String {
+    let counting = match &said.options()[..] {
+        [] => "1 for the first, and so on".into(),
+        [only] => format!("1 for {only}"),
+        [first, second] => format!("1 for {first}, 2 for {second}"),
+        [first, second, ..] => format!("1 for {first}, 2 for {second}, and so on"),
+    };
+    format!("{} as a number ({counting})", said.word(0))
+}
+
 fn neighbour_in_words(said: &dyn Wording, side: &str) -> String {
     match said.count() {
         1 => format!("the one {side} {}", said.word(0)),
-        _ => format!("the one {} {side} {}", said.word(1), said.word(0)),
+        _ => format!("the one {} places {side} {}", said.word(1), said.word(0)),
     }
 }

@@ -55,8 +55,10 @@ pub enum Point {
     Begins(ClockId),
     /// A wait on the clock starts: how many of this window's timers it leaves standing.
     Standing(PartId),
-    /// A rule or a repeated harm's case fires.
+    /// A rule fires.
     Fired(PartId),
+    /// A case of a ladder's `repeated` fits: the entry's key, its old level and the new harm's.
+    Repeated(PartId, ListId, Repetition),
     /// A window opens. One that opens for a member or an entry has its name, of this type.
     Opened(PartId, Option<Type>),
     /// Before, the armour's own number, and after.
@@ -78,6 +80,14 @@ pub enum Point {
     /// A `measure` line, played in a game that is under way.
     Measured(String, Type),
     Note(Template),
+}
+
+/// What comes of a harm that is on its ladder already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repetition {
+    Unchanged,
+    PastTheTop,
+    NewLevel,
 }
 
 /// How a trace shows the arithmetic of armour.
@@ -109,6 +119,7 @@ impl Point {
     pub fn part(&self) -> Option<PartId> {
         match *self {
             Self::Fired(part)
+            | Self::Repeated(part, ..)
             | Self::Opened(part, _)
             | Self::Armour(part, _)
             | Self::Band(part, _)

@@ -27,7 +27,7 @@ fn if_nobody(param: &Param, parameter: &Parameter, argument: Temp, taker: Taker)
         is_nobody.then(argument.set(ABSENT))
     } else if taker == Taker::Event && default.is_none_or(|default| default.known != Some(NOBODY)) {
         let name = param.name.replace('_', " ");
-        is_nobody.then(Message::new(format!("The {name} is nobody.")).refusal(param.span))
+        is_nobody.then(Message::new(format!("There is no {name}.")).refusal(param.span))
     } else {
         Node::NOTHING
     }

@@ -5,7 +5,7 @@ use typed_index_collections::TiSlice;
 use super::{Job, Lowerer, expr::RowOrder, frame::Temp, lists::cell_at, message::Message};
 use crate::{
     declare::{Becomes, WhenFull},
-    ir::{ABSENT, BinOp, ListRef, Node, Point},
+    ir::{ABSENT, BinOp, ListRef, Node, Point, Repetition},
     model::{Case, CellId, Expr, LEVEL_CELL, Ladder, ListId, NAME_CELL},
     source::Span,
 };
@@ -109,16 +109,17 @@ impl<'a> Lowerer<'a> {
             }
             tests.push(self.test(case.condition.as_ref()));
 
-            let trace = Node::trace(
-                Point::Fired(case.part),
-                self.model.parts[case.part].span,
-                vec![],
-            );
-            let outcome = match &case.becomes {
-                Becomes::Unchanged => Node::Break,
-                Becomes::PastTheTop => climb.go_past_the_top(),
-                Becomes::Level(level) => climb.level.set(self.expr(level)),
+            let (repetition, outcome) = match &case.becomes {
+                Becomes::Unchanged => (Repetition::Unchanged, Node::Break),
+                Becomes::PastTheTop => (Repetition::PastTheTop, climb.go_past_the_top()),
+                Becomes::Level(level) => (Repetition::NewLevel, climb.level.set(self.expr(level))),
             };
+            let name = cell_at(climb.list, climb.old, NAME_CELL).read();
+            let trace = Node::trace(
+                Point::Repeated(case.part, climb.list, repetition),
+                self.model.parts[case.part].span,
+                vec![name, climb.level_of(climb.old), climb.level.get()],
+            );
             arms.push((Node::All(tests), Node::Block(vec![trace, outcome])));
         }
         let higher = climb.level.update(BinOp::Max, climb.level_of(climb.old));

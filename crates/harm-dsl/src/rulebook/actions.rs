@@ -3,7 +3,7 @@
 use super::{
     Book, about,
     expr::Reach,
-    markdown::{Bullet, Page, link, sentences, series, spoken, term},
+    markdown::{Bullet, Page, sentences, series, spoken, term},
     start_entry,
 };
 use crate::{
@@ -33,7 +33,7 @@ impl Book<'_> {
             let events = declared
                 .except
                 .iter()
-                .map(|event| link(&event.0.text, "event"));
+                .map(|event| self.link(&event.0.text, "event"));
             rule += &format!(" except {}", series(events, "and"));
         }
         sentences([
@@ -78,7 +78,7 @@ impl Book<'_> {
     }
 
     /// An event may go without an extra parameter.
-    fn offered_parameters<'e>(
+    pub(super) fn offered_parameters<'e>(
         &self,
         event: &'e Entry<Described<Event>>,
     ) -> Vec<&'e Entry<Described<Parameter>>> {

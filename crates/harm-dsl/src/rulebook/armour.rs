@@ -5,7 +5,7 @@ use super::{
     expr::Reach,
     markdown::{Bullet, Page, sentences, series, term},
 };
-use crate::declare::{Armour, Described, Effect, Entry, Rounding};
+use crate::declare::{Armour, Described, Effect, Entry, Formula, Rounding};
 
 /// The names that armour gives, each with what is said of it if any armour uses it.
 const GLOSSARY: [(&str, &str); 2] = [
@@ -13,21 +13,21 @@ const GLOSSARY: [(&str, &str); 2] = [
     ("stopped", "What a piece keeps out is *stopped*."),
 ];
 
-impl Book<'_> {
-    fn effect(&self, effect: &Effect) -> String {
-        let said = |formula| self.formula(formula, Reach::Phrase);
-        match effect {
-            Effect::Subtract { amount } => format!("Take off {}.", said(amount)),
-            Effect::Divide { by, round } => match round {
-                Rounding::Down => format!("Divide by {}, and round down.", said(by)),
-                Rounding::Up => format!("Divide by {}, and round up.", said(by)),
-            },
-            Effect::Multiply { by } => format!("Multiply by {}.", said(by)),
-            Effect::Soak { with } => format!("Mark {} instead, as far as it has room.", said(with)),
-            Effect::Formula { leaves } => format!("What gets through is {}.", said(leaves)),
-        }
+/// What a kind of armour does. `said` puts each of its formulas into words.
+pub(super) fn effect(effect: &Effect, said: &mut dyn FnMut(&Formula) -> String) -> String {
+    match effect {
+        Effect::Subtract { amount } => format!("Take off {}.", said(amount)),
+        Effect::Divide { by, round } => match round {
+            Rounding::Down => format!("Divide by {}, and round down.", said(by)),
+            Rounding::Up => format!("Divide by {}, and round up.", said(by)),
+        },
+        Effect::Multiply { by } => format!("Multiply by {}.", said(by)),
+        Effect::Soak { with } => format!("Mark {} instead, as far as it has room.", said(with)),
+        Effect::Formula { leaves } => format!("What gets through is {}.", said(leaves)),
     }
+}
 
+impl Book<'_> {
     pub(super) fn armour(&self) -> Page {
         let pieces = self.ruleset.armour.iter();
         let rows: Vec<Vec<String>> = pieces.map(|piece| self.piece(piece)).collect();
@@ -57,7 +57,7 @@ impl Book<'_> {
 
         let mut does = vec![
             Bullet::inline(&self.steps_if_any(armour.first.as_ref())),
-            self.effect(&armour.effect),
+            effect(&armour.effect, &mut |own| self.formula(own, Reach::Phrase)),
         ];
         if let Some(least) = self.formula_if_any(&armour.at_least, Reach::Sum) {
             does.push(format!("The first {least} always gets through."));

@@ -1,14 +1,16 @@
 //! Calls of values, procedures and built-ins, in words.
 
 use super::{
-    Book,
+    Book, Voice,
     expr::{Phrase, Reach, Sense},
-    markdown::{link, term},
+    markdown::term,
+    things::one,
+    trees::as_call,
 };
 use crate::{
     builtins::{self, Aggregation, BuiltIn, DiceKind, Kind, Wording},
     declare::Rounding,
-    model::{ActionId, Extreme, Name, Position, Type},
+    model::{ActionId, Extreme, Name, Position, SetId, Type},
     syntax::{Expr, Form, Word},
 };
 
@@ -16,6 +18,8 @@ use crate::{
 struct Arguments<'a> {
     book: &'a Book<'a>,
     exprs: &'a [Expr],
+    /// The set of the first, if that is an option.
+    set: Option<SetId>,
 }
 
 impl Wording for Arguments<'_> {
@@ -33,6 +37,15 @@ impl Wording for Arguments<'_> {
 
     fn series(&self) -> String {
         self.book.series(self.exprs, Reach::Sum, "and")
+    }
+
+    fn is_number(&self, position: usize) -> bool {
+        matches!(self.exprs[position].form, Form::Number(_))
+    }
+
+    fn options(&self) -> Vec<String> {
+        let sets = self.set.iter().map(|set| &self.book.model.sets[*set]);
+        sets.flat_map(|set| set.names().map(term)).collect()
     }
 }
 
@@ -61,7 +74,7 @@ impl Book<'_> {
             Some(_) => "event",
             None => "procedure",
         };
-        link(&action.name.text, kind)
+        self.link(&action.name.text, kind)
     }
 
     /// The built-in that a call is of, unless the ruleset has a value or a procedure of that name.
@@ -71,6 +84,12 @@ impl Book<'_> {
             return None;
         }
         builtins::taking(&name.key, arguments.len())
+    }
+
+    /// Which kind of built-in an expression calls, if any.
+    pub(super) fn kind_of_call(&self, expr: &Expr) -> Option<&'static Kind> {
+        let (name, arguments) = as_call(expr)?;
+        Some(&self.built_in_called(name, arguments)?.kind)
     }
 
     pub(super) fn procedure_called(&self, name: &Word) -> Option<ActionId> {
@@ -83,20 +102,27 @@ impl Book<'_> {
             return test;
         }
         if let Some(built_in) = self.built_in_called(name, arguments) {
-            return self.built_in(built_in, arguments);
+            return self.built_in(built_in, name, arguments);
         }
         let called = match self.procedure_called(name) {
             Some(procedure) => self.link_to_action(procedure),
-            None => term(&name.text),
+            None => self.value_cited(name),
         };
         match arguments {
             [] => Reach::Word.of(called),
-            _ => Reach::Product.of(format!("{called} for {}", self.arguments(arguments))),
+            [only] => Reach::Phrase.of(format!("{called} for {}", self.within(only, Reach::Word))),
+            _ => Reach::Word.of(format!("{called} {}", self.for_several(arguments))),
         }
     }
 
-    fn arguments(&self, arguments: &[Expr]) -> String {
-        self.joined(arguments, Reach::Word, " with ")
+    fn value_cited(&self, name: &Word) -> String {
+        self.cited.borrow_mut().insert(name.key.clone());
+        term(&name.text)
+    }
+
+    /// In brackets, so that the last argument is not taken for the start of something else.
+    fn for_several(&self, arguments: &[Expr]) -> String {
+        format!("(for {})", self.series(arguments, Reach::Sum, "and"))
     }
 
     /// A call that gives true or false, where its opposite has plain words too.
@@ -105,13 +131,12 @@ impl Book<'_> {
         if let Some(Name::Value(value)) = self.model.name(&name.key)
             && self.model.values[value].ty() == Some(Type::Flag)
         {
-            let verb = sense.either("holds", "does not hold");
-            let words = format!(
-                "{} {verb} for {}",
-                term(&name.text),
-                self.arguments(arguments)
-            );
-            return Some(Reach::Test.of(words));
+            let verb = sense.either("is true", "is not true");
+            let value = self.value_cited(name);
+            return Some(Reach::Test.of(match arguments {
+                [only] => format!("{value} {verb} of {}", self.within(only, Reach::Word)),
+                _ => format!("{value} {} {verb}", self.for_several(arguments)),
+            }));
         }
         match self.built_in_called(name, arguments)?.kind {
             Kind::Given => Some(self.given(first, sense)),
@@ -137,7 +162,10 @@ impl Book<'_> {
                 sense.either("any", "none")
             ));
         };
-        let mut words = format!("there is {} {}", sense.either("a", "no"), self.each(&each));
+        let mut words = match sense {
+            Sense::Holds => format!("there is {}", one(&self.each(&each))),
+            Sense::Fails => format!("there is no {}", self.each(&each)),
+        };
         if let Some(test) = &each.value {
             words += &format!(", such that {}", self.within(test, Reach::Either));
         }
@@ -145,8 +173,12 @@ impl Book<'_> {
     }
 
     /// A call of a built-in, whose number of arguments has been checked.
-    fn built_in(&self, built_in: &BuiltIn, exprs: &[Expr]) -> Phrase {
-        let said = Arguments { book: self, exprs };
+    fn built_in(&self, built_in: &BuiltIn, name: &Word, exprs: &[Expr]) -> Phrase {
+        let said = Arguments {
+            book: self,
+            exprs,
+            set: self.sets_of_calls.get(&name.span).copied(),
+        };
         Reach::Phrase.of(match &built_in.kind {
             Kind::Function(function) => (function.words)(&said),
             Kind::Round(Rounding::Up) => format!("{} rounded up", said.sum(0)),
@@ -186,7 +218,9 @@ impl Book<'_> {
 
     /// A window, and perhaps what its timer is for.
     fn timer(&self, arguments: &[Expr]) -> String {
-        let window = arguments[0].name().map(|name| link(&name.text, "window"));
+        let window = arguments[0]
+            .name()
+            .map(|name| self.link(&name.text, "window"));
         let window = window.unwrap_or_default();
         match arguments.get(1) {
             Some(one) => format!("{window} for {}", self.within(one, Reach::Word)),
@@ -214,11 +248,21 @@ impl Book<'_> {
         let word = |expr| self.within(expr, Reach::Word);
         match (&count.form, &faces.form) {
             (Form::Number(count), Form::Number(sides)) => format!("{count}d{sides}"),
+            (_, Form::Number(sides)) if self.voice == Voice::Players => {
+                format!("as many d{sides} as {}", word(count))
+            }
             (_, Form::Number(sides)) => format!("{} d{sides}", word(count)),
             (_, Form::List(_)) => {
                 format!("{} dice with the faces {}", word(count), self.expr(faces))
             }
             (Form::Number(1), _) => format!("one die of {} sides", word(faces)),
+            (Form::Name(_), _) if self.voice == Voice::Players => {
+                format!(
+                    "as many dice as {} (sides: {})",
+                    word(count),
+                    self.expr(faces)
+                )
+            }
             _ => format!("{} dice of {} sides", word(count), word(faces)),
         }
     }
@@ -247,8 +291,18 @@ impl Book<'_> {
 
     fn aggregate(&self, aggregation: Aggregation, things: &Expr) -> Phrase {
         let Some(each) = things.each() else {
-            return Reach::Phrase.of(of_all(aggregation, &self.within(things, Reach::Product)));
+            let all = self.within(things, Reach::Product);
+            return Reach::Phrase.of(match (aggregation, self.meaning_on_any_sheet(things)) {
+                (Aggregation::Count, Some(Name::Field(_))) => format!("the number of marked {all}"),
+                _ => of_all(aggregation, &all),
+            });
         };
+        if aggregation == Aggregation::Count
+            && each.value.is_none()
+            && let Some(all) = self.all_of(&each)
+        {
+            return Reach::Clause.of(format!("the number of {all}"));
+        }
         let among = self.each(&each);
         Reach::Clause.of(match &each.value {
             Some(value) => of_value_for_each(aggregation, &self.within(value, Reach::Test), &among),
@@ -260,7 +314,7 @@ impl Book<'_> {
 /// `count(wounds)`
 fn of_all(aggregation: Aggregation, things: &str) -> String {
     match aggregation {
-        Aggregation::Count => format!("the count of {things}"),
+        Aggregation::Count => format!("the number of {things}"),
         Aggregation::Sum => format!("the sum of {things}"),
         Aggregation::Any => format!("any of {things} is marked"),
         Aggregation::All => format!("all of {things} are marked"),
@@ -275,7 +329,7 @@ fn of_all(aggregation: Aggregation, things: &str) -> String {
 /// `count(wound in wounds where …)`
 fn of_each(aggregation: Aggregation, among: &str) -> String {
     match aggregation {
-        Aggregation::Count => format!("the count of each {among}"),
+        Aggregation::Count => format!("1 for each {among}"),
         Aggregation::Sum => format!("the sum of each {among}"),
         Aggregation::Any => format!("there is a {among}"),
         Aggregation::All => format!("it holds of every {among}"),
@@ -290,8 +344,8 @@ fn of_each(aggregation: Aggregation, among: &str) -> String {
 /// `sum(wound.level for wound in wounds)`
 fn of_value_for_each(aggregation: Aggregation, value: &str, among: &str) -> String {
     match aggregation {
-        Aggregation::Count => format!("the count of each {among}, such that {value}"),
-        Aggregation::Sum => format!("the sum of {value} over each {among}"),
+        Aggregation::Count => format!("1 for each {among}, such that {value}"),
+        Aggregation::Sum => format!("{value}, added up over every {among}"),
         Aggregation::Any => format!("there is a {among}, such that {value}"),
         Aggregation::All => format!("{value} for every {among}"),
         Aggregation::Extreme(extreme) => {

@@ -1,18 +1,23 @@
 //! Expressions, in words.
 
 use super::{
-    Book,
+    Book, Voice,
     dice::dice_in_words,
     markdown::{series, spoken, term, text},
+    things::one,
+    trees::{made, negated},
 };
 use crate::{
-    declare::{Code, Formula, Things},
+    declare::{Code, Formula},
     duration::{parse_duration, spoken_duration},
     model::{Name, Parts, SettingId, Type},
     operator::BinOp,
-    syntax::{Arm, Band, Each, Expr, Form, Timed, Word},
+    syntax::{Arm, Band, Expr, Form, Timed, Word},
     value::Value,
 };
+
+/// What players are told for the `this` of a family.
+pub(super) const THIS_MEMBER: &str = "that one";
 
 /// How far a phrase reaches, and so where it needs brackets. Each reaches further than the last.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -97,56 +102,18 @@ impl Book<'_> {
         formula.as_ref().map(|formula| self.formula(formula, most))
     }
 
-    /// "*wound* in *wounds* where …"
-    pub(super) fn each(&self, each: &Each) -> String {
-        let source = self.within(&each.source, Reach::Phrase);
-        let name = term(&each.name.text);
-        let mut words = format!("{name} {} {source}", self.in_or_among(&each.source));
-        if let Some(filter) = &each.filter {
-            words += &format!(" where {}", self.within(filter, Reach::Either));
-        }
-        words
-    }
-
-    fn in_or_among(&self, things: &Expr) -> &'static str {
-        if self.is_a_company(things) {
-            "among"
-        } else {
-            "in"
-        }
-    }
-
-    /// Things to go through, with `before_each` in front; or one thing, with `before_one`.
-    pub(super) fn things(
-        &self,
-        things: &Code<Things>,
-        before_each: &str,
-        before_one: &str,
-    ) -> String {
-        let Some(Things(expr)) = things.parsed(&self.model.limits).ok() else {
-            return String::new();
-        };
-        match expr.each() {
-            Some(each) => format!("{before_each}{}", self.each(&each)),
-            None => format!("{before_one}{}", self.expr(expr)),
-        }
-    }
-
     /// A range of a table or of a move.
     pub(super) fn band(&self, written: &Code<Band>) -> String {
         let Some(band) = written.parsed(&self.model.limits).ok() else {
             return term(&written.text.text);
         };
-        let end = |end: &Option<Expr>| end.as_ref().map(|end| self.within(end, Reach::Sum));
-        match (end(&band.low), end(&band.high)) {
-            (Some(low), Some(high)) if low == high => low,
-            (Some(low), Some(high)) => format!("{low} to {high}"),
-            (Some(low), None) => format!("{low} or more"),
-            (None, high) => format!("{} or less", high.unwrap_or_default()),
-        }
+        band_in_words(band, &mut |end| self.within(end, Reach::Sum))
     }
 
     fn phrase(&self, expr: &Expr) -> Phrase {
+        if let Some(meaning) = self.spelt_out(expr) {
+            return self.phrase(&meaning);
+        }
         match &expr.form {
             Form::Number(number) => Reach::Word.of(number.to_string()),
             Form::Flag(flag) => Reach::Word.of(value(&Value::Flag(*flag))),
@@ -160,7 +127,10 @@ impl Book<'_> {
             Form::Name(name) => Reach::Word.of(self.name(name)),
             Form::Roll(name, dice) => {
                 let dice = self.within(dice, Reach::Phrase);
-                Reach::Product.of(format!("a roll of {dice} ({})", term(&name.text)))
+                Reach::Product.of(match self.voice {
+                    Voice::Reference => format!("a roll of {dice} ({})", term(&name.text)),
+                    Voice::Players => format!("a roll of {dice}"),
+                })
             }
             Form::List(items) => {
                 let reach = if items.len() > 1 {
@@ -178,7 +148,10 @@ impl Book<'_> {
                 Some(OwnedFlag { owner, flag }) => Reach::Test.of(format!("{owner} is {flag}")),
                 None => Reach::Word.of(self.member(owner, member)),
             },
-            Form::Index(owner, index) => Reach::Word.of(self.index(owner, index)),
+            Form::Index(owner, index) => match self.meaning_on_any_sheet(owner) {
+                Some(Name::Table(_)) => Reach::Phrase.of(self.index(owner, index)),
+                _ => Reach::Word.of(self.index(owner, index)),
+            },
             Form::Negate(inner) => Reach::Word.of(format!("−{}", self.within(inner, Reach::Word))),
             Form::Not(inner) => self.not(inner),
             Form::Math(first, terms) => self.math(first, terms),
@@ -232,11 +205,20 @@ impl Book<'_> {
             return words.into();
         }
         let term = term(&name.text);
+        if self.voice == Voice::Players && self.locals.contains(&name.span) {
+            return match self.type_of_local(name) {
+                Some(Type::Flag) => term,
+                _ if name.key == "this" => THIS_MEMBER.into(),
+                _ => format!("the {term}"),
+            };
+        }
         let may_be_option = self.model.symbols.contains_key(&name.key);
         match self.meaning(name) {
             Some(Name::Setting(setting)) if !may_be_option => {
                 let now = self.value_of_setting(setting);
-                if self.model.settings[setting].ty.is_counted() {
+                if self.voice == Voice::Players {
+                    now
+                } else if self.model.settings[setting].ty.is_counted() {
                     format!("{now} ({term})")
                 } else {
                     format!("{term} (set to {now})")
@@ -289,11 +271,17 @@ impl Book<'_> {
     }
 
     fn index(&self, owner: &Expr, index: &Expr) -> String {
+        if let Some(entry) = self.entry_called(owner, index) {
+            return match entry.strip_suffix(" with that *name*") {
+                Some(noun) if self.voice == Voice::Players => format!("the named {noun}"),
+                _ => format!("the {entry}"),
+            };
+        }
+        if let Some(member) = self.member_in_hand(owner, index) {
+            return member;
+        }
         let whole = self.within(owner, Reach::Word);
         let key = self.within(index, Reach::Word);
-        if let Some(Name::List(_)) = self.meaning_on_any_sheet(owner) {
-            return format!("{key} in {whole}");
-        }
         match (owner.name().map(|name| self.meaning(name)), &index.form) {
             (Some(None), _)
                 if owner
@@ -306,6 +294,18 @@ impl Book<'_> {
             (Some(None), Form::Number(_)) => format!("die {key} of {whole} (highest first)"),
             _ => format!("{whole} for {key}"),
         }
+    }
+
+    /// For players, `hurt[part]` is "that *part* of *hurt*".
+    fn member_in_hand(&self, family: &Expr, member: &Expr) -> Option<String> {
+        let Name::Field(field) = self.meaning_on_any_sheet(family)? else {
+            return None;
+        };
+        let member = member.name()?;
+        let is_in_hand = self.voice == Voice::Players
+            && self.model.fields[field].names_members
+            && self.locals.contains(&member.span);
+        is_in_hand.then(|| format!("that {} of {}", term(&member.text), self.expr(family)))
     }
 
     /// What each parameter of this name has parts for, if it takes several values.
@@ -325,11 +325,13 @@ impl Book<'_> {
             .any(|over| matches!(over, Parts::Places(_)))
     }
 
-    /// "A is not B or C" could be read as one test, so such a test has a comma after it.
+    /// "A is not B or C" and "not A or B" could each be read as one test, so such a test has a comma after it.
     fn either(&self, parts: &[Expr]) -> String {
-        let is_open_ended = |part: &Expr| match &part.form {
-            Form::Not(inner) => matches!(inner.form, Form::In(..)),
-            form => matches!(form, Form::Compare(BinOp::Ne, ..) | Form::In(..)),
+        let is_open_ended = |part: &Expr| {
+            matches!(
+                part.form,
+                Form::Not(_) | Form::Compare(BinOp::Ne, ..) | Form::In(..)
+            )
         };
         let mut earlier = parts.iter().rev().skip(1);
         let joint = if earlier.any(is_open_ended) {
@@ -341,11 +343,22 @@ impl Book<'_> {
     }
 
     fn not(&self, inner: &Expr) -> Phrase {
+        if let Some(meaning) = self.spelt_out(inner) {
+            return self.not(&meaning);
+        }
         if let Some(OwnedFlag { owner, flag }) = self.owned_flag(inner) {
             return Reach::Test.of(format!("{owner} is not {flag}"));
         }
         match &inner.form {
             Form::In(item, things) => Reach::Test.of(self.membership(item, things, Sense::Fails)),
+            Form::Compare(op, left, right) if let Some(op) = opposite(*op) => {
+                Reach::Test.of(self.comparison(op, left, right))
+            }
+            Form::Not(again) => self.phrase(again),
+            Form::And(parts) => self.phrase(&made(Form::Or(parts.iter().map(negated).collect()))),
+            Form::Index(..) if self.is_flag(inner) => {
+                Reach::Test.of(format!("{} is not ticked", self.expr(inner)))
+            }
             Form::Call(name, arguments)
                 if let Some(test) = self.test(name, arguments, Sense::Fails) =>
             {
@@ -379,6 +392,18 @@ impl Book<'_> {
     }
 
     fn comparison(&self, op: BinOp, left: &Expr, right: &Expr) -> String {
+        if op.tests_equality() && is_a_test(left) {
+            let how_many = if op == BinOp::Eq {
+                "both or neither"
+            } else {
+                "just one"
+            };
+            let left = self.within(left, Reach::Word);
+            return format!(
+                "{how_many} of {left} and {} is so",
+                self.within(right, Reach::Word)
+            );
+        }
         let relation = match op {
             BinOp::Ne => "is not",
             BinOp::Lt => "is below",
@@ -387,13 +412,42 @@ impl Book<'_> {
             BinOp::Ge => "is at least",
             _ => "is",
         };
+        let right = self.value_for(left, right, Reach::Phrase);
         let left = self.within(left, Reach::Phrase);
-        format!("{left} {relation} {}", self.within(right, Reach::Phrase))
+        format!("{left} {relation} {right}")
+    }
+
+    /// A value for a track. Players are told what a box of that number is called.
+    pub(super) fn value_for(&self, track: &Expr, value: &Expr, most: Reach) -> String {
+        let words = self.within(value, most);
+        if self.voice == Voice::Players
+            && let Form::Number(number @ 1..) = value.form
+            && let Some(Name::Field(field) | Name::Member(field, _)) =
+                self.meaning_on_any_sheet(track)
+            && let field = &self.model.fields[field]
+            && !field.declares_min
+            && let Some(label) = usize::try_from(number - 1)
+                .ok()
+                .and_then(|position| field.labels.get(position))
+        {
+            return format!("{words} ({})", text(label));
+        }
+        words
     }
 
     fn membership(&self, item: &Expr, things: &Expr, sense: Sense) -> String {
+        if let Some(entry) = self.entry_called(things, item) {
+            return match sense {
+                Sense::Holds => format!("there is {}", one(&entry)),
+                Sense::Fails => format!("there is no {entry}"),
+            };
+        }
         let place = match &things.form {
-            Form::Range(..) => format!("from {}", self.expr(things)),
+            Form::Range(low, high) => format!(
+                "from {} to {}",
+                self.value_for(item, low, Reach::Sum),
+                self.value_for(item, high, Reach::Sum)
+            ),
             Form::List(items) => format!("one of {}", self.series(items, Reach::Sum, "or")),
             _ => format!(
                 "{} {}",
@@ -419,6 +473,38 @@ impl Book<'_> {
         }
         words + &self.within(otherwise, Reach::Test)
     }
+}
+
+/// Whether an expression is written as a test, and not as the name of one.
+pub(super) fn is_a_test(expr: &Expr) -> bool {
+    matches!(
+        expr.form,
+        Form::Compare(..) | Form::In(..) | Form::Not(_) | Form::And(_) | Form::Or(_)
+    )
+}
+
+/// `say` puts each end into words.
+pub(super) fn band_in_words(band: &Band, say: &mut dyn FnMut(&Expr) -> String) -> String {
+    let low = band.low.as_ref().map(&mut *say);
+    match (low, band.high.as_ref().map(say)) {
+        (Some(low), Some(high)) if low == high => low,
+        (Some(low), Some(high)) => format!("{low} to {high}"),
+        (Some(low), None) => format!("{low} or more"),
+        (None, high) => format!("{} or less", high.unwrap_or_default()),
+    }
+}
+
+/// The comparison that holds just when this one fails.
+fn opposite(op: BinOp) -> Option<BinOp> {
+    Some(match op {
+        BinOp::Eq => BinOp::Ne,
+        BinOp::Ne => BinOp::Eq,
+        BinOp::Lt => BinOp::Ge,
+        BinOp::Le => BinOp::Gt,
+        BinOp::Gt => BinOp::Le,
+        BinOp::Ge => BinOp::Lt,
+        _ => return None,
+    })
 }
 
 fn value(value: &Value) -> String {

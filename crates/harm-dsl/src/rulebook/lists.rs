@@ -120,7 +120,7 @@ impl Book<'_> {
         ]
     }
 
-    fn levels(&self, levels: &Option<At<Many<Formula>>>) -> String {
+    pub(super) fn levels(&self, levels: &Option<At<Many<Formula>>>) -> String {
         match levels {
             Some(levels) => series(
                 levels.iter().map(|level| self.formula(level, Reach::Sum)),

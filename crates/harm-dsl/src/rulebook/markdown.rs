@@ -12,7 +12,11 @@ const NUMBER_MARKS: &str = ".)";
 /// A designer's words, which must read as they were written and never as markup.
 pub(super) fn text(words: &str) -> String {
     let words = reflow(words);
-    let words = printable(words.trim());
+    escaped(&printable(words.trim()))
+}
+
+/// Words on one line, with a backslash before whatever could be read as markup.
+pub(super) fn escaped(words: &str) -> String {
     let after_digits = words.find(|c: char| !c.is_ascii_digit());
 
     let mut escaped = String::new();
@@ -49,6 +53,11 @@ pub(super) fn spoken(name: &str) -> String {
 /// A name in the middle of a sentence.
 pub(super) fn term(name: &str) -> String {
     format!("*{}*", spoken(name))
+}
+
+/// A name as it heads an entry of a handout.
+pub(super) fn strong(name: &str) -> String {
+    format!("**{}**", capital(&spoken(name)))
 }
 
 pub(super) fn capital(words: &str) -> String {

@@ -1,4 +1,4 @@
-//! A ruleset as a page of Markdown that a player could use.
+//! A ruleset in words: as a reference page of Markdown, and as a [`handout`] for players.
 //!
 //! It follows the declarations in the designer's own order and wording, and asks the model what
 //! each name in them means. The model is whole, so whatever is parsed here parses.
@@ -9,6 +9,7 @@ mod calls;
 mod characters;
 mod dice;
 mod expr;
+pub(crate) mod handout;
 mod lists;
 mod markdown;
 mod moves;
@@ -16,14 +17,19 @@ mod reactions;
 mod sheet;
 mod steps;
 mod tables;
+mod things;
+mod trees;
+mod values;
+
+use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::markdown::{Bullet, Page, capital, series, spoken, text, title};
+use self::markdown::{Bullet, Page, capital, series, spoken, strong, text, title};
 use crate::{
     declare::{self, Described, Entry, Ruling, RulingPlace},
     duration::spoken_duration,
-    model::{Meaning, Model, Name, Origin, Tie},
+    model::{ExprKind, Meaning, Model, Name, Origin, Piece, SetId, Tie, Type},
     source::Span,
     syntax::Word,
     text::fold,
@@ -36,13 +42,28 @@ const HOW_TIME_WORKS: &str = "A rule acts by itself, in the order given. A windo
     time is up, and starts again. If its condition stops holding first, the time so far is lost; \
     one that clears a track runs only while the track has marks.";
 
+/// Whom the words are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Voice {
+    /// A designer, who wants the name of every setting and roll, and links.
+    Reference,
+    Players,
+}
+
 struct Book<'a> {
+    voice: Voice,
     model: &'a Model,
     ruleset: &'a declare::Ruleset,
     /// Each place where a name means a local of the declaration that it is written in.
     locals: FxHashSet<Span>,
     /// What each name means where it is written. The language's own words are not among them.
     mentions: FxHashMap<Span, Meaning>,
+    /// For each place where a built-in is called on an option, the set of that option.
+    sets_of_calls: FxHashMap<Span, SetId>,
+    /// The folded name of each column that rolls dice when it is read.
+    rolled_columns: FxHashSet<String>,
+    /// The folded name of each value, event and procedure that the reader has been sent to.
+    cited: RefCell<FxHashSet<String>>,
 }
 
 struct Chapter {
@@ -53,7 +74,7 @@ struct Chapter {
 }
 
 pub(crate) fn write(model: &Model) -> String {
-    let book = Book::new(model);
+    let book = Book::new(model, Voice::Reference);
     let mut chapters = book.chapters();
     chapters.retain(|chapter| !chapter.body.is_empty());
 
@@ -68,24 +89,51 @@ pub(crate) fn write(model: &Model) -> String {
 }
 
 impl<'a> Book<'a> {
-    fn new(model: &'a Model) -> Self {
+    fn new(model: &'a Model, voice: Voice) -> Self {
         let mut locals = FxHashSet::default();
         let mut mentions = FxHashMap::default();
         for mention in &model.index.mentions {
             mentions.insert(mention.span, mention.meaning);
             if let Meaning::Local(local) = mention.meaning {
-                // A move or a rule is told once, and so without the names of any one user.
+                // A reference tells a move or a rule once, and so without the names of any one user.
                 let local = &model.index.locals[local];
-                if matches!(local.origin, Origin::Given) || !local.is_borrowed_at(mention.depth) {
+                if voice == Voice::Players
+                    || matches!(local.origin, Origin::Given)
+                    || !local.is_borrowed_at(mention.depth)
+                {
                     locals.insert(mention.span);
                 }
             }
         }
+
+        let columns = model.tables.iter().flat_map(|table| &table.columns);
+        let rolled = columns.filter(|column| column.is_rolled);
         Self {
+            voice,
             model,
             ruleset: &model.declarations.ruleset,
             locals,
             mentions,
+            sets_of_calls: sets_of_calls(model),
+            rolled_columns: rolled.map(|column| column.name.key.clone()).collect(),
+            cited: RefCell::default(),
+        }
+    }
+
+    /// Sends the reader to the entry of this name and kind.
+    fn link(&self, name: &str, kind: &str) -> String {
+        self.cited.borrow_mut().insert(fold(name));
+        match self.voice {
+            Voice::Reference => markdown::link(name, kind),
+            Voice::Players => strong(name),
+        }
+    }
+
+    /// The type of the local that a name means, if it means one.
+    fn type_of_local(&self, name: &Word) -> Option<Type> {
+        match self.mentions.get(&name.span)? {
+            Meaning::Local(local) => self.model.index.locals[*local].ty,
+            _ => None,
         }
     }
 
@@ -211,6 +259,25 @@ impl<'a> Book<'a> {
             }
         })
     }
+}
+
+fn sets_of_calls(model: &Model) -> FxHashMap<Span, SetId> {
+    fn gather(piece: Piece<'_>, found: &mut FxHashMap<Span, Option<SetId>>) {
+        if let Piece::Expr(expr) = piece
+            && let ExprKind::Function(call) = &expr.kind
+        {
+            // Each use of a move has a copy of the call, and the copies may disagree.
+            let set = call.arguments.first().and_then(|own| own.ty.options());
+            let known = found.entry(call.name).or_insert(set);
+            *known = known.filter(|_| *known == set);
+        }
+        piece.children(&mut |child| gather(child, found));
+    }
+
+    let mut found = FxHashMap::default();
+    model.pieces(&mut |piece| gather(piece, &mut found));
+    let agreed = found.into_iter();
+    agreed.filter_map(|(at, set)| Some((at, set?))).collect()
 }
 
 /// Starts the section of a page that tells of one declaration.

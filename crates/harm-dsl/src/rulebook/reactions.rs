@@ -3,7 +3,7 @@
 use super::{
     Book,
     expr::Reach,
-    markdown::{Bullet, Page, link, series, term},
+    markdown::{Bullet, Page, series, term},
     start_entry,
 };
 use crate::{
@@ -65,7 +65,7 @@ impl Book<'_> {
     }
 
     /// Nothing needs saying of a rule that follows its own character's sheet.
-    fn whose_rule(&self, rule: &Rule, head: Span) -> &'static str {
+    pub(super) fn whose_rule(&self, rule: &Rule, head: Span) -> &'static str {
         let resolved = self.model.rules.iter().find(|own| own.head == head);
         let follows_shared = resolved.is_some_and(|resolved| {
             matches!(
@@ -109,14 +109,14 @@ impl Book<'_> {
         }
     }
 
-    fn actions(&self, names: &[Name]) -> String {
+    pub(super) fn actions(&self, names: &[Name]) -> String {
         let links = names.iter().map(|name| {
             let name = name.word();
             let kind = match self.model.event(&name.key) {
                 Some(_) => "event",
                 None => "procedure",
             };
-            link(&name.text, kind)
+            self.link(&name.text, kind)
         });
         series(links, "or")
     }
@@ -170,10 +170,10 @@ impl Book<'_> {
         Some(self.within(&time.0, Reach::Sum))
     }
 
-    fn cause(&self, cause: &Name) -> String {
+    pub(super) fn cause(&self, cause: &Name) -> String {
         let name = cause.word();
         if self.model.event(&name.key).is_some() {
-            link(&name.text, "event")
+            self.link(&name.text, "event")
         } else if name.key == "anyevent" {
             "any event".into()
         } else {

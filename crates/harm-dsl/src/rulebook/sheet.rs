@@ -2,7 +2,7 @@
 
 use super::{
     Book, about,
-    expr::Reach,
+    expr::{Reach, THIS_MEMBER},
     markdown::{Page, sentences, series, term, text, title},
     tables::{Grid, names_of_rows},
 };
@@ -65,7 +65,7 @@ impl Book<'_> {
                 Counts::Down if field.spec.default.is_none() => "full".into(),
                 _ => self.start(&field.spec),
             };
-            let notes = sentences([about(&entry.value), self.marking(field)]);
+            let notes = sentences([about(&entry.value), self.marking(field), labels(field)]);
             vec![term(entry.name()), self.holds_for_each(field), start, notes]
         });
         page.table(&[head, "Holds", "Starts at", "Notes"], rows);
@@ -117,7 +117,7 @@ impl Book<'_> {
     }
 
     /// `None` if both ends are open.
-    fn range(&self, spec: &Spec, floor: Floor) -> Option<String> {
+    pub(super) fn range(&self, spec: &Spec, floor: Floor) -> Option<String> {
         let end = |end: &Formula| (!end.is_unlimited()).then(|| self.formula(end, Reach::Sum));
         let min = match (&spec.min, floor) {
             (Some(min), _) => end(min),
@@ -132,7 +132,7 @@ impl Book<'_> {
         }
     }
 
-    fn options(&self, options: &Options) -> Vec<String> {
+    pub(super) fn options(&self, options: &Options) -> Vec<String> {
         match options {
             Options::Listed(names) => names.iter().map(|name| term(&name.0.text)).collect(),
             Options::Borrowed(owner) => {
@@ -179,12 +179,15 @@ impl Book<'_> {
         }
     }
 
-    fn marking(&self, field: &Field) -> String {
+    /// Who has a track, and what a mark does to it.
+    pub(super) fn marking(&self, field: &Field) -> String {
         let track = field.track.as_ref();
         let mut notes = vec![];
         if let Some(condition) = self.formula_if_any(&field.only_if, Reach::Clause) {
             let which = if condition.contains(&term("this")) {
                 "each (*this*)"
+            } else if condition.contains(THIS_MEMBER) {
+                "each"
             } else {
                 "it"
             };
@@ -207,11 +210,15 @@ impl Book<'_> {
         if let Some(next) = self.formula_if_any(&field.overflow, Reach::Clause) {
             notes.push(format!("What does not fit is marked on {next}."));
         }
-        if let Some(labels) = track.and_then(|track| track.labels.as_deref()) {
-            let boxes = (1..).zip(labels);
-            let boxes = boxes.map(|(number, label)| format!("{} ({number})", text(&label.text)));
-            notes.push(format!("Its boxes are {}.", series(boxes, "and")));
-        }
         sentences(notes)
     }
+}
+
+fn labels(field: &Field) -> String {
+    let Some(labels) = field.track.as_ref().and_then(|own| own.labels.as_deref()) else {
+        return String::new();
+    };
+    let boxes = (1..).zip(labels);
+    let boxes = boxes.map(|(number, label)| format!("{} ({number})", text(&label.text)));
+    format!("Its boxes are {}.", series(boxes, "and"))
 }

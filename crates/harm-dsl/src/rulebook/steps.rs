@@ -3,15 +3,19 @@
 use super::{
     Book,
     characters::has_an_owner,
-    expr::{OwnedFlag, Reach},
-    markdown::{Bullet, link, series, term, text},
+    expr::{OwnedFlag, Reach, is_a_test},
+    markdown::{Bullet, series, term, text},
+    things::{one, without_article},
+    trees::made,
 };
 use crate::{
     declare::{Steps, StepsPart},
     error::Problems,
     model::{Name, Param, Type},
     operator::BinOp,
-    syntax::{Arm, Block, Call, Expr, Flow, Form, Fragment, Parser, Snippet, Step, fragments},
+    syntax::{
+        Arm, Block, Call, Expr, Flow, Form, Fragment, Parser, Snippet, Step, Word, fragments,
+    },
 };
 
 impl Book<'_> {
@@ -36,27 +40,36 @@ impl Book<'_> {
 
     /// Words for the table, in quotes, with whatever fills each gap in square brackets.
     pub(super) fn sentence(&self, sentence: &Snippet) -> String {
+        format!("“{}”", self.filled_in(sentence, &mut |gap| self.expr(gap)))
+    }
+
+    /// A sentence, with what `say` makes of each gap in square brackets.
+    pub(super) fn filled_in(
+        &self,
+        sentence: &Snippet,
+        say: &mut dyn FnMut(&Expr) -> String,
+    ) -> String {
         let mut said = String::new();
         for fragment in fragments(sentence) {
             match fragment {
                 Fragment::Words(words) => said += &words_beside_gaps(words),
                 Fragment::OpeningBrace | Fragment::Unclosed(_) => said.push('{'),
-                Fragment::Gap(gap) => said += &format!("\\[{}\\]", self.gap(&gap)),
+                Fragment::Gap(gap) => {
+                    let words = self.gap(&gap).map(|gap| say(&gap));
+                    said += &format!("\\[{}\\]", words.unwrap_or_default());
+                }
             }
         }
-        format!("“{said}”")
+        said
     }
 
-    fn gap(&self, snippet: &Snippet) -> String {
+    fn gap(&self, snippet: &Snippet) -> Option<Expr> {
         let mut parser = Parser {
             snippet,
             limits: &self.model.limits,
             problems: &mut Problems::default(),
         };
-        parser
-            .expression()
-            .map(|expr| self.expr(&expr))
-            .unwrap_or_default()
+        parser.expression().ok()
     }
 
     fn note(&self, words: &Snippet) -> String {
@@ -68,10 +81,7 @@ impl Book<'_> {
         for statement in block {
             match &statement.flow {
                 Flow::Simple(step) => bullets.push(Bullet::new(self.step(step))),
-                Flow::Let(name, value) => {
-                    let words = format!("Let {} be {}.", term(&name.text), self.expr(value));
-                    bullets.push(Bullet::new(words));
-                }
+                Flow::Let(name, value) => bullets.push(Bullet::new(self.naming(name, value))),
                 Flow::BrokenLet(_) => {}
                 Flow::If { arms, otherwise } => bullets.extend(self.branches(arms, otherwise)),
                 Flow::Repeat { count, until, body } => {
@@ -91,6 +101,38 @@ impl Book<'_> {
         bullets
     }
 
+    /// A `let`.
+    fn naming(&self, name: &Word, value: &Expr) -> String {
+        let called = term(&name.text);
+        let words = self.expr(value);
+        match &value.form {
+            Form::Flag(true) => format!("Start with {called} ticked."),
+            Form::Flag(false) => format!("Start with {called} unticked."),
+            Form::Number(_) | Form::Duration(_) => format!("Start {called} at {words}."),
+            Form::Roll(..) => format!("Make {words}, and call it {called}."),
+            _ if self.type_of_local(name) == Some(Type::Flag) => {
+                format!("Note whether {words}, and call that {called}.")
+            }
+            Form::Name(_) | Form::Member(..) => {
+                format!("Note {words} as it is now, and call that {called}.")
+            }
+            _ => format!("Work out {called}: {words}."),
+        }
+    }
+
+    fn report(&self, name: &Word, value: &Expr) -> String {
+        let result = self.model.result(&name.key);
+        let called = term(&name.text);
+        let words = self.expr(value);
+        let is_a_test = result.is_some_and(|result| self.model.results[result].ty == Type::Flag)
+            && !matches!(value.form, Form::Flag(_));
+        if is_a_test {
+            format!("Announce {called} if {words}.")
+        } else {
+            format!("Announce {called}: {words}.")
+        }
+    }
+
     fn branches(&self, arms: &[Arm<Block<Step>>], otherwise: &Block<Step>) -> Vec<Bullet> {
         let mut bullets = vec![];
         for Arm { condition, then } in arms {
@@ -108,7 +150,7 @@ impl Book<'_> {
         bullets
     }
 
-    fn repeat(&self, count: Option<&Expr>, until: Option<&Expr>) -> String {
+    pub(super) fn repeat(&self, count: Option<&Expr>, until: Option<&Expr>) -> String {
         let mut head = String::from("Repeat");
         if let Some(count) = count {
             head += &format!(" {} times", self.within(count, Reach::Word));
@@ -119,7 +161,7 @@ impl Book<'_> {
         head
     }
 
-    fn step(&self, step: &Step) -> String {
+    pub(super) fn step(&self, step: &Step) -> String {
         match step {
             Step::Assign(place, None, value) => self.set(place, value),
             Step::Assign(place, Some(op), amount) => self.change(place, *op, amount),
@@ -150,19 +192,17 @@ impl Book<'_> {
                 None => format!("Remove {}.", self.expr(entries)),
             },
             Step::Do(call) => self.follow(call),
-            Step::Ask(name, None) => format!("Decide {}.", link(&name.text, "choice")),
+            Step::Ask(name, None) => format!("Decide {}.", self.link(&name.text, "choice")),
             Step::Ask(name, Some(condition)) => {
                 format!(
                     "Decide {}, if {}.",
-                    link(&name.text, "choice"),
+                    self.link(&name.text, "choice"),
                     self.expr(condition)
                 )
             }
-            Step::Make(name) => format!("Make the move {}.", link(&name.text, "move")),
+            Step::Make(name) => format!("Make the move {}.", self.link(&name.text, "move")),
             Step::Report(name, None) => format!("Announce {}.", term(&name.text)),
-            Step::Report(name, Some(value)) => {
-                format!("Announce {}: {}.", term(&name.text), self.expr(value))
-            }
+            Step::Report(name, Some(value)) => self.report(name, value),
             Step::Stop => "Skip the rest of these steps.".into(),
             Step::Note(words) => self.note(words),
             Step::Refuse(words) => {
@@ -176,7 +216,10 @@ impl Book<'_> {
                 one,
                 length,
             } => {
-                let mut words = format!("Start the time of {} again", link(&window.text, "window"));
+                let mut words = format!(
+                    "Start the time of {} again",
+                    self.link(&window.text, "window")
+                );
                 if let Some(one) = one {
                     words += &format!(" for {}", self.expr(one));
                 }
@@ -195,7 +238,7 @@ impl Book<'_> {
         }
     }
 
-    fn is_flag(&self, track: &Expr) -> bool {
+    pub(super) fn is_flag(&self, track: &Expr) -> bool {
         let field = match &track.form {
             Form::Index(family, _) => family,
             _ => track,
@@ -203,7 +246,7 @@ impl Book<'_> {
         self.type_on_sheet(field) == Some(Type::Flag)
     }
 
-    fn place(&self, place: &Expr) -> String {
+    pub(super) fn place(&self, place: &Expr) -> String {
         match self.owned_flag(place) {
             Some(OwnedFlag { owner, flag }) => format!("{flag} on {owner}"),
             None => self.expr(place),
@@ -211,18 +254,39 @@ impl Book<'_> {
     }
 
     fn set(&self, place: &Expr, value: &Expr) -> String {
+        let words = self.value_for(place, value, Reach::Clause);
+        let is_flag = self.is_flag(place) || self.owned_flag(place).is_some();
         let place = self.place(place);
         match value.form {
             Form::Flag(true) => format!("Tick {place}."),
             Form::Flag(false) => format!("Untick {place}."),
-            Form::Compare(..) | Form::In(..) | Form::Not(_) | Form::And(_) | Form::Or(_) => {
-                format!(
-                    "Tick {place} if {}, and otherwise untick it.",
-                    self.expr(value)
-                )
+            _ if is_flag || is_a_test(value) => {
+                format!("Tick {place} if {words}, and otherwise untick it.")
             }
-            _ => format!("Set {place} to {}.", self.expr(value)),
+            _ => self
+                .nudge(&place, value)
+                .unwrap_or(format!("Set {place} to {words}.")),
         }
+    }
+
+    /// `x = max(x, 1)`, `x = next(x)` and their like.
+    fn nudge(&self, place: &str, value: &Expr) -> Option<String> {
+        let Form::Call(name, arguments) = &value.form else {
+            return None;
+        };
+        let (first, others) = arguments.split_first()?;
+        if self.kind_of_call(value).is_none() || self.expr(first) != place || self.is_chancy(first)
+        {
+            return None;
+        }
+        let bound = |bound| self.within(bound, Reach::Sum);
+        Some(match (name.key.as_str(), others) {
+            ("max", [least]) => format!("Raise {place} to {}, if it is lower.", bound(least)),
+            ("min", [most]) => format!("Lower {place} to {}, if it is higher.", bound(most)),
+            ("next", []) => format!("Move {place} on one step."),
+            ("previous", []) => format!("Move {place} back one step."),
+            _ => return None,
+        })
     }
 
     /// `+=` or `-=`
@@ -243,15 +307,12 @@ impl Book<'_> {
             Some(Name::List(list)) => &self.model.lists[list].cells.raw,
             _ => &[],
         };
-        let owner = match call.who.first() {
-            Some(who) => format!("{}’s ", self.within(who, Reach::Word)),
-            None => String::new(),
-        };
-        format!(
-            "Add an entry to {owner}{}{}.",
-            term(&call.name.text),
-            self.with(call, cells)
-        )
+        let mut list = made(Form::Name(call.name.clone()));
+        if let Some(who) = call.who.first() {
+            list = made(Form::Member(Box::new(who.clone()), Box::new(list)));
+        }
+        let entry = one(&self.entry_noun(&list));
+        format!("Add {entry}{}.", self.with(call, cells))
     }
 
     fn follow(&self, call: &Call) -> String {
@@ -280,19 +341,26 @@ impl Book<'_> {
             (name, &named.value)
         });
 
+        let mut same = vec![];
         let mut given = vec![];
         for (name, value) in names.zip(&call.bare).chain(named) {
             let value = self.within(value, Reach::Phrase);
-            given.push(if name == value {
-                format!("the same {name}")
+            if without_article(&value) == name {
+                same.push(name);
             } else {
-                format!("{value} as {name}")
-            });
+                given.push(format!("{value} as {name}"));
+            }
         }
-        if given.is_empty() {
-            return String::new();
+        let mut words = String::new();
+        let mut joint = "with";
+        if !same.is_empty() {
+            words += &format!(", with the same {}", series(same, "and"));
+            joint = "and";
         }
-        format!(", with {}", series(given, "and"))
+        if !given.is_empty() {
+            words += &format!(", {joint} {}", series(given, "and"));
+        }
+        words
     }
 }
 

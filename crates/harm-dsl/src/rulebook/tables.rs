@@ -7,7 +7,7 @@ use super::{
     start_entry,
 };
 use crate::{
-    declare::{Column, Columns, Described, Entry, Keys, Row, RowEntry, Rows},
+    declare::{Column, Columns, Described, Entry, Keys, Parameter, Row, RowEntry, Rows, Table},
     model::Type,
 };
 
@@ -41,11 +41,51 @@ impl<'a> Grid<'a> {
         }
     }
 
+    pub fn heads(&self) -> Vec<String> {
+        let columns = self.named_columns().iter();
+        let mut heads = vec![self.head.into(), "Gives".into()];
+        heads.extend(columns.map(|column| capital(&spoken(column.name()))));
+        heads.extend(["Also called".into(), "Notes".into()]);
+        heads
+    }
+
+    /// What its columns say of themselves.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = vec![];
+        for column in self.named_columns() {
+            let about = about(&column.value);
+            if !about.is_empty() {
+                notes.push(format!("{}: {about}", term(column.name())));
+            }
+        }
+        notes
+    }
+
     fn named_columns(&self) -> &'a [Entry<Described<Column>>] {
         match self.columns {
             Some(Columns::Named(columns)) => columns,
             Some(Columns::Gives(_)) | None => &[],
         }
+    }
+}
+
+/// A table's rows, or each group of them, with any words that go before.
+pub(super) fn grids(table: &Described<Table>) -> Vec<(String, Grid<'_>)> {
+    let columns = table.columns(table.head).ok().flatten();
+    match table.keys(table.head) {
+        Ok(Keys::Names(rows)) => {
+            vec![(String::new(), Grid::of_names("For", rows.filled(), columns))]
+        }
+        Ok(Keys::Ranges(rows)) => vec![(String::new(), Grid::of_ranges(rows, columns))],
+        Ok(Keys::RangesForEach(_, groups)) => {
+            let grids = groups.iter().map(|group| {
+                let lead = format!("For {}:", term(&group.key.text.text));
+                let rows = group.value.rows().unwrap_or_default();
+                (lead, Grid::of_ranges(rows, columns))
+            });
+            grids.collect()
+        }
+        Err(_) => vec![],
     }
 }
 
@@ -60,21 +100,20 @@ pub(super) fn names_of_rows(rows: &Rows) -> Vec<String> {
     }
 }
 
+/// What a value takes, to follow its name.
+pub(super) fn for_any(takes: &[Entry<Described<Parameter>>]) -> String {
+    if takes.is_empty() {
+        return String::new();
+    }
+    let names = takes.iter().map(|own| term(own.name()));
+    format!(" for any {}", series(names, "and"))
+}
+
 impl Book<'_> {
     pub(super) fn values(&self) -> Page {
         let rows = self.ruleset.values.iter().map(|entry| {
-            let takes: Vec<String> = entry
-                .value
-                .takes()
-                .iter()
-                .map(|own| term(own.name()))
-                .collect();
-            let mut name = term(entry.name());
-            if !takes.is_empty() {
-                name += &format!(" for {}", takes.join(" with "));
-            }
             vec![
-                name,
+                term(entry.name()) + &for_any(entry.value.takes()),
                 self.formula(entry.value.formula(), Reach::Clause),
                 about(&entry.value),
             ]
@@ -88,47 +127,29 @@ impl Book<'_> {
         let mut page = Page::default();
         for entry in self.ruleset.tables.iter() {
             start_entry(&mut page, entry, "table");
-            let table = &entry.value;
-            let columns = table.columns(table.head).ok().flatten();
-            match table.keys(table.head) {
-                Ok(Keys::Names(rows)) if rows.filled().is_empty() => {
-                    page.paragraph(&format!(
-                        "In order: {}.",
-                        series(names_of_rows(rows), "and")
-                    ));
-                }
-                Ok(Keys::Names(rows)) => {
-                    self.grid(&mut page, &Grid::of_names("For", rows.filled(), columns))
-                }
-                Ok(Keys::Ranges(rows)) => self.grid(&mut page, &Grid::of_ranges(rows, columns)),
-                Ok(Keys::RangesForEach(_, groups)) => {
-                    for group in groups {
-                        page.paragraph(&format!("For {}:", term(&group.key.text.text)));
-                        let rows = group.value.rows().unwrap_or_default();
-                        self.grid(&mut page, &Grid::of_ranges(rows, columns));
-                    }
-                }
-                Err(_) => {}
+            if let Ok(Keys::Names(rows)) = entry.value.keys(entry.value.head)
+                && rows.filled().is_empty()
+            {
+                let names = series(names_of_rows(rows), "and");
+                page.paragraph(&format!("In order: {names}."));
+                continue;
+            }
+            for (lead, grid) in grids(&entry.value) {
+                page.paragraph(&lead);
+                self.grid(&mut page, &grid);
             }
         }
         page
     }
 
     pub(super) fn grid(&self, page: &mut Page, grid: &Grid<'_>) {
-        let columns = grid.named_columns();
-        let mut heads = vec![grid.head.into(), "Gives".into()];
-        heads.extend(columns.iter().map(|column| capital(&spoken(column.name()))));
-        heads.extend(["Also called".into(), "Notes".into()]);
-        page.table(&heads, grid.rows.iter().map(|row| self.row(grid, row)));
-
-        let mut notes = vec![];
-        for column in columns {
-            let about = about(&column.value);
-            if !about.is_empty() {
-                notes.push(Bullet::new(format!("{}: {about}", term(column.name()))));
-            }
-        }
+        page.table(&grid.heads(), self.rows(grid));
+        let notes: Vec<Bullet> = grid.notes().into_iter().map(Bullet::new).collect();
         page.bullets(&notes);
+    }
+
+    pub(super) fn rows(&self, grid: &Grid<'_>) -> Vec<Vec<String>> {
+        grid.rows.iter().map(|row| self.row(grid, row)).collect()
     }
 
     fn row(&self, grid: &Grid<'_>, entry: &RowEntry) -> Vec<String> {

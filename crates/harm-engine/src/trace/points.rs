@@ -3,15 +3,15 @@
 use harm_dsl::{
     Value,
     ir::{
-        ABSENT, Event, Field, List, ListField, ListId, Param, Part, Piece, Point, Program, Side,
-        Template, Type, Working, spelt,
+        ABSENT, Event, Field, LEVEL_CELL, List, ListField, ListId, Param, Part, Piece, Point,
+        Program, Repetition, Side, Template, Type, Working, spelt,
     },
 };
 
 use super::{
     step::{END_OF_SIDE, Fact, Step},
     waits::{left_standing, time_passed, unit_begins, wait_begins},
-    words::{capitalised, entry_summary, said, spaced},
+    words::{capitalised, entry_summary, member_and_family, said, spaced},
 };
 use crate::{lists::key_field, machine::Speller, named::Named, sheet::label, time::Time};
 
@@ -69,6 +69,9 @@ impl RecordedPoint<'_> {
             Point::Let(ref name, ty) => self.let_line(name, ty),
             Point::Measured(ref name, ty) => self.measured(name, ty),
             Point::Fired(part) => rule_fired(&program.parts[part]),
+            Point::Repeated(part, list, repetition) => {
+                self.repeated(&program.parts[part], &program.lists[list], repetition)
+            }
             Point::Opened(part, ty) => self.window_opened(&program.parts[part], ty),
             Point::Armour(part, working) => self.armour(&program.parts[part], working)?,
             Point::Band(part, ty) => self.band(&program.parts[part], ty)?,
@@ -159,9 +162,32 @@ impl RecordedPoint<'_> {
         Step::new(Fact::Measure { name, value }, text)
     }
 
+    fn repeated(&self, case: &Part, list: &List, repetition: Repetition) -> Step {
+        let key_type = key_field(list).ty;
+        let level_type = list.fields[LEVEL_CELL].param.ty;
+        let level = |position| match self.value(level_type, position) {
+            Value::Number(number) => format!("level {number}"),
+            named => said(level_type, &named),
+        };
+        let outcome = match repetition {
+            Repetition::Unchanged => " changes nothing",
+            Repetition::PastTheTop => " goes past the top",
+            Repetition::NewLevel => "",
+        };
+        let text = format!(
+            "{} again: {} on top of {}{outcome}{}",
+            said(key_type, &self.value(key_type, 0)),
+            level(2),
+            level(1),
+            part_remarks(case)
+        );
+        let name = case.name.clone();
+        Step::new(Fact::Rule { name }, text)
+    }
+
     /// `of_type` is that of the member or entry that it opens for, if any.
     fn window_opened(&self, part: &Part, of_type: Option<Type>) -> Step {
-        let mut title = part_title(part);
+        let mut title = spaced(&part.name);
         let mut of = None;
         if let Some(ty) = of_type {
             let value = self.value(ty, 0);
@@ -201,7 +227,7 @@ impl RecordedPoint<'_> {
         let mut text = format!("{} comes to {}", capitalised(name), said(ty, &total));
         let total_names_band = matches!(ty, Type::Option(_)) || band == total.to_string();
         if !total_names_band {
-            text = format!("{text}, in the band {}", spaced(band));
+            text = format!("{text}, so take the result for {}", spaced(band));
         }
         let fact = Fact::Band {
             name: name.into(),
@@ -218,14 +244,16 @@ impl RecordedPoint<'_> {
         let before = self.value(field.ty, 1);
         let after = self.value(field.ty, 2);
 
-        let mut text = match after {
-            Value::Flag(true) => format!("Now {}", spaced(&name)),
-            Value::Flag(false) => format!("No longer {}", spaced(&name)),
-            _ => format!(
-                "{} {}",
-                capitalised(&name),
-                arrow(field.ty, &before, &after)
-            ),
+        let change = arrow(field.ty, &before, &after);
+        let mut text = match (member_and_family(&name), &after) {
+            (None, Value::Flag(true)) => format!("Now {}", spaced(&name)),
+            (None, Value::Flag(false)) => format!("No longer {}", spaced(&name)),
+            (None, _) => format!("{} {change}", capitalised(&name)),
+            (Some((member, family)), Value::Flag(true)) => format!("{member}: {family} is ticked"),
+            (Some((member, family)), Value::Flag(false)) => {
+                format!("{member}: {family} is unticked")
+            }
+            (Some((member, family)), _) => format!("{member}: {family} {change}"),
         };
         let min = field
             .min
@@ -271,7 +299,18 @@ impl RecordedPoint<'_> {
             self.given_values(fields.map(|field| (field.param.name.clone(), field.param.ty)));
         let entry = given.values;
 
-        let text = format!("Added to {}: {}", spaced(&list.name), entry_summary(&entry));
+        // Only the types tell an option, which is spaced, from free text, which is not.
+        let as_said = entry.iter().map(|(name, value)| {
+            let field = list.fields.iter().find(|own| own.param.name == name);
+            let value = match field.map(|own| own.param.ty) {
+                Some(ty @ (Type::Option(_) | Type::Several(_))) => Value::Text(said(ty, value)),
+                _ => value.clone(),
+            };
+            (name.to_string(), value)
+        });
+        let summary = entry_summary(&Named::from_iter(as_said));
+
+        let text = format!("Added to {}: {summary}", spaced(&list.name));
         let list = list.name.clone();
         Step::new(Fact::Added { list, entry }, text)
     }
@@ -304,7 +343,7 @@ impl RecordedPoint<'_> {
 
     fn reported(&self, name: &str, ty: Type) -> Step {
         let value = self.value(ty, 0);
-        let text = format!("Result: {} = {}", spaced(name), said(ty, &value));
+        let text = format!("Result for {}: {}", spaced(name), said(ty, &value));
         let name = name.into();
         Step::new(Fact::Result { name, value }, text)
     }
@@ -350,17 +389,9 @@ impl RecordedPoint<'_> {
 }
 
 fn rule_fired(part: &Part) -> Step {
-    let text = format!("Rule: {}{}", part_title(part), part_remarks(part));
+    let text = format!("Rule: {}{}", spaced(&part.name), part_remarks(part));
     let name = part.name.clone();
     Step::new(Fact::Rule { name }, text)
-}
-
-/// A part that is one case of another is called "name: case".
-fn part_title(part: &Part) -> String {
-    match part.name.split_once(": ") {
-        Some((name, case)) => format!("{}, with {}", spaced(name), spaced(case).replace('.', " ")),
-        None => spaced(&part.name),
-    }
 }
 
 /// What follows a part's title.

@@ -70,7 +70,9 @@ impl Fallen<'_> {
 
     /// "4d6rr1kh3: 5 + 4 + 3 = 12 (rolled again: 1; dropped: 2)"
     fn in_words(&self) -> String {
-        let dice = self.throw.notation();
+        // "4 dice of [-1, 0, 1]" is no way to say it.
+        let notation = self.throw.notation();
+        let dice = notation.replace(" of [", " with faces ").replace(']', "");
         let result = self.result_in_words();
         let asides = self.asides();
         let fixed = self.throw.fixed();

@@ -19,6 +19,12 @@ pub(super) fn capitalised(name: &str) -> String {
     }
 }
 
+/// `hurt[left_arm]` as "Left arm" and "hurt".
+pub(super) fn member_and_family(name: &str) -> Option<(String, String)> {
+    let (family, member) = name.strip_suffix(']')?.split_once('[')?;
+    Some((capitalised(member), spaced(family)))
+}
+
 /// Words with a full stop, unless they end in some mark already.
 pub(super) fn sentence(words: &str) -> String {
     if words.ends_with(char::is_alphanumeric) {

@@ -3,6 +3,7 @@
 mod balance;
 mod comparisons;
 mod form;
+mod handout;
 mod odds;
 
 use std::ops::ControlFlow;
@@ -28,6 +29,7 @@ const CALLS: &[(&str, Call)] = &[
     ("check", check),
     ("outline", outline),
     ("rulebook", rulebook),
+    ("handout", handout::handout),
     ("cases", cases),
     ("run", run),
     ("odds", odds::odds),

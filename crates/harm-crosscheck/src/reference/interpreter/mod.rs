@@ -223,6 +223,7 @@ impl<'a> Interpreter<'a> {
     fn note_part(&mut self, point: &Point, values: &'a [Node]) -> Outcome {
         let part = match *point {
             Point::Fired(part)
+            | Point::Repeated(part, ..)
             | Point::Opened(part, _)
             | Point::Armour(part, _)
             | Point::Band(part, _) => part,

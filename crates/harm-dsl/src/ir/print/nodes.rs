@@ -355,7 +355,9 @@ impl<'a> Printer<'a> {
             Point::Begins(clock) => format!("beginning on {}", names.clock(*clock)),
             Point::Standing(part) => format!("standing {}", names.program.parts[*part].name),
             Point::Time(clock) => format!("time on {}", names.clock(*clock)),
-            Point::Fired(part) => format!("fired {}", names.part(*part)),
+            Point::Fired(part) | Point::Repeated(part, ..) => {
+                format!("fired {}", names.part(*part))
+            }
             Point::Opened(part, None) => format!("opened {}", names.part(*part)),
             Point::Opened(part, Some(ty)) => {
                 format!("opened {} for {}", names.part(*part), names.ty(*ty))
