@@ -25,7 +25,7 @@ impl Handout {
         self.0.markdown()
     }
 
-    /// As one page of HTML, laid out for A4 or Letter. It loads nothing and runs nothing.
+    /// As one page of HTML, laid out for A4. It loads nothing and runs nothing.
     pub fn html(&self) -> String {
         let handout = &self.0;
         let body = html! {
@@ -35,9 +35,11 @@ impl Handout {
             }
             @for own in &handout.sheets { "\n" div.sheet { (chapter(own)) } }
             "\n"
-            main { @for own in &handout.rules { (chapter(own)) } }
-            "\n"
-            footer { @for own in &handout.footnotes { p { (prose(own)) } } }
+            main {
+                @for own in &handout.rules { (chapter(own)) }
+                "\n"
+                footer { @for own in &handout.footnotes { p { (prose(own)) } } }
+            }
         };
         document(&handout.title, STYLE, &body)
     }
@@ -66,7 +68,7 @@ fn section(section: &Section) -> Markup {
 fn block(block: &Block) -> Markup {
     match block {
         Block::Paragraph(words) => html! { p { (prose(words)) } },
-        Block::Aside(words) => html! { p.aside { (prose(words)) } },
+        Block::Aside(words) => html! { " " p.aside { (prose(words)) } },
         Block::Steps(items) => list(items),
         Block::Results(results) => html! {
             table.results {
@@ -127,7 +129,7 @@ fn clock(labels: &[String]) -> Markup {
 
     let point = |segment: usize, radius: f64| {
         let angle = TAU * (segment + 1) as f64 / labels.len() as f64;
-        // Whole numbers, so that the page is the same on every machine.
+        // Whole numbers, nudged off any half, so that the page is the same on every machine.
         let across = (radius * angle.sin() * 1.001).round() as i32;
         let down = (-radius * angle.cos() * 1.001).round() as i32;
         (across, down)

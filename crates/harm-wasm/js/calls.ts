@@ -11,6 +11,7 @@ import type {
   Bundled,
   Checked,
   Format,
+  HandoutFormat,
   Loading,
   OfDice,
   OfRuleset,
@@ -33,7 +34,7 @@ type AnyRequest = Loading &
     dice?: string[];
     measure?: string;
     names?: string[];
-    format?: Format;
+    format?: Format | HandoutFormat;
     all_rules?: boolean;
     before?: string | Source;
     after?: string | Source;
@@ -90,6 +91,13 @@ export function outline(request: OfRuleset): Outline {
 /** A ruleset as a page of Markdown, for people. */
 export function rulebook(request: OfRuleset): string {
   return JSON.parse(call("rulebook", request)) as string;
+}
+
+/** A page or two for players, with a blank sheet, as `harm doc --players` gives it. It is Markdown unless told. */
+export function handout(
+  request: OfRuleset & { format?: HandoutFormat },
+): string {
+  return JSON.parse(call("handout", request)) as string;
 }
 
 /** The names of a scenario's cases. Any other call takes one of them as `case`. */

@@ -10,6 +10,7 @@ import {
   bundled,
   call,
   check,
+  handout,
   odds,
   rulebook,
   run,
@@ -24,6 +25,12 @@ test("the package is within its size, and has the engine's version", () => {
   assert.equal(version(), JSON.parse(read("package.json")).version);
   const { size } = statSync(`harm-wasm-${version()}.tgz`);
   assert.ok(size <= MAX_TARBALL_BYTES, `${size} bytes`);
+});
+
+test("a handout is Markdown, or a page to print", () => {
+  const request = { ruleset: "keepers", settings: { stress_max: 2 } };
+  assert.match(handout(request), /\*\*Stress:\*\* ☐ ☐\n/);
+  assert.match(handout({ ...request, format: "html" }), /^<!DOCTYPE html>/);
 });
 
 test("every bundled system plays its example, and has a rulebook", () => {

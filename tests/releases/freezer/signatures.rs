@@ -62,6 +62,8 @@ fn loading(name: &str, text: String) -> Result<(), Error> {
     let _: &[Problem] = rules.warnings();
     let _: Outline = rules.outline();
     let _: String = rules.rulebook();
+    let handout: harm_findings::Handout = harm_findings::Handout::of(&rules);
+    let _: [String; 2] = [handout.markdown(), handout.html()];
     let _: Vec<Part> = rules.parts();
 
     let scenario: Scenario = Scenario::load(source, &options)?;

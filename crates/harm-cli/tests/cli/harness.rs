@@ -91,6 +91,19 @@ pub fn assert_snapshot_beside(path: &str, text: &str) {
     settings.bind(|| insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), text));
 }
 
+/// Compares `text` with the page of the docs at `path`, which `INSTA_UPDATE=always` writes afresh.
+#[track_caller]
+pub fn assert_page_is_current(path: &str, text: &str) {
+    let file = root().join(path);
+    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
+        std::fs::write(&file, text).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(file).is_ok_and(|kept| kept == text),
+        "{path} is out of date. Refresh every page with `INSTA_UPDATE=always cargo test -p harm-cli are_current`"
+    );
+}
+
 /// Each scenario in `folder` must fail as its first line says ("Exit 2, at line 3"), in the words of its snapshot.
 pub fn assert_errors_as_headed(folder: &str) {
     for path in files(folder, "harm") {

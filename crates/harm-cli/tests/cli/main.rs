@@ -11,6 +11,7 @@ mod dice;
 mod docs;
 mod examples;
 mod fights;
+mod handouts;
 mod harness;
 mod language;
 mod new;

@@ -4,7 +4,7 @@ use std::fs;
 
 use harm_engine::{LoadOptions, Ruleset, Source};
 
-use crate::harness::{assert_snapshot_beside, files, harm, harm_on, root};
+use crate::harness::{assert_page_is_current, assert_snapshot_beside, files, harm, harm_on, root};
 
 #[test]
 fn the_bundled_systems_pages_are_current() {
@@ -12,14 +12,7 @@ fn the_bundled_systems_pages_are_current() {
         .map(|name| format!("docs/systems/{name}.md"))
         .collect();
     for (name, path) in Ruleset::bundled_names().zip(&pages) {
-        let page = harm(&["doc", name]).ok();
-        if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
-            fs::write(root().join(path), &page).unwrap();
-        }
-        assert!(
-            fs::read_to_string(root().join(path)).is_ok_and(|kept| kept == page),
-            "{path} is out of date. Refresh every page with `INSTA_UPDATE=always cargo test -p harm-cli rulebook`"
-        );
+        assert_page_is_current(path, &harm(&["doc", name]).ok());
     }
     assert_eq!(
         files("docs/systems", "md").len(),

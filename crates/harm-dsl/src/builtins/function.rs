@@ -148,6 +148,8 @@ pub(crate) trait Wording {
     fn series(&self) -> String;
     /// Whether it is written as a plain number.
     fn is_number(&self, position: usize) -> bool;
+    /// Whether it is a sum or a product.
+    fn is_arithmetic(&self, position: usize) -> bool;
     /// The options that the first can be, in order, if they are known.
     fn options(&self) -> Vec<String>;
 }

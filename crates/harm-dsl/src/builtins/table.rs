@@ -348,11 +348,21 @@ fn step_through_options(call: &mut Call<'_>, direction: BinOp) -> Node {
 
 /// A plain number is a bound on the other value.
 fn one_of_two_in_words(said: &dyn Wording, which: &str, bound: &str) -> String {
-    match (said.is_number(0), said.is_number(1)) {
-        (false, true) => format!("{} (but {bound} {})", said.sum(0), said.sum(1)),
-        (true, false) => format!("{} (but {bound} {})", said.sum(1), said.sum(0)),
-        _ => format!("the {which} of {} and {}", said.word(0), said.word(1)),
-    }
+    let (value, limit) = match (said.is_number(0), said.is_number(1)) {
+        (false, true) => (0, 1),
+        (true, false) => (1, 0),
+        _ => return format!("the {which} of {} and {}", said.word(0), said.word(1)),
+    };
+    let in_all = if said.is_arithmetic(value) {
+        " in all"
+    } else {
+        ""
+    };
+    format!(
+        "{} (but {bound} {}{in_all})",
+        said.sum(value),
+        said.sum(limit)
+    )
 }
 
 fn position_in_words(said: &dyn Wording) -> String {

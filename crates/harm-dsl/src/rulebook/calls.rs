@@ -43,6 +43,10 @@ impl Wording for Arguments<'_> {
         matches!(self.exprs[position].form, Form::Number(_))
     }
 
+    fn is_arithmetic(&self, position: usize) -> bool {
+        matches!(self.exprs[position].form, Form::Math(..))
+    }
+
     fn options(&self) -> Vec<String> {
         let sets = self.set.iter().map(|set| &self.book.model.sets[*set]);
         sets.flat_map(|set| set.names().map(term)).collect()
@@ -294,6 +298,11 @@ impl Book<'_> {
             let all = self.within(things, Reach::Product);
             return Reach::Phrase.of(match (aggregation, self.meaning_on_any_sheet(things)) {
                 (Aggregation::Count, Some(Name::Field(_))) => format!("the number of marked {all}"),
+                (Aggregation::Count, None)
+                    if things.name().is_some() && !self.is_a_company(things) =>
+                {
+                    format!("the number in {all}")
+                }
                 _ => of_all(aggregation, &all),
             });
         };
@@ -349,10 +358,13 @@ fn of_value_for_each(aggregation: Aggregation, value: &str, among: &str) -> Stri
         Aggregation::Any => format!("there is a {among}, such that {value}"),
         Aggregation::All => format!("{value} for every {among}"),
         Aggregation::Extreme(extreme) => {
-            format!("the {} {value} of any {among}", extreme.adjective())
+            format!(
+                "the {} that {value} is for any {among}",
+                extreme.adjective()
+            )
         }
         Aggregation::ItemWith(extreme) => {
-            format!("the {among} with the {} {value}", extreme.adjective())
+            format!("the {among} for which {value} is {}", extreme.adjective())
         }
         Aggregation::At(position) => format!("{value} for the {} {among}", position.adjective()),
     }

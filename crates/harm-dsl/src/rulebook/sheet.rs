@@ -214,7 +214,7 @@ impl Book<'_> {
     }
 }
 
-fn labels(field: &Field) -> String {
+pub(super) fn labels(field: &Field) -> String {
     let Some(labels) = field.track.as_ref().and_then(|own| own.labels.as_deref()) else {
         return String::new();
     };

@@ -113,7 +113,7 @@ impl Book<'_> {
             _ if self.type_of_local(name) == Some(Type::Flag) => {
                 format!("Note whether {words}, and call that {called}.")
             }
-            Form::Name(_) | Form::Member(..) => {
+            Form::Name(_) | Form::Member(..) if !self.is_chancy(value) => {
                 format!("Note {words} as it is now, and call that {called}.")
             }
             _ => format!("Work out {called}: {words}."),

@@ -9,5 +9,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         black_box(rules.outline());
         black_box(rules.parts());
         black_box(rules.rulebook());
+        black_box(rules.handout().markdown());
     }
 });

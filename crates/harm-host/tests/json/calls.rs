@@ -141,3 +141,17 @@ fn a_request_picks_one_of_a_scenarios_cases() {
         json!(["a", "b"])
     );
 }
+
+#[test]
+fn a_handout_is_markdown_or_html() {
+    let mut request = json!({ "ruleset": "keepers", "settings": { "stress_max": 2 } });
+    let markdown = call("handout", request.clone());
+    assert!(markdown.as_str().unwrap().contains("**Stress:** ☐ ☐\n"));
+
+    request["format"] = "html".into();
+    let html = call("handout", request.clone());
+    assert!(html.as_str().unwrap().starts_with("<!DOCTYPE html>"));
+
+    request["format"] = "svg".into();
+    assert_fails("handout", request, "request", "markdown");
+}

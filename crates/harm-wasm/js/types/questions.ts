@@ -85,6 +85,9 @@ export interface Levers extends Report {
 /** The forms that `render` can give. */
 export type Format = "text" | "csv" | "svg" | "html";
 
+/** The forms that `handout` can give. */
+export type HandoutFormat = "markdown" | "html";
+
 /** The request of each call whose answer `render` can show. */
 export interface Renderable {
   odds: OfScenario & Solving;

@@ -4,28 +4,21 @@ use super::{
     Teller,
     fold::truth,
     page::{Block, Prose, Section},
-    scope::Binding,
     told::{Told, items},
 };
 use crate::{
-    declare::{Described, Entry, Event, Guards, Parameter, Procedure, Spec, TypeName},
-    model::{Floor, Name, Piece, StepKind, Trigger},
+    declare::{Described, Entry, Event, Guards, Parameter, Procedure, Spec, Steps, TypeName},
+    model::{ActionBody, Floor, Name, Piece, StepKind},
     rulebook::{
         about,
         expr::Reach,
         markdown::{sentences, spoken, term},
         trees::holds_any,
     },
-    syntax::{Call, Expr, Form},
+    syntax::{Expr, Form},
     text::fold,
 };
 
-/// A procedure that comes to no more lines than this is told in place of its name.
-const MOST_LINES_IN_PLACE: usize = 4;
-/// Procedures are told in place only so deep, and only until so many steps have been told. A chain
-/// of them could otherwise double the work at each link.
-const DEEPEST_IN_PLACE: usize = 2;
-const MOST_STEPS_TOLD: usize = 10_000;
 /// The most options that are listed after a parameter's name.
 const MOST_OPTIONS_LISTED: usize = 5;
 
@@ -50,16 +43,19 @@ impl Teller<'_> {
             let takes = teller.book.offered_parameters(entry);
             let mut blocks = teller.parameters(&takes);
             let mut told = teller.guards(&event.refused_if);
-            told.extend(teller.all_steps(event.then.as_ref()));
-            told.extend(teller.rules_after(entry.name()));
-            let passes = event.passes.iter().map(|unit| ("One", unit, "passes"));
-            let begins = event.begins.iter().map(|unit| ("A new", unit, "begins"));
-            for (which, unit, verb) in passes.chain(begins) {
-                told.push(Told::Order(format!(
-                    "{which} {} {verb}.",
-                    spoken(&unit.0.text)
-                )));
-            }
+            let passes = event
+                .passes
+                .iter()
+                .map(|unit| format!("One {} passes.", spoken(&unit.0.text)));
+            let begins = event
+                .begins
+                .iter()
+                .map(|unit| format!("A new {} begins.", spoken(&unit.0.text)));
+            told.extend(teller.body(entry.name(), event.then.as_ref()));
+            told.extend(teller.at_the_end(
+                entry.name(),
+                passes.chain(begins).map(Told::Order).collect(),
+            ));
             blocks.insert(0, Block::Steps(items(told)));
             (about(event), blocks)
         })
@@ -70,15 +66,50 @@ impl Teller<'_> {
         self.fresh_section(entry.name(), |teller| {
             let mut blocks = teller.parameters(&Vec::from_iter(procedure.takes.iter()));
             let mut told = teller.guards(&procedure.refused_if);
-            told.extend(teller.all_steps(procedure.then.as_ref()));
-            told.extend(teller.rules_after(entry.name()));
+            told.extend(teller.body(entry.name(), procedure.then.as_ref()));
             if let Some(result) = &procedure.gives {
                 let result = teller.formula(result, Reach::Clause);
-                told.push(Told::Order(format!("The result is {result}.")));
+                let result = Told::Order(format!("The result is {result}."));
+                told.extend(teller.at_the_end(entry.name(), vec![result]));
             }
             blocks.insert(0, Block::Steps(items(told)));
             (about(procedure), blocks)
         })
+    }
+
+    /// An action's own steps, and the rules that follow it.
+    fn body(&mut self, action: &str, steps: Option<&Steps>) -> Vec<Told> {
+        let outer = self.whose_steps;
+        if self.has_an_afterwards(action) {
+            self.whose_steps = "these steps, but not what comes afterwards";
+        }
+        let mut told = self.all_steps(steps);
+        self.whose_steps = outer;
+        told.extend(self.rules_after(action));
+        told
+    }
+
+    fn has_an_afterwards(&self, action: &str) -> bool {
+        self.resolved(action).is_some_and(|body| {
+            !body.rules.is_empty()
+                || !body.passes.is_empty()
+                || !body.begins.is_empty()
+                || body.gives.is_some()
+        })
+    }
+
+    /// What a `stop` does not skip is set apart, if there is a `stop`.
+    fn at_the_end(&self, action: &str, told: Vec<Told>) -> Vec<Told> {
+        let stops = |body| has_a_step(body, |step| matches!(step, StepKind::Stop));
+        if told.is_empty() || !self.resolved(action).is_some_and(stops) {
+            return told;
+        }
+        vec![Told::governed("Afterwards", told)]
+    }
+
+    fn resolved(&self, action: &str) -> Option<&ActionBody> {
+        let model = self.book.model;
+        model.actions[model.action(&fold(action))?].body.as_ref()
     }
 
     /// Brings them into scope, and explains those that need it.
@@ -201,78 +232,12 @@ impl Teller<'_> {
             .is_some_and(|key| self.is_local(key) && key.key == "name")
             && matches!(self.book.meaning_on_any_sheet(list), Some(Name::List(_)))
     }
+}
 
-    /// The steps of a short procedure, to stand in place of `do`.
-    pub(super) fn spelt_out(&mut self, call: &Call) -> Option<Vec<Told>> {
-        let mut procedures = self.book.ruleset.procedures.iter();
-        let procedure = &procedures
-            .find(|own| fold(own.name()) == call.name.key)?
-            .value;
-        if !self.is_only_steps(call)
-            || self.procedures_deep == DEEPEST_IN_PLACE
-            || self.steps_told > MOST_STEPS_TOLD
-        {
-            return None;
-        }
-
-        let before = self.progress();
-        self.procedures_deep += 1;
-        let told = self.in_a_block(|teller| {
-            teller.bind_arguments(call, &procedure.takes)?;
-            let told = teller.steps(procedure.then.as_ref());
-            let is_whole = teller.omissions == before.omissions;
-            (is_whole && Told::lines(&told) <= MOST_LINES_IN_PLACE).then_some(told)
-        });
-        self.procedures_deep -= 1;
-        if told.is_none() {
-            self.go_back_to(before);
-        }
-        told
-    }
-
-    /// Whether a call does just what its procedure's steps would, if they were written in its place.
-    fn is_only_steps(&self, call: &Call) -> bool {
-        let model = self.book.model;
-        let Some(id) = model.action(&call.name.key) else {
-            return false;
-        };
-        let Some(body) = &model.actions[id].body else {
-            return false;
-        };
-        let is_stop =
-            |piece| matches!(piece, Piece::Step(step) if matches!(step.kind, StepKind::Stop));
-        let mut steps = body.steps.iter().flat_map(|own| &own.steps);
-        let is_watched = model.rules.iter().any(|rule| match &rule.trigger {
-            Trigger::After(actions) => actions.contains(&id),
-            _ => rule.is_during(id),
-        });
-        // Armour would read the procedure's names, and a rule `during` the caller would miss its marks.
-        let is_mark =
-            |piece| matches!(piece, Piece::Step(step) if matches!(step.kind, StepKind::Mark(_)));
-        call.who.is_empty()
-            && body.guards.is_empty()
-            && body.gives.is_none()
-            && !is_watched
-            && !steps.any(|step| Piece::Step(step).any(&|own| is_stop(own) || is_mark(own)))
-    }
-
-    fn bind_arguments(&mut self, call: &Call, takes: &[Entry<Described<Parameter>>]) -> Option<()> {
-        let call = self.plain_call(call)?;
-        for (position, parameter) in takes.iter().enumerate() {
-            let mut named = call.named.iter();
-            let named = named.find(|own| own.name.key == fold(parameter.name()));
-            let value = named.map(|own| &own.value).or(call.bare.get(position))?;
-            if parameter.value.optional
-                || parameter.value.takes_several()
-                || self.book.is_chancy(value)
-            {
-                return None;
-            }
-            let binding = Binding::StandsFor(value.clone(), self.scope.now);
-            self.scope.bind(parameter.name(), binding);
-        }
-        Some(())
-    }
+pub(super) fn has_a_step(body: &ActionBody, test: impl Fn(&StepKind) -> bool) -> bool {
+    let is_it = |piece: Piece<'_>| matches!(piece, Piece::Step(step) if test(&step.kind));
+    let mut steps = body.steps.iter().flat_map(|own| &own.steps);
+    steps.any(|step| Piece::Step(step).any(&is_it))
 }
 
 /// Whether a test is harder to follow than the reason that the designer gives for it.

@@ -150,23 +150,18 @@ impl Teller<'_> {
             }
         };
         let mut told = vec![Told::Governed(when_full.into(), vec![])];
-        let endings = [
-            ("When an old one moves up", ladder.on_moving_up.as_ref()),
-            (
-                "If it would go past the top, do this instead",
-                Some(&ladder.past_the_top),
-            ),
-        ];
-        told.extend(
-            self.alternatives(endings, |teller, (when, steps)| {
-                match teller.all_steps(steps) {
-                    steps if !steps.is_empty() => Some(Told::governed(when, steps)),
-                    _ => None,
-                }
-            })
-            .into_iter()
-            .flatten(),
-        );
+        let moving_up = self.in_a_block(|teller| teller.all_steps(ladder.on_moving_up.as_ref()));
+        if !moving_up.is_empty() {
+            told.push(Told::governed("When an old one moves up", moving_up));
+        }
+        let mut instead = self.all_steps(Some(&ladder.past_the_top));
+        if instead.is_empty() {
+            instead.push(Told::Order("Leave the sheet as it is.".into()));
+        }
+        told.push(Told::governed(
+            "If it would go past the top, do this instead",
+            instead,
+        ));
         told
     }
 

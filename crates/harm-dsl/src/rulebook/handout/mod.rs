@@ -13,6 +13,7 @@ mod as_markdown;
 mod choices;
 mod flow;
 mod fold;
+mod in_place;
 mod lists;
 mod locals;
 mod moves;

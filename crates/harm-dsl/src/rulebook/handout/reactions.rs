@@ -51,7 +51,10 @@ impl Teller<'_> {
                 teller.provided(tests)?
             );
 
+            let outer =
+                std::mem::replace(&mut teller.whose_steps, "what comes before the armour acts");
             let mut told = teller.steps(armour.first.as_ref());
+            teller.whose_steps = outer;
             let does = effect(&armour.effect, &mut |own| {
                 teller.formula(own, Reach::Phrase)
             });
@@ -193,6 +196,11 @@ impl Teller<'_> {
         })?;
 
         let mut asides = vec![];
+        if let Ok(Some(Aim::Heals(track))) = window.aim(entry.value.head)
+            && !self.is_tested(track, window)
+        {
+            asides.push("Count only while there is something to clear.".into());
+        }
         if window.shared {
             asides.push("There is one count for the whole table.".into());
         }
@@ -202,6 +210,14 @@ impl Teller<'_> {
         }
         section.add_aside(&sentences(asides));
         Some(section)
+    }
+
+    /// Whether a window's condition speaks of this track already.
+    fn is_tested(&self, track: &Formula, window: &Window) -> bool {
+        let name = self.parsed(track).and_then(Expr::name);
+        let condition = window.condition.as_ref().and_then(|own| self.parsed(own));
+        name.zip(condition)
+            .is_some_and(|(name, test)| test.mentions(&name.key))
     }
 
     fn timing(&mut self, window: &Window) -> Option<String> {

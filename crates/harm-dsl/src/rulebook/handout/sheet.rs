@@ -9,7 +9,7 @@ use crate::{
     declare::{self, Columns, Counts, Described, Entry, OnSheet},
     model::{self, Argument, Definition, DrawnAs, Expr, ExprKind, Field, Floor, Name, SetId, Type},
     rulebook::{
-        about,
+        self, about,
         expr::Reach,
         markdown::{sentences, spoken, term, text},
         tables::Grid,
@@ -20,6 +20,7 @@ use crate::{
 /// A longer track is written as a number.
 const MOST_BOXES: i64 = 20;
 const MOST_SEGMENTS: i64 = 12;
+const NUMBERS_TO_A_ROW: usize = 3;
 const MOST_OPTIONS_TO_TICK: usize = 8;
 
 impl Teller<'_> {
@@ -66,6 +67,11 @@ impl Teller<'_> {
                 .unwrap_or_default(),
             self.start(declared, field),
             self.book.marking(declared),
+            if is_drawn || field.declares_min {
+                String::new()
+            } else {
+                rulebook::sheet::labels(declared)
+            },
         ]));
         section
     }
@@ -135,15 +141,15 @@ impl Teller<'_> {
                 .map(|own| Prose::read_plain(&spoken(&own.name)));
             section.lead = Blank::Boxes(names.collect()).into();
         } else {
-            let rows = members.iter().enumerate().map(|(position, member)| {
-                vec![
+            let cells = members.iter().enumerate().map(|(position, member)| {
+                [
                     Prose::read(&term(&member.name)),
                     self.blank(field, position),
                 ]
             });
             section
                 .blocks
-                .push(Block::Table(Table::new(&["", ""], rows.collect())));
+                .push(Block::Table(side_by_side(cells.collect())));
         }
     }
 
@@ -212,4 +218,17 @@ fn labels(field: &Field, count: i64) -> Vec<String> {
         .map(|label| Prose::read_plain(&text(label)));
     let all = own.chain(std::iter::repeat(String::new()));
     all.take(count as usize).collect()
+}
+
+/// Members with their blanks: several to a row, if each needs room only for a number.
+fn side_by_side(members: Vec<[Prose; 2]>) -> Table {
+    let short = Prose::from(Blank::Short);
+    let are_short = members.iter().all(|[_, blank]| *blank == short);
+    let to_a_row = if are_short { NUMBERS_TO_A_ROW } else { 1 };
+    let rows = members.chunks(to_a_row).map(|members| {
+        let mut row = members.concat();
+        row.resize(2 * to_a_row, Prose::default());
+        row
+    });
+    Table::new(&vec![""; 2 * to_a_row], rows.collect())
 }

@@ -21,7 +21,7 @@ impl Teller<'_> {
                 self.whose_steps
             ))],
             Step::Report(name, value) => self.report(name, value.as_ref()),
-            Step::Do(call) if let Some(told) = self.spelt_out(call) => told,
+            Step::Do(call) if let Some(told) = self.in_place(call) => told,
             _ => self.change(step),
         }
     }

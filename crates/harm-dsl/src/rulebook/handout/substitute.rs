@@ -166,6 +166,9 @@ impl Teller<'_> {
                 wishes.push("entry".into());
             }
         }
+        if self.book.is_a_company(&each.source) && each.name.key.chars().count() == 1 {
+            wishes.push("character".into());
+        }
         Word::new(&self.scope.call(&each.name.text, &wishes), each.name.span)
     }
 

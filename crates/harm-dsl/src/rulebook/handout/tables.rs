@@ -12,8 +12,10 @@ use crate::{
         expr::Reach,
         markdown::{capital, sentences},
         tables::{for_any, grids},
+        trees::holds_any,
         values::is_short,
     },
+    syntax::{Expr, Form},
     text::fold,
 };
 
@@ -60,8 +62,11 @@ impl Teller<'_> {
             Some(Name::Value(id)) => model.values[id].ty() == Some(Type::Flag),
             _ => false,
         };
+        let is_plain = |formula: &Expr| {
+            is_short(formula) && !holds_any(formula, &|part| matches!(part.form, Form::If { .. }))
+        };
         let is_brief =
-            value.takes().is_empty() && self.parsed(value.formula()).is_some_and(is_short);
+            value.takes().is_empty() && self.parsed(value.formula()).is_some_and(is_plain);
         self.fresh_section(entry.name(), |teller| {
             for parameter in value.takes() {
                 teller.scope.call(parameter.name(), &[]);
