@@ -16,13 +16,6 @@ fn every_generated_ruleset_has_a_handout_with_no_gaps() {
         );
         let rules = Ruleset::load(source, &LoadOptions::new()).unwrap();
         let page = rules.handout().markdown();
-        if seed < 400 {
-            std::fs::write(
-                format!("/tmp/handout-gen/{seed}.md"),
-                format!("{page}\n=====\n{ruleset}"),
-            )
-            .unwrap();
-        }
         assert!(page.contains("## What can happen"), "{ruleset}\n{page}");
         for gap in [" .", " ,", "()", "****"] {
             assert!(

@@ -115,6 +115,28 @@ fn a_handout_follows_house_rules_and_settings() {
 }
 
 #[test]
+fn an_extra_parameter_is_not_taken_for_a_house_rules_name() {
+    for (changes, words) in [
+        (r#"takes: { "bonus": Number }"#, "Roll 1d20 and add 0 "),
+        (
+            r#"then: Add(["hp = roll bonus 1d4"])"#,
+            "Roll 1d20 and add 0 ",
+        ),
+        (
+            r#"then: AddFirst(["let bonus = 7; temp_hp = bonus"])"#,
+            "Roll 1d20 and add the *bonus* ",
+        ),
+    ] {
+        let house_rule = format!(
+            r#"Ruleset(format: 1, name: "House", extends: "dnd5e",
+                events: {{ "death_save": Change({changes}) }})"#
+        );
+        let page = harm_on(&[("house.ron", &house_rule)], "doc house.ron --players").ok();
+        assert!(page.contains(words), "{changes}:\n{page}");
+    }
+}
+
+#[test]
 fn a_designers_words_stay_text_in_html() {
     let page = html("tests/rulebook/markup.ron");
     for words in [

@@ -298,11 +298,7 @@ impl Book<'_> {
             let all = self.within(things, Reach::Product);
             return Reach::Phrase.of(match (aggregation, self.meaning_on_any_sheet(things)) {
                 (Aggregation::Count, Some(Name::Field(_))) => format!("the number of marked {all}"),
-                (Aggregation::Count, None)
-                    if things.name().is_some() && !self.is_a_company(things) =>
-                {
-                    format!("the number in {all}")
-                }
+                (Aggregation::Count, _) => format!("the number {}", self.counted(things)),
                 _ => of_all(aggregation, &all),
             });
         };
@@ -310,7 +306,7 @@ impl Book<'_> {
             && each.value.is_none()
             && let Some(all) = self.all_of(&each)
         {
-            return Reach::Clause.of(format!("the number of {all}"));
+            return Reach::Clause.of(format!("the number {all}"));
         }
         let among = self.each(&each);
         Reach::Clause.of(match &each.value {

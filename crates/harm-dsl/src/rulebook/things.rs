@@ -35,7 +35,11 @@ pub(super) fn one(noun: &str) -> String {
     let starts_with_a_vowel = noun
         .trim_start_matches('*')
         .starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']);
-    let article = if starts_with_a_vowel { "an" } else { "a" };
+    let article = if starts_with_a_vowel && !noun.starts_with("*one*") {
+        "an"
+    } else {
+        "a"
+    };
     format!("{article} {noun}")
 }
 
@@ -61,9 +65,18 @@ impl Book<'_> {
         }
     }
 
-    /// "*wounds* that are *fresh*", if it can be put so.
+    /// What follows "the number": "of *wounds*", or for a pool or a set that a local holds, "in *pool*".
+    pub(super) fn counted(&self, things: &Expr) -> String {
+        let is_held = things
+            .name()
+            .is_some_and(|name| self.locals.contains(&name.span));
+        let joint = if is_held { "in" } else { "of" };
+        format!("{joint} {}", self.within(things, Reach::Product))
+    }
+
+    /// "of *wounds* that are *fresh*", if it can be put so.
     pub(super) fn all_of(&self, each: &Each) -> Option<String> {
-        let source = self.within(&each.source, Reach::Word);
+        let source = self.counted(&each.source);
         if each.filter.is_none() {
             return Some(source);
         }

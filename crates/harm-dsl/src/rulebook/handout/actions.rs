@@ -15,7 +15,7 @@ use crate::{
         markdown::{sentences, spoken, term},
         trees::holds_any,
     },
-    syntax::{Expr, Form},
+    syntax::{Expr, Form, Word},
     text::fold,
 };
 
@@ -40,6 +40,7 @@ impl Teller<'_> {
     pub(super) fn event(&mut self, entry: &Entry<Described<Event>>) -> Section {
         let event = &entry.value;
         self.fresh_section(entry.name(), |teller| {
+            teller.do_without_extras(entry.name());
             let takes = teller.book.offered_parameters(entry);
             let mut blocks = teller.parameters(&takes);
             let mut told = teller.guards(&event.refused_if);
@@ -131,7 +132,7 @@ impl Teller<'_> {
                 ));
             }
             notes.push(self.gloss(entry.name(), &parameter.spec, details, about(parameter)));
-            self.scope.call(entry.name(), &[]);
+            self.bring_in(&Word::new(&entry.key.text, entry.key.span));
         }
         vec![Block::Aside(Prose::read(&sentences(notes)))]
     }
@@ -154,9 +155,12 @@ impl Teller<'_> {
             details.insert(0, self.book.holds(spec, Floor::Zero));
         }
         if let Some(default) = &spec.default {
-            let expr = self.parsed(default);
+            let expr = self
+                .parsed(default)
+                .filter(|_| matches!(spec.ty, TypeName::Flag));
+            let outcome = expr.and_then(|test| truth(&self.plain(test)?));
             match spec.ty {
-                TypeName::Flag if let Some(holds) = expr.and_then(truth) => {
+                TypeName::Flag if let Some(holds) = outcome => {
                     details.extend(holds.then(|| "by default yes".into()));
                 }
                 TypeName::Flag => {

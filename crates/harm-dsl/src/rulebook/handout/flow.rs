@@ -119,7 +119,7 @@ impl Teller<'_> {
     /// A `let` keeps its name only if players meet it at the table: it is rolled, or reported.
     fn naming(&mut self, name: &Word, value: &Expr) -> Vec<Told> {
         if self.locals.is_heir(name.span)
-            && let Some(heir) = value.name().and_then(|own| self.scope.binding(own))
+            && let Some(heir) = value.name().and_then(|own| self.binding(own))
             && matches!(heir, Binding::Called(_))
         {
             self.scope.bind(&name.text, heir.clone());

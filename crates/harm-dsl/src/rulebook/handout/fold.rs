@@ -21,7 +21,7 @@ impl Teller<'_> {
         }
 
         let folded = match &mut expr.form {
-            Form::Name(name) => self.setting(name),
+            Form::Name(name) => self.setting(name).or_else(|| self.missing_extra(name)),
             Form::Math(first, terms) if fractions == Fractions::Dropped => arithmetic(first, terms),
             Form::Negate(inner) => as_number(inner).and_then(|value| number(value.checked_neg()?)),
             Form::Compare(op, left, right) => self.comparison(*op, left, right).map(flag),
@@ -58,7 +58,7 @@ impl Teller<'_> {
             .filter(|_| !self.is_local(name))
     }
 
-    fn constant(&self, ty: Type, raw: i64) -> Option<Expr> {
+    pub(super) fn constant(&self, ty: Type, raw: i64) -> Option<Expr> {
         match (ty, self.book.model.decode(ty, raw)) {
             (Type::Number, Value::Number(value)) => number(value),
             (Type::Flag, Value::Flag(holds)) => Some(flag(holds)),

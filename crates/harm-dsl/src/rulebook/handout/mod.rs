@@ -11,6 +11,7 @@
 mod actions;
 mod as_markdown;
 mod choices;
+mod extras;
 mod flow;
 mod fold;
 mod in_place;

@@ -260,11 +260,19 @@ impl Teller<'_> {
             "{once}after {}",
             self.book.within(&length, Reach::Sum)
         ));
-        if let Some(pause) = &window.paused_while {
-            parts.push(format!(
-                "not counting time when {}",
-                self.formula(pause, Reach::Either)
-            ));
+        let pause = window
+            .paused_while
+            .as_ref()
+            .and_then(|own| self.parsed(own));
+        if let Some(test) = pause.and_then(|test| self.plain_test(test)) {
+            match truth(&test) {
+                Some(true) => return None,
+                Some(false) => {}
+                None => {
+                    let test = self.book.within(&test, Reach::Either);
+                    parts.push(format!("not counting time when {test}"));
+                }
+            }
         }
         Some(parts.join(", "))
     }

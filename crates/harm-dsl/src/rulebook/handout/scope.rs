@@ -1,9 +1,6 @@
 //! What the teller knows at one point among some steps.
 
-use crate::{
-    syntax::{Expr, Word},
-    text::fold,
-};
+use crate::{syntax::Expr, text::fold};
 
 /// How a parameter, a `let` or the item of a loop is told.
 #[derive(Clone)]
@@ -69,9 +66,9 @@ impl Scope {
         self.bindings.push((fold(name), binding));
     }
 
-    pub fn binding(&self, name: &Word) -> Option<&Binding> {
+    pub fn binding(&self, key: &str) -> Option<&Binding> {
         let mut innermost_first = self.bindings.iter().rev();
-        let (_, binding) = innermost_first.find(|(key, _)| *key == name.key)?;
+        let (_, binding) = innermost_first.find(|(own, _)| own == key)?;
         Some(binding)
     }
 

@@ -101,7 +101,7 @@ impl Teller<'_> {
 
     /// Whether a local is told by a name.
     pub(super) fn is_known_to_players(&self, local: &Word) -> bool {
-        match self.scope.binding(local) {
+        match self.binding(local) {
             Some(binding) => matches!(binding, Binding::Called(_)),
             None => !self.locals.is_private(local.span),
         }
@@ -229,7 +229,7 @@ impl Teller<'_> {
             form: Form::Name(Word::new(words, name.span)),
             span: name.span,
         };
-        match self.scope.binding(name) {
+        match self.binding(name) {
             Some(Binding::Called(words)) => Some(called(words)),
             Some(Binding::Hidden) => None,
             Some(Binding::StandsFor(value, _))
