@@ -48,8 +48,8 @@ use crate::{
     text::fold,
 };
 
-const HOW_TO_READ: &str = "Division rounds down unless it says otherwise, and a track never passes \
-    its ends.";
+const HOW_TO_READ: &str = "Marking 0 or less does nothing at all, and a track never passes its \
+    ends. Division rounds down unless it says otherwise.";
 const WHAT_IS_ABRIDGED: &str = "Some working is left out of this entry. Go by what it says of \
     itself, or see the full rules.";
 const HOW_ARMOUR_WORKS: &str = "Where a step calls for armour, take these in order. Harm never \
