@@ -4,6 +4,7 @@ mod balance;
 mod comparisons;
 mod editor;
 mod form;
+mod handout;
 mod odds;
 
 use std::ops::ControlFlow;
@@ -29,6 +30,7 @@ const CALLS: &[(&str, Call)] = &[
     ("check", check),
     ("outline", outline),
     ("rulebook", rulebook),
+    ("handout", handout::handout),
     ("cases", cases),
     ("run", run),
     ("odds", odds::odds),
