@@ -11,7 +11,7 @@ import type {
   OfFile,
   Place,
   Problem,
-  Reference,
+  Mention,
   Token,
 } from "./types/index.js";
 
@@ -56,8 +56,8 @@ export class EditedFile {
   }
 
   /** In all the `files`. */
-  references(at: Cursor): Reference[] {
-    return this.#ask("references", { at }) as Reference[];
+  references(at: Cursor): Mention[] {
+    return this.#ask("references", { at }) as Mention[];
   }
 
   /** The edits to make, in all the `files`. It throws if they would change what a rule means. */

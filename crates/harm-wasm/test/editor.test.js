@@ -40,7 +40,7 @@ test("a name can be looked up and changed", () => {
   assert.equal(file.rename(use, "cut").length, 2);
   assertDeclared({
     Hover: [file.hover(use)],
-    Reference: file.references(use),
+    Mention: file.references(use),
     Edit: file.rename(use, "cut"),
     MeasureOdds: file.measureOdds(),
   });

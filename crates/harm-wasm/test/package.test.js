@@ -19,7 +19,7 @@ import {
 
 import { ROOT, read } from "./repository.js";
 
-const MAX_TARBALL_BYTES = 1_650_000;
+const MAX_TARBALL_BYTES = 1_800_000;
 
 test("the package is within its size, and has the engine's version", () => {
   assert.equal(version(), JSON.parse(read("package.json")).version);

@@ -1,5 +1,7 @@
 //! The answers that an editor gets.
 
+#![allow(clippy::unwrap_used)]
+
 mod completion;
 mod files;
 mod hover;

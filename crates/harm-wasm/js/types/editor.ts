@@ -43,7 +43,7 @@ export interface Hover {
   about: string | null;
 }
 
-export interface Reference {
+export interface Mention {
   at: Place;
   is_declaration: boolean;
 }

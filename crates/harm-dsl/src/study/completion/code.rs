@@ -189,8 +189,8 @@ impl<'a> Clause<'a> {
             return self.starts_with(&[head]);
         }
         let is_in_side = matches!(self.enclosing, Some("side" | "gm"));
-        let starts_a_top_line =
-            self.before.is_empty() && (is_in_side || matches!(self.enclosing, None | Some("case")));
+        let starts_a_top_line = matches!(self.before[..], [] | ["gm"])
+            && (is_in_side || matches!(self.enclosing, None | Some("case")));
         starts_a_top_line || !TOP_LEVEL_WORDS.contains(&keyword)
     }
 
