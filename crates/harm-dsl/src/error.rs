@@ -29,6 +29,15 @@ impl Error {
         &self.problems
     }
 
+    /// What the first problem says, with no place and no help, to quote in another message.
+    #[doc(hidden)]
+    pub fn first_message(&self) -> String {
+        let first = self.problems.first();
+        first
+            .map(|problem| problem.message.clone())
+            .unwrap_or_default()
+    }
+
     /// Whether the input was sound, and an `expect`, `refused` or `target` in it did not hold.
     pub fn is_failed_check(&self) -> bool {
         self.problems

@@ -61,6 +61,19 @@ impl BinOp {
         )
     }
 
+    /// The comparison that holds just when this one does not. `None` if this is no comparison.
+    pub fn opposite(self) -> Option<Self> {
+        Some(match self {
+            Self::Eq => Self::Ne,
+            Self::Ne => Self::Eq,
+            Self::Lt => Self::Ge,
+            Self::Le => Self::Gt,
+            Self::Gt => Self::Le,
+            Self::Ge => Self::Lt,
+            _ => return None,
+        })
+    }
+
     pub(crate) fn divides(self) -> bool {
         matches!(self, Self::Div | Self::DivUp | Self::Rem)
     }

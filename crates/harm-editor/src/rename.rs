@@ -5,7 +5,9 @@
 //! error and has as many things in it as before, and if the new name has just as many places as the old one
 //! had: it has hidden no other name, and is hidden by none.
 
-use harm_dsl::{Edit, Error, Location, Position, Severity, Source, internals::is_a_name, ir::fold};
+use harm_dsl::{
+    Edit, Error, Loader, Location, Position, Severity, Source, internals::is_a_name, ir::fold,
+};
 
 use crate::{Document, Reference, references::Found};
 
@@ -47,7 +49,7 @@ impl Document<'_> {
         files.dedup_by(|a, b| a.name() == b.name());
 
         for file in trial.files_that_it_bears_on(&files) {
-            trial.check_file(file)?;
+            trial.check_file(&file)?;
         }
         trial.check_places(&files)?;
         Ok(trial.edits)
@@ -89,32 +91,25 @@ impl Trial<'_, '_> {
         Source::new(source.name(), text)
     }
 
-    fn load(&self, path: &str, from: &str) -> Result<Source, String> {
-        Ok(self.edited(&self.document.loader.load(path, from)?))
-    }
-
     /// Those that are edited, or that use one that is. A file that has neither name cannot be the one that goes wrong.
-    fn files_that_it_bears_on<'f>(&self, files: &'f [Source]) -> impl Iterator<Item = &'f Source> {
-        files.iter().filter(|file| {
+    fn files_that_it_bears_on(&self, files: &[Source]) -> impl Iterator<Item = Document<'_>> {
+        let new_name = fold(self.new_name);
+        let has_either_name = move |file: &&Source| {
             let text = fold(file.text());
-            let might_matter = text.contains(self.old_name) || text.contains(&fold(self.new_name));
-            let is_edited =
-                |source: &Source| self.edits.iter().any(|edit| edit.at.file == source.name());
-            might_matter
-                && self
-                    .document
-                    .sibling(Source::clone(file), self.document.loader)
-                    .study()
-                    .sources
-                    .iter()
-                    .any(is_edited)
-        })
+            text.contains(self.old_name) || text.contains(&new_name)
+        };
+        let is_edited =
+            |source: &Source| self.edits.iter().any(|edit| edit.at.file == source.name());
+        files
+            .iter()
+            .filter(has_either_name)
+            .map(|file| self.document.sibling(file.clone(), self.document.loader))
+            .filter(move |document| document.study().sources.iter().any(is_edited))
     }
 
-    fn check_file(&self, file: &Source) -> Result<(), Error> {
-        let loader = |path: &str, from: &str| self.load(path, from);
-        let before = self.document.sibling(file.clone(), self.document.loader);
-        let after = self.document.sibling(self.edited(file), &loader);
+    fn check_file(&self, before: &Document<'_>) -> Result<(), Error> {
+        let file = &before.source;
+        let after = self.document.sibling(self.edited(file), self);
         let old_errors = before.errors();
         let new_errors = after.errors();
 
@@ -157,12 +152,8 @@ impl Trial<'_, '_> {
         let new = self.edited(old);
         let cursor = new.position(old.offset(first.start()));
 
-        let loader = |path: &str, from: &str| self.load(path, from);
         let files: Vec<Source> = files.iter().map(|file| self.edited(file)).collect();
-        let places = self
-            .document
-            .sibling(new, &loader)
-            .references(cursor, &files);
+        let places = self.document.sibling(new, self).references(cursor, &files);
         if places.len() == self.edits.len() {
             Ok(())
         } else {
@@ -175,6 +166,13 @@ impl Trial<'_, '_> {
             "that would change the rules, since `{}` or `{}` also means something else",
             self.new_name, self.old_name
         ))
+    }
+}
+
+/// Gives each file as it would be after the renaming.
+impl Loader for Trial<'_, '_> {
+    fn load(&self, path: &str, from: &str) -> Result<Source, String> {
+        Ok(self.edited(&self.document.loader.load(path, from)?))
     }
 }
 

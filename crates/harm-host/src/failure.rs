@@ -14,7 +14,7 @@ use crate::{files::Files, offsets::with_offsets};
 pub struct Failure {
     kind: Kind,
     message: String,
-    problems: Vec<Json>,
+    problems: Box<Json>,
     missing_files: Vec<String>,
 }
 
@@ -91,11 +91,7 @@ impl Failure {
         Self {
             kind,
             message: error.to_string(),
-            problems: error
-                .problems()
-                .iter()
-                .map(|problem| with_offsets(problem, files))
-                .collect(),
+            problems: Box::new(with_offsets(error.problems(), files)),
             missing_files: files.missing(),
         }
     }

@@ -30,10 +30,7 @@ pub(crate) fn answer(
         Approach::SampledIfTooLarge(trials) if options.goal.is_none() => {
             match exact::solve(scenario, options, budget) {
                 Err(Unsolved::TooLarge(error)) => Ok(Report {
-                    too_large: error
-                        .problems()
-                        .first()
-                        .map(|problem| problem.message.clone()),
+                    too_large: Some(error.first_message()),
                     ..sample(trials)?
                 }),
                 solved => solved,

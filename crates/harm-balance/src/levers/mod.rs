@@ -4,7 +4,7 @@ mod dials;
 mod starting_sheets;
 mod steps;
 
-use harm_engine::{Error, Named, Value};
+use harm_engine::{Named, Value};
 use harm_odds::{
     Method, Report, Solving, Unsolved,
     internals::{OnFailure, measure_with_a_mean, measuring_just, solve_many},
@@ -153,7 +153,7 @@ impl Outcome {
     ) -> Result<Self, SweepError> {
         let (report, problem) = match solved {
             Ok(report) => (Some(report), None),
-            Err(Unsolved::Failed(error)) => (None, Some(first_message(&error))),
+            Err(Unsolved::Failed(error)) => (None, Some(error.first_message())),
             Err(reason) => {
                 return Err(SweepError {
                     values: turn
@@ -182,13 +182,6 @@ impl Outcome {
             },
         })
     }
-}
-
-fn first_message(error: &Error) -> String {
-    let first = error.problems().first();
-    first
-        .map(|problem| problem.message.clone())
-        .unwrap_or_default()
 }
 
 impl Lever {

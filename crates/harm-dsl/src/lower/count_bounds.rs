@@ -143,7 +143,7 @@ impl<'a> BoundSearch<'_, 'a> {
         bounds: CountBounds,
     ) -> Option<Node> {
         let Comparison { op, left, right } = comparison;
-        let op = if wanted { *op } else { opposite(*op) };
+        let op = if wanted { *op } else { op.opposite()? };
         if self.is_count(left) {
             self.narrow_by_limit(op, right, bounds)
         } else if self.is_count(right) {
@@ -243,18 +243,6 @@ impl<'a> BoundSearch<'_, 'a> {
             && aggregate.each.filter.is_none()
             && aggregate.value.known == Some(1)
             && self.is_the_set(set)
-    }
-}
-
-/// The comparison that holds just when `op` does not.
-fn opposite(op: BinOp) -> BinOp {
-    match op {
-        BinOp::Lt => BinOp::Ge,
-        BinOp::Le => BinOp::Gt,
-        BinOp::Gt => BinOp::Le,
-        BinOp::Ge => BinOp::Lt,
-        BinOp::Eq => BinOp::Ne,
-        _ => BinOp::Eq,
     }
 }
 

@@ -351,7 +351,7 @@ impl Book<'_> {
         }
         match &inner.form {
             Form::In(item, things) => Reach::Test.of(self.membership(item, things, Sense::Fails)),
-            Form::Compare(op, left, right) if let Some(op) = opposite(*op) => {
+            Form::Compare(op, left, right) if let Some(op) = op.opposite() => {
                 Reach::Test.of(self.comparison(op, left, right))
             }
             Form::Not(again) => self.phrase(again),
@@ -492,19 +492,6 @@ pub(super) fn band_in_words(band: &Band, say: &mut dyn FnMut(&Expr) -> String) -
         (Some(low), None) => format!("{low} or more"),
         (None, high) => format!("{} or less", high.unwrap_or_default()),
     }
-}
-
-/// The comparison that holds just when this one fails.
-fn opposite(op: BinOp) -> Option<BinOp> {
-    Some(match op {
-        BinOp::Eq => BinOp::Ne,
-        BinOp::Ne => BinOp::Eq,
-        BinOp::Lt => BinOp::Ge,
-        BinOp::Le => BinOp::Gt,
-        BinOp::Gt => BinOp::Le,
-        BinOp::Ge => BinOp::Lt,
-        _ => return None,
-    })
 }
 
 fn value(value: &Value) -> String {

@@ -16,50 +16,16 @@ use crate::{
     text::{CURSOR, fold, is_word},
 };
 
-/// Words of the language that a name of the same spelling hides.
-const SOFT_KEYWORDS: [&str; 38] = [
-    "until",
-    "by",
-    "given",
-    "each",
-    "round",
-    "whole",
-    "roll",
-    "add",
-    "after",
-    "random",
-    "self",
-    "nobody",
-    "everyone",
-    "allies",
-    "enemies",
-    "last",
-    "rounds",
-    "forever",
-    "more",
-    "higher",
-    "above",
-    "less",
-    "lower",
-    "fewer",
-    "below",
-    "case",
-    "begin",
-    "prefer",
-    "offer",
-    "about",
-    "characters",
-    "side",
-    "gm",
-    "set",
-    "reset",
-    "leave",
-    "try",
+/// Words of the language that a name of the same spelling hides, besides [`Parser::LINE_WORDS`].
+const SOFT_KEYWORDS: [&str; 32] = [
+    "until", "by", "given", "each", "round", "whole", "roll", "add", "after", "random", "self",
+    "nobody", "everyone", "allies", "enemies", "last", "rounds", "forever", "more", "higher",
+    "above", "less", "lower", "fewer", "below", "case", "begin", "prefer", "offer", "about", "try",
     "refused",
 ];
 
 pub(super) struct Tokens<'s, 'a> {
-    pub symbols: &'s mut Symbols<'a>,
+    symbols: &'s mut Symbols<'a>,
     found: Vec<(Span, Sort)>,
     has_met_cursor: bool,
 }
@@ -201,7 +167,7 @@ impl<'s, 'a> Tokens<'s, 'a> {
         if let Some(sort) = self.sort_by_name(span) {
             return Some(sort);
         }
-        if SOFT_KEYWORDS.contains(&key) {
+        if SOFT_KEYWORDS.contains(&key) || Parser::LINE_WORDS.contains(&key) {
             return Some(Sort::Keyword);
         }
         match self.symbols.join_global(span) {

@@ -17,7 +17,9 @@ pub(crate) use report::Dice;
 
 pub(crate) trait Subject {
     /// How it was found, in a few words.
-    fn method(&self) -> String;
+    fn method(&self) -> String {
+        method_of_all(self.named_reports().iter().map(|(_, report)| *report))
+    }
 
     fn blocks(&self) -> Vec<Block>;
 

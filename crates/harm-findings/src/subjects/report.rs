@@ -6,7 +6,7 @@ use harm_odds::{
 };
 
 use super::{
-    Subject, best_play_blocks, method_of_all, no_end_sentence, remainder_sentence,
+    Subject, best_play_blocks, no_end_sentence, remainder_sentence,
     report_panels::{NamedReport, panels_of},
 };
 use crate::{
@@ -20,10 +20,6 @@ pub(super) const HEADING: [&str; 4] = ["measure", "figure", "value", "number"];
 const NO_MEASURE: &str = "";
 
 impl Subject for &Report {
-    fn method(&self) -> String {
-        method_of_all([*self].into_iter())
-    }
-
     fn named_reports(&self) -> Vec<(String, &Report)> {
         vec![(String::new(), self)]
     }
@@ -68,10 +64,6 @@ impl Subject for &Report {
 pub(crate) struct Dice<'a>(pub &'a Report);
 
 impl Subject for Dice<'_> {
-    fn method(&self) -> String {
-        self.0.method()
-    }
-
     fn named_reports(&self) -> Vec<(String, &Report)> {
         self.0.named_reports()
     }

@@ -8,7 +8,7 @@ use harm_odds::Report;
 use super::{
     Subject,
     column::{Column, columns},
-    method_of_all, remainder_sentence,
+    remainder_sentence,
 };
 use crate::{
     block::{Block, Table},
@@ -17,10 +17,6 @@ use crate::{
 };
 
 impl Subject for &Sweep {
-    fn method(&self) -> String {
-        method_of_all(self.points.iter().map(|point| &point.report))
-    }
-
     fn named_reports(&self) -> Vec<(String, &Report)> {
         named_reports(self)
     }

@@ -16,10 +16,6 @@ use crate::{
 };
 
 impl Subject for &Tuning {
-    fn method(&self) -> String {
-        (&self.sweep).method()
-    }
-
     fn named_reports(&self) -> Vec<(String, &Report)> {
         sweep::named_reports(&self.sweep)
     }

@@ -2,7 +2,7 @@
 
 use harm_odds::{Measure, Report, Way, Why, internals::percent};
 
-use super::{Subject, best_play_blocks, method_of_all, no_end_sentence, remainder_sentence};
+use super::{Subject, best_play_blocks, no_end_sentence, remainder_sentence};
 use crate::{
     block::{Block, Table},
     chart::{Bar, Bars, Drawing, Panel, Unit},
@@ -11,10 +11,6 @@ use crate::{
 };
 
 impl Subject for &Why {
-    fn method(&self) -> String {
-        method_of_all([&self.report].into_iter())
-    }
-
     fn named_reports(&self) -> Vec<(String, &Report)> {
         vec![(String::new(), &self.report)]
     }

@@ -83,9 +83,10 @@ impl Asked<'_> {
 
     pub fn definitions(&self, at: lsp::TextDocumentPositionParams) -> Vec<lsp::Location> {
         let places = self.document.definitions(self.cursor(&at));
+        let mut locator = self.workspace.locator();
         places
             .iter()
-            .filter_map(|place| self.workspace.location(place))
+            .filter_map(|place| locator.location(place))
             .collect()
     }
 
@@ -97,9 +98,8 @@ impl Asked<'_> {
         let wanted = found
             .iter()
             .filter(|own| params.context.include_declaration || !own.is_declaration);
-        wanted
-            .filter_map(|own| self.workspace.location(&own.at))
-            .collect()
+        let mut locator = self.workspace.locator();
+        wanted.filter_map(|own| locator.location(&own.at)).collect()
     }
 
     pub fn renamable(&self, at: lsp::TextDocumentPositionParams) -> Result<lsp::Range, Refusal> {
@@ -119,8 +119,9 @@ impl Asked<'_> {
 
     fn workspace_edit(&self, edits: Vec<Edit>) -> Option<lsp::WorkspaceEdit> {
         let mut changes: HashMap<lsp::Uri, Vec<lsp::TextEdit>> = HashMap::new();
+        let mut locator = self.workspace.locator();
         for edit in edits {
-            let place = self.workspace.location(&edit.at)?;
+            let place = locator.location(&edit.at)?;
             changes
                 .entry(place.uri)
                 .or_default()
@@ -251,9 +252,10 @@ impl Asked<'_> {
 }
 
 pub fn diagnostic(problem: &Problem, file: &OpenFile, workspace: &Workspace) -> lsp::Diagnostic {
+    let mut locator = workspace.locator();
     let note = |note: &Problem| {
         Some(lsp::DiagnosticRelatedInformation::new(
-            workspace.location(note.at.as_ref()?)?,
+            locator.location(note.at.as_ref()?)?,
             note.to_string(),
         ))
     };

@@ -4,7 +4,6 @@ use gen_lsp_types as lsp;
 use harm_engine::{Location, Position, Source};
 
 /// What makes the two differ in one text.
-#[derive(Default)]
 pub struct Positions {
     /// Each character that takes two units, such as an emoji, in order.
     wide: Vec<Position>,

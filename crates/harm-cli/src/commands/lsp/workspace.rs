@@ -1,7 +1,7 @@
 //! The files as they stand at one moment: the editor's unsaved texts, over what is on disk.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
     sync::{
@@ -125,8 +125,14 @@ impl Workspace {
         let own_folder = Path::new(file.source.name())
             .parent()
             .filter(|folder| folder.is_absolute());
-        let mut paths = vec![];
-        for folder in self.folders.iter().map(PathBuf::as_path).chain(own_folder) {
+        let folders: BTreeSet<&Path> = self
+            .folders
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(own_folder)
+            .collect();
+        let mut paths = BTreeSet::new();
+        for folder in folders {
             let entries = WalkDir::new(folder)
                 .into_iter()
                 .filter_entry(is_the_users)
@@ -137,8 +143,6 @@ impl Workspace {
                     .filter(|path| has_extension(path, "ron") || has_extension(path, "harm")),
             );
         }
-        paths.sort();
-        paths.dedup();
 
         let on_disk = paths.iter().filter_map(|path| self.source_at(path).ok());
         on_disk
@@ -146,21 +150,42 @@ impl Workspace {
             .collect()
     }
 
-    /// A place in any file, as the editor would give it.
-    pub fn location(&self, at: &Location) -> Option<lsp::Location> {
-        if let Some(file) = self.open.get(&at.file) {
+    pub fn locator(&self) -> Locator<'_> {
+        Locator {
+            workspace: self,
+            on_disk: BTreeMap::new(),
+        }
+    }
+}
+
+/// Gives places in any file as the editor would. A file that is not open is read only once.
+pub struct Locator<'a> {
+    workspace: &'a Workspace,
+    /// By name. There is none for a file that could not be read.
+    on_disk: BTreeMap<String, Option<(Uri, Positions)>>,
+}
+
+impl Locator<'_> {
+    pub fn location(&mut self, at: &Location) -> Option<lsp::Location> {
+        if let Some(file) = self.workspace.open.get(&at.file) {
             return Some(lsp::Location::new(
                 file.uri.clone(),
                 file.positions.range(at),
             ));
         }
-        let path = copy_of_bundled(&at.file).unwrap_or_else(|| at.file.clone().into());
-        let positions = Positions::in_source(&read_plain_file(&path).ok()?);
-        Some(lsp::Location::new(
-            Uri::from_file_path(path).ok()?,
-            positions.range(at),
-        ))
+        let file = self
+            .on_disk
+            .entry(at.file.clone())
+            .or_insert_with(|| read_unopened(&at.file));
+        let (uri, positions) = file.as_ref()?;
+        Some(lsp::Location::new(uri.clone(), positions.range(at)))
     }
+}
+
+fn read_unopened(name: &str) -> Option<(Uri, Positions)> {
+    let path = copy_of_bundled(name).unwrap_or_else(|| name.into());
+    let positions = Positions::in_source(&read_plain_file(&path).ok()?);
+    Some((Uri::from_file_path(path).ok()?, positions))
 }
 
 impl Loader for Workspace {

@@ -39,11 +39,11 @@ impl<'a> Compiler<'a> {
             Node::Any(parts) => self.jump_if_all(parts, false, label),
             Node::Math(left, terms)
                 if let [(op, right, _)] = &terms[..]
-                    && op.compares() =>
+                    && let Some(opposite) = op.opposite() =>
             {
                 let left = self.value(left);
                 let right = self.value(right);
-                let comparison = if when { *op } else { opposite(*op) };
+                let comparison = if when { *op } else { opposite };
                 self.jump_if(comparison, left, right, label);
             }
             _ => {
@@ -109,18 +109,5 @@ impl<'a> Compiler<'a> {
         }
         compile_body(self, otherwise);
         self.place(end);
-    }
-}
-
-/// The comparison that holds exactly when this one does not.
-fn opposite(comparison: BinOp) -> BinOp {
-    match comparison {
-        BinOp::Eq => BinOp::Ne,
-        BinOp::Ne => BinOp::Eq,
-        BinOp::Lt => BinOp::Ge,
-        BinOp::Ge => BinOp::Lt,
-        BinOp::Le => BinOp::Gt,
-        BinOp::Gt => BinOp::Le,
-        other => other,
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn replay(
     };
     let replayed = match action {
         Ok(action) => play_to_question(ruleset, action, &saved.answers, options, state),
-        Err(error) => Err(first_message(&error)),
+        Err(error) => Err(error.first_message()),
     };
 
     let waited = format!("`{}` waited on `{}`", title(&saved.action), saved.question);
@@ -87,7 +87,7 @@ fn play_to_question(
         Err(Unfinished::Refused { reason, .. }) => {
             Err(format!("the rules now refuse it: {reason}"))
         }
-        Err(unfinished) => Err(first_message(&unfinished.into_error())),
+        Err(unfinished) => Err(unfinished.into_error().first_message()),
     }
 }
 
@@ -127,11 +127,4 @@ fn title(action: &SavedAction) -> String {
         SavedAction::Wait(length) => format!("wait {length}"),
         SavedAction::Lines(lines) => lines.trim().into(),
     }
-}
-
-fn first_message(error: &Error) -> String {
-    let first = error.problems().first();
-    first
-        .map(|problem| problem.message.clone())
-        .unwrap_or_default()
 }
