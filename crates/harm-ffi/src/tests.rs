@@ -201,3 +201,13 @@ fn a_watcher_hears_progress_and_can_cancel() {
     assert_eq!(watched(Some(watch), 1), (Failed, true, -1));
     assert_eq!(watched(None, 1), (Ok, false, 1));
 }
+
+#[test]
+fn a_chance_comes_out_of_a_reply_digit_for_digit() {
+    for ways in 1..=1296 {
+        let written = serde_json::to_string(&(f64::from(ways) / 7776.0)).unwrap();
+        let reply = std::ffi::CString::new(format!("{{\"mean\": {written}}}")).unwrap();
+        let got = taken(unsafe { harm_json_get(reply.as_ptr(), c"/mean".as_ptr()) });
+        assert_eq!(got.unwrap(), written);
+    }
+}

@@ -3,11 +3,9 @@
 use std::sync::Mutex;
 
 use harm_dsl::{Loader, Source};
-use relative_path::RelativePath;
 use rustc_hash::FxHashMap;
 
-/// A host may be on any system, so either parts a path.
-const SLASHES: [char; 2] = ['/', '\\'];
+use crate::paths::{beside, normalize};
 
 #[derive(Debug, Default)]
 pub(crate) struct Files {
@@ -68,19 +66,6 @@ impl Clone for Files {
 
 impl Loader for Files {
     fn load(&self, path: &str, from: &str) -> Result<Source, String> {
-        let folder = match from.rfind(SLASHES) {
-            Some(slash) if !path.starts_with(SLASHES) => &from[..=slash],
-            _ => "",
-        };
-        self.open(&normalize(&format!("{folder}{path}")))
+        self.open(&beside(path, from))
     }
-}
-
-/// Drops `.` and `folder/..`, so that one file has one name however it is reached.
-/// A `..` at the start stays, since it leads out of the host's working folder. relative-path keeps
-/// it, where typed-path would drop it.
-fn normalize(path: &str) -> String {
-    let root = if path.starts_with(SLASHES) { "/" } else { "" };
-    let rest = RelativePath::new(&path.replace('\\', "/")).normalize();
-    format!("{root}{rest}")
 }

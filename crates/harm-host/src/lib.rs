@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
 mod calls;
+mod dialects;
 mod failure;
 mod files;
 mod loading;
 mod offsets;
+mod paths;
 mod request;
 mod session;
 mod watch;

@@ -6,7 +6,12 @@ use harm_dsl::{Value, ir::suggest};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value as Json};
 
-use crate::{Failure, files::Files, watch::Watch};
+use crate::{
+    Failure,
+    dialects::{into_object, settle_spelling},
+    files::Files,
+    watch::Watch,
+};
 
 pub(crate) struct Request {
     fields: Map<String, Json>,
@@ -19,8 +24,11 @@ impl Request {
     /// Empty text is a request with no fields.
     pub fn read(text: &str) -> Result<Self, Failure> {
         let text = if text.trim().is_empty() { "{}" } else { text };
-        let fields = serde_json::from_str(text)
-            .map_err(|why| Failure::request(format!("this request is not a JSON object: {why}")))?;
+        let not_an_object =
+            |why: String| Failure::request(format!("this request is not a JSON object: {why}"));
+        let mut json = serde_json::from_str(text).map_err(|why| not_an_object(why.to_string()))?;
+        settle_spelling(&mut json);
+        let fields = into_object(json).map_err(|why| not_an_object(why.to_string()))?;
         Ok(Self {
             fields,
             known: vec![],
@@ -58,7 +66,10 @@ impl Request {
 
     /// An object of names and whatever they are given, `null` included, in the order given.
     pub fn object(&mut self, name: &'static str) -> Result<Map<String, Json>, Failure> {
-        Ok(self.optional(name)?.unwrap_or_default())
+        match self.optional(name)? {
+            Some(json) => into_object(json).map_err(|why| wrong(name, why)),
+            None => Ok(Map::new()),
+        }
     }
 
     /// Whether a field is given, and has not been taken yet.

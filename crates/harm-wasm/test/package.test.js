@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { test } from "node:test";
 
 import {
@@ -22,7 +23,8 @@ import { ROOT, read } from "./repository.js";
 const MAX_TARBALL_BYTES = 1_800_000;
 
 test("the package is within its size, and has the engine's version", () => {
-  assert.equal(version(), JSON.parse(read("package.json")).version);
+  const manifest = createRequire(import.meta.url)("harm-wasm/package.json");
+  assert.equal(version(), manifest.version);
   const { size } = statSync(`harm-wasm-${version()}.tgz`);
   assert.ok(size <= MAX_TARBALL_BYTES, `${size} bytes`);
 });

@@ -94,7 +94,7 @@ fn a_seed_has_64_bits() {
 fn failures_say_whose_fault_they_are() {
     let scenario = json!({ "text": MIDNIGHT });
     assert_fails("ods", json!({}), "request", "did you mean `odds`?");
-    assert_fails("odds", json!([]), "request", "not a JSON object");
+    assert_fails("odds", json!("odds"), "request", "not a JSON object");
 
     let misspelt = json!({ "scenaro": scenario });
     assert_fails("odds", misspelt, "request", "did you mean `scenario`?");

@@ -4,6 +4,7 @@
 
 mod balance;
 mod calls;
+mod dialects;
 mod editor;
 mod encounters;
 mod questions;
