@@ -106,8 +106,23 @@ impl<'a> Baseline<'a> {
                 let help = "to vary where it starts, make that a setting of the ruleset, and vary the setting";
                 return Err(Error::plain(message, Some(help.into())));
             }
+            if self.is_just_a_question(&stat) && !self.is_count(name) {
+                let message =
+                    format!("`{name}` is a roll or a choice, and not a setting or a stat");
+                let help = "to fix how it goes, answer it on the line of the event that asks it";
+                return Err(Error::plain(message, Some(help.into())));
+            }
         }
         Ok(())
+    }
+
+    /// A `character` line would take it as an answer, and never need it.
+    fn is_just_a_question(&self, folded: &str) -> bool {
+        let is_it = |name: &str| fold(name) == folded;
+        let mut questions = self.outline.questions.iter();
+        let mut fields = self.outline.fields.iter();
+        questions.any(|question| is_it(&question.name))
+            && !fields.any(|field| is_it(&field.name) || field.family.as_deref().is_some_and(is_it))
     }
 
     /// Refuses two names for one stat, where the wider would be left with no character of its own.

@@ -58,6 +58,17 @@ fn a_sweep_says_at_which_point_it_stopped() {
 }
 
 #[test]
+fn the_name_of_a_roll_is_no_axis() {
+    let grid = Grid::new([Axis::new("miracle", [7, 8]).unwrap()]).unwrap();
+    let error = sweep(&baseline(MIRACLE), &grid, &Solving::new()).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("`miracle` is a roll or a choice")
+    );
+}
+
+#[test]
 fn an_axis_is_read_as_people_type_it() {
     let axis = Axis::parse("size", "-1..=1, 5 ,true,light").unwrap();
     let numbers = [-1, 0, 1, 5].map(Value::Number);

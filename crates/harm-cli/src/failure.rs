@@ -103,6 +103,15 @@ pub fn warn(message: &str) {
 /// Writes errors or warnings to standard error, each with its line underlined.
 pub fn show_problems(problems: &[Problem]) {
     // anstream takes the colour out again unless this is a terminal that wants it.
+    _ = anstream::stderr().write_all(drawn_in_colour(problems).as_bytes());
+}
+
+/// Errors or warnings as the command shows them, with no colour.
+pub fn drawn(problems: &[Problem]) -> String {
+    anstream::adapter::strip_str(&drawn_in_colour(problems)).to_string()
+}
+
+fn drawn_in_colour(problems: &[Problem]) -> String {
     let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode())
         .with_links(false)
         .with_wrap_lines(false)
@@ -112,7 +121,7 @@ pub fn show_problems(problems: &[Problem]) {
     for problem in problems {
         _ = render(&handler, problem.clone(), &mut text);
     }
-    _ = anstream::stderr().write_all(text.as_bytes());
+    text
 }
 
 fn render(

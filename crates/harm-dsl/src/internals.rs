@@ -14,6 +14,7 @@ pub use crate::{
         Completion, Completions, Heading, Language, Occurrence, Sort, Study, Symbol, Token,
         completions, is_a_name,
     },
+    typed_values::{values_are_typed, with_typed_values},
 };
 use crate::{
     duration::{parse_duration, spoken_duration},
@@ -55,9 +56,12 @@ impl Scenario {
         &self.script
     }
 
-    /// Its case's name, in a form that is fit for a file's name.
-    pub fn case_key(&self) -> Option<String> {
-        self.case().map(scenario::case_key)
+    /// What its snapshot file's name has in place of `harm`. Each case has a file of its own.
+    pub fn snapshot_extension(&self) -> String {
+        match self.case() {
+            Some(case) => format!("{}.snapshot", scenario::case_key(case)),
+            None => "snapshot".into(),
+        }
     }
 
     /// The same play with just the measures at some positions, and no targets.

@@ -44,6 +44,7 @@ mod normal;
 mod operator;
 mod source;
 mod text;
+mod typed_values;
 mod value;
 
 #[doc(hidden)]

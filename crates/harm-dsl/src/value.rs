@@ -4,7 +4,12 @@ use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{dice::Dice, duration::written_duration, text::steers};
+use crate::{
+    dice::Dice,
+    duration::written_duration,
+    text::steers,
+    typed_values::{SECONDS, values_are_typed},
+};
 
 /// Something on a sheet, passed to an event, or given as an answer.
 ///
@@ -87,6 +92,7 @@ impl Serialize for Value {
             Self::Flag(flag) => to.serialize_bool(*flag),
             Self::List(items) => items.serialize(to),
             Self::Nobody => to.serialize_unit(),
+            Self::Duration(seconds) if values_are_typed() => to.collect_map([(SECONDS, seconds)]),
             Self::Text(_) | Self::Duration(_) | Self::Dice(_) => to.collect_str(self),
         }
     }

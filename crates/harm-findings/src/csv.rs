@@ -1,6 +1,7 @@
 //! Tables for a spreadsheet.
 
 use harm_engine::{Value, printable};
+use serde::Serialize;
 
 /// A spreadsheet runs a text that starts with one of these.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -8,23 +9,34 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 pub type Row = Vec<Cell>;
 
 /// Text is kept apart from numbers, since only a number may start as a formula does.
+#[derive(Serialize)]
+#[serde(untagged)]
 pub enum Cell {
     Empty,
     Text(String),
-    Number(String),
+    Number(f64),
+    Value(Value),
 }
 
 impl Cell {
     fn field(&self) -> String {
         match self {
             Self::Empty => String::new(),
-            // A leading apostrophe tells the spreadsheet that this is only text.
-            Self::Text(text) if text.trim_start().starts_with(FORMULA_STARTS) => {
-                format!("'{}", printable(text))
-            }
-            Self::Text(text) => printable(text).into(),
-            Self::Number(digits) => digits.clone(),
+            Self::Text(text) => inert(text),
+            // `Debug` gives a very small number an exponent, where `Display` gives a run of zeros.
+            Self::Number(number) => format!("{number:?}").trim_end_matches(".0").into(),
+            Self::Value(Value::Number(number)) => number.to_string(),
+            Self::Value(value) => inert(&value.to_string()),
         }
+    }
+}
+
+/// A leading apostrophe tells the spreadsheet that this is only text.
+fn inert(text: &str) -> String {
+    if text.trim_start().starts_with(FORMULA_STARTS) {
+        format!("'{}", printable(text))
+    } else {
+        printable(text).into()
     }
 }
 
@@ -36,8 +48,7 @@ impl From<&str> for Cell {
 
 impl From<f64> for Cell {
     fn from(number: f64) -> Self {
-        // `Debug` gives a very small number an exponent, where `Display` gives a run of zeros.
-        Self::Number(format!("{number:?}").trim_end_matches(".0").into())
+        Self::Number(number)
     }
 }
 
@@ -49,10 +60,7 @@ impl From<Option<f64>> for Cell {
 
 impl From<&Value> for Cell {
     fn from(value: &Value) -> Self {
-        match value {
-            Value::Number(number) => Self::Number(number.to_string()),
-            _ => Self::Text(value.to_string()),
-        }
+        Self::Value(value.clone())
     }
 }
 

@@ -91,6 +91,12 @@ impl<'a> Findings<'a> {
         csv::text(&self.subject.csv())
     }
 
+    /// The same rows, as arrays in which each cell keeps its type.
+    #[doc(hidden)]
+    pub fn rows(&self) -> impl serde::Serialize + use<> {
+        self.subject.csv()
+    }
+
     /// Its charts, one under another.
     pub fn svg(&self) -> String {
         chart::svg(&self.title, &self.subject.method(), &self.subject.panels())

@@ -13,7 +13,9 @@ use crate::{files::Files, offsets::with_offsets};
 #[derive(Clone, Debug)]
 pub struct Failure {
     kind: Kind,
-    message: String,
+    error: Error,
+    /// A last line for the message.
+    note: Option<String>,
     problems: Box<Json>,
     missing_files: Vec<String>,
 }
@@ -35,11 +37,17 @@ impl Failure {
     pub fn to_json(&self) -> String {
         let json = json!({
             "kind": self.kind,
-            "message": self.message,
+            "message": self.to_string(),
             "problems": self.problems,
             "missing_files": self.missing_files,
         });
         json.to_string()
+    }
+
+    /// Its problems, which can draw their excerpts, and any last line.
+    #[doc(hidden)]
+    pub fn parts(&self) -> (&Error, Option<&str>) {
+        (&self.error, self.note.as_deref())
     }
 
     pub(crate) fn of(error: &Error, files: &Files) -> Self {
@@ -75,12 +83,8 @@ impl Failure {
         Self::unplaced(Kind::Input, message, None)
     }
 
-    /// Adds a last line to the message.
-    pub(crate) fn with_note(mut self, note: Option<String>) -> Self {
-        if let Some(note) = note {
-            self.message += &format!("\n{note}");
-        }
-        self
+    pub(crate) fn with_note(self, note: Option<String>) -> Self {
+        Self { note, ..self }
     }
 
     fn unplaced(kind: Kind, message: String, help: Option<String>) -> Self {
@@ -90,7 +94,8 @@ impl Failure {
     fn new(kind: Kind, error: &Error, files: &Files) -> Self {
         Self {
             kind,
-            message: error.to_string(),
+            error: error.clone(),
+            note: None,
             problems: Box::new(with_offsets(error.problems(), files)),
             missing_files: files.missing(),
         }
@@ -100,7 +105,10 @@ impl Failure {
 /// One `file:line:column: message` line for each problem.
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        match &self.note {
+            Some(note) => write!(f, "{}\n{note}", self.error),
+            None => self.error.fmt(f),
+        }
     }
 }
 

@@ -5,16 +5,31 @@ use std::sync::Mutex;
 use harm_dsl::{Loader, Source};
 use rustc_hash::FxHashMap;
 
-use crate::paths::{beside, normalize};
+use crate::{
+    internals::Disk,
+    paths::{beside, normalize},
+};
 
 #[derive(Debug, Default)]
 pub(crate) struct Files {
     texts: FxHashMap<String, String>,
+    disk: Option<Disk>,
     /// Paths that were asked for in vain. A host with a disk reads them and calls again.
     missing: Mutex<Vec<String>>,
 }
 
 impl Files {
+    /// No texts yet, and perhaps a disk for the paths that have none.
+    pub fn over(disk: Option<Disk>) -> Self {
+        Self {
+            disk,
+            ..Self::default()
+        }
+    }
+
+    pub fn has_disk(&self) -> bool {
+        self.disk.is_some()
+    }
     pub fn add(&mut self, path: &str, text: String) {
         self.texts.insert(normalize(path), text);
     }
@@ -41,6 +56,9 @@ impl Files {
         if let Some(text) = self.text(path) {
             return Ok(Source::new(path, text));
         }
+        if let Some(read) = self.disk {
+            return read(path, "");
+        }
         if let Ok(mut missing) = self.missing.lock() {
             missing.push(normalize(path));
         }
@@ -59,6 +77,7 @@ impl Clone for Files {
     fn clone(&self) -> Self {
         Self {
             texts: self.texts.clone(),
+            disk: self.disk,
             missing: Mutex::new(self.missing()),
         }
     }
@@ -66,6 +85,11 @@ impl Clone for Files {
 
 impl Loader for Files {
     fn load(&self, path: &str, from: &str) -> Result<Source, String> {
-        self.open(&beside(path, from))
+        let whole = beside(path, from);
+        match self.disk {
+            // Only the disk can tell where `..` leads from a linked folder.
+            Some(read) if self.text(&whole).is_none() => read(path, from),
+            _ => self.open(&whole),
+        }
     }
 }

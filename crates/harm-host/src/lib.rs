@@ -4,6 +4,8 @@ mod calls;
 mod dialects;
 mod failure;
 mod files;
+#[doc(hidden)]
+pub mod internals;
 mod loading;
 mod offsets;
 mod paths;

@@ -1,5 +1,7 @@
 //! The fields that say which ruleset and scenario a call is about.
 
+use std::{path::Path, sync::mpsc::Sender};
+
 use harm_balance::Baseline;
 use harm_dsl::{Error, Limits, LoadOptions, Problem, Ruleset, Scenario, Source, Value, ir::fold};
 use harm_engine::Named;
@@ -44,6 +46,7 @@ pub(crate) struct Loading {
     case: Option<String>,
     settings: Vec<(String, Value)>,
     limits: Limits,
+    warnings: Option<Sender<Problem>>,
 }
 
 impl Loading {
@@ -74,6 +77,7 @@ impl Loading {
         let expressions = expressions.ok_or_else(|| missing("dice"))?;
         let scenario = Scenario::of_dice(expressions, &loading.options());
         let scenario = scenario.map_err(|error| loading.failure(&error))?;
+        loading.warn_of(&scenario);
         Ok((loading, scenario))
     }
 
@@ -82,6 +86,7 @@ impl Loading {
         let case = request.optional("case")?;
         let settings = request.named("settings")?;
         let limits = request.optional("limits")?.unwrap_or_default();
+        let warnings = request.lent.warnings.take();
         request.finish()?;
         Ok(Self {
             files,
@@ -90,6 +95,7 @@ impl Loading {
             case,
             settings,
             limits,
+            warnings,
         })
     }
 
@@ -161,12 +167,24 @@ impl Loading {
 
     pub fn scenario(&self) -> Result<Scenario, Failure> {
         self.load_scenario(self.scenario_path()?)
+            .inspect(|scenario| self.warn_of(scenario))
             .map_err(|error| self.failure(&error))
     }
 
     pub fn baseline(&self) -> Result<Baseline<'_>, Failure> {
         self.load_baseline(self.scenario_path()?)
+            .inspect(|baseline| self.warn_of(baseline.scenario()))
             .map_err(|error| self.failure(&error))
+    }
+
+    /// For a scenario that was read from a disk, the snapshot that `harm test` would find beside it.
+    pub fn snapshot_on_disk(&self, scenario: &Scenario) -> Option<Source> {
+        let path = self.scenario.as_deref()?;
+        if !scenario.has_snapshot() || self.files.text(path).is_some() {
+            return None;
+        }
+        let beside = Path::new(path).with_extension(scenario.snapshot_extension());
+        self.files.open(beside.to_str()?).ok()
     }
 
     /// The ruleset's warnings, after those of the scenario if there is one.
@@ -204,6 +222,16 @@ impl Loading {
         Failure::of(error, &self.files)
     }
 
+    fn warn_of(&self, scenario: &Scenario) {
+        let Some(listener) = &self.warnings else {
+            return;
+        };
+        for warning in scenario.warnings() {
+            // Whoever has stopped listening does not need it.
+            _ = listener.send(warning.clone());
+        }
+    }
+
     fn scenario_path(&self) -> Result<&str, Failure> {
         self.scenario.as_deref().ok_or_else(|| missing("scenario"))
     }
@@ -239,9 +267,10 @@ impl Loading {
 
     fn open(&self, path: &str) -> Result<Source, Error> {
         let help = "a string names one of `files`; the text itself goes in `{\"text\": …}`";
+        let help = (!self.files.has_disk()).then(|| help.into());
         self.files
             .open(path)
-            .map_err(|why| Error::plain(format!("cannot read `{path}`: {why}"), Some(help.into())))
+            .map_err(|why| Error::plain(format!("cannot read `{path}`: {why}"), help))
     }
 
     fn options(&self) -> LoadOptions<'_> {

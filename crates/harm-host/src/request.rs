@@ -10,6 +10,7 @@ use crate::{
     Failure,
     dialects::{into_object, settle_spelling},
     files::Files,
+    internals::Lent,
     watch::Watch,
 };
 
@@ -18,6 +19,7 @@ pub(crate) struct Request {
     /// Every field that was asked for, to suggest in place of an unknown one.
     known: Vec<&'static str>,
     pub watch: Option<Watch>,
+    pub lent: Lent,
 }
 
 impl Request {
@@ -33,6 +35,7 @@ impl Request {
             fields,
             known: vec![],
             watch: None,
+            lent: Lent::default(),
         })
     }
 
@@ -79,7 +82,7 @@ impl Request {
 
     /// The texts that stand in for a file system.
     pub fn files(&mut self) -> Result<Files, Failure> {
-        let mut files = Files::default();
+        let mut files = Files::over(self.lent.disk);
         for (path, text) in self.named("files")? {
             let Value::Text(text) = text else {
                 return Err(wrong(&format!("files.{path}"), "expected a string"));

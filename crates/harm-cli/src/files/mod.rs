@@ -13,6 +13,6 @@ pub use folders::{is_hidden, scenarios_under};
 pub use loading::{Rules, Settings, ruleset_source, scenario_source, setting};
 pub use locked::LockedFile;
 pub use paths::{behind_links, folder_of, has_extension, looks_like_path};
-pub use reading::{path_beside, read_plain_file, source};
+pub use reading::{path_beside, read_beside, read_plain_file, source};
 pub use streams::is_stream;
 pub use writing::{Existing, write};

@@ -20,7 +20,7 @@ pub fn source(path: &Path) -> Result<Source, Failure> {
 }
 
 /// Reads a path that is written in the file `from`, after `use` or `extends`.
-pub(super) fn read_beside(path: &str, from: &str) -> Result<Source, String> {
+pub fn read_beside(path: &str, from: &str) -> Result<Source, String> {
     read_plain_file(&path_beside(path, from))
 }
 

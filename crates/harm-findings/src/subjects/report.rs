@@ -1,5 +1,6 @@
 //! The report of `odds`, `sim` or `dice`. `harm-odds` has its text for a terminal.
 
+use harm_engine::Value;
 use harm_odds::{
     Measure, Report,
     internals::{Row as Share, percent},
@@ -175,9 +176,14 @@ pub(super) fn further_rows(report: &Report) -> Vec<Row> {
                 ],
             ));
             for (percent, value) in &spread.percentiles {
-                rows.extend(
-                    value.map(|value| row(name, "percentile", number(percent), value as f64)),
-                );
+                rows.extend(value.map(|value| {
+                    row(
+                        name,
+                        "percentile",
+                        number(usize::from(*percent)),
+                        value as f64,
+                    )
+                }));
             }
         }
         for (round, mean) in measure.by_round.iter().enumerate() {
@@ -205,8 +211,8 @@ fn single_figures<const N: usize>(
     rows.collect()
 }
 
-fn number(whole: impl ToString) -> Cell {
-    Cell::Number(whole.to_string())
+fn number(whole: usize) -> Cell {
+    Cell::Value(Value::Number(whole as i64))
 }
 
 fn row(measure: &str, figure: &str, value: Cell, number: f64) -> Row {

@@ -61,7 +61,7 @@ impl Subject for &Tuning {
         let mut rows = sweep::rows(&self.sweep, shown(self));
         rows[0].push("fits".into());
         for row in &mut rows[1..] {
-            row.push(Cell::Text((!self.fits.is_empty()).to_string()));
+            row.push(Cell::Value(Value::Flag(!self.fits.is_empty())));
         }
         rows
     }

@@ -68,7 +68,11 @@ pub(super) fn test(mut request: Request) -> Result<String, Failure> {
     let stored: Option<String> = request.optional("snapshot")?;
     let loading = Loading::from_request(request)?;
     let scenario = loading.scenario()?;
-    let stored = stored.as_deref().map(read_snapshot).transpose()?;
+    let stored = match stored {
+        Some(text) => Some(Source::new("snapshot", text)),
+        None => loading.snapshot_on_disk(&scenario),
+    };
+    let stored = stored.as_ref().map(read_snapshot).transpose()?;
 
     let mut testing = Testing::new().solving(solving);
     if let Some(stored) = &stored {
@@ -88,9 +92,9 @@ pub(super) fn test(mut request: Request) -> Result<String, Failure> {
     }))
 }
 
-fn read_snapshot(text: &str) -> Result<Snapshot, Failure> {
-    Snapshot::read(&Source::new("snapshot", text))
-        .map_err(|why| Failure::input(format!("cannot use `snapshot`: {why}")))
+fn read_snapshot(source: &Source) -> Result<Snapshot, Failure> {
+    Snapshot::read(source)
+        .map_err(|why| Failure::input(format!("cannot use `{}`: {why}", source.name())))
 }
 
 /// As the library writes it, but with the offsets that every problem has in a reply.

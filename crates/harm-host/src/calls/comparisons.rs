@@ -5,7 +5,7 @@ use harm_dsl::Value;
 use harm_findings::Findings;
 use serde::Deserialize;
 
-use super::{form::Form, odds::solving};
+use super::{form::Forms, odds::solving};
 use crate::{
     Failure,
     loading::{Loading, UNNAMED_SCENARIO},
@@ -30,7 +30,7 @@ enum GivenValues {
 }
 
 pub(super) fn sweep(mut request: Request) -> Result<String, Failure> {
-    let form = Form::take(&mut request)?;
+    let forms = Forms::take(&mut request)?;
     let axes = request.required("axes")?;
     let solving = solving(&mut request)?;
     let loading = Loading::from_request(request)?;
@@ -39,11 +39,11 @@ pub(super) fn sweep(mut request: Request) -> Result<String, Failure> {
 
     let sweep = harm_balance::sweep(&baseline, &grid, &solving)
         .map_err(|error| failure(error, &loading))?;
-    form.reply(&sweep, &Findings::of_sweep(baseline.scenario(), &sweep))
+    forms.reply(&sweep, &Findings::of_sweep(baseline.scenario(), &sweep))
 }
 
 pub(super) fn tune(mut request: Request) -> Result<String, Failure> {
-    let form = Form::take(&mut request)?;
+    let forms = Forms::take(&mut request)?;
     let axes = request.required("axes")?;
     let solving = solving(&mut request)?;
     let loading = Loading::from_request(request)?;
@@ -52,11 +52,11 @@ pub(super) fn tune(mut request: Request) -> Result<String, Failure> {
 
     let tuning =
         harm_balance::tune(&baseline, &grid, &solving).map_err(|error| failure(error, &loading))?;
-    form.reply(&tuning, &Findings::of_tuning(baseline.scenario(), &tuning))
+    forms.reply(&tuning, &Findings::of_tuning(baseline.scenario(), &tuning))
 }
 
 pub(super) fn levers(mut request: Request) -> Result<String, Failure> {
-    let form = Form::take(&mut request)?;
+    let forms = Forms::take(&mut request)?;
     let measure: String = request.required("measure")?;
     let names: Vec<String> = request.optional("names")?.unwrap_or_default();
     let solving = solving(&mut request)?;
@@ -66,7 +66,7 @@ pub(super) fn levers(mut request: Request) -> Result<String, Failure> {
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let levers = harm_balance::levers(&baseline, &measure, &names, &solving)
         .map_err(|error| failure(error, &loading))?;
-    form.reply(&levers, &Findings::of_levers(baseline.scenario(), &levers))
+    forms.reply(&levers, &Findings::of_levers(baseline.scenario(), &levers))
 }
 
 fn grid(
@@ -87,7 +87,7 @@ fn failure(error: SweepError, loading: &Loading) -> Failure {
 }
 
 pub(super) fn diff(mut request: Request) -> Result<String, Failure> {
-    let form = Form::take(&mut request)?;
+    let forms = Forms::take(&mut request)?;
     let all_rules = request.optional("all_rules")?.unwrap_or(false);
     let solving = solving(&mut request)?;
     let files = request.files()?;
@@ -113,5 +113,5 @@ pub(super) fn diff(mut request: Request) -> Result<String, Failure> {
     } else {
         Findings::of_diff
     };
-    form.reply(&diff, &show([("before", &old), ("after", &new)], &diff))
+    forms.reply(&diff, &show([("before", &old), ("after", &new)], &diff))
 }

@@ -16,6 +16,7 @@ use serde_json::{Value as Json, json};
 use crate::{
     Failure,
     files::Files,
+    internals::Lent,
     loading::Loading,
     offsets::with_offsets,
     request::{Request, indented_reply, look_up, missing, reply},
@@ -69,9 +70,19 @@ pub fn call_watched(
     request: &str,
     listen: impl Fn(&str) -> ControlFlow<()> + Send + Sync + 'static,
 ) -> Result<String, Failure> {
+    call_lent(name, request, Lent::default(), listen)
+}
+
+pub(crate) fn call_lent(
+    name: &str,
+    request: &str,
+    lent: Lent,
+    listen: impl Fn(&str) -> ControlFlow<()> + Send + Sync + 'static,
+) -> Result<String, Failure> {
     let call = look_up("call", name, CALLS)?;
     let watch = Watch::new(listen);
     let mut request = Request::read(request)?;
+    request.lent = lent;
     request.watch = Some(watch.clone());
     let reply = call(request);
     if watch.is_cancelled() {

@@ -5,7 +5,7 @@ use harm_odds::{Gm, Report, Sampling, Solving};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::form::Form;
+use super::form::Forms;
 use crate::{
     Failure,
     loading::Loading,
@@ -30,8 +30,8 @@ struct Solved<'a> {
 }
 
 pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
-    let form = Form::take(&mut request)?;
-    let solving = solving(&mut request)?;
+    let forms = Forms::take(&mut request)?;
+    let solving = with_any_fractions(solving(&mut request)?, &mut request)?;
     let loading = Loading::from_request(request)?;
     let scenario = loading.scenario()?;
 
@@ -42,11 +42,11 @@ pub(super) fn odds(mut request: Request) -> Result<String, Failure> {
         report: &report,
         missed_targets: missed.map(|missed| with_offsets(missed.problems(), &loading.files)),
     };
-    form.reply(&solved, &Findings::of_odds(&scenario, &report))
+    forms.reply(&solved, &Findings::of_odds(&scenario, &report))
 }
 
 pub(super) fn why(mut request: Request) -> Result<String, Failure> {
-    let form = Form::take(&mut request)?;
+    let forms = Forms::take(&mut request)?;
     let measure: String = request.required("measure")?;
     let solving = solving(&mut request)?;
     let loading = Loading::from_request(request)?;
@@ -54,23 +54,23 @@ pub(super) fn why(mut request: Request) -> Result<String, Failure> {
 
     let why = harm_odds::why(&scenario, &measure, &solving)
         .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
-    form.reply(&why, &Findings::of_why(&scenario, &why))
+    forms.reply(&why, &Findings::of_why(&scenario, &why))
 }
 
 pub(super) fn dice(mut request: Request) -> Result<String, Failure> {
-    let form = Form::take(&mut request)?;
-    let solving = within_limits(&mut request)?;
+    let forms = Forms::take(&mut request)?;
+    let solving = with_any_fractions(within_limits(&mut request)?, &mut request)?;
     let (loading, scenario) = Loading::of_dice(request)?;
     let report = harm_odds::solve(&scenario, &solving)
         .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
-    form.reply(
+    forms.reply(
         &report.side_by_side(),
         &Findings::of_dice(&scenario, &report),
     )
 }
 
 pub(super) fn sim(mut request: Request) -> Result<String, Failure> {
-    let form = Form::take(&mut request)?;
+    let forms = Forms::take(&mut request)?;
     let mut sampling = Sampling::new();
     if let Some(rounds) = request.optional("horizon")? {
         sampling = sampling.horizon(rounds);
@@ -89,7 +89,7 @@ pub(super) fn sim(mut request: Request) -> Result<String, Failure> {
     let scenario = loading.scenario()?;
     let report = harm_odds::sample(&scenario, &sampling)
         .map_err(|unsolved| loading.failure(&unsolved.into()))?;
-    form.reply(&report, &Findings::of_odds(&scenario, &report))
+    forms.reply(&report, &Findings::of_odds(&scenario, &report))
 }
 
 /// Takes `horizon`, the limits, `minimize`, `maximize`, `gm` and the fields for sampling.
@@ -133,6 +133,17 @@ fn with_any_sampling(solving: Solving, request: &mut Request) -> Result<Solving,
         Some(trials) => Ok(solving.sample(trials)),
         None if seed.is_some() => Err(Failure::request("`seed` needs `trials` or `or_sample`")),
         None => Ok(solving),
+    }
+}
+
+/// Takes `fractions`.
+fn with_any_fractions(solving: Solving, request: &mut Request) -> Result<Solving, Failure> {
+    match request.optional("fractions")? {
+        None | Some(false) => Ok(solving),
+        #[cfg(feature = "fractions")]
+        Some(true) => Ok(solving.fractions(true)),
+        #[cfg(not(feature = "fractions"))]
+        Some(true) => Err(wrong("fractions", "this build of harm has none")),
     }
 }
 

@@ -67,7 +67,10 @@ const METHODS: &[(&str, Method)] = &[
 impl Session {
     /// Starts a game, or resumes one from a save. The request is JSON.
     pub fn open(request: &str) -> Result<Self, Failure> {
-        let mut request = Request::read(request)?;
+        Self::from_request(Request::read(request)?)
+    }
+
+    pub(crate) fn from_request(mut request: Request) -> Result<Self, Failure> {
         let options = Options::default().changed_by(&mut request)?;
         let seed = request.seed()?;
         let save: Option<String> = request.optional("save")?;

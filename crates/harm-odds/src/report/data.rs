@@ -1,6 +1,6 @@
 //! What a report holds, and its form as JSON.
 
-use harm_dsl::{Value, ir::fold};
+use harm_dsl::{Value, internals::values_are_typed, ir::fold};
 use serde::{Serialize, Serializer};
 
 use super::spread::Spread;
@@ -161,6 +161,9 @@ pub(super) fn by_value<S: Serializer>(
     distribution: &[(Value, f64)],
     to: S,
 ) -> Result<S::Ok, S::Error> {
+    if values_are_typed() {
+        return distribution.serialize(to);
+    }
     to.collect_map(
         distribution
             .iter()

@@ -38,10 +38,7 @@ enum Contents {
 
 impl SnapshotFile {
     pub fn beside(scenario_path: &Path, scenario: &Scenario) -> Self {
-        let path = scenario_path.with_extension(match scenario.case_key() {
-            Some(case) => format!("{case}.snapshot"),
-            None => "snapshot".into(),
-        });
+        let path = scenario_path.with_extension(scenario.snapshot_extension());
         if scenario.has_snapshot() {
             watch::note_file(&path);
         }
