@@ -84,7 +84,7 @@ fn rename(mut new: NamedTempFile, target: &Path, existing: Existing) -> io::Resu
     match existing {
         Existing::Keep => Ok(new.persist_noclobber(target)?),
         Existing::Replace => {
-            // On Windows, `persist` cannot replace a file that is open, as a locked one is.
+            // On Windows, `persist` cannot replace a file that another program has open.
             fs::rename(new.path(), target)?;
             new.disable_cleanup(true);
             Ok(new.into_file())

@@ -34,8 +34,10 @@ pub fn harm(arguments: &[&str]) -> Ran {
     harm_in(&root(), arguments, "")
 }
 
+/// `HARM_UNDER_TEST` names another build to run, such as that for Windows.
 pub fn harm_in(folder: &Path, arguments: &[&str], input: &str) -> Ran {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_harm"));
+    let program = std::env::var_os("HARM_UNDER_TEST");
+    let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_harm").into()));
     command
         .args(arguments)
         .current_dir(folder)
