@@ -10,12 +10,12 @@ mod session;
 use std::ffi::OsString;
 
 use harm_host::internals::Disk;
-use pyo3::prelude::*;
+use pyo3::{exceptions::PyOSError, prelude::*};
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{calls::call, command, session::Session};
+    use super::{calls::call, command, read_file, session::Session};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -24,6 +24,14 @@ mod _native {
 #[pyfunction]
 fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
     py.detach(|| harm_cli::main(words))
+}
+
+#[pyfunction]
+fn read_file(path: &str) -> PyResult<String> {
+    match harm_cli::read_beside(path, "") {
+        Ok(source) => Ok(source.with_separators()),
+        Err(why) => Err(PyOSError::new_err(why)),
+    }
 }
 
 /// Files are read just as the command reads them.

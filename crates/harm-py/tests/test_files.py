@@ -18,9 +18,18 @@ def test_an_error_shows_its_place():
     assert (str(problem.at), problem.fix.text) == ("fight.harm:2:1", "harm")
 
 
-def test_a_misspelt_option_is_a_type_error():
-    with pytest.raises(TypeError, match="did you mean `trials`"):
-        harm.odds(DYING, trails=10)
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"trails": 10}, "did you mean `trials`"),
+        ({"format": "csv"}, "no `format`"),
+        ({"trials": 10, "fractions": True}, "no `fractions`"),
+        ({"ruleset": b"Ruleset()"}, "not `bytes`"),
+    ],
+)
+def test_an_option_that_would_be_ignored_is_a_type_error(options, words):
+    with pytest.raises(TypeError, match=words):
+        harm.odds(DYING, **options)
 
 
 def test_a_failed_check_is_raised_with_the_play_so_far():
@@ -63,6 +72,8 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, monkeypatch):
         harm.run('use "old.ron"')
     with pytest.raises(harm.InputError, match="no such file"):
         harm.Game(Path("fortuna"))
+    with pytest.raises(harm.InputError, match="no such file"):
+        harm.Game("fortuna", save="monday.json")
 
 
 def test_a_path_from_a_linked_folder_leads_where_the_disk_says(tmp_path):
@@ -78,7 +89,7 @@ def test_with_files_the_disk_is_not_read(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("rules.ron").write_text(HOUSE.format("On disk"))
     assert harm.run('use "rules.ron"').ruleset == "On disk"
-    assert harm.run('use "rules.ron"', files={"rules.ron": HOUSE.format("Given")}).ruleset == "Given"
+    assert harm.run('use "rules.ron"', files={Path("rules.ron"): HOUSE.format("Given")}).ruleset == "Given"
     for load in [harm.run, harm.Game]:
         with pytest.raises(harm.InputError, match="no such file"):
             load('use "rules.ron"', files={})

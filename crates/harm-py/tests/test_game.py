@@ -1,3 +1,4 @@
+import copy
 import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -39,6 +40,7 @@ def test_an_event_explains_itself():
 def test_a_refusal_is_an_outcome_and_can_be_foreseen():
     ada = harm.Game("fortuna").add_character()
     assert ada.apply("remove_scar") == harm.Refused(reason=ada.refusal("remove_scar"))
+    assert not ada.apply("remove_scar")
     assert "remove_scar" not in ada.legal_events()
     assert ada.refusal("harm", amount=1) is None
 
@@ -69,7 +71,8 @@ def test_time_heals():
         game.wait(timedelta(seconds=1.5))
     with pytest.raises(harm.InputError, match="0 or more"):
         game.wait(-timedelta(hours=1))
-    game.wait("24h")
+    game.wait("23h")
+    game.wait(numpy.timedelta64(3600 * 10**9, "ns"))
     assert ada.value("clock") == 2
 
 
@@ -91,12 +94,14 @@ def test_any_whole_number_will_do(two):
     assert harm.Game("fortuna").add_character(armor=two).value("armor") == 2
 
 
-@pytest.mark.parametrize("wrong", [2.5, Fraction(5, 2), float("nan"), 10**30, True, "two", object(), [1, 2]])
+@pytest.mark.parametrize(
+    "wrong", [2.5, Fraction(5, 2), float("nan"), 10**30, True, "two", object(), [1, 2], numpy.timedelta64(2, "ns")]
+)
 def test_anything_else_is_refused_and_changes_nothing(wrong):
     game = harm.Game("fortuna", seed=1)
     ada = game.add_character()
     before = game.save()
-    with pytest.raises((TypeError, ValueError)):
+    with pytest.raises(harm.HarmError):
         ada.apply("harm", amount=wrong)
     assert game.save() == before
 
@@ -129,7 +134,7 @@ def test_a_choice_waits_in_a_save(tmp_path):
     zoe = game.add_character("Zoë")
     question = zoe.apply("harm", level="extreme", name="Impaled", area="body").question
     assert [option.value for option in question.options] == ["resist", "die"]
-    (tmp_path / "save.json").write_text(game.save(), encoding="utf-8")
+    (tmp_path / "save.json").write_text(game.save(), encoding="utf-16")
 
     later = harm.Game("keepers", save=tmp_path / "save.json")
     assert later.answer(question.options[0]) == game.choose(0)
@@ -175,6 +180,15 @@ def test_one_who_has_left_is_nobody():
     game.add_character("Rat")
     with pytest.raises(harm.InputError, match="has left"):
         ana.apply("attack", target=rat)
+
+
+def test_two_games_are_never_mixed_up():
+    game, ana, _ = skirmish()
+    _, _, other_rat = skirmish()
+    with pytest.raises(harm.InputError, match="another game"):
+        ana.apply("attack", target=other_rat)
+    with pytest.raises(TypeError, match="cannot be copied"):
+        copy.copy(game)
 
 
 def test_threads_take_turns_at_one_game():

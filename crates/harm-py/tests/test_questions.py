@@ -127,6 +127,14 @@ def test_a_sweep_gives_rows_that_pandas_takes():
     assert frame.to_dict("list") == {"miracle_on": [7, 11], "dead": approx([15 / 36, 33 / 36])}
 
 
+def test_lengths_of_time_can_be_swept():
+    lengths = [timedelta(minutes=30), timedelta(hours=3)]
+    swept = harm.sweep("use fortuna\nharm 4\nwait 2h\nmeasure clock", {"worsens_every": lengths})
+    assert [point.values["worsens_every"] for point in swept.points] == lengths
+    assert [row["worsens_every"] for row in swept.rows()] == lengths
+    assert swept.points[1]["clock"].mean == 4 < swept.points[0]["clock"].mean
+
+
 def test_a_stat_that_is_swept_and_measured_keeps_both_columns():
     rows = harm.sweep("use fortuna\nharm 1\nmeasure clock", {"clock": [1]}).rows()
     assert rows == [{"clock": 1, "clock.1": 2}]

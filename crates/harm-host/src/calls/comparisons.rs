@@ -26,7 +26,27 @@ struct GivenAxis {
 )]
 enum GivenValues {
     Spelt(String),
-    Listed(Vec<Value>),
+    Listed(Vec<GivenValue>),
+}
+
+/// A point gives its values back as they came, so a binding with typed values must say which are durations.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum GivenValue {
+    Plain(Value),
+    Duration {
+        #[serde(rename = "$seconds")]
+        seconds: i64,
+    },
+}
+
+impl From<GivenValue> for Value {
+    fn from(given: GivenValue) -> Self {
+        match given {
+            GivenValue::Plain(value) => value,
+            GivenValue::Duration { seconds } => Self::Duration(seconds),
+        }
+    }
 }
 
 pub(super) fn sweep(mut request: Request) -> Result<String, Failure> {

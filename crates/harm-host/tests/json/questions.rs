@@ -88,3 +88,14 @@ fn an_answer_comes_in_each_form() {
         "no format called `pdf`",
     );
 }
+
+#[test]
+fn several_formats_come_from_one_call_and_rows_keep_their_types() {
+    let ask = |format| call("dice", json!({"dice": ["1d4 > 1"], "format": format}));
+    let rows = ask(json!("rows"));
+    assert_eq!(rows[0], json!(["measure", "figure", "value", "number"]));
+    assert_eq!(rows[3], json!(["1d4 > 1", "chance", true, 0.75]));
+
+    let each = json!([ask(json!("svg")), ask(json!("json")), rows]);
+    assert_eq!(ask(json!(["svg", "json", "rows"])), each);
+}

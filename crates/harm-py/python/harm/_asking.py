@@ -9,9 +9,9 @@ from typing import Any
 
 from . import _native
 from ._errors import HarmWarning
+from ._json import from_json, to_json
 from ._loading import reads_disk
 from ._records import read
-from ._values import from_json, to_json
 
 # Few enough to survive JavaScript's numbers, so that a play can be repeated in any host.
 _SEED_BITS = 48

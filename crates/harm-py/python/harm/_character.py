@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _native
+from ._errors import InputError, RequestError
+from ._json import from_json, plain, to_json
 from ._play import Outcome, read_outcome
 from ._records import read
 from ._sheet import Sheet
-from ._values import Value, from_json, to_json
+from ._values import Value
 
 
 @dataclass(frozen=True)
@@ -67,15 +69,23 @@ class Character:
 
 
 def call_game(session: _native.Session, name: str, request: Mapping[str, object]) -> Any:
-    return from_json(session.call(name, to_json(request)))
+    def stand_in(value: Any) -> object:
+        if not isinstance(value, Character):
+            return plain(value)
+        if value._session is not session:
+            raise InputError(f"this `{value.name}` is in another game. In a resumed one, `game.character` finds them")
+        return value._reference()
+
+    return from_json(session.call(name, to_json(request, stand_in)))
 
 
 def merged(values: Mapping[str, Value] | None, by_keyword: dict[str, Value]) -> dict[str, Value]:
     if values is None:
         return by_keyword
-    if not isinstance(values, Mapping):
-        raise TypeError(f"give each value with its name, as in `amount={values!r}`")
+    # A row of pandas is no `Mapping`, and will do.
+    if not hasattr(values, "keys"):
+        raise RequestError(f"give each value with its name, as in `amount={values!r}`")
     for name in by_keyword:
         if name in values:
-            raise TypeError(f"`{name}` is given twice")
+            raise RequestError(f"`{name}` is given twice")
     return {**values, **by_keyword}

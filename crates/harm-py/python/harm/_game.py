@@ -6,19 +6,21 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, TypedDict, overload
 
 from . import _native
 from ._asking import seed_or_fresh
 from ._character import Character, call_game, merged
+from ._errors import InputError
+from ._json import from_json, to_json
 from ._loading import File, Loading, reads_disk, rules_request
 from ._outline import Outline
 from ._play import Option, Outcome, Question, read_outcome
 from ._problems import Problem
 from ._records import read
 from ._sheet import Sheet
-from ._values import Value, from_json, to_json
+from ._values import Value
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -77,7 +79,7 @@ class Game:
         ruleset: A bundled name, a `Path` or the text. A scenario gives its ruleset and its settings, and is not played.
         seed: The seed of the dice. With neither this nor `save`, one is drawn.
         save: The text from `Game.save`, or the `Path` of a file that holds it. It opens with the settings that it was
-            made under, unless others are given.
+            made under, unless others are given. It does not hold `limits` or `undo_depth`: give those again.
         **options: `trace`, `ask_rolls`, `ask_choices` and `undo_depth`; and `settings`, `files` and `limits`.
     """
 
@@ -91,10 +93,14 @@ class Game:
     ) -> None:
         if save is None:
             seed = seed_or_fresh(seed)
-        elif isinstance(save, os.PathLike):
-            save = Path(save).read_text(encoding="utf-8")
+        elif isinstance(save, os.PathLike) or save.endswith(".json"):
+            save = _read_save(os.fspath(save))
         request = rules_request(ruleset, options) | {"seed": seed, "save": save}
         self._session = _native.Session(to_json(request), reads_disk=reads_disk(request))
+
+    def __reduce__(self) -> NoReturn:
+        # Or `copy.copy` would give a second name for the same game.
+        raise TypeError("a Game cannot be copied or pickled: open another from its `save()`")
 
     def add_side(self, name: str, *, played_by: PlayedBy = "players") -> None:
         """Adds a side with no one on it yet. If the GM plays it, all its choices are the GM's."""
@@ -115,7 +121,12 @@ class Game:
 
         Given a `Character` from before a save, it finds the same one in the resumed game.
         """
-        return self._character(self._call("character", character={"id": who} if isinstance(who, int) else who))
+        reference: object = who
+        if isinstance(who, Character):
+            reference = who._reference()
+        elif isinstance(who, Integral):
+            reference = {"id": who}
+        return self._character(self._call("character", character=reference))
 
     def characters(self) -> list[Character]:
         """Every character, in the order added."""
@@ -147,6 +158,12 @@ class Game:
             shared=reply["shared"],
             left=self._characters(reply["left"]),
         )
+
+    @overload
+    def wait(self, length: timedelta | str) -> Outcome: ...
+
+    @overload
+    def wait(self, length: int, unit: str) -> Outcome: ...
 
     def wait(self, length: timedelta | str | int, unit: str | None = None) -> Outcome:
         """Passes time for everyone: `wait(timedelta(hours=2))`, `wait("2h")`, or in story time `wait(1, "scene")`."""
@@ -205,3 +222,10 @@ class Game:
 
     def _call(self, name: str, /, **request: object) -> Any:
         return call_game(self._session, name, request)
+
+
+def _read_save(path: str) -> str:
+    try:
+        return _native.read_file(path)
+    except OSError as why:
+        raise InputError(f"cannot read `{path}`: {why}") from None

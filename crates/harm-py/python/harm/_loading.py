@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypedDict
 
+from ._errors import RequestError
 from ._values import Value
 
 
@@ -61,7 +62,7 @@ def ruleset_field(given: File | None) -> object:
 
 
 def scenario_request(scenario: File, options: Mapping[str, Any]) -> dict[str, Any]:
-    request = {**options, "scenario": scenario_field(scenario)}
+    request = loading_fields(options) | {"scenario": scenario_field(scenario)}
     if "ruleset" in options:
         request["ruleset"] = ruleset_field(options["ruleset"])
     return request
@@ -71,7 +72,17 @@ def rules_request(rules: File, options: Mapping[str, Any]) -> dict[str, Any]:
     """For a call that takes a ruleset, or else a scenario whose ruleset and settings are meant."""
     if _is_scenario(rules):
         return scenario_request(rules, options)
-    return {**options, "ruleset": ruleset_field(rules)}
+    return loading_fields(options) | {"ruleset": ruleset_field(rules)}
+
+
+def loading_fields(options: Mapping[str, Any]) -> dict[str, Any]:
+    # The host knows this field, so it would not refuse it.
+    if "format" in options:
+        raise RequestError("this call takes no `format`: its answer has `csv()`, `svg()` and `html()`")
+    fields = dict(options)
+    if options.get("files"):
+        fields["files"] = {os.fspath(path): text for path, text in options["files"].items()}
+    return fields
 
 
 def reads_disk(request: Mapping[str, Any]) -> bool:
@@ -81,7 +92,7 @@ def reads_disk(request: Mapping[str, Any]) -> bool:
 def _is_scenario(given: File) -> bool:
     if isinstance(given, Source):
         return _is_path(given.name or "", ".harm") or bool(_STARTS_WITH_USE.match(given.text))
-    written = os.fspath(given)
+    written = _as_str(given)
     return _is_path(written, ".harm") or bool(_STARTS_WITH_USE.match(written))
 
 
@@ -92,6 +103,12 @@ def _is_path(text: str, extension: str) -> bool:
 def _path_or_source(given: File) -> object:
     if isinstance(given, Source):
         return {"text": given.text, "name": given.name}
-    path = os.fspath(given)
+    path = _as_str(given)
     # A bare word would be a bundled ruleset's name.
     return path if "." in path else os.path.join(os.curdir, path)
+
+
+def _as_str(given: str | os.PathLike[str]) -> str:
+    if not isinstance(given, str | os.PathLike):
+        raise RequestError(f"a ruleset or a scenario is a `str`, a `Path` or a `Source`, not `{type(given).__name__}`")
+    return os.fspath(given)

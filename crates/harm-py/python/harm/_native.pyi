@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import final
 
-__all__ = ["VERSION", "Session", "call", "command"]
+__all__ = ["VERSION", "Session", "call", "command", "read_file"]
 
 VERSION: str
 
@@ -12,6 +12,9 @@ def call(
 
 def command(words: list[str]) -> int:
     """Runs the `harm` command, and gives its exit status."""
+
+def read_file(path: str) -> str:
+    """Reads a text as the command would, or raises `OSError` with the reason."""
 
 @final
 class Session:

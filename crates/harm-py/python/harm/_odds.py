@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 from ._asking import Progress, ask
+from ._errors import RequestError
 from ._finding import EVERY_FORM, read_finding
 from ._loading import File, LoadingScenario, scenario_request
 from ._report import Report
@@ -53,12 +54,14 @@ def odds(scenario: File, *, fractions: bool = False, **options: Unpack[Solving])
         scenario: Its text, or a `Path`.
         fractions: Also give each mean as a `Fraction`.
         **options: `settings`, `ruleset`, `case`, `files` and `limits` say what to load. `minimize` or `maximize` names
-            a measure for best play, with `gm`. `trials` or `or_sample` samples, with `seed`. `memory_mb`, `work` and
-            `horizon` bound the work, and `watch` is given its `Progress`.
+            a measure for best play, with `gm`. `trials` or `or_sample` samples, with `seed`. `memory_mb`, `work` (in
+            billions of steps) and `horizon` (in rounds) bound the work, and `watch` is given its `Progress`.
 
     Raises:
         TooLarge: It does not fit within `memory_mb` and `work`.
     """
+    if fractions and options.get("trials") is not None and not options.get("or_sample"):
+        raise RequestError("a sample has no `fractions`: leave out that or `trials`")
     request = scenario_request(scenario, options) | {"fractions": fractions}
     return read_finding(Report, ask("odds", request | EVERY_FORM))
 

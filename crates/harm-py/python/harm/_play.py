@@ -80,10 +80,13 @@ class Done:
 
 @dataclass(frozen=True, kw_only=True)
 class Refused:
-    """The rules say no, and nothing has changed."""
+    """The rules say no, and nothing has changed. It is false."""
 
     status: ClassVar[Literal["refused"]] = "refused"
     reason: str
+
+    def __bool__(self) -> bool:
+        return False
 
     def __str__(self) -> str:
         return self.reason
@@ -91,10 +94,13 @@ class Refused:
 
 @dataclass(frozen=True, kw_only=True)
 class Asked:
-    """It waits for `Game.answer`, and nothing has changed yet."""
+    """It waits for `Game.answer`, and nothing has changed yet. It is false."""
 
     status: ClassVar[Literal["asked"]] = "asked"
     question: Question
+
+    def __bool__(self) -> bool:
+        return False
 
     def __str__(self) -> str:
         return self.question.about or self.question.name

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from ._answers import Diff, Levers, Sweep, Tuning, Why
 from ._asking import ask
+from ._errors import RequestError
 from ._finding import EVERY_FORM, read_finding
+from ._json import marked_if_duration
 from ._loading import File, ruleset_field, scenario_request
 from ._odds import Solving
 from ._values import Value
@@ -65,7 +67,8 @@ def diff(scenario: File, before: File, after: File, *, all_rules: bool = False, 
 
 def _axes_field(axes: Axes) -> list[dict[str, object]]:
     if not isinstance(axes, Mapping):
-        raise TypeError('give the axes as a dict, such as {"armor": range(4)}')
+        raise RequestError('give the axes as a dict, such as {"armor": range(4)}')
     return [
-        {"name": name, "values": values if isinstance(values, str) else list(values)} for name, values in axes.items()
+        {"name": name, "values": values if isinstance(values, str) else list(map(marked_if_duration, values))}
+        for name, values in axes.items()
     ]

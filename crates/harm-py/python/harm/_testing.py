@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from ._asking import ask
-from ._loading import File, LoadingScenario, ruleset_field, scenario_field, scenario_request
+from ._loading import File, LoadingScenario, loading_fields, ruleset_field, scenario_field, scenario_request
 from ._odds import Bounds
 from ._play import Step
 from ._problems import Location, Problem
@@ -115,4 +115,4 @@ def snapshot(scenario: File, **options: Unpack[Checking]) -> str:
 def coverage(*scenarios: File, **options: Unpack[Checking]) -> Coverage:
     """Which parts of their rulesets some scenarios can reach."""
     loading = {"scenarios": list(map(scenario_field, scenarios)), "ruleset": ruleset_field(options.get("ruleset"))}
-    return read(Coverage, ask("coverage", {**options, **loading}))
+    return read(Coverage, ask("coverage", loading_fields(options) | loading))
