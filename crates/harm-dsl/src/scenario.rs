@@ -2,6 +2,7 @@
 
 mod cases;
 mod expressions;
+mod seating;
 mod stats;
 mod variants;
 

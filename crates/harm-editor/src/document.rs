@@ -79,6 +79,11 @@ impl<'a> Document<'a> {
         places
     }
 
+    /// Where its `use` or `extends` names a ruleset.
+    pub fn base(&self) -> Option<&Location> {
+        self.study().base.as_ref()
+    }
+
     /// A ruleset's sections with their declarations, or a scenario's characters, `let`s, measures and cases.
     pub fn outline(&self) -> &[Heading] {
         &self.study().headings

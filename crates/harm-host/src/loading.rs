@@ -3,7 +3,10 @@
 use std::{path::Path, sync::mpsc::Sender};
 
 use harm_balance::Baseline;
-use harm_dsl::{Error, Limits, LoadOptions, Problem, Ruleset, Scenario, Source, Value, ir::fold};
+use harm_dsl::{
+    Error, Limits, LoadOptions, Problem, Ruleset, Scenario, Source, Value, internals::Variants,
+    ir::fold,
+};
 use harm_engine::Named;
 use serde::Deserialize;
 
@@ -175,6 +178,13 @@ impl Loading {
         self.load_baseline(self.scenario_path()?)
             .inspect(|baseline| self.warn_of(baseline.scenario()))
             .map_err(|error| self.failure(&error))
+    }
+
+    /// The scenario's lines that make its characters.
+    pub fn cast(&self) -> Result<String, Failure> {
+        let path = self.scenario_path()?;
+        let lines = || Variants::load(self.open(path)?, &self.scenario_options()?)?.cast_text();
+        lines().map_err(|error| self.failure(&error))
     }
 
     /// For a scenario that was read from a disk, the snapshot that `harm test` would find beside it.

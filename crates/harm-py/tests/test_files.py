@@ -118,6 +118,12 @@ def test_each_case_can_be_tested():
     assert harm.test(CASES / "errors/failed-expectation.harm").failures[0].kind == "play"
 
 
+def test_a_game_can_start_with_a_scenarios_characters():
+    game = harm.Game(DYING)
+    game.play(harm.cast(DYING))
+    assert game.character().value("clock") == 5
+
+
 def test_coverage():
     [file] = harm.coverage(DYING, "use fortuna\nharm 3\nfirst_aid").files
     reached = {part.name: part.reached for part in file.parts if part.kind == "event"}
@@ -137,6 +143,7 @@ def test_an_editors_help():
     file = harm.EditedFile("s.harm", files)
 
     assert file.problems() == []
+    assert str(file.base()) == "s.harm:1:5"
     assert "hurt" in [item.name for item in file.completions(2, 10).items]
     assert file.hover(2, 10).name == "hurt"
     assert [place.file for place in file.definitions(2, 10)] == ["mine.ron"]

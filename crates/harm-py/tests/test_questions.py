@@ -88,6 +88,7 @@ def test_best_play():
     worst = harm.odds(scenario, maximize="dead")
     assert worst["dead"].mean == 1
     assert "die" in worst.best_play[0]
+    assert harm.run(scenario, maximize="dead").measures == {"dead": True}
 
 
 def test_why():

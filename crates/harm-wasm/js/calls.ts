@@ -35,7 +35,7 @@ type AnyRequest = Loading &
     dice?: string[];
     measure?: string;
     names?: string[];
-    format?: Format | HandoutFormat;
+    format?: Format | HandoutFormat | (Format | "json" | "rows")[];
     all_rules?: boolean;
     before?: string | Source;
     after?: string | Source;
@@ -109,6 +109,11 @@ export function cases(request: OfScenario): string[] {
   return JSON.parse(call("cases", request)) as string[];
 }
 
+/** A scenario's lines that make its characters, for a new `Game` to `play`. */
+export function cast(request: OfScenario): string {
+  return JSON.parse(call("cast", request)) as string;
+}
+
 /** The exact odds of some dice, as `harm dice --json` gives them. Each measure is named by its expression. */
 export function dice(request: OfDice & Bounded): Report {
   return JSON.parse(call("dice", request)) as Report;
@@ -120,8 +125,12 @@ export function roll(request: OfDice & { seed?: Seed }): Playthrough {
   return JSON.parse(call("roll", { ...request, seed })) as Playthrough;
 }
 
-/** Plays a scenario once, as `harm run --json` does. Without a seed, one is drawn. */
-export function run(request: OfScenario & { seed?: Seed }): Playthrough {
+/** Plays a scenario once, as `harm run --json` does, or under best play. Without a seed, one is drawn. */
+export function run(
+  request: OfScenario &
+    Bounded &
+    Pick<Solving, "minimize" | "maximize" | "gm" | "seed">,
+): Playthrough {
   const seed = request.seed ?? freshSeed();
   return JSON.parse(call("run", { ...request, seed })) as Playthrough;
 }

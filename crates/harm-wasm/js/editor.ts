@@ -28,6 +28,11 @@ export class EditedFile {
     return this.#ask("problems") as Problem[];
   }
 
+  /** Where its `use` or `extends` names a ruleset. */
+  base(): Place | null {
+    return this.#ask("base") as Place | null;
+  }
+
   /** Its outline. */
   headings(): Heading[] {
     return this.#ask("headings") as Heading[];

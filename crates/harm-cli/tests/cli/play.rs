@@ -389,3 +389,18 @@ fn a_sitting_is_written_though_its_ruleset_has_been_edited() {
             .ends_with("measure hurt: 6\n")
     );
 }
+
+#[test]
+fn one_number_for_a_pool_of_one_die_is_its_face() {
+    let stabilise = |pool: u8, typed: &str| {
+        let lines =
+            format!("dice own\nset bleeding=3 dying=true\nstabilise pool={pool}\n{typed}\n");
+        harm_in(&root(), &["play", "kodranni"], &lines).ok()
+    };
+    assert!(stabilise(1, "1").contains("Type the face that it shows."));
+    assert!(stabilise(1, "1").contains("1, for 0 successes"));
+    assert!(stabilise(1, "6").contains("6, for 1 success"));
+    assert!(stabilise(1, "0").contains("0 successes"));
+    assert!(stabilise(2, "1").contains("one number: how many show 5 or more"));
+    assert!(stabilise(2, "1").contains("1 success"));
+}

@@ -49,7 +49,7 @@ pub(super) fn cast_lines(
 }
 
 /// Whether `characters` starts a line of characters, and is not an event.
-fn has_groups(model: &Model) -> bool {
+pub(super) fn has_groups(model: &Model) -> bool {
     model.event("characters").is_none()
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{
     CastLine, Scenario, resolve_and_lower,
-    stats::{Whose, cast_lines},
+    seating::Seating,
+    stats::{Whose, cast_lines, has_groups},
 };
 use crate::{
     error::{Checked, Error, Reported},
@@ -90,6 +91,15 @@ impl Variants {
             &mut self.lines.clone(),
             &self.original.script.sources,
         )
+    }
+
+    /// Just the lines that make its characters, for a new game to play.
+    pub fn cast_text(&self) -> Result<String, Error> {
+        let seating = Seating {
+            sources: &self.original.script.sources,
+            has_groups: has_groups(&self.original.ruleset.stages().model),
+        };
+        seating.text_of(&self.lines)
     }
 
     /// Whether what this stat or family starts at, if a line does not give it, rests on anything else on a sheet.

@@ -74,6 +74,11 @@ pub(super) fn problems(request: Request) -> Result<String, Failure> {
     edited.reply(edited.document().problems())
 }
 
+pub(super) fn base(request: Request) -> Result<String, Failure> {
+    let edited = Edited::from_request(request)?;
+    edited.reply(edited.document().base())
+}
+
 pub(super) fn headings(request: Request) -> Result<String, Failure> {
     let edited = Edited::from_request(request)?;
     edited.reply(edited.document().outline())

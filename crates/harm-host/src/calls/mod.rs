@@ -33,6 +33,7 @@ const CALLS: &[(&str, Call)] = &[
     ("rulebook", rulebook),
     ("handout", handout::handout),
     ("cases", cases),
+    ("cast", cast),
     ("run", run),
     ("odds", odds::odds),
     ("sim", odds::sim),
@@ -47,6 +48,7 @@ const CALLS: &[(&str, Call)] = &[
     ("snapshot", balance::snapshot),
     ("test", balance::test),
     ("problems", editor::problems),
+    ("base", editor::base),
     ("headings", editor::headings),
     ("tokens", editor::tokens),
     ("measure_odds", editor::measure_odds),
@@ -144,12 +146,21 @@ fn cases(request: Request) -> Result<String, Failure> {
     reply(&names)
 }
 
+fn cast(request: Request) -> Result<String, Failure> {
+    reply(&Loading::from_request(request)?.cast()?)
+}
+
 fn run(mut request: Request) -> Result<String, Failure> {
     let seed = request.seed()?;
-    let scenario = Loading::from_request(request)?.scenario()?;
+    let solving = odds::with_any_goal(odds::within_limits(&mut request)?, &mut request)?;
+    let loading = Loading::from_request(request)?;
+    let scenario = loading.scenario()?;
     let seed = seed.ok_or_else(|| missing("seed"))?;
+
+    let played = harm_odds::play(&scenario, seed, &solving)
+        .map_err(|unsolved| Failure::unsolved(unsolved, &loading.files))?;
     // Indented as `harm run --json` is, since a host that did so itself might round the numbers.
-    indented_reply(&Playthrough::new(&scenario, seed))
+    indented_reply(&played)
 }
 
 fn roll(mut request: Request) -> Result<String, Failure> {

@@ -99,7 +99,14 @@ pub(super) fn solving(request: &mut Request) -> Result<Solving, Failure> {
     if let Some(rounds) = horizon {
         solving = solving.horizon(rounds);
     }
+    with_any_sampling(with_any_goal(solving, request)?, request)
+}
 
+/// Takes `minimize`, `maximize` and `gm`.
+pub(super) fn with_any_goal(
+    mut solving: Solving,
+    request: &mut Request,
+) -> Result<Solving, Failure> {
     let minimize: Option<String> = request.optional("minimize")?;
     let maximize: Option<String> = request.optional("maximize")?;
     let gm: Option<String> = request.optional("gm")?;
@@ -119,7 +126,7 @@ pub(super) fn solving(request: &mut Request) -> Result<Solving, Failure> {
     if let Some(gm) = gm {
         solving = solving.gm(look_up("GM", &gm, GMS)?);
     }
-    with_any_sampling(solving, request)
+    Ok(solving)
 }
 
 /// Takes `trials`, `or_sample` and `seed`.

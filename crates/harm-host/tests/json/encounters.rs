@@ -255,3 +255,22 @@ fn a_save_opens_with_its_settings_unless_others_are_given() {
         with_settings(r#""toll": Setting(default: 1, max: 3), "night": Setting(default: 2)"#);
     assert_eq!(open(json!({ "ruleset": changed })), (json!([1, 7]), 2));
 }
+
+#[test]
+fn the_cast_is_the_lines_that_make_characters_with_what_they_rest_on() {
+    let text = "use dnd5e_combat
+        let tough = 7; tough += 1
+        character ada max_hp=tough # a } character ghost
+        ada: damage 3
+        gm side orcs { characters 2 orc ac=tough }
+        let later = 1d6";
+    let lines = crate::call("cast", json!({"scenario": {"text": text}}));
+    assert_eq!(
+        lines,
+        "let tough = 7\ntough += 1\ncharacter ada max_hp=tough\ngm side orcs {\ncharacters 2 orc ac=tough\n}\n"
+    );
+
+    let in_a_block = "use fortuna\nlet n = 0\nrepeat 2 { n += 1 }\ncharacter armor=n";
+    let request = json!({"scenario": {"text": in_a_block}});
+    crate::assert_fails("cast", request, "input", "may rest on a `let`");
+}

@@ -1,28 +1,20 @@
 //! The likeliest way for the dice to fall, among those that end with a measure true.
 //!
-//! The graph that was solved cannot tell. Its members are shuffled and its dice are merged, so its
-//! paths are not ones that a player could roll. So this searches afresh over plain states, in code
-//! that rolls every die that play would. It is Dijkstra's method: a way only gets less likely as it
+//! It searches the [plain states](super::plain) by Dijkstra's method: a way only gets less likely as it
 //! goes on, so if the likeliest is always followed first, the first to end as wanted is the answer.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use harm_dsl::Scenario;
-use harm_engine::machine::{Keep, Machine, Op, Purpose, Shortcut};
-use rustc_hash::FxHashMap;
+use harm_engine::machine::{Machine, Op};
 
-use super::{
-    best::{Best, Layout, Rewards},
-    objective::Objective,
-};
+use super::plain::{Choices, plain_model};
 use crate::{
     budget::Budget,
-    explore::{CodePlace, Expander, Graph, Kind, Model, States, Way, compile_keeping, literal},
+    explore::{CodePlace, Expander, Model, States, Way},
     options::Solving,
 };
 
-/// Best play is found anew for the plain states, this many times round a loop with no count.
-const MOST_LAPS: u32 = 128;
 /// The memory and the work of noting one way to a state, besides its draws.
 const ARRIVAL_BYTES: usize = 100;
 const DRAW_BYTES: usize = 64;
@@ -40,32 +32,8 @@ pub(crate) fn likeliest_way(
     options: &Solving,
     budget: &mut Budget,
 ) -> Option<Likeliest> {
-    let objective = match &options.goal {
-        Some(goal) => Some(Objective::new(scenario, goal, options.gm).ok()?),
-        None => None,
-    };
-    let choosers = objective.map_or(vec![], |objective| objective.choosers());
-    let shortcuts = literal(options.shortcuts).without(Shortcut::CountedPools);
-    let purpose = Purpose::Solve { counted: false };
-    let code = compile_keeping(Keep::DiceAndFaults, scenario, purpose, shortcuts, budget).ok()?;
-    let model = Model::new(scenario, code, choosers, shortcuts, budget).ok()?;
-    let choices = match objective {
-        Some(objective) => best_choices(&model, objective, budget)?,
-        None => FxHashMap::default(),
-    };
+    let (model, choices) = plain_model(scenario, options, budget)?;
     Search::new(&model, choices, budget).run()
-}
-
-/// The option that best play takes, by the state in which it is asked.
-type Choices = FxHashMap<Vec<u8>, usize>;
-
-fn best_choices(model: &Model<'_>, objective: Objective, budget: &mut Budget) -> Option<Choices> {
-    let mut graph = Graph::<f64>::new(model);
-    graph.explore(model, MOST_LAPS, budget).ok()?;
-    let rewards = Rewards::of(model, &graph, objective);
-    let best = Best::find(model, &Layout::of(&graph), objective, &rewards, budget).ok()?;
-    let choice = |node| (graph.states.get(node).to_vec(), best.policy[node] as usize);
-    Some(graph.nodes_of(Kind::Choice).map(choice).collect())
 }
 
 /// The likeliest way to a state that has been found so far.

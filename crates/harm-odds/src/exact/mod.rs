@@ -24,8 +24,11 @@ mod likeliest;
 mod linear;
 mod nodes;
 mod objective;
+mod plain;
 mod solved;
+mod stroll;
 mod too_large;
 
 pub(crate) use apart::solve;
 pub(crate) use likeliest::likeliest_way;
+pub(crate) use stroll::stroll;

@@ -57,6 +57,18 @@ impl<W> Default for Found<W> {
     }
 }
 
+impl Found<f64> {
+    /// With the states' chances laid end to end from 0 to 1, the number of the state at `share`.
+    pub fn at_share(&self, mut share: f64) -> Option<u32> {
+        let reached = self.successors.iter().find(|successor| {
+            share -= successor.chance;
+            share < 0.0
+        });
+        // Rounding may leave them a little short of 1.
+        Some(reached.or(self.successors.last())?.state)
+    }
+}
+
 impl<W: Weight> Found<W> {
     pub(super) fn clear(&mut self) {
         self.states.clear();

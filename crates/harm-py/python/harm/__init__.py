@@ -36,7 +36,7 @@ from ._playing import roll, run
 from ._problems import Checked, Edit, Location, Problem
 from ._questions import diff, levers, sweep, tune, why
 from ._report import Measure, Odds, Report
-from ._rules import bundled, cases, check, handout, outline, rulebook
+from ._rules import bundled, cases, cast, check, handout, outline, rulebook
 from ._sheet import FieldState, Level, ListState, Sheet, TimerState
 from ._testing import Coverage, CoveredFile, CoveredPart, Failure, FigureChange, Verdict, coverage, snapshot, test
 from ._values import Value
@@ -116,6 +116,7 @@ __all__ = [
     "bundled",
     "call",
     "cases",
+    "cast",
     "check",
     "coverage",
     "dice",

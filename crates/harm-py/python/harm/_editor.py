@@ -90,6 +90,11 @@ class EditedFile:
         """Its errors and warnings. One that is in a file that it uses is placed where it names that file."""
         return read(list[Problem], ask("problems", self._request))
 
+    def base(self) -> Location | None:
+        """Where its `use` or `extends` names a ruleset."""
+        reply = ask("base", self._request)
+        return None if reply is None else read(Location, reply)
+
     def headings(self) -> list[Heading]:
         """Its outline."""
         return read(list[Heading], ask("headings", self._request))

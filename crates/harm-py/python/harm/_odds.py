@@ -26,14 +26,19 @@ class Bounds(TypedDict, total=False):
     """Is called up to twenty times a second. Whatever it raises stops the work, and is raised by the call."""
 
 
-class Solving(Bounds, LoadingScenario, total=False):
-    """The options of `odds`, and of every question that is built on it."""
+class Playing(Bounds, LoadingScenario, total=False):
+    """The options of `run`."""
 
     minimize: str | None
     """Make the player's open choices so that this measure's mean is least."""
     maximize: str | None
     gm: Literal["first", "kind", "harsh"] | None
     """How the GM chooses under best play."""
+
+
+class Solving(Playing, total=False):
+    """The options of `odds`, and of every question that is built on it."""
+
     horizon: int | None
     """How many rounds of a loop are reported one by one; 100 by default."""
     trials: int | None

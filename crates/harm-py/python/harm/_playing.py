@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from ._asking import ask, seed_or_fresh
 from ._errors import of_stopped_play
-from ._loading import File, LoadingScenario, scenario_request
+from ._loading import File, scenario_request
+from ._odds import Playing
 from ._play import Playthrough
 from ._problems import Problem
 from ._records import read
@@ -16,8 +17,10 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def run(scenario: File, *, seed: int | None = None, **options: Unpack[LoadingScenario]) -> Playthrough:
+def run(scenario: File, *, seed: int | None = None, **options: Unpack[Playing]) -> Playthrough:
     """Plays a scenario once, with the dice that `harm run --seed` would roll. Without a seed, one is drawn.
+
+    With `minimize` or `maximize`, each open choice is best play's, and the dice are others.
 
     Raises:
         FailedCheck: An `expect` or a `refused` did not hold. Its `played` has the steps so far.

@@ -42,3 +42,8 @@ def handout(ruleset: File, *, format: Literal["markdown", "html"] = "markdown", 
 def cases(scenario: File, **options: Unpack[LoadingScenario]) -> list[str]:
     """The names of a scenario's cases, which may be none. Other calls take one of them as `case`."""
     return read(list[str], ask("cases", scenario_request(scenario, options)))
+
+
+def cast(scenario: File, **options: Unpack[LoadingScenario]) -> str:
+    """A scenario's lines that make its characters, for a new `Game` to `play`."""
+    return str(ask("cast", scenario_request(scenario, options)))

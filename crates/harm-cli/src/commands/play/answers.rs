@@ -2,7 +2,7 @@
 
 use harm_engine::{Asking, Offer, Question, Scenario, Value, internals::fold};
 
-use super::questions::{are_numbered, label};
+use super::questions::{LoneNumber, are_numbered, label};
 use crate::failure::Failure;
 
 const HOW_TO_CANCEL: &str = "`cancel` gives up the line";
@@ -10,10 +10,8 @@ const HOW_TO_CANCEL: &str = "`cancel` gives up the line";
 pub enum Answer {
     /// An option's position.
     Option(usize),
-    /// A roll's faces, or a word that the engine may know as an option's other name.
+    /// A roll's faces or total, or a word that the engine may know as an option's other name.
     Value(Value),
-    /// A lone number for a roll, which could be either.
-    TotalOrFace(i64),
     /// The game's own dice.
     Roll,
 }
@@ -132,16 +130,15 @@ fn read_dice(asking: &Asking, typed: &str) -> Option<Answer> {
         }
     }
 
-    let takes_total = !matches!(
-        asking,
-        Asking::Roll {
-            faces_only: true,
-            ..
-        }
-    );
+    let is_a_face = |number| match LoneNumber::of(asking) {
+        // No die of a pool shows 0, so that can only be its count of successes.
+        LoneNumber::FaceOfPool => number != 0,
+        LoneNumber::Face => true,
+        LoneNumber::Successes { .. } | LoneNumber::Total => typed.contains('['),
+    };
     match numbers[..] {
         [] => None,
-        [number] if takes_total && !typed.contains('[') => Some(Answer::TotalOrFace(number)),
+        [number] if !is_a_face(number) => Some(Answer::Value(Value::Number(number))),
         _ => {
             let faces = numbers.into_iter().map(Value::Number).collect();
             Some(Answer::Value(Value::List(faces)))

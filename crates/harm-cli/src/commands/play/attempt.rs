@@ -45,14 +45,4 @@ impl Attempt {
             _ => Ok(attempt),
         }
     }
-
-    /// Tries a number as a roll's total, and then as its only face. The error is the total's.
-    pub fn answering_total_or_face(game: &mut Game, number: i64) -> Result<Self, Error> {
-        let wrong_total = match Self::answering(game, Value::Number(number)) {
-            Ok(attempt) => return Ok(attempt),
-            Err(error) => error,
-        };
-        let faces = Value::List(vec![Value::Number(number)]);
-        Self::answering(game, faces).map_err(|_| wrong_total)
-    }
 }

@@ -6,6 +6,40 @@ use harm_engine::{Asking, Offer, Owner, Question, Value, printable};
 
 use crate::show::{BOLD, DIM};
 
+/// What one number means in answer to a roll. The prompt says the same.
+pub enum LoneNumber {
+    Face,
+    /// The pool has one die. Whoever looks at a die showing 1 means the face, and not one success.
+    FaceOfPool,
+    Successes {
+        on: i64,
+    },
+    Total,
+}
+
+impl LoneNumber {
+    pub fn of(asking: &Asking) -> Self {
+        let Asking::Roll {
+            dice,
+            faces_only: false,
+            success_on,
+            ..
+        } = asking
+        else {
+            return Self::Face;
+        };
+        match *success_on {
+            Some(_) if is_one_die(dice) => Self::FaceOfPool,
+            Some(on) => Self::Successes { on },
+            None => Self::Total,
+        }
+    }
+}
+
+fn is_one_die(dice: &str) -> bool {
+    dice.starts_with("1d") && dice.matches('d').count() == 1
+}
+
 pub fn ask(out: &mut impl Write, question: &Question) -> io::Result<()> {
     match &question.asking {
         Asking::Choice { owner, options, .. } => {
@@ -16,22 +50,20 @@ pub fn ask(out: &mut impl Write, question: &Question) -> io::Result<()> {
             write_heading(out, question, &format!("{chooser} chooses"))?;
             write_options(out, options)
         }
-        Asking::Roll {
-            dice,
-            faces_only,
-            success_on,
-            ..
-        } => {
+        Asking::Roll { dice, .. } => {
             write_heading(out, question, &format!("roll {dice}"))?;
-            let or_else = match success_on {
-                _ if *faces_only => String::new(),
-                Some(face) => format!(", or how many show {face} or more"),
-                None => ", or their total".into(),
+            let how = match LoneNumber::of(&question.asking) {
+                LoneNumber::Face => "Type the faces.".into(),
+                LoneNumber::FaceOfPool => "Type the face that it shows.".into(),
+                LoneNumber::Successes { on } => {
+                    format!("Type all the faces, or one number: how many show {on} or more.")
+                }
+                LoneNumber::Total if is_one_die(dice) => {
+                    format!("Type the total of {dice}, or the face in brackets, as in `[2]`.")
+                }
+                LoneNumber::Total => "Type all the faces, or one number: their total.".into(),
             };
-            writeln!(
-                out,
-                "  {DIM}Type the faces{or_else}. `roll` leaves it to harm.{DIM:#}"
-            )
+            writeln!(out, "  {DIM}{how} `roll` leaves it to harm.{DIM:#}")
         }
         _ => Ok(()),
     }

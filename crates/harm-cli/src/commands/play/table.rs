@@ -147,7 +147,6 @@ impl Table {
             Answer::Option(position) => Ok(Attempt::on(game, |game| game.choose(position))),
             Answer::Roll => Ok(Attempt::on(game, Game::roll)),
             Answer::Value(value) => Attempt::answering(game, value),
-            Answer::TotalOrFace(number) => Attempt::answering_total_or_face(game, number),
         };
         match attempt {
             Ok(attempt) => {
