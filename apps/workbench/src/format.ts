@@ -8,7 +8,7 @@ export const LEAST_VISIBLE_CHANCE = 0.00005;
 
 // A chance this near to 0 or to 1 differs from it only by the solver's rounding.
 const IMPOSSIBLE = 1e-12;
-const CERTAIN = 1 - 1e-9;
+export const CERTAIN = 1 - 1e-9;
 
 /** The `Ada.` of `Ada.dead`. */
 const CHARACTER_PREFIX = /^([\p{L}\p{N}_]+)\.(?=\p{L})/u;

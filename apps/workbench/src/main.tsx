@@ -10,6 +10,8 @@ import "./styles/play.css";
 import "./styles/sheet.css";
 import "./styles/steps.css";
 import "./styles/rulebook.css";
+import "./styles/questions.css";
+import "./styles/roster.css";
 
 import { render } from "preact";
 
@@ -18,6 +20,7 @@ import { startChecking } from "./edit/checking.ts";
 import { JobRunner } from "./engine/runner.ts";
 import { errorMessage } from "./format.ts";
 import { startSolving } from "./odds/solving.ts";
+import { catchDroppedFocus, ignoreSecondClicks } from "./pointer-and-keys.ts";
 import { startNavigation } from "./work/navigation.ts";
 import { systems } from "./work/open-work.ts";
 
@@ -39,6 +42,8 @@ async function start(): Promise<void> {
   await startNavigation();
   startChecking(runner);
   startSolving();
+  ignoreSecondClicks();
+  catchDroppedFocus();
   render(<App />, elementById("app"));
 }
 

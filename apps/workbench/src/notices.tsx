@@ -3,12 +3,17 @@
 import { signal } from "@preact/signals";
 import { clsx } from "clsx";
 
+import { useInSight } from "./in-sight.ts";
+import { Words } from "./words.tsx";
+
 interface Notice {
   text: string;
   isError?: boolean;
   /** A link to select and copy. */
   link?: string;
-  action?: { label: string; run: () => void };
+  action?: { label: string; run: () => void } | undefined;
+  /** It is on show only while this is true. */
+  holds?: () => boolean;
 }
 
 const current = signal<Notice | undefined>(undefined);
@@ -30,19 +35,23 @@ export function Notices() {
   const notice = current.value;
   return (
     <div aria-live="polite" class="notices">
-      {notice?.text && <Message notice={notice} />}
+      {notice && notice.holds?.() !== false && <Message notice={notice} />}
     </div>
   );
 }
 
 function Message({ notice }: { notice: Notice }) {
   const { text, isError, link, action } = notice;
+  const element = useInSight<HTMLDivElement>(notice);
   return (
     <div
+      ref={element}
       class={clsx("notice", isError && "error")}
       role={isError ? "alert" : undefined}
     >
-      <p>{text}</p>
+      <p>
+        <Words text={text} />
+      </p>
       {link && (
         <input
           readOnly

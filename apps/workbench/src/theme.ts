@@ -2,9 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 
-import { readStored, writeStored } from "./work/storage.ts";
-
-const STORAGE_KEY = "dark";
+import { ofThisBrowser } from "./work/habits.ts";
 
 const darkQuery = matchMedia("(prefers-color-scheme: dark)");
 const deviceIsDark = signal(darkQuery.matches);
@@ -12,15 +10,12 @@ darkQuery.addEventListener("change", () => {
   deviceIsDark.value = darkQuery.matches;
 });
 
-const pickedDark = signal(readStored(STORAGE_KEY));
+const pickedDark = ofThisBrowser<boolean | undefined>("dark", undefined);
 
-export const isDark = computed(() =>
-  Boolean(pickedDark.value ?? deviceIsDark.value),
-);
+export const isDark = computed(() => pickedDark.value ?? deviceIsDark.value);
 
 export function switchTheme(): void {
   pickedDark.value = !isDark.value;
-  writeStored(STORAGE_KEY, pickedDark.value);
 }
 
 effect(() => {

@@ -1,19 +1,29 @@
-// The Odds, Play and Rulebook tabs, with the keys that ARIA's tabs pattern asks for.
+// The views' tabs, with the keys that ARIA's tabs pattern asks for.
 
-import { useState } from "preact/hooks";
-
+import { Dice } from "./dice/dice.tsx";
 import { Odds } from "./odds/odds.tsx";
+import { Guide } from "./pages/guide.tsx";
+import { Rulebook } from "./pages/rulebook.tsx";
+import { currentView } from "./place.ts";
 import { Play } from "./play/play.tsx";
-import { Rulebook } from "./rulebook.tsx";
 
 const TABS = [
   { name: "Odds", Panel: Odds },
   { name: "Play", Panel: Play },
   { name: "Rulebook", Panel: Rulebook },
+  { name: "Dice", Panel: Dice },
+  { name: "Guide", Panel: Guide },
 ] as const;
 
+function setCurrent(index: number): void {
+  currentView.value = TABS[index]?.name ?? "Odds";
+}
+
 export function Views() {
-  const [current, setCurrent] = useState(0);
+  const current = Math.max(
+    0,
+    TABS.findIndex(({ name }) => name === currentView.value),
+  );
   const { Panel } = TABS[current] ?? TABS[0];
 
   function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLElement }) {

@@ -11,6 +11,7 @@ import {
   group,
   playLine,
   press,
+  renameWork,
   shareLink,
   showView,
   test,
@@ -38,8 +39,7 @@ test("record links and stored work", async ({ page }) => {
   const own = await recordShown(page, "dead", "41.67%");
   const ownLink = { ...own, fragment: await shareFragment(page) };
 
-  page.once("dialog", (dialog) => void dialog.accept(TITLE));
-  await press(page, "Rename");
+  await renameWork(page, TITLE);
   await press(page, "Dark theme");
   await playUpToARoll(page);
 
@@ -89,7 +89,7 @@ async function playUpToARoll(page: Page): Promise<void> {
   await playLine(page, 'afflict "Nausea" "might"');
   await expect(group(page, "afflictions")).toContainText("Nausea");
   await playLine(page, "harm 1");
-  await expect(page.getByLabel("Faces or total")).toBeVisible();
+  await expect(page.getByLabel("Faces that the dice show")).toBeVisible();
 }
 
 async function storedItems(page: Page): Promise<Record<string, string>> {

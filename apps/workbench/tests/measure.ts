@@ -6,8 +6,13 @@ import { editor, exampleIds, openMenu, test, visit } from "./page.ts";
 
 const EDITS = 11;
 
+interface Timing {
+  milliseconds: number;
+  isExact: boolean;
+}
+
 /** Runs in the page. The promise is wrapped, or Playwright would wait for it before the keystroke. */
-function armStopwatch(): { milliseconds: Promise<number> } {
+function armStopwatch(): { timing: Promise<Timing> } {
   function whenOddsAreDrawn(callback: () => void) {
     const observer = new MutationObserver(() => {
       if (!document.querySelector(".summary [aria-busy=false]")) return;
@@ -21,23 +26,26 @@ function armStopwatch(): { milliseconds: Promise<number> } {
     });
   }
 
-  const milliseconds = new Promise<number>((resolve) => {
+  const timing = new Promise<Timing>((resolve) => {
     function onKey({ timeStamp }: Event) {
-      whenOddsAreDrawn(() => resolve(performance.now() - timeStamp));
+      whenOddsAreDrawn(() =>
+        resolve({
+          milliseconds: performance.now() - timeStamp,
+          isExact: !document.querySelector(".summary .sampled"),
+        }),
+      );
     }
     addEventListener("keydown", onKey, { once: true, capture: true });
   });
-  return { milliseconds };
+  return { timing };
 }
 
 /** Nothing is cached, so a space costs what any edit does: a whole solve, and every chart redrawn. */
-async function timeOneEdit(page: Page): Promise<number> {
+async function timeOneEdit(page: Page): Promise<Timing> {
   await editor(page, "Ruleset").press("ControlOrMeta+Home");
   const stopwatch = await page.evaluateHandle(armStopwatch);
   await page.keyboard.press("Space");
-  return Math.round(
-    await stopwatch.evaluate(({ milliseconds }) => milliseconds),
-  );
+  return stopwatch.evaluate(({ timing }) => timing);
 }
 
 test("from an edit to redrawn odds", async ({ page }) => {
@@ -46,19 +54,20 @@ test("from an edit to redrawn odds", async ({ page }) => {
   const rows: Record<string, object> = {};
   for (const example of await exampleIds(page)) {
     await openMenu(page).selectOption(example);
-    const exact = page.getByText(/^Exact odds/);
-    const notExact = page.getByText(/sampled from|measures nothing yet/);
-    await expect(exact.or(notExact)).toBeVisible();
-    if (!(await exact.isVisible())) continue;
+    await expect(page.getByText("No problems")).toBeVisible();
 
     const times = [];
+    let exactAtOnce = 0;
     for (let edit = 0; edit < EDITS; edit++) {
-      times.push(await timeOneEdit(page));
+      const { milliseconds, isExact } = await timeOneEdit(page);
+      times.push(Math.round(milliseconds));
+      if (isExact) exactAtOnce++;
     }
     times.sort((a, b) => a - b);
     rows[example] = {
       "median ms": times[Math.floor(EDITS / 2)],
       "worst ms": times.at(-1),
+      "first answer": exactAtOnce === EDITS ? "exact" : "sampled",
     };
   }
   console.table(rows);

@@ -20,7 +20,7 @@ import { ROOT, commandLineOdds, percentOf } from "./repository.ts";
 
 const FIGHT = `${ROOT}/examples/kodranni.harm`;
 
-test("odds and a chart show without a click, and a slider moves them against a baseline", async ({
+test("odds and a chart show without a click, and a slider moves them against a baseline @firefox", async ({
   page,
 }) => {
   await visit(page);
@@ -40,7 +40,10 @@ test("odds and a chart show without a click, and a slider moves them against a b
   await expect(editor(page, "Scenario")).toContainText(
     "use kodranni light_divisor=3",
   );
+});
 
+test("a chart downloads as a picture", async ({ page }) => {
+  await visit(page);
   const picture = await download(page, /Download PNG: Still going/);
   const bytes = readFileSync(await picture.path());
   expect(bytes.toString("latin1", 1, 4)).toBe("PNG");
@@ -84,7 +87,7 @@ test("a slip is underlined, and the ruleset's names are completed", async ({
 
   await write(page, "Scenario", "use fortuna\nharm 1\nmeasure ");
   await page.keyboard.type("uncons");
-  await page.getByRole("option", { name: "unconscious" }).click();
+  await page.getByRole("option", { name: /^unconscious/ }).click();
   await expect(figure(page, "unconscious")).toHaveText("0.00%");
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
 
@@ -137,21 +140,15 @@ test("an endless scenario leaves the page working, and the next edit cancels it"
   await expect(figure(page, "dead")).toHaveText("91.67%");
 });
 
-/** Whole fights, whose odds may have to be sampled. */
-const WHOLE_FIGHT = /^dnd5e_combat|^encounters\//;
-
-test("every example opens with odds or a playing, and no error", async ({
-  page,
-}) => {
+test("every example opens with odds, and no problem", async ({ page }) => {
   await visit(page);
   const examples = await exampleIds(page);
   expect(examples.length).toBeGreaterThan(8);
   for (const example of examples) {
     await openMenu(page).selectOption(example);
-    const answer = WHOLE_FIGHT.test(example)
-      ? /^Exact odds|odds are sampled/
-      : /^Exact odds|It played to the end/;
-    await expect(page.getByText(answer).first(), example).toBeVisible();
-    await expect(page.locator(".problems"), example).toHaveCount(0);
+    await expect(page.getByText("No problems"), example).toBeVisible();
+    await expect(page.locator(".figure strong").first(), example).toHaveText(
+      /\d/,
+    );
   }
 });

@@ -1,5 +1,7 @@
 // The workbench as a visitor meets it: how the tests find its parts, and act on them.
 
+import { deflateSync } from "node:zlib";
+
 import {
   type Download,
   type Locator,
@@ -78,6 +80,7 @@ export async function write(
   name: EditorName,
   text: string,
 ): Promise<void> {
+  await expect(page.locator(".ruleset")).not.toHaveAttribute("inert");
   await editor(page, name).press("ControlOrMeta+a");
   await page.keyboard.insertText(text);
 }
@@ -107,6 +110,56 @@ export async function playLine(page: Page, line: string): Promise<void> {
 
 /** Answers the roll that play is waiting on. */
 export async function answerRoll(page: Page, dice: string): Promise<void> {
-  await page.getByLabel("Faces or total").fill(dice);
+  await page.getByLabel("Faces that the dice show").fill(dice);
   await press(page, "Answer");
+}
+
+export async function renameWork(page: Page, title: string): Promise<void> {
+  await press(page, "Rename");
+  await page.getByRole("dialog").getByLabel("Name").fill(title);
+  await page.keyboard.press("Enter");
+}
+
+export function problems(page: Page): Locator {
+  return page.getByRole("region", { name: "Problems" });
+}
+
+export function log(page: Page): Locator {
+  return page.getByRole("log");
+}
+
+/** Gives the page these files, by name, as its Open files button does. */
+export async function openFiles(
+  page: Page,
+  files: Record<string, string>,
+): Promise<void> {
+  const before = await openMenu(page).inputValue();
+  await page.getByLabel("Files to open").setInputFiles(
+    Object.entries(files).map(([name, text]) => ({
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(text),
+    })),
+  );
+  await expect(openMenu(page)).not.toHaveValue(before);
+}
+
+/** A first visit, on which the scenario is then replaced. */
+export async function startWith(page: Page, scenario: string): Promise<void> {
+  await visit(page);
+  await write(page, "Scenario", scenario);
+}
+
+export async function unfold(page: Page, title: string): Promise<Locator> {
+  await page.getByText(title, { exact: true }).click();
+  return group(page, title);
+}
+
+/** A link of format 1, made without the workbench's own code, so that old links stay readable. */
+export function link(scenario: string, ruleset?: string): string {
+  const work = {
+    scenario: { name: "own.harm", text: scenario },
+    rulesets: ruleset === undefined ? [] : [{ name: "own.ron", text: ruleset }],
+  };
+  return `./#v1.${deflateSync(JSON.stringify(work)).toString("base64url")}`;
 }

@@ -1,69 +1,91 @@
-// Takes pictures of every bundled system, wide and narrow, into test-results/screenshots.
+// Takes pictures of every view, wide and narrow, light and dark, into test-results/screenshots.
 
 import { type Page, expect } from "@playwright/test";
 
 import {
-  exampleIds,
   openMenu,
   playLine,
   press,
   showView,
   test,
+  unfold,
   visit,
 } from "./page.ts";
 
-const SCREENS = [
-  {
-    name: "wide",
-    viewport: { width: 1440, height: 900 },
-    colorScheme: "light",
-  },
-  {
-    name: "narrow",
-    viewport: { width: 390, height: 844 },
-    colorScheme: "dark",
-  },
-] as const;
-
-/** Lines that set a scenario up, measure it, or would heal what it does. */
-const SKIPPED_LINE = /^\s*(use|character|measure|target|wait|end_|#|$)/;
+const SCREENS = {
+  wide: { width: 1440, height: 900 },
+  narrow: { width: 390, height: 844 },
+};
 
 async function takePicture(page: Page, name: string): Promise<void> {
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
   await page.screenshot({
     path: `test-results/screenshots/${name}.png`,
     fullPage: true,
   });
 }
 
-/** Plays the scenario's own lines, so that the sheet has something on it. */
-async function playScenario(page: Page): Promise<void> {
-  const allLines = await page.locator(".scenario .cm-line").allTextContents();
-  const lines = allLines.filter((line) => !SKIPPED_LINE.test(line));
-  await playLine(page, lines.join("; ").replaceAll("{;", "{"));
-  await expect(page.locator(".step").first()).toBeVisible();
-}
-
-for (const { name, viewport, colorScheme } of SCREENS) {
-  test(name, async ({ page }) => {
-    test.setTimeout(0);
-    await page.setViewportSize(viewport);
-    await page.emulateMedia({ colorScheme });
-    await visit(page);
-
-    for (const example of await exampleIds(page, "Bundled systems")) {
-      await openMenu(page).selectOption(example);
-      await showView(page, "Odds");
-      await expect(page.getByText("Exact odds")).toBeVisible();
-      await takePicture(page, `${name}-odds-${example}`);
-      await showView(page, "Play");
-      await playScenario(page);
-      await takePicture(page, `${name}-play-${example}`);
-    }
-
+/** Each leaves the page as it is to be pictured, from where the one before left it. */
+const SCENES: Record<string, (page: Page) => Promise<void>> = {
+  async odds(page) {
+    await expect(page.getByText("Exact odds")).toBeVisible();
+  },
+  async questions(page) {
+    await unfold(page, "How does it go, round by round?");
+    await unfold(page, "What causes it?");
+    await unfold(page, "Find a setting that meets my targets");
+    const levers = await unfold(page, "Which number matters most?");
+    await levers.getByRole("img").scrollIntoViewIfNeeded();
+  },
+  async question(page) {
+    await openMenu(page).selectOption("keepers.harm");
+    await showView(page, "Play");
+    await playLine(page, "harm standard 'Deep cut' body");
+    await playLine(page, "harm extreme 'Impaled' body");
+    await expect(page.getByRole("region", { name: "Question" })).toBeVisible();
+  },
+  async fight(page) {
+    await openMenu(page).selectOption("dnd5e_combat.harm");
+    await playLine(page, "goblin2: damage 7; cleric: damage 4");
+    await press(page, "Attack");
+    await page.getByRole("radio", { name: "goblin1" }).check();
+    await page.getByRole("button", { name: "Undo" }).scrollIntoViewIfNeeded();
+  },
+  async rulebook(page) {
+    await openMenu(page).selectOption("fortuna.harm");
     await showView(page, "Rulebook");
     await expect(page.locator(".rulebook h1")).toBeVisible();
-    await takePicture(page, `${name}-rulebook`);
-  });
+  },
+  async handout(page) {
+    await press(page, "Players’ handout");
+    await expect(page.frameLocator(".handout").locator("h1")).toBeVisible();
+  },
+  async dice(page) {
+    await showView(page, "Dice");
+    await press(page, "Roll them");
+    await expect(page.locator(".chart")).toHaveCount(4);
+  },
+  async guide(page) {
+    await showView(page, "Guide");
+    await expect(page.locator(".guide h1")).toBeVisible();
+  },
+  async new(page) {
+    await press(page, "New");
+  },
+};
+
+for (const [screen, viewport] of Object.entries(SCREENS)) {
+  for (const colorScheme of ["light", "dark"] as const) {
+    test(`${screen}, ${colorScheme}`, async ({ page }) => {
+      await page.setViewportSize(viewport);
+      await page.emulateMedia({ colorScheme });
+      await visit(page);
+      for (const [name, arrange] of Object.entries(SCENES)) {
+        await arrange(page);
+        await takePicture(page, `${screen}-${colorScheme}-${name}`);
+      }
+    });
+  }
 }
 
 test("the README's picture", async ({ page }) => {

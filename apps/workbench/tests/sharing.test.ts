@@ -1,12 +1,11 @@
 // How work comes in and goes out: links, storage, files and printing.
 
-import { deflateSync } from "node:zlib";
-
 import { type Page, expect } from "@playwright/test";
 
 import {
   editor,
   figure,
+  link,
   openMenu,
   press,
   shareLink,
@@ -21,16 +20,7 @@ const MINE =
   "use fortuna miracle_on=7\ncharacter clock=5\nharm 1\nmeasure dead # mine";
 const THEIRS = "use fortuna\ncharacter clock=5\nharm 1\nmeasure dead # theirs";
 
-/** A link of format 1, made without the workbench's own code, so that old links stay readable. */
-function link(scenario: string, ruleset?: string): string {
-  const work = {
-    scenario: { name: "own.harm", text: scenario },
-    rulesets: ruleset === undefined ? [] : [{ name: "own.ron", text: ruleset }],
-  };
-  return `./#v1.${deflateSync(JSON.stringify(work)).toString("base64url")}`;
-}
-
-test("a link opens the same work in a fresh browser", async ({
+test("a link opens the same work in a fresh browser @firefox", async ({
   page,
   browser,
 }) => {

@@ -1,9 +1,5 @@
 // How CodeMirror is set up, and the few things that the page tells it to do.
 
-import {
-  type CompletionSource,
-  autocompletion,
-} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import {
   type Language,
@@ -23,14 +19,15 @@ import {
 } from "@codemirror/view";
 import type { Location, Problem } from "harm-wasm";
 
-import { toDiagnostics, toRange } from "./diagnostics.ts";
+import { toDiagnostics, toRange } from "./diagnostics.tsx";
+import { editorsHelp } from "./help.tsx";
 import { colours } from "./highlighting.ts";
 
 export interface EditorOptions {
   /** What a screen reader calls it. */
   label: string;
   language: Language;
-  complete: CompletionSource;
+  nameOfFile: () => string;
   /** Gets the whole text after each of the visitor's own changes. */
   onEdit: (text: string) => void;
 }
@@ -38,12 +35,8 @@ export interface EditorOptions {
 /** Marks a change that the page made, such as a slider's, and that `onEdit` must not hear of. */
 const fromPage = Annotation.define<boolean>();
 
-/** Starts on a new text, at its top and with no history. */
-export function loadText(
-  view: EditorView,
-  text: string,
-  options: EditorOptions,
-): void {
+/** For a new text, with no history. */
+export function newState(text: string, options: EditorOptions): EditorState {
   const extensions = [
     lineNumbers(),
     lintGutter(),
@@ -54,7 +47,7 @@ export function loadText(
     colours,
     history(),
     indentUnit.of("    "),
-    autocompletion({ override: [options.complete], icons: false }),
+    editorsHelp(options.nameOfFile),
     keymap.of([
       ...defaultKeymap,
       ...historyKeymap,
@@ -70,8 +63,14 @@ export function loadText(
       if (isVisitorsEdit(update)) options.onEdit(update.state.doc.toString());
     }),
   ];
-  view.setState(EditorState.create({ doc: text, extensions }));
-  view.scrollDOM.scrollTop = 0;
+  return EditorState.create({ doc: text, extensions });
+}
+
+/** Turns to another text, with its cursor in sight. */
+export function showState(view: EditorView, state: EditorState): void {
+  view.setState(state);
+  const { top } = view.lineBlockAt(state.selection.main.head);
+  view.scrollDOM.scrollTop = Math.max(0, top - view.scrollDOM.clientHeight / 2);
 }
 
 function isVisitorsEdit({ docChanged, transactions }: ViewUpdate): boolean {

@@ -1,9 +1,10 @@
 // Turns harm's problems and locations into CodeMirror's.
 
-import type { Diagnostic } from "@codemirror/lint";
+import type { Action, Diagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { Location, Problem } from "harm-wasm";
 
+import { Words, asElement } from "../words.tsx";
 import { baseName } from "../work/work.ts";
 
 const SEVERITIES: Record<Problem["severity"], Diagnostic["severity"]> = {
@@ -20,17 +21,34 @@ export function toDiagnostics(
   problems: Problem[],
 ): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
-  for (const { at, severity, message, help, related } of problems) {
+  for (const { at, severity, message, help, related, fix } of problems) {
+    const text = help ? `${message}\n${help}` : message;
     if (at && baseName(at.file) === fileName) {
       diagnostics.push({
         ...toRange(doc, at),
         severity: SEVERITIES[severity],
-        message: help ? `${message}\n${help}` : message,
+        message: text,
+        renderMessage: () => asElement(<Words text={text} />),
+        actions: fix && isSamePlace(fix.at, at) ? [replaceWith(fix.text)] : [],
       });
     }
     diagnostics.push(...toDiagnostics(doc, fileName, related));
   }
   return diagnostics;
+}
+
+function isSamePlace(one: Location, other: Location): boolean {
+  const corners = ({ line, column, end_line, end_column }: Location) =>
+    [line, column, end_line, end_column].join();
+  return one.file === other.file && corners(one) === corners(other);
+}
+
+/** It replaces whatever is underlined by then, since underlines move with the text. */
+function replaceWith(insert: string): Action {
+  return {
+    name: `Write ${insert}`,
+    apply: (view, from, to) => view.dispatch({ changes: { from, to, insert } }),
+  };
 }
 
 export function toRange(

@@ -2,11 +2,11 @@
 
 import type { Problem } from "harm-wasm";
 
+import { Words } from "../words.tsx";
 import { baseName } from "../work/work.ts";
 import { canReveal, reveal } from "./showing.ts";
 
 const MAX_PROBLEMS = 50;
-const MAX_MESSAGE_LENGTH = 5000;
 
 const HEADINGS: Record<Problem["severity"], string> = {
   error: "Error",
@@ -30,7 +30,7 @@ function ProblemItem({ problem }: { problem: Problem }) {
   return (
     <li class={severity}>
       <strong>{HEADINGS[severity]}: </strong>
-      <Message text={message} />{" "}
+      <Words text={message} />{" "}
       {at && canReveal(at) && (
         <button class="link" onClick={() => reveal(at)}>
           {baseName(at.file)}, line {at.line}
@@ -38,22 +38,10 @@ function ProblemItem({ problem }: { problem: Problem }) {
       )}
       {help && (
         <p>
-          <Message text={help} />
+          <Words text={help} />
         </p>
       )}
       {related.length > 0 && <Problems problems={related} />}
     </li>
-  );
-}
-
-/** harm puts the user's own words in backticks, so every other piece is code. */
-function Message({ text }: { text: string }) {
-  const pieces = text.slice(0, MAX_MESSAGE_LENGTH).split("`");
-  return (
-    <>
-      {pieces.map((piece, index) =>
-        index % 2 === 1 ? <code>{piece}</code> : piece,
-      )}
-    </>
   );
 }

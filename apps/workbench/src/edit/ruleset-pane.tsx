@@ -3,50 +3,57 @@
 import { batch } from "@preact/signals";
 import type { Bundled, Problem } from "harm-wasm";
 
-import { downloadText } from "../download.ts";
-import { editWork, rulesetsInUse, systems, work } from "../work/open-work.ts";
+import { editWork, systems, work } from "../work/open-work.ts";
 import {
-  nameForCopy,
+  unusedRulesetName,
   withCopyOfSystem,
   withScenarioUsing,
 } from "../work/rulesets.ts";
-import { usedRuleset } from "../work/use-line.ts";
 import {
+  RULESET_NAME,
   type TextFile,
   baseName,
   findRuleset,
   withRuleset,
 } from "../work/work.ts";
-import { completeRuleset } from "./completion.ts";
+import { checked } from "./checking.ts";
 import { Editor } from "./editor.tsx";
+import {
+  DownloadButton,
+  RenameButton,
+  removeRuleset,
+  renameFile,
+} from "./file-buttons.tsx";
 import { rulesetLanguage } from "./highlighting.ts";
 import { availableRulesets, showRuleset, shownRuleset } from "./showing.ts";
 
 /** Shown while the work has no ruleset, so that there is somewhere to write one. */
 const BLANK_RULESET: TextFile = { name: "ruleset.ron", text: "" };
-const RULESET_NAME = /^.{1,100}\.ron$/i;
 
 export function RulesetPane({ problems }: { problems: Problem[] | undefined }) {
   const file = shownRuleset.value ?? BLANK_RULESET;
-  const ownName = nameAsOwnFile(file);
-  const ownFile = findRuleset(work.value, ownName);
+  const system = systemOf(file);
+  const isOwn = findRuleset(work.value, file.name) !== undefined;
   return (
-    <section class="text ruleset" aria-labelledby="ruleset">
+    // Until the first check, it is not known which ruleset is to be here.
+    <section
+      class="text ruleset"
+      aria-labelledby="ruleset"
+      inert={!checked.value}
+    >
       <header>
         <h2 id="ruleset">Ruleset</h2>
         <FileMenu shownName={file.name} />
-        <button class="quiet" onClick={() => downloadText(ownName, file.text)}>
-          Download .ron
-        </button>
+        {isOwn && <RenameButton file={file} />}
+        <DownloadButton
+          file={system ? { ...file, name: `${system.name}.ron` } : file}
+        />
       </header>
-      {ownFile && !rulesetsInUse.value.includes(ownFile) && (
-        <UnusedWarning file={ownFile} />
-      )}
+      {isUnused(file) && <UnusedWarning file={file} />}
       <Editor
         label="Ruleset text"
         file={file}
         language={rulesetLanguage}
-        complete={completeRuleset}
         problems={problems}
         onEdit={(text) => editRuleset({ name: file.name, text })}
       />
@@ -71,11 +78,18 @@ function FileMenu({ shownName }: { shownName: string }) {
   );
 }
 
+/** A file that is newer than the latest check is given the benefit of the doubt. */
+function isUnused({ name }: TextFile): boolean {
+  const latest = checked.value;
+  if (!latest || !findRuleset(latest.work, name)) return false;
+  return !latest.chain.includes(name);
+}
+
 /** Edits to a file that the scenario does not reach change nothing, which must not be a surprise. */
 function UnusedWarning({ file }: { file: TextFile }) {
-  const usedName = baseName(usedRuleset(work.value.scenario.text) ?? "");
-  const canTakeUsedName =
-    RULESET_NAME.test(usedName) && !findRuleset(work.value, usedName);
+  const missingName = checked.value?.references
+    .map(({ target }) => baseName(target))
+    .find((name) => RULESET_NAME.test(name) && !findRuleset(work.value, name));
   return (
     <p class="aside bar">
       <span>
@@ -87,11 +101,12 @@ function UnusedWarning({ file }: { file: TextFile }) {
       >
         Use that file
       </button>
-      {canTakeUsedName && (
-        <button onClick={() => renameRuleset(file, usedName)}>
-          Rename it {usedName}
+      {missingName && (
+        <button onClick={() => renameFile(file.name, missingName)}>
+          Rename it {missingName}
         </button>
       )}
+      <button onClick={() => removeRuleset(file)}>Take it out</button>
     </p>
   );
 }
@@ -100,29 +115,20 @@ function systemOf(file: TextFile): Bundled | undefined {
   return systems.value.find((system) => system.file === file.name);
 }
 
-/** A bundled ruleset is shown under the name that locations call it by, which is no file's. */
-function nameAsOwnFile(file: TextFile): string {
-  const system = systemOf(file);
-  return system ? `${system.name}.ron` : file.name;
-}
-
 function editRuleset(edited: TextFile): void {
   const system = systemOf(edited);
   batch(() => {
     if (system) {
-      const copy = { name: nameForCopy(work.value, system), text: edited.text };
-      editWork(withCopyOfSystem(work.value, system, copy, systems.value));
+      const copy = {
+        name: unusedRulesetName(work.value, system.name),
+        text: edited.text,
+      };
+      const references = checked.value?.references ?? [];
+      editWork(withCopyOfSystem(work.value, system, copy, references));
       showRuleset(copy.name);
     } else {
       editWork(withRuleset(work.value, edited));
       showRuleset(edited.name);
     }
   });
-}
-
-function renameRuleset(file: TextFile, name: string): void {
-  const rulesets = work.value.rulesets.map((own) =>
-    own === file ? { ...file, name } : own,
-  );
-  editWork({ ...work.value, rulesets });
 }

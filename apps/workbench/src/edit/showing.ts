@@ -3,43 +3,24 @@
 import { computed, signal } from "@preact/signals";
 import type { Location } from "harm-wasm";
 
-import { openCount, rulesetsInUse, work } from "../work/open-work.ts";
-import { type TextFile, baseName, findRuleset } from "../work/work.ts";
+import { work } from "../work/open-work.ts";
+import { type TextFile, baseName } from "../work/work.ts";
+import { pickedRuleset, rulesetsInUse } from "./checking.ts";
 
 /** Those that the scenario leads to, bundled ones included, and then the rest of the work's. */
 export const availableRulesets = computed(() => [
   ...new Set([...rulesetsInUse.value, ...work.value.rulesets]),
 ]);
 
-const pickedName = signal<string | undefined>(undefined);
-
 export const shownRuleset = computed<TextFile | undefined>(() => {
   const available = availableRulesets.value;
   return (
-    available.find(({ name }) => name === pickedName.value) ?? available[0]
+    available.find(({ name }) => name === pickedRuleset.value) ?? available[0]
   );
-});
-
-/** The shown ruleset's name, if the scenario does not lead to it. */
-export const unusedShownRuleset = computed(() => {
-  const file = findRuleset(work.value, shownRuleset.value?.name ?? "");
-  return file && !rulesetsInUse.value.includes(file) ? file.name : undefined;
 });
 
 export function showRuleset(name: string): void {
-  pickedName.value = name;
-}
-
-/** Shows the scenario's own ruleset whenever the `use` line names another, or work is opened. */
-export function followUseLine(): void {
-  // A string, so that an edit which changes neither of the two goes unnoticed.
-  const trigger = computed(
-    () => `${openCount.value} ${rulesetsInUse.value[0]?.name ?? ""}`,
-  );
-  trigger.subscribe(() => {
-    const [used] = rulesetsInUse.peek();
-    if (used) showRuleset(used.name);
-  });
+  pickedRuleset.value = name;
 }
 
 /** A place for an editor to select. */

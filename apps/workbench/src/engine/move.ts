@@ -3,9 +3,7 @@
 
 import {
   Game,
-  HarmError,
   type Named,
-  type OfScenario,
   type Outcome,
   type Outline,
   type Problem,
@@ -13,12 +11,23 @@ import {
   type Sheet,
   type Step,
   type Value,
+  cast,
 } from "harm-wasm";
 
-import { castLines } from "./cast.ts";
+import type { Task } from "../work/project.ts";
+import { foldName } from "../work/use-line.ts";
+import { rulesOf, scenarioOf } from "./requests.ts";
+
+export interface Newcomer {
+  name: string;
+  values: Named;
+  /** It is made if there is none of that name. */
+  side?: { name: string; isGms: boolean };
+}
 
 export type Move =
-  | { kind: "addCharacter"; name: string; values: Named }
+  | ({ kind: "addCharacter" } & Newcomer)
+  | { kind: "removeCharacter"; name: string }
   | { kind: "event"; character: string; event: string; values: Named }
   | { kind: "wait"; length: string }
   | { kind: "waitStoryTime"; count: number; unit: string }
@@ -29,8 +38,8 @@ export type Move =
   | { kind: "cancel" };
 
 export interface MoveRequest {
-  /** With none, a new game is started. */
-  save: string | undefined;
+  /** A save; or a new game, with the scenario's characters or with nobody. */
+  from: { save: string } | "scenario" | "nobody";
   askRolls: boolean;
   /** With none, the game is only looked at. */
   move: Move | undefined;
@@ -53,15 +62,11 @@ export interface GameView {
   shared: Sheet | null;
 }
 
-export function playMove(
-  rules: OfScenario,
-  scenario: string,
-  { save, askRolls, move }: MoveRequest,
+export function play(
+  task: Task,
+  { from, askRolls, move }: MoveRequest,
 ): GameView {
-  const game =
-    save === undefined
-      ? newGame(rules, scenario)
-      : new Game({ ...rules, save });
+  const game = openGame(task, from);
   try {
     game.setOptions({ ask_rolls: askRolls });
     const outcome = move && applyMove(game, move);
@@ -82,25 +87,28 @@ export function playMove(
   }
 }
 
-/** Starts with the scenario's characters, or with a plain one if those do not fit the rules. */
-function newGame(rules: OfScenario, scenario: string): Game {
-  const game = new Game(rules);
-  const lines = castLines(scenario);
-  try {
-    if (lines.length > 0) game.play(lines.join("\n"));
-  } catch (thrown) {
-    if (!(thrown instanceof HarmError)) throw thrown;
-  }
-  // Those lines may have stopped at a question.
-  game.cancel();
-  if (game.characters().length === 0) game.addCharacter();
+function openGame(task: Task, from: MoveRequest["from"]): Game {
+  if (from === "nobody") return new Game(rulesOf(task));
+  if (from !== "scenario") return new Game({ ...rulesOf(task), ...from });
+
+  const game = new Game(rulesOf(task));
+  const lines = cast(scenarioOf(task));
+  if (lines) game.play(lines);
+  else game.addCharacter();
   return game;
 }
 
 function applyMove(game: Game, move: Move): Outcome | undefined {
   switch (move.kind) {
     case "addCharacter":
-      return addCharacter(game, move.name, move.values);
+      return addCharacter(game, move);
+    case "removeCharacter":
+      game.character(move.name).remove();
+      return done({
+        kind: "leave",
+        name: move.name,
+        text: `leave ${move.name}`,
+      });
     case "event":
       return game.character(move.character).apply(move.event, move.values);
     case "wait":
@@ -121,13 +129,21 @@ function applyMove(game: Game, move: Move): Outcome | undefined {
   }
 }
 
-/** The engine gives no outcome for a new character, and the log and undo need one. */
-function addCharacter(game: Game, name: string, values: Named): Outcome {
-  const character = game.addCharacter(name, values);
-  const step: Step = {
+function addCharacter(game: Game, { name, values, side }: Newcomer): Outcome {
+  const isKnown = (own: { name: string }) =>
+    foldName(own.name) === foldName(side?.name ?? "");
+  if (side && !game.sides().some(isKnown)) {
+    game.addSide(side.name, side.isGms ? "gm" : "players");
+  }
+  const character = game.addCharacter(name, values, side?.name);
+  return done({
     kind: "character",
     values,
     text: `character ${character.name}`,
-  };
+  });
+}
+
+/** The engine gives no outcome for someone's joining or leaving, and the log and undo need one. */
+function done(step: Step): Outcome {
   return { status: "done", results: {}, lines: [], trace: [step] };
 }

@@ -57,6 +57,12 @@ export class JobRunner {
     return result as JobResult<ReturnType<Jobs[Name]>>;
   }
 
+  /** Gives up any job that is running or waiting. */
+  cancel(): void {
+    this.#latestJobNumber++;
+    if (this.#running) this.#stop("it is no longer wanted");
+  }
+
   #start(request: JobRequest): Promise<JobResult<unknown>> {
     this.#worker ??= this.#spawnWorker();
     this.#worker.postMessage(request);

@@ -2,23 +2,28 @@
 
 import { useRef } from "preact/hooks";
 
-import { errorMessage } from "./format.ts";
-import { showError, showNotice } from "./notices.tsx";
-import { isDark, switchTheme } from "./theme.ts";
-import { toFragment } from "./work/link.ts";
-import { openFiles } from "./work/open-files.ts";
+import { errorMessage } from "../format.ts";
+import { showError } from "../notices.tsx";
+import { offerLink } from "../sharing.ts";
+import { isDark, switchTheme } from "../theme.ts";
+import { toFragment } from "../work/link.ts";
+import { openFiles } from "../work/open-files.ts";
 import {
   LINK_ID,
-  deleteWork,
   examples,
-  isOwn,
+  link,
   openById,
   opened,
-  ownWorks,
-  renameWork,
-  work,
-} from "./work/open-work.ts";
-import type { TitledWork } from "./work/work.ts";
+  ownProjects,
+  task,
+} from "../work/open-work.ts";
+import { goalOf } from "../work/project.ts";
+import { ProjectButtons } from "./project-buttons.tsx";
+
+interface MenuEntry {
+  id: string;
+  title: string;
+}
 
 export function Masthead() {
   return (
@@ -27,16 +32,7 @@ export function Masthead() {
         <img src="icon.svg" alt="" /> harm <span>workbench</span>
       </h1>
       <OpenMenu />
-      {isOwn.value && (
-        <span class="own">
-          <button class="quiet" onClick={askForTitle}>
-            Rename
-          </button>
-          <button class="quiet" onClick={deleteWork}>
-            Delete
-          </button>
-        </span>
-      )}
+      <ProjectButtons />
       <span class="tools">
         <FilePicker />
         <button class="primary" onClick={() => void shareLink()}>
@@ -57,11 +53,17 @@ function OpenMenu() {
         value={opened.value.id}
         onChange={(event) => openById(event.currentTarget.value)}
       >
-        {opened.value.id === LINK_ID && (
-          <MenuGroup label="From a link" works={[opened.value]} />
+        {link.value && (
+          <MenuGroup
+            label="From a link"
+            works={[{ ...link.value.project, id: LINK_ID }]}
+          />
         )}
-        {ownWorks.value.length > 0 && (
-          <MenuGroup label="Your work" works={ownWorks.value} />
+        {opened.value.isInBin && (
+          <MenuGroup label="In the bin" works={[opened.value]} />
+        )}
+        {ownProjects.value.length > 0 && (
+          <MenuGroup label="Your work" works={ownProjects.value} />
         )}
         {exampleGroups.map((label) => (
           <MenuGroup
@@ -75,7 +77,7 @@ function OpenMenu() {
   );
 }
 
-function MenuGroup({ label, works }: { label: string; works: TitledWork[] }) {
+function MenuGroup({ label, works }: { label: string; works: MenuEntry[] }) {
   return (
     <optgroup label={label}>
       {works.map(({ id, title }) => (
@@ -120,29 +122,17 @@ function ThemeSwitch() {
   );
 }
 
-function askForTitle(): void {
-  const title = prompt(
-    "What should this work be called?",
-    opened.value.title,
-  )?.trim();
-  if (title) renameWork(title);
-}
-
 async function shareLink(): Promise<void> {
-  let link: string;
+  const shared = task.value;
+  const hasGoal = goalOf(shared.strategy) !== undefined;
+  const contents = `the ruleset and the scenario as they are now${hasGoal ? ", and the choice of best play" : ""}`;
   try {
-    link = new URL(await toFragment(work.value), location.href).href;
+    await offerLink(
+      await toFragment(shared),
+      contents,
+      () => task.value === shared,
+    );
   } catch (thrown) {
     showError(errorMessage(thrown));
-    return;
-  }
-
-  const contents = "carries the ruleset and the scenario as they are now.";
-  showNotice({ text: `This link ${contents}`, link });
-  try {
-    await navigator.clipboard.writeText(link);
-    showNotice({ text: `Link copied. It ${contents}`, link });
-  } catch {
-    // The browser keeps its clipboard to itself. The link is on show, to be copied by hand.
   }
 }

@@ -5,8 +5,10 @@ import type { Report, Solving } from "harm-wasm";
 import { outline } from "../edit/checking.ts";
 import { withSpaces } from "../format.ts";
 import { Paged } from "../paged.tsx";
+import { Words } from "../words.tsx";
+import { change, strategy } from "../work/open-work.ts";
+import { goalOf } from "../work/project.ts";
 import { hasMean, isChance } from "./measures.ts";
-import { strategy } from "./solving.ts";
 
 const MAX_GOALS = 40;
 
@@ -30,7 +32,11 @@ export function BestPlay({ report }: { report: Report }) {
         {hasGoal && owners.includes("gm") && <GmMenu />}
       </div>
       <Paged items={report.best_play ?? []} pageSize={12}>
-        {(advice) => <p class="advice">{advice}</p>}
+        {(advice) => (
+          <p class="advice">
+            <Words text={advice} />
+          </p>
+        )}
       </Paged>
     </section>
   );
@@ -38,14 +44,21 @@ export function BestPlay({ report }: { report: Report }) {
 
 function PlayerMenu({ report }: { report: Report }) {
   const options = goalOptions(report).slice(0, MAX_GOALS);
+  const current = currentGoalJson();
+  const isOnOffer =
+    current === NO_GOAL ||
+    options.some(({ goal }) => JSON.stringify(goal) === current);
   return (
     <label>
       The player chooses{" "}
       <select
-        value={currentGoalJson()}
+        value={current}
         onChange={(event) => setGoal(event.currentTarget.value)}
       >
         <option value={NO_GOAL}>The first option</option>
+        {!isOnOffer && (
+          <option value={current}>(set aside: {goalOf(strategy.value)})</option>
+        )}
         {options.map(({ goal, label }) => (
           <option value={JSON.stringify(goal)}>{label}</option>
         ))}
@@ -76,6 +89,7 @@ function goalOptions(report: Report): GoalOption[] {
     // Where first options never end, a number has no values yet. Best play would give it some.
     const hasNoValues = Object.keys(measure.distribution).length === 0;
     if (!hasMean(measure) && !hasNoValues) continue;
+    if (measure.given !== undefined) continue;
 
     const lower = isChance(measure) ? "avoid" : "lower";
     const raise = isChance(measure) ? "bring about" : "raise";
@@ -101,13 +115,13 @@ function currentGoalJson(): string {
 function setGoal(json: string): void {
   if (json === NO_GOAL) {
     // The GM plays for or against the player's goal, so the GM's manner goes with it.
-    strategy.value = {};
+    change({ strategy: {} });
   } else {
     const goal = JSON.parse(json) as Solving;
-    strategy.value = { ...goal, gm: strategy.value.gm };
+    change({ strategy: { ...goal, gm: strategy.value.gm } });
   }
 }
 
 function setGm(gm: Solving["gm"]): void {
-  strategy.value = { ...strategy.value, gm };
+  change({ strategy: { ...strategy.value, gm } });
 }

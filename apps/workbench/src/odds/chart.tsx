@@ -3,9 +3,9 @@
 import { clsx } from "clsx";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-import { formatPercent } from "../format.ts";
 import { isDark } from "../theme.ts";
 import { type Drawing, downloadPicture, draw, redraw } from "./drawing.ts";
+import { formatAmount } from "./headline.ts";
 import type { Series } from "./series.ts";
 
 export function Chart({ series }: { series: Series }) {
@@ -59,22 +59,25 @@ function Plot({ series }: { series: Series }) {
 }
 
 function Table({ series }: { series: Series }) {
-  const { axis, labels, now, before } = series;
+  const { axis, unit, labels, now, before } = series;
+  const cell = (figure: number | null | undefined) =>
+    typeof figure === "number" ? formatAmount(unit, figure) : "none";
+  const heading = unit === "chance" ? "Chance" : "Mean";
   return (
     <table>
       <thead>
         <tr>
           <th>{axis}</th>
           {before && <th>Baseline</th>}
-          <th>{before ? "Now" : "Chance"}</th>
+          <th>{before ? "Now" : heading}</th>
         </tr>
       </thead>
       <tbody>
         {labels.map((label, row) => (
           <tr>
             <th scope="row">{label}</th>
-            {before && <td>{formatPercent(before[row] ?? 0)}</td>}
-            <td>{formatPercent(now[row] ?? 0)}</td>
+            {before && <td>{cell(before[row])}</td>}
+            <td>{cell(now[row])}</td>
           </tr>
         ))}
       </tbody>

@@ -19,7 +19,7 @@ import {
 } from "chart.js";
 
 import { downloadBlob } from "../download.ts";
-import { formatPercent } from "../format.ts";
+import { formatAmount } from "./headline.ts";
 import type { Series } from "./series.ts";
 
 Chart.register(
@@ -139,7 +139,7 @@ function chartOptions(series: Series): ChartOptions<Kind> {
       tooltip: {
         callbacks: {
           label: ({ dataset, raw }) =>
-            `${dataset.label ?? ""}: ${formatPercent(Number(raw))}`,
+            `${dataset.label ?? ""}: ${raw === null ? "none" : formatAmount(series.unit, Number(raw))}`,
         },
       },
     },
@@ -174,16 +174,17 @@ function axes(series: Series): ChartOptions<Kind>["scales"] {
       border: { color: faint },
     },
     y: {
-      min: 0,
-      max: isLine ? 1 : undefined,
+      beginAtZero: true,
+      max: isLine && series.unit === "chance" ? 1 : undefined,
       ticks: {
         color: faint,
         maxTicksLimit: 6,
-        format: {
-          style: "percent",
-          minimumFractionDigits: 0,
-          maximumFractionDigits: 2,
-        },
+        // With no noughts that say nothing: "20%", and not "20.00%".
+        callback: (amount) =>
+          formatAmount(series.unit, Number(amount)).replace(
+            /\.00|(?<=\.\d)0/,
+            "",
+          ),
       },
       grid: { color: themeColour("rule") },
       border: { display: false },

@@ -5,17 +5,22 @@ import type { Measure, Report } from "harm-wasm";
 
 import { asTitle, formatPercent } from "../format.ts";
 import { Paged } from "../paged.tsx";
-import { describeChange, formatAmount, headline } from "./headline.ts";
-import { findMeasure, isChance } from "./measures.ts";
+import { comparison, formatAmount, headline, neverEnds } from "./headline.ts";
+import { isChance, unitOf } from "./measures.ts";
 import type { Reports } from "./series.ts";
 
-export function Figures({ report, baseline }: Reports) {
+export function Figures({
+  report,
+  baseline,
+  titleOf = asTitle,
+}: Reports & { titleOf?: (name: string) => string }) {
   return (
     <div class="figures">
       <Paged items={Object.entries(report.measures)} pageSize={12}>
         {([name, measure]) => (
           <Figure
             name={name}
+            title={titleOf(name)}
             measure={measure}
             report={report}
             baseline={baseline}
@@ -28,26 +33,29 @@ export function Figures({ report, baseline }: Reports) {
 
 interface FigureProps {
   name: string;
+  title: string;
   measure: Measure;
   report: Report;
   baseline: Report | undefined;
 }
 
-function Figure({ name, measure, report, baseline }: FigureProps) {
-  const { figure, caption } = headline(measure);
-  const interval = measure.ci95?.map((end) => formatAmount(measure, end));
-  const before = findMeasure(baseline, name);
+function Figure({ name, title, measure, report, baseline }: FigureProps) {
+  const { figure, caption } = headline(report, measure);
+  const interval = measure.ci95?.map((end) =>
+    formatAmount(unitOf(measure), end),
+  );
+  const before = baseline && comparison(report, name, baseline);
   return (
     <div
       class={clsx("figure card", isChance(measure) && "chance")}
       role="group"
       aria-label={name}
     >
-      <h3>{asTitle(name)}</h3>
+      <h3>{title}</h3>
       <p>
         <strong>{figure}</strong> <span class="faint">{caption}</span>
       </p>
-      {report.never_ends && (
+      {report.never_ends && !neverEnds(report) && (
         <p class="faint">No end: {formatPercent(report.never_ends)}</p>
       )}
       {measure.given !== undefined && (
@@ -56,8 +64,9 @@ function Figure({ name, measure, report, baseline }: FigureProps) {
       {interval && <p class="faint">95% sure: {interval.join(" to ")}</p>}
       {before && (
         <p class="before">
-          was {headline(before).figure} <b>{describeChange(measure, before)}</b>
-          {baseline?.never_ends &&
+          {before.was} <b>{before.move}</b>
+          {baseline.never_ends &&
+            before.move &&
             ` (no end: ${formatPercent(baseline.never_ends)})`}
         </p>
       )}

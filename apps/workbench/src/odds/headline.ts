@@ -1,12 +1,12 @@
 // A measure as one figure: its chance, its mean, or its likeliest value.
 
-import type { Measure } from "harm-wasm";
+import type { Measure, Report } from "harm-wasm";
 
 import { DAY, HOUR, MINUTE } from "../durations.ts";
-import { formatPercent, withSpaces } from "../format.ts";
-import { isChance, isDuration } from "./measures.ts";
+import { CERTAIN, formatPercent, withSpaces } from "../format.ts";
+import { type Unit, findMeasure, unitOf } from "./measures.ts";
 
-/** Two means that are this close differ only by the solver's rounding. */
+/** Two figures that are this close differ only by the solver's rounding. */
 const NO_DIFFERENCE = 1e-12;
 
 export interface Headline {
@@ -15,49 +15,100 @@ export interface Headline {
   caption: string;
 }
 
-export function headline(measure: Measure): Headline {
-  if (measure.mean !== null) {
-    const caption = isChance(measure) ? "chance" : "on average";
-    return { figure: formatAmount(measure, measure.mean), caption };
+/** One number that can be read off a measure, and so off the baseline's too. */
+interface Reading {
+  caption: string;
+  unit: Unit;
+  of: (measure: Measure) => number | undefined;
+}
+
+export function headline(report: Report, measure: Measure): Headline {
+  if (neverEnds(report)) {
+    return { figure: "No end", caption: "play never gets as far as this" };
   }
   if (measure.given === 0) {
     return { figure: "None", caption: "its condition never holds" };
   }
+  const reading = readingOf(report, measure);
+  const amount = reading?.of(measure);
+  if (!reading || amount === undefined) {
+    return { figure: "No mean", caption: "it may never end" };
+  }
+  return {
+    figure: formatAmount(reading.unit, amount),
+    caption: reading.caption,
+  };
+}
+
+/** What the same figure was in the baseline, and how it has moved. */
+export function comparison(
+  report: Report,
+  name: string,
+  baseline: Report,
+): { was: string; move?: string } {
+  const now = findMeasure(report, name);
+  const before = findMeasure(baseline, name);
+  if (!now || !before) return { was: "not in the baseline" };
+
+  const reading = neverEnds(report) ? undefined : readingOf(report, now);
+  const amount = reading?.of(now);
+  const isAlike =
+    unitOf(now) === unitOf(before) &&
+    !neverEnds(baseline) &&
+    before.given !== 0;
+  const earlier = isAlike ? reading?.of(before) : undefined;
+  if (!reading || amount === undefined || earlier === undefined) {
+    const { figure, caption } = headline(baseline, before);
+    return { was: `was ${figure} (${caption})` };
+  }
+  return {
+    was: `was ${formatAmount(reading.unit, earlier)}`,
+    move: describeMove(reading.unit, amount - earlier),
+  };
+}
+
+function readingOf(report: Report, measure: Measure): Reading | undefined {
+  const unit = unitOf(measure);
+  if (measure.mean !== null) {
+    const ofChance = report.never_ends ? "chance that play ends so" : "chance";
+    const caption = unit === "chance" ? ofChance : "on average";
+    return { caption, unit, of: ({ mean }) => mean ?? undefined };
+  }
   if (measure.mean_if_ends !== undefined) {
     return {
-      figure: formatAmount(measure, measure.mean_if_ends),
       caption: "on average, if play ends",
+      unit,
+      of: ({ mean, mean_if_ends }) => mean_if_ends ?? mean ?? undefined,
     };
   }
 
   const [likeliest] = Object.entries(measure.distribution).sort(
     ([, a], [, b]) => b - a,
   );
-  if (!likeliest || measure.beyond !== undefined) {
-    return { figure: "No mean", caption: "it may never end" };
-  }
-  const [value, chance] = likeliest;
+  if (!likeliest || measure.beyond !== undefined) return undefined;
+  const [value] = likeliest;
   return {
-    figure: formatPercent(chance),
     caption: `${withSpaces(value) || "empty"}, the likeliest`,
+    unit: "chance",
+    of: ({ distribution }) =>
+      new Map(Object.entries(distribution)).get(value) ?? 0,
   };
 }
 
-/** How the mean has moved from the baseline's. It is empty if the two cannot be compared. */
-export function describeChange(now: Measure, before: Measure): string {
-  if (now.mean === null || before.mean === null) return "";
-  if (isChance(now) !== isChance(before)) return "";
-
-  const distance = Math.abs(now.mean - before.mean);
-  if (distance < NO_DIFFERENCE) return "no change";
-  const direction = now.mean > before.mean ? "▲ up" : "▼ down";
-  return `${direction} ${formatAmount(now, distance).replace("%", " points")}`;
+export function neverEnds({ never_ends = 0 }: Report): boolean {
+  return never_ends >= CERTAIN;
 }
 
-/** Writes a mean, or the like, in the measure's own terms. */
-export function formatAmount(measure: Measure, amount: number): string {
-  if (isChance(measure)) return formatPercent(amount);
-  if (isDuration(measure)) return formatSeconds(amount);
+function describeMove(unit: Unit, difference: number): string {
+  if (Math.abs(difference) < NO_DIFFERENCE) return "no change";
+  const direction = difference > 0 ? "▲ up" : "▼ down";
+  return `${direction} ${formatAmount(unit, Math.abs(difference)).replace("%", " points")}`;
+}
+
+/** Writes a mean, or the like, in a measure's own terms. */
+export function formatAmount(unit: Unit, amount: number): string {
+  if (unit === "chance") return formatPercent(amount);
+  if (unit === "seconds") return formatSeconds(amount);
   return amount.toFixed(2);
 }
 

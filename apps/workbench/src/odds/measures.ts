@@ -2,6 +2,15 @@
 
 import type { Measure, Report } from "harm-wasm";
 
+/** What its figures count. Names have none. */
+export type Unit = "chance" | "seconds" | "number" | "names";
+
+export function unitOf(measure: Measure): Unit {
+  if (isChance(measure)) return "chance";
+  if (isDuration(measure)) return "seconds";
+  return hasMean(measure) ? "number" : "names";
+}
+
 /** Whether it has a mean, if only among the plays that end. */
 export function hasMean(measure: Measure): boolean {
   return measure.mean !== null || measure.mean_if_ends !== undefined;

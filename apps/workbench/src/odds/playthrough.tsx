@@ -1,57 +1,63 @@
-// The scenario played once, step by step. Nothing is played until the card is opened.
+// The scenario played once, step by step, with its choices made as they are in the odds.
 
-import type { Playthrough } from "harm-wasm";
-import { useEffect, useState } from "preact/hooks";
+import { clsx } from "clsx";
+import { useState } from "preact/hooks";
 
 import { Problems } from "../edit/problems.tsx";
-import { type JobResult, JobRunner } from "../engine/runner.ts";
-import { Steps } from "../play/steps.tsx";
-import { work } from "../work/open-work.ts";
+import { JobRunner } from "../engine/runner.ts";
+import type { Odds } from "../engine/solving.ts";
+import { useJob } from "../engine/use-job.ts";
+import { FoldedCard } from "../folded-card.tsx";
+import { Steps, hasNamelessAmongSeveral } from "../play/steps.tsx";
+import { Words } from "../words.tsx";
+import { goalOf } from "../work/project.ts";
+import { describeStrategy, useTaskOf } from "./strategy.ts";
 
 const runner = new JobRunner();
 
-export function PlaythroughCard({ mustOpen }: { mustOpen: boolean }) {
-  const [isOpen, setIsOpen] = useState(false);
+export function PlaythroughCard({
+  odds,
+  mustOpen,
+}: {
+  odds: Odds | undefined;
+  mustOpen: boolean;
+}) {
   return (
-    <details
-      class="card"
-      open={mustOpen || isOpen}
-      onToggle={(event) => setIsOpen(event.currentTarget.open)}
-    >
-      <summary>One way that it can go</summary>
-      {isOpen && <SeededPlaythrough />}
-    </details>
+    <FoldedCard title="One way that it can go" mustOpen={mustOpen}>
+      <SeededPlaythrough odds={odds} />
+    </FoldedCard>
   );
 }
 
-function SeededPlaythrough() {
+function SeededPlaythrough({ odds }: { odds: Odds | undefined }) {
   const [seed, setSeed] = useState(1);
-  const [played, setPlayed] = useState<JobResult<Playthrough> | undefined>(
-    undefined,
-  );
-  const currentWork = work.value;
+  const asked = useTaskOf(odds);
+  const { result, isBusy } = useJob(runner, "run", asked, seed);
+  if (!result) return <p class="faint">Playing…</p>;
 
-  useEffect(() => {
-    void runner.run("run", currentWork, seed).then((result) => {
-      if (result) setPlayed(result);
-    });
-  }, [currentWork, seed]);
-
-  if (!played) return <p class="faint">Playing…</p>;
-  const problems = played.failure
-    ? played.failure.problems
-    : played.value.error?.problems;
+  const problems = result.failure
+    ? result.failure.problems
+    : result.value.error?.problems;
+  const manner =
+    goalOf(asked.strategy) === undefined
+      ? ""
+      : `, ${describeStrategy(asked.strategy)}`;
   return (
-    <>
+    <div class={clsx(isBusy && "solving")} aria-busy={isBusy}>
       <p class="bar">
         <span class="faint">
-          Seed {seed}.
+          <Words text={`Seed ${seed}${manner}.`} />
           {!problems && " It played to the end, and any expectations held."}
         </span>
         <button onClick={() => setSeed(seed + 1)}>Roll again</button>
       </p>
       {problems && <Problems problems={problems} />}
-      {played.value && <Steps steps={played.value.steps} />}
-    </>
+      {result.value && (
+        <Steps
+          steps={result.value.steps}
+          namesTheNameless={hasNamelessAmongSeveral(result.value.characters)}
+        />
+      )}
+    </div>
   );
 }

@@ -5,7 +5,14 @@ import type { Measure, Report } from "harm-wasm";
 import { roughSeconds } from "../durations.ts";
 import { LEAST_VISIBLE_CHANCE, asTitle, withSpaces } from "../format.ts";
 import { range } from "../range.ts";
-import { findMeasure, isChance, isDuration } from "./measures.ts";
+import { neverEnds } from "./headline.ts";
+import {
+  type Unit,
+  findMeasure,
+  isChance,
+  isDuration,
+  unitOf,
+} from "./measures.ts";
 
 /** The odds on show, and those that were pinned to compare them with. */
 export interface Reports {
@@ -19,10 +26,11 @@ export interface Series {
   /** What the labels are, such as "Round". */
   axis: string;
   labels: string[];
-  /** A chance for each label. */
-  now: number[];
+  unit: Unit;
+  /** A figure for each label, or `null` where there is none. */
+  now: (number | null)[];
   /** The same for the baseline, if there is one. */
-  before: number[] | undefined;
+  before: (number | null)[] | undefined;
 }
 
 const MAX_BARS = 100;
@@ -38,8 +46,15 @@ const SETTLED = 0.001;
 export function distributionSeries(
   name: string,
   now: Measure,
-  before: Measure | undefined,
+  pinned: Measure | undefined,
 ): Series {
+  // One with no values would be drawn as if each had no chance.
+  const before =
+    pinned &&
+    unitOf(pinned) === unitOf(now) &&
+    Object.keys(pinned.distribution).length > 0
+      ? pinned
+      : undefined;
   const measures = before ? [now, before] : [now];
   const bars = groupIntoBars(orderedValues(measures));
   const hasMoreBar = measures.some(
@@ -60,6 +75,7 @@ export function distributionSeries(
     kind: "bar",
     title: asTitle(name),
     axis: "Value",
+    unit: "chance",
     labels,
     now: heights(now),
     before: before && heights(before),
@@ -127,6 +143,7 @@ export function survivalSeries({
     kind: "line",
     title: "Still going after each round",
     axis: "Round",
+    unit: "chance",
     labels: rounds.map(String),
     now: stillGoing(endedNow),
     before: endedBefore && stillGoing(endedBefore),
@@ -146,18 +163,76 @@ export function chancesSeries({ report, baseline }: Reports): Series {
     .filter(([, measure]) => isChance(measure))
     .map(([name]) => name);
 
-  function chancesIn(source: Report): number[] {
-    return names.map(
-      (name) => findMeasure(source, name)?.distribution.true ?? 0,
-    );
+  function chancesIn(source: Report): (number | null)[] {
+    return names.map((name) => {
+      const measure = findMeasure(source, name);
+      return measure && isChance(measure) && !neverEnds(source)
+        ? measure.mean
+        : null;
+    });
   }
 
   return {
     kind: "bar",
     title: "Chances",
     axis: "Measure",
+    unit: "chance",
     labels: names.map(asTitle),
     now: chancesIn(report),
     before: baseline && chancesIn(baseline),
   };
+}
+
+/** A measure's mean after each round, up to where it has settled. */
+export function byRoundSeries(
+  name: string,
+  now: Measure,
+  pinned: Measure | undefined,
+): Series | undefined {
+  const means = now.by_round;
+  if (!means) return undefined;
+  const unit = unitOf(now);
+  const earlier =
+    pinned && unitOf(pinned) === unit ? pinned.by_round : undefined;
+  const rounds = range(
+    Math.max(roundsToDraw(means), roundsToDraw(earlier ?? [])),
+  );
+  // A loop with a count has no figure past its last round.
+  const over = (figures: (number | null)[]) =>
+    rounds.map((round) => figures[round] ?? null);
+  return {
+    kind: "line",
+    title: `${asTitle(name)}, ${unit === "chance" ? "its chance" : "on average"} after each round`,
+    axis: "Round",
+    unit,
+    labels: rounds.map(String),
+    now: over(means),
+    before: earlier && over(earlier),
+  };
+}
+
+function roundsToDraw(means: (number | null)[]): number {
+  if (means.length <= SHORT_CURVE_ROUNDS + 1) return means.length;
+  const last = means.at(-1) ?? 0;
+  const distances = means.map((mean) => Math.abs((mean ?? last) - last));
+  const settled = SETTLED * Math.max(...distances);
+  return Math.min(
+    means.length,
+    distances.findLastIndex((distance) => distance > settled) + 2,
+  );
+}
+
+/** The chance of each value or more. Where values share a bar, it is that of the bar's first. */
+export function atLeastSeries(exactly: Series): Series {
+  let rest = exactly.now.reduce<number>(
+    (sum, chance) => sum + (chance ?? 0),
+    0,
+  );
+  const now = exactly.now.map((chance) => {
+    const atLeast = rest;
+    rest -= chance ?? 0;
+    return Math.min(1, atLeast);
+  });
+  const labels = exactly.labels.map((label) => label.replace(/ to .*/, ""));
+  return { ...exactly, title: `${exactly.title}, at least`, labels, now };
 }

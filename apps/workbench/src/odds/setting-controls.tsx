@@ -2,6 +2,8 @@
 
 import type { SettingOutline } from "harm-wasm";
 
+import { useState } from "preact/hooks";
+
 import { roughSeconds } from "../durations.ts";
 import { asTitle } from "../format.ts";
 import { foldName } from "../work/use-line.ts";
@@ -63,14 +65,7 @@ export function SettingControl(props: Props) {
 
 /** For dice, story time and text, which have no order to slide along. */
 function Typed({ ids, value, onChange }: Props) {
-  return (
-    <input
-      {...ids}
-      pattern="[^#;]+"
-      value={value}
-      onChange={whenValid(onChange)}
-    />
-  );
+  return <Box {...ids} pattern="[^#;]+" value={value} onValid={onChange} />;
 }
 
 function Switch({ ids, value, onChange }: Props) {
@@ -114,16 +109,15 @@ function NumberSlider({
 }: Props & { min?: number; max?: number }) {
   // An open end comes from the default and not the value, so that it stays still under a drag.
   const reach = Math.max(LEAST_REACH, Math.abs(Number(setting.value)) * 2);
-  const onInput = whenValid(onChange);
   return (
     <>
-      <input
+      <Box
         type="number"
         aria-label={`${asTitle(setting.name)}, typed`}
         min={min}
         max={max}
         value={value}
-        onInput={onInput}
+        onValid={onChange}
       />
       <input
         {...ids}
@@ -131,7 +125,7 @@ function NumberSlider({
         min={min ?? Math.min(-reach, Number(value))}
         max={max ?? Math.max(reach, Number(value))}
         value={value}
-        onInput={onInput}
+        onInput={(event) => onChange(event.currentTarget.value)}
       />
     </>
   );
@@ -144,11 +138,11 @@ function DurationSlider({ setting, ids, value, onChange }: Props) {
   );
   return (
     <>
-      <input
+      <Box
         aria-label={`${asTitle(setting.name)}, typed`}
         pattern="[^#;=]+"
         value={value}
-        onChange={whenValid(onChange)}
+        onValid={onChange}
       />
       <input
         {...ids}
@@ -164,9 +158,57 @@ function DurationSlider({ setting, ids, value, onChange }: Props) {
   );
 }
 
-/** An input's handler, which lets what is empty or only half typed go by. */
-function whenValid(onChange: Props["onChange"]) {
-  return ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
-    if (input.value && input.validity.valid) onChange(input.value);
-  };
+interface BoxProps {
+  type?: "number";
+  "aria-label"?: string;
+  min?: number | undefined;
+  max?: number | undefined;
+  pattern?: string;
+  value: string;
+  onValid: (value: string) => void;
+}
+
+/**
+ * A number takes effect as it is typed, and anything else once it is finished. While the box holds what
+ * cannot take effect, it says which value the odds are for. When it is left, it goes back to that one.
+ */
+function Box({ type, value, onValid, ...attributes }: BoxProps) {
+  const [draft, setDraft] = useState<
+    { text: string; refusal: string } | undefined
+  >(undefined);
+  const isNumber = type === "number";
+
+  function onInput({
+    currentTarget: input,
+  }: {
+    currentTarget: HTMLInputElement;
+  }) {
+    setDraft({ text: input.value, refusal: input.validationMessage });
+    if (isNumber && input.validity.valid) onValid(String(input.valueAsNumber));
+  }
+
+  function finish() {
+    if (draft && !draft.refusal && !isNumber) onValid(draft.text);
+    setDraft(undefined);
+  }
+
+  return (
+    <>
+      <input
+        {...attributes}
+        {...(isNumber ? { type: "number" } : { type: "text" })}
+        required
+        aria-invalid={Boolean(draft?.refusal)}
+        value={draft?.text ?? value}
+        onInput={onInput}
+        onBlur={finish}
+        onKeyDown={({ key }) => key === "Enter" && finish()}
+      />
+      {draft?.refusal && (
+        <p class="aside" role="alert">
+          {draft.refusal} The odds are still for {value}.
+        </p>
+      )}
+    </>
+  );
 }

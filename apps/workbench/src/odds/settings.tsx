@@ -5,6 +5,7 @@ import type { SettingOutline } from "harm-wasm";
 import { outline } from "../edit/checking.ts";
 import { asTitle } from "../format.ts";
 import { Paged } from "../paged.tsx";
+import { Words } from "../words.tsx";
 import { editWork, work } from "../work/open-work.ts";
 import { changedSettings, foldName, withSetting } from "../work/use-line.ts";
 import { withScenarioText } from "../work/work.ts";
@@ -62,7 +63,7 @@ function Setting({ id, setting, changedTo }: SettingProps) {
         onChange={change}
       />
       <p id={aboutId}>
-        {setting.about ?? setting.ruling}{" "}
+        <Words text={setting.about ?? setting.ruling ?? ""} />{" "}
         {changedTo !== undefined && (
           <button class="link" onClick={() => change(defaultValue)}>
             Back to {defaultValue}

@@ -1,95 +1,134 @@
-// Keeps the odds in step with the texts. They are exact where they can be, and otherwise sampled.
+// Keeps the odds in step with the texts.
+//
+// Whatever a moment's work can solve is exact at once. Anything larger gets a few sampled playings to look at,
+// then more of them, and then its exact odds if those can be had at all. That longer work has a worker of its
+// own, so a keystroke ends it and still finds the quick one ready.
 
 import { computed, effect, signal } from "@preact/signals";
-import type { Report, Solving } from "harm-wasm";
+import type { Problem } from "harm-wasm";
 
 import {
   type JobFailure,
   type JobResult,
   JobRunner,
 } from "../engine/runner.ts";
-import { openCount, work } from "../work/open-work.ts";
-import { perWorkSignal } from "../work/per-work.ts";
-import type { Work } from "../work/work.ts";
+import type { Answer, Odds } from "../engine/solving.ts";
+import { openCount, task } from "../work/open-work.ts";
+import { type Task, goalOf } from "../work/project.ts";
 
-const FIRST_TRIALS = 1_000;
+/** In the solver's billions of steps. */
+const QUICK_WORK = 0.02;
+const FIRST_TRIALS = 200;
 const MAX_TRIALS = 100_000;
-const SAMPLING_BUDGET_MS = 4_000;
+const SECOND_SAMPLE_MS = 1_000;
+const LAST_SAMPLE_MS = 4_000;
 
-interface Task {
-  work: Work;
-  strategy: Solving;
-}
-
-interface Solved extends Task {
-  report: Report | undefined;
+interface Solved {
+  task: Task;
+  answer: Answer | undefined;
   failure: JobFailure | undefined;
+  /** Whether a better answer to the same task is on its way. */
+  isRefining: boolean;
 }
 
-/** How choices are made. With no goal, each takes its first option. */
-export const strategy = signal<Solving>({});
-
-/** The latest answer, with the task that it answers. */
 export const solved = signal<Solved | undefined>(undefined);
 
 /** The latest odds that there were. They stay on show, marked, while the text is broken. */
-export const latestReport = signal<Report | undefined>(undefined);
+export const latestOdds = signal<Odds | undefined>(undefined);
 
-export const baseline = perWorkSignal<Report | undefined>(
-  "baseline",
-  undefined,
-);
+export const isSolving = computed(() => solved.value?.task !== task.value);
 
-export const isSolving = computed(
-  () =>
-    solved.value?.work !== work.value ||
-    solved.value.strategy !== strategy.value,
-);
+/** What stopped the latest solving or playing, or else the targets that it missed. */
+export const solvingProblems = computed<Problem[]>(() => {
+  const { answer, failure } = solved.value ?? {};
+  if (!answer) return failure?.problems ?? [];
+  return "report" in answer
+    ? (answer.report.missed_targets ?? [])
+    : answer.problems;
+});
 
-const runner = new JobRunner();
+const quick = new JobRunner();
+const slow = new JobRunner();
 
 export function startSolving(): void {
   openCount.subscribe(() => {
-    strategy.value = {};
     solved.value = undefined;
-    latestReport.value = undefined;
+    latestOdds.value = undefined;
   });
   effect(() => {
-    void solve({ work: work.value, strategy: strategy.value });
+    void solve(task.value, openCount.value);
   });
 }
 
-async function solve(task: Task): Promise<void> {
-  const exact = await runner.run("odds", task.work, task.strategy);
-  if (!exact) return;
-  const failureKind = exact.failure?.kind;
-  if (failureKind === "too_large" || failureKind === "stopped") {
-    await sample(task);
-  } else {
-    publish(task, exact);
+async function solve(asked: Task, opening: number): Promise<void> {
+  const isWanted = () => asked === task.peek() && opening === openCount.peek();
+
+  /** Says whether there is any point in going on. */
+  function publish(
+    result: JobResult<Answer> | undefined,
+    stage: "refining" | "final",
+  ): boolean {
+    if (!result || !isWanted()) return false;
+    const { value: answer, failure } = result;
+    const isRefining = stage === "refining" && !failure;
+    solved.value = { task: asked, answer, failure, isRefining };
+    if (answer) latestOdds.value = "report" in answer ? answer : undefined;
+    return isRefining;
   }
+
+  slow.cancel();
+  const first = await quick.run("odds", asked, QUICK_WORK);
+  if (!isTooLarge(first)) {
+    publish(first, "final");
+    return;
+  }
+
+  // A sample takes first options, so under best play it is only a last resort.
+  const sampler = new Sampler(asked);
+  if (goalOf(asked.strategy) === undefined) {
+    if (!publish(await sampler.first(), "refining")) return;
+    if (!publish(await sampler.lasting(SECOND_SAMPLE_MS), "refining")) return;
+  }
+  const exact = await slow.run("odds", asked, undefined);
+  if (!isTooLarge(exact)) {
+    publish(exact, "final");
+    return;
+  }
+  if (
+    goalOf(asked.strategy) !== undefined &&
+    !publish(await sampler.first(), "refining")
+  ) {
+    return;
+  }
+  publish(await sampler.lasting(LAST_SAMPLE_MS), "final");
 }
 
-/** A few trials come first. They give something to look at, and tell how many there is time for. */
-async function sample(task: Task): Promise<void> {
-  const start = performance.now();
-  const rough = await runner.run("sim", task.work, FIRST_TRIALS);
-  if (!rough) return;
-  const elapsed = performance.now() - start;
-  publish(task, rough);
-
-  const affordable = FIRST_TRIALS * Math.floor(SAMPLING_BUDGET_MS / elapsed);
-  const trials = Math.min(MAX_TRIALS, affordable);
-  if (rough.failure || trials <= FIRST_TRIALS) return;
-
-  const fine = await runner.run("sim", task.work, trials);
-  if (fine && fine.failure?.kind !== "stopped") publish(task, fine);
+function isTooLarge(result: JobResult<unknown> | undefined): boolean {
+  const kind = result?.failure?.kind;
+  return kind === "too_large" || kind === "stopped";
 }
 
-function publish(
-  task: Task,
-  { value: report, failure }: JobResult<Report>,
-): void {
-  solved.value = { ...task, report, failure };
-  if (report) latestReport.value = report;
+/** Each sample tells how many trials the next has time for. */
+class Sampler {
+  #trials = FIRST_TRIALS;
+  #milliseconds = Infinity;
+
+  constructor(private readonly asked: Task) {}
+
+  first(): Promise<JobResult<Odds> | undefined> {
+    return this.#sample(quick);
+  }
+
+  lasting(milliseconds: number): Promise<JobResult<Odds> | undefined> {
+    const times = Math.max(1, Math.floor(milliseconds / this.#milliseconds));
+    this.#trials = Math.min(MAX_TRIALS, this.#trials * times);
+    return this.#sample(slow);
+  }
+
+  async #sample(runner: JobRunner): Promise<JobResult<Odds> | undefined> {
+    const start = performance.now();
+    const result = await runner.run("sample", this.asked, this.#trials);
+    this.#milliseconds = performance.now() - start;
+    return result;
+  }
 }

@@ -1,14 +1,18 @@
 // The top of the Odds view: how the odds were found, the baseline's buttons, and the figures.
 
 import { clsx } from "clsx";
-import type { Report } from "harm-wasm";
 
+import type { Odds } from "../engine/solving.ts";
 import { formatCount, formatPercent } from "../format.ts";
+import { change, opened, strategy } from "../work/open-work.ts";
+import { type Baseline, goalOf } from "../work/project.ts";
+import { Words } from "../words.tsx";
 import { Figures } from "./figures.tsx";
-import { baseline, isSolving, solved, strategy } from "./solving.ts";
+import { isSolving, solved } from "./solving.ts";
+import { describeStrategy } from "./strategy.ts";
 
 interface Props {
-  report: Report | undefined;
+  odds: Odds | undefined;
 }
 
 /** The class that dims odds which are not those of the present texts. */
@@ -17,28 +21,31 @@ export function dimmingClass(): "stale" | "solving" | undefined {
   return isSolving.value ? "solving" : undefined;
 }
 
-export function Summary({ report }: Props) {
+export function Summary({ odds }: Props) {
+  const { baseline } = opened.value;
   return (
     <div class="summary">
       <div class="bar">
-        <Status report={report} />
-        <BaselineButtons report={report} />
+        <Status odds={odds} />
+        <BaselineButtons odds={odds} />
       </div>
-      {report && (
+      {odds && <ChoicesNote odds={odds} baseline={baseline} />}
+      {odds && (
         <div class={dimmingClass()} aria-busy={isSolving.value}>
-          <Figures report={report} baseline={baseline.value} />
+          <Figures report={odds.report} baseline={baseline} />
         </div>
       )}
     </div>
   );
 }
 
-function Status({ report }: Props) {
-  const isSampled = report?.trials && !solved.value?.failure;
+function Status({ odds }: Props) {
+  const isSampled = odds?.report.trials && !solved.value?.failure;
+  const isWorking = isSolving.value || solved.value?.isRefining;
   return (
     <p role="status" class={clsx("method", isSampled && "sampled")}>
-      {statusText(report)}{" "}
-      {report && isSolving.value && (
+      {statusText(odds)}{" "}
+      {odds && isWorking && (
         <span class="working" aria-hidden="true">
           Working…
         </span>
@@ -47,25 +54,14 @@ function Status({ report }: Props) {
   );
 }
 
-function statusText(report: Report | undefined): string {
+function statusText(odds: Odds | undefined): string {
   if (solved.value?.failure) {
-    return report ? "These odds are from before the problem below." : "";
+    return odds ? "These odds are from before the problem below." : "";
   }
-  return report ? describeMethod(report) : "Working out the odds…";
-}
+  if (!odds) return solved.value ? "" : "Working out the odds…";
 
-function describeMethod({ trials, never_ends, remainder }: Report): string {
-  const sentences = [];
-  if (trials) {
-    sentences.push(
-      `Too large to solve exactly here, so these odds are sampled from ${formatCount(trials, "playing")}.`,
-    );
-    if (Object.keys(strategy.value).length > 0) {
-      sentences.push("In sampling, each choice takes its first option.");
-    }
-  } else {
-    sentences.push("Exact odds, from every way that it can go.");
-  }
+  const { trials, never_ends, remainder } = odds.report;
+  const sentences = [describeMethod(trials)];
   if (never_ends) {
     sentences.push(
       `A loop may never end: the chance is ${formatPercent(never_ends)}.`,
@@ -79,21 +75,79 @@ function describeMethod({ trials, never_ends, remainder }: Report): string {
   return sentences.join(" ");
 }
 
-function BaselineButtons({ report }: Props) {
-  const isPinned = baseline.value !== undefined;
-  const isOutOfDate = dimmingClass() !== undefined;
+function describeMethod(trials: number | undefined): string {
+  if (!trials) return "Exact odds, from every way that it can go.";
+  const sampled = `these odds are sampled from ${formatCount(trials, "playing")}.`;
+  return solved.value?.isRefining
+    ? `A first look: ${sampled}`
+    : `Too large to solve exactly here, so ${sampled}`;
+}
+
+/** Best play can move a figure a long way, so it is said beside them whenever it bears on either side. */
+function ChoicesNote({
+  odds,
+  baseline,
+}: {
+  odds: Odds;
+  baseline: Baseline | undefined;
+}) {
+  const ofOdds = describeChoices(odds);
+  if (!ofOdds && !baseline?.best_play) return null;
   return (
-    <>
-      {report && (
-        <button disabled={isOutOfDate} onClick={() => pin(report)}>
-          {isPinned ? "Pin again" : "Pin as baseline"}
-        </button>
+    <p class="aside" role="note">
+      <Words text={ofOdds ?? `These odds are ${describeStrategy({})}.`} />{" "}
+      {baseline && (
+        <Words text={`The baseline is ${describeBaseline(baseline)}.`} />
       )}
-      {isPinned && <button onClick={() => pin(undefined)}>Unpin</button>}
-    </>
+    </p>
   );
 }
 
-function pin(report: Report | undefined): void {
-  baseline.value = report;
+/** There is nothing to say if best play was never asked for. */
+function describeChoices({
+  report,
+  strategy: followed,
+  goalProblem,
+}: Odds): string | undefined {
+  if (goalProblem) {
+    return `Best play is set aside, and each choice takes its first option: ${goalProblem}.`;
+  }
+  if (report.best_play?.length === 0) {
+    return "No choice is left open in this scenario, so best play changes nothing.";
+  }
+  if (report.best_play) return `These odds are ${describeStrategy(followed)}.`;
+  const isForgone =
+    report.trials && goalOf(strategy.value) !== undefined && !isSolving.value;
+  return isForgone
+    ? "Best play cannot be sampled, so each choice takes its first option."
+    : undefined;
+}
+
+/** One that was pinned by release 1 does not say what its goal was. */
+function describeBaseline({ strategy: pinned, best_play }: Baseline): string {
+  return !pinned && best_play
+    ? "under best play"
+    : describeStrategy(pinned ?? {});
+}
+
+function BaselineButtons({ odds }: Props) {
+  const isPinned = opened.value.baseline !== undefined;
+  const isOutOfDate = dimmingClass() !== undefined;
+  return (
+    <>
+      {odds && (
+        <button
+          disabled={isOutOfDate}
+          onClick={() =>
+            change({ baseline: { ...odds.report, strategy: odds.strategy } })
+          }
+        >
+          {isPinned ? "Pin again" : "Pin as baseline"}
+        </button>
+      )}
+      {isPinned && (
+        <button onClick={() => change({ baseline: undefined })}>Unpin</button>
+      )}
+    </>
+  );
 }

@@ -5,13 +5,14 @@ import { clsx } from "clsx";
 
 import { asTitle, formatPercent } from "../format.ts";
 import { headline } from "./headline.ts";
-import { latestReport, solved } from "./solving.ts";
+import { latestOdds, solved } from "./solving.ts";
 
 const MAX_MEASURES = 3;
 
 export function Ticker() {
-  const report = latestReport.value;
-  const measures = Object.entries(report?.measures ?? {});
+  const report = latestOdds.value?.report;
+  if (!report) return <p class="ticker" />;
+  const measures = Object.entries(report.measures);
   return (
     <p
       class={clsx("ticker", solved.value?.failure && "stale")}
@@ -19,10 +20,14 @@ export function Ticker() {
     >
       {measures.slice(0, MAX_MEASURES).map(([name, measure]) => (
         <span>
-          {asTitle(name)} <b>{headline(measure).figure}</b>
+          {asTitle(name)}{" "}
+          <b>
+            {report.trials && "about "}
+            {headline(report, measure).figure}
+          </b>
         </span>
       ))}
-      {report?.never_ends && (
+      {report.never_ends && (
         <span>
           No end <b>{formatPercent(report.never_ends)}</b>
         </span>

@@ -1,83 +1,116 @@
-// The Rulebook view: the ruleset as a page for players.
+// The Rulebook view: the whole ruleset as a page, or its handout for players.
 
-import { useEffect, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 
-import { downloadText } from "./download.ts";
-import { Problems } from "./edit/problems.tsx";
-import { type JobResult, JobRunner } from "./engine/runner.ts";
-import { rulesetsInUse, work } from "./work/open-work.ts";
+import { downloadText } from "../download.ts";
+import { rulesetsInUse } from "../edit/checking.ts";
+import { Problems } from "../edit/problems.tsx";
+import { JobRunner } from "../engine/runner.ts";
+import { useJob } from "../engine/use-job.ts";
+import { ofThisTab } from "../work/habits.ts";
+import { task } from "../work/open-work.ts";
+import { clickedAddress, goToHeading, useHtml } from "./markdown.tsx";
 
-const runner = new JobRunner();
+const isForPlayers = ofThisTab("handout", false);
+const rulebookRunner = new JobRunner();
+const handoutRunner = new JobRunner();
 
 export function Rulebook() {
-  const [markdown, setMarkdown] = useState<JobResult<string> | undefined>(
-    undefined,
-  );
-  const [html, setHtml] = useState("");
-  const currentWork = work.value;
+  return isForPlayers.value ? <Handout /> : <WholeRulebook />;
+}
 
-  useEffect(() => {
-    void runner.run("rulebook", currentWork).then((result) => {
-      if (result) setMarkdown(result);
-    });
-  }, [currentWork]);
+function WholeRulebook() {
+  const page = useRef<HTMLElement>(null);
+  const { result } = useJob(rulebookRunner, "rulebook", task.value);
+  const html = useHtml(result?.value, (address) => address.startsWith("#"));
 
-  useEffect(() => {
-    void toHtml(markdown?.value ?? "").then(setHtml);
-  }, [markdown]);
-
-  if (!markdown) return <p class="faint">Writing the page…</p>;
-  if (markdown.failure) {
-    return <Problems problems={markdown.failure.problems} />;
+  function onClick(event: MouseEvent) {
+    const address = clickedAddress(event);
+    if (address) goToHeading(page, address);
   }
+
   return (
     <>
-      <div class="bar">
-        <p class="faint">
-          Written from the ruleset, with the scenario’s settings.
-        </p>
-        <button onClick={() => downloadText(fileName(), markdown.value)}>
-          Download .md
-        </button>
-        <button class="primary" onClick={() => print()}>
-          Print
-        </button>
-      </div>
-      <article
-        class="rulebook card"
-        onClick={scrollToHeading}
-        dangerouslySetInnerHTML={{ __html: html }}
-      />
+      <Bar text={result?.value} extension="md" onPrint={() => print()} />
+      {result?.failure && <Problems problems={result.failure.problems} />}
+      {result?.value && html && (
+        <article
+          ref={page}
+          class="rulebook card"
+          onClick={onClick}
+          dangerouslySetInnerHTML={{ __html: html }}
+        />
+      )}
     </>
   );
 }
 
-function fileName(): string {
+/** It is a whole page with a style of its own, made for paper. The frame lets it run nothing. */
+function Handout() {
+  const frame = useRef<HTMLIFrameElement>(null);
+  const { result } = useJob(handoutRunner, "handout", task.value);
+
+  function fitHeight() {
+    const height = frame.current?.contentDocument?.documentElement.scrollHeight;
+    if (frame.current && height) frame.current.style.height = `${height}px`;
+  }
+
+  return (
+    <>
+      <Bar
+        text={result?.value}
+        extension="html"
+        onPrint={() => frame.current?.contentWindow?.print()}
+      />
+      {result?.failure && <Problems problems={result.failure.problems} />}
+      {result?.value && (
+        <iframe
+          ref={frame}
+          class="handout"
+          title="The players’ handout"
+          sandbox="allow-same-origin allow-modals"
+          srcdoc={result.value}
+          onLoad={fitHeight}
+        />
+      )}
+    </>
+  );
+}
+
+interface BarProps {
+  text: string | undefined;
+  extension: string;
+  onPrint: () => void;
+}
+
+function Bar({ text, extension, onPrint }: BarProps) {
   const [ruleset] = rulesetsInUse.value;
   const stem = ruleset?.name.replace(/\.ron.*/i, "") ?? "rulebook";
-  return `${stem}.md`;
-}
-
-/**
- * harm escapes a ruleset's words. Even if it did not, this would make no HTML, picture or outside
- * link of them.
- */
-async function toHtml(markdown: string): Promise<string> {
-  const { default: MarkdownIt } = await import("markdown-it");
-  const renderer = new MarkdownIt({ html: false });
-  renderer.disable(["image", "autolink"]);
-  renderer.validateLink = (address) => address.startsWith("#");
-  return renderer.render(markdown);
-}
-
-/** The address's fragment is for shared work, so the page's own links are followed here. */
-function scrollToHeading(event: MouseEvent & { currentTarget: HTMLElement }) {
-  const link = (event.target as Element).closest("a");
-  if (!link) return;
-  event.preventDefault();
-  const headings = Array.from(event.currentTarget.querySelectorAll("h2"));
-  const target = headings.find(
-    (heading) => heading.textContent === link.textContent,
+  return (
+    <div class="bar">
+      <div class="chips" role="group" aria-label="Which page">
+        <button
+          aria-pressed={!isForPlayers.value}
+          onClick={() => (isForPlayers.value = false)}
+        >
+          All the rules
+        </button>
+        <button
+          aria-pressed={isForPlayers.value}
+          onClick={() => (isForPlayers.value = true)}
+        >
+          Players’ handout
+        </button>
+      </div>
+      <button
+        disabled={!text}
+        onClick={() => downloadText(`${stem}.${extension}`, text ?? "")}
+      >
+        Download .{extension}
+      </button>
+      <button class="primary" disabled={!text} onClick={onPrint}>
+        Print
+      </button>
+    </div>
   );
-  target?.scrollIntoView();
 }

@@ -1,24 +1,29 @@
 // Picks one of the ruleset's events, and applies it to a character.
 
 import { clsx } from "clsx";
-import type { Named, Outline, Sheet } from "harm-wasm";
+import type { Named, Sheet } from "harm-wasm";
 import { useState } from "preact/hooks";
 
-import type { CharacterView } from "../engine/move.ts";
+import type { CharacterView, GameView } from "../engine/move.ts";
 import { asTitle, withSpaces } from "../format.ts";
 import { Paged } from "../paged.tsx";
+import { Words } from "../words.tsx";
 import { Form } from "./form.tsx";
 import { makeMove } from "./game.ts";
 import { entryName } from "./list.tsx";
+import { characterTitle } from "./sheet.tsx";
 
 const MAX_SUGGESTIONS = 50;
 
 interface Props {
-  outline: Outline;
+  view: GameView;
   character: CharacterView;
 }
 
-export function EventsCard({ outline, character }: Props) {
+export function EventsCard({
+  view: { outline, characters },
+  character,
+}: Props) {
   const [pickedName, setPickedName] = useState("");
   const { sheet, legalEvents } = character;
   const event =
@@ -35,7 +40,11 @@ export function EventsCard({ outline, character }: Props) {
   };
   return (
     <section class="card" aria-label="Events">
-      <h3>What happens?</h3>
+      <h3>
+        {characters.length > 1
+          ? `${characterTitle(sheet)}: what happens?`
+          : "What happens?"}
+      </h3>
       <div class="chips">
         <Paged items={outline.events}>
           {({ name }) => (
@@ -48,12 +57,16 @@ export function EventsCard({ outline, character }: Props) {
           )}
         </Paged>
       </div>
-      <p class="about">{event.about}</p>
+      <p class="about">
+        <Words text={event.about ?? ""} />
+      </p>
       <Form
         key={event.name}
         label={asTitle(event.name)}
         parameters={event.parameters}
-        suggestions={entryNames(sheet)}
+        suggestions={Object.fromEntries(
+          event.parameters.map(({ name }) => [name, entryNames(sheet)]),
+        )}
         onSubmit={apply}
       >
         <button class="primary">Apply {withSpaces(event.name)}</button>

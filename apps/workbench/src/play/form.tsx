@@ -10,8 +10,8 @@ import { readValue } from "./parameters.ts";
 interface Props {
   label: string;
   parameters: Parameter[];
-  /** What to suggest where text is wanted. */
-  suggestions?: string[];
+  /** What to suggest for a parameter that takes text, by its name. */
+  suggestions?: Record<string, string[]>;
   onSubmit: (values: Named) => void;
   /** Its buttons. */
   children: ComponentChildren;
@@ -20,7 +20,7 @@ interface Props {
 export function Form({
   label,
   parameters,
-  suggestions = [],
+  suggestions = {},
   onSubmit,
   children,
 }: Props) {
@@ -37,7 +37,9 @@ export function Form({
             key={parameter.name}
             parameter={parameter}
             inputName={inputName(index)}
-            suggestions={suggestions}
+            suggestions={
+              new Map(Object.entries(suggestions)).get(parameter.name) ?? []
+            }
           />
         )}
       </Paged>

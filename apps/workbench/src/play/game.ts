@@ -1,46 +1,28 @@
-// The game that is being played. It goes on under the rules as they are edited.
+// The game that is being played. It goes on under the rules as they are edited, and in any tab.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Problem, Step } from "harm-wasm";
 
-import type { GameView, Move } from "../engine/move.ts";
+import type { GameView, Move, MoveRequest } from "../engine/move.ts";
 import { JobRunner } from "../engine/runner.ts";
-import { openCount, work } from "../work/open-work.ts";
-import { perWorkSignal } from "../work/per-work.ts";
+import { formatCount } from "../format.ts";
+import { change, openCount, opened, task } from "../work/open-work.ts";
+import type { Progress } from "../work/project.ts";
 
-const MAX_TURNS = 100;
+// A longer log could fill the storage that the texts need.
+const MAX_TURNS = 50;
+const MAX_STEPS = 300;
 
-// Less survives a reload, since a long log could fill the storage that the texts need.
-const MAX_STORED_TURNS = 30;
-const MAX_STORED_STEPS = 100;
-
-/** Something that was done. */
-export interface Turn {
-  /** The save from before it, which undo goes back to. */
-  before: string;
-  steps: Step[];
-}
-
-/** The browser's storage holds this as JSON, so its fields' names are fixed. */
-interface Progress {
-  /** Until the first move there is none, and each edit starts a game with the scenario's characters. */
-  save?: string;
-  turns: Turn[];
-}
-
-export const progress = perWorkSignal<Progress>(
-  "game",
-  { turns: [] },
-  trimForStorage,
-);
-export const rollsOwnDice = perWorkSignal("own-dice", false);
+export const progress = computed(() => opened.value.game);
 export const gameView = signal<GameView | undefined>(undefined);
 
-/** Why the rules refused the latest move, if they did. */
-export const refusal = signal<string | undefined>(undefined);
+/** What came of the latest move, if not a turn or a question. It is a new object each time. */
+export const setback = signal<
+  { refusal?: string; problems?: Problem[] } | undefined
+>(undefined);
 
-/** What was wrong with the latest move, or what in the save no longer fits the rules. */
-export const gameProblems = signal<Problem[]>([]);
+/** Why there is no game to show. */
+export const openingProblems = signal<Problem[]>([]);
 
 const runner = new JobRunner();
 let queue: Promise<unknown> = Promise.resolve();
@@ -48,44 +30,86 @@ let isRefreshQueued = false;
 
 openCount.subscribe(() => {
   gameView.value = undefined;
-  refusal.value = undefined;
-  gameProblems.value = [];
+  setback.value = undefined;
+  openingProblems.value = [];
 });
 
 /** Says whether the rules took it. */
 export function makeMove(move: Move): Promise<boolean> {
-  return enqueue(() => play(move));
+  return enqueue(() => {
+    // The first move is made in the new game that is on show, since its characters may have been rolled.
+    const save = progress.peek().save ?? gameView.peek()?.save;
+    return save === undefined ? Promise.resolve(false) : play({ save }, move);
+  });
 }
 
-/** Looks at the game again, under the rules as they now are. */
+/** Looks at the game again, as it is now stored and under the rules as they now are. */
 export function refreshGame(): void {
   if (isRefreshQueued) return;
   isRefreshQueued = true;
-  void enqueue(() => {
+  void enqueue(async () => {
     isRefreshQueued = false;
-    return play();
+    const { save } = progress.peek();
+    const result = await run(save === undefined ? "scenario" : { save });
+    if (!result) return;
+    gameView.value = result.value;
+    openingProblems.value = result.failure?.problems ?? [];
   });
 }
 
 /** Takes back the waiting question, or else the latest turn. */
 export function undo(): void {
-  void enqueue(() => {
-    const { turns } = progress.peek();
-    const latest = turns.at(-1);
-    if (latest && !gameView.peek()?.question) {
-      progress.value = { save: latest.before, turns: turns.slice(0, -1) };
-    }
+  void enqueue(async () => {
+    const earlier = progress.peek();
+    const latest = gameView.peek()?.question ? undefined : earlier.turns.at(-1);
+    const save = latest?.before ?? earlier.save;
+    if (save === undefined) return;
+    const turns = latest ? earlier.turns.slice(0, -1) : earlier.turns;
     // A turn that an answer finished goes back to its question, so that is cancelled too.
-    return play({ kind: "cancel" });
+    const result = await run({ save }, { kind: "cancel" });
+    if (!result || progress.peek() !== earlier) return;
+    setback.value = undefined;
+    gameView.value = result.value;
+    change({ game: { ...earlier, save: result.value?.save ?? save, turns } });
   });
 }
 
+/** It is a turn like any other, so undo brings the old game back. */
 export function startNewGame(): void {
   void enqueue(() => {
-    progress.value = { turns: [] };
-    return play();
+    setback.value = undefined;
+    const earlier = progress.peek();
+    if (earlier.save === undefined) refreshGame();
+    else {
+      change({
+        game: {
+          ...withTurn(earlier, earlier.save, [NEW_GAME]),
+          save: undefined,
+        },
+      });
+    }
+    return Promise.resolve();
   });
 }
+
+/** For when the scenario's characters cannot be made. */
+export function startWithOneCharacter(): void {
+  void enqueue(async () => {
+    const result = await run("nobody", {
+      kind: "addCharacter",
+      name: "",
+      values: {},
+    });
+    if (result?.value) {
+      change({ game: { ...progress.peek(), save: result.value.save } });
+    }
+  });
+}
+
+const NEW_GAME: Step = {
+  kind: "reset",
+  text: "new game (Undo brings back the last one)",
+};
 
 /** Moves wait for one another, since each starts from the save that the last one left. */
 function enqueue<T>(action: () => Promise<T>): Promise<T> {
@@ -94,50 +118,59 @@ function enqueue<T>(action: () => Promise<T>): Promise<T> {
   return done;
 }
 
-/** Opens the save, makes the move if there is one, and shows the result. */
-async function play(move?: Move): Promise<boolean> {
-  const openCountAtStart = openCount.peek();
-  const { save: storedSave, turns } = progress.peek();
-  // The first move is made in the new game that is on show.
-  const save = move ? (storedSave ?? gameView.peek()?.save) : storedSave;
-
-  const result = await runner.run("play", work.peek(), {
-    save,
-    askRolls: rollsOwnDice.peek(),
+/** Gives `undefined` if other work has been opened meanwhile. */
+async function run(from: MoveRequest["from"], move?: Move) {
+  const opening = openCount.peek();
+  const askRolls = opened.peek().rollsOwnDice;
+  const result = await runner.run("play", task.peek(), {
+    from,
+    askRolls,
     move,
   });
-  if (!result || openCount.peek() !== openCountAtStart) return false;
+  return openCount.peek() === opening ? result : undefined;
+}
+
+async function play(from: { save: string }, move: Move): Promise<boolean> {
+  const earlier = progress.peek();
+  const result = await run(from, move);
+  if (!result) return false;
+  if (progress.peek() !== earlier) {
+    setback.value = {
+      refusal:
+        "Another tab made a move at the same moment, so this one was not made.",
+    };
+    return false;
+  }
   if (result.failure) {
-    refusal.value = undefined;
-    gameProblems.value = result.failure.problems;
+    setback.value = { problems: result.failure.problems };
     return false;
   }
 
-  const view = result.value;
-  refusal.value =
-    view.outcome?.status === "refused" ? view.outcome.reason : undefined;
-  gameProblems.value = view.misfits;
-  gameView.value = view;
-  if (move && save) recordMove(turns, save, view);
-  return view.outcome?.status !== "refused";
-}
-
-function recordMove(
-  earlier: Turn[],
-  saveBefore: string,
-  { save, outcome }: GameView,
-): void {
-  const turns = [...earlier];
-  if (outcome?.status === "done") {
-    turns.push({ before: saveBefore, steps: outcome.trace });
+  const { outcome, save } = result.value;
+  if (outcome?.status === "refused") {
+    setback.value = { refusal: outcome.reason };
+    return false;
   }
-  progress.value = { save, turns: turns.slice(-MAX_TURNS) };
+  setback.value = undefined;
+  gameView.value = result.value;
+  const logged =
+    outcome?.status === "done"
+      ? withTurn(earlier, from.save, outcome.trace)
+      : earlier;
+  change({ game: { ...logged, save } });
+  return true;
 }
 
-function trimForStorage({ save, turns }: Progress): Progress {
-  const trimmed = turns.slice(-MAX_STORED_TURNS).map(({ before, steps }) => ({
-    before,
-    steps: steps.slice(0, MAX_STORED_STEPS),
-  }));
-  return { save, turns: trimmed };
+function withTurn(earlier: Progress, before: string, trace: Step[]): Progress {
+  const steps = trace.slice(0, MAX_STEPS);
+  if (trace.length > MAX_STEPS) {
+    const rest = formatCount(trace.length - MAX_STEPS, "more step");
+    steps.push({ kind: "note", text: `The log has no room for ${rest}.` });
+  }
+  const turns = [...earlier.turns, { before, steps }];
+  return {
+    ...earlier,
+    turns: turns.slice(-MAX_TURNS),
+    isShortened: earlier.isShortened === true || turns.length > MAX_TURNS,
+  };
 }

@@ -4,9 +4,9 @@ import type { Parameter } from "harm-wasm";
 import { useId } from "preact/hooks";
 
 import { asTitle, withSpaces } from "../format.ts";
-import { gameView } from "./game.ts";
-import { characterOption, isCheckbox } from "./parameters.ts";
-import { characterTitle } from "./sheet.tsx";
+import { withQuotes } from "../words.tsx";
+import { CharacterPicker } from "./character-picker.tsx";
+import { isCheckbox } from "./parameters.ts";
 
 interface Props {
   parameter: Parameter;
@@ -21,10 +21,13 @@ export function ParameterInput(props: Props) {
     return <Checkboxes {...props} options={parameter.kind.options} />;
   }
   if (isCheckbox(parameter)) return <Checkbox {...props} />;
+  if (parameter.kind.type === "character") {
+    return <CharacterPicker {...props} />;
+  }
 
   const attributes = { id, name: inputName, required: parameter.required };
   return (
-    <div class="input" title={parameter.about ?? undefined}>
+    <div class="input" title={withQuotes(parameter.about)}>
       <label for={id}>{asTitle(parameter.name)}</label>
       <Field
         parameter={parameter}
@@ -41,7 +44,7 @@ function Checkboxes({
   options,
 }: Props & { options: string[] }) {
   return (
-    <fieldset title={parameter.about ?? undefined}>
+    <fieldset title={withQuotes(parameter.about)}>
       <legend>{asTitle(parameter.name)}</legend>
       {options.map((option) => (
         <label class="tick">
@@ -55,7 +58,7 @@ function Checkboxes({
 
 function Checkbox({ parameter, inputName }: Props) {
   return (
-    <label class="tick" title={parameter.about ?? undefined}>
+    <label class="tick" title={withQuotes(parameter.about)}>
       <input
         type="checkbox"
         name={inputName}
@@ -91,8 +94,6 @@ function Field(props: FieldProps) {
       return <Menu {...props} options={FLAG_OPTIONS} />;
     case "one_of":
       return <Menu {...props} options={kind.options.map(menuOption)} />;
-    case "character":
-      return <CharacterMenu {...props} />;
     case "number":
       return (
         <NumberField
@@ -136,21 +137,6 @@ function Menu({
       ))}
     </select>
   );
-}
-
-/** No one is picked at first, since whoever stood first would be struck by a slip. */
-function CharacterMenu(props: FieldProps) {
-  const characters = gameView.value?.characters ?? [];
-  const options = characters.map(({ sheet }) => ({
-    value: characterOption(sheet.name),
-    label: characterTitle(sheet),
-  }));
-  if (props.parameter.required) {
-    options.unshift({ value: "", label: "(pick someone)" });
-  } else {
-    options.push({ value: characterOption(null), label: "Nobody" });
-  }
-  return <Menu {...props} options={options} />;
 }
 
 function NumberField({

@@ -1,10 +1,17 @@
 // What has happened in the game, latest turn first.
 
 import { Paged } from "../paged.tsx";
-import type { Turn } from "./game.ts";
-import { Steps } from "./steps.tsx";
+import type { Progress } from "../work/project.ts";
+import { StepLines, moveAmongSteps } from "./steps.tsx";
 
-export function Log({ turns }: { turns: Turn[] }) {
+export function Log({
+  progress,
+  namesTheNameless,
+}: {
+  progress: Progress;
+  namesTheNameless: boolean;
+}) {
+  const { turns, isShortened } = progress;
   const isEmpty = turns.length === 0;
   return (
     <section class="log card" aria-labelledby="log">
@@ -14,12 +21,27 @@ export function Log({ turns }: { turns: Turn[] }) {
           Nothing yet. Each line here will lead to the rule behind it.
         </p>
       )}
-      <div role="log" tabindex={isEmpty ? undefined : 0} aria-labelledby="log">
+      <div
+        role="log"
+        tabindex={isEmpty ? undefined : 0}
+        aria-labelledby="log"
+        onKeyDown={moveAmongSteps}
+      >
         <Paged items={turns.toReversed()} pageSize={20}>
           {(turn, index) => (
-            <Steps key={turns.length - index} steps={turn.steps} />
+            <div class="steps" key={turns.length - index}>
+              <StepLines
+                steps={turn.steps}
+                namesTheNameless={namesTheNameless}
+              />
+            </div>
           )}
         </Paged>
+        {isShortened && (
+          <p class="faint">
+            Earlier turns are no longer kept, and cannot be undone.
+          </p>
+        )}
       </div>
     </section>
   );

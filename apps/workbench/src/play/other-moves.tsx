@@ -1,6 +1,6 @@
-// What can be done besides an event: passing time, adding a character, and typing a line.
+// What can be done besides an event: passing time, and typing a line.
 
-import type { Named, Outline, Parameter } from "harm-wasm";
+import type { Outline } from "harm-wasm";
 
 import { withSpaces } from "../format.ts";
 import { Paged } from "../paged.tsx";
@@ -9,9 +9,6 @@ import { makeMove } from "./game.ts";
 import { requiredParameter } from "./parameters.ts";
 
 const COMMON_WAITS = ["10 min", "1 hour", "8 hours", "1 day", "1 week"];
-
-/** The input for a new character's name. It shares a form with the stats, and one may be `name`. */
-const NAME_PARAMETER = "Called";
 
 export function TimeCard({ outline }: { outline: Outline }) {
   return (
@@ -46,42 +43,6 @@ function wait(length: string): void {
 
 function waitOneUnit(unit: string): void {
   void makeMove({ kind: "waitStoryTime", count: 1, unit });
-}
-
-interface AddCharacterProps {
-  outline: Outline;
-  onAdded: (name: string) => void;
-}
-
-export function AddCharacterCard({ outline, onAdded }: AddCharacterProps) {
-  const stats = outline.fields
-    .filter((field) => field.is_stat && !field.shared)
-    .map(({ name, kind, about }): Parameter => ({
-      name,
-      kind,
-      about,
-      required: false,
-      default: null,
-    }));
-
-  async function add({ [NAME_PARAMETER]: typedName, ...values }: Named) {
-    const name = String(typedName).trim();
-    const isAdded = await makeMove({ kind: "addCharacter", name, values });
-    if (isAdded) onAdded(name);
-  }
-
-  return (
-    <details class="card">
-      <summary>Add a character</summary>
-      <Form
-        label="New character"
-        parameters={[requiredParameter(NAME_PARAMETER, "text"), ...stats]}
-        onSubmit={(values) => void add(values)}
-      >
-        <button>Add</button>
-      </Form>
-    </details>
-  );
 }
 
 export function ScenarioLineCard() {

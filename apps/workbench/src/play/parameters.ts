@@ -1,6 +1,6 @@
 // Parameters as a form has them: which are checkboxes, and what value a filled-in input means.
 
-import type { Parameter, Value } from "harm-wasm";
+import type { Kind, Parameter, Value } from "harm-wasm";
 
 /** A parameter of the workbench's own, and not of the ruleset's. */
 export function requiredParameter(
@@ -8,6 +8,10 @@ export function requiredParameter(
   type: "text" | "duration",
 ): Parameter {
   return { name, kind: { type }, required: true, about: null, default: null };
+}
+
+export function optionalParameter(name: string, kind: Kind): Parameter {
+  return { name, kind, required: false, about: null, default: null };
 }
 
 /** A flag whose default is an expression needs a third state, "not given", so it gets a menu. */

@@ -1,44 +1,72 @@
-// The Play view: a character's sheet, what can be done to it, and the log.
+// The Play view: everyone at a glance, one character's sheet, what can be done to it, and the log.
 
 import type { Step } from "harm-wasm";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 
 import { Problems } from "../edit/problems.tsx";
 import type { CharacterView, GameView } from "../engine/move.ts";
-import { openCount, work } from "../work/open-work.ts";
+import { useInSight } from "../in-sight.ts";
+import { pickedCharacter } from "../place.ts";
+import { Words } from "../words.tsx";
+import { openCount, task } from "../work/open-work.ts";
 import { EventsCard } from "./events.tsx";
 import {
-  gameProblems,
   gameView,
+  openingProblems,
   progress,
   refreshGame,
-  refusal,
+  setback,
+  startWithOneCharacter,
 } from "./game.ts";
+import { JoiningCard } from "./joining.tsx";
 import { Log } from "./log.tsx";
-import {
-  AddCharacterCard,
-  ScenarioLineCard,
-  TimeCard,
-} from "./other-moves.tsx";
+import { ScenarioLineCard, TimeCard } from "./other-moves.tsx";
 import { QuestionCard } from "./question.tsx";
+import { Roster } from "./roster.tsx";
 import { CharacterSheet, SharedSheet } from "./sheet.tsx";
+import { changedFields, hasNamelessAmongSeveral } from "./steps.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
 export function Play() {
-  const [pickedName, setPickedName] = useState("");
-  useEffect(refreshGame, [work.value, openCount.value]);
-
   const view = gameView.value;
-  const character = view && characterToShow(view, pickedName);
+  const { save } = progress.value;
+  useEffect(refreshGame, [task.value, openCount.value]);
+  // Another tab, or a new game, has changed what is stored.
+  useEffect(() => {
+    if (save !== gameView.peek()?.save) refreshGame();
+  }, [save]);
+
+  const character = view && characterToShow(view, pickedCharacter.value);
+  const steps =
+    view?.question?.trace ?? progress.value.turns.at(-1)?.steps ?? [];
   return (
     <div class="play">
-      <Toolbar shownName={character?.sheet.name} onPick={setPickedName} />
-      {view && <Sheets view={view} character={character} />}
-      <Actions
-        view={view}
-        character={character}
-        onCharacterAdded={setPickedName}
-      />
+      <Toolbar />
+      {openingProblems.value.length > 0 && <NoGame />}
+      {view && view.characters.length > 1 && (
+        <Roster view={view} shown={character} steps={steps} />
+      )}
+      {view && <Sheets view={view} character={character} steps={steps} />}
+      <Actions view={view} character={character} />
+    </div>
+  );
+}
+
+function NoGame() {
+  const isNew = progress.value.save === undefined;
+  return (
+    <div class="card no-game" role="alert">
+      <p>
+        {isNew
+          ? "A game cannot start until this is mended."
+          : "Your game is kept, and goes on once this is mended."}
+      </p>
+      <Problems problems={openingProblems.value} />
+      {isNew && (
+        <button onClick={startWithOneCharacter}>
+          Start without the scenario’s characters
+        </button>
+      )}
     </div>
   );
 }
@@ -55,14 +83,13 @@ function characterToShow(
 interface SheetsProps {
   view: GameView;
   character: CharacterView | undefined;
+  /** Those of the latest turn. */
+  steps: Step[];
 }
 
 /** Whoever is asked a question is drawn as they would now stand. */
-function Sheets({ view, character }: SheetsProps) {
+function Sheets({ view, character, steps }: SheetsProps) {
   const { outline, question, shared } = view;
-  const steps = question?.trace ?? progress.value.turns.at(-1)?.steps ?? [];
-  const isOwn = (step: Step) =>
-    !step.shared && (step.who ?? "") === character?.sheet.name;
   return (
     <div class="sheets">
       {character && (
@@ -71,61 +98,46 @@ function Sheets({ view, character }: SheetsProps) {
             question && !question.shared ? question.sheet : character.sheet
           }
           outline={outline}
-          changed={changedFields(steps.filter(isOwn))}
+          changed={changedFields(steps, character.sheet)}
+          canLeave={!question && view.characters.length > 1}
         />
       )}
       {shared && (
         <SharedSheet
           sheet={question?.shared ? question.sheet : shared}
           outline={outline}
-          changed={changedFields(steps.filter((step) => step.shared))}
+          changed={changedFields(steps, "shared")}
         />
       )}
     </div>
   );
 }
 
-function changedFields(steps: Step[]): Set<string> {
-  const changes = steps.filter((step) => step.kind === "change");
-  return new Set(changes.map(({ name }) => name));
-}
-
 interface ActionsProps {
   view: GameView | undefined;
   character: CharacterView | undefined;
-  onCharacterAdded: (name: string) => void;
 }
 
-function Actions({ view, character, onCharacterAdded }: ActionsProps) {
-  const column = useRef<HTMLDivElement>(null);
+function Actions({ view, character }: ActionsProps) {
   const question = view?.question;
-  const { turns } = progress.value;
-
-  // The button that answered a question has gone, which would leave the keyboard at the page's top.
-  useLayoutEffect(() => {
-    const isFocusLost = document.activeElement === document.body;
-    if (!question && turns.length > 0 && isFocusLost) {
-      const applyButton =
-        column.current?.querySelector<HTMLElement>(".primary");
-      applyButton?.focus({ preventScroll: true });
-    }
-  }, [question]);
-
+  const namesTheNameless = hasNamelessAmongSeveral(
+    view?.characters.map(({ sheet }) => sheet) ?? [],
+  );
   return (
-    <div class="actions" ref={column}>
-      {question && <QuestionCard question={question} />}
+    <div class="actions">
+      {question && (
+        <QuestionCard question={question} namesTheNameless={namesTheNameless} />
+      )}
       {/* Hidden and not removed, so that its form keeps what was typed. */}
       <div hidden={Boolean(question)}>
-        {view && character && (
-          <EventsCard outline={view.outline} character={character} />
-        )}
+        {view && character && <EventsCard view={view} character={character} />}
       </div>
-      <Alerts />
-      <Log turns={turns} />
+      <Alerts misfits={view?.misfits ?? []} />
+      <Log progress={progress.value} namesTheNameless={namesTheNameless} />
       {view && !question && (
         <>
           <TimeCard outline={view.outline} />
-          <AddCharacterCard outline={view.outline} onAdded={onCharacterAdded} />
+          <JoiningCard view={view} />
           <ScenarioLineCard />
         </>
       )}
@@ -133,14 +145,15 @@ function Actions({ view, character, onCharacterAdded }: ActionsProps) {
   );
 }
 
-function Alerts() {
-  const problems = gameProblems.value;
+function Alerts({ misfits }: Pick<GameView, "misfits">) {
+  const { refusal, problems = misfits } = setback.value ?? {};
+  const element = useInSight<HTMLDivElement>(setback.value);
   return (
-    <div role="alert">
-      {refusal.value && (
+    <div role="alert" ref={element}>
+      {refusal && (
         <p class="aside">
           <strong>Refused: </strong>
-          {refusal.value}
+          <Words text={refusal} />
         </p>
       )}
       {problems.length > 0 && <Problems problems={problems} />}

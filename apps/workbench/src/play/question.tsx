@@ -1,35 +1,49 @@
 // The roll or the choice that play is waiting on.
 
-import type { Question, Step, Value } from "harm-wasm";
+import type { Question, Step } from "harm-wasm";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { asTitle, formatValue } from "../format.ts";
+import { isTyping, useInSight } from "../in-sight.ts";
 import { Paged } from "../paged.tsx";
-import { Form } from "./form.tsx";
+import { Words } from "../words.tsx";
+import { DiceForm } from "./dice-form.tsx";
 import { makeMove } from "./game.ts";
-import { requiredParameter } from "./parameters.ts";
-import { Steps, startsLine } from "./steps.tsx";
+import { NAMELESS, Steps, startsLine } from "./steps.tsx";
 
 type Choice = Question & { kind: "choice" };
-type Roll = Question & { kind: "roll" };
+interface Props {
+  question: Question;
+  namesTheNameless: boolean;
+}
 
-export function QuestionCard({ question }: { question: Question }) {
+export function QuestionCard({ question, namesTheNameless }: Props) {
   const answers = useRef<HTMLDivElement>(null);
+  // The same question is drawn again after an edit to the rules.
+  const identity = `${question.name} ${question.trace.length}`;
+  const card = useInSight<HTMLElement>(identity);
 
   useLayoutEffect(() => {
-    // An edit to the rules draws it again, and must not take the keyboard from the editor.
-    if (document.activeElement?.closest(".texts")) return;
-    answers.current?.querySelector<HTMLElement>("input, button")?.focus();
-  }, [question]);
+    if (!isTyping()) {
+      answers.current?.querySelector<HTMLElement>("input, button")?.focus();
+    }
+  }, [identity]);
 
   return (
-    <section class="question card" aria-label="Question">
+    <section ref={card} class="question card" aria-label="Question">
       <h3>
         {heading(question)}
-        {forWhom(question)}: {formatValue(question.name)}
+        {forWhom(question, namesTheNameless)}: {formatValue(question.name)}
       </h3>
-      {question.about && <p>{question.about}</p>}
-      <Steps steps={stepsOfLatestLine(question.trace)} />
+      {question.about && (
+        <p>
+          <Words text={question.about} />
+        </p>
+      )}
+      <Steps
+        steps={stepsOfLatestLine(question.trace)}
+        namesTheNameless={namesTheNameless}
+      />
       <div class="answers" ref={answers}>
         {question.kind === "choice" ? (
           <Options choice={question} />
@@ -49,9 +63,10 @@ function heading(question: Question): string {
   return question.owner === "gm" ? "The GM chooses" : "The player chooses";
 }
 
-function forWhom({ who, shared }: Question): string {
+function forWhom({ who, shared }: Question, namesTheNameless: boolean): string {
   if (shared) return " for the table";
-  return who ? ` for ${who}` : "";
+  if (who) return ` for ${who}`;
+  return namesTheNameless ? ` for ${NAMELESS.toLowerCase()}` : "";
 }
 
 function stepsOfLatestLine(steps: Step[]): Step[] {
@@ -66,46 +81,14 @@ function Options({ choice }: { choice: Choice }) {
           class="option"
           onClick={() => void makeMove({ kind: "choose", position })}
         >
-          <b>{asTitle(formatValue(value))}</b> {about && <small>{about}</small>}
+          <b>{asTitle(formatValue(value))}</b>{" "}
+          {about && (
+            <small>
+              <Words text={about} />
+            </small>
+          )}
         </button>
       )}
     </Paged>
   );
-}
-
-function DiceForm({ roll }: { roll: Roll }) {
-  const prompt = dicePrompt(roll);
-
-  function answer(typed: string) {
-    void makeMove({ kind: "answer", value: parseDice(typed, roll) });
-  }
-
-  return (
-    <Form
-      label="Your dice"
-      parameters={[requiredParameter(prompt, "text")]}
-      onSubmit={(values) => answer(String(values[prompt]))}
-    >
-      <button class="primary">Answer</button>
-      <button type="button" onClick={() => void makeMove({ kind: "roll" })}>
-        Roll for me
-      </button>
-    </Form>
-  );
-}
-
-function dicePrompt(roll: Roll): string {
-  if (roll.faces_only) return "Faces";
-  return roll.success_on ? "Faces or successes" : "Faces or total";
-}
-
-/** One number is a total, where the roll takes one. Several are faces. */
-function parseDice(typed: string, roll: Roll): Value {
-  const words = typed.split(/[\s,]+/).filter((word) => word !== "");
-  const numbers = words.map(Number);
-  // Anything else goes as it was typed, for the rules to say what is wrong with it.
-  if (!numbers.every(Number.isSafeInteger)) return typed;
-
-  const isTotal = numbers.length === 1 && !roll.faces_only;
-  return isTotal ? Number(words[0]) : numbers;
 }

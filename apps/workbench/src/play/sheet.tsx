@@ -4,8 +4,11 @@ import type { FieldState, Named, Outline, Sheet, TimerState } from "harm-wasm";
 
 import { asTitle, formatValue, plural, withSpaces } from "../format.ts";
 import { Paged } from "../paged.tsx";
+import { withQuotes } from "../words.tsx";
+import { makeMove } from "./game.ts";
 import { Badge, Track, fieldLabel, isGauge } from "./fields.tsx";
 import { List } from "./list.tsx";
+import { NAMELESS } from "./steps.tsx";
 
 interface Props {
   sheet: Sheet;
@@ -23,10 +26,13 @@ interface FieldGroup {
 }
 
 export function characterTitle(sheet: Sheet): string {
-  return sheet.name || "The character";
+  return sheet.name || NAMELESS;
 }
 
-export function CharacterSheet(props: Props) {
+export function CharacterSheet({
+  canLeave,
+  ...props
+}: Props & { canLeave: boolean }) {
   const { sheet, outline } = props;
   return (
     <section class="sheet card" aria-label="Character sheet">
@@ -38,6 +44,16 @@ export function CharacterSheet(props: Props) {
         </span>
       </header>
       <Parts {...props} />
+      {canLeave && (
+        <button
+          class="quiet"
+          onClick={() =>
+            void makeMove({ kind: "removeCharacter", name: sheet.name })
+          }
+        >
+          {characterTitle(sheet)} leaves the game
+        </button>
+      )}
     </section>
   );
 }
@@ -118,7 +134,7 @@ function Fields({ group, descriptions, changed }: FieldsProps) {
           {(field) => (
             <Track
               field={field}
-              about={descriptions.get(field.name) ?? undefined}
+              about={withQuotes(descriptions.get(field.name))}
               isChanged={changed.has(field.name)}
             />
           )}

@@ -1,32 +1,20 @@
-// The top of the Play view: whose sheet is on show, who rolls, undo, and a new game.
+// The top of the Play view: who rolls, undo, and a new game.
 
-import { Paged } from "../paged.tsx";
-import {
-  gameView,
-  progress,
-  rollsOwnDice,
-  startNewGame,
-  undo,
-} from "./game.ts";
-import { characterTitle } from "./sheet.tsx";
+import { change, opened } from "../work/open-work.ts";
+import { gameView, progress, startNewGame, undo } from "./game.ts";
 
-interface Props {
-  shownName: string | undefined;
-  onPick: (name: string) => void;
-}
-
-export function Toolbar({ shownName, onPick }: Props) {
+export function Toolbar() {
+  const { rollsOwnDice } = opened.value;
   const canUndo =
     progress.value.turns.length > 0 || Boolean(gameView.value?.question);
   return (
     <div class="bar">
-      <CharacterPicker shownName={shownName} onPick={onPick} />
       <label class="tick">
         <input
           type="checkbox"
           role="switch"
-          checked={rollsOwnDice.value}
-          onChange={switchWhoRolls}
+          checked={rollsOwnDice}
+          onChange={() => change({ rollsOwnDice: !rollsOwnDice })}
         />{" "}
         I roll my own dice
       </label>
@@ -36,27 +24,4 @@ export function Toolbar({ shownName, onPick }: Props) {
       <button onClick={startNewGame}>New game</button>
     </div>
   );
-}
-
-/** It is empty while there is nobody else to pick. */
-function CharacterPicker({ shownName, onPick }: Props) {
-  const characters = gameView.value?.characters ?? [];
-  return (
-    <div class="chips" role="group" aria-label="Characters">
-      <Paged items={characters.length > 1 ? characters : []} pageSize={12}>
-        {({ sheet }) => (
-          <button
-            aria-pressed={sheet.name === shownName}
-            onClick={() => onPick(sheet.name)}
-          >
-            {characterTitle(sheet)}
-          </button>
-        )}
-      </Paged>
-    </div>
-  );
-}
-
-function switchWhoRolls(): void {
-  rollsOwnDice.value = !rollsOwnDice.value;
 }

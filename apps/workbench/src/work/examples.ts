@@ -3,11 +3,13 @@
 import type { Bundled } from "harm-wasm";
 
 import { asTitle } from "../format.ts";
-import { rulesetChain } from "./rulesets.ts";
-import { type TextFile, type TitledWork, baseName } from "./work.ts";
+import { type TextFile, type Work, baseName, namedBy } from "./work.ts";
 
-/** Its id is its scenario's path under `examples/`. */
-export interface Example extends TitledWork {
+export interface Example {
+  /** Its scenario's path under `examples/`. */
+  id: string;
+  title: string;
+  work: Work;
   /** Its heading in the Open menu. */
   group: string;
 }
@@ -59,7 +61,7 @@ function systemExample(system: Bundled): Example {
 function scenarioExample(path: string, text: string): Example {
   const folder = folderOf(path);
   const scenario = { name: baseName(path), text };
-  const rulesets = rulesetChain({ scenario, rulesets: filesIn(folder) }, []);
+  const rulesets = namedBy(scenario, filesIn(folder));
   return {
     id: path,
     group: titleOf(folder) || "Examples",

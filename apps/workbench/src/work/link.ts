@@ -1,10 +1,13 @@
 // A work in a link's fragment: `#v1.`, then its JSON, deflated (zlib) and in URL-safe base64.
+// Or some dice: `#dice.`, and then their text.
 
-import { parseWork } from "./parse.ts";
-import { MAX_TEXT_BYTES, type Work } from "./work.ts";
+import { parseTask } from "./parse.ts";
+import { type Task, goalOf } from "./project.ts";
+import { MAX_TEXT_BYTES } from "./work.ts";
 
 const FORMAT = 1;
 const FRAGMENT = /^#v(?<format>\d{1,9})\.(?<base64>.*)$/;
+const DICE_START = "#dice.";
 const MAX_FRAGMENT_LENGTH = 200_000;
 
 const DAMAGED = "This link is damaged, or was cut short. Ask for it again.";
@@ -13,8 +16,35 @@ const TOO_LARGE = "This link is too large to open. Ask for the files instead.";
 /** An error whose message is written for the visitor. */
 class LinkError extends Error {}
 
-export async function toFragment(work: Work): Promise<string> {
-  const json = new Blob([JSON.stringify(work)]);
+export function diceFragment(text: string): string {
+  // A chat program would take a last `!` or `)` for the end of a sentence.
+  const escaped = encodeURIComponent(text).replace(
+    /[!'()*]/g,
+    (sign) => `%${sign.charCodeAt(0).toString(16)}`,
+  );
+  return DICE_START + escaped;
+}
+
+export function diceInFragment(fragment: string): string | undefined {
+  if (!fragment.startsWith(DICE_START)) return undefined;
+  try {
+    return decodeURIComponent(fragment.slice(DICE_START.length));
+  } catch {
+    throw new LinkError(DAMAGED);
+  }
+}
+
+export async function toFragment({
+  work,
+  strategy,
+  caseName,
+}: Task): Promise<string> {
+  const contents = {
+    ...work,
+    strategy: goalOf(strategy) === undefined ? undefined : strategy,
+    caseName: caseName || undefined,
+  };
+  const json = new Blob([JSON.stringify(contents)]);
   const fragment = `#v${FORMAT}.${toBase64Url(await deflate(json))}`;
   if (json.size > MAX_TEXT_BYTES || fragment.length > MAX_FRAGMENT_LENGTH) {
     throw new LinkError(
@@ -24,7 +54,7 @@ export async function toFragment(work: Work): Promise<string> {
   return fragment;
 }
 
-export async function fromFragment(fragment: string): Promise<Work> {
+export async function fromFragment(fragment: string): Promise<Task> {
   if (fragment.length > MAX_FRAGMENT_LENGTH) throw new LinkError(TOO_LARGE);
 
   const parts = FRAGMENT.exec(fragment)?.groups;
@@ -38,7 +68,7 @@ export async function fromFragment(fragment: string): Promise<Work> {
 
   try {
     const json = await inflate(fromBase64Url(parts.base64));
-    return parseWork(JSON.parse(json));
+    return parseTask(JSON.parse(json));
   } catch (thrown) {
     throw thrown instanceof LinkError ? thrown : new LinkError(DAMAGED);
   }

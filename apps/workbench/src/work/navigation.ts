@@ -1,52 +1,64 @@
-// Opens what the address leads to: the work in a link, or else whatever was open last.
+// Opens what the address leads to: the work or the dice in a link, or else whatever was open last.
 
+import { batch } from "@preact/signals";
+
+import { diceText } from "../dice/state.ts";
 import { errorMessage } from "../format.ts";
 import { showError, showNotice } from "../notices.tsx";
-import { fromFragment } from "./link.ts";
+import { currentView } from "../place.ts";
+import { diceInFragment, fromFragment } from "./link.ts";
 import {
   LINK_ID,
-  NOTHING_OPEN,
   lastOpenedId,
-  open,
+  link,
   openById,
   opened,
-  ownWorks,
-  reloadOwnWorks,
+  ownProjects,
 } from "./open-work.ts";
+import { newProject } from "./project.ts";
+import { hasUnstored } from "./storage.ts";
 
 export async function startNavigation(): Promise<void> {
   await followAddress();
   addEventListener("hashchange", () => void followAddress());
-  addEventListener("storage", reloadOwnWorks);
+  addEventListener("beforeunload", (event) => {
+    if (hasUnstored.value) event.preventDefault();
+  });
 }
 
 async function followAddress(): Promise<void> {
-  if (!location.hash) {
-    openById(lastOpenedId());
-    return;
-  }
+  const fragment = location.hash;
   try {
-    const work = await fromFragment(location.hash);
-    open({ id: LINK_ID, title: `${work.scenario.name} (shared)`, work });
-    announceLink();
+    const dice = diceInFragment(fragment);
+    if (dice !== undefined) openDice(dice);
+    else if (fragment) await openLink(fragment);
+    else if (opened.value.origin === "link") openById(lastOpenedId.value);
   } catch (thrown) {
-    if (opened.value === NOTHING_OPEN) openById(lastOpenedId());
     showError(errorMessage(thrown));
   }
 }
 
-function announceLink(): void {
-  const lastId = lastOpenedId();
-  const own =
-    ownWorks.value.find(({ id }) => id === lastId) ?? ownWorks.value[0];
-  if (own) {
-    showNotice({
-      text: "Opened from a link. Your own work is untouched, and an edit makes a copy of your own.",
-      action: { label: "Back to my work", run: () => openById(own.id) },
-    });
-  } else {
-    showNotice({
-      text: "Opened from a link. An edit makes a copy of your own.",
-    });
-  }
+function openDice(text: string): void {
+  diceText.value = text;
+  currentView.value = "Dice";
+  // The tab now keeps them, and a reload must not undo what is typed next.
+  history.replaceState(null, "", location.pathname + location.search);
+  if (opened.value.origin === "link") openById(lastOpenedId.value);
+}
+
+async function openLink(fragment: string): Promise<void> {
+  const task = await fromFragment(fragment);
+  const project = newProject(`${task.work.scenario.name} (shared)`, task);
+  batch(() => {
+    link.value = { fragment, project };
+    openById(LINK_ID);
+  });
+
+  const owned = ownProjects.value;
+  const own = owned.find(({ id }) => id === lastOpenedId.value) ?? owned[0];
+  showNotice({
+    text: "Opened from a link. Your first change makes a copy of your own.",
+    action: own && { label: "Back to my work", run: () => openById(own.id) },
+    holds: () => opened.value.origin === "link",
+  });
 }

@@ -1,65 +1,85 @@
 // Opens files from the visitor's disk. They are laid over a copy of the open work, so that a
 // ruleset and its scenario can come one at a time.
 
+import { JobRunner } from "../engine/runner.ts";
 import { errorMessage } from "../format.ts";
-import { dismissNotice, showError } from "../notices.tsx";
-import { createWork, systems, work } from "./open-work.ts";
-import { normalizeText } from "./parse.ts";
-import { rulesetChain, withScenarioUsing } from "./rulesets.ts";
-import { usedRuleset } from "./use-line.ts";
+import { showError } from "../notices.tsx";
+import { createProject, work } from "./open-work.ts";
+import { MAX_RULESETS, normalizeText } from "./parse.ts";
+import { type Survey, withScenarioUsing } from "./rulesets.ts";
 import {
   MAX_TEXT_BYTES,
+  RULESET_NAME,
+  SCENARIO_NAME,
   type TextFile,
   type Work,
-  findRuleset,
+  baseName,
   withRuleset,
 } from "./work.ts";
 
-const RULESET_NAME = /\.ron$/i;
-const SCENARIO_NAME = /\.harm$/i;
+const runner = new JobRunner();
 
 export async function openFiles(picked: File[]): Promise<void> {
   try {
     const files = await Promise.all(picked.map(readFile));
     const rulesets = files.filter(({ name }) => RULESET_NAME.test(name));
     const scenarios = files.filter(({ name }) => SCENARIO_NAME.test(name));
-    if (scenarios.length > 1) {
+    const [scenario, another] = scenarios;
+    if (another) {
       throw new Error(
         "Open one scenario at a time, with any rulesets that it needs.",
       );
     }
+    if (files.length === 0) return;
 
-    const [scenario] = scenarios;
-    const next = withFiles(work.value, scenario, rulesets);
-    dismissNotice();
-    const mainFile = scenario ?? rulesets[0];
-    if (mainFile) createWork(mainFile.name, withoutLeftovers(next, rulesets));
+    const next = scenario
+      ? await withScenario(work.value, scenario, rulesets)
+      : await withRulesetsAlone(work.value, rulesets);
+    if (next.rulesets.length > MAX_RULESETS) {
+      throw new Error(`One work can hold up to ${MAX_RULESETS} rulesets.`);
+    }
+    createProject((scenario ?? rulesets[0] ?? next.scenario).name, next);
   } catch (thrown) {
     showError(errorMessage(thrown));
   }
 }
 
-function withFiles(
+/** The earlier rulesets stay, since a file that is still to come may need one, unless these files are whole. */
+async function withScenario(
   base: Work,
-  scenario: TextFile | undefined,
+  scenario: TextFile,
   rulesets: TextFile[],
-): Work {
-  const next = rulesets.reduce(withRuleset, base);
-  if (scenario) return { ...next, scenario };
-
-  // Rulesets that come alone are meant to be played, so the scenario must lead to one of them.
-  const chain = rulesetChain(next, systems.value);
-  const isOneInUse = rulesets.some((file) => chain.includes(file));
-  const [first] = rulesets;
-  return first && !isOneInUse ? withScenarioUsing(next, first.name) : next;
+): Promise<Work> {
+  const alone = { scenario, rulesets };
+  const isWhole = rulesets.length > 0 && !(await survey(alone)).isCutShort;
+  return isWhole ? alone : rulesets.reduce(withRuleset, { ...base, scenario });
 }
 
-/** Drops the earlier work's rulesets that the scenario no longer leads to. */
-function withoutLeftovers(next: Work, added: TextFile[]): Work {
-  if (!usedRuleset(next.scenario.text)) return next;
-  const wanted = [...rulesetChain(next, systems.value), ...added];
-  const kept = new Set(wanted.map(({ name }) => findRuleset(next, name)));
-  return { ...next, rulesets: next.rulesets.filter((file) => kept.has(file)) };
+/** They are meant to be played, so the scenario is made to use the one that extends the rest. */
+async function withRulesetsAlone(
+  base: Work,
+  rulesets: TextFile[],
+): Promise<Work> {
+  const next = rulesets.reduce(withRuleset, base);
+  const { references, chain, isCutShort } = await survey(next);
+  const isExtended = ({ name }: TextFile) =>
+    references.some(
+      ({ from, target }) =>
+        RULESET_NAME.test(from.name) && baseName(target) === name,
+    );
+  const topmost = rulesets.find((file) => !isExtended(file));
+
+  // A scenario that is waiting for a file goes on waiting.
+  if (!topmost || isCutShort || chain.includes(topmost.name)) return next;
+  return withScenarioUsing(next, topmost.name);
+}
+
+async function survey(surveyed: Work): Promise<Survey> {
+  const result = await runner.run("survey", surveyed);
+  if (result?.value) return result.value;
+  const why =
+    result?.failure.problems[0]?.message ?? "others were opened first";
+  throw new Error(`These files were not opened: ${why}.`);
 }
 
 async function readFile(file: File): Promise<TextFile> {

@@ -1,145 +1,134 @@
-// The work that is open, and what can be done to it. An example or a link becomes one of the
-// visitor's own works at its first edit, and never replaces one.
+// The project that is open in this tab, and what can be done to it. A link becomes one of the visitor's
+// own at its first change of any kind, and an example at the first change to its texts.
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Bundled } from "harm-wasm";
 
-import { dismissNotice, showNotice } from "../notices.tsx";
+import { dismissNotice } from "../notices.tsx";
 import { DEFAULT_EXAMPLE_ID, listExamples } from "./examples.ts";
-import { loadOwnWorks, removeOwnWork, storeOwnWork } from "./own-works.ts";
-import { rulesetChain } from "./rulesets.ts";
-import { readStored, writeStored } from "./storage.ts";
-import type { TitledWork, Work } from "./work.ts";
+import { ofThisTabOrTheLast } from "./habits.ts";
+import {
+  NO_BELONGINGS,
+  type Project,
+  type Task,
+  newProject,
+} from "./project.ts";
+import { keep, readBelongings, readProject, storedProjects } from "./store.ts";
+import type { Work } from "./work.ts";
 
-/** The id of work that came in a link, and has not been edited. */
+/** The id of work that came in a link, and has not been changed. */
 export const LINK_ID = "link";
 
-/** What is open until the page has started. */
-export const NOTHING_OPEN: TitledWork = {
-  id: "",
-  title: "",
-  work: { scenario: { name: "", text: "" }, rulesets: [] },
-};
+interface Link {
+  fragment: string;
+  project: Project;
+}
 
-const LAST_OPENED_KEY = "open";
+type Origin = "own" | "example" | "link";
 
 export const systems = signal<Bundled[]>([]);
 export const examples = computed(() => listExamples(systems.value));
-export const ownWorks = signal(loadOwnWorks());
+export const ownProjects = computed(() =>
+  storedProjects.value.filter(({ isInBin }) => !isInBin),
+);
 
-export const opened = signal(NOTHING_OPEN);
+/** It stays in the Open menu while other work is looked at. */
+export const link = signal<Link | undefined>(undefined);
+const isLinkOpen = signal(false);
+
+/** The own project or example that is open, or was before the link. */
+export const lastOpenedId = ofThisTabOrTheLast("open", DEFAULT_EXAMPLE_ID);
+
+export const opened = computed<Project & { id: string; origin: Origin }>(() => {
+  if (isLinkOpen.value && link.value) {
+    return { ...link.value.project, id: LINK_ID, origin: "link" };
+  }
+  const own = readProject(lastOpenedId.value);
+  if (own) return { ...own, id: lastOpenedId.value, origin: "own" };
+
+  const { id, title, work } = exampleOrDefault(lastOpenedId.value);
+  const project = { ...newProject(title, { work }), ...readBelongings(id) };
+  return { ...project, id, origin: "example" };
+});
+
 export const work = computed(() => opened.value.work);
-export const isOwn = computed(() =>
-  ownWorks.value.some(({ id }) => id === opened.value.id),
-);
-export const rulesetsInUse = computed(() =>
-  rulesetChain(work.value, systems.value),
-);
+export const strategy = computed(() => opened.value.strategy);
+const caseName = computed(() => opened.value.caseName);
 
-/** Goes up when other work is opened, and not on an edit, even one that changes the id. */
+/** It is the same object until one of its parts changes. */
+export const task = computed<Task>(() => ({
+  work: work.value,
+  strategy: strategy.value,
+  caseName: caseName.value,
+}));
+
+/** Goes up when other work is opened, and not on a change, even one that gives a new id. */
 export const openCount = signal(0);
 
-export function open(next: TitledWork): void {
+/** The one way to change the open project. */
+export function change(changes: Partial<Project>): void {
+  const { id, origin, ...project } = opened.peek();
+  if (origin === "own" || (origin === "example" && !changes.work)) {
+    keep(id, changes);
+    return;
+  }
   batch(() => {
-    opened.value = next;
-    openCount.value++;
+    // What was done with an example goes with the visitor's copy, and leaves the example fresh.
+    if (origin === "example") keep(id, NO_BELONGINGS);
+    else link.value = undefined;
+    show(keepAsNew({ ...project, ...changes }));
   });
-}
-
-/** Opens an own work or an example. If there is none of this id, it opens the default example. */
-export function openById(id: unknown): void {
-  const all = [...ownWorks.value, ...examples.value];
-  const next =
-    all.find((each) => each.id === id) ??
-    all.find((each) => each.id === DEFAULT_EXAMPLE_ID);
-  if (!next) return;
-  dismissNotice();
-  rememberOpened(next.id);
-  open(next);
-}
-
-export function lastOpenedId(): unknown {
-  return readStored(LAST_OPENED_KEY);
 }
 
 export function editWork(edited: Work): void {
-  if (isOwn.value) {
-    saveAsOwn({ ...opened.value, work: edited });
-  } else {
-    saveAsOwn(newOwnWork(opened.value.title, edited));
-  }
+  change({ work: edited });
 }
 
-/** Starts a work of the visitor's own, beside the others. */
-export function createWork(title: string, created: Work): void {
+/** Starts a project of the visitor's own, beside the others. */
+export function createProject(title: string, created: Work): void {
+  openById(keepAsNew(newProject(title, { work: created })));
+}
+
+/** If nothing has this id, it opens the default example. */
+export function openById(id: string): void {
   batch(() => {
-    saveAsOwn(newOwnWork(title, created));
+    dismissNotice();
+    show(id);
     openCount.value++;
   });
 }
 
-export function renameWork(title: string): void {
-  saveAsOwn({ ...opened.value, title });
-}
+/** Puts the address in step too, so that a reload leads to the same work. */
+function show(id: string): void {
+  isLinkOpen.value = id === LINK_ID;
+  if (id !== LINK_ID) lastOpenedId.value = id;
 
-export function deleteWork(): void {
-  const deleted = opened.value;
-  removeOwnWork(deleted.id);
-  ownWorks.value = ownWorks.value.filter(({ id }) => id !== deleted.id);
-  openById(ownWorks.value[0]?.id);
-
-  function restore() {
-    dismissNotice();
-    createWork(deleted.title, deleted.work);
-  }
-  showNotice({
-    text: `Deleted “${deleted.title}”.`,
-    action: { label: "Bring it back", run: restore },
-  });
-}
-
-/** Takes in what another tab has stored. If that is open here too, edits must start from theirs. */
-export function reloadOwnWorks(): void {
-  const stored = loadOwnWorks();
-  const theirs = stored.find(({ id }) => id === opened.value.id);
-  batch(() => {
-    ownWorks.value = stored;
-    if (theirs && JSON.stringify(theirs.work) !== JSON.stringify(work.value)) {
-      opened.value = theirs;
-    }
-  });
-}
-
-function saveAsOwn(next: TitledWork): void {
-  const own = { ...next, edited: Date.now() };
-  storeOwnWork(own);
-  rememberOpened(own.id);
-  batch(() => {
-    const others = ownWorks.value.filter(({ id }) => id !== own.id);
-    ownWorks.value = [own, ...others];
-    opened.value = next;
-  });
-}
-
-/** Makes the address and a reload lead to this work, and no longer to a link's. */
-function rememberOpened(id: string): void {
-  writeStored(LAST_OPENED_KEY, id);
-  if (location.hash) {
-    history.replaceState(null, "", location.pathname + location.search);
+  const fragment = id === LINK_ID ? (link.peek()?.fragment ?? "") : "";
+  if (location.hash !== fragment) {
+    // A new entry, so that the browser's Back still leads to a link that was left.
+    history.pushState(null, "", location.pathname + location.search + fragment);
   }
 }
 
-function newOwnWork(wantedTitle: string, contents: Work): TitledWork {
+function keepAsNew(project: Project): string {
   // Not `randomUUID`, which a page that is served over plain HTTP does not have.
   const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  return { id, title: unusedTitle(wantedTitle), work: contents };
+  keep(id, { ...project, title: unusedTitle(project.title) });
+  return id;
 }
 
 function unusedTitle(wanted: string): string {
-  const taken = new Set(ownWorks.value.map(({ title }) => title));
+  const taken = new Set(storedProjects.peek().map(({ title }) => title));
   let title = wanted;
   for (let count = 2; taken.has(title); count++) {
     title = `${wanted} ${count}`;
   }
   return title;
+}
+
+function exampleOrDefault(wanted: string) {
+  const withId = (id: string) => examples.value.find((each) => each.id === id);
+  const example = withId(wanted) ?? withId(DEFAULT_EXAMPLE_ID);
+  if (!example) throw new Error("the bundled systems have not been loaded");
+  return example;
 }

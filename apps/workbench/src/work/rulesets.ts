@@ -1,51 +1,55 @@
-// Which rulesets a scenario leads to, by `use` and then by `extends`. It goes by the text alone, so
-// it works while the files do not load.
+// How a work's files lead to one another, by `use` and by `extends`, and edits that keep them doing so.
 
-import type { Bundled } from "harm-wasm";
+import type { Bundled, Place } from "harm-wasm";
 
-import { foldName, usedRuleset, withUsedRuleset } from "./use-line.ts";
+import { foldName, withUsedRuleset } from "./use-line.ts";
 import {
   type TextFile,
   type Work,
+  baseName,
   findRuleset,
+  withEachFile,
   withRuleset,
   withScenarioText,
 } from "./work.ts";
 
-/** An `extends` field that is not in a comment, from the start of its line. */
-const EXTENDS =
-  /^(?<start>[^/\n]*?\bextends[ \t]*:[ \t]*")(?<target>[^"\n]*)"/im;
-
-/** The ruleset that the scenario uses, then the one that it extends, and so on. */
-export function rulesetChain(work: Work, systems: Bundled[]): TextFile[] {
-  const chain: TextFile[] = [];
-  let target = usedRuleset(work.scenario.text);
-  while (target !== undefined) {
-    const file = resolve(target, work, systems);
-    if (!file) break;
-    const isCircular = chain.some(({ name }) => name === file.name);
-    if (isCircular) break;
-    chain.push(file);
-    target = EXTENDS.exec(file.text)?.groups?.target;
-  }
-  return chain;
+/** Where one file names a ruleset. */
+export interface Reference {
+  /** The file as it was when this was found. */
+  from: TextFile;
+  at: Place;
+  /** A bundled name or a path, without its quotes. */
+  target: string;
 }
 
-function resolve(
+/** What harm finds of that, even while the files do not load. */
+export interface Survey {
+  /** Those in the work's own files. */
+  references: Reference[];
+  /** The name of the ruleset that the scenario uses, then of the one that it extends, and so on. */
+  chain: string[];
+  /** Whether the last of those names a file that is not there. */
+  isCutShort: boolean;
+}
+
+/** A bundled ruleset goes by the name that locations call it. */
+export function resolveTarget(
   target: string,
   work: Work,
   systems: Bundled[],
 ): TextFile | undefined {
-  const system = systems.find(({ name }) => name === foldName(target));
+  const system = systems.find(
+    ({ name, file }) => name === foldName(target) || file === target,
+  );
   if (system) return { name: system.file, text: system.text };
   return findRuleset(work, target);
 }
 
-/** A name for a copy of a bundled ruleset, which no file of the work has. */
-export function nameForCopy(work: Work, system: Bundled): string {
-  let name = `${system.name}.ron`;
+/** `stem.ron`, or with a number if the work has that already. */
+export function unusedRulesetName(work: Work, stem: string): string {
+  let name = `${stem}.ron`;
   for (let count = 2; findRuleset(work, name); count++) {
-    name = `${system.name}-${count}.ron`;
+    name = `${stem}-${count}.ron`;
   }
   return name;
 }
@@ -55,19 +59,49 @@ export function withCopyOfSystem(
   work: Work,
   system: Bundled,
   copy: TextFile,
-  systems: Bundled[],
+  references: Reference[],
 ): Work {
-  const chain = rulesetChain(work, systems);
-  const position = chain.findIndex((file) => file.name === system.file);
-  const extender = chain[position - 1];
-  if (extender) {
-    const text = extender.text.replace(EXTENDS, `$<start>${copy.name}"`);
-    return withRuleset(withRuleset(work, { ...extender, text }), copy);
-  }
-  return withRuleset(withScenarioUsing(work, copy.name), copy);
+  const toSystem = references.filter(
+    ({ target }) => foldName(target) === system.name,
+  );
+  return withRuleset(withTarget(work, toSystem, copy.name), copy);
 }
 
-/** Points the scenario's `use` line at a file. */
+export function withFileRenamed(
+  work: Work,
+  oldName: string,
+  name: string,
+  references: Reference[],
+): Work {
+  const toFile = references.filter(
+    ({ target }) => baseName(target) === oldName,
+  );
+  return withEachFile(withTarget(work, toFile, name), (file) =>
+    file.name === oldName ? { ...file, name } : file,
+  );
+}
+
+/** Points these references at a file. One in a text that has since changed is left. */
+export function withTarget(
+  work: Work,
+  references: Reference[],
+  fileName: string,
+): Work {
+  return withEachFile(work, (file) => {
+    const { name, text } = file;
+    const reference = references.find(
+      ({ from }) => from.name === name && from.text === text,
+    );
+    if (!reference) return file;
+    const [start, end] = reference.at.utf16;
+    return {
+      name,
+      text: `${text.slice(0, start)}"${fileName}"${text.slice(end)}`,
+    };
+  });
+}
+
+/** Points the scenario's `use` line at a file, or gives it one. */
 export function withScenarioUsing(work: Work, fileName: string): Work {
   return withScenarioText(work, withUsedRuleset(work.scenario.text, fileName));
 }

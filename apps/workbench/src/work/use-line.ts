@@ -40,9 +40,9 @@ export function foldName(name: string): string {
   return name.normalize().toLowerCase();
 }
 
-/** The bundled name or the path that the scenario uses. */
-export function usedRuleset(scenario: string): string | undefined {
-  return split(scenario)?.target.replace(QUOTED, "$1");
+/** Takes any quotes off a bundled name or a path. */
+export function unquoted(target: string): string {
+  return target.replace(QUOTED, "$1");
 }
 
 /** Each changed setting's folded name, and its value as written. */

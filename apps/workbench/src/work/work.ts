@@ -11,12 +11,8 @@ export interface Work {
   rulesets: TextFile[];
 }
 
-/** A work as the Open menu lists it. */
-export interface TitledWork {
-  id: string;
-  title: string;
-  work: Work;
-}
+export const RULESET_NAME = /\.ron$/i;
+export const SCENARIO_NAME = /\.harm$/i;
 
 /** The largest file that is opened, and the most that a link may hold once it is unpacked. */
 export const MAX_TEXT_BYTES = 1_000_000;
@@ -32,8 +28,28 @@ export function findRuleset(work: Work, path: string): TextFile | undefined {
   return work.rulesets.find((file) => file.name === name);
 }
 
+export function ownFiles(work: Work): TextFile[] {
+  return [work.scenario, ...work.rulesets];
+}
+
+/** Changes any of its files, or none. */
+export function withEachFile(
+  work: Work,
+  changed: (file: TextFile) => TextFile,
+): Work {
+  return {
+    scenario: changed(work.scenario),
+    rulesets: work.rulesets.map(changed),
+  };
+}
+
 export function withScenarioText(work: Work, text: string): Work {
   return { ...work, scenario: { ...work.scenario, text } };
+}
+
+/** Adds a line at the scenario's end. */
+export function withLine(work: Work, line: string): Work {
+  return withScenarioText(work, `${work.scenario.text.trimEnd()}\n${line}\n`);
 }
 
 /** Adds a ruleset, or replaces the one of its name. */
@@ -43,4 +59,11 @@ export function withRuleset(work: Work, file: TextFile): Work {
   );
   if (!rulesets.includes(file)) rulesets.push(file);
   return { ...work, rulesets };
+}
+
+/** For the repository's own texts: the file that this one names in quotes, then the one that that names, and so on. */
+export function namedBy({ text }: TextFile, files: TextFile[]): TextFile[] {
+  const named = files.find(({ name }) => text.includes(`"${name}"`));
+  const others = files.filter((file) => file !== named);
+  return named ? [named, ...namedBy(named, others)] : [];
 }
