@@ -123,6 +123,6 @@ function stoppedFailure(message: string): JobFailure {
   return { kind: "stopped", problems: [problem] };
 }
 
-function delay(milliseconds: number): Promise<void> {
+export function delay(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

@@ -11,6 +11,7 @@ import {
   type JobFailure,
   type JobResult,
   JobRunner,
+  delay,
 } from "../engine/runner.ts";
 import type { Answer, Odds } from "../engine/solving.ts";
 import { openCount, task } from "../work/open-work.ts";
@@ -18,10 +19,13 @@ import { type Task, goalOf } from "../work/project.ts";
 
 /** In the solver's billions of steps. */
 const QUICK_WORK = 0.02;
-const FIRST_TRIALS = 200;
+const FIRST_TRIALS = 1_000;
 const MAX_TRIALS = 100_000;
 const SECOND_SAMPLE_MS = 1_000;
 const LAST_SAMPLE_MS = 4_000;
+
+/** Longer work waits for this much of a lull in the typing, since a worker that is stopped must be started anew. */
+const QUIET_MS = 250;
 
 interface Solved {
   task: Task;
@@ -50,8 +54,12 @@ export const solvingProblems = computed<Problem[]>(() => {
 const quick = new JobRunner();
 const slow = new JobRunner();
 
+/** Whether the last task was too large for a moment's work. The next is much like it, so its sample comes first. */
+let wasLarge = false;
+
 export function startSolving(): void {
   openCount.subscribe(() => {
+    wasLarge = false;
     solved.value = undefined;
     latestOdds.value = undefined;
   });
@@ -62,49 +70,60 @@ export function startSolving(): void {
 
 async function solve(asked: Task, opening: number): Promise<void> {
   const isWanted = () => asked === task.peek() && opening === openCount.peek();
+  slow.cancel();
+  const stages = stagesOf(asked);
+  for (const stage of stages) {
+    const result = await stage.run();
+    if (!result || !isWanted()) return;
+    if (stage.isExact && isTooLarge(result)) continue;
 
-  /** Says whether there is any point in going on. */
-  function publish(
-    result: JobResult<Answer> | undefined,
-    stage: "refining" | "final",
-  ): boolean {
-    if (!result || !isWanted()) return false;
     const { value: answer, failure } = result;
-    const isRefining = stage === "refining" && !failure;
+    const isRefining = !stage.isExact && !failure && stage !== stages.at(-1);
     solved.value = { task: asked, answer, failure, isRefining };
     if (answer) latestOdds.value = "report" in answer ? answer : undefined;
-    return isRefining;
+    if (!isRefining) return;
+    await delay(QUIET_MS);
+    if (!isWanted()) return;
   }
-
-  slow.cancel();
-  const first = await quick.run("odds", asked, QUICK_WORK);
-  if (!isTooLarge(first)) {
-    publish(first, "final");
-    return;
-  }
-
-  // A sample takes first options, so under best play it is only a last resort.
-  const sampler = new Sampler(asked);
-  if (goalOf(asked.strategy) === undefined) {
-    if (!publish(await sampler.first(), "refining")) return;
-    if (!publish(await sampler.lasting(SECOND_SAMPLE_MS), "refining")) return;
-  }
-  const exact = await slow.run("odds", asked, undefined);
-  if (!isTooLarge(exact)) {
-    publish(exact, "final");
-    return;
-  }
-  if (
-    goalOf(asked.strategy) !== undefined &&
-    !publish(await sampler.first(), "refining")
-  ) {
-    return;
-  }
-  publish(await sampler.lasting(LAST_SAMPLE_MS), "final");
 }
 
-function isTooLarge(result: JobResult<unknown> | undefined): boolean {
-  const kind = result?.failure?.kind;
+interface Stage {
+  isExact: boolean;
+  run: () => Promise<JobResult<Answer> | undefined>;
+}
+
+function stagesOf(asked: Task): Stage[] {
+  const sampler = new Sampler(asked);
+  const firstLook = { isExact: false, run: () => sampler.first() };
+  const sample = (milliseconds: number) => ({
+    isExact: false,
+    run: () => sampler.lasting(milliseconds),
+  });
+  const fullTry = {
+    isExact: true,
+    run: () => slow.run("odds", asked, undefined),
+  };
+  const briefTry = (runner: JobRunner) => ({
+    isExact: true,
+    async run() {
+      const result = await runner.run("odds", asked, QUICK_WORK);
+      if (result) wasLarge = isTooLarge(result);
+      return result;
+    },
+  });
+
+  // A sample takes first options, so under best play it is only a last resort.
+  if (goalOf(asked.strategy) !== undefined) {
+    return [briefTry(quick), fullTry, firstLook, sample(LAST_SAMPLE_MS)];
+  }
+  const start = wasLarge
+    ? [firstLook, briefTry(slow)]
+    : [briefTry(quick), firstLook];
+  return [...start, sample(SECOND_SAMPLE_MS), fullTry, sample(LAST_SAMPLE_MS)];
+}
+
+function isTooLarge({ failure }: JobResult<unknown>): boolean {
+  const kind = failure?.kind;
   return kind === "too_large" || kind === "stopped";
 }
 
