@@ -20,7 +20,7 @@ function findBrowser(variable: string, ...commands: string[]): string {
 export default defineConfig({
   testDir: "tests",
   timeout: 180_000,
-  expect: { timeout: Number(process.env.T ?? 30_000) },
+  expect: { timeout: 30_000 },
   reporter: "list",
   projects: [
     { name: "tests", testMatch: "*.test.ts" },

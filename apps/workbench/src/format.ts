@@ -37,6 +37,11 @@ export function formatPercent(chance: number): string {
   return `${(Math.max(0, chance) * 100).toFixed(2)}%`;
 }
 
+/** It is often far too small for a percentage. */
+export function describeRemainder(chance: number): string {
+  return `A chance of at most ${chance.toExponential(1)} lies past where a die or a counter was cut off.`;
+}
+
 /** "1 playing", or "2,000 playings". */
 export function formatCount(count: number, thing: string): string {
   return `${count.toLocaleString("en")} ${plural(thing, count)}`;

@@ -77,6 +77,34 @@ test("a game that is played from a link outlasts a reload", async ({
   await expect(page).not.toHaveURL(/#/);
   await page.reload();
   await expect(group(page, "clock")).toContainText("3/6");
+
+  await page.goBack();
+  await press(page, "Open mine");
+  await expect(group(page, "clock")).toContainText("3/6");
+});
+
+test("Ctrl+Z takes back one's own typing, and not what the page or another tab wrote", async ({
+  page,
+  context,
+}) => {
+  await startWith(page, MIDNIGHT);
+  await page.keyboard.insertText(" # mine");
+  const other = await context.newPage();
+  await other.goto("./");
+  await write(
+    other,
+    "Ruleset",
+    'Ruleset(format: 1, name: "Kind", extends: "fortuna", settings: { "miracle_on": Change(7) })',
+  );
+  await expect(figure(page, "dead")).toHaveText("41.67%");
+  await other.close();
+
+  await editor(page, "Scenario").press("End");
+  await page.keyboard.insertText(" too");
+  await editor(page, "Scenario").press("ControlOrMeta+z");
+  await editor(page, "Scenario").press("ControlOrMeta+z");
+  await expect(editor(page, "Scenario")).not.toContainText("# mine");
+  await expect(editor(page, "Scenario")).toContainText('"fortuna.ron"');
 });
 
 test("an arrow on Open leaves a link in the menu", async ({ page }) => {

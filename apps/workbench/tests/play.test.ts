@@ -144,10 +144,32 @@ test("each case has its own characters, settings and odds", async ({
     case "lucky" miracle_on=7 { character clock=4; harm 1; harm 1; measure dead }`,
   );
   await expect(figure(page, "dead")).toHaveText("91.67%");
+  await expect(
+    page.getByText("The other cases have not been played"),
+  ).toBeVisible();
+  await press(page, "Pin as baseline");
   await page.getByLabel("Case").selectOption("lucky");
+  await expect(
+    page.getByText("The baseline is of the case “usual”"),
+  ).toBeVisible();
   await expect(figure(page, "dead")).toHaveText("41.67%");
   await showView(page, "Play");
   await expect(group(page, "clock")).toContainText("4/6");
+});
+
+test("a game says when the scenario's characters have moved on without it", async ({
+  page,
+}) => {
+  await startWith(page, "use fortuna\ncharacter armor=1");
+  await showView(page, "Play");
+  await playLine(page, "harm 3");
+  await expect(group(page, "clock")).toContainText("2/6");
+  await write(page, "Scenario", "use fortuna\ncharacter armor=2");
+  const note = page.getByText("characters have changed since this game began");
+  await expect(note).toBeVisible();
+  await press(page, "New game");
+  await expect(group(page, "armor")).toContainText("2");
+  await expect(note).toHaveCount(0);
 });
 
 test("a double-click applies an event once", async ({ page }) => {

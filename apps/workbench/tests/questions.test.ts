@@ -77,8 +77,9 @@ test("the dice box charts, rolls, explains a slip, and makes a link @firefox", a
   await visit(page);
   await showView(page, "Dice");
   const box = page.getByLabel("Dice, one kind to a line");
-  await box.fill("2d6 +");
-  await expect(page.getByRole("tabpanel").locator(".problems")).toBeVisible();
+  await box.fill("1d6-1d6\n2d6 +");
+  await expect(group(page, "2d6 +").locator(".problems")).toBeVisible();
+  await expect(figure(page, "1d6-1d6")).toHaveText("0.00");
 
   await box.fill("highest(2d20) + 5 >= 15\n2d6\n1d6!");
   // Both dice are under 10 in 81 ways of 400.

@@ -184,6 +184,7 @@ fn odds(scenario: &Scenario, name: &str) -> Result<(), Unsolved> {
         .progress(&progress)
         .watch(listen);
     let _: Result<harm_odds::Report, Unsolved> = harm_odds::sample(scenario, &sampling);
+    let _: Result<Playthrough, Unsolved> = harm_odds::play(scenario, 1_u64, &solving);
     let report: harm_odds::Report = harm_odds::solve(scenario, &solving)?;
     let _: Option<&Measure> = report.measure(name);
     let _: Result<(), Error> = report.check_targets(scenario);

@@ -6,7 +6,7 @@ import { useMemo, useState } from "preact/hooks";
 import { Problems } from "../edit/problems.tsx";
 import { JobRunner } from "../engine/runner.ts";
 import { useJob } from "../engine/use-job.ts";
-import { formatPercent, formatValue } from "../format.ts";
+import { describeRemainder, formatValue } from "../format.ts";
 import { Chart } from "../odds/chart.tsx";
 import { Figures } from "../odds/figures.tsx";
 import { hasMean, isChance } from "../odds/measures.ts";
@@ -102,7 +102,17 @@ function Roll({
 function DiceOdds({ expressions }: { expressions: string[] }) {
   return (
     <Reply job={useJob(oddsRunner, "dice", expressions)}>
-      {(report) => <DiceCharts report={report} />}
+      {({ report, slips }) => (
+        <div class="charts">
+          {slips.map(({ expression, problems }) => (
+            <div role="group" aria-label={expression}>
+              <code>{expression}</code>
+              <Problems problems={problems} />
+            </div>
+          ))}
+          <DiceCharts report={report} />
+        </div>
+      )}
     </Reply>
   );
 }
@@ -115,10 +125,7 @@ function DiceCharts({ report }: { report: Report }) {
     <div class="charts">
       <Figures report={report} baseline={undefined} titleOf={(name) => name} />
       {report.remainder && (
-        <p class="faint">
-          At most {formatPercent(report.remainder)} lies past where an exploding
-          die was cut off.
-        </p>
+        <p class="faint">{describeRemainder(report.remainder)}</p>
       )}
       <Paged items={spreads} pageSize={6}>
         {([name, measure]) => (

@@ -8,7 +8,12 @@ import {
 } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, type ChangeSpec, EditorState } from "@codemirror/state";
+import {
+  Annotation,
+  type ChangeSpec,
+  EditorState,
+  Transaction,
+} from "@codemirror/state";
 import {
   EditorView,
   type ViewUpdate,
@@ -83,7 +88,9 @@ function isVisitorsEdit({ docChanged, transactions }: ViewUpdate): boolean {
 /** Replaces only the part that differs, which keeps the cursor and the scroll where they were. */
 export function updateText(view: EditorView, text: string): void {
   const changes = difference(view.state.doc.toString(), text);
-  view.dispatch({ changes, annotations: fromPage.of(true) });
+  // Ctrl+Z is for the visitor's own typing. It must not take back another tab's, or half of a renaming.
+  const annotations = [fromPage.of(true), Transaction.addToHistory.of(false)];
+  view.dispatch({ changes, annotations });
 }
 
 /** What lies between the start that two texts share and the end that they share. */

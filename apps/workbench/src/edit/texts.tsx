@@ -2,6 +2,7 @@
 
 import { clsx } from "clsx";
 
+import { checked } from "./checking.ts";
 import { Problems } from "./problems.tsx";
 import { RulesetPane } from "./ruleset-pane.tsx";
 import { ScenarioPane } from "./scenario-pane.tsx";
@@ -25,9 +26,16 @@ export function Texts() {
         {problems.length > 0 ? (
           <Problems problems={problems} />
         ) : (
-          <p>{isFinal ? "✓ No problems" : "Checking…"}</p>
+          <p>{isFinal ? allIsWell() : "Checking…"}</p>
         )}
       </section>
     </div>
   );
+}
+
+function allIsWell(): string {
+  const hasOtherCases = (checked.value?.cases.length ?? 0) > 1;
+  return hasOtherCases
+    ? "✓ No problems in this case. The other cases have not been played."
+    : "✓ No problems";
 }

@@ -16,7 +16,7 @@ import {
 
 import type { Task } from "../work/project.ts";
 import { foldName } from "../work/use-line.ts";
-import { rulesOf, scenarioOf } from "./requests.ts";
+import { orError, rulesOf, scenarioOf } from "./requests.ts";
 
 export interface Newcomer {
   name: string;
@@ -55,6 +55,8 @@ export interface GameView {
   outcome: Outcome | undefined;
   save: string;
   misfits: Problem[];
+  /** The scenario's lines that make its characters, if it loads. */
+  cast: string | undefined;
   outline: Outline;
   question: Question | null;
   characters: CharacterView[];
@@ -70,10 +72,12 @@ export function play(
   try {
     game.setOptions({ ask_rolls: askRolls });
     const outcome = move && applyMove(game, move);
+    const lines = orError(() => cast(scenarioOf(task)));
     return {
       outcome,
       save: game.save(),
       misfits: game.misfits(),
+      cast: typeof lines === "string" ? lines : undefined,
       outline: game.outline(),
       question: game.question(),
       characters: game.characters().map((character) => ({

@@ -19,6 +19,8 @@ export interface Odds {
   report: harm.Report;
   /** The one that the report follows, which is not always the one that was asked for. */
   strategy: Strategy;
+  /** The case that it is of, if the scenario has any. */
+  caseName: string | undefined;
   /** Why best play could not be aimed at its goal, if that is so. */
   goalProblem?: string;
 }
@@ -38,7 +40,9 @@ export function odds(task: Task, work: number | undefined): Answer {
   const request = { ...scenarioOf(task), memory_mb: SOLVER_MEMORY_MB, work };
   const { strategy } = task;
   const report = orError(() => harm.odds({ ...request, ...strategy }));
-  if (!(report instanceof harm.HarmError)) return { report, strategy };
+  if (!(report instanceof harm.HarmError)) {
+    return { report, strategy, caseName: request.case };
+  }
 
   // What is wrong with the question, and not with the texts, has no place in them.
   const [problem] = report.problems;
@@ -48,18 +52,16 @@ export function odds(task: Task, work: number | undefined): Answer {
   return {
     report: harm.odds(request),
     strategy: {},
+    caseName: request.case,
     goalProblem: problem?.message,
   };
 }
 
 /** Best play cannot be sampled, so each choice takes its first option. */
 export function sample(task: Task, trials: number): Odds {
-  const report = harm.odds({
-    ...scenarioOf(task),
-    trials,
-    seed: SAMPLING_SEED,
-  });
-  return { report, strategy: {} };
+  const request = scenarioOf(task);
+  const report = harm.odds({ ...request, trials, seed: SAMPLING_SEED });
+  return { report, strategy: {}, caseName: request.case };
 }
 
 export function run(task: Task, seed: number): harm.Playthrough {
@@ -71,12 +73,35 @@ export function run(task: Task, seed: number): harm.Playthrough {
   });
 }
 
-export function dice(expressions: string[]): harm.Report {
-  return harm.dice({
-    dice: expressions,
-    limits: LIMITS,
-    memory_mb: SOLVER_MEMORY_MB,
-  });
+export interface DiceOdds {
+  /** Of the expressions that are sound. */
+  report: harm.Report;
+  slips: { expression: string; problems: harm.Problem[] }[];
+}
+
+/** Each is solved apart, so that a slip in one leaves the others on show. */
+export function dice(expressions: string[]): DiceOdds {
+  const found: DiceOdds = {
+    report: { method: "exact", measures: {} },
+    slips: [],
+  };
+  for (const expression of expressions) {
+    const own = orError(() =>
+      harm.dice({
+        dice: [expression],
+        limits: LIMITS,
+        memory_mb: SOLVER_MEMORY_MB,
+      }),
+    );
+    if (own instanceof harm.HarmError) {
+      found.slips.push({ expression, problems: own.problems });
+    } else {
+      found.report.measures = { ...found.report.measures, ...own.measures };
+      found.report.remainder =
+        Math.max(found.report.remainder ?? 0, own.remainder ?? 0) || undefined;
+    }
+  }
+  return found;
 }
 
 export function roll(expressions: string[]): harm.Playthrough {

@@ -56,7 +56,9 @@ function OpenMenu() {
         {link.value && (
           <MenuGroup
             label="From a link"
-            works={[{ ...link.value.project, id: LINK_ID }]}
+            works={[
+              { id: LINK_ID, title: `${link.value.project.title} (shared)` },
+            ]}
           />
         )}
         {opened.value.isInBin && (

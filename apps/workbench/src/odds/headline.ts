@@ -109,7 +109,7 @@ function describeMove(unit: Unit, difference: number): string {
 export function formatAmount(unit: Unit, amount: number): string {
   if (unit === "chance") return formatPercent(amount);
   if (unit === "seconds") return formatSeconds(amount);
-  return amount.toFixed(2);
+  return amount.toFixed(2).replace(/^-(?=0\.00$)/, "");
 }
 
 function formatSeconds(seconds: number): string {

@@ -3,7 +3,7 @@
 import { clsx } from "clsx";
 
 import type { Odds } from "../engine/solving.ts";
-import { formatCount, formatPercent } from "../format.ts";
+import { describeRemainder, formatCount, formatPercent } from "../format.ts";
 import { change, opened, strategy } from "../work/open-work.ts";
 import { type Baseline, goalOf } from "../work/project.ts";
 import { Words } from "../words.tsx";
@@ -30,6 +30,7 @@ export function Summary({ odds }: Props) {
         <BaselineButtons odds={odds} />
       </div>
       {odds && <ChoicesNote odds={odds} baseline={baseline} />}
+      {odds && <CaseNote odds={odds} baseline={baseline} />}
       {odds && (
         <div class={dimmingClass()} aria-busy={isSolving.value}>
           <Figures report={odds.report} baseline={baseline} />
@@ -67,11 +68,7 @@ function statusText(odds: Odds | undefined): string {
       `A loop may never end: the chance is ${formatPercent(never_ends)}.`,
     );
   }
-  if (remainder) {
-    sentences.push(
-      `At most ${formatPercent(remainder)} lies past where counting was cut off.`,
-    );
-  }
+  if (remainder) sentences.push(describeRemainder(remainder));
   return sentences.join(" ");
 }
 
@@ -81,6 +78,26 @@ function describeMethod(trials: number | undefined): string {
   return solved.value?.isRefining
     ? `A first look: ${sampled}`
     : `Too large to solve exactly here, so ${sampled}`;
+}
+
+function CaseNote({
+  odds,
+  baseline,
+}: {
+  odds: Odds;
+  baseline: Baseline | undefined;
+}) {
+  const isOtherCase =
+    baseline?.caseName !== undefined && baseline.caseName !== odds.caseName;
+  if (odds.caseName === undefined && !isOtherCase) return null;
+  return (
+    <p class={isOtherCase ? "aside" : "faint"}>
+      {odds.caseName !== undefined &&
+        `These odds are of the case “${odds.caseName}”. `}
+      {isOtherCase &&
+        `The baseline is of the case “${baseline.caseName ?? ""}”.`}
+    </p>
+  );
 }
 
 /** Best play can move a figure a long way, so it is said beside them whenever it bears on either side. */
@@ -139,7 +156,13 @@ function BaselineButtons({ odds }: Props) {
         <button
           disabled={isOutOfDate}
           onClick={() =>
-            change({ baseline: { ...odds.report, strategy: odds.strategy } })
+            change({
+              baseline: {
+                ...odds.report,
+                strategy: odds.strategy,
+                caseName: odds.caseName,
+              },
+            })
           }
         >
           {isPinned ? "Pin again" : "Pin as baseline"}

@@ -22,7 +22,7 @@ export function Ticker() {
         <span>
           {asTitle(name)}{" "}
           <b>
-            {report.trials && "about "}
+            {report.trials && "≈"}
             {headline(report, measure).figure}
           </b>
         </span>

@@ -147,6 +147,7 @@ async function play(from: { save: string }, move: Move): Promise<boolean> {
   }
 
   const { outcome, save } = result.value;
+  const cast = earlier.save === undefined ? result.value.cast : earlier.cast;
   if (outcome?.status === "refused") {
     setback.value = { refusal: outcome.reason };
     return false;
@@ -157,7 +158,7 @@ async function play(from: { save: string }, move: Move): Promise<boolean> {
     outcome?.status === "done"
       ? withTurn(earlier, from.save, outcome.trace)
       : earlier;
-  change({ game: { ...logged, save } });
+  change({ game: { ...logged, save, cast } });
   return true;
 }
 

@@ -43,12 +43,28 @@ export function Play() {
     <div class="play">
       <Toolbar />
       {openingProblems.value.length > 0 && <NoGame />}
+      {view && hasOtherCast(view) && (
+        <p class="aside no-game">
+          The scenario’s characters have changed since this game began. New game
+          seats them as they now are.
+        </p>
+      )}
       {view && view.characters.length > 1 && (
         <Roster view={view} shown={character} steps={steps} />
       )}
       {view && <Sheets view={view} character={character} steps={steps} />}
       <Actions view={view} character={character} />
     </div>
+  );
+}
+
+function hasOtherCast({ cast: now }: GameView): boolean {
+  const { save, cast } = progress.value;
+  return (
+    save !== undefined &&
+    cast !== undefined &&
+    now !== undefined &&
+    cast !== now
   );
 }
 

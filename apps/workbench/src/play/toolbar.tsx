@@ -18,7 +18,8 @@ export function Toolbar() {
         />{" "}
         I roll my own dice
       </label>
-      <button disabled={!canUndo} onClick={undo}>
+      {/* One that was truly disabled would drop the keyboard as the last turn went. */}
+      <button aria-disabled={!canUndo} onClick={undo}>
         Undo
       </button>
       <button onClick={startNewGame}>New game</button>

@@ -48,13 +48,24 @@ function openDice(text: string): void {
 
 async function openLink(fragment: string): Promise<void> {
   const task = await fromFragment(fragment);
-  const project = newProject(`${task.work.scenario.name} (shared)`, task);
+  const project = newProject(task.work.scenario.name, task);
   batch(() => {
     link.value = { fragment, project };
     openById(LINK_ID);
   });
 
   const owned = ownProjects.value;
+  const copy = owned.find(
+    ({ work }) => JSON.stringify(work) === JSON.stringify(task.work),
+  );
+  if (copy) {
+    showNotice({
+      text: `Opened afresh from a link. You have the same texts as “${copy.title}”, with any game that you played.`,
+      action: { label: "Open mine", run: () => openById(copy.id) },
+      holds: () => opened.value.origin === "link",
+    });
+    return;
+  }
   const own = owned.find(({ id }) => id === lastOpenedId.value) ?? owned[0];
   showNotice({
     text: "Opened from a link. Your first change makes a copy of your own.",

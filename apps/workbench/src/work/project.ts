@@ -9,7 +9,7 @@ import type { Work } from "./work.ts";
 export type Strategy = Pick<Solving, "minimize" | "maximize" | "gm">;
 
 /** Odds that were pinned, to compare later ones with. */
-export type Baseline = Report & { strategy?: Strategy };
+export type Baseline = Report & { strategy?: Strategy; caseName?: string };
 
 /** Something that was done in a game. */
 export interface Turn {
@@ -22,6 +22,8 @@ export interface Progress {
   /** Until the first move there is none, and each edit starts a game with the scenario's characters. */
   save?: string;
   turns: Turn[];
+  /** The scenario's lines that made the characters, as they were at the first move. */
+  cast?: string;
   /** Whether earlier turns have been let go. */
   isShortened?: boolean;
 }
