@@ -57,7 +57,8 @@ impl Files {
             return Ok(Source::new(path, text));
         }
         if let Some(read) = self.disk {
-            return read(path, "");
+            // It keeps the name that the caller gave it, as it does at the command line.
+            return read(path, "").map(|found| Source::new(path, found.with_separators()));
         }
         if let Ok(mut missing) = self.missing.lock() {
             missing.push(normalize(path));
