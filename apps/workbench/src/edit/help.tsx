@@ -12,7 +12,7 @@ import {
   hoverTooltip,
   keymap,
 } from "@codemirror/view";
-import type { Hover } from "harm-wasm";
+import type { Hover, Place } from "harm-wasm";
 
 import { JobRunner } from "../engine/runner.ts";
 import { Words, asElement } from "../words.tsx";
@@ -89,9 +89,7 @@ async function describe(
 ): Promise<Tooltip | null> {
   const hover = (await runner.run("hover", work.value, file, cursor))?.value;
   if (!hover) return null;
-  const places = (await runner.run("definitions", work.value, file, cursor))
-    ?.value;
-  const place = places?.find(canReveal);
+  const place = await definitionAt(file, cursor);
 
   const [pos, end] = hover.at.utf16;
   const card = (
@@ -130,8 +128,15 @@ function HoverCard({
 }
 
 async function showDefinition(file: TextFile, cursor: number): Promise<void> {
-  const places = (await runner.run("definitions", work.value, file, cursor))
-    ?.value;
-  const place = places?.find(canReveal);
+  const place = await definitionAt(file, cursor);
   if (place) reveal(place);
+}
+
+/** The first that is in a file which the editors can show. */
+async function definitionAt(
+  file: TextFile,
+  cursor: number,
+): Promise<Place | undefined> {
+  const result = await runner.run("definitions", work.value, file, cursor);
+  return result?.value?.find(canReveal);
 }

@@ -3,6 +3,7 @@
 
 import {
   Game,
+  type HarmError,
   type Named,
   type Outcome,
   type Outline,
@@ -68,11 +69,11 @@ export function play(
   task: Task,
   { from, askRolls, move }: MoveRequest,
 ): GameView {
-  const game = openGame(task, from);
+  const lines = orError(() => cast(scenarioOf(task)));
+  const game = openGame(task, from, lines);
   try {
     game.setOptions({ ask_rolls: askRolls });
     const outcome = move && applyMove(game, move);
-    const lines = orError(() => cast(scenarioOf(task)));
     return {
       outcome,
       save: game.save(),
@@ -91,12 +92,17 @@ export function play(
   }
 }
 
-function openGame(task: Task, from: MoveRequest["from"]): Game {
+/** `lines` are the scenario's cast, or why it has none. Only a new game with its characters needs them. */
+function openGame(
+  task: Task,
+  from: MoveRequest["from"],
+  lines: string | HarmError,
+): Game {
   if (from === "nobody") return new Game(rulesOf(task));
   if (from !== "scenario") return new Game({ ...rulesOf(task), ...from });
 
   const game = new Game(rulesOf(task));
-  const lines = cast(scenarioOf(task));
+  if (typeof lines !== "string") throw lines;
   if (lines) game.play(lines);
   else game.addCharacter();
   return game;

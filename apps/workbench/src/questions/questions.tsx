@@ -2,17 +2,17 @@
 
 import type { Measure } from "harm-wasm";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 
 import { JobRunner } from "../engine/runner.ts";
 import type { Odds } from "../engine/solving.ts";
 import { useJob } from "../engine/use-job.ts";
 import { FoldedCard } from "../folded-card.tsx";
-import { asTitle } from "../format.ts";
+import { formatCount } from "../format.ts";
 import { Chart } from "../odds/chart.tsx";
 import { findMeasure, hasMean, isChance } from "../odds/measures.ts";
 import { byRoundSeries } from "../odds/series.ts";
 import { useTaskOf } from "../odds/strategy.ts";
+import { useMeasureMenu } from "./measure-menu.tsx";
 import { Drawn, QUESTION_SECONDS, Reply } from "./reply.tsx";
 import { Tuning } from "./tuning.tsx";
 
@@ -76,25 +76,11 @@ function OfAMeasure({
   lacking,
   children: answer,
 }: OfAMeasureProps) {
-  const [picked, setPicked] = useState("");
-  const names = Object.entries(odds.report.measures)
-    .filter(([, measure]) => suits(measure))
-    .map(([name]) => name);
-  const name = names.includes(picked) ? picked : names[0];
+  const { name, menu } = useMeasureMenu(odds.report, suits);
   if (name === undefined) return <p class="faint">This needs {lacking}.</p>;
   return (
     <>
-      <label>
-        Measure{" "}
-        <select
-          value={name}
-          onChange={(event) => setPicked(event.currentTarget.value)}
-        >
-          {names.map((each) => (
-            <option value={each}>{asTitle(each)}</option>
-          ))}
-        </select>
-      </label>
+      <label>Measure {menu}</label>
       {answer(name)}
     </>
   );
@@ -121,7 +107,7 @@ function ReadEachRound({ odds, measure }: Props) {
           <>
             {report.trials && (
               <p class="method sampled">
-                Sampled from {report.trials.toLocaleString("en")} playings.
+                Sampled from {formatCount(report.trials, "playing")}.
               </p>
             )}
             {series && <Chart series={series} />}

@@ -10,6 +10,7 @@ import { findMeasure, hasMean, isChance } from "../odds/measures.ts";
 import { editWork, work } from "../work/open-work.ts";
 import { withLine } from "../work/work.ts";
 import { Fits } from "./fits.tsx";
+import { useMeasureMenu } from "./measure-menu.tsx";
 
 const PLAIN_NAME = /^[\p{L}_][\p{L}\p{N}_.]*$/u;
 
@@ -44,12 +45,7 @@ function variablesOf(ruleset: Outline | undefined): Variable[] {
 }
 
 function TargetForm({ report }: { report: Report }) {
-  const names = Object.keys(report.measures).filter((name) => {
-    const measure = findMeasure(report, name);
-    return measure && hasMean(measure);
-  });
-  const [picked, setPicked] = useState("");
-  const name = names.includes(picked) ? picked : (names[0] ?? "");
+  const { name = "", menu } = useMeasureMenu(report, hasMean);
   const measure = findMeasure(report, name);
   const sign = measure && isChance(measure) ? "%" : "";
 
@@ -70,14 +66,7 @@ function TargetForm({ report }: { report: Report }) {
       </p>
       <label class="input">
         Measure
-        <select
-          value={name}
-          onChange={(event) => setPicked(event.currentTarget.value)}
-        >
-          {names.map((each) => (
-            <option value={each}>{asTitle(each)}</option>
-          ))}
-        </select>
+        {menu}
       </label>
       <label class="input">
         From {sign} <input name="low" type="number" step="any" required />

@@ -4,7 +4,7 @@ import type { Baseline, Progress, Strategy, Task } from "./project.ts";
 import type { TextFile, Work } from "./work.ts";
 
 export const MAX_RULESETS = 100;
-export const FILE_NAME = /^[^/\\]{1,255}$/;
+const FILE_NAME = /^[^/\\]{1,255}$/;
 
 /** Throws if this JSON is not a work. */
 export function parseWork(json: unknown): Work {

@@ -82,7 +82,7 @@ export function withFileRenamed(
 }
 
 /** Points these references at a file. One in a text that has since changed is left. */
-export function withTarget(
+function withTarget(
   work: Work,
   references: Reference[],
   fileName: string,
